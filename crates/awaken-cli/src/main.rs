@@ -1,0 +1,3 @@
+//! The `awaken` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The portable content files of the Awaken 3D engine: effects, prefabs, scripts, graphs, materials and packages.
