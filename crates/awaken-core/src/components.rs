@@ -1,0 +1,226 @@
+//! The built-in components.
+
+use std::collections::BTreeMap;
+
+use crate::{Color, Entity, Json, Quat, Registry, Vec3, define_component, define_enum, define_record};
+
+pub(crate) fn register_all(registry: &mut Registry) {
+    registry.register::<Transform>();
+    registry.register::<MeshRenderer>();
+    registry.register::<Collider>();
+    registry.register::<Script>();
+    registry.register::<ParticleEmitter>();
+    registry.register::<Animator>();
+    registry.register::<Joint>();
+    registry.register::<Light>();
+    registry.register::<Camera>();
+    registry.register::<AudioSource>();
+    registry.register::<UINode>();
+    registry.register::<Terrain>();
+}
+
+define_component! {
+    /// Where an entity is, relative to its parent.
+    pub struct Transform {
+        /// In metres.
+        pub position: Vec3,
+        /// A unit quaternion.
+        pub rotation: Quat,
+        /// A factor for each axis.
+        pub scale: Vec3 = Vec3::splat(1.0),
+    }
+}
+
+define_component! {
+    /// Draws a mesh.
+    pub struct MeshRenderer {
+        /// The mesh.
+        pub mesh: String => asset("meshes"),
+        /// A material or hook material. Without one, the mesh's entry in `meshMaterials` applies.
+        pub material: String => asset("materials"),
+        /// What binds the mesh to a skeleton.
+        pub skin: String => asset("skins"),
+    }
+}
+
+define_component! {
+    /// Makes an entity solid, or a trigger.
+    pub struct Collider {
+        /// Its shapes.
+        pub shapes: Vec<ColliderShape>,
+    }
+}
+
+define_record! {
+    /// One shape of a [`Collider`].
+    pub struct ColliderShape {
+        /// Its form.
+        pub shape: ShapeKind,
+        /// Of a sphere or capsule.
+        pub radius: f64 = 0.5,
+        /// Half the extents of a box.
+        pub size: Vec3 = Vec3::splat(0.5),
+        /// Its offset from the entity.
+        pub center: Vec3,
+        /// Whether it reports contact instead of blocking.
+        pub trigger: bool,
+        /// The meshes of a mesh shape.
+        pub parts: Vec<ColliderPart>,
+    }
+}
+
+define_enum! {
+    /// The form of a [`ColliderShape`].
+    pub enum ShapeKind {
+        /// A box.
+        Box = "box",
+        /// A sphere.
+        Sphere = "sphere",
+        /// A capsule.
+        Capsule = "capsule",
+        /// The triangles of its parts.
+        Mesh = "mesh",
+    }
+}
+
+define_record! {
+    /// One mesh of a mesh shape.
+    pub struct ColliderPart {
+        /// The mesh.
+        pub mesh: String => asset("meshes"),
+        /// Whether it collides at all.
+        pub enabled: bool = true,
+        /// Whether it reports contact instead of blocking.
+        pub trigger: bool,
+    }
+}
+
+define_component! {
+    /// Runs scripts on an entity.
+    pub struct Script {
+        /// The scripts, in order.
+        pub scripts: Vec<ScriptEntry>,
+    }
+}
+
+define_record! {
+    /// One script on an entity. A list of these is a `scriptList`.
+    pub struct ScriptEntry {
+        /// The script's id, or its name.
+        pub name: String => asset("scripts"),
+        /// What the script is given.
+        pub params: BTreeMap<String, Json>,
+        /// Whether it runs.
+        pub enabled: bool = true,
+        /// The entities that it is given, by name.
+        pub refs: BTreeMap<String, Option<Entity>>,
+    }
+}
+
+define_component! {
+    /// Emits particles.
+    pub struct ParticleEmitter {
+        /// The effect.
+        pub effect: String => asset("particleEffects"),
+    }
+}
+
+define_component! {
+    /// Moves a skeleton.
+    pub struct Animator {
+        /// The state machine that picks clips.
+        pub graph: String => asset("animGraphs"),
+        /// The skeleton.
+        pub skeleton: String => asset("skeletons"),
+    }
+}
+
+define_component! {
+    /// Makes the entity's Transform relative to a joint, as a helmet's is to the head.
+    pub struct Joint {
+        /// The skeleton.
+        pub skeleton: String => asset("skeletons"),
+        /// The joint's index in it.
+        pub joint: u32,
+    }
+}
+
+define_component! {
+    /// Shines along -Z.
+    pub struct Light {
+        /// Its kind.
+        pub kind as "type": LightKind,
+        /// Its colour.
+        pub color: Color,
+        /// Its strength.
+        pub intensity: f64 = 1.0,
+        /// How far it reaches, in metres; absent for no end.
+        pub range: Option<f64>,
+        /// A spot's angle from its axis at which it starts to fade, in degrees.
+        pub inner_deg: f64,
+        /// A spot's angle from its axis at which it ends, in degrees.
+        pub outer_deg: f64 = 45.0,
+        /// Whether it casts shadows.
+        pub cast_shadows: bool,
+    }
+}
+
+define_enum! {
+    /// The kind of a [`Light`].
+    pub enum LightKind {
+        /// Parallel rays, as of the sun.
+        Directional = "directional",
+        /// Every way from one point.
+        Point = "point",
+        /// A cone.
+        Spot = "spot",
+    }
+}
+
+define_component! {
+    /// Looks along -Z.
+    pub struct Camera {
+        /// The vertical field of view, in degrees.
+        pub fov_deg: f64 = 60.0,
+        /// The nearest distance drawn.
+        pub near: f64 = 0.1,
+        /// The farthest distance drawn.
+        pub far: f64 = 1000.0,
+        /// The full height of an orthographic view; absent for perspective.
+        pub ortho_height: Option<f64>,
+        /// The entity that it follows.
+        pub follow: Option<Entity>,
+    }
+}
+
+define_component! {
+    /// Plays a sound.
+    pub struct AudioSource {
+        /// The sound.
+        pub sound: String => asset("sounds"),
+        /// Whether it repeats.
+        pub looping as "loop": bool,
+    }
+}
+
+define_component! {
+    /// A piece of the user interface.
+    pub struct UINode {
+        /// The text shown.
+        pub text: String,
+        /// Its font.
+        pub font: String => asset("fonts"),
+        /// The image shown.
+        pub image: String => asset("uiImages"),
+        /// Its animation.
+        pub clip: String => asset("uiClips"),
+    }
+}
+
+define_component! {
+    /// Draws a terrain.
+    pub struct Terrain {
+        /// The terrain.
+        pub terrain: String => asset("terrains"),
+    }
+}

@@ -1,0 +1,104 @@
+//! Rust's values, and `serde_json`'s, as JSON.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::value::Node;
+use super::{Json, JsonRef, Kind, Object};
+use crate::Bytes;
+
+impl From<bool> for Json {
+    fn from(value: bool) -> Json {
+        Json(Node::Bool(value))
+    }
+}
+
+macro_rules! from_integers {
+    ($($integer:ty),*) => {$(
+        impl From<$integer> for Json {
+            fn from(value: $integer) -> Json {
+                let nearest = value as f64;
+                if nearest.abs() < (1_u64 << 53) as f64 {
+                    return Json(Node::Number(nearest));
+                }
+                value.to_string().parse().unwrap_or(Json(Node::Number(nearest)))
+            }
+        }
+    )*};
+}
+
+from_integers!(u8, u16, u32, u64, usize, i32, i64);
+
+impl From<&str> for Json {
+    fn from(text: &str) -> Json {
+        Json(Node::String(text.into()))
+    }
+}
+
+impl From<String> for Json {
+    fn from(text: String) -> Json {
+        text.as_str().into()
+    }
+}
+
+impl From<Bytes> for Json {
+    fn from(bytes: Bytes) -> Json {
+        Json(Node::Bytes(bytes))
+    }
+}
+
+impl From<Vec<Json>> for Json {
+    fn from(items: Vec<Json>) -> Json {
+        Json(Node::Array(Arc::new(items)))
+    }
+}
+
+impl From<Object> for Json {
+    fn from(object: Object) -> Json {
+        Json(Node::Object(Arc::new(object)))
+    }
+}
+
+impl From<JsonRef<'_>> for Json {
+    fn from(json: JsonRef<'_>) -> Json {
+        json.to_json()
+    }
+}
+
+impl<T: Into<Json>> From<Option<T>> for Json {
+    fn from(value: Option<T>) -> Json {
+        value.map_or(Json::NULL, Into::into)
+    }
+}
+
+impl From<Value> for Json {
+    fn from(value: Value) -> Json {
+        match value {
+            Value::Null => Json::NULL,
+            Value::Bool(value) => value.into(),
+            Value::Number(number) => (number.as_i64().map(Json::from))
+                .or_else(|| number.as_u64().map(Json::from))
+                .or_else(|| Json::number(number.as_f64()?).ok())
+                .unwrap_or_default(),
+            Value::String(text) => text.into(),
+            Value::Array(items) => Json::array(items),
+            Value::Object(members) => Json::object(members.into_iter().map(|(key, value)| (key, value.into()))),
+        }
+    }
+}
+
+impl JsonRef<'_> {
+    /// The value as `serde_json` holds it, which forgets key order and spelling. Bytes become base64.
+    pub fn to_value(self) -> Value {
+        match self.kind() {
+            Kind::Null => Value::Null,
+            Kind::Bool => self.as_bool().into(),
+            Kind::Number => self.as_i64().map_or_else(|| self.as_f64().into(), Value::from),
+            Kind::String => self.as_str().into(),
+            Kind::Bytes => self.to_text().trim_matches('"').into(),
+            Kind::Array => self.items().map(JsonRef::to_value).collect(),
+            Kind::Object => self.members().map(|(key, value)| (key, value.to_value())).collect(),
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! Checks that text is JSON, in one pass that builds nothing, and names what is wrong when it is not.
+//!
+//! It is ours because no parser keeps unpaired surrogates, finds duplicate keys, limits depth and builds no tree.
+
+use std::collections::HashSet;
+
+use super::source::{LONG_CONTAINER, is_white_space, next_special_in_string};
+use super::{Place, string};
+use crate::{Diagnostic, Error, Limits, Position, Result, codes};
+
+/// Finding a line number scans the text, so only this many duplicates are listed.
+const MOST_DUPLICATES_LISTED: usize = 20;
+/// Up to this many keys, comparing each with each is faster than hashing.
+const FEW_KEYS: usize = 12;
+
+#[derive(Default)]
+pub(super) struct Survey {
+    pub(super) has_white_space: bool,
+    pub(super) depth: usize,
+    pub(super) long_containers: Vec<(usize, usize)>,
+    pub(super) duplicate_keys: Vec<Diagnostic>,
+}
+
+pub(super) fn check(text: &str, depth_limit: usize) -> Result<Survey> {
+    let mut checker = Checker { text, depth_limit, keys: Vec::new(), escapes: 0, survey: Survey::default() };
+    let end = checker.value(0, 0, &Trail::Root).map_err(|fault| fault.into_error(text, depth_limit))?;
+    let end = checker.skip_white_space(end);
+    if end < text.len() {
+        return Err(Fault::Expected(end, "the end of the text").into_error(text, depth_limit));
+    }
+    Ok(checker.survey)
+}
+
+/// The way to a value, with its keys still as they are spelled.
+enum Trail<'a> {
+    Root,
+    Key(&'a Trail<'a>, &'a str),
+    Index(&'a Trail<'a>, usize),
+}
+
+impl Trail<'_> {
+    fn pointer(&self) -> String {
+        match self {
+            Trail::Root => String::new(),
+            Trail::Key(parent, key) => format!("{}{}", parent.pointer(), Place::ROOT.key(&string::decode(key))),
+            Trail::Index(parent, index) => format!("{}/{index}", parent.pointer()),
+        }
+    }
+}
+
+struct Checker<'a> {
+    text: &'a str,
+    depth_limit: usize,
+    /// The keys of every open object, quoted, with their offsets.
+    keys: Vec<(usize, &'a str)>,
+    /// How many escapes were passed so far.
+    escapes: usize,
+    survey: Survey,
+}
+
+/// The position after what was checked.
+type Checked = Result<usize, Fault>;
+
+impl Checker<'_> {
+    #[inline]
+    fn byte(&self, at: usize) -> u8 {
+        self.text.as_bytes().get(at).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    fn skip_white_space(&mut self, mut at: usize) -> usize {
+        while self.byte(at) <= b' ' && is_white_space(self.byte(at)) {
+            self.survey.has_white_space = true;
+            at += 1;
+        }
+        at
+    }
+
+    #[inline(always)]
+    fn value(&mut self, at: usize, depth: usize, trail: &Trail<'_>) -> Checked {
+        let at = self.skip_white_space(at);
+        match self.byte(at) {
+            b'"' => self.string(at),
+            b'-' | b'0'..=b'9' => self.number(at),
+            b'{' | b'[' => self.container(at, depth + 1, trail),
+            _ => self.word(at),
+        }
+    }
+
+    fn word(&self, at: usize) -> Checked {
+        let word = ["true", "false", "null"].into_iter().find(|word| self.text[at..].starts_with(word));
+        word.map(|word| at + word.len()).ok_or(Fault::Expected(at, "a value"))
+    }
+
+    fn container(&mut self, start: usize, depth: usize, trail: &Trail<'_>) -> Checked {
+        if depth > self.depth_limit {
+            return Err(Fault::TooDeep(start));
+        }
+        self.survey.depth = self.survey.depth.max(depth);
+        let first = self.skip_white_space(start + 1);
+        let end = match (self.byte(start), self.byte(first)) {
+            (b'{', b'}') | (b'[', b']') => first + 1,
+            (b'{', _) => self.members(first, depth, trail)?,
+            _ => self.items(first, depth, trail)?,
+        };
+        if end - start >= LONG_CONTAINER {
+            self.survey.long_containers.push((start, end));
+        }
+        Ok(end)
+    }
+
+    fn items(&mut self, mut at: usize, depth: usize, trail: &Trail<'_>) -> Checked {
+        let mut index = 0;
+        loop {
+            at = self.value(at, depth, &Trail::Index(trail, index))?;
+            at = self.skip_white_space(at);
+            match self.byte(at) {
+                b',' => (at, index) = (at + 1, index + 1),
+                b']' => return Ok(at + 1),
+                _ => return Err(Fault::Expected(at, "`,` or `]`")),
+            }
+        }
+    }
+
+    fn members(&mut self, mut at: usize, depth: usize, trail: &Trail<'_>) -> Checked {
+        let first_key = self.keys.len();
+        let mut any_key_escaped = false;
+        loop {
+            let start = self.skip_white_space(at);
+            if self.byte(start) != b'"' {
+                return Err(Fault::Expected(start, "a key in double quotes"));
+            }
+            let escapes_before = self.escapes;
+            at = self.string(start)?;
+            any_key_escaped |= self.escapes != escapes_before;
+            let key = &self.text[start..at];
+            self.keys.push((start, key));
+            at = self.skip_white_space(at);
+            if self.byte(at) != b':' {
+                return Err(Fault::Expected(at, "`:`"));
+            }
+            at = self.value(at + 1, depth, &Trail::Key(trail, key))?;
+            at = self.skip_white_space(at);
+            match self.byte(at) {
+                b',' => at += 1,
+                b'}' => break,
+                _ => return Err(Fault::Expected(at, "`,` or `}`")),
+            }
+        }
+        let keys = &self.keys[first_key..];
+        if any_key_escaped || keys.len() > FEW_KEYS || may_repeat(keys) {
+            self.report_duplicates(first_key, trail);
+        }
+        self.keys.truncate(first_key);
+        Ok(at + 1)
+    }
+
+    #[cold]
+    fn report_duplicates(&mut self, first_key: usize, trail: &Trail<'_>) {
+        let mut seen = HashSet::with_hasher(foldhash::fast::RandomState::default());
+        for &(offset, key) in &self.keys[first_key..] {
+            if !seen.insert(string::decode(key)) && self.survey.duplicate_keys.len() < MOST_DUPLICATES_LISTED {
+                let message = format!("the key {key} stands twice, and the last one counts; remove the other");
+                let warning = Diagnostic::warning(codes::DUPLICATE_KEY, message).at(Trail::Key(trail, key).pointer());
+                self.survey.duplicate_keys.push(warning.at_position(Position::in_text(self.text, offset)));
+            }
+        }
+    }
+
+    #[inline]
+    fn string(&mut self, start: usize) -> Checked {
+        let mut at = start + 1;
+        loop {
+            at = next_special_in_string(self.text.as_bytes(), at);
+            match self.byte(at) {
+                b'"' => return Ok(at + 1),
+                b'\\' => at = self.escape(at)?,
+                _ => return Err(Fault::Expected(at, "a closing quote, or an escape such as \\n")),
+            }
+        }
+    }
+
+    fn escape(&mut self, at: usize) -> Checked {
+        self.escapes += 1;
+        match self.byte(at + 1) {
+            b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't' => Ok(at + 2),
+            b'u' => match (at + 2..at + 6).find(|&digit| !self.byte(digit).is_ascii_hexdigit()) {
+                Some(wrong) => Err(Fault::Expected(wrong, "four hexadecimal digits after \\u")),
+                None => Ok(at + 6),
+            },
+            _ => Err(Fault::Expected(at + 1, "an escape (a backslash itself is written \\\\)")),
+        }
+    }
+
+    #[inline]
+    fn number(&self, start: usize) -> Checked {
+        let mut at = start + usize::from(self.byte(start) == b'-');
+        at = if self.byte(at) == b'0' { at + 1 } else { self.digits(at)? };
+        if self.byte(at) == b'.' {
+            at = self.digits(at + 1)?;
+        }
+        if matches!(self.byte(at), b'e' | b'E') {
+            at = self.digits(at + 1 + usize::from(matches!(self.byte(at + 1), b'+' | b'-')))?;
+        }
+        Ok(at)
+    }
+
+    #[inline]
+    fn digits(&self, start: usize) -> Checked {
+        let count = self.text.as_bytes()[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        if count == 0 { Err(Fault::Expected(start, "a digit")) } else { Ok(start + count) }
+    }
+}
+
+/// Whether two keys agree in length and first letter, which rules most objects out without comparing text.
+#[inline]
+fn may_repeat(keys: &[(usize, &str)]) -> bool {
+    let alike = |a: &str, b: &str| a.len() == b.len() && a.as_bytes()[1] == b.as_bytes()[1] && a == b;
+    keys.iter().enumerate().any(|(count, (_, key))| keys[..count].iter().any(|(_, earlier)| alike(key, earlier)))
+}
+
+enum Fault {
+    Expected(usize, &'static str),
+    TooDeep(usize),
+}
+
+impl Fault {
+    fn into_error(self, text: &str, depth_limit: usize) -> Error {
+        let (at, error) = match self {
+            Fault::TooDeep(at) => (at, Limits::exceeded("the JSON nests too deep", "json_depth", depth_limit)),
+            Fault::Expected(at, expected) => explain(text, at, expected),
+        };
+        error.at_position(Position::in_text(text, at))
+    }
+}
+
+/// Calls the usual slips of people and tools by their names.
+fn explain(text: &str, at: usize, expected: &str) -> (usize, Error) {
+    let (before, rest) = text.split_at(text.floor_char_boundary(at));
+    let syntax = |message: &str| Error::new(codes::JSON_SYNTAX, message);
+    let starts_with_any = |starts: &[&str]| starts.iter().any(|start| rest.starts_with(start));
+    let Some(found) = rest.chars().next() else {
+        let message = format!("the JSON is cut short: expected {expected}; complete it, or restore it from a copy");
+        return (at, Error::new(codes::CUT_SHORT, message));
+    };
+    if matches!(found, '}' | ']') && before.trim_end().ends_with(',') {
+        return (before.trim_end().len() - 1, syntax("found a trailing comma, which JSON does not allow; remove it"));
+    }
+    let error = if starts_with_any(&["<<<<<<<", "=======", ">>>>>>>", "|||||||"]) {
+        Error::new(codes::CONFLICT_MARKER, "found a git conflict marker; resolve the conflict first")
+    } else if starts_with_any(&["//", "/*", "#"]) {
+        syntax("found a comment, which JSON does not allow; remove it")
+    } else if matches!(found, '“' | '”' | '„' | '‘' | '’') {
+        syntax("found a curly quote; use the straight one, \"")
+    } else if found == '\'' {
+        syntax("found a single quote; JSON needs double ones, \"")
+    } else if starts_with_any(&["NaN", "Infinity"]) {
+        syntax("found NaN or Infinity, which JSON cannot hold; write a finite number")
+    } else {
+        syntax(&format!("expected {expected}, found {found:?}; correct the JSON here"))
+    };
+    (at, error)
+}

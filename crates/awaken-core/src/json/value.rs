@@ -1,0 +1,191 @@
+//! An owned JSON value, and how it is changed.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::source::Source;
+use super::view::View;
+use super::{Items, JsonRef, Kind, Members, Object, Place};
+use crate::{Bytes, Error, Limits, Outcome, Result, codes};
+
+/// A JSON value that keeps its spelling, and that may hold [`Bytes`] where a file has a span.
+///
+/// Cloning is cheap at any size. `==` compares meaning: key order and spelling do not count.
+/// `Display` gives compact text, with bytes as base64.
+///
+/// ```
+/// # use awaken_core::Json;
+/// let mut json: Json = r#"{"b": 1e-7, "a": 1.50}"#.parse()?;
+/// json.set("c", true);
+/// assert_eq!(json.to_string(), r#"{"b":1e-7,"a":1.50,"c":true}"#);
+/// # Ok::<(), awaken_core::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Json(pub(super) Node);
+
+#[derive(Clone, Default)]
+pub(super) enum Node {
+    #[default]
+    Null,
+    Bool(bool),
+    /// Always finite.
+    Number(f64),
+    String(Arc<str>),
+    Bytes(Bytes),
+    Array(Arc<Vec<Json>>),
+    Object(Arc<Object>),
+    Text(Arc<Source>, Range<usize>),
+}
+
+impl Json {
+    /// JSON's `null`.
+    pub const NULL: Json = Json(Node::Null);
+
+    /// Checks `text` and keeps it. For the bytes of a file that people edit, use [`parse_file`](super::parse_file).
+    pub fn parse_with(text: impl Into<String>, limits: &Limits) -> Result<Outcome<Json>> {
+        Ok(Source::parse(text.into(), limits.json_depth)?.map(|source| {
+            let whole = 0..source.text.len();
+            Json(Node::Text(Arc::new(source), whole))
+        }))
+    }
+
+    /// A number, which will be spelled as JavaScript spells it. NaN and infinity are an error.
+    pub fn number(value: f64) -> Result<Json> {
+        if !value.is_finite() {
+            return Err(Error::new(codes::NOT_FINITE, format!("JSON cannot hold {value}; give a finite number")));
+        }
+        Ok(Json(Node::Number(value)))
+    }
+
+    /// An object of these members, in this order.
+    pub fn object<K: AsRef<str>>(members: impl IntoIterator<Item = (K, Json)>) -> Json {
+        Object::from_iter(members).into()
+    }
+
+    /// An array of these items.
+    pub fn array<T: Into<Json>>(items: impl IntoIterator<Item = T>) -> Json {
+        Json(Node::Array(Arc::new(items.into_iter().map(Into::into).collect())))
+    }
+
+    /// The value for reading. The most used readers are also here on `Json`.
+    #[inline]
+    pub fn view(&self) -> JsonRef<'_> {
+        JsonRef(match &self.0 {
+            Node::Text(source, range) => View::Text { source, start: range.start, end: range.end },
+            node => View::Node(node),
+        })
+    }
+
+    /// See [`JsonRef::kind`].
+    pub fn kind(&self) -> Kind {
+        self.view().kind()
+    }
+
+    /// See [`JsonRef::get`].
+    pub fn get(&self, key: &str) -> Option<JsonRef<'_>> {
+        self.view().get(key)
+    }
+
+    /// See [`JsonRef::pointer`].
+    pub fn pointer(&self, pointer: &str) -> Option<JsonRef<'_>> {
+        self.view().pointer(pointer)
+    }
+
+    /// See [`JsonRef::members`].
+    pub fn members(&self) -> Members<'_> {
+        self.view().members()
+    }
+
+    /// See [`JsonRef::items`].
+    pub fn items(&self) -> Items<'_> {
+        self.view().items()
+    }
+
+    /// See [`JsonRef::as_str`].
+    pub fn as_str(&self) -> Option<Cow<'_, str>> {
+        self.view().as_str()
+    }
+
+    /// The members, for changing; `None` unless this is an object.
+    pub fn as_object_mut(&mut self) -> Option<&mut Object> {
+        if matches!(self.0, Node::Text(..)) {
+            *self = self.view().to_object()?.into();
+        }
+        match &mut self.0 {
+            Node::Object(object) => Some(Arc::make_mut(object)),
+            _ => None,
+        }
+    }
+
+    /// The items, for changing; `None` unless this is an array.
+    pub fn as_array_mut(&mut self) -> Option<&mut Vec<Json>> {
+        if matches!(self.0, Node::Text(..)) && self.kind() == Kind::Array {
+            *self = Json::array(self.items());
+        }
+        match &mut self.0 {
+            Node::Array(items) => Some(Arc::make_mut(items)),
+            _ => None,
+        }
+    }
+
+    /// One member, for changing.
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Json> {
+        self.as_object_mut()?.get_mut(key)
+    }
+
+    /// The value that a JSON pointer names, for changing.
+    pub fn pointer_mut(&mut self, pointer: &str) -> Option<&mut Json> {
+        Place::segments(pointer).try_fold(self, |json, segment| match json.kind() {
+            Kind::Array => json.as_array_mut()?.get_mut(segment.parse::<usize>().ok()?),
+            _ => json.get_mut(&segment),
+        })
+    }
+
+    /// Sets a member, in its old place or else last. A value that is no object is replaced by one.
+    pub fn set(&mut self, key: &str, value: impl Into<Json>) {
+        match self.as_object_mut() {
+            Some(object) => _ = object.insert(key, value),
+            None => *self = Json::object([(key, value.into())]),
+        }
+    }
+
+    /// Takes a member out, keeping the order of the rest.
+    pub fn remove(&mut self, key: &str) -> Option<Json> {
+        self.as_object_mut()?.remove(key)
+    }
+
+    /// The same value held as one piece of text, which takes a fraction of the memory of an opened one.
+    ///
+    /// Bytes become base64.
+    #[must_use]
+    pub fn compacted(&self) -> Json {
+        if matches!(self.0, Node::Text(..)) {
+            return self.clone();
+        }
+        let any_depth = Limits { json_depth: usize::MAX, ..Limits::default() };
+        Json::parse_with(self.view().to_text(), &any_depth).map_or_else(|_| self.clone(), |parsed| parsed.value)
+    }
+
+    /// Calls `change` on each value that is [`Bytes`], in document order.
+    pub fn for_each_bytes_mut(&mut self, change: &mut impl FnMut(&mut Json)) {
+        if !self.view().holds_bytes() {
+            return;
+        }
+        match &mut self.0 {
+            Node::Array(items) => Arc::make_mut(items).iter_mut().for_each(|item| item.for_each_bytes_mut(change)),
+            Node::Object(object) => {
+                Arc::make_mut(object).iter_mut().for_each(|(_, value)| value.for_each_bytes_mut(change));
+            }
+            _ => change(self),
+        }
+    }
+}
+
+impl std::str::FromStr for Json {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Json> {
+        Ok(Json::parse_with(text, &Limits::default())?.value)
+    }
+}

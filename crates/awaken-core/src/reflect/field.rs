@@ -1,0 +1,159 @@
+//! The Rust types that a field can have.
+
+use std::collections::BTreeMap;
+
+use super::FieldType;
+use crate::json::{Kind, Place};
+use crate::{Bytes, Json, JsonRef, Result};
+
+/// A Rust type that is stored as JSON.
+pub trait Field: Sized {
+    /// Its description.
+    fn field_type() -> FieldType;
+
+    /// Reads a value. An error's pointer starts at `json`.
+    fn read(json: JsonRef<'_>) -> Result<Self>;
+
+    /// Writes the value in place of `previous`, keeping the spelling of whatever is equal.
+    fn write(&self, previous: Option<JsonRef<'_>>) -> Result<Json>;
+
+    /// Writes the value.
+    fn to_json(&self) -> Result<Json> {
+        self.write(None)
+    }
+}
+
+/// `previous` if it still means `value`, and otherwise what `spell` makes.
+pub(crate) fn keep_or<T: Field + PartialEq>(
+    value: &T,
+    previous: Option<JsonRef<'_>>,
+    spell: impl FnOnce() -> Result<Json>,
+) -> Result<Json> {
+    match previous {
+        Some(previous) if T::read(previous).is_ok_and(|old| old == *value) => Ok(previous.to_json()),
+        _ => spell(),
+    }
+}
+
+macro_rules! leaf {
+    ($rust:ty, $field_type:expr, |$json:ident| $read:expr, |$value:ident| $spell:expr) => {
+        impl Field for $rust {
+            fn field_type() -> FieldType {
+                $field_type
+            }
+
+            #[inline]
+            fn read($json: JsonRef<'_>) -> Result<Self> {
+                $read.ok_or_else(|| Self::field_type().mismatch($json))
+            }
+
+            fn write(&self, previous: Option<JsonRef<'_>>) -> Result<Json> {
+                let $value = self;
+                keep_or(self, previous, || $spell)
+            }
+        }
+    };
+}
+
+macro_rules! integers {
+    ($($rust:ty),*) => {$(
+        leaf!(
+            $rust,
+            FieldType::Integer(i64::try_from(<$rust>::MIN).unwrap_or(0)..=i64::try_from(<$rust>::MAX).unwrap_or(i64::MAX)),
+            |json| json.as_i64().and_then(|value| <$rust>::try_from(value).ok()),
+            |value| Ok((*value).into())
+        );
+    )*};
+}
+
+integers!(u8, u16, u32, u64, usize, i32, i64);
+leaf!(bool, FieldType::Bool, |json| json.as_bool(), |value| Ok((*value).into()));
+leaf!(f64, FieldType::Number, |json| json.as_f64().filter(|value| value.is_finite()), |value| Json::number(*value));
+leaf!(String, FieldType::String, |json| json.as_str().map(String::from), |value| Ok(value.as_str().into()));
+leaf!(Bytes, FieldType::Bytes, |json| json.as_bytes().cloned(), |value| Ok(value.clone().into()));
+leaf!(Json, FieldType::Json, |json| Some(json.to_json()), |value| Ok(value.clone()));
+
+impl<T: Field> Field for Option<T> {
+    fn field_type() -> FieldType {
+        match T::field_type() {
+            FieldType::EntityRef => FieldType::EntityRef,
+            inner => FieldType::Optional(Box::new(inner)),
+        }
+    }
+
+    fn read(json: JsonRef<'_>) -> Result<Self> {
+        if json.is_null() { Ok(None) } else { T::read(json).map(Some) }
+    }
+
+    fn write(&self, previous: Option<JsonRef<'_>>) -> Result<Json> {
+        self.as_ref().map_or(Ok(Json::NULL), |value| value.write(previous))
+    }
+}
+
+impl<T: Field> Field for Vec<T> {
+    fn field_type() -> FieldType {
+        FieldType::List(Box::new(T::field_type()))
+    }
+
+    fn read(json: JsonRef<'_>) -> Result<Self> {
+        if json.kind() != Kind::Array {
+            return Err(Self::field_type().mismatch(json));
+        }
+        let read = |(index, item)| T::read(item).map_err(|error| error.at(Place::ROOT.index(index)));
+        json.items().enumerate().map(read).collect()
+    }
+
+    fn write(&self, previous: Option<JsonRef<'_>>) -> Result<Json> {
+        write_items(self, previous)
+    }
+}
+
+impl<T: Field, const N: usize> Field for [T; N] {
+    fn field_type() -> FieldType {
+        FieldType::Tuple(Box::new(T::field_type()), N)
+    }
+
+    fn read(json: JsonRef<'_>) -> Result<Self> {
+        let items = if json.kind() == Kind::Array { Vec::read(json)?.try_into().ok() } else { None };
+        items.ok_or_else(|| Self::field_type().mismatch(json))
+    }
+
+    fn write(&self, previous: Option<JsonRef<'_>>) -> Result<Json> {
+        write_items(self, previous)
+    }
+}
+
+fn write_items<T: Field>(items: &[T], previous: Option<JsonRef<'_>>) -> Result<Json> {
+    let mut previous = previous.into_iter().flat_map(JsonRef::items);
+    let write = |(index, item): (usize, &T)| item.write(previous.next()).map_err(|e| e.at(Place::ROOT.index(index)));
+    items.iter().enumerate().map(write).collect::<Result<Vec<_>>>().map(Json::from)
+}
+
+/// Keys that were there keep their order, and new ones follow.
+impl<T: Field> Field for BTreeMap<String, T> {
+    fn field_type() -> FieldType {
+        FieldType::Map(Box::new(T::field_type()))
+    }
+
+    fn read(json: JsonRef<'_>) -> Result<Self> {
+        if json.kind() != Kind::Object {
+            return Err(Self::field_type().mismatch(json));
+        }
+        json.members()
+            .map(|(key, value)| {
+                let value = T::read(value).map_err(|error| error.at(Place::ROOT.key(&key)))?;
+                Ok((key.into_owned(), value))
+            })
+            .collect()
+    }
+
+    fn write(&self, previous: Option<JsonRef<'_>>) -> Result<Json> {
+        let mut object = previous.and_then(JsonRef::to_object).unwrap_or_default();
+        object.retain(|key, _| self.contains_key(key));
+        for (key, value) in self {
+            let written = value.write(object.get(key).map(Json::view)).map_err(|e| e.at(Place::ROOT.key(key)))?;
+            object.insert(key, written);
+        }
+        Ok(object.into())
+    }
+}

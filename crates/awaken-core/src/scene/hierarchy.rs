@@ -1,0 +1,112 @@
+//! Who hangs from whom in a stored scene.
+//!
+//! Invariant: the result is a forest, whatever the scene says. An entity whose parent is missing, and one entity of
+//! each cycle, stands at the root and is reported. Depth has no limit, so nothing here recurses.
+
+use foldhash::HashMap;
+
+use super::{Entity, SceneEntity};
+use crate::{Diagnostic, Outcome, codes};
+
+/// The tree of a scene's entities, each named by its position in the scene's list.
+#[derive(Clone, Debug, Default)]
+pub struct Hierarchy {
+    index_by_id: HashMap<Entity, usize>,
+    parents: Vec<Option<usize>>,
+    children: Vec<Vec<usize>>,
+    roots: Vec<usize>,
+}
+
+impl Hierarchy {
+    /// Resolves the parents of `entities`. Duplicate ids, missing parents and cycles come back as errors.
+    pub fn of(entities: &[SceneEntity]) -> Outcome<Hierarchy> {
+        let mut problems = Vec::new();
+        let index_by_id = index_ids(entities, &mut problems);
+        let mut parents = resolve_parents(entities, &index_by_id, &mut problems);
+        break_cycles(&mut parents, &mut problems);
+
+        let (mut children, mut roots) = (vec![Vec::new(); entities.len()], Vec::new());
+        for (index, parent) in parents.iter().enumerate() {
+            parent.map_or(&mut roots, |parent| &mut children[parent]).push(index);
+        }
+        Outcome::new(Hierarchy { index_by_id, parents, children, roots }, problems)
+    }
+
+    /// The position of the first entity with this id.
+    pub fn index_of(&self, id: Entity) -> Option<usize> {
+        self.index_by_id.get(&id).copied()
+    }
+
+    /// The parent of the entity at `index`.
+    pub fn parent(&self, index: usize) -> Option<usize> {
+        self.parents.get(index).copied().flatten()
+    }
+
+    /// The children of the entity at `index`, in list order.
+    pub fn children(&self, index: usize) -> &[usize] {
+        self.children.get(index).map_or(&[], Vec::as_slice)
+    }
+
+    /// The entities with no parent, in list order.
+    pub fn roots(&self) -> &[usize] {
+        &self.roots
+    }
+
+    /// Every entity's position and depth, each parent just before its children.
+    pub fn depth_first(&self) -> impl Iterator<Item = (usize, usize)> {
+        let mut pending: Vec<(usize, usize)> = self.roots.iter().rev().map(|&root| (root, 0)).collect();
+        std::iter::from_fn(move || {
+            let (index, depth) = pending.pop()?;
+            pending.extend(self.children(index).iter().rev().map(|&child| (child, depth + 1)));
+            Some((index, depth))
+        })
+    }
+}
+
+fn index_ids(entities: &[SceneEntity], problems: &mut Vec<Diagnostic>) -> HashMap<Entity, usize> {
+    let mut index_by_id = HashMap::with_capacity_and_hasher(entities.len(), Default::default());
+    for (index, entity) in entities.iter().enumerate() {
+        let Some(id) = entity.id() else { continue };
+        let first = *index_by_id.entry(id).or_insert(index);
+        if first != index {
+            let message = format!("entities {first} and {index} both have id {id}; give this one an id of its own");
+            problems.push(Diagnostic::error(codes::DUPLICATE_ID, message).at(format_args!("/entities/{index}/id")));
+        }
+    }
+    index_by_id
+}
+
+fn resolve_parents(
+    entities: &[SceneEntity],
+    index_by_id: &HashMap<Entity, usize>,
+    problems: &mut Vec<Diagnostic>,
+) -> Vec<Option<usize>> {
+    let resolve = |(index, entity): (usize, &SceneEntity)| {
+        let id = entity.parent()?;
+        let parent = index_by_id.get(&id).copied();
+        if parent.is_none() {
+            let message = format!("no entity has id {id}; restore it, or set this parent to null");
+            let problem = Diagnostic::error(codes::MISSING_PARENT, message);
+            problems.push(problem.at(format_args!("/entities/{index}/parent")));
+        }
+        parent
+    };
+    entities.iter().enumerate().map(resolve).collect()
+}
+
+fn break_cycles(parents: &mut [Option<usize>], problems: &mut Vec<Diagnostic>) {
+    // Each entity is marked with the start of the first climb that passed it. Meeting one's own mark is a cycle.
+    let mut climbed_from = vec![None; parents.len()];
+    for start in 0..parents.len() {
+        let mut next = Some(start);
+        while let Some(index) = next.filter(|&index| climbed_from[index].is_none()) {
+            climbed_from[index] = Some(start);
+            next = parents[index];
+        }
+        if let Some(index) = next.filter(|&index| climbed_from[index] == Some(start)) {
+            parents[index] = None;
+            let message = "this entity is its own ancestor; give it a parent outside its subtree, or null";
+            problems.push(Diagnostic::error(codes::PARENT_CYCLE, message).at(format_args!("/entities/{index}/parent")));
+        }
+    }
+}

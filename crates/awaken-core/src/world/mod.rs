@@ -1,0 +1,182 @@
+//! A scene that is being edited.
+//!
+//! Invariant: an entity's handle is the index of its slot, slots are never reused, and every entity reference in a
+//! component holds a handle. `renumber` turns saved ids into handles and back.
+
+mod components;
+mod renumber;
+mod transforms;
+
+use std::borrow::Cow;
+
+use crate::{Entity, Error, Registry, Result, Scene, SceneEntity, codes};
+
+/// Live entities with stable handles.
+///
+/// What it does not know (components, fields, keys) it keeps, and what nobody changed it saves as it was.
+#[derive(Clone, Debug, Default)]
+pub struct World {
+    registry: Registry,
+    /// The loaded scene without its entities: its version and unknown keys.
+    frame: Scene,
+    slots: Vec<Option<Slot>>,
+    /// The id in the loaded scene of each of the first slots.
+    loaded_ids: Vec<Option<Entity>>,
+}
+
+#[derive(Clone, Debug)]
+struct Slot {
+    /// Its `id` and `parent` are stale until a save.
+    data: SceneEntity,
+    parent: Option<Entity>,
+    children: Vec<Entity>,
+}
+
+impl World {
+    /// An empty world that knows the built-in components.
+    pub fn new() -> World {
+        World::default()
+    }
+
+    /// How many entities it has.
+    pub fn len(&self) -> usize {
+        self.entities().count()
+    }
+
+    /// Whether it has no entities.
+    pub fn is_empty(&self) -> bool {
+        self.entities().next().is_none()
+    }
+
+    /// Whether the entity is still there.
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.slot(entity).is_ok()
+    }
+
+    /// Every entity, in the order in which it will be saved.
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.live_slots().map(|(entity, _)| entity)
+    }
+
+    /// The entities with no parent.
+    pub fn roots(&self) -> impl Iterator<Item = Entity> {
+        self.live_slots().filter(|(_, slot)| slot.parent.is_none()).map(|(entity, _)| entity)
+    }
+
+    /// The first entity with this name.
+    pub fn find(&self, name: &str) -> Option<Entity> {
+        self.live_slots().find(|(_, slot)| slot.data.name() == name).map(|(entity, _)| entity)
+    }
+
+    /// Adds an entity with no components, last in the list.
+    pub fn spawn(&mut self, name: &str, parent: Option<Entity>) -> Result<Entity> {
+        let entity = Entity::from_index(self.slots.len());
+        self.attach(entity, parent)?;
+        self.slots.push(Some(Slot { data: SceneEntity::new(entity, name), parent, children: Vec::new() }));
+        Ok(entity)
+    }
+
+    /// Removes an entity and everything under it. References to them will save as null.
+    pub fn despawn(&mut self, entity: Entity) -> Result<()> {
+        self.detach(entity)?;
+        let mut pending = vec![entity];
+        while let Some(next) = pending.pop() {
+            pending.extend(self.slots[next.id() as usize].take().into_iter().flat_map(|slot| slot.children));
+        }
+        Ok(())
+    }
+
+    /// Hangs an entity from another, or from the root. Its local Transform stays as it is.
+    pub fn reparent(&mut self, entity: Entity, parent: Option<Entity>) -> Result<()> {
+        if let Some(parent) = parent {
+            self.slot(parent)?;
+            let has_children = !self.slot(entity)?.children.is_empty();
+            if parent == entity || (has_children && self.ancestors(parent).any(|ancestor| ancestor == entity)) {
+                let message = format!("entity {entity} would be its own ancestor; pick a parent outside its subtree");
+                return Err(Error::new(codes::PARENT_CYCLE, message));
+            }
+        }
+        self.detach(entity)?;
+        self.attach(entity, parent)?;
+        self.slot_mut(entity)?.parent = parent;
+        Ok(())
+    }
+
+    /// Its parent; `None` at the root, and for an entity that is gone.
+    pub fn parent(&self, entity: Entity) -> Option<Entity> {
+        self.slot(entity).ok()?.parent
+    }
+
+    /// Its children, in the order in which they will be saved.
+    pub fn children(&self, entity: Entity) -> &[Entity] {
+        self.slot(entity).map_or(&[], |slot| &slot.children)
+    }
+
+    /// Its parent, that one's parent, and so on.
+    pub fn ancestors(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        std::iter::successors(self.parent(entity), |&ancestor| self.parent(ancestor))
+    }
+
+    /// Its name.
+    pub fn name(&self, entity: Entity) -> Result<Cow<'_, str>> {
+        Ok(self.slot(entity)?.data.name())
+    }
+
+    /// Sets its name.
+    pub fn set_name(&mut self, entity: Entity, name: &str) -> Result<()> {
+        self.slot_mut(entity).map(|slot| slot.data.set_name(name))
+    }
+
+    /// Whether it takes part in the game, whatever its ancestors do.
+    pub fn is_active(&self, entity: Entity) -> Result<bool> {
+        Ok(self.slot(entity)?.data.is_active())
+    }
+
+    /// Sets whether it takes part in the game.
+    pub fn set_active(&mut self, entity: Entity, active: bool) -> Result<()> {
+        self.slot_mut(entity).map(|slot| slot.data.set_active(active))
+    }
+
+    /// Whether it never moves.
+    pub fn is_static(&self, entity: Entity) -> Result<bool> {
+        Ok(self.slot(entity)?.data.is_static())
+    }
+
+    /// Sets whether it never moves.
+    pub fn set_static(&mut self, entity: Entity, is_static: bool) -> Result<()> {
+        self.slot_mut(entity).map(|slot| slot.data.set_static(is_static))
+    }
+
+    fn live_slots(&self) -> impl Iterator<Item = (Entity, &Slot)> {
+        self.slots.iter().enumerate().filter_map(|(index, slot)| Some((Entity::from_index(index), slot.as_ref()?)))
+    }
+
+    fn slot(&self, entity: Entity) -> Result<&Slot> {
+        let slot = usize::try_from(entity.id()).ok().and_then(|index| self.slots.get(index)?.as_ref());
+        slot.ok_or_else(|| not_in_world(entity))
+    }
+
+    fn slot_mut(&mut self, entity: Entity) -> Result<&mut Slot> {
+        let slot = usize::try_from(entity.id()).ok().and_then(|index| self.slots.get_mut(index)?.as_mut());
+        slot.ok_or_else(|| not_in_world(entity))
+    }
+
+    fn attach(&mut self, entity: Entity, parent: Option<Entity>) -> Result<()> {
+        if let Some(parent) = parent {
+            let siblings = &mut self.slot_mut(parent)?.children;
+            siblings.insert(siblings.partition_point(|&sibling| sibling < entity), entity);
+        }
+        Ok(())
+    }
+
+    fn detach(&mut self, entity: Entity) -> Result<()> {
+        if let Some(parent) = self.slot(entity)?.parent {
+            self.slot_mut(parent)?.children.retain(|&sibling| sibling != entity);
+        }
+        Ok(())
+    }
+}
+
+fn not_in_world(entity: Entity) -> Error {
+    Error::new(codes::NOT_FOUND, format!("entity {entity} is not in this world; it was despawned, or is another's"))
+}

@@ -1,0 +1,142 @@
+//! Loading, instantiating and saving: the three places where entity ids change.
+
+use std::collections::HashSet;
+
+use super::{Slot, World};
+use crate::json::{Kind, Place};
+use crate::reflect::check_fields;
+use crate::scene::dangling;
+use crate::{Context, Diagnostic, Entity, Hierarchy, Outcome, Registry, Result, Scene, SceneEntity, Severity};
+use crate::{codes, migrate_scene};
+
+impl World {
+    /// Loads a scene of any version with the built-in components. [`load_with`](Self::load_with) gives the warnings.
+    pub fn load(scene: &Scene) -> Result<World> {
+        Ok(World::load_with(scene, &Context::default())?.value)
+    }
+
+    /// Loads a scene of any version.
+    ///
+    /// An entity with a missing parent or in a cycle goes to the root, and a reference to no entity becomes null,
+    /// each with a warning. Only an entity that is not an object is an error.
+    pub fn load_with(scene: &Scene, context: &Context) -> Result<Outcome<World>> {
+        let _phase = context.phase("Building scene", 0);
+        let mut warnings = Vec::new();
+        let scene = migrate_scene(scene).report_to(&mut warnings);
+        let mut world = World { registry: context.registry.clone(), frame: scene.with_entities([]), ..World::new() };
+        world.append(&scene, None, &mut warnings)?;
+        world.loaded_ids = world.live_slots().map(|(_, slot)| slot.data.id()).collect();
+        Ok(Outcome::new(world, warnings))
+    }
+
+    /// Adds a copy of a prefab under `parent`, and returns the copy's first root.
+    pub fn instantiate(&mut self, prefab: &Scene, parent: Option<Entity>) -> Result<Entity> {
+        let first_root = self.instantiate_all(prefab, parent)?.value.first().copied();
+        first_root.ok_or_else(|| crate::Error::new(codes::NOT_FOUND, "the prefab has no entities; add one to it"))
+    }
+
+    /// Adds a copy of a prefab under `parent`, and returns all the copy's roots, with the warnings.
+    ///
+    /// References between the prefab's entities point at their copies.
+    pub fn instantiate_all(&mut self, prefab: &Scene, parent: Option<Entity>) -> Result<Outcome<Vec<Entity>>> {
+        parent.map(|parent| self.slot(parent)).transpose()?;
+        let mut warnings = Vec::new();
+        let prefab = migrate_scene(prefab).report_to(&mut warnings);
+        let first = self.slots.len();
+        let roots = self.append(&prefab, parent, &mut warnings)?;
+
+        let copies = || self.slots[first..].iter().flatten().map(|slot| &slot.data).enumerate();
+        let moved =
+            copies().filter_map(|(index, copy)| copy.id().filter(|&id| id != Entity::from_index(first + index)));
+        warnings.extend(possible_ids(copies(), &moved.collect(), &self.registry));
+        Ok(Outcome::new(roots, warnings))
+    }
+
+    /// The scene, with its entities numbered from 0 in order. [`save_checked`](Self::save_checked) gives the warnings.
+    pub fn save(&self) -> Scene {
+        let saved_ids = self.saved_ids();
+        let saved_id = |handle: Entity| *saved_ids.get(usize::try_from(handle.id()).ok()?)?;
+        self.frame.with_entities(self.live_slots().enumerate().map(|(position, (_, slot))| {
+            let mut entity = slot.data.clone();
+            entity.remap_references(&self.registry, |target, _| saved_id(target));
+            entity.set_id(Entity::from_index(position));
+            entity.set_parent(slot.parent.and_then(saved_id));
+            if entity == slot.data { slot.data.clone() } else { entity.as_json().compacted().into() }
+        }))
+    }
+
+    /// [`save`](Self::save), with a warning for each unknown field that holds an integer which could be the old id
+    /// of a renumbered entity.
+    pub fn save_checked(&self) -> Outcome<Scene> {
+        let changed = self.loaded_ids.iter().zip(self.saved_ids()).filter(|(old, new)| **old != *new);
+        let moved = changed.filter_map(|(old, _)| *old).collect();
+        let entities = self.live_slots().map(|(_, slot)| &slot.data).enumerate();
+        Outcome::new(self.save(), possible_ids(entities, &moved, &self.registry))
+    }
+
+    /// The id that each slot will be saved with.
+    fn saved_ids(&self) -> Vec<Option<Entity>> {
+        let mut positions = (0..).map(Entity::from_index);
+        self.slots.iter().map(|slot| slot.as_ref().and_then(|_| positions.next())).collect()
+    }
+
+    /// Gives each entity of `scene` the next slot, and returns the roots.
+    fn append(&mut self, scene: &Scene, parent: Option<Entity>, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Entity>> {
+        let entities: Vec<SceneEntity> = scene.entities().collect();
+        let list = Place::of("/entities");
+        if let Some(index) = entities.iter().position(|entity| entity.as_json().kind() != Kind::Object)
+            && let Some(problem) = check_fields(&[], entities[index].as_json().view(), &list.index(index)).pop()
+        {
+            return Err(problem.into());
+        }
+        let mut problems = Vec::new();
+        let hierarchy = Hierarchy::of(&entities).report_to(&mut problems);
+        let first = self.slots.len();
+        let handle = |index: usize| Entity::from_index(first + index);
+        for (index, mut data) in entities.into_iter().enumerate() {
+            data.remap_references(&self.registry, |target, place| {
+                let found = hierarchy.index_of(target).map(handle);
+                problems.extend(found.is_none().then(|| dangling(target).at(place).at(list.index(index))));
+                found
+            });
+            let children = hierarchy.children(index).iter().copied().map(handle).collect();
+            self.slots.push(Some(Slot { data, parent: hierarchy.parent(index).map(handle).or(parent), children }));
+        }
+        warnings.extend(problems.into_iter().map(|problem| problem.with_severity(Severity::Warning)));
+        let roots: Vec<Entity> = hierarchy.roots().iter().copied().map(handle).collect();
+        roots.iter().try_for_each(|&root| self.attach(root, parent))?;
+        Ok(roots)
+    }
+}
+
+/// One warning for each field of unknown meaning in which some entity holds one of the `moved` ids.
+fn possible_ids<'a>(
+    entities: impl Iterator<Item = (usize, &'a SceneEntity)>,
+    moved: &HashSet<Entity>,
+    registry: &Registry,
+) -> Vec<Diagnostic> {
+    let (mut warnings, mut warned_fields) = (Vec::new(), HashSet::new());
+    for (index, entity) in entities.take_while(|_| !moved.is_empty()) {
+        entity.walk(registry, &Place::ROOT, &mut |found, place| {
+            let Some(opaque) = found.opaque_value() else { return };
+            opaque.descend(place, &mut |value, place| {
+                if let Some(id) = value.as_i64().filter(|&id| moved.contains(&Entity::from_id(id)))
+                    && warned_fields.insert(without_indices(&place.to_string()))
+                {
+                    let message = format!(
+                        "{id} is kept as it is, but the entity that had id {id} was renumbered or removed; if this \
+                         field names entities, register its component or use a script's refs"
+                    );
+                    let warning = Diagnostic::warning(codes::POSSIBLE_ENTITY_ID, message);
+                    warnings.push(warning.at(place).at(format_args!("/entities/{index}")));
+                }
+                true
+            });
+        });
+    }
+    warnings
+}
+
+fn without_indices(pointer: &str) -> Vec<String> {
+    Place::segments(pointer).filter(|segment| segment.parse::<usize>().is_err()).map(String::from).collect()
+}
