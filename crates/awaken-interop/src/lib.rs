@@ -1,1 +1,22 @@
-//! glTF, Yugma, bg2 and rig scenes, to and from Awaken 3D projects.
+//! Other scene formats, to and from Awaken projects.
+
+#[cfg(feature = "bg2")]
+pub mod bg2;
+pub mod codes;
+mod export;
+mod files;
+#[cfg(feature = "gltf")]
+pub mod gltf;
+#[allow(dead_code, reason = "which helpers are used depends on the features")]
+mod ids;
+pub mod primitives;
+#[cfg(feature = "rig")]
+pub mod rig;
+#[allow(dead_code, reason = "which helpers are used depends on the features")]
+mod transform;
+#[cfg(feature = "yugma")]
+pub mod yugma;
+
+pub use awaken_assets as assets;
+pub use export::{Export, ExportOptions};
+pub use files::{Files, Folder, MemoryFiles, Subfolder};

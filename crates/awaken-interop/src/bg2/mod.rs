@@ -1,0 +1,1 @@
+//! bg2 scenes and models.

@@ -1,0 +1,58 @@
+//! Asset ids and file names that people can read and that do not collide.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::files::folded;
+
+const MOST_BYTES: usize = 80;
+
+/// `name` with each run of anything but letters, digits, `_` and inner dots as one `-`; `fallback` if nothing is left.
+///
+/// The result is safe in an asset pattern, a URL and, with an extension, as a file name.
+pub(crate) fn readable(name: &str, fallback: &str) -> String {
+    let words = name.split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '.')).filter(|word| !word.is_empty());
+    let joined = words.collect::<Vec<_>>().join("-");
+    let id = joined[..joined.floor_char_boundary(MOST_BYTES)].trim_matches(['.', '-']);
+    if id.is_empty() { fallback.to_owned() } else { id.to_owned() }
+}
+
+/// The name of the file at `path`, without its folders and its last extension.
+pub(crate) fn stem(path: &str) -> &str {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// Hands out names that differ in more than letter case.
+#[derive(Default)]
+pub(crate) struct Ids {
+    taken: HashSet<String>,
+    /// The last number tried after each name, so that many equal names take linear time.
+    numbers: HashMap<String, usize>,
+}
+
+impl Ids {
+    /// `wanted` the first time, then `wanted-2`, `wanted-3` and so on.
+    pub(crate) fn unique(&mut self, wanted: &str) -> String {
+        let number = self.numbers.entry(folded(wanted)).or_insert(1);
+        let mut id = wanted.to_owned();
+        while !self.taken.insert(folded(&id)) {
+            *number += 1;
+            id = format!("{wanted}-{number}");
+        }
+        id
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_are_readable_and_distinct() {
+        assert_eq!(readable(" ../Crate: big*.001 ", "x"), "Crate-big-.001");
+        assert_eq!(readable("🏁", "mesh"), "mesh");
+        assert_eq!(stem("Textures\\wood.old.png"), "wood.old");
+        let mut ids = Ids::default();
+        assert_eq!(["a", "a-2", "A", "a"].map(|name| ids.unique(name)), ["a", "a-2", "A-3", "a-4"]);
+    }
+}

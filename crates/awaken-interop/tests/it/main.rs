@@ -1,0 +1,13 @@
+//! The integration tests of awaken-interop.
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "a test's helpers may fail the test")]
+
+#[cfg(feature = "bg2")]
+mod bg2;
+mod files;
+#[cfg(feature = "gltf")]
+mod gltf;
+mod primitives;
+#[cfg(feature = "rig")]
+mod rig;
+#[cfg(feature = "yugma")]
+mod yugma;
