@@ -1,0 +1,220 @@
+//! What an effect must satisfy: forgiving about what is present, strict about what is valid.
+
+use std::fmt::Display;
+
+use awaken_core::json::{Kind, Place};
+use awaken_core::reflect::{Found, walk_fields};
+use awaken_core::{
+    Color, Diagnostic, Field, FieldSpec, Json, JsonRef, Outcome, Record, Result, Severity, did_you_mean,
+};
+
+use super::{EmitterShape, ParticleEffect, codes};
+
+/// The numbers that a field may hold.
+#[derive(Clone, Copy)]
+struct Allowed {
+    least: f64,
+    most: f64,
+    whole: bool,
+    words: &'static str,
+}
+
+const NOT_NEGATIVE: Allowed = Allowed { least: 0.0, most: f64::MAX, whole: false, words: "0 or more" };
+const LIFETIME: Allowed = Allowed { least: 0.001, words: "0.001 or more", ..NOT_NEGATIVE };
+const ALPHA: Allowed = Allowed { most: 1.0, words: "from 0 to 1", ..NOT_NEGATIVE };
+const ANGLE: Allowed = Allowed { most: 180.0, words: "from 0 to 180", ..NOT_NEGATIVE };
+const COUNT: Allowed = Allowed { whole: true, words: "a whole number, 0 or more", ..NOT_NEGATIVE };
+const CAPACITY: Allowed = Allowed { least: 1.0, most: 1e6, whole: true, words: "a whole number from 1 to 1000000" };
+
+/// Everything that [`parse`] would refuse (as errors), clamp or not know (as warnings). Pointers start at `json`.
+pub fn check(json: JsonRef<'_>) -> Vec<Diagnostic> {
+    examine(json).diagnostics
+}
+
+/// Reads an effect as an import does. The result states every field, and keeps those that this build does not know.
+///
+/// ```
+/// use awaken_assets::{core::Json, effect};
+///
+/// let json: Json = r#"{"drag": -1}"#.parse()?;
+/// let parsed = effect::parse(json.view())?;
+/// assert_eq!((parsed.value.drag, parsed.value.rate), (0.0, 10.0));
+/// assert_eq!(parsed.diagnostics[0].code, effect::codes::CLAMPED);
+/// # Ok::<(), awaken_assets::core::Error>(())
+/// ```
+pub fn parse(json: JsonRef<'_>) -> Result<Outcome<ParticleEffect>> {
+    let Outcome { value, diagnostics } = examine(json);
+    if let Some(error) = diagnostics.iter().find(|found| found.severity == Severity::Error) {
+        return Err(error.clone().into());
+    }
+    let complete = with_every_field(&value.unwrap_or_default())?;
+    Ok(Outcome::new(ParticleEffect::read(complete.view())?, diagnostics))
+}
+
+/// The type problems of something that a person typed, and a warning for each unknown field, which may be a slip.
+pub fn check_typed_fields(fields: &[FieldSpec], json: JsonRef<'_>) -> Vec<Diagnostic> {
+    let mut findings = Vec::new();
+    walk_fields(fields, json, &Place::ROOT, &mut |found, place| {
+        let finding = match found {
+            Found::Unknown { key, known, .. } => {
+                let hint = did_you_mean(key, known.iter().map(|spec| &spec.name));
+                let message = format!("the field {key:?} is not known, and is kept as it is{hint}");
+                Some(Diagnostic::warning(codes::UNKNOWN_FIELD, message))
+            }
+            Found::Absent(spec) => Some(absence(spec, json.pointer(&place.to_string()))),
+            _ => found.problem(),
+        };
+        findings.extend(finding.map(|finding| finding.at(place)));
+    });
+    findings
+}
+
+/// Only the first error is shown on a refusal, so it names the misspelt key that is the likely cause.
+fn absence(spec: &FieldSpec, holder: Option<JsonRef<'_>>) -> Diagnostic {
+    let mut absence = Diagnostic::from(spec.absence());
+    let keys = holder.into_iter().flat_map(JsonRef::members).map(|(key, _)| key);
+    if let Some(near) = awaken_core::nearest_names(&spec.name, keys).first() {
+        absence.message += &format!(", or correct the spelling of {near:?}");
+    }
+    absence
+}
+
+/// The clamped effect, where its types are right, and every finding.
+fn examine(json: JsonRef<'_>) -> Outcome<Option<ParticleEffect>> {
+    let mut findings = check_typed_fields(ParticleEffect::fields(), json);
+    for finding in &mut findings {
+        if finding.code == awaken_core::codes::UNKNOWN_VALUE {
+            finding.severity = Severity::Error;
+        }
+        if let Some(form) = form_of_keys(finding, json) {
+            finding.message += form;
+        }
+    }
+    let mut rules = Rules(findings);
+    let mut effect = ParticleEffect::read(json).ok();
+    if let Some(effect) = &mut effect {
+        rules.refuse_bad_keys(effect);
+        rules.require_shape_fields(&effect.shape);
+        rules.clamp_numbers(effect);
+        rules.clamp_shape(&mut effect.shape);
+        rules.clamp_keys(effect);
+    }
+    Outcome::new(effect, rules.0)
+}
+
+/// People write a plain colour, number or word where an object belongs; this shows the form that is wanted.
+fn form_of_keys(finding: &Diagnostic, json: JsonRef<'_>) -> Option<&'static str> {
+    let form = match finding.pointer.as_str() {
+        "/color" => r#", as in {"stops": [{"t": 0, "color": [1, 0, 0, 1]}]}"#,
+        "/sizeCurve" => r#", as in {"keys": [{"t": 0, "v": 1}]}"#,
+        "/shape" => r#", as in {"kind": "sphere", "radius": 1}"#,
+        _ => return None,
+    };
+    (json.pointer(&finding.pointer)?.kind() != Kind::Object).then_some(form)
+}
+
+/// A project's effects are played as they are stored, so nothing may be left to a default.
+fn with_every_field(effect: &ParticleEffect) -> Result<Json> {
+    let mut json = effect.to_json()?;
+    for spec in ParticleEffect::fields() {
+        if json.get(&spec.name).is_none_or(JsonRef::is_null) {
+            json.set(&spec.name, spec.default.clone());
+        }
+    }
+    for stop in json.pointer_mut("/color/stops").and_then(Json::as_array_mut).into_iter().flatten() {
+        if let Some(rgb) = stop.get_mut("color").and_then(Json::as_array_mut).filter(|parts| parts.len() == 3) {
+            rgb.push(1.into());
+        }
+    }
+    Ok(json)
+}
+
+/// Collects findings while the rules are applied.
+struct Rules(Vec<Diagnostic>);
+
+impl Rules {
+    fn refuse_bad_keys(&mut self, effect: &ParticleEffect) {
+        let stops: Vec<f64> = effect.color.stops.iter().map(|stop| stop.t).collect();
+        let keys: Vec<f64> = effect.size_curve.keys.iter().map(|key| key.t).collect();
+        for (list, times) in [("/color/stops", stops), ("/sizeCurve/keys", keys)] {
+            if times.is_empty() {
+                self.refuse(list, "the list is empty; give it at least one entry".into());
+            }
+            for (index, t) in times.iter().enumerate().filter(|(_, t)| !(0.0..=1.0).contains(*t)) {
+                self.refuse(format_args!("{list}/{index}/t"), format!("t is {t}; give a number from 0 to 1"));
+            }
+            self.require_ascending(list, "t", &times);
+        }
+        let times: Vec<f64> = effect.bursts.iter().map(|burst| burst.time).collect();
+        self.require_ascending("/bursts", "time", &times);
+    }
+
+    fn require_ascending(&mut self, list: &str, key: &str, times: &[f64]) {
+        for (index, [before, time]) in times.array_windows().enumerate().filter(|(_, [before, time])| time < before) {
+            let message = format!("{key} is {time}, but the one before is {before}; sort the list by ascending {key}");
+            self.refuse(format_args!("{list}/{}/{key}", index + 1), message);
+        }
+    }
+
+    fn refuse(&mut self, pointer: impl Display, message: String) {
+        self.0.push(Diagnostic::error(codes::BAD_KEYS, message).at(pointer));
+    }
+
+    fn require_shape_fields(&mut self, shape: &EmitterShape) {
+        let given = |key: &str| shape.origin.json().and_then(|json| json.get(key)).is_some_and(|it| !it.is_null());
+        let needed = EmitterShape::fields().iter().filter(|spec| shape.kind.required_keys().contains(&&*spec.name));
+        for FieldSpec { name, field_type, .. } in needed.filter(|spec| !given(&spec.name)) {
+            let message = format!("a {} needs the field {name:?}; add it as {field_type}", shape.kind);
+            self.0.push(Diagnostic::error(awaken_core::codes::MISSING_FIELD, message).at("/shape"));
+        }
+    }
+
+    fn clamp_numbers(&mut self, effect: &mut ParticleEffect) {
+        self.clamp("/rate", &mut effect.rate, NOT_NEGATIVE);
+        self.clamp("/maxParticles", &mut effect.max_particles, CAPACITY);
+        self.clamp("/lifetime", &mut effect.lifetime, LIFETIME);
+        self.clamp("/speed", &mut effect.speed, NOT_NEGATIVE);
+        self.clamp("/drag", &mut effect.drag, NOT_NEGATIVE);
+        self.clamp("/size", &mut effect.size, NOT_NEGATIVE);
+    }
+
+    fn clamp_shape(&mut self, shape: &mut EmitterShape) {
+        if let Some(angle) = &mut shape.angle_deg {
+            self.clamp("/shape/angleDeg", angle, ANGLE);
+        }
+        if let Some(radius) = &mut shape.radius {
+            self.clamp("/shape/radius", radius, NOT_NEGATIVE);
+        }
+        for (axis, extent) in shape.size.iter_mut().flatten().enumerate() {
+            self.clamp(format_args!("/shape/size/{axis}"), extent, NOT_NEGATIVE);
+        }
+    }
+
+    fn clamp_keys(&mut self, effect: &mut ParticleEffect) {
+        for (index, burst) in effect.bursts.iter_mut().enumerate() {
+            self.clamp(format_args!("/bursts/{index}/time"), &mut burst.time, NOT_NEGATIVE);
+            self.clamp(format_args!("/bursts/{index}/count"), &mut burst.count, COUNT);
+        }
+        for (index, stop) in effect.color.stops.iter_mut().enumerate() {
+            let Color { r, g, b, a } = &mut stop.color;
+            let parts = [(r, NOT_NEGATIVE), (g, NOT_NEGATIVE), (b, NOT_NEGATIVE), (a, ALPHA)];
+            for (part, (value, allowed)) in parts.into_iter().enumerate() {
+                self.clamp(format_args!("/color/stops/{index}/color/{part}"), value, allowed);
+            }
+        }
+        for (index, key) in effect.size_curve.keys.iter_mut().enumerate() {
+            self.clamp(format_args!("/sizeCurve/keys/{index}/v"), &mut key.v, NOT_NEGATIVE);
+        }
+    }
+
+    fn clamp(&mut self, pointer: impl Display, value: &mut f64, allowed: Allowed) {
+        let clamped = value.clamp(allowed.least, allowed.most);
+        let nearest = if allowed.whole { clamped.round() } else { clamped };
+        if nearest != *value {
+            let found = Json::number(*value).unwrap_or_default();
+            let message = format!("{found} counts as {nearest}, because this must be {}", allowed.words);
+            self.0.push(Diagnostic::warning(codes::CLAMPED, message).at(pointer));
+            *value = nearest;
+        }
+    }
+}
