@@ -1,0 +1,11 @@
+// `cargo xtask lint-js` applies this to every script in the repository.
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  { rules: { "eqeqeq": "error", "no-var": "error", "prefer-const": "error", "no-unused-vars": ["error", { ignoreRestSiblings: true }] } },
+  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+  // Oracles hand functions to a browser, and a `.js` file is part of a page.
+  { files: ["**/oracles/**", "**/*.js"], languageOptions: { globals: globals.browser } },
+];

@@ -1,0 +1,4 @@
+// Packages that come without types.
+declare module "bg2io";
+declare module "bg2io/*";
+declare module "gltf-validator";

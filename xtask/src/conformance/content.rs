@@ -1,0 +1,11 @@
+//! Content files and packages.
+
+use anyhow::Result;
+
+use super::Suite;
+use super::trial::Skip;
+
+pub(super) fn check(suite: &mut Suite) -> Result<()> {
+    suite.check("content", "", "its checks", |_| Err(Skip("none is written yet".into()).into()));
+    Ok(())
+}

@@ -1,0 +1,11 @@
+//! Diff and merge.
+
+use anyhow::Result;
+
+use super::Suite;
+use super::trial::Skip;
+
+pub(super) fn check(suite: &mut Suite) -> Result<()> {
+    suite.check("diff", "", "its checks", |_| Err(Skip("none is written yet".into()).into()));
+    Ok(())
+}

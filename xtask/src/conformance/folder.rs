@@ -1,0 +1,11 @@
+//! A project as a folder.
+
+use anyhow::Result;
+
+use super::Suite;
+use super::trial::Skip;
+
+pub(super) fn check(suite: &mut Suite) -> Result<()> {
+    suite.check("folder", "", "its checks", |_| Err(Skip("none is written yet".into()).into()));
+    Ok(())
+}

@@ -1,0 +1,11 @@
+//! Yugma and rig scenes.
+
+use anyhow::Result;
+
+use super::Suite;
+use super::trial::Skip;
+
+pub(super) fn check(suite: &mut Suite) -> Result<()> {
+    suite.check("yugma", "", "its checks", |_| Err(Skip("none is written yet".into()).into()));
+    Ok(())
+}

@@ -1,0 +1,92 @@
+//! Node scripts, and the pinned npm packages that they import.
+//!
+//! Packages are installed under `target/npm`. Node looks for them above the importing file, so the
+//! repository's scripts run from a copy in that folder.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+use crate::process::Run;
+use crate::workspace::{files_under, has_extension, read, root, target, write};
+
+const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
+const REFERENCE: &str = "xtask/reference";
+
+/// Runs a script that imports no package, given by its path under `xtask/`.
+pub(crate) fn plain_script(path: &str) -> Command {
+    let mut command = Command::new("node");
+    command.arg(root().join("xtask").join(path));
+    command
+}
+
+/// A copy of the repository's scripts from which the packages can be imported.
+pub(crate) struct Scripts(TempDir);
+
+impl Scripts {
+    pub(crate) fn install() -> Result<Scripts> {
+        let copy = TempDir::with_prefix_in("scripts-", install_packages()?)?;
+        for file in files_under(root())? {
+            let path = file.strip_prefix(root())?;
+            let is_script = has_extension(path, &["js", "mjs"]) && !path.starts_with("fuzz");
+            if is_script || path.starts_with("xtask/npm") || path.starts_with("xtask/oracles") {
+                write(copy.path().join(path), read(&file)?)?;
+            }
+        }
+        Ok(Scripts(copy))
+    }
+
+    /// Runs a script, given by its path under `xtask/`.
+    pub(crate) fn command(&self, path: &str) -> Command {
+        let mut command = Command::new("node");
+        command.arg(self.0.path().join("xtask").join(path));
+        command
+    }
+
+    fn tool(&self, path: &str) -> Command {
+        let mut command = Command::new("node");
+        command.arg(target().join("npm/node_modules").join(path)).current_dir(self.0.path());
+        command
+    }
+}
+
+/// Installs what the lock file pins, unless it is there already, and returns the folder.
+fn install_packages() -> Result<PathBuf> {
+    let (pinned, folder) = (root().join("xtask/npm"), target().join("npm"));
+    let (lock, stamp) = (read(pinned.join("package-lock.json"))?, folder.join("node_modules/.installed-lock"));
+    if read(&stamp).is_ok_and(|installed| installed == lock) {
+        return Ok(folder);
+    }
+    for name in ["package.json", "package-lock.json"] {
+        write(folder.join(name), read(pinned.join(name))?)?;
+    }
+    let mut npm = Command::new(NPM);
+    npm.args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]).current_dir(&folder);
+    npm.capture().and_then(|run| run.exited(0)).context("cannot install the npm packages")?;
+    write(stamp, lock)?;
+    Ok(folder)
+}
+
+/// Runs eslint on every script, and tsc on all but the reference codec, which has no type comments.
+pub(crate) fn lint() -> Result<()> {
+    let scripts = Scripts::install()?;
+    let eslint = scripts.tool("eslint/bin/eslint.js").args(["--config", "xtask/npm/eslint.config.mjs", "."]).run();
+    exempt_from_type_checks(&scripts.0.path().join(REFERENCE))?;
+    let tsc = scripts.tool("typescript/bin/tsc").args(["--project", "xtask/npm"]).run();
+    ensure!(eslint.is_ok(), "eslint found problems");
+    ensure!(tsc.is_ok(), "tsc found problems");
+    println!("eslint and tsc found no problem");
+    Ok(())
+}
+
+/// tsc checks whatever is imported, excluded or not, unless the file itself says otherwise.
+fn exempt_from_type_checks(folder: &Path) -> Result<()> {
+    for file in files_under(folder)? {
+        let source = read(&file)?;
+        let body = source.strip_prefix(b"#!/usr/bin/env node").unwrap_or(&source);
+        write(&file, [b"// @ts-nocheck\n", body].concat())?;
+    }
+    Ok(())
+}
