@@ -1,1 +1,37 @@
-//! Read, upgrade, save, unpack, validate and ship Awaken 3D projects without losing a byte.
+#![doc = include_str!("../README.md")]
+
+mod asset;
+mod codec;
+pub mod codes;
+mod container;
+mod document;
+pub mod edit;
+pub mod effect;
+pub mod files;
+pub mod folder;
+pub mod graph;
+pub mod image;
+mod inventory;
+mod pattern;
+mod project;
+pub mod records;
+pub mod ship;
+mod tables;
+#[cfg(feature = "typescript")]
+pub mod typescript;
+pub mod validate;
+
+pub use asset::Asset;
+pub use awaken_core as core;
+pub use awaken_core::{Error, Result};
+pub use codec::clip::{Channel, ChannelPath, ClipData, Interpolation, JointRef, RigClipData};
+pub use codec::mesh::{MeshData, VertexColors};
+pub use codec::numeric::{SkinData, TerrainData};
+pub use codec::texture::{TextureData, TexturePng};
+pub use document::Document;
+pub use inventory::stored_size;
+pub use pattern::Pattern;
+pub use project::{
+    PROJECT_VERSION, ProjectBundle, decode_project, decode_project_with, encode_project, encode_project_v3, is_project,
+};
+pub use tables::{AssetId, Table};

@@ -46,6 +46,13 @@ impl From<Vec<u8>> for Bytes {
     }
 }
 
+/// Copies only when the buffer is shared or larger.
+impl From<Bytes> for Vec<u8> {
+    fn from(bytes: Bytes) -> Vec<u8> {
+        if bytes.len() == bytes.buffer.len() { Arc::unwrap_or_clone(bytes.buffer) } else { bytes.to_vec() }
+    }
+}
+
 impl From<&[u8]> for Bytes {
     fn from(bytes: &[u8]) -> Bytes {
         bytes.to_vec().into()

@@ -10,6 +10,7 @@ mod field;
 mod macros;
 mod record;
 mod registry;
+mod schema;
 mod spec;
 mod walk;
 

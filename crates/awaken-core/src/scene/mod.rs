@@ -14,8 +14,10 @@ pub use migrate::{SCENE_MIGRATIONS, SCENE_VERSION, SceneMigration, migrate_scene
 pub(crate) use validate::dangling;
 pub use validate::validate_scene;
 
+use std::collections::BTreeSet;
+
 use crate::json::{self, Kind};
-use crate::{Context, Error, Field, FieldType, Json, JsonRef, Outcome, Result, codes};
+use crate::{Context, Error, Field, FieldType, Json, JsonRef, Outcome, Registry, Result, codes};
 
 /// A scene or prefab (the engine's `SceneJSON`). Cloning is cheap; load it into a [`World`](crate::World) to edit it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,6 +69,12 @@ impl Scene {
     /// How many entities it has.
     pub fn entity_count(&self) -> usize {
         self.entity_views().count()
+    }
+
+    /// The names of the components that it uses and `registry` does not know.
+    pub fn unknown_components(&self, registry: &Registry) -> BTreeSet<String> {
+        let components = self.entity_views().filter_map(|entity| entity.get("components")).flat_map(JsonRef::members);
+        components.filter(|(name, _)| registry.fields(name).is_none()).map(|(name, _)| name.into()).collect()
     }
 
     /// The same scene, with its version and unknown keys, holding other entities.

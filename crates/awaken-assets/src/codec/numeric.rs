@@ -1,0 +1,139 @@
+//! Spans that are plain arrays of little-endian numbers, and the assets made of nothing else.
+
+use std::borrow::Cow;
+
+use awaken_core::{Bytes, Error, Field, Json, JsonRef, Limits, Outcome, Result, define_record};
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
+use crate::{Asset, Table, codes};
+
+#[cfg(target_endian = "big")]
+compile_error!("spans are viewed in place, which needs a little-endian target");
+
+pub(crate) trait Plain: FromBytes + IntoBytes + Immutable + KnownLayout + Copy {}
+
+impl<T: FromBytes + IntoBytes + Immutable + KnownLayout + Copy> Plain for T {}
+
+/// The span under `field` as values of `T`, of which there must be `count` if that is given. Copies only when the
+/// bytes are not aligned.
+pub(crate) fn view<'a, T: Plain>(bytes: &'a [u8], count: Option<usize>, field: &str) -> Result<Cow<'a, [T]>> {
+    let size = size_of::<T>();
+    let count = count.unwrap_or(bytes.len() / size);
+    if count.checked_mul(size) != Some(bytes.len()) {
+        let message = format!("found {} bytes for {count} values of {size} bytes; import the asset again", bytes.len());
+        return Err(Error::new(codes::ATTRIBUTE_LENGTH, message).at(format_args!("/{field}")));
+    }
+    Ok(<[T]>::ref_from_bytes(bytes).map_or_else(
+        |_| bytes.chunks_exact(size).filter_map(|value| T::read_from_bytes(value).ok()).collect(),
+        Cow::Borrowed,
+    ))
+}
+
+pub(crate) fn to_span<T: Plain>(values: &[T]) -> Bytes {
+    values.as_bytes().into()
+}
+
+/// Refuses an array that has not one value for each of `expected` things.
+pub(crate) fn check_count(field: &str, found: usize, expected: usize, things: &str) -> Result<()> {
+    if found != expected {
+        let message = format!("found {found} values for {expected} {things}; give one for each");
+        return Err(Error::new(codes::ATTRIBUTE_LENGTH, message).at(format_args!("/{field}")));
+    }
+    Ok(())
+}
+
+/// The record to patch: `previous` with its unknown fields, or a new one.
+pub(crate) fn previous_or_new<T: Field + Default>(previous: Option<JsonRef<'_>>) -> T {
+    previous.and_then(|record| T::read(record).ok()).unwrap_or_default()
+}
+
+define_record! {
+    pub(crate) struct StoredSkin {
+        skeleton: String => asset("skeletons"),
+        joints: Bytes => required(),
+        weights: Bytes => required(),
+    }
+}
+
+/// How each vertex of a mesh follows a skeleton.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SkinData {
+    /// The skeleton's id.
+    pub skeleton: String,
+    /// For each vertex, four indices into the skeleton's joints.
+    pub joints: Vec<[u16; 4]>,
+    /// For each vertex, how much each of those joints counts.
+    pub weights: Vec<[f32; 4]>,
+}
+
+impl Asset for SkinData {
+    const TABLE: Table = Table::Skins;
+
+    fn decode(record: JsonRef<'_>, limits: &Limits) -> Result<SkinData> {
+        let stored = StoredSkin::read(record)?;
+        limits.check_asset_bytes(stored.joints.len() as u64 + stored.weights.len() as u64)?;
+        let joints = view(&stored.joints, None, "joints")?.into_owned();
+        let weights = view(&stored.weights, Some(joints.len()), "weights")?.into_owned();
+        Ok(SkinData { skeleton: stored.skeleton, joints, weights })
+    }
+
+    fn encode(&self, previous: Option<JsonRef<'_>>, _: &Limits) -> Result<Outcome<Json>> {
+        check_count("weights", self.weights.len(), self.joints.len(), "vertices")?;
+        let (joints, weights) = (to_span(&self.joints), to_span(&self.weights));
+        let stored = StoredSkin { skeleton: self.skeleton.clone(), joints, weights, ..previous_or_new(previous) };
+        stored.to_json().map(Into::into)
+    }
+}
+
+define_record! {
+    pub(crate) struct StoredTerrain {
+        name: String,
+        resolution: u32 => required(),
+        size: f64,
+        heights: Bytes => required(),
+        splat: Option<Bytes>,
+    }
+}
+
+/// A square height field.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TerrainData {
+    /// The name that people see.
+    pub name: String,
+    /// How many heights lie along one side.
+    pub resolution: u32,
+    /// The length of one side, in metres.
+    pub size: f64,
+    /// The heights, row by row.
+    pub heights: Vec<f32>,
+    /// The weights of its layers, as the editor stores them.
+    pub splat: Option<Bytes>,
+}
+
+fn samples(resolution: u32) -> usize {
+    (resolution as usize).saturating_pow(2)
+}
+
+impl Asset for TerrainData {
+    const TABLE: Table = Table::Terrains;
+
+    fn decode(record: JsonRef<'_>, limits: &Limits) -> Result<TerrainData> {
+        let StoredTerrain { name, resolution, size, heights, splat, .. } = StoredTerrain::read(record)?;
+        limits.check_asset_bytes(heights.len() as u64)?;
+        let heights = view(&heights, Some(samples(resolution)), "heights")?.into_owned();
+        Ok(TerrainData { name, resolution, size, heights, splat })
+    }
+
+    fn encode(&self, previous: Option<JsonRef<'_>>, _: &Limits) -> Result<Outcome<Json>> {
+        check_count("heights", self.heights.len(), samples(self.resolution), "grid points")?;
+        let stored = StoredTerrain {
+            name: self.name.clone(),
+            resolution: self.resolution,
+            size: self.size,
+            heights: to_span(&self.heights),
+            splat: self.splat.clone(),
+            ..previous_or_new(previous)
+        };
+        stored.to_json().map(Into::into)
+    }
+}

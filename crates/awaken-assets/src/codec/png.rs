@@ -1,0 +1,127 @@
+//! Writes RGBA pixels as the PNG that a version 15 project holds.
+//!
+//! Bands of rows are compressed apart, so on any number of cores, and join into one zlib stream. Their height depends
+//! on the image alone, so the bytes do too.
+
+use awaken_core::parallel;
+use miniz_oxide::deflate::core::{CompressorOxide, TDEFLFlush, compress_to_output, create_comp_flags_from_zip_params};
+
+pub(crate) const SIGNATURE: &[u8; 8] = b"\x89PNG\r\n\x1a\n";
+const ZLIB_HEADER: [u8; 2] = [0x78, 0x5E];
+const BAND_BYTES: usize = 1 << 20;
+const PIXEL: usize = 4;
+
+#[derive(Clone, Copy)]
+enum Method {
+    /// At zlib level 4: best for flat colours.
+    Unfiltered,
+    /// At zlib level 2: best for photographs.
+    Paeth,
+}
+
+struct Rows<'a> {
+    pixels: &'a [u8],
+    stride: usize,
+}
+
+/// `pixels` must be `width` by `height`, and not empty.
+pub(crate) fn encode(width: u32, height: u32, pixels: &[u8]) -> Vec<u8> {
+    let rows = Rows { pixels, stride: width as usize * PIXEL };
+    let height_in_rows = height as usize;
+    let sample_size =
+        |method| compress(&rows.filter((0..height_in_rows).filter(|y| y % 128 < 8), method), method, true).len();
+    let (unfiltered, paeth) = parallel::join(|| sample_size(Method::Unfiltered), || sample_size(Method::Paeth));
+    let method = if unfiltered < paeth { Method::Unfiltered } else { Method::Paeth };
+
+    let band_height = BAND_BYTES.div_ceil(rows.stride);
+    let tops: Vec<usize> = (0..height_in_rows).step_by(band_height).collect();
+    let bands = parallel::map(&tops, |&top| {
+        let bottom = height_in_rows.min(top + band_height);
+        let filtered = rows.filter(top..bottom, method);
+        (
+            compress(&filtered, method, bottom == height_in_rows),
+            miniz_oxide::mz_adler32_oxide(1, &filtered),
+            filtered.len(),
+        )
+    });
+
+    let checksum = bands.iter().fold(1, |sum, &(_, band, length)| join_adler32(sum, band, length)).to_be_bytes();
+    let mut stream: Vec<&[u8]> = vec![&ZLIB_HEADER];
+    stream.extend(bands.iter().map(|(compressed, ..)| compressed.as_slice()));
+    stream.push(&checksum);
+    let mut file = Vec::with_capacity(64 + stream.iter().map(|part| part.len()).sum::<usize>());
+    file.extend(SIGNATURE);
+    push_chunk(&mut file, b"IHDR", &[&width.to_be_bytes(), &height.to_be_bytes(), &[8, 6, 0, 0, 0]]);
+    push_chunk(&mut file, b"IDAT", &stream);
+    push_chunk(&mut file, b"IEND", &[]);
+    file
+}
+
+impl Rows<'_> {
+    fn row(&self, y: usize) -> &[u8] {
+        &self.pixels[y * self.stride..][..self.stride]
+    }
+
+    fn filter(&self, rows: impl Iterator<Item = usize>, method: Method) -> Vec<u8> {
+        let blank = vec![0; self.stride];
+        let mut out = Vec::with_capacity(rows.size_hint().0 * (self.stride + 1));
+        for y in rows {
+            let row = self.row(y);
+            if matches!(method, Method::Unfiltered) {
+                out.push(0);
+                out.extend(row);
+                continue;
+            }
+            let above = y.checked_sub(1).map_or(blank.as_slice(), |y| self.row(y));
+            out.push(4);
+            out.extend(row[..PIXEL].iter().zip(above).map(|(value, up)| value.wrapping_sub(*up)));
+            let neighbours = row.iter().zip(&above[PIXEL..]).zip(above);
+            out.extend(
+                row[PIXEL..]
+                    .iter()
+                    .zip(neighbours)
+                    .map(|(value, ((&left, &up), &corner))| value.wrapping_sub(paeth(left, up, corner))),
+            );
+        }
+        out
+    }
+}
+
+#[inline]
+fn paeth(left: u8, up: u8, corner: u8) -> u8 {
+    let (from_up, from_left) = (i16::from(up) - i16::from(corner), i16::from(left) - i16::from(corner));
+    let (to_left, to_up, to_corner) = (from_up.abs(), from_left.abs(), (from_up + from_left).abs());
+    let up_or_corner = if to_up <= to_corner { up } else { corner };
+    if to_left <= to_up.min(to_corner) { left } else { up_or_corner }
+}
+
+/// Raw DEFLATE that ends on a byte, so that the next band can follow.
+fn compress(data: &[u8], method: Method, is_last: bool) -> Vec<u8> {
+    const RAW_STREAM: i32 = -15;
+    let level = if matches!(method, Method::Unfiltered) { 4 } else { 2 };
+    let mut compressor = Box::new(CompressorOxide::new(create_comp_flags_from_zip_params(level, RAW_STREAM, 0)));
+    let mut out = Vec::with_capacity(data.len() / 2);
+    compress_to_output(&mut compressor, data, if is_last { TDEFLFlush::Finish } else { TDEFLFlush::Sync }, |block| {
+        out.extend_from_slice(block);
+        true
+    });
+    out
+}
+
+/// The Adler-32 of two stretches of bytes, from that of each and the length of the second.
+fn join_adler32(first: u32, second: u32, second_length: usize) -> u32 {
+    const BASE: u64 = 65_521;
+    let halves = |sum: u32| (u64::from(sum & 0xFFFF), u64::from(sum >> 16));
+    let ((low_1, high_1), (low_2, high_2)) = (halves(first), halves(second));
+    let carried = low_1 + BASE - 1;
+    let (low, high) = (carried + low_2, high_1 + high_2 + carried * (second_length as u64 % BASE));
+    (((high % BASE) << 16) | (low % BASE)) as u32
+}
+
+fn push_chunk(file: &mut Vec<u8>, kind: &[u8; 4], parts: &[&[u8]]) {
+    file.extend((parts.iter().map(|part| part.len()).sum::<usize>() as u32).to_be_bytes());
+    let start = file.len();
+    file.extend(kind);
+    parts.iter().for_each(|part| file.extend_from_slice(part));
+    file.extend(crc32fast::hash(&file[start..]).to_be_bytes());
+}

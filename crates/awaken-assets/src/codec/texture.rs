@@ -1,0 +1,186 @@
+//! Textures: raw RGBA, DEFLATEd, or an image file.
+
+use awaken_core::{Bytes, Error, Field, Json, JsonRef, Limits, Outcome, Result, define_record};
+
+use super::deflate::{deflate, inflate};
+use super::numeric::previous_or_new;
+use crate::{Asset, Table, codes, image};
+
+/// No device format needs more for a texel: four floats, and its mip levels.
+const MOST_DEVICE_BYTES_A_TEXEL: u64 = 32;
+
+/// A texture's decoded data.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TextureData {
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+    /// What it is used as, such as "albedo" or "normal".
+    pub role: String,
+    /// The name of the device's encoding, for a texture that is not RGBA.
+    pub format: Option<String>,
+    /// 8-bit RGBA, row by row from the top; with a `format`, the device's bytes.
+    pub pixels: Vec<u8>,
+}
+
+/// A texture as a PNG file, for moving one in or out without decoding and encoding it again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TexturePng {
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+    /// What it is used as, such as "albedo" or "normal".
+    pub role: String,
+    /// The file.
+    pub png: Bytes,
+}
+
+impl TexturePng {
+    /// Checks an image file by decoding it, and converts it unless it [is storable](image::is_storable_png).
+    pub fn from_image(file: Bytes, role: &str, limits: &Limits) -> Result<TexturePng> {
+        let image::Image { width, height, pixels } = image::decode(&file, limits)?;
+        let png = if image::is_storable_png(&file) { file } else { image::encode_png(width, height, &pixels)?.into() };
+        Ok(TexturePng { width, height, role: role.to_owned(), png })
+    }
+}
+
+define_record! {
+    pub(crate) struct StoredTexture {
+        width: u32 => required(),
+        height: u32 => required(),
+        role: String,
+        format: Option<String>,
+        z: Option<bool>,
+        png: Option<bool>,
+        /// A ship file's way to say that `data` is an image file.
+        mime: Option<String>,
+        data: Bytes => required(),
+    }
+}
+
+impl StoredTexture {
+    fn is_image_file(&self) -> bool {
+        self.png == Some(true) || (self.mime.is_some() && self.z != Some(true) && image::sniff(&self.data).is_some())
+    }
+
+    fn is_device_encoded(&self) -> bool {
+        self.format.as_ref().is_some_and(|format| !format.is_empty())
+    }
+
+    fn pixels(&self, limits: &Limits) -> Result<Bytes> {
+        limits.check_image(self.width, self.height)?;
+        self.decode_data(limits).map_err(|error| error.at("/data"))
+    }
+
+    fn decode_data(&self, limits: &Limits) -> Result<Bytes> {
+        let (width, height) = (self.width, self.height);
+        let wrong_size = |found: String| {
+            let message = format!("the texture says {width} x {height}, but holds {found}; import it again");
+            Err(Error::new(codes::TEXTURE_SIZE, message))
+        };
+        if self.is_image_file() {
+            let image = image::decode(&self.data, limits)?;
+            let agrees = (image.width, image.height) == (width, height);
+            return if agrees {
+                Ok(image.pixels.into())
+            } else {
+                wrong_size(format!("{} x {}", image.width, image.height))
+            };
+        }
+        let texels = u64::from(width) * u64::from(height);
+        let most = if self.is_device_encoded() { (texels + 64) * MOST_DEVICE_BYTES_A_TEXEL } else { texels * 4 };
+        let most = usize::try_from(most.min(limits.asset_bytes)).unwrap_or(usize::MAX);
+        let data: Bytes = if self.z == Some(true) { inflate(&self.data, most)?.into() } else { self.data.clone() };
+        if self.is_device_encoded() || data.len() == most {
+            Ok(data)
+        } else {
+            wrong_size(format!("{} bytes", data.len()))
+        }
+    }
+
+    /// Stores `pixels` as version 15 does. No PNG can have a side of 0, so such a texture stays raw.
+    fn set_pixels(&mut self, pixels: &[u8]) -> Result<()> {
+        (self.z, self.png, self.data) = if self.is_device_encoded() {
+            (Some(true), None, deflate(pixels).into())
+        } else if pixels.is_empty() && self.width.min(self.height) == 0 {
+            (None, None, Bytes::default())
+        } else {
+            (None, Some(true), image::encode_png(self.width, self.height, pixels)?.into())
+        };
+        Ok(())
+    }
+}
+
+impl Asset for TextureData {
+    const TABLE: Table = Table::Textures;
+
+    fn decode(record: JsonRef<'_>, limits: &Limits) -> Result<TextureData> {
+        let stored = StoredTexture::read(record)?;
+        let pixels = stored.pixels(limits)?.into();
+        Ok(TextureData { width: stored.width, height: stored.height, role: stored.role, format: stored.format, pixels })
+    }
+
+    fn encode(&self, previous: Option<JsonRef<'_>>, limits: &Limits) -> Result<Outcome<Json>> {
+        limits.check_image(self.width, self.height)?;
+        let old: StoredTexture = previous_or_new(previous);
+        let unchanged = (old.width, old.height, &old.format) == (self.width, self.height, &self.format)
+            && old.pixels(limits).is_ok_and(|pixels| *pixels == self.pixels);
+        let (role, format) = (self.role.clone(), self.format.clone());
+        let mut stored = StoredTexture { width: self.width, height: self.height, role, format, ..old };
+        if !unchanged {
+            stored.set_pixels(&self.pixels)?;
+        }
+        stored.to_json().map(Into::into)
+    }
+}
+
+impl Asset for TexturePng {
+    const TABLE: Table = Table::Textures;
+
+    fn decode(record: JsonRef<'_>, limits: &Limits) -> Result<TexturePng> {
+        let stored = StoredTexture::read(record)?;
+        if let Some(format) = stored.format.as_ref().filter(|_| stored.is_device_encoded()) {
+            let message = format!("the texture is encoded as {format}, which has no PNG form; import it again as RGBA");
+            return Err(Error::new(codes::BAD_IMAGE, message));
+        }
+        let png = if stored.is_image_file() && image::sniff(&stored.data) == Some("image/png") {
+            stored.data
+        } else {
+            image::encode_png(stored.width, stored.height, &stored.pixels(limits)?)?.into()
+        };
+        Ok(TexturePng { width: stored.width, height: stored.height, role: stored.role, png })
+    }
+
+    fn encode(&self, previous: Option<JsonRef<'_>>, _: &Limits) -> Result<Outcome<Json>> {
+        let stored = StoredTexture {
+            width: self.width,
+            height: self.height,
+            role: self.role.clone(),
+            format: None,
+            z: None,
+            png: Some(true),
+            mime: None,
+            data: self.png.clone(),
+            ..previous_or_new(previous)
+        };
+        stored.to_json().map(Into::into)
+    }
+}
+
+/// A record as version 15 stores it: RGBA as a PNG, a device's bytes DEFLATEd.
+pub(crate) fn as_png(record: JsonRef<'_>, limits: &Limits) -> Result<Json> {
+    let mut stored = StoredTexture::read(record)?;
+    if !(stored.is_image_file() || (stored.is_device_encoded() && stored.z == Some(true))) {
+        stored.set_pixels(&stored.pixels(limits)?)?;
+    }
+    stored.to_json()
+}
+
+/// A record as the versions before 7 store it: not compressed.
+pub(crate) fn as_raw(record: JsonRef<'_>, limits: &Limits) -> Result<Json> {
+    let stored = StoredTexture::read(record)?;
+    StoredTexture { data: stored.pixels(limits)?, z: None, png: None, ..stored }.to_json()
+}

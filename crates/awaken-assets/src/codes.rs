@@ -1,0 +1,17 @@
+//! The diagnostic codes of containers, projects and their records.
+
+awaken_core::define_codes! {
+    BAD_SPAN = "bad-span": "A span is not two whole numbers, is not aligned, or lies outside the blob.";
+    PINNED_BLOB = "pinned-blob": "It is not certain which values are spans, so a save keeps every old byte in place.";
+    UNRECOGNISED_RECORD = "unrecognised-record": "A record lacks the fields that we expect; it is kept as it is.";
+    UPGRADE_BLOCKED = "upgrade-blocked": "A record cannot be converted, so the project opens but cannot be saved.";
+    ID_CHANGED = "id-changed": "An asset got another id, because its own was taken.";
+    WOULD_LOSE = "would-lose": "An older format cannot hold something that the project has.";
+    ATTRIBUTE_LENGTH = "attribute-length": "An array's length disagrees with the count that it belongs to.";
+    INDEX_RANGE = "index-range": "A mesh index is past the last vertex.";
+    COARSE_UVS = "coarse-uvs": "A mesh's UVs span so much that quantizing them is visible.";
+    BAD_IMAGE = "bad-image": "An image or a texture's data cannot be decoded.";
+    TEXTURE_SIZE = "texture-size": "A texture's data is not of its stated width and height.";
+    AMBIGUOUS_ID = "ambiguous-id": "An id without its table names several assets.";
+    READ_ONLY = "read-only": "The file to be written is read-only.";
+}

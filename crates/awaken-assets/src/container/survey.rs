@@ -1,0 +1,201 @@
+//! Which pairs of integers in a container's JSON are spans.
+//!
+//! Under the fields that we know, all are. Elsewhere, outside scenes, those are that exactly tile what the known
+//! spans leave of the blob, and those that equal a span. When that is not certain we do not guess: we report a doubt.
+
+use std::collections::HashSet;
+
+use awaken_core::json::{Kind, Place};
+use awaken_core::{Diagnostic, JsonRef};
+
+use super::tiling::{Tiling, tile};
+use super::{ALIGNMENT, aligned, bad_span, cut_short};
+use crate::{Table, codes, tables};
+
+/// An offset and a length.
+pub(super) type Pair = (usize, usize);
+
+#[derive(Clone, Debug)]
+pub(super) struct Span {
+    pub(super) pointer: String,
+    pub(super) offset: usize,
+    pub(super) length: usize,
+}
+
+impl Span {
+    pub(super) fn end(&self) -> usize {
+        self.offset.saturating_add(self.length)
+    }
+
+    pub(super) fn pair(&self) -> Pair {
+        (self.offset, self.length)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Survey {
+    /// Each lies inside the blob. With a doubt, only those under known fields.
+    pub(super) spans: Vec<Span>,
+    pub(super) errors: Vec<Diagnostic>,
+    pub(super) doubt: Option<Diagnostic>,
+}
+
+pub(super) fn survey(root: JsonRef<'_>, version: u32, blob_length: usize, is_zero: &dyn Fn(usize) -> bool) -> Survey {
+    let mut survey = Survey::default();
+    let mut claimed = HashSet::new();
+    for_each_known_field(root, version, &mut |value, place| match check_span(value, blob_length) {
+        Ok(None) => {}
+        Ok(Some((offset, length))) => {
+            claimed.insert(place.to_string());
+            survey.spans.push(Span { pointer: place.to_string(), offset, length });
+        }
+        Err(problem) => survey.errors.push(problem.at(place)),
+    });
+    if !survey.errors.is_empty() {
+        return survey;
+    }
+    let candidates: Vec<Span> =
+        pairs_outside_scenes(root).into_iter().filter(|pair| !claimed.contains(&pair.pointer)).collect();
+    let known: Vec<Pair> = survey.spans.iter().map(Span::pair).filter(|(_, length)| *length > 0).collect();
+    let pairs: Vec<Pair> = candidates.iter().map(Span::pair).collect();
+    match tile(&known, &pairs, blob_length, is_zero) {
+        Tiling::One(tiles) => {
+            let spans: HashSet<Pair> = tiles.iter().chain(&known).copied().collect();
+            let found: Vec<Span> = candidates.into_iter().filter(|pair| spans.contains(&pair.pair())).collect();
+            survey.doubt = doubt_at_zero(root, &known, &found);
+            survey.spans.extend(found.into_iter().filter(|_| survey.doubt.is_none()));
+        }
+        Tiling::CutShort(pair) => {
+            let beyond = candidates.iter().filter(|candidate| candidate.pair() == pair).take(1);
+            survey.errors.extend(
+                beyond.map(|span| cut_short("this span's blob", span.end(), blob_length).at(&span.pointer).into()),
+            );
+        }
+        Tiling::Unclear { gap, several } => {
+            let inside: Vec<&Span> = candidates.iter().filter(|pair| gap.contains(&pair.offset)).collect();
+            let fit = if several { "more than one choice of pairs fills" } else { "no choice of pairs fills" };
+            survey.doubt = Some(doubt(&format!("{fit} bytes {} to {} of the blob", gap.start, gap.end), &inside));
+        }
+    }
+    survey
+}
+
+fn for_each_known_field(root: JsonRef<'_>, version: u32, visit: &mut dyn FnMut(JsonRef<'_>, &Place<'_>)) {
+    let mut visit_table = |pointer: &str, fields: &[&str]| {
+        let Some(table) = root.pointer(pointer).filter(|_| !fields.is_empty()) else { return };
+        let mut visit_record = |record: JsonRef<'_>, place: &Place<'_>| {
+            let spans = record.members().filter(|(key, _)| fields.contains(&&**key));
+            spans.for_each(|(key, value)| visit(value, &place.key(&key)));
+        };
+        let place = Place::of(pointer);
+        table.members().for_each(|(id, record)| visit_record(record, &place.key(&id)));
+        table.items().enumerate().for_each(|(index, record)| visit_record(record, &place.index(index)));
+    };
+    for table in Table::ALL {
+        visit_table(&format!("/{table}"), &table.span_fields().collect::<Vec<_>>());
+    }
+    visit_table("/appSettings/images", &["data"]);
+    if version <= 4 {
+        visit_table("/modules", &["wasm"]);
+    }
+}
+
+/// Two numbers must be a sound span. Anything else makes the record one that we do not recognise.
+fn check_span(value: JsonRef<'_>, blob_length: usize) -> Result<Option<Pair>, Diagnostic> {
+    let is_two_numbers = value.items().take(3).map(JsonRef::kind).eq([Kind::Number; 2]);
+    let Some((offset, length)) = as_pair(value) else {
+        let cause = || format!("a span is two whole numbers of 0 or more, not {}", value.summary());
+        return if is_two_numbers { Err(bad_span(&cause())) } else { Ok(None) };
+    };
+    if !offset.is_multiple_of(ALIGNMENT) {
+        return Err(bad_span(&format!("the span starts at {offset}, which is not a multiple of {ALIGNMENT}")));
+    }
+    // An empty span may stand after final padding that was left out.
+    if length == 0 && offset <= aligned(blob_length) {
+        return Ok(Some((offset.min(blob_length), 0)));
+    }
+    if offset.checked_add(length).is_none_or(|end| end > blob_length) {
+        let cause =
+            format!("the span {value} ends past the blob's {blob_length} bytes: the file is cut short or damaged");
+        return Err(bad_span(&cause));
+    }
+    Ok(Some((offset, length)))
+}
+
+fn as_pair(value: JsonRef<'_>) -> Option<Pair> {
+    let mut items = value.items();
+    let (offset, length) = (items.next()?, items.next()?);
+    let size = |number: JsonRef<'_>| usize::try_from(number.as_i64()?).ok();
+    items.next().is_none().then(|| size(offset).zip(size(length))).flatten()
+}
+
+/// Every pair that could be a span with bytes in it.
+pub(super) fn pairs_outside_scenes(root: JsonRef<'_>) -> Vec<Span> {
+    let mut pairs = Vec::new();
+    for (key, value) in root.members().filter(|(key, _)| !tables::holds_scenes(key)) {
+        value.descend(&Place::ROOT.key(&key), &mut |value, place| {
+            let Some((offset, length)) = as_pair(value) else { return may_hold_lists(value) };
+            if length > 0 && offset.is_multiple_of(ALIGNMENT) {
+                pairs.push(Span { pointer: place.to_string(), offset, length });
+            }
+            false
+        });
+    }
+    let is_uv_bound =
+        |pointer: &str| pointer.starts_with("/meshes/") && (pointer.ends_with("/uvMin") || pointer.ends_with("/uvMax"));
+    pairs.retain(|pair| !is_uv_bound(&pair.pointer));
+    pairs
+}
+
+/// Spares the walk of long lists of numbers.
+fn may_hold_lists(value: JsonRef<'_>) -> bool {
+    match value.kind() {
+        Kind::Array => {
+            value.items().next().is_some_and(|first| first.kind() != Kind::Number)
+                || value.may_contain(",[")
+                || value.may_contain("{")
+        }
+        kind => kind == Kind::Object,
+    }
+}
+
+/// Where `[0, length]` stands in a scene.
+pub(super) fn find_in_scenes(root: JsonRef<'_>, length: usize) -> Option<Span> {
+    let (text, mut found) = (format!("[0,{length}]"), None);
+    for (key, scenes) in root.members().filter(|(key, _)| tables::holds_scenes(key)) {
+        scenes.descend(&Place::ROOT.key(&key), &mut |value, place| {
+            if as_pair(value) == Some((0, length)) {
+                found.get_or_insert_with(|| Span { pointer: place.to_string(), offset: 0, length });
+            }
+            found.is_none() && value.may_contain(&text)
+        });
+    }
+    found
+}
+
+/// `[0,80]` may as well be a range, so at offset 0 a second equal pair is not taken for a shared span.
+fn doubt_at_zero(root: JsonRef<'_>, known: &[Pair], found: &[Span]) -> Option<Diagnostic> {
+    let pairs = known.iter().copied().chain(found.iter().map(Span::pair));
+    let lengths: std::collections::BTreeSet<usize> =
+        pairs.filter(|(offset, _)| *offset == 0).map(|(_, length)| length).collect();
+    lengths.into_iter().find_map(|length| {
+        let in_scene = find_in_scenes(root, length);
+        let equal: Vec<&Span> = found.iter().filter(|span| span.pair() == (0, length)).chain(&in_scene).collect();
+        let claims = equal.len() + usize::from(known.contains(&(0, length)));
+        (claims > 1)
+            .then(|| doubt(&format!("bytes 0 to {length} of the blob have more than one possible owner"), &equal))
+    })
+}
+
+fn doubt(cause: &str, pairs: &[&Span]) -> Diagnostic {
+    const MOST_LISTED: usize = 8;
+    let listed =
+        pairs.iter().take(MOST_LISTED).map(|span| format!("{} = [{},{}]", span.pointer, span.offset, span.length));
+    let listed =
+        if pairs.is_empty() { "no pair points there".to_owned() } else { listed.collect::<Vec<_>>().join(", ") };
+    let message = format!(
+        "{cause} ({listed}), so the blob is pinned: a save keeps every old byte at its offset and appends what is \
+         new; save the project once in the editor to lay it out afresh"
+    );
+    Diagnostic::warning(codes::PINNED_BLOB, message)
+}

@@ -1,0 +1,152 @@
+//! Projects to and from bytes and files.
+
+use std::io::Write;
+use std::path::Path;
+
+use awaken_core::{Bytes, Context, Diagnostic, Error, Json, Outcome, Result, Severity, codes, json};
+
+use super::{PROJECT_VERSION, ProjectBundle, open_scene, upgrade};
+use crate::container::{self, Header};
+use crate::document::unrecognised;
+use crate::files::{self, WriteOptions, Written};
+use crate::{Document, Table};
+
+const MAGIC: &[u8; 4] = b"AWKN";
+pub(super) const EARLIER_MAGIC: &[u8; 4] = b"FRGE";
+
+/// Whether a file starts as a project or a package does.
+pub fn is_project(file: &[u8]) -> bool {
+    Header::has_magic(file, MAGIC) || Header::has_magic(file, EARLIER_MAGIC)
+}
+
+/// Reads a project of any version and upgrades it. [`decode_project_with`] gives the warnings.
+pub fn decode_project(file: impl Into<Bytes>) -> Result<ProjectBundle> {
+    Ok(decode_project_with(file, &Context::default())?.value)
+}
+
+/// Reads a project of any version and upgrades it.
+///
+/// This checks the header, the JSON and the spans. An asset is decoded only if its upgrade needs that.
+pub fn decode_project_with(file: impl Into<Bytes>, context: &Context) -> Result<Outcome<ProjectBundle>> {
+    let read = read_leniently(&file.into(), context)?;
+    match read.diagnostics.iter().find(|found| found.severity == Severity::Error) {
+        Some(error) => Err(error.clone().into()),
+        None => Ok(read),
+    }
+}
+
+/// As [`decode_project_with`], but every bad span is a diagnostic of error severity.
+pub(crate) fn read_leniently(file: &Bytes, context: &Context) -> Result<Outcome<ProjectBundle>> {
+    let version = check_header(file)?;
+    let mut diagnostics = Vec::new();
+    let container = {
+        let _phase = context.phase("Reading metadata", 0);
+        container::read(file, &context.limits)?.report_to(&mut diagnostics)
+    };
+    let project = upgraded(container.root, version, context)?.report_to(&mut diagnostics);
+    Ok(Outcome::new(ProjectBundle { pinned: container.pinned, ..project }, diagnostics))
+}
+
+fn check_header(file: &[u8]) -> Result<u32> {
+    json::check_real_content(file)?;
+    if !is_project(file) {
+        let start = file[..file.len().min(4)].escape_ascii();
+        let message =
+            format!("this is not an Awaken project: it starts with \"{start}\", not AWKN or FRGE; check the path");
+        return Err(Error::new(codes::WRONG_KIND, message));
+    }
+    match Header::read(file)?.version.get() {
+        0 => Err(Error::new(
+            codes::WRONG_KIND,
+            "this project says version 0, which does not exist; restore it from a copy",
+        )),
+        version if version > PROJECT_VERSION => Err(Error::new(
+            codes::NEWER_VERSION,
+            format!(
+                "this project is version {version}, but this build reads up to {PROJECT_VERSION}; use a later build"
+            ),
+        )),
+        version => Ok(version),
+    }
+}
+
+fn upgraded(root: Json, version: u32, context: &Context) -> Result<Outcome<ProjectBundle>> {
+    let stored = Document::new(root, &context.limits)?;
+    let mut diagnostics = Vec::new();
+    let upgrade::Upgraded { document, blocked, changed } =
+        upgrade::upgrade(&stored, version, context)?.report_to(&mut diagnostics);
+    diagnostics.extend(Table::ALL.iter().filter_map(|&table| unrecognised_in(&document, table)));
+    let project = ProjectBundle {
+        document,
+        stored_version: version,
+        as_stored: changed.then_some(stored),
+        pinned: None,
+        blocked,
+    };
+    Ok(Outcome::new(project, diagnostics))
+}
+
+/// One warning a table, since another writer's habits show in all its records.
+fn unrecognised_in(document: &Document, table: Table) -> Option<Diagnostic> {
+    let mut assets = document.unrecognised_in(table);
+    let first = assets.next()?;
+    let mut warning = Diagnostic::from(unrecognised(&first).at(document.pointer_to(&first)));
+    if let others @ 1.. = assets.count() {
+        warning.message += &format!(" (and so are {others} more of {table})");
+    }
+    Some(warning.with_severity(Severity::Warning))
+}
+
+/// The bytes of a project as the current version. The same project always gives the same bytes.
+pub fn encode_project(project: &ProjectBundle) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    project.write_to(&mut file)?;
+    Ok(file)
+}
+
+impl ProjectBundle {
+    /// Opens a project file of any version. [`open_with`](Self::open_with) gives the warnings.
+    pub fn open(path: impl AsRef<Path>) -> Result<ProjectBundle> {
+        Ok(ProjectBundle::open_with(path, &Context::default())?.value)
+    }
+
+    /// Opens a project file of any version.
+    pub fn open_with(path: impl AsRef<Path>, context: &Context) -> Result<Outcome<ProjectBundle>> {
+        let file = {
+            let _phase = context.phase("Reading file", 0);
+            files::read(&path)?
+        };
+        Ok(decode_project_with(file, context).map_err(|error| error.in_file(&path))?.in_file(&path))
+    }
+
+    /// Takes a document of the current version, such as [`as_json`](Document::as_json) gives, as a project.
+    pub fn from_json(document: Json, context: &Context) -> Result<Outcome<ProjectBundle>> {
+        upgraded(document, PROJECT_VERSION, context)
+    }
+
+    /// The document that a save writes, or the reason why it cannot be saved.
+    pub fn to_saved_json(&self) -> Result<Json> {
+        if let Some(blocked) = self.blocked.iter().find(|blocked| blocked.still_holds(self)) {
+            return Err(blocked.reason.clone().into());
+        }
+        let mut document = self.document.clone();
+        open_scene::share_with_library(&mut document);
+        Ok(document.root)
+    }
+
+    /// Writes the project as the current version.
+    pub fn write_to(&self, out: &mut dyn Write) -> Result<()> {
+        container::write((MAGIC, PROJECT_VERSION), &self.to_saved_json()?, self.pinned.as_ref(), self.limits(), out)
+    }
+
+    /// Saves the project as the current version, [atomically](files::write_with).
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<Written> {
+        self.save_with(path, WriteOptions::default(), &Context::default())
+    }
+
+    /// [`save`](Self::save), with options and progress.
+    pub fn save_with(&self, path: impl AsRef<Path>, options: WriteOptions, context: &Context) -> Result<Written> {
+        let _phase = context.phase("Writing file", 0);
+        files::write_with(path, options, |out| self.write_to(out))
+    }
+}

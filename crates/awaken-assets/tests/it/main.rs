@@ -1,0 +1,13 @@
+//! The integration tests of awaken-assets.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod common;
+mod container;
+mod edit;
+mod files;
+mod folder;
+mod graph;
+mod records;
+mod ship;
+mod upgrade;
+mod validate;
