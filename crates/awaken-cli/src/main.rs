@@ -1,3 +1,42 @@
-//! The `awaken` command.
+//! The `awaken` command: arguments, progress and printing. What a format means is for the libraries to say.
 
-fn main() {}
+mod codes;
+mod commands;
+mod formats;
+mod opened;
+mod progress;
+mod project_folder;
+mod reply;
+mod report;
+mod shell;
+mod text;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Command;
+use crate::shell::{GlobalArgs, Shell};
+
+/// Keep an Awaken 3D game in git, merge a level, and know what will ship.
+#[derive(Parser)]
+#[command(name = "awaken", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: GlobalArgs,
+}
+
+const AFTER_HELP: &str = "\
+Exit status: 0 fine; 1 findings, differences or conflicts; 2 the job could not be done.
+
+Example:
+  awaken ship game.awaken -o scene.awaken.json";
+
+fn main() -> ExitCode {
+    let Cli { command, global } = Cli::parse();
+    let mut shell = Shell::new(global);
+    let result = command.run(&mut shell);
+    shell.finish(result)
+}

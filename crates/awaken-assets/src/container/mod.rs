@@ -148,6 +148,6 @@ pub(crate) fn write(
     Ok(out.write_all(&vec![0; layout.length - written])?)
 }
 
-fn bad_span(cause: &str) -> Diagnostic {
-    Diagnostic::error(codes::BAD_SPAN, format!("{cause}; restore the file from a copy"))
+fn bad_span(cause: &str) -> Error {
+    Error::new(codes::BAD_SPAN, format!("{cause}; restore the file from a copy"))
 }

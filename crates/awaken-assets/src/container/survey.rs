@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use awaken_core::json::{Kind, Place};
-use awaken_core::{Diagnostic, JsonRef};
+use awaken_core::{Diagnostic, JsonRef, Result};
 
 use super::tiling::{Tiling, tile};
 use super::{ALIGNMENT, aligned, bad_span, cut_short};
@@ -49,7 +49,7 @@ pub(super) fn survey(root: JsonRef<'_>, version: u32, blob_length: usize, is_zer
             claimed.insert(place.to_string());
             survey.spans.push(Span { pointer: place.to_string(), offset, length });
         }
-        Err(problem) => survey.errors.push(problem.at(place)),
+        Err(problem) => survey.errors.push(problem.at(place).into()),
     });
     if !survey.errors.is_empty() {
         return survey;
@@ -101,7 +101,7 @@ fn for_each_known_field(root: JsonRef<'_>, version: u32, visit: &mut dyn FnMut(J
 }
 
 /// Two numbers must be a sound span. Anything else makes the record one that we do not recognise.
-fn check_span(value: JsonRef<'_>, blob_length: usize) -> Result<Option<Pair>, Diagnostic> {
+fn check_span(value: JsonRef<'_>, blob_length: usize) -> Result<Option<Pair>> {
     let is_two_numbers = value.items().take(3).map(JsonRef::kind).eq([Kind::Number; 2]);
     let Some((offset, length)) = as_pair(value) else {
         let cause = || format!("a span is two whole numbers of 0 or more, not {}", value.summary());

@@ -1,0 +1,8 @@
+//! The diagnostic codes of the command itself.
+
+#![allow(unreachable_pub, dead_code)]
+
+awaken_assets::core::define_codes! {
+    USAGE = "usage": "The arguments do not fit together.";
+    FILE_EXISTS = "file-exists": "The command would write over a file that it must not replace.";
+}

@@ -1,0 +1,146 @@
+//! `awaken migrate`
+
+use std::path::{Path, PathBuf};
+
+use awaken_assets::core::{Context, Error, Json, Result, Scene, codes as core_codes, json, migrate_scene};
+use awaken_assets::{PROJECT_VERSION, encode_project_v3, files};
+
+use crate::codes;
+use crate::formats::Input;
+use crate::opened::{InPlace, Opened};
+use crate::reply::{Reply, path_json};
+use crate::shell::Shell;
+
+const EARLIER_VERSION: u32 = 3;
+
+/// Bring projects or loose scenes to the current version
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  awaken migrate old.awaken -o game.awaken")]
+pub(crate) struct Args {
+    /// Projects, project folders or scene files. One that is migrated in place is kept as FILE.bak
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The project version to write: 15, or 3 for builds of the engine that read only FRGE
+    #[arg(long, value_name = "VERSION", value_parser = writable_version)]
+    to: Option<u32>,
+    /// With --to 3, accept losing what that version cannot hold
+    #[arg(long, requires = "to")]
+    lossy: bool,
+    /// Only say whether each file is behind; exit with 1 if one is
+    #[arg(long, conflicts_with_all = ["output", "to"])]
+    check: bool,
+    #[command(flatten)]
+    save: InPlace,
+}
+
+fn writable_version(text: &str) -> Result<u32, String> {
+    let version = text.parse().ok().filter(|version| [EARLIER_VERSION, PROJECT_VERSION].contains(version));
+    version.ok_or(format!("only {PROJECT_VERSION} and {EARLIER_VERSION} can be written"))
+}
+
+/// One input, converted in memory.
+struct Migration {
+    path: PathBuf,
+    from: Option<u32>,
+    to: Option<u32>,
+    is_behind: bool,
+    result: Converted,
+}
+
+enum Converted {
+    Project(Box<Opened>),
+    File(Vec<u8>),
+}
+
+pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
+    if args.files.len() > 1 && args.save.output.is_some() {
+        return Err(Error::new(
+            codes::USAGE,
+            "-o names one file, but there are several inputs; migrate them one at a time",
+        ));
+    }
+    // Every input is converted before any is written, so that a bad one changes nothing.
+    let migrations = args.files.iter().map(|path| convert(path, &args, shell)).collect::<Result<Vec<_>>>()?;
+    let mut reply = Reply { has_findings: args.check && migrations.iter().any(|it| it.is_behind), ..Reply::default() };
+    if !args.check && migrations.len() > 1 {
+        let mut rehearsal = InPlace { output: None, write: args.save.write };
+        rehearsal.write.dry_run = true;
+        migrations.iter().try_for_each(|migration| migration.save(&rehearsal, shell, &mut Reply::default()))?;
+    }
+    for migration in &migrations {
+        reply.line(format_args!("{}: {}", migration.path.display(), migration.summary(args.check)));
+        if !args.check {
+            migration.save(&args.save, shell, &mut reply)?;
+        }
+    }
+    let entry = |it: &Migration| {
+        Json::object([
+            ("file", path_json(&it.path)),
+            ("from", it.from.into()),
+            ("to", it.to.into()),
+            ("behind", it.is_behind.into()),
+        ])
+    };
+    reply.set("files", Json::array(migrations.iter().map(entry)));
+    Ok(reply)
+}
+
+fn convert(path: &Path, args: &Args, shell: &mut Shell) -> Result<Migration> {
+    let context = shell.context_for(path)?;
+    let input = Input::read(path, &context)?;
+    let migration = match input.format(&context)?.name {
+        "project" => convert_project(input, context, args, shell),
+        "scene" if args.to.is_none() => convert_scene(&input, &context, shell),
+        "scene" => Err(Error::new(codes::USAGE, "--to names a project version, and this is a scene; leave it out")),
+        other => Err(Error::new(
+            core_codes::WRONG_KIND,
+            format!("this is a {other} file, not a project or scene; try `awaken convert`"),
+        )),
+    };
+    migration.map_err(|error| error.in_file(path))
+}
+
+fn convert_project(input: Input, context: Context, args: &Args, shell: &mut Shell) -> Result<Migration> {
+    let project = shell.take(&input.path, input.open(&context))?;
+    let (from, to, is_behind) = (project.stored_version(), args.to.unwrap_or(PROJECT_VERSION), project.was_upgraded());
+    let result = if to == EARLIER_VERSION {
+        Converted::File(shell.take(&input.path, encode_project_v3(&project, args.lossy, &context))?)
+    } else {
+        Converted::Project(Box::new(Opened { project, path: input.path.clone(), context }))
+    };
+    Ok(Migration { path: input.path, from: Some(from), to: Some(to), is_behind, result })
+}
+
+fn convert_scene(input: &Input, context: &Context, shell: &mut Shell) -> Result<Migration> {
+    let stored = Scene::from_json(shell.take(&input.path, json::parse_file(&input.bytes, &context.limits))?)?;
+    let migrated = shell.take(&input.path, Ok(migrate_scene(&stored)))?;
+    let (from, to) = (stored.version(), migrated.version());
+    let file = if from == to { input.bytes.to_vec() } else { migrated.encode().into_bytes() };
+    Ok(Migration { path: input.path.clone(), from, to, is_behind: from != to, result: Converted::File(file) })
+}
+
+impl Migration {
+    fn summary(&self, only_checking: bool) -> String {
+        let [from, to] = [self.from, self.to].map(|version| version.map_or("unknown".to_owned(), |it| it.to_string()));
+        match (from == to, self.is_behind) {
+            (true, false) => format!("version {from}, nothing to migrate"),
+            (true, true) => format!("version {from}, with scenes of an older version"),
+            (false, _) if only_checking => format!("version {from}, behind {to}"),
+            (false, _) => format!("version {from} to {to}"),
+        }
+    }
+
+    fn save(&self, args: &InPlace, shell: &mut Shell, reply: &mut Reply) -> Result<()> {
+        match &self.result {
+            Converted::Project(opened) => opened.save(args, false, shell, reply).map(drop),
+            Converted::File(bytes) => {
+                let target = args.output.as_deref().unwrap_or(&self.path);
+                let mut options = args.write.options();
+                options.back_up = args.output.is_none();
+                let written = files::write_with(target, options, |out| Ok(out.write_all(bytes)?))?;
+                args.write.tell(reply, target, &written);
+                Ok(())
+            }
+        }
+    }
+}

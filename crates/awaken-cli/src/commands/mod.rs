@@ -1,0 +1,77 @@
+//! The commands. Each is one file with its `Args`, whose doc comment is its help, and `run`.
+
+mod check;
+mod completions;
+mod convert;
+mod deps;
+mod diff;
+mod export;
+mod git_setup;
+mod import;
+mod info;
+mod merge;
+mod migrate;
+mod new;
+mod pack;
+mod prune;
+mod remove;
+mod rename;
+mod report;
+mod resolve;
+mod schema;
+mod ship;
+mod sync;
+mod unpack;
+mod validate;
+
+use awaken_assets::core::Result;
+
+use crate::reply::Reply;
+use crate::shell::Shell;
+
+macro_rules! commands {
+    ($($variant:ident => $module:ident,)*) => {
+        #[derive(clap::Subcommand)]
+        pub(crate) enum Command {
+            $($variant($module::Args),)*
+        }
+
+        impl Command {
+            pub(crate) fn run(self, shell: &mut Shell) -> Result<Reply> {
+                match self {
+                    $(Command::$variant(args) => $module::run(args, shell),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    New => new,
+    Info => info,
+    Migrate => migrate,
+    Ship => ship,
+    Validate => validate,
+    Deps => deps,
+    Prune => prune,
+    Rename => rename,
+    Remove => remove,
+    Import => import,
+    Export => export,
+    Convert => convert,
+    Unpack => unpack,
+    Pack => pack,
+    Check => check,
+    Sync => sync,
+    Diff => diff,
+    Merge => merge,
+    Resolve => resolve,
+    GitSetup => git_setup,
+    Report => report,
+    Schema => schema,
+    Completions => completions,
+}
+
+pub(crate) fn not_built() -> awaken_assets::Error {
+    awaken_assets::Error::new(crate::codes::USAGE, "this is not built yet")
+}

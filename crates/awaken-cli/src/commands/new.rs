@@ -1,0 +1,37 @@
+//! `awaken new`
+
+use std::path::PathBuf;
+
+use awaken_assets::ProjectBundle;
+use awaken_assets::core::{Context, Error, Result, Scene};
+
+use crate::codes;
+use crate::opened::DryRun;
+use crate::reply::{Reply, path_json};
+use crate::shell::Shell;
+
+/// Make an empty project with one scene
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  awaken new game.awaken")]
+pub(crate) struct Args {
+    /// The project to make; it must not exist
+    file: PathBuf,
+    /// The name of its scene
+    #[arg(long, value_name = "NAME", default_value = "Main")]
+    scene: String,
+    #[command(flatten)]
+    write: DryRun,
+}
+
+pub(super) fn run(args: Args, _: &mut Shell) -> Result<Reply> {
+    if args.file.exists() {
+        let message = "it exists already; pick another name, or remove it first";
+        return Err(Error::new(codes::FILE_EXISTS, message).in_file(&args.file));
+    }
+    let project = ProjectBundle::with_scene(&args.scene, Scene::default());
+    let written = project.save_with(&args.file, args.write.options(), &Context::default())?;
+    let mut reply = Reply::default();
+    args.write.tell(&mut reply, &args.file, &written);
+    reply.set("file", path_json(&args.file));
+    Ok(reply)
+}

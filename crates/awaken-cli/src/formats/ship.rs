@@ -1,0 +1,3 @@
+//! Formats.
+
+pub(super) const FORMATS: &[super::Format] = &[];

@@ -1,0 +1,15 @@
+//! Runs the `awaken` binary as a user would.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod bg2;
+mod common;
+mod content;
+mod convert;
+mod faults;
+mod folder;
+mod git;
+mod project;
+mod report;
+mod rig;
+mod tools;
+mod yugma;
