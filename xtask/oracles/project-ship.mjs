@@ -1,11 +1,8 @@
 // Checks a ship file against its version 15 project, and prints the assets left out: project-ship.mjs PROJECT SHIP
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { mapSpans, readContainer } from "../reference/container.mjs";
-import { shipProject } from "../reference/ship.mjs";
-import { decodeClip, encodeClip } from "../reference/project.mjs";
+import { EDITOR_ONLY, shipFile } from "../fixtures/ship.mjs";
 
-const EDITOR_ONLY = ["dock", "importSources", "shaderGraphs", "subgraphs", "sceneRef"];
 const SETTINGS = ["scene", "entry", "render", "appSettings", "projectSettings", "plugins"];
 const BUILT_IN = /^(builtin:.*|cube|sphere|capsule|cylinder|cone|plane|quad|)$/;
 
@@ -17,15 +14,7 @@ const TARGETS = {
 };
 
 const [projectPath, shipPath] = process.argv.slice(2);
-const file = readFileSync(projectPath);
 const ship = JSON.parse(readFileSync(shipPath, "utf8"));
-
-/** The whole project in the ship file's form. @returns {Record<string, any>} */
-function everything() {
-  const { meta } = readContainer(file);
-  for (const [id, clip] of Object.entries(meta.rigClips ?? {})) meta.rigClips[id] = encodeClip(decodeClip(clip), false);
-  return { ...mapSpans(meta, (/** @type {Uint8Array} */ bytes) => Buffer.from(bytes).toString("base64")), ...JSON.parse(shipProject(file)) };
-}
 
 /** @param {unknown} id @param {string[]} tables */
 function requireShipped(id, tables) {
@@ -44,13 +33,13 @@ function requireTargets(value) {
   }
 }
 
-const { version, title, ...project } = everything();
+const { version, title, ...project } = JSON.parse(shipFile(readFileSync(projectPath)));
 assert.deepEqual([ship.version, ship.title], [version, title]);
 requireTargets(ship);
 for (const mesh of Object.keys(ship.meshes)) requireShipped(project.meshMaterials[mesh], TARGETS.material);
+for (const key of EDITOR_ONLY) assert.ok(!(key in ship), `${key} is only for the editor`);
 for (const [key, value] of Object.entries(project)) {
-  if (EDITOR_ONLY.includes(key)) assert.ok(!(key in ship), `${key} is only for the editor`);
-  else if (SETTINGS.includes(key)) assert.deepEqual(ship[key], value, `${key} changed`);
+  if (SETTINGS.includes(key)) assert.deepEqual(ship[key], value, `${key} changed`);
   else {
     for (const [id, record] of Object.entries(value)) {
       if (ship[key]?.[id] === undefined) console.log(`${key}:${id}`);

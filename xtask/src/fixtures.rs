@@ -7,14 +7,8 @@ use crate::node::plain_script;
 use crate::process::Run;
 use crate::workspace::{files_under, read, testdata, write};
 
-#[derive(clap::Args)]
-pub(crate) struct Args {
-    /// Write nothing, and fail if a file would change
-    #[arg(long)]
-    check: bool,
-}
-
-pub(crate) fn run(args: &Args) -> Result<()> {
+/// Rewrites the fixtures or, with `check`, fails if one is out of date.
+pub(crate) fn update(check: bool) -> Result<()> {
     let fresh = TempDir::new()?;
     plain_script("fixtures/write.mjs").arg(fresh.path()).run()?;
     let files = files_under(fresh.path())?;
@@ -25,13 +19,13 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         if read(&kept).is_ok_and(|old| old == content) {
             continue;
         }
-        println!("{} testdata/{}", if args.check { "differs:" } else { "wrote" }, name.display());
+        println!("{} testdata/{}", if check { "differs:" } else { "wrote" }, name.display());
         changed += 1;
-        if !args.check {
+        if !check {
             write(kept, content)?;
         }
     }
-    ensure!(!args.check || changed == 0, "testdata/ is out of date; run `cargo xtask fixtures`");
+    ensure!(!check || changed == 0, "testdata/ is out of date; run `cargo xtask fixtures`");
     println!("{} fixtures, {changed} changed", files.len());
     Ok(())
 }

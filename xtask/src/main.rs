@@ -1,9 +1,14 @@
 //! The workspace's own tasks, run as `cargo xtask NAME`.
 
+mod api;
+mod bench;
 mod conformance;
+mod diagnostics;
 mod fixtures;
 mod node;
 mod process;
+mod release;
+mod versions;
 mod workspace;
 
 use std::process::ExitCode;
@@ -15,18 +20,40 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask")]
 enum Task {
     /// Write testdata/ with the reference codec
-    Fixtures(fixtures::Args),
+    Fixtures(Generate),
     /// Hold the awaken command against fixtures, outside files and independent readers
     Conformance(conformance::Args),
     /// Run eslint and tsc on the JavaScript
     LintJs,
+    /// Time the awaken command beside the JavaScript codec
+    Bench(bench::Args),
+    /// Write docs/diagnostics.md from the crates' codes
+    Diagnostics(Generate),
+    /// Write the listings of the public API in xtask/api/
+    Api(Generate),
+    /// Check that each format version has its migration step and its fixture
+    Versions,
+    /// Check, package and tag the next version
+    Release(release::Args),
+}
+
+#[derive(clap::Args)]
+struct Generate {
+    /// Write nothing, and fail if a file would change
+    #[arg(long)]
+    check: bool,
 }
 
 fn main() -> ExitCode {
     let result = match Task::parse() {
-        Task::Fixtures(args) => fixtures::run(&args),
+        Task::Fixtures(args) => fixtures::update(args.check),
         Task::Conformance(args) => conformance::run(&args),
         Task::LintJs => node::lint(),
+        Task::Bench(args) => bench::run(&args),
+        Task::Diagnostics(args) => diagnostics::update(args.check),
+        Task::Api(args) => api::update(args.check),
+        Task::Versions => versions::check(),
+        Task::Release(args) => release::run(&args),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -64,7 +64,7 @@ fn install_packages() -> Result<PathBuf> {
     }
     let mut npm = Command::new(NPM);
     npm.args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]).current_dir(&folder);
-    npm.capture().and_then(|run| run.exited(0)).context("cannot install the npm packages")?;
+    npm.quietly().context("cannot install the npm packages")?;
     write(stamp, lock)?;
     Ok(folder)
 }

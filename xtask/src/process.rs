@@ -29,6 +29,11 @@ pub(crate) trait Run {
 
     /// Keeps what it prints, whatever its exit status.
     fn capture(&mut self) -> Result<Finished>;
+
+    /// Requires success, and shows what it printed only on failure.
+    fn quietly(&mut self) -> Result<()> {
+        self.capture()?.exited(0).map(drop)
+    }
 }
 
 impl Run for Command {

@@ -8,6 +8,10 @@ use anyhow::{Context, Result};
 
 use crate::process::{Run, cargo};
 
+/// The published libraries, each after those that it depends on.
+pub(crate) const LIBRARIES: &[&str] =
+    &["awaken-core", "awaken-assets", "awaken-content", "awaken-diff", "awaken-interop"];
+
 /// The top of the repository.
 pub(crate) fn root() -> &'static Path {
     let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -58,6 +62,17 @@ pub(crate) fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     }
     files.sort();
     Ok(files)
+}
+
+/// The Rust source of the libraries and then of the command: each file's path under `crates/`, and its text.
+pub(crate) fn sources() -> Result<Vec<(PathBuf, String)>> {
+    let (crates, mut sources) = (root().join("crates"), Vec::new());
+    for name in LIBRARIES.iter().chain(&["awaken-cli"]) {
+        for file in files_under(&crates.join(name).join("src"))?.iter().filter(|file| has_extension(file, &["rs"])) {
+            sources.push((file.strip_prefix(&crates)?.to_owned(), read_text(file)?));
+        }
+    }
+    Ok(sources)
 }
 
 /// Whether the file's extension is one of `extensions`, in any letter case.

@@ -6,10 +6,12 @@
 mod bg2;
 mod content;
 mod diff;
+mod extremes;
 mod files;
 mod folder;
 mod gltf;
 mod project;
+mod safety;
 mod suite;
 mod table;
 mod tools;
@@ -37,6 +39,8 @@ const MODULES: &[Module] = &[
     ("gltf", gltf::check),
     ("bg2", bg2::check),
     ("yugma", yugma::check),
+    ("safety", safety::check),
+    ("extremes", extremes::check),
     ("files", files::check),
 ];
 
@@ -60,6 +64,16 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
+    run_modules(args, env::var_os("CI").is_none())
+}
+
+/// Every module, on a binary built now. Without the corpus, the checks that need it may be skipped.
+pub(crate) fn run_for_release(corpus: Option<PathBuf>) -> Result<()> {
+    let (may_skip, only) = (corpus.is_none(), MODULES.iter().map(|module| module.0.to_owned()).collect());
+    run_modules(&Args { corpus, only, awaken: None, verbose: false }, may_skip)
+}
+
+fn run_modules(args: &Args, may_skip: bool) -> Result<()> {
     let folder = args.corpus.as_deref().map(absolute).transpose()?;
     let (corpus, own_files) = match folder {
         Some(folder) if !folder.join(CORPUS_MARK).is_file() => (None, Some(folder)),
@@ -80,6 +94,6 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     println!("\n{}\n{total}", suite.table());
     ensure!(total.failed == 0, "conformance failed");
     ensure!(total.passed > 0, "no check ran");
-    ensure!(total.skipped == 0 || env::var_os("CI").is_none(), "a skipped check fails under CI");
+    ensure!(total.skipped == 0 || may_skip, "no check may be skipped under CI or in a release");
     Ok(())
 }

@@ -33,6 +33,10 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
         let (name, version) = name_and_version(&file)?;
         suite.check("scene", &version, &format!("{name} migrates, and only once"), |t| migrates_scene(t, &file));
     }
+    for file in files_with(&testdata("ship"), &["json"])? {
+        let (name, version) = name_and_version(&file)?;
+        suite.check("ship file", &version, &format!("{name} reads as the demo's assets"), |t| reads_ship(t, &file));
+    }
     for expected in files_with(&testdata("bad"), &["err"])? {
         let input = expected.with_extension("");
         suite.check("bad input", "", &format!("{} is refused", file_name(&input)), |t| refuses(t, &input, &expected));
@@ -140,6 +144,13 @@ fn ships_open_scene(t: &Trial, file: &Path) -> Result<()> {
     let absent = left_out(t, Path::new("open.awaken"))?;
     ensure!(!absent.contains("meshes:coin"), "the open scene's coin mesh was left out");
     Ok(())
+}
+
+/// Shipping what was read gives the demo's own records again.
+fn reads_ship(t: &Trial, file: &Path) -> Result<()> {
+    t.awaken(args!["convert", file, "read.awaken"])?;
+    t.awaken(args!["ship", "read.awaken", "-o", "game.json"])?;
+    t.oracle("project-ship.mjs", args![testdata("demo.awaken"), "game.json"]).map(drop)
 }
 
 fn migrates_scene(t: &Trial, file: &Path) -> Result<()> {

@@ -1,0 +1,60 @@
+// Writes a small file that asks for more than a limit allows: safety-limits.mjs NAME
+import { writeFileSync } from "node:fs";
+import { constants, crc32, deflateRawSync } from "node:zlib";
+import { container } from "../fixtures/raw.mjs";
+
+/** A raw DEFLATE stream of `start` and then 1 GiB of zeros. @param {Buffer} start */
+function endless(start = Buffer.alloc(0)) {
+  /** @type {(bytes: Buffer) => Buffer} */
+  const block = (bytes) => deflateRawSync(bytes, { finishFlush: constants.Z_FULL_FLUSH });
+  return Buffer.concat([block(start), ...Array(1024).fill(block(Buffer.alloc(1 << 20))), deflateRawSync("")]);
+}
+
+/** @param {number} n */
+const bigEndian = (n) => Buffer.from(Uint32Array.of(n).buffer).swap32();
+
+/** @param {number} width @param {number} height */
+function endlessPng(width, height) {
+  /** @type {(type: string, ...parts: Buffer[]) => Buffer[]} */
+  const chunk = (type, ...parts) => {
+    const body = Buffer.concat([Buffer.from(type), ...parts]);
+    return [bigEndian(body.length - 4), body, bigEndian(crc32(body))];
+  };
+  return Buffer.concat([
+    Buffer.from("\x89PNG\r\n\x1a\n", "latin1"),
+    ...chunk("IHDR", bigEndian(width), bigEndian(height), Buffer.of(8, 6, 0, 0, 0)),
+    ...chunk("IDAT", Buffer.of(0x78, 0x9c), endless(), bigEndian(0)),
+    ...chunk("IEND"),
+  ]);
+}
+
+/** A project of `count` textures that share one span. @param {object} texture @param {Buffer} blob */
+function textured(texture, blob, count = 1) {
+  const textures = Object.fromEntries(Array.from({ length: count }, (_, i) => [`t${i}`, { ...texture, data: [0, blob.length] }]));
+  return container(JSON.stringify({ scene: { version: 4, entities: [] }, textures }), { blob, version: "png" in texture ? 15 : 14 });
+}
+
+/** An lz-string text in which each word is the one before and a letter more: 200 million letters in all. */
+function endlessLink() {
+  const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+-";
+  /** @type {(value: number, width: number) => string} */
+  const lowBitFirst = (value, width) => [...value.toString(2).padStart(width, "0")].reverse().join("");
+  let bits = lowBitFirst(0, 2) + lowBitFirst(97, 8);
+  for (let word = 4; word < 20_000; word++) bits += lowBitFirst(word, word.toString(2).length);
+  return `https://example.com/view#${(bits.match(/.{6}/g) ?? []).map((six) => ALPHABET[parseInt(six, 2)]).join("")}`;
+}
+
+/** @type {Record<string, () => Buffer | string>} */
+const FILES = {
+  "deep-json.awaken": () => container(`{"dock":${"[".repeat(500_000)}${"]".repeat(500_000)}}`),
+  "wide-png.awaken": () => textured({ width: 40_000, height: 40_000, png: true }, endlessPng(40_000, 40_000)),
+  "shared-span.awaken": () => textured({ width: 16_384, height: 16_384, z: true }, endless(), 500),
+  "endless-deflate.awaken": () => textured({ width: 4, height: 4, z: true }, endless()),
+  "endless-png.awaken": () => textured({ width: 4, height: 4, png: true }, endlessPng(4, 4)),
+  "endless-gzip.fg": () => Buffer.concat([
+    Buffer.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 3), endless(container("{}", { magic: "AWKS", version: 1 })), Buffer.of(0, 0, 0, 0, 16, 0, 0, 0),
+  ]),
+  "endless-link.txt": endlessLink,
+};
+
+writeFileSync(process.argv[2], FILES[process.argv[2]]());

@@ -1,0 +1,65 @@
+//! Times whole processes, ours and the baseline in turn.
+
+use std::fs::File;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use wait4::Wait4;
+
+use super::rows::{Baseline, Row};
+use super::site::Site;
+use crate::workspace::read_text;
+
+/// What a process took.
+#[derive(Clone, Copy)]
+pub(super) struct Cost {
+    pub(super) seconds: f64,
+    pub(super) peak_bytes: f64,
+}
+
+impl Cost {
+    pub(super) fn time(self) -> String {
+        format!("{:.3} s", self.seconds)
+    }
+
+    pub(super) fn memory(self) -> String {
+        format!("{:.0} MB", self.peak_bytes / 1e6)
+    }
+}
+
+/// The median cost of our job and of `baseline`. With the row's own baseline, the outputs must agree too.
+pub(super) fn measure(row: &Row, site: &Site, runs: u16, baseline: Option<&Baseline>) -> Result<(Cost, Option<Cost>)> {
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    for _ in 0..runs {
+        site.reset(row.workload)?;
+        if let Some(baseline) = baseline {
+            theirs.push(time(site, baseline.command(site)?, 0)?);
+        }
+        ours.push(time(site, site.awaken(row.ours), row.exit_status)?);
+    }
+    if baseline.is_some() == row.baseline.is_some() {
+        (row.agree)(site).context("the outputs disagree")?;
+    }
+    Ok((median(&ours).context("nothing ran")?, median(&theirs)))
+}
+
+fn time(site: &Site, mut command: Command, exit_status: i32) -> Result<Cost> {
+    let (stdout, stderr) = (File::create(site.path("stdout"))?, File::create(site.path("stderr"))?);
+    command.stdin(Stdio::null()).stdout(stdout).stderr(stderr);
+    let start = Instant::now();
+    let ended = command.spawn().with_context(|| format!("cannot start {command:?}"))?.wait4()?;
+    let seconds = start.elapsed().as_secs_f64();
+    let said = read_text(site.path("stderr"))?;
+    ensure!(ended.status.code() == Some(exit_status), "{command:?} ended with {}\n{said}", ended.status);
+    Ok(Cost { seconds, peak_bytes: ended.rusage.maxrss as f64 })
+}
+
+fn median(costs: &[Cost]) -> Option<Cost> {
+    let middle = |part: fn(&Cost) -> f64| {
+        let mut values: Vec<_> = costs.iter().map(part).collect();
+        values.sort_by(f64::total_cmp);
+        values.get(values.len() / 2).copied()
+    };
+    Some(Cost { seconds: middle(|cost| cost.seconds)?, peak_bytes: middle(|cost| cost.peak_bytes)? })
+}

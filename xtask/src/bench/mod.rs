@@ -1,0 +1,149 @@
+//! `cargo xtask bench`: times the `awaken` command beside the JavaScript codec and `cp`.
+//!
+//! It is a benchmark, not a test: a missed target is printed, and only outputs that disagree make it fail.
+
+mod machine;
+mod measure;
+mod rows;
+mod site;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use self::measure::{Cost, measure};
+use self::rows::{ROWS, Row, Target};
+use self::site::Site;
+use crate::workspace::{absolute, awaken_binary};
+
+/// The two sizes that `--scaling` compares, and the most that time and memory may grow between them.
+const SCALING: [f64; 2] = [0.4, 4.0];
+const MAX_GROWTH: f64 = 12.0;
+/// Our share of the baseline's peak memory, in the rows that limit it.
+const MAX_MEMORY_SHARE: f64 = 0.75;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Run only the rows whose name contains one of these
+    filters: Vec<String>,
+    /// The workloads' size, as a multiple of 0.025
+    #[arg(long, default_value_t = 1.0)]
+    scale: f64,
+    /// How often each program runs
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
+    runs: u16,
+    /// Compare our own cost at 0.4 and at 4 times the scale, instead of against the baselines
+    #[arg(long)]
+    scaling: bool,
+    /// Time this binary instead of building a release one
+    #[arg(long, value_name = "PATH")]
+    awaken: Option<PathBuf>,
+    /// The corpus of outside files, for the row that imports the knight
+    #[arg(long, value_name = "DIR")]
+    corpus: Option<PathBuf>,
+    /// Keep the workloads here, and reuse them [default: a temporary folder, on a RAM disk if one has room]
+    #[arg(long, value_name = "DIR")]
+    dir: Option<PathBuf>,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let rows = choose(&args.filters)?;
+    let awaken = awaken_binary(args.awaken.as_deref(), "release")?;
+    let corpus = args.corpus.as_deref().map(absolute).transpose()?;
+    let temporary;
+    let folder: &Path = if let Some(dir) = &args.dir {
+        dir
+    } else {
+        temporary = machine::scratch_folder(args.scale * if args.scaling { SCALING[1] } else { 1.0 })?;
+        temporary.path()
+    };
+    let site = |scale| Site::new(folder, scale, &awaken, corpus.as_deref());
+    println!("{}; median of {} runs; scale {}; in {}\n", machine::describe(), args.runs, args.scale, folder.display());
+    if args.scaling {
+        print_growth(&rows, &site(args.scale * SCALING[0])?, &site(args.scale * SCALING[1])?, args.runs)
+    } else {
+        print_comparison(&rows, &site(args.scale)?, args.runs)
+    }
+}
+
+fn choose(filters: &[String]) -> Result<Vec<&'static Row>> {
+    let names: Vec<_> = ROWS.iter().map(|row| row.name).collect();
+    for filter in filters {
+        ensure!(names.iter().any(|name| name.contains(filter)), "no row has \"{filter}\": {}", names.join(", "));
+    }
+    Ok(ROWS.iter().filter(|row| filters.is_empty() || filters.iter().any(|part| row.name.contains(part))).collect())
+}
+
+fn print_comparison(rows: &[&Row], site: &Site, runs: u16) -> Result<()> {
+    println!("| Job | Ours | Baseline | Its time | Ratio | Our memory | Its memory | Target |");
+    println!("|---|---|---|---|---|---|---|---|");
+    for row in rows {
+        if row.workload.is_from_corpus() && !site.has_corpus() {
+            println!("| {} | skipped: needs `--corpus` | | | | | | |", row.name);
+            continue;
+        }
+        let (ours, theirs) = measure(row, site, runs, row.baseline.as_ref()).context(row.name)?;
+        let (time, memory) = (ours.time(), ours.memory());
+        let Some((baseline, theirs)) = row.baseline.as_ref().zip(theirs) else {
+            println!("| {} | {time} | | | | {memory} | | |", row.name);
+            continue;
+        };
+        let (ratio, verdict) = (ratio(ours, theirs), verdict(&row.target, ours, theirs));
+        let (label, their_time, their_memory) = (baseline.label(), theirs.time(), theirs.memory());
+        println!(
+            "| {} | {time} | `{label}` | {their_time} | {ratio} | {memory} | {their_memory} | {verdict} |",
+            row.name
+        );
+    }
+    Ok(())
+}
+
+fn ratio(ours: Cost, theirs: Cost) -> String {
+    let speedup = theirs.seconds / ours.seconds;
+    if speedup >= 1.0 { format!("{speedup:.1}× faster") } else { format!("{:.1}× slower", speedup.recip()) }
+}
+
+fn verdict(target: &Target, ours: Cost, theirs: Cost) -> String {
+    let speedup = theirs.seconds / ours.seconds;
+    match *target {
+        Target::None => String::new(),
+        Target::Faster(times) => {
+            let is_lean = ours.peak_bytes <= MAX_MEMORY_SHARE * theirs.peak_bytes;
+            format!("{times}× faster: {}; ¾ of the memory: {}", met(speedup >= times), met(is_lean))
+        }
+        Target::SlowerAtMost(times) => format!("at most {times}× slower: {}", met(speedup.recip() <= times)),
+    }
+}
+
+fn met(is_met: bool) -> &'static str {
+    if is_met { "met" } else { "MISSED" }
+}
+
+fn print_growth(rows: &[&Row], small: &Site, large: &Site, runs: u16) -> Result<()> {
+    println!("| Job | Time | Growth | Memory | Growth | At most {MAX_GROWTH}× |");
+    println!("|---|---|---|---|---|---|");
+    for row in rows.iter().filter(|row| !row.workload.is_from_corpus()) {
+        let cost = |site| measure(row, site, runs, None).map(|(ours, _)| ours).context(row.name);
+        let (a, b) = (cost(small)?, cost(large)?);
+        let (slower, larger) = (b.seconds / a.seconds, b.peak_bytes / a.peak_bytes);
+        let (times, sizes) = (format!("{} → {}", a.time(), b.time()), format!("{} → {}", a.memory(), b.memory()));
+        let verdict = met(slower.max(larger) <= MAX_GROWTH);
+        println!("| {} | {times} | {slower:.1}× | {sizes} | {larger:.1}× | {verdict} |", row.name);
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_target_is_met_at_its_figure_and_missed_below() {
+        let theirs = Cost { seconds: 8.0, peak_bytes: 100.0 };
+        let against = |target, seconds, peak_bytes| verdict(&target, Cost { seconds, peak_bytes }, theirs);
+        assert_eq!(against(Target::Faster(8.0), 1.0, 76.0), "8× faster: met; ¾ of the memory: MISSED");
+        assert_eq!(against(Target::Faster(8.0), 1.1, 75.0), "8× faster: MISSED; ¾ of the memory: met");
+        assert_eq!(against(Target::SlowerAtMost(2.0), 16.0, 0.0), "at most 2× slower: met");
+        assert_eq!(against(Target::SlowerAtMost(2.0), 17.0, 0.0), "at most 2× slower: MISSED");
+    }
+}

@@ -1,0 +1,165 @@
+//! What is timed, against what, and how the two outputs are shown to agree.
+
+use std::fs;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use serde_json::Value;
+
+use super::site::{Site, Workload};
+use crate::node::plain_script;
+use crate::process::Run;
+use crate::workspace::read;
+
+/// One job on one workload.
+pub(super) struct Row {
+    pub(super) name: &'static str,
+    pub(super) workload: Workload,
+    /// The arguments of `awaken`.
+    pub(super) ours: &'static str,
+    pub(super) exit_status: i32,
+    pub(super) baseline: Option<Baseline>,
+    pub(super) target: Target,
+    /// Checks the folder after the baseline and then our job have run in it.
+    pub(super) agree: fn(&Site) -> Result<()>,
+}
+
+/// The program to compare with, and its arguments.
+pub(super) enum Baseline {
+    Reference(&'static str),
+    Copy(&'static str),
+    Quantize,
+}
+
+impl Baseline {
+    pub(super) fn label(&self) -> &'static str {
+        match self {
+            Baseline::Reference(words) => words.split(' ').next().unwrap_or(words),
+            Baseline::Copy(words) if words.starts_with("-r") => "cp -r",
+            Baseline::Copy(_) => "cp",
+            Baseline::Quantize => "quantize",
+        }
+    }
+
+    pub(super) fn command(&self, site: &Site) -> Result<Command> {
+        match self {
+            Baseline::Reference(words) => Ok(site.here(plain_script("reference/cli.mjs"), words)),
+            Baseline::Copy(words) => Ok(site.here(Command::new("cp"), words)),
+            Baseline::Quantize => site.script("quantize.mjs", "Knight.glb theirs.glb"),
+        }
+    }
+}
+
+/// How our time should stand to the baseline's.
+pub(super) enum Target {
+    None,
+    /// And in at most three quarters of its memory.
+    Faster(f64),
+    SlowerAtMost(f64),
+}
+
+const GAME: Workload = Workload::Project("game-v15");
+const COPY_FOLDER: Option<Baseline> = Some(Baseline::Copy("-r folder copy"));
+
+/// Upgrades in place, backup included.
+const fn upgrade(name: &'static str, workload: &'static str, faster: f64) -> Row {
+    Row {
+        baseline: Some(Baseline::Reference("save in.awaken theirs.awaken")),
+        target: Target::Faster(faster),
+        ..job(name, Workload::Project(workload), "migrate in.awaken", saved_alike)
+    }
+}
+
+/// Saves a current project under another name.
+const fn resave(name: &'static str, workload: &'static str, faster: f64) -> Row {
+    Row {
+        ours: "migrate in.awaken -o out.awaken",
+        agree: |site| site.same_bytes("out.awaken", "in.awaken").and_then(|()| saved_alike(site)),
+        ..upgrade(name, workload, faster)
+    }
+}
+
+const fn job(name: &'static str, workload: Workload, ours: &'static str, agree: fn(&Site) -> Result<()>) -> Row {
+    Row { name, workload, ours, exit_status: 0, baseline: None, target: Target::None, agree }
+}
+
+pub(super) const ROWS: &[Row] = &[
+    upgrade("migrate world-v01", "world-v01", 8.0),
+    resave("migrate -o world-v15", "world-v15", 8.0),
+    upgrade("migrate meshes-v01", "meshes-v01", 2.5),
+    Row { agree: saved_alike_and_small, ..upgrade("migrate atlas-v14", "atlas-v14", 2.5) },
+    upgrade("migrate clips-v13", "clips-v13", 4.0),
+    Row {
+        baseline: Some(Baseline::Reference("ship in.awaken theirs.json")),
+        target: Target::Faster(5.0),
+        ..job("ship game-v15", GAME, "ship in.awaken -o out.json", shipped_alike)
+    },
+    Row {
+        baseline: Some(Baseline::Reference("open in.awaken")),
+        target: Target::Faster(5.0),
+        ..job("validate game-v15", GAME, "validate in.awaken --json", |site| printed(site, "findings", 0))
+    },
+    Row {
+        baseline: Some(Baseline::Copy("in.awaken theirs.awaken")),
+        target: Target::SlowerAtMost(3.0),
+        agree: |site| site.same_bytes("out.awaken", "theirs.awaken"),
+        ..resave("migrate -o game-v15 (cp)", "game-v15", 0.0)
+    },
+    resave("migrate -o game-v15 (save)", "game-v15", 4.0),
+    Row { baseline: COPY_FOLDER, ..job("unpack game-v15", Workload::Unpacked, "unpack in.awaken out", packs_back) },
+    Row { baseline: COPY_FOLDER, ..job("pack game-v15", Workload::Unpacked, "pack folder out.awaken", packed_alike) },
+    Row {
+        baseline: COPY_FOLDER,
+        ..job("check game-v15", Workload::Unpacked, "check in.awaken folder --json", |site| printed(site, "files", 0))
+    },
+    Row {
+        exit_status: 1,
+        ..job("diff world-v15", Workload::Branches, "diff in.awaken ours.awaken --json", |site| {
+            printed(site, "changes", 100)
+        })
+    },
+    job("merge world-v15", Workload::Branches, "merge in.awaken ours.awaken theirs.awaken -o out.awaken", |site| {
+        site.same_project("out.awaken", "expected.awaken")
+    }),
+    Row {
+        baseline: Some(Baseline::Quantize),
+        ..job("import knight", Workload::Knight, "import in.awaken Knight.glb", |site| {
+            site.script("same-model.mjs", "theirs.glb in.awaken")?.quietly()
+        })
+    },
+];
+
+fn saved_alike(site: &Site) -> Result<()> {
+    site.same_project("in.awaken", "theirs.awaken")
+}
+
+fn saved_alike_and_small(site: &Site) -> Result<()> {
+    let (ours, theirs) = (fs::metadata(site.path("in.awaken"))?.len(), fs::metadata(site.path("theirs.awaken"))?.len());
+    ensure!(ours * 100 <= theirs * 105, "our file has {ours} bytes, over 5% more than the baseline's {theirs}");
+    saved_alike(site)
+}
+
+/// The baseline ships everything, and the workload has one material that nothing uses.
+fn shipped_alike(site: &Site) -> Result<()> {
+    let left_out =
+        site.here(plain_script("oracles/project-ship.mjs"), "in.awaken out.json").capture()?.exited(0)?.stdout;
+    ensure!(left_out.trim() == "materials:ground", "these were left out: {left_out}");
+    Ok(())
+}
+
+fn packs_back(site: &Site) -> Result<()> {
+    site.awaken("pack out out.awaken").quietly()?;
+    packed_alike(site)
+}
+
+fn packed_alike(site: &Site) -> Result<()> {
+    site.same_bytes("out.awaken", "in.awaken")
+}
+
+/// Requires that the job printed a list of this length under `key`.
+fn printed(site: &Site, key: &str, count: usize) -> Result<()> {
+    let report: Value = serde_json::from_slice(&read(site.path("stdout"))?)?;
+    let found = report[key].as_array().map(Vec::len);
+    ensure!(found == Some(count), "expected {count} {key}, and found {found:?}");
+    Ok(())
+}

@@ -1,0 +1,142 @@
+//! The folder in which rows run, and the workloads that are copied into it before each run.
+//!
+//! Large files are only handled by other programs: a child's peak memory counts from this process's own.
+
+use std::cell::OnceCell;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::node::{Scripts, plain_script};
+use crate::process::Run;
+use crate::workspace::absolute;
+
+/// Making the largest workloads takes more than Node allows itself by default.
+const NODE_HEAP: (&str, &str) = ("NODE_OPTIONS", "--max-old-space-size=8192");
+
+/// What a row finds in its folder. Each has a project called `in.awaken`.
+#[derive(Clone, Copy)]
+pub(super) enum Workload {
+    /// One of `reference/workloads.mjs`.
+    Project(&'static str),
+    /// game-v15, and the same unpacked as `folder`.
+    Unpacked,
+    /// world-v15, its branches `ours.awaken` and `theirs.awaken`, and their merge `expected.awaken`.
+    Branches,
+    /// An empty project, and the corpus's `Knight.glb`.
+    Knight,
+}
+
+impl Workload {
+    pub(super) fn is_from_corpus(self) -> bool {
+        matches!(self, Workload::Knight)
+    }
+}
+
+/// The workloads of one scale, and a folder to run in.
+pub(super) struct Site<'a> {
+    workloads: PathBuf,
+    work: PathBuf,
+    scale: f64,
+    awaken: &'a Path,
+    corpus: Option<&'a Path>,
+    scripts: OnceCell<Scripts>,
+}
+
+impl<'a> Site<'a> {
+    pub(super) fn new(folder: &Path, scale: f64, awaken: &'a Path, corpus: Option<&'a Path>) -> Result<Site<'a>> {
+        // A workload has 40 materials for each unit of scale, and needs a whole number of them.
+        let steps = (scale * 40.0).round();
+        ensure!(steps >= 1.0 && (steps - scale * 40.0).abs() < 1e-6, "the scale {scale} is no multiple of 0.025");
+        let scale = steps / 40.0;
+        let workloads = folder.join(format!("scale-{scale}"));
+        fs::create_dir_all(&workloads).with_context(|| format!("cannot make {}", workloads.display()))?;
+        let workloads = absolute(&workloads)?;
+        Ok(Site { work: workloads.join("run"), workloads, scale, awaken, corpus, scripts: OnceCell::new() })
+    }
+
+    pub(super) fn has_corpus(&self) -> bool {
+        self.corpus.is_some()
+    }
+
+    pub(super) fn path(&self, name: &str) -> PathBuf {
+        self.work.join(name)
+    }
+
+    /// A program that will start in the folder, with `words` split at spaces as its arguments.
+    pub(super) fn here(&self, mut command: Command, words: &str) -> Command {
+        command.args(words.split_whitespace()).current_dir(&self.work);
+        command
+    }
+
+    pub(super) fn awaken(&self, words: &str) -> Command {
+        self.here(Command::new(self.awaken), words)
+    }
+
+    /// A script in `xtask/bench/` that imports npm packages.
+    pub(super) fn script(&self, name: &str, words: &str) -> Result<Command> {
+        let scripts = match self.scripts.get() {
+            Some(scripts) => scripts,
+            None => Scripts::install().map(|scripts| self.scripts.get_or_init(|| scripts))?,
+        };
+        Ok(self.here(scripts.command(&format!("bench/{name}")), words))
+    }
+
+    /// Leaves only `workload` in the folder, so that no run finds its output already written.
+    pub(super) fn reset(&self, workload: Workload) -> Result<()> {
+        if self.work.exists() {
+            fs::remove_dir_all(&self.work)?;
+        }
+        fs::create_dir(&self.work)?;
+        match workload {
+            Workload::Project(name) => self.copy_in(&self.project(name)?, "in.awaken"),
+            Workload::Unpacked => {
+                self.copy_in(&self.project("game-v15")?, "in.awaken")?;
+                self.awaken("unpack in.awaken folder").quietly()
+            }
+            Workload::Branches => self.copy_in_branches(),
+            Workload::Knight => {
+                let corpus = self.corpus.context("needs --corpus")?;
+                self.copy_in(&corpus.join("models/adventurers/Knight.glb"), "Knight.glb")?;
+                self.awaken("new in.awaken").quietly()
+            }
+        }
+    }
+
+    /// The file of one of the reference's workloads, made on first use.
+    fn project(&self, name: &str) -> Result<PathBuf> {
+        let file = self.workloads.join(format!("{name}.awaken"));
+        if !file.exists() {
+            let mut make = plain_script("reference/workloads.mjs");
+            make.envs([NODE_HEAP]).arg(&self.workloads).arg(self.scale.to_string()).arg(name).run()?;
+        }
+        Ok(file)
+    }
+
+    fn copy_in_branches(&self) -> Result<()> {
+        let base = self.project("world-v15")?;
+        if !self.workloads.join("expected.awaken").exists() {
+            plain_script("bench/branches.mjs").envs([NODE_HEAP]).arg(&base).arg(&self.workloads).run()?;
+        }
+        for name in ["ours.awaken", "theirs.awaken", "expected.awaken"] {
+            self.copy_in(&self.workloads.join(name), name)?;
+        }
+        self.copy_in(&base, "in.awaken")
+    }
+
+    fn copy_in(&self, file: &Path, name: &str) -> Result<()> {
+        fs::copy(file, self.path(name)).map(drop).with_context(|| format!("cannot copy {}", file.display()))
+    }
+
+    /// Requires that the reference codec finds two projects in the folder the same.
+    pub(super) fn same_project(&self, a: &str, b: &str) -> Result<()> {
+        self.here(plain_script("reference/cli.mjs"), "same").envs([NODE_HEAP]).args([a, b]).quietly()
+    }
+
+    /// Requires that two files in the folder are equal byte for byte.
+    pub(super) fn same_bytes(&self, a: &str, b: &str) -> Result<()> {
+        self.here(Command::new("cmp"), "").args([a, b]).quietly()
+    }
+}

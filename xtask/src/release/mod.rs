@@ -1,0 +1,134 @@
+//! `cargo xtask release`: checks, packages and tags the next version.
+//!
+//! The work is done in a clone. The checkout gets the release commit and its tag only once all of it has
+//! succeeded, so a failed or dry run changes nothing.
+
+mod archive;
+mod edits;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use semver::Version;
+use tempfile::TempDir;
+
+use self::edits::Level;
+use crate::process::{Run, cargo};
+use crate::workspace::{LIBRARIES, read, read_text, root, target, write};
+use crate::{api, conformance, diagnostics, versions};
+
+const LICENCES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Which part of the version to raise
+    level: Level,
+    /// Do everything but commit, tag and publish
+    #[arg(long)]
+    dry_run: bool,
+    /// Upload the crates to the registry, which cannot be undone
+    #[arg(long, conflicts_with = "dry_run")]
+    publish: bool,
+    /// The corpus of outside files; with it, no conformance check may be skipped
+    #[arg(long, value_name = "DIR")]
+    corpus: Option<PathBuf>,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let dirty = git(root(), &["status", "--porcelain"])?;
+    ensure!(dirty.is_empty(), "the tree is not clean; commit or remove these first:\n{dirty}");
+    let manifest = read_text(root().join("Cargo.toml"))?;
+    let current = edits::workspace_version(&manifest)?;
+    let next = args.level.apply(&current);
+    let tag = format!("v{next}");
+    ensure!(!is_tagged(&next)?, "{tag} is released already");
+    let changelog = edits::released_changelog(&read_text(root().join("CHANGELOG.md"))?, &next)?;
+
+    println!("Releasing {next}");
+    require_compatible_api(&current, &next)?;
+    versions::check()?;
+    diagnostics::update(true)?;
+    api::update(true)?;
+    conformance::run_for_release(args.corpus.clone())?;
+
+    let clone = TempDir::with_prefix("awaken-release-")?;
+    let clone = clone.path();
+    git(root(), &["clone", "--quiet", ".", &clone.to_string_lossy()])?;
+    write(clone.join("Cargo.toml"), edits::manifest_with_version(&manifest, &current, &next))?;
+    write(clone.join("CHANGELOG.md"), changelog)?;
+    cargo_in(clone).args(["update", "--workspace"]).run()?;
+    commit(clone, &next)?;
+    let output = target().join("dist").join(&tag);
+    package_crates(clone, &next, &output)?;
+    archive::build(clone, &next, &output)?;
+    println!("The packages, the archive and its checksum are in {}", output.display());
+    if args.dry_run {
+        println!("Dry run: nothing was committed, tagged or published");
+        return Ok(());
+    }
+
+    git(root(), &["fetch", "--quiet", &clone.to_string_lossy(), "HEAD"])?;
+    git(root(), &["merge", "--ff-only", "FETCH_HEAD"])?;
+    git(root(), &["tag", "--annotate", &tag, "--message", &format!("Version {next}")])?;
+    println!("Tagged {tag}; push it with `git push --follow-tags`");
+    if args.publish { cargo().args(["publish", "--workspace", "--locked"]).run() } else { Ok(()) }
+}
+
+fn git(folder: &Path, args: &[&str]) -> Result<String> {
+    Ok(Command::new("git").args(args).current_dir(folder).capture()?.exited(0)?.stdout)
+}
+
+/// Cargo in the clone, reusing the checkout's built dependencies.
+fn cargo_in(clone: &Path) -> Command {
+    let mut command = cargo();
+    command.current_dir(clone).env("CARGO_TARGET_DIR", target());
+    command
+}
+
+fn is_tagged(version: &Version) -> Result<bool> {
+    Ok(!git(root(), &["tag", "--list", &format!("v{version}")])?.is_empty())
+}
+
+/// Refuses a version that Cargo would take for compatible when a public item has gone or changed.
+fn require_compatible_api(current: &Version, next: &Version) -> Result<()> {
+    if !is_tagged(current)? || !edits::is_compatible(current, next) {
+        return Ok(());
+    }
+    for library in LIBRARIES {
+        let path = api::snapshot_path(library);
+        // A crate that the last release lacked has nothing to break.
+        let released = git(root(), &["show", &format!("v{current}:{path}")]).unwrap_or_default();
+        let now = read_text(root().join(&path))?;
+        let gone = api::lines_lacking(&released, &now);
+        ensure!(gone.is_empty(), "{next} would break users of {library} {current}, by changing:\n{}", gone.join("\n"));
+    }
+    Ok(())
+}
+
+/// Commits in the clone, as the person whom the checkout is set up for.
+fn commit(clone: &Path, version: &Version) -> Result<()> {
+    for key in ["user.name", "user.email"] {
+        if let Ok(value) = git(root(), &["config", key]) {
+            git(clone, &["config", key, value.trim()])?;
+        }
+    }
+    git(clone, &["commit", "--all", "--message", &format!("Release {version}")]).map(drop)
+}
+
+/// Cargo packages the crates in dependency order, and builds each from the packages before it.
+fn package_crates(clone: &Path, version: &Version, output: &Path) -> Result<()> {
+    cargo_in(clone).args(["package", "--locked", "--workspace", "--exclude", "xtask"]).run()?;
+    fs::create_dir_all(output)?;
+    for name in LIBRARIES.iter().chain(&["awaken-cli"]) {
+        let package = target().join("package").join(format!("{name}-{version}"));
+        for licence in LICENCES {
+            let is_whole = read(package.join(licence))? == read(clone.join(licence))?;
+            ensure!(is_whole, "the package of {name} has another {licence} than the repository");
+        }
+        let file = format!("{name}-{version}.crate");
+        fs::copy(package.with_file_name(&file), output.join(&file)).with_context(|| format!("cannot copy {file}"))?;
+    }
+    Ok(())
+}
