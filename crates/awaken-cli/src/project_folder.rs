@@ -5,11 +5,67 @@ use std::path::Path;
 use awaken_assets::ProjectBundle;
 use awaken_assets::core::{Context, Outcome, Result};
 use awaken_assets::files::{WriteOptions, Written};
+use awaken_assets::folder::{self, Options};
 
-pub(crate) fn open(_: &Path, _: &Context) -> Result<Outcome<ProjectBundle>> {
-    Err(crate::commands::not_built())
+use crate::opened::DryRun;
+use crate::reply::{Reply, path_json};
+
+const MOST_FILES_LISTED: usize = 40;
+
+pub(crate) fn open(path: &Path, context: &Context) -> Result<Outcome<ProjectBundle>> {
+    folder::open(path, context)
 }
 
-pub(crate) fn save(_: &ProjectBundle, _: &Path, _: WriteOptions, _: &Context) -> Result<Outcome<Written>> {
-    Err(crate::commands::not_built())
+pub(crate) fn save(
+    project: &ProjectBundle,
+    path: &Path,
+    how: WriteOptions,
+    context: &Context,
+) -> Result<Outcome<Written>> {
+    let mut options = Options::default();
+    (options.dry_run, options.back_up) = (how.dry_run, how.back_up);
+    Ok(folder::save(project, path, &options, context)?.map(|saved| {
+        let mut written = Written::default();
+        written.changed = !saved.written.is_empty() || !saved.removed.is_empty();
+        written.backup = saved.backups.into_iter().next().filter(|_| !how.dry_run);
+        written
+    }))
+}
+
+/// The flags of `pack` and `unpack`.
+#[derive(clap::Args, Clone, Copy)]
+pub(crate) struct Overwrite {
+    /// Overwrite the other side, keeping a backup, even if both changed or it is damaged
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    pub(crate) write: DryRun,
+}
+
+impl Overwrite {
+    pub(crate) fn options(self) -> Options {
+        let mut options = Options::default();
+        (options.force, options.dry_run) = (self.force, self.write.dry_run);
+        options
+    }
+}
+
+/// The JSON keys of `pack` and `unpack`.
+pub(crate) fn reply_of(file: &Path, folder: &Path, written: &folder::Written) -> Reply {
+    let mut reply = Reply::default();
+    reply.set("file", path_json(file));
+    reply.set("folder", path_json(folder));
+    reply.set("changed", written.file_written || !written.written.is_empty() || !written.removed.is_empty());
+    reply.set_list("written", &written.written);
+    reply.set_list("removed", &written.removed);
+    reply.set_list("backups", written.backups.iter().map(|backup| backup.display()));
+    reply
+}
+
+/// Adds a line for each file, up to a screenful.
+pub(crate) fn list_files(reply: &mut Reply, prefix: &str, files: &[String]) {
+    files.iter().take(MOST_FILES_LISTED).for_each(|file| reply.line(format_args!("  {prefix}{file}")));
+    if let more @ 1.. = files.len().saturating_sub(MOST_FILES_LISTED) {
+        reply.line(format_args!("  and {more} more; --json lists them all"));
+    }
 }

@@ -1,13 +1,38 @@
-//! Not built yet.
+//! `awaken check`
+
+use std::path::PathBuf;
 
 use awaken_assets::core::Result;
+use awaken_assets::folder::{self, State};
 
+use crate::project_folder::list_files;
 use crate::reply::Reply;
 use crate::shell::Shell;
 
+/// Say whether a project file and its folder agree, and if not, which changed (exit 1)
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "Example:\n  awaken check game.awaken")]
+pub(crate) struct Args {
+    /// The project file
+    file: PathBuf,
+    /// Its unpacked folder [default: FILE without its extension]
+    dir: Option<PathBuf>,
+}
 
-pub(super) fn run(_: Args, _: &mut Shell) -> Result<Reply> {
-    Err(super::not_built())
+pub(super) fn run(Args { file, dir }: Args, shell: &mut Shell) -> Result<Reply> {
+    let dir = dir.unwrap_or_else(|| folder::default_folder(&file));
+    let context = shell.context_for(&file)?;
+    let comparison = shell.take(&file, folder::compare(&file, &dir, &context))?;
+    let mut reply = Reply { has_findings: comparison.state != State::Same, ..Reply::default() };
+    let (file, dir) = (file.display(), dir.display());
+    reply.line(match comparison.state {
+        State::Same => format!("{file} and {dir} agree"),
+        State::File => format!("{file} was saved after the folder changed: unpack it"),
+        State::Folder => format!("the folder changed after {file} was written: pack it"),
+        State::Both => format!("both {file} and the folder changed since they last agreed: run `awaken sync`"),
+    });
+    list_files(&mut reply, "", &comparison.files);
+    reply.set("state", comparison.state.to_string());
+    reply.set_list("files", &comparison.files);
+    Ok(reply)
 }

@@ -1,13 +1,33 @@
-//! Not built yet.
+//! `awaken pack`
+
+use std::path::PathBuf;
 
 use awaken_assets::core::Result;
+use awaken_assets::{files, folder};
 
+use crate::project_folder::{Overwrite, reply_of};
 use crate::reply::Reply;
 use crate::shell::Shell;
 
+/// Write an unpacked folder as a project file again
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "Example:\n  awaken pack game")]
+pub(crate) struct Args {
+    /// The unpacked folder
+    dir: PathBuf,
+    /// The project file to write [default: DIR.awaken]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    how: Overwrite,
+}
 
-pub(super) fn run(_: Args, _: &mut Shell) -> Result<Reply> {
-    Err(super::not_built())
+pub(super) fn run(Args { dir, file, how }: Args, shell: &mut Shell) -> Result<Reply> {
+    let file = file.unwrap_or_else(|| folder::default_file(&dir));
+    let context = shell.context_for(&dir)?;
+    let done = shell.take(&dir, folder::pack(&dir, &file, &how.options(), &context))?;
+    let mut reply = reply_of(&file, &dir, &done);
+    let mut written = files::Written::default();
+    (written.changed, written.backup) = (done.file_written, done.backups.into_iter().next());
+    how.write.tell(&mut reply, &file, &written);
+    Ok(reply)
 }

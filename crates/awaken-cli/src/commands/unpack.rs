@@ -1,13 +1,41 @@
-//! Not built yet.
+//! `awaken unpack`
+
+use std::path::PathBuf;
 
 use awaken_assets::core::Result;
+use awaken_assets::folder;
 
+use crate::project_folder::{Overwrite, list_files, reply_of};
 use crate::reply::Reply;
 use crate::shell::Shell;
+use crate::text::count;
 
+/// Write a project as a folder of plain files, for git
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "Example:\n  awaken unpack game.awaken")]
+pub(crate) struct Args {
+    /// The project file
+    file: PathBuf,
+    /// The folder to write [default: FILE without its extension]
+    dir: Option<PathBuf>,
+    #[command(flatten)]
+    how: Overwrite,
+}
 
-pub(super) fn run(_: Args, _: &mut Shell) -> Result<Reply> {
-    Err(super::not_built())
+pub(super) fn run(Args { file, dir, how }: Args, shell: &mut Shell) -> Result<Reply> {
+    let dir = dir.unwrap_or_else(|| folder::default_folder(&file));
+    let context = shell.context_for(&file)?;
+    let done = shell.take(&file, folder::unpack(&file, &dir, &how.options(), &context))?;
+    let mut reply = reply_of(&file, &dir, &done);
+    let [written, removed] = [&done.written, &done.removed].map(|files| count(files.len(), "file", "files"));
+    if done.written.is_empty() && done.removed.is_empty() {
+        reply.line(format_args!("{} is unchanged", dir.display()));
+    } else if how.write.dry_run {
+        reply.line(format_args!("would write {written} and remove {removed} in {}", dir.display()));
+        list_files(&mut reply, "write ", &done.written);
+        list_files(&mut reply, "remove ", &done.removed);
+    } else {
+        reply.line(format_args!("wrote {written} and removed {removed} in {}", dir.display()));
+    }
+    Ok(reply)
 }

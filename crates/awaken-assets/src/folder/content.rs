@@ -1,0 +1,97 @@
+//! One file's content: what its extension says it is, and which values a file can hold exactly.
+
+use awaken_core::json::{check_real_content, decode_text, has_unpaired_surrogate};
+use awaken_core::{Error, Json, JsonRef, Position, Result, codes};
+
+const TEXT_EXTENSIONS: &[&str] = &["ts", "mts", "js", "mjs", "c", "h", "cpp", "wgsl", "txt"];
+
+/// An extension, the offset of its signature, and the signature. The first match counts.
+const SIGNATURES: &[(&str, usize, &[u8])] = &[
+    ("png", 0, b"\x89PNG"),
+    ("jpg", 0, b"\xFF\xD8\xFF"),
+    ("gif", 0, b"GIF8"),
+    ("webp", 8, b"WEBP"),
+    ("avif", 4, b"ftypavi"),
+    ("svg", 0, b"<svg"),
+    ("ico", 0, b"\0\0\x01\0"),
+    ("opus", 28, b"OpusHead"),
+    ("ogg", 0, b"OggS"),
+    ("wav", 8, b"WAVE"),
+    ("flac", 0, b"fLaC"),
+    ("mp3", 0, b"ID3"),
+    ("m4a", 4, b"ftyp"),
+    ("webm", 0, b"\x1A\x45\xDF\xA3"),
+    ("otf", 0, b"OTTO"),
+    ("ttf", 0, b"\0\x01\0\0"),
+    ("woff", 0, b"wOFF"),
+    ("woff2", 0, b"wOF2"),
+];
+
+pub(super) fn has_extension(path: &str, extension: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, found)| found.eq_ignore_ascii_case(extension))
+}
+
+pub(super) fn is_text_file(path: &str) -> bool {
+    TEXT_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+}
+
+/// The extension of an imported file, by its first bytes or else its media type.
+pub(super) fn imported_extension(bytes: &[u8], mime: &str) -> &'static str {
+    let signed = SIGNATURES.iter().find(|(_, at, start)| bytes.get(*at..).is_some_and(|rest| rest.starts_with(start)));
+    let subtype = match mime.split(['/', ';', '+']).nth(1).unwrap_or_default() {
+        "mpeg" => "mp3",
+        "mp4" => "m4a",
+        "jpeg" => "jpg",
+        other => other,
+    };
+    signed.or_else(|| SIGNATURES.iter().find(|row| row.0 == subtype)).map_or("bin", |row| row.0)
+}
+
+pub(super) fn script_extension(language: Option<&str>) -> &'static str {
+    match language {
+        None | Some("typescript") => "ts",
+        Some("assemblyscript") => "as.ts",
+        Some("javascript") => "js",
+        Some("c") => "c",
+        Some(_) => "txt",
+    }
+}
+
+/// Refuses a Git LFS pointer. An empty file is an empty script or span.
+pub(super) fn check_not_pointer(bytes: &[u8]) -> Result<()> {
+    if bytes.is_empty() { Ok(()) } else { check_real_content(bytes) }
+}
+
+/// The file for a string, if reading it would give the string back to the letter.
+pub(super) fn text_file(value: JsonRef<'_>) -> Option<Vec<u8>> {
+    let bytes = value.as_str()?.into_owned().into_bytes();
+    read_text(&bytes).is_ok_and(|read| read.view().is_identical(value)).then_some(bytes)
+}
+
+/// A script's or shader's file as a string. UTF-8 is taken exactly, with its byte order mark and line ends.
+pub(super) fn read_text(bytes: &[u8]) -> Result<Json> {
+    check_not_pointer(bytes)?;
+    let text = std::str::from_utf8(bytes).map(Into::into).or_else(|_| decode_text(bytes))?;
+    if let Some(offset) = conflict_start(&text) {
+        let error = Error::new(codes::CONFLICT_MARKER, "found a git conflict marker; resolve the conflict");
+        return Err(error.at_position(Position::in_text(&text, offset)));
+    }
+    if !has_unpaired_surrogate(&text) {
+        return Ok(Json::from(&*text));
+    }
+    // In a file these private-use characters are themselves, which only parsing tells `Json`.
+    let spell = |character: char| {
+        let plain = character.to_string();
+        let quoted = Json::from(&*plain).to_string();
+        if has_unpaired_surrogate(&plain) { plain } else { quoted[1..quoted.len() - 1].to_owned() }
+    };
+    format!("\"{}\"", text.chars().map(spell).collect::<String>()).parse()
+}
+
+fn conflict_start(text: &str) -> Option<usize> {
+    let line_starting = |marker: &str, from: usize| {
+        let mut offsets = text[from..].match_indices(marker).map(|(offset, _)| from + offset);
+        offsets.find(|&offset| matches!(&text[..offset], "" | "\u{FEFF}") || text[..offset].ends_with('\n'))
+    };
+    line_starting("<<<<<<<", 0).filter(|&start| line_starting(">>>>>>>", start).is_some())
+}

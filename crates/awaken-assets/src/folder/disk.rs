@@ -1,0 +1,124 @@
+//! The folder on disk: what is in it, and reading that never leaves it.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use awaken_core::{Bytes, Error, Result};
+
+use super::join::Source;
+use super::{codes, layout, names};
+
+pub(super) struct Disk {
+    /// As the user named it, for messages.
+    root: PathBuf,
+    real_root: PathBuf,
+    /// The files at the top and in the project's subfolders, without dot-files.
+    listing: BTreeSet<String>,
+    by_folded_name: HashMap<String, String>,
+}
+
+impl Disk {
+    /// Lists `root`. A folder that does not exist is an empty one.
+    pub(super) fn scan(root: &Path) -> Result<Disk> {
+        let real_root = if_present(root.canonicalize()).map_err(in_file(root))?.unwrap_or_else(|| root.to_owned());
+        let mut listing = BTreeSet::new();
+        let mut prefixes = vec![String::new()];
+        while let Some(prefix) = prefixes.pop() {
+            for (name, is_folder) in entries(&root.join(&prefix))? {
+                let path = format!("{prefix}{name}");
+                if name.starts_with('.') {
+                    continue;
+                } else if !is_folder {
+                    listing.insert(path);
+                } else if layout::is_in_project_subfolder(&format!("{path}/")) {
+                    prefixes.push(format!("{path}/"));
+                }
+            }
+        }
+        let by_folded_name = listing.iter().map(|path| (names::fold(path), path.clone())).collect();
+        Ok(Disk { root: root.to_owned(), real_root, listing, by_folded_name })
+    }
+
+    pub(super) fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub(super) fn files_in_subfolders(&self) -> impl Iterator<Item = &String> {
+        self.listing.iter().filter(|path| layout::is_in_project_subfolder(path))
+    }
+
+    pub(super) fn modified(&self, path: &str) -> Option<SystemTime> {
+        fs::metadata(self.root.join(path)).and_then(|found| found.modified()).ok()
+    }
+}
+
+impl Source for Disk {
+    /// A name may have changed its Unicode form or its case on the way through another system.
+    fn locate(&self, path: &str) -> String {
+        let known = self.listing.get(path).or_else(|| self.by_folded_name.get(&names::fold(path)));
+        known.map_or(path, String::as_str).to_owned()
+    }
+
+    fn read(&self, path: &str) -> Result<Option<Bytes>> {
+        let Some(real) = if_present(self.real_root.join(path).canonicalize())? else { return Ok(None) };
+        if !real.starts_with(&self.real_root) {
+            return Err(Error::new(codes::BAD_PATH, "a link leads out of the folder; put the file itself here"));
+        }
+        if !fs::metadata(&real)?.is_file() {
+            return Err(Error::new(codes::BAD_PATH, "this is not a plain file; put the file itself here"));
+        }
+        Ok(Some(fs::read(real)?.into()))
+    }
+}
+
+/// The names in a folder, each with whether it is a real folder. A name that is not Unicode is nothing of ours.
+pub(super) fn entries(folder: &Path) -> Result<Vec<(String, bool)>> {
+    let list = || -> io::Result<_> {
+        let mut names = Vec::new();
+        for entry in if_present(fs::read_dir(folder))?.into_iter().flatten() {
+            let entry = entry?;
+            if let Ok(name) = entry.file_name().into_string() {
+                names.push((name, entry.file_type()?.is_dir()));
+            }
+        }
+        Ok(names)
+    };
+    list().map_err(in_file(folder))
+}
+
+/// Refuses a path on whose way lies a link or a file, so that writing to it stays inside `root`.
+pub(super) fn check_way(root: &Path, path: &str) -> Result<()> {
+    for (end, _) in path.match_indices('/') {
+        let folder = root.join(&path[..end]);
+        if if_present(fs::symlink_metadata(&folder)).map_err(in_file(&folder))?.is_some_and(|found| !found.is_dir()) {
+            let message = "a link or a file stands where a folder of the project belongs; move it away";
+            return Err(Error::new(codes::BAD_PATH, message).in_file(folder));
+        }
+    }
+    Ok(())
+}
+
+/// Keeps other runs out of the folder until it is dropped. The system releases it if the process dies.
+///
+/// A file system without locks gives `None`, and is used as it is.
+pub(super) fn lock(root: &Path) -> Option<File> {
+    #[cfg(unix)]
+    let file = root.is_dir().then(|| File::open(root))?;
+    #[cfg(not(unix))]
+    let file = File::create(root.join(super::journal::SYNC).join("lock"));
+    file.ok().filter(|file| file.lock().is_ok())
+}
+
+pub(super) fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+pub(super) fn in_file(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |error| Error::from(error).in_file(path)
+}
