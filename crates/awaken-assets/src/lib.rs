@@ -29,9 +29,13 @@ pub use codec::mesh::{MeshData, VertexColors};
 pub use codec::numeric::{SkinData, TerrainData};
 pub use codec::texture::{TextureData, TexturePng};
 pub use document::Document;
+pub use graph::ReferenceGraph;
 pub use inventory::stored_size;
 pub use pattern::Pattern;
 pub use project::{
     PROJECT_VERSION, ProjectBundle, decode_project, decode_project_with, encode_project, encode_project_v3, is_project,
+};
+pub use ship::{
+    SCENE_FILE_VERSION, SceneFile, ShipOptions, bundle_to_scene_file, decode_scene_container, encode_scene_container,
 };
 pub use tables::{AssetId, Table};

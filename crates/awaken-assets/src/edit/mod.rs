@@ -1,1 +1,11 @@
-//! The `edit` module.
+//! Changes that follow the [reference graph](crate::graph): [`rename`](crate::ProjectBundle::rename),
+//! [`prune`](crate::ProjectBundle::prune) and [`remove_assets`](crate::ProjectBundle::remove_assets).
+//!
+//! Invariant: one that fails changes nothing.
+
+pub mod codes;
+mod remove;
+mod rename;
+
+pub use remove::{PruneOptions, RemoveOptions, Removed};
+pub use rename::Renamed;

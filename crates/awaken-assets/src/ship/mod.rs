@@ -1,1 +1,36 @@
-//! The `ship` module.
+//! The ship file: what a game needs to run, and nothing of the editor's.
+//!
+//! ```
+//! use awaken_assets::ship::{SceneFile, ShipFormat, ShipOptions, bundle_to_scene_file};
+//! use awaken_assets::{ProjectBundle, core::Context, core::Scene};
+//!
+//! let project = ProjectBundle::with_scene("Main", Scene::default());
+//! let shipped = bundle_to_scene_file(&project, &ShipOptions::default())?.value;
+//! let bytes = shipped.file.encode(ShipFormat::Gzip)?;
+//!
+//! let file = SceneFile::decode(bytes, &Context::default())?.value;
+//! assert_eq!(file.entry().as_deref(), Some("Main"));
+//! # Ok::<(), awaken_assets::Error>(())
+//! ```
+
+pub mod codes;
+mod compiler;
+mod export;
+mod file;
+mod gzip;
+mod options;
+mod read;
+mod records;
+mod select;
+mod write;
+
+pub use compiler::ScriptCompiler;
+pub(crate) use compiler::compile_script;
+pub use export::{Shipped, bundle_to_scene_file, bundle_to_scene_file_with};
+pub use file::{SCENE_FILE_VERSION, SceneFile};
+pub use options::{ShipOptions, TextureFormat};
+pub use read::decode_scene_container;
+pub(crate) use read::read_leniently;
+pub(crate) use records::{Code, code_of};
+pub use select::{left_out, reach};
+pub use write::{ShipFormat, encode_scene_container};

@@ -1,0 +1,100 @@
+//! Giving an asset another id.
+
+use awaken_core::{Context, Diagnostic, Error, Json, Result};
+
+use super::codes;
+use crate::graph::{Index, Reference, ReferenceGraph, ReferenceKind, is_built_in};
+use crate::{AssetId, Document, ProjectBundle, Table};
+
+/// What [`ProjectBundle::rename`] did, and what it could not do. Places are as they were before.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Renamed {
+    /// The declared references that now hold the new id.
+    pub rewritten: Vec<Reference>,
+    /// The mentions of the old id. They may mean something else, so they are left for a person to change.
+    pub mentions: Vec<Reference>,
+}
+
+impl Renamed {
+    /// A warning for each of the [`mentions`](Self::mentions).
+    pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        self.mentions.iter().map(|mention| {
+            let message = format!("{mention}, which was renamed; if it means that asset, change it by hand");
+            Diagnostic::warning(codes::STALE_MENTION, message).at(&mention.pointer)
+        })
+    }
+}
+
+impl ProjectBundle {
+    /// Gives an asset the id `new`, in its place in its table, and rewrites every declared reference to it.
+    ///
+    /// A mesh takes its entry in `meshMaterials` along, and a scene `entry` and `sceneRef`. Display names stay.
+    pub fn rename(&mut self, asset: &AssetId, new: &str, context: &Context) -> Result<Renamed> {
+        self.require(asset)?;
+        if new == asset.id {
+            return Ok(Renamed::default());
+        }
+        if let Some(obstacle) = obstacle(self, asset, new) {
+            return Err(Error::new(codes::BAD_NEW_ID, format!("{asset} cannot be renamed to {new:?}: {obstacle}")));
+        }
+        let mut renamed = Renamed::default();
+        for reference in ReferenceGraph::of(self, context).references_to(asset) {
+            if reference.kind != ReferenceKind::Declared {
+                renamed.mentions.push(reference.clone());
+            } else if replace_text(self.document.root.pointer_mut(&reference.pointer), &asset.id, new) {
+                renamed.rewritten.push(reference.clone());
+            }
+        }
+        rekey(&mut self.document, asset, new);
+        if asset.table == Table::Meshes {
+            rekey(&mut self.document, &AssetId::new(Table::MeshMaterials, &asset.id), new);
+        }
+        Ok(renamed)
+    }
+}
+
+/// Why references to `new` would not lead to `asset`, or would be taken from another asset.
+fn obstacle(document: &Document, asset: &AssetId, new: &str) -> Option<String> {
+    if asset.table == Table::MeshMaterials {
+        return Some("it has the id of its mesh; rename the mesh".into());
+    }
+    if new.is_empty() {
+        return Some("an empty id is no reference; choose another".into());
+    }
+    if is_built_in(asset.table, new) {
+        return Some("that id is built into the engine; choose another".into());
+    }
+    let index = Index::of(document);
+    let rival = match asset.table {
+        Table::Shaders => index.resolve(Table::Materials, new),
+        Table::Meshes => index.get(Table::Meshes, new).or_else(|| index.get(Table::MeshMaterials, new)),
+        table => index.resolve(table, new),
+    };
+    rival
+        .filter(|rival| rival != asset)
+        .map(|rival| format!("that names {rival}; choose another, or rename that first"))
+}
+
+/// Leaves any other text alone, such as a script's name where its id could stand.
+fn replace_text(value: Option<&mut Json>, old: &str, new: &str) -> bool {
+    let holding_old = value.filter(|value| value.as_str().is_some_and(|text| text == old));
+    holding_old.map(|value| *value = new.into()).is_some()
+}
+
+fn rekey(document: &mut Document, asset: &AssetId, new: &str) {
+    let is_map = document.root.get(asset.table.key()).is_some_and(|table| table.get(&asset.id).is_some());
+    if !is_map {
+        // Of records with one id the last counts; one left behind would take its place.
+        while let Some(record) = document.record_mut(asset) {
+            record.set("id", new);
+        }
+        return;
+    }
+    if let Some(record) = document.record_mut(asset).filter(|record| record.get("id").is_some()) {
+        replace_text(record.get_mut("id"), &asset.id, new);
+    }
+    if let Some(table) = document.root.get_mut(asset.table.key()).and_then(Json::as_object_mut) {
+        table.rename(&asset.id, new);
+    }
+}

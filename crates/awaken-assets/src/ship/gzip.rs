@@ -1,0 +1,94 @@
+//! The gzip wrapper of a `.fg` file.
+//!
+//! Blocks of a fixed size are compressed apart, so on any number of cores, and join into one DEFLATE stream.
+
+use std::io::{self, Read, Write};
+
+use awaken_core::{Error, Limits, Result, codes, parallel};
+use flate2::bufread::MultiGzDecoder;
+use miniz_oxide::deflate::core::{CompressorOxide, TDEFLFlush, compress_to_output, create_comp_flags_from_zip_params};
+
+/// DEFLATE, with no name, no time and no system, so that the bytes depend on the content alone.
+const HEADER: [u8; 10] = [0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 0xFF];
+/// An empty block that says it is the last.
+const END_OF_STREAM: [u8; 2] = [3, 0];
+const BLOCK: usize = 1 << 20;
+const BATCH: usize = 32 * BLOCK;
+
+pub(super) struct GzipWriter<'a> {
+    out: &'a mut dyn Write,
+    pending: Vec<u8>,
+    checksum: flate2::Crc,
+}
+
+impl<'a> GzipWriter<'a> {
+    pub(super) fn new(out: &'a mut dyn Write) -> io::Result<GzipWriter<'a>> {
+        out.write_all(&HEADER)?;
+        Ok(GzipWriter { out, pending: Vec::new(), checksum: flate2::Crc::new() })
+    }
+
+    fn compress_pending(&mut self) -> io::Result<()> {
+        self.checksum.update(&self.pending);
+        let blocks = parallel::map(&self.pending.chunks(BLOCK).collect::<Vec<_>>(), |block| compress(block));
+        self.pending.clear();
+        blocks.iter().try_for_each(|block| self.out.write_all(block))
+    }
+
+    pub(super) fn finish(mut self) -> io::Result<()> {
+        self.compress_pending()?;
+        self.out.write_all(&END_OF_STREAM)?;
+        self.out.write_all(&self.checksum.sum().to_le_bytes())?;
+        self.out.write_all(&self.checksum.amount().to_le_bytes())
+    }
+}
+
+impl Write for GzipWriter<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.pending.len() == BATCH {
+            self.compress_pending()?;
+        }
+        let taken = bytes.len().min(BATCH - self.pending.len());
+        self.pending.extend_from_slice(&bytes[..taken]);
+        Ok(taken)
+    }
+
+    /// Does not end a block early, which would change the bytes.
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+fn compress(block: &[u8]) -> Vec<u8> {
+    const LEVEL: i32 = 6;
+    const RAW_STREAM: i32 = -15;
+    let mut compressor = Box::new(CompressorOxide::new(create_comp_flags_from_zip_params(LEVEL, RAW_STREAM, 0)));
+    let mut compressed = Vec::with_capacity(block.len());
+    compress_to_output(&mut compressor, block, TDEFLFlush::Sync, |piece| compressed.write_all(piece).is_ok());
+    compressed
+}
+
+pub(super) fn is_gzip(file: &[u8]) -> bool {
+    file.starts_with(&HEADER[..2])
+}
+
+/// The first bytes of the content, as far as they can be read.
+pub(super) fn peek(file: &[u8], length: u64) -> Vec<u8> {
+    let mut start = Vec::new();
+    _ = MultiGzDecoder::new(file).take(length).read_to_end(&mut start);
+    start
+}
+
+/// The content, which counts as one asset for the limits.
+pub(super) fn expand(file: &[u8], limits: &Limits) -> Result<Vec<u8>> {
+    let mut content = Vec::new();
+    MultiGzDecoder::new(file).take(limits.asset_bytes.saturating_add(1)).read_to_end(&mut content).map_err(
+        |cause| {
+            let message = format!("the gzip stream is cut short or damaged ({cause}); export the game again");
+            Error::new(codes::CUT_SHORT, message)
+        },
+    )?;
+    if content.len() as u64 > limits.asset_bytes {
+        return Err(Limits::exceeded("the gzip stream goes on expanding", "asset_bytes", limits.asset_bytes));
+    }
+    Ok(content)
+}

@@ -1,0 +1,152 @@
+//! Bytes in any of the three forms to a ship file.
+
+use std::path::Path;
+
+use awaken_core::json::{self, Kind, Place};
+use awaken_core::{Bytes, Context, Error, Field, Json, JsonRef, Limits, Outcome, Result, Scene, Severity};
+use awaken_core::{codes as core_codes, migrate_scene, parallel};
+use base64::Engine;
+use base64::engine::general_purpose::{GeneralPurpose, GeneralPurposeConfig};
+use base64::{alphabet, engine::DecodePaddingMode};
+
+use super::file::{clips, replace};
+use super::write::MAGIC;
+use super::{SCENE_FILE_VERSION, SceneFile, gzip};
+use crate::codec::clip::with_key_span;
+use crate::container::{self, Header};
+use crate::graph::stored;
+use crate::{Document, codes, files};
+
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+/// How every JSON ship file that we write starts.
+const OUR_START: &[u8] = br#"{"version":1,"title":"#;
+
+/// Reads the binary container of a ship file, gzipped or not. [`SceneFile::decode`] gives the warnings.
+pub fn decode_scene_container(file: impl Into<Bytes>) -> Result<SceneFile> {
+    let file = file.into();
+    json::check_real_content(&file)?;
+    if !gzip::is_gzip(&file) && !Header::has_magic(&file, MAGIC) {
+        return Err(Error::new(
+            core_codes::WRONG_KIND,
+            "this does not start with AWKS or as gzip does; check the file",
+        ));
+    }
+    Ok(SceneFile::decode(file, &Context::default())?.value)
+}
+
+impl SceneFile {
+    /// Whether `file` is a ship file in one of its forms.
+    pub fn sniff(file: &[u8]) -> bool {
+        if gzip::is_gzip(file) {
+            return starts_as_ours(&gzip::peek(file, OUR_START.len() as u64));
+        }
+        starts_as_ours(file) || json::parse_file(file, &Limits::default()).is_ok_and(|json| is_ship_json(&json.value))
+    }
+
+    /// Reads a ship file in any form, and migrates its scenes. No asset is decoded yet.
+    pub fn decode(file: impl Into<Bytes>, context: &Context) -> Result<Outcome<SceneFile>> {
+        let read = read_leniently(file.into(), context)?;
+        let first_error = read.diagnostics.iter().find(|found| found.severity == Severity::Error).cloned();
+        first_error.map_or(Ok(read), |error| Err(error.into()))
+    }
+
+    /// Opens a ship file in any form. [`decode`](Self::decode) gives the warnings.
+    pub fn open(path: impl AsRef<Path>) -> Result<SceneFile> {
+        let decoded = SceneFile::decode(files::read(&path)?, &Context::default());
+        Ok(decoded.map_err(|error| error.in_file(&path))?.value)
+    }
+}
+
+fn starts_as_ours(file: &[u8]) -> bool {
+    file.starts_with(OUR_START) || (file.len() >= MAGIC.len() && Header::has_magic(file, MAGIC))
+}
+
+/// A prefab file has a `scene` too, beside its tag.
+fn is_ship_json(json: &Json) -> bool {
+    json.get("awaken").is_none() && json.get("scene").is_some_and(|scene| Scene::read(scene).is_ok())
+}
+
+/// As [`SceneFile::decode`], but each bad span or clip is a diagnostic of error severity.
+pub(crate) fn read_leniently(file: Bytes, context: &Context) -> Result<Outcome<SceneFile>> {
+    let _phase = context.phase("Reading ship file", 0);
+    let file = if gzip::is_gzip(&file) { gzip::expand(&file, &context.limits)?.into() } else { file };
+    let mut found = Vec::new();
+    let root = read_root(&file, &context.limits)?.report_to(&mut found);
+    check_version(root.get("version").map_or(Ok(1), u32::read).map_err(|error| error.at("/version"))?)?;
+    if root.get("scene").is_none_or(|scene| Scene::read(scene).is_err()) {
+        return Err(not_a_ship_file("it has no scene to start with"));
+    }
+    let mut document = Document::new(root, &context.limits)?;
+    for convert in [decode_base64, pack_clips, migrate_scenes] {
+        for (pointer, converted) in convert(&document) {
+            match converted {
+                Ok(value) => replace(&mut document.root, &pointer, value.at(&pointer).report_to(&mut found)),
+                Err(error) => found.push(error.at(pointer).into()),
+            }
+        }
+    }
+    Ok(Outcome::new(SceneFile::of(document), found))
+}
+
+fn read_root(file: &Bytes, limits: &Limits) -> Result<Outcome<Json>> {
+    if Header::has_magic(file, MAGIC) {
+        check_version(Header::read(file)?.version.get())?;
+        return Ok(container::read(file, limits)?.map(|container| container.root));
+    }
+    if crate::is_project(file) {
+        return Err(not_a_ship_file("it is a project"));
+    }
+    json::parse_file(file, limits)
+}
+
+fn not_a_ship_file(cause: &str) -> Error {
+    Error::new(core_codes::WRONG_KIND, format!("this is not a ship file: {cause}; export one from the project"))
+}
+
+fn check_version(version: u32) -> Result<()> {
+    if version > SCENE_FILE_VERSION {
+        let cause = format!("this ship file is version {version}, but this build reads up to {SCENE_FILE_VERSION}");
+        return Err(Error::new(core_codes::NEWER_VERSION, format!("{cause}; use a later build")));
+    }
+    Ok(())
+}
+
+/// New values by pointer, or why there is none.
+type Changes = Vec<(String, Result<Outcome<Json>>)>;
+
+fn decode_base64(document: &Document) -> Changes {
+    let mut fields: Vec<(String, Option<JsonRef<'_>>)> = Vec::new();
+    for stored in stored::records(document) {
+        let spans = stored.asset.table.span_fields();
+        fields.extend(spans.map(|field| (format!("{}/{field}", stored.pointer), stored.record.get(field))));
+    }
+    for (name, image) in document.root.pointer("/appSettings/images").into_iter().flat_map(JsonRef::members) {
+        fields.push((Place::of("/appSettings/images").key(&name).key("data").to_string(), image.get("data")));
+    }
+    fields.retain(|(_, value)| value.is_some_and(|value| value.kind() == Kind::String));
+    parallel::map(&fields, |(pointer, value)| {
+        let bytes = BASE64.decode(&*value.and_then(JsonRef::as_str).unwrap_or_default()).map_err(|cause| {
+            let cause = cause.to_string().to_lowercase();
+            let message = format!("this is not base64 ({}); export the game again", cause.trim_end_matches('.'));
+            Error::new(codes::BAD_SPAN, message)
+        });
+        (pointer.clone(), bytes.map(|bytes| Json::from(Bytes::from(bytes)).into()))
+    })
+}
+
+/// A clip with other fields than ours stays as it is, unrecognised.
+fn pack_clips(document: &Document) -> Changes {
+    let with_arrays: Vec<_> = clips(document).filter(|clip| clip.record.get("keys").is_none()).collect();
+    let mut changes: Changes =
+        parallel::map(&with_arrays, |clip| (clip.pointer.clone(), with_key_span(clip.record).map(Into::into)));
+    changes.retain(|(_, packed)| packed.as_ref().err().is_none_or(|error| error.kind() == codes::ATTRIBUTE_LENGTH));
+    changes
+}
+
+fn migrate_scenes(document: &Document) -> Changes {
+    document.all_scenes().map(|(pointer, scene)| (pointer, Ok(migrate_scene(&scene).map(Json::from)))).collect()
+}

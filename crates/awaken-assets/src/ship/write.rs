@@ -1,0 +1,112 @@
+//! A ship file to bytes, in any of its three forms.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use awaken_core::{Error, Json, Result};
+
+use super::file::{clips, convert_records};
+use super::gzip::GzipWriter;
+use super::{SCENE_FILE_VERSION, SceneFile, codes};
+use crate::codec::clip::with_key_arrays;
+use crate::files::{self, WriteOptions, Written};
+use crate::{Table, container};
+
+pub(super) const MAGIC: &[u8; 4] = b"AWKS";
+
+/// The forms of a ship file, which all hold the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ShipFormat {
+    /// `scene.awaken.json`: binary data is base64.
+    #[default]
+    Json,
+    /// The binary container `AWKS`.
+    Container,
+    /// A `.fg` file: the container, gzipped.
+    Gzip,
+}
+
+impl ShipFormat {
+    /// [`Gzip`](Self::Gzip) for a name that ends in `.fg`, and [`Json`](Self::Json) for any other.
+    pub fn for_path(path: impl AsRef<Path>) -> ShipFormat {
+        let is_fg = path.as_ref().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("fg"));
+        if is_fg { ShipFormat::Gzip } else { ShipFormat::Json }
+    }
+}
+
+/// The binary container of a ship file, not gzipped.
+pub fn encode_scene_container(file: &SceneFile) -> Result<Vec<u8>> {
+    file.encode(ShipFormat::Container)
+}
+
+impl SceneFile {
+    /// Its bytes. The same export always gives the same.
+    pub fn encode(&self, format: ShipFormat) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.write_to(format, &mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Saves it [atomically](files::write_with), in the [form that the name asks for](ShipFormat::for_path).
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<Written> {
+        files::write_with(&path, WriteOptions::default(), |out| self.write_to(ShipFormat::for_path(&path), out))
+    }
+
+    /// Writes it piece by piece, without holding the whole in memory.
+    pub fn write_to(&self, format: ShipFormat, out: &mut dyn Write) -> Result<()> {
+        match format {
+            ShipFormat::Json => Ok(self.to_json_form()?.view().write_to(out)?),
+            ShipFormat::Container => {
+                container::write((MAGIC, SCENE_FILE_VERSION), &self.root, None, self.limits(), out)
+            }
+            ShipFormat::Gzip => {
+                let mut gzip = GzipWriter::new(out)?;
+                self.write_to(ShipFormat::Container, &mut gzip)?;
+                Ok(gzip.finish()?)
+            }
+        }
+    }
+
+    /// As [`write_to`](Self::write_to), but more than `most_bytes` is an error that gives the size and its causes.
+    pub fn write_at_most(&self, most_bytes: u64, format: ShipFormat, out: &mut dyn Write) -> Result<()> {
+        let mut capped = Capped { out, most_bytes, bytes: 0 };
+        self.write_to(format, &mut capped)?;
+        if capped.bytes <= most_bytes {
+            return Ok(());
+        }
+        let largest: Vec<String> =
+            self.sizes_by_asset().iter().take(3).map(|(asset, bytes)| format!("{asset} ({bytes} bytes)")).collect();
+        let cause = format!("the ship file would be {} bytes, past the {most_bytes} allowed", capped.bytes);
+        Err(Error::new(codes::TOO_LARGE, format!("{cause}; shrink or exclude assets such as {}", largest.join(", "))))
+    }
+
+    /// The document of the JSON form. Its spans are still bytes, which become base64 as they are written.
+    pub(super) fn to_json_form(&self) -> Result<Json> {
+        let mut root = self.root.clone();
+        let recognised = clips(self).filter(|clip| Table::Clips.recognises(clip.record));
+        convert_records(&mut root, recognised, |clip| Ok(with_key_arrays(clip)?.compacted()))?;
+        Ok(root)
+    }
+}
+
+/// Counts every byte, and passes on none past the cap.
+struct Capped<'a> {
+    out: &'a mut dyn Write,
+    most_bytes: u64,
+    bytes: u64,
+}
+
+impl Write for Capped<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.bytes += bytes.len() as u64;
+        if self.bytes <= self.most_bytes {
+            self.out.write_all(bytes)?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
