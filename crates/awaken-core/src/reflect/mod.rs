@@ -10,7 +10,7 @@ mod field;
 mod macros;
 mod record;
 mod registry;
-mod schema;
+pub mod schema;
 mod spec;
 mod walk;
 
