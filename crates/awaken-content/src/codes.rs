@@ -1,0 +1,11 @@
+//! The diagnostic codes of content files and of importing.
+
+awaken_assets::core::define_codes! {
+    EMPTY_ID = "empty-id": "A content file gives its asset an empty id, which nothing could refer to.";
+    NO_CONTENT_FILE = "no-content-file": "An asset has no file of its own kind; a package carries any asset.";
+    LEFT_BEHIND = "left-behind": "A part of a file or record does not travel with it.";
+    MISLEADING_NAME = "misleading-name": "A file's extension names another kind than its content, which counts.";
+    BAD_FONT = "bad-font": "A font file is damaged.";
+    ID_CLASH = "id-clash": "An incoming asset's id is taken by different content.";
+    PASSED_OVER = "passed-over": "A file in a folder was not imported.";
+}

@@ -1,0 +1,1 @@
+export const wobble = (time: number): number => Math.sin(time * 9);
