@@ -13,11 +13,36 @@ use awaken_core::{Bytes, Error, Result};
 use crate::codes;
 
 const BUFFER_BYTES: usize = 256 << 10;
+#[cfg(unix)]
+const WORTH_A_THREAD: usize = 8 << 20;
 const MOST_LINKS_FOLLOWED: usize = 40;
 
 /// A file's bytes. The error names the file.
 pub fn read(path: impl AsRef<Path>) -> Result<Bytes> {
-    fs::read(&path).map(Bytes::from).map_err(|error| Error::from(error).in_file(path))
+    read_whole(path.as_ref()).map(Bytes::from).map_err(|error| Error::from(error).in_file(path))
+}
+
+/// Most of the time goes into touching fresh memory, so a large file is read in two halves at once.
+fn read_whole(path: &Path) -> io::Result<Vec<u8>> {
+    let mut file = File::open(path)?;
+    let length = usize::try_from(file.metadata()?.len()).unwrap_or(usize::MAX);
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(length)?;
+    #[cfg(unix)]
+    if length > WORTH_A_THREAD {
+        use std::os::unix::fs::FileExt;
+        drop(bytes);
+        bytes = vec![0; length];
+        let (front, back) = bytes.split_at_mut(length / 2);
+        let halves = awaken_core::parallel::join(
+            || file.read_exact_at(front, 0),
+            || file.read_exact_at(back, length as u64 / 2),
+        );
+        halves.0.and(halves.1)?;
+        file.seek(io::SeekFrom::Start(length as u64))?;
+    }
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// How to write a file.

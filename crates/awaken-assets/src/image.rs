@@ -5,7 +5,7 @@ use std::io::Cursor;
 use awaken_core::{Error, Limits, Result, json};
 use image::{DynamicImage, ImageDecoder, ImageReader};
 
-use crate::codec::png;
+use crate::codec::{deflate, png};
 use crate::codes;
 
 /// Pixels as 8-bit RGBA, row by row from the top.
@@ -42,6 +42,10 @@ pub fn decode(file: &[u8], limits: &Limits) -> Result<Image> {
     let decoder = reader.into_decoder().map_err(undecodable)?;
     let (width, height) = decoder.dimensions();
     limits.check_image(width, height)?;
+    png::check_stream(file)?;
+    let converted =
+        if decoder.color_type() == image::ColorType::Rgba8 { 0 } else { u64::from(width) * u64::from(height) * 4 };
+    deflate::check_memory(usize::try_from(decoder.total_bytes() + converted).unwrap_or(usize::MAX))?;
     let pixels = DynamicImage::from_decoder(decoder).map_err(undecodable)?.into_rgba8().into_raw();
     Ok(Image { width, height, pixels })
 }

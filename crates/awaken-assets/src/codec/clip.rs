@@ -146,7 +146,8 @@ pub(crate) fn with_key_span(record: JsonRef<'_>) -> Result<Json> {
         keys.append(&mut channel.values);
     }
     let mut clip = record.to_json();
-    clip.set("channels", channels);
+    let channels = Json::from(channels);
+    clip.set("channels", if channels.view().holds_bytes() { channels } else { channels.compacted() });
     clip.set("keys", to_span(&keys));
     Ok(clip)
 }

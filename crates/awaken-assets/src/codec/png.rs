@@ -1,10 +1,12 @@
-//! Writes RGBA pixels as the PNG that a version 15 project holds.
+//! Writes RGBA pixels as the PNG that a version 15 project holds, and checks the size of a PNG's stream.
 //!
 //! Bands of rows are compressed apart, so on any number of cores, and join into one zlib stream. Their height depends
 //! on the image alone, so the bytes do too.
 
-use awaken_core::parallel;
+use awaken_core::{Result, parallel};
 use miniz_oxide::deflate::core::{CompressorOxide, TDEFLFlush, compress_to_output, create_comp_flags_from_zip_params};
+
+use super::deflate;
 
 pub(crate) const SIGNATURE: &[u8; 8] = b"\x89PNG\r\n\x1a\n";
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x5E];
@@ -124,4 +126,36 @@ fn push_chunk(file: &mut Vec<u8>, kind: &[u8; 4], parts: &[&[u8]]) {
     file.extend(kind);
     parts.iter().for_each(|part| file.extend_from_slice(part));
     file.extend(crc32fast::hash(&file[start..]).to_be_bytes());
+}
+
+/// The kind and data of each whole chunk of a PNG file.
+fn chunks(file: &[u8]) -> impl Iterator<Item = (&[u8; 4], &[u8])> + Clone {
+    let mut rest = file.strip_prefix(SIGNATURE).unwrap_or_default();
+    std::iter::from_fn(move || {
+        let (length, after_length) = rest.split_first_chunk()?;
+        let (kind, after_kind) = after_length.split_first_chunk()?;
+        let (data, after_data) = after_kind.split_at_checked(u32::from_be_bytes(*length) as usize)?;
+        rest = after_data.get(4..)?;
+        Some((kind, data))
+    })
+}
+
+/// Refuses a PNG whose data expands past what its header declares, which our decoder would pass over and a player's
+/// might not. Any other file is fine.
+pub(crate) fn check_stream(file: &[u8]) -> Result<()> {
+    /// A file that is compressed less than this is a photograph, which is slow to expand twice.
+    const WELL_COMPRESSED: usize = 4;
+    let Some((b"IHDR", &[w0, w1, w2, w3, h0, h1, h2, h3, depth, colour_type, _, _, interlace])) = chunks(file).next()
+    else {
+        return Ok(());
+    };
+    let [width, height] = [[w0, w1, w2, w3], [h0, h1, h2, h3]].map(|side| u32::from_be_bytes(side) as usize);
+    let samples = [1, 0, 3, 1, 2, 0, 4].get(usize::from(colour_type)).copied().unwrap_or(4);
+    // Each row starts with its filter. The passes of an interlaced image add less than two rows' worth of waste.
+    let row = width.saturating_mul(samples * usize::from(depth)).div_ceil(8) + if interlace == 0 { 1 } else { 8 };
+    let declared_size = row.saturating_mul(height + if interlace == 0 { 0 } else { 8 });
+    if (declared_size / WELL_COMPRESSED..=declared_size).contains(&file.len()) && file.len() > BAND_BYTES / 2 {
+        return Ok(());
+    }
+    deflate::check_expansion(chunks(file).filter(|(kind, _)| *kind == b"IDAT").map(|(_, data)| data), declared_size)
 }

@@ -51,7 +51,7 @@ pub(super) fn survey(root: JsonRef<'_>, version: u32, blob_length: usize, is_zer
         }
         Err(problem) => survey.errors.push(problem.at(place).into()),
     });
-    if !survey.errors.is_empty() {
+    if !survey.errors.is_empty() || blob_length == 0 {
         return survey;
     }
     let candidates: Vec<Span> =
@@ -134,7 +134,7 @@ pub(super) fn pairs_outside_scenes(root: JsonRef<'_>) -> Vec<Span> {
     let mut pairs = Vec::new();
     for (key, value) in root.members().filter(|(key, _)| !tables::holds_scenes(key)) {
         value.descend(&Place::ROOT.key(&key), &mut |value, place| {
-            let Some((offset, length)) = as_pair(value) else { return may_hold_lists(value) };
+            let Some((offset, length)) = as_pair(value) else { return may_hold_pair(value) };
             if length > 0 && offset.is_multiple_of(ALIGNMENT) {
                 pairs.push(Span { pointer: place.to_string(), offset, length });
             }
@@ -147,27 +147,29 @@ pub(super) fn pairs_outside_scenes(root: JsonRef<'_>) -> Vec<Span> {
     pairs
 }
 
-/// Spares the walk of long lists of numbers.
-fn may_hold_lists(value: JsonRef<'_>) -> bool {
-    match value.kind() {
-        Kind::Array => {
-            value.items().next().is_some_and(|first| first.kind() != Kind::Number)
-                || value.may_contain(",[")
-                || value.may_contain("{")
-        }
-        kind => kind == Kind::Object,
+/// Spares the walk of text in which no list of two numbers stands.
+fn may_hold_pair(value: JsonRef<'_>) -> bool {
+    let Some(text) = value.unopened_text().map(str::as_bytes) else { return true };
+    fn after_number(text: &[u8]) -> &[u8] {
+        let length =
+            text.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'e' | b'E' | b'+' | b'-')).count();
+        &text[length..]
     }
+    memchr::memchr_iter(b'[', text).any(|start| {
+        after_number(&text[start + 1..]).strip_prefix(b",").is_some_and(|rest| after_number(rest).starts_with(b"]"))
+    })
 }
 
 /// Where `[0, length]` stands in a scene.
 pub(super) fn find_in_scenes(root: JsonRef<'_>, length: usize) -> Option<Span> {
     let (text, mut found) = (format!("[0,{length}]"), None);
+    let finder = memchr::memmem::Finder::new(&text);
     for (key, scenes) in root.members().filter(|(key, _)| tables::holds_scenes(key)) {
         scenes.descend(&Place::ROOT.key(&key), &mut |value, place| {
             if as_pair(value) == Some((0, length)) {
                 found.get_or_insert_with(|| Span { pointer: place.to_string(), offset: 0, length });
             }
-            found.is_none() && value.may_contain(&text)
+            found.is_none() && value.unopened_text().is_none_or(|text| finder.find(text.as_bytes()).is_some())
         });
     }
     found

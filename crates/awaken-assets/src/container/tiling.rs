@@ -62,9 +62,7 @@ impl Filler<'_> {
     fn overrun_at(&self, offset: usize) -> Option<Pair> {
         let is_round = |number: usize| number <= 256 || number.is_power_of_two() || number.is_multiple_of(100);
         let overruns = |&(offset, length): &Pair| offset.saturating_add(length) > self.blob_length;
-        self.starting_at(offset)
-            .filter(overruns)
-            .find(|&(offset, length)| !(is_round(offset) && is_round(length)) && self.blob_length > 0)
+        self.starting_at(offset).filter(overruns).find(|&(offset, length)| !(is_round(offset) && is_round(length)))
     }
 
     /// A writer leaves a word of zeros before a span, to keep it from equalling a pair that is data.

@@ -123,8 +123,8 @@ impl Migration {
     fn summary(&self, only_checking: bool) -> String {
         let [from, to] = [self.from, self.to].map(|version| version.map_or("unknown".to_owned(), |it| it.to_string()));
         match (from == to, self.is_behind) {
-            (true, false) => format!("version {from}, nothing to migrate"),
-            (true, true) => format!("version {from}, with scenes of an older version"),
+            (true, behind) if !behind || self.to != Some(PROJECT_VERSION) => format!("version {from} already"),
+            (true, _) => format!("version {from}, with scenes of an older version"),
             (false, _) if only_checking => format!("version {from}, behind {to}"),
             (false, _) => format!("version {from} to {to}"),
         }

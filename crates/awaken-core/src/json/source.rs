@@ -3,9 +3,13 @@
 //! Invariant: a `Source` is valid JSON with no white space outside strings. Only `Source::parse` makes one,
 //! so stepping checks nothing.
 
-use super::syntax;
-use crate::{Outcome, Result};
+use std::borrow::Cow;
 
+use super::syntax;
+use crate::{Outcome, Result, parallel};
+
+/// Copying this much text takes longer than waking a thread to do it.
+const WORTH_A_THREAD: usize = 1 << 20;
 /// A container at least this long has its end noted, so that no step scans further than this.
 pub(super) const LONG_CONTAINER: usize = 1024;
 
@@ -18,8 +22,14 @@ pub(super) struct Source {
 }
 
 impl Source {
-    pub(super) fn parse(text: String, depth_limit: usize) -> Result<Outcome<Source>> {
-        let mut survey = syntax::check(&text, depth_limit)?;
+    pub(super) fn parse(text: Cow<'_, str>, depth_limit: usize) -> Result<Outcome<Source>> {
+        let (survey, text) = match text {
+            Cow::Borrowed(text) if text.len() > WORTH_A_THREAD => {
+                parallel::join(|| syntax::check(text, depth_limit), || text.to_owned())
+            }
+            text => (syntax::check(&text, depth_limit), text.into_owned()),
+        };
+        let mut survey = survey?;
         let diagnostics = std::mem::take(&mut survey.duplicate_keys);
         let text = if survey.has_white_space {
             let compact = without_white_space(&text);

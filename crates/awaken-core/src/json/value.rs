@@ -43,7 +43,7 @@ impl Json {
     pub const NULL: Json = Json(Node::Null);
 
     /// Checks `text` and keeps it. For the bytes of a file that people edit, use [`parse_file`](super::parse_file).
-    pub fn parse_with(text: impl Into<String>, limits: &Limits) -> Result<Outcome<Json>> {
+    pub fn parse_with<'a>(text: impl Into<Cow<'a, str>>, limits: &Limits) -> Result<Outcome<Json>> {
         Ok(Source::parse(text.into(), limits.json_depth)?.map(|source| {
             let whole = 0..source.text.len();
             Json(Node::Text(Arc::new(source), whole))

@@ -1,0 +1,137 @@
+use awaken_core::json::{self, has_unpaired_surrogate, parse_file};
+use awaken_core::{Diagnostic, Json, Limits, Position, codes};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::{parse, places};
+
+#[test]
+fn an_edit_keeps_the_spelling_of_everything_else() {
+    let kept = r#""b":[117.63331139400017,1e-7,1e+21,0.000001,9007199254740993,-0,1E2],"10":"\ud83d\/","\u0032":{}"#;
+    let mut json = parse(&format!(r#"{{{kept},"x":{{"y":1.50,"z":1}}}}"#));
+    *json.pointer_mut("/x/z").unwrap() = 2.into();
+    assert_eq!(json.to_string(), format!(r#"{{{kept},"x":{{"y":1.50,"z":2}}}}"#));
+}
+
+#[test]
+fn new_numbers_are_spelled_as_javascript_spells_them() {
+    let spelled =
+        [1.0, -0.0, 0.000001, 1e-7, 1e21, 1e20, 0.1 + 0.2].map(|value| Json::number(value).unwrap().to_string());
+    assert_eq!(spelled, ["1", "0", "0.000001", "1e-7", "1e+21", "100000000000000000000", "0.30000000000000004"]);
+    assert_eq!(Json::number(f64::NAN).unwrap_err().kind(), codes::NOT_FINITE);
+    assert_eq!(Json::from(u64::MAX).to_string(), "18446744073709551615");
+}
+
+#[test]
+fn equality_ignores_order_and_spelling_but_not_digits() {
+    assert_eq!(parse(r#"{"a":1.0,"b":["\u0041",1e21]}"#), parse(r#"{"b":["A",1000000000000000000000],"a":1}"#));
+    assert_ne!(parse("9007199254740993"), parse("9007199254740992"));
+    assert_ne!(parse(r#""\ud83d""#), parse(r#""\ud83e""#));
+    assert_ne!(parse(r#"{"a":1}"#), parse(r#"{"a":1,"b":null}"#));
+}
+
+#[test]
+fn half_an_emoji_survives_a_rust_string() {
+    for text in [r#""\ud83d""#, r#""a\ude00\ud83d""#, r#""\udbf6\udc00""#] {
+        let read = parse(text).as_str().unwrap().into_owned();
+        assert!(has_unpaired_surrogate(&read));
+        assert_eq!(Json::from(read).to_string(), text);
+    }
+    assert_eq!(parse(r#""\ud83d\ude00""#).as_str().unwrap(), "😀");
+}
+
+#[test]
+fn of_duplicate_keys_the_last_counts() {
+    let parsed = Json::parse_with(r#"{"o":[{"a":1,"b":2,"\u0061":3}]}"#, &Limits::default()).unwrap();
+    assert_eq!(places(&parsed.diagnostics), ["duplicate-key /o/0/a"]);
+    assert_eq!(parsed.value.pointer("/o/0/a").unwrap().as_i64(), Some(3));
+    assert_eq!(parsed.value.pointer("/o/0").unwrap().members().count(), 2);
+}
+
+#[test]
+fn slips_are_refused_by_name_and_place() {
+    let cases: [(&[u8], &str, usize, usize); 9] = [
+        (b"{\n  // why\n}", "comment", 2, 3),
+        (b"{\r\n\"a\": 1,\r\n}", "trailing comma", 2, 7),
+        (b"[1,\r2,]", "trailing comma", 2, 2),
+        ("{“a”: 1}".as_bytes(), "curly quote", 1, 2),
+        (b"{\n<<<<<<< HEAD\n", "conflict marker", 2, 1),
+        (b"{\"a\":\n\"caf\xe9\"}", "non-UTF-8", 2, 5),
+        (b"{\"a\": [1", "cut short", 1, 9),
+        (b"[NaN]", "NaN", 1, 2),
+        (b"[\"C:\\art\"]", "backslash", 1, 6),
+    ];
+    for (file, words, line, column) in cases {
+        let error = parse_file(file, &Limits::default()).unwrap_err();
+        assert!(error.to_string().contains(words), "{error}");
+        assert_eq!(error.diagnostic().position, Some(Position::Text { line, column }), "{error}");
+    }
+    assert_eq!(parse_file(b" \n", &Limits::default()).unwrap_err().kind(), codes::EMPTY_FILE);
+    let pointer = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n";
+    assert_eq!(parse_file(pointer, &Limits::default()).unwrap_err().kind(), codes::LFS_POINTER);
+}
+
+#[test]
+fn files_may_have_a_byte_order_mark_or_be_utf16() {
+    let units = || "\u{feff}{\r\n\t\"é\": \"🏁\"\r\n}".encode_utf16();
+    let utf8 = String::from_utf16(&units().collect::<Vec<_>>()).unwrap().into_bytes();
+    for file in [utf8, units().flat_map(u16::to_le_bytes).collect(), units().flat_map(u16::to_be_bytes).collect()] {
+        assert_eq!(parse_file(&file, &Limits::default()).unwrap().value.to_string(), r#"{"é":"🏁"}"#);
+    }
+}
+
+#[test]
+fn nesting_stops_at_the_limit() {
+    let nested = |depth: usize| "[".repeat(depth) + &"]".repeat(depth);
+    assert!(!parse(&nested(256)).view().nests_deeper_than(256));
+    assert!(Json::array([parse(&nested(256))]).view().nests_deeper_than(256));
+    assert!(nested(1_000_000).parse::<Json>().unwrap_err().to_string().contains("json_depth of 256"));
+}
+
+#[test]
+fn pretty_text_keeps_vectors_on_one_line() {
+    let pretty = parse(r#"{"p":{"x":1,"y":-2.50},"c":[1,0],"e":{},"l":[{"s":"{,"},[]]}"#).view().to_pretty();
+    let expected = "{\n  \"p\": { \"x\": 1, \"y\": -2.50 },\n  \"c\": [1, 0],\n  \"e\": {},\n  \"l\": [\n    {\n      \"s\": \"{,\"\n    },\n    []\n  ]\n}\n";
+    assert_eq!(pretty, expected);
+}
+
+#[test]
+fn a_pointer_finds_its_line() {
+    let mut found = ["/a/1/b", "/a/1/absent"].map(|pointer| Diagnostic::error(codes::WRONG_TYPE, "").at(pointer));
+    json::locate(b"{\n \"a\": [ \" \",\n  { \"b\":  7 } ] }", &mut found);
+    let at = |line, column| Some(Position::Text { line, column });
+    assert_eq!(found.map(|found| found.position), [at(3, 11), at(3, 3)]);
+}
+
+fn any_value() -> impl Strategy<Value = serde_json::Value> {
+    let leaf = prop_oneof![
+        any::<Option<bool>>().prop_map(Into::into),
+        any::<i64>().prop_map(Into::into),
+        (-1e9..1e9_f64).prop_map(Into::into),
+        r#"[\[\]{}",:\\ a-z\n\x01é😀]{0,400}"#.prop_map(Into::into),
+    ];
+    leaf.prop_recursive(4, 64, 8, |inner| {
+        let members = prop::collection::vec((r#"[a"\\/~]{0,3}"#, inner.clone()), 0..8);
+        prop_oneof![prop::collection::vec(inner, 0..20).prop_map(Into::into), members.prop_map(FromIterator::from_iter)]
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn we_read_and_write_what_serde_json_does(value in any_value()) {
+        let json = parse(&serde_json::to_string_pretty(&value).unwrap());
+        prop_assert_eq!(json.to_string(), value.to_string());
+        prop_assert_eq!(&json.view().to_value(), &value);
+        prop_assert_eq!(parse(&json.view().to_pretty()).to_string(), json.to_string());
+        prop_assert_eq!(parse(&Json::from(value).to_string()), json);
+    }
+
+    #[test]
+    fn we_accept_exactly_what_serde_json_does(pieces in prop::collection::vec(r#"[\[\]{},: ]|"a"|"\\[un"x]"|-?[01]\.?[5e]?1?|true|nul|é"#, 0..7)) {
+        let text = pieces.concat();
+        let theirs = serde_json::from_str::<&serde_json::value::RawValue>(&text);
+        prop_assert_eq!(text.parse::<Json>().is_ok(), theirs.is_ok(), "{}", text);
+    }
+}

@@ -1,0 +1,89 @@
+use awaken_core::components::{Camera, Collider, ColliderShape, Light, MeshRenderer, Transform};
+use awaken_core::{Field, FieldType, Record, Registry, Vec3, codes, define_component};
+
+use crate::parse;
+
+fn edited<T: Field>(text: &str, change: impl FnOnce(&mut T)) -> String {
+    let mut value = T::read(parse(text).view()).unwrap();
+    change(&mut value);
+    value.to_json().unwrap().to_string()
+}
+
+#[test]
+fn a_field_added_to_a_component_is_saved_and_loaded_with_no_other_change() {
+    define_component! { struct Before { speed: f64 } }
+    define_component! { struct After { speed: f64, top_speed: f64 = 9.0 } }
+
+    let old = Before { speed: 2.0, ..Default::default() }.to_json().unwrap().to_string();
+    assert_eq!(After::read(parse(&old).view()).unwrap().top_speed, 9.0);
+    let new = edited(&old, |after: &mut After| after.top_speed = 12.0);
+    assert_eq!(new, r#"{"speed":2,"topSpeed":12}"#);
+    assert_eq!(After::read(parse(&new).view()).unwrap().top_speed, 12.0);
+    assert_eq!(edited(&new, |before: &mut Before| before.speed = 3.0), r#"{"speed":3,"topSpeed":12}"#);
+    assert_eq!(After::fields()[1].name, "topSpeed");
+}
+
+#[test]
+fn only_the_leaf_that_changed_is_written() {
+    let text = r#"{"note":"\u0041","position":{"y":1.50,"x":1e-7,"w":true}}"#;
+    assert_eq!(edited(text, |_: &mut Transform| {}), text);
+    assert_eq!(edited(text, |it: &mut Transform| it.position.y = 2.0), text.replace("1.50", "2"));
+    assert_eq!(edited("{}", |it: &mut Transform| it.scale.y = 2.0), r#"{"scale":{"x":1,"y":2,"z":1}}"#);
+    assert_eq!(
+        edited(r#"{"material":null}"#, |it: &mut MeshRenderer| it.mesh = "a".into()),
+        r#"{"material":null,"mesh":"a"}"#
+    );
+    assert_eq!(
+        edited(r#"{"follow":3,"orthoHeight":2}"#, |it: &mut Camera| (it.follow, it.ortho_height) = (None, None)),
+        r#"{"follow":null}"#
+    );
+    let light = r#"{"type":"neon","color":[1,0.50,0]}"#;
+    assert_eq!(edited(light, |it: &mut Light| it.range = Some(4.0)), light.replace('}', r#","range":4}"#));
+}
+
+#[test]
+fn removing_a_colliders_first_shape_keeps_the_seconds_unknown_field() {
+    let text = r#"{"shapes":[{"shape":"box","ice":1},{"shape":"box","bounce":0.50}]}"#;
+    assert_eq!(
+        edited(text, |it: &mut Collider| drop(it.shapes.remove(0))),
+        r#"{"shapes":[{"shape":"box","bounce":0.50}]}"#
+    );
+    let inserted = parse(&edited(text, |it: &mut Collider| it.shapes.insert(0, ColliderShape::default())));
+    assert!(inserted.pointer("/shapes/0/ice").is_none() && inserted.pointer("/shapes/1/ice").is_some());
+}
+
+#[test]
+fn errors_name_the_field() {
+    let error = Collider::read(parse(r#"{"shapes":[{},{"size":{"x":null}}]}"#).view()).unwrap_err();
+    assert_eq!(error.to_string(), "/shapes/1/size/x: expected a finite number, found null; correct the value");
+    let error = Transform { scale: Vec3::new(1.0, f64::NAN, 1.0), ..Default::default() }.to_json().unwrap_err();
+    assert_eq!((error.kind(), error.diagnostic().pointer.as_str()), (codes::NOT_FINITE, "/scale/y"));
+}
+
+#[test]
+fn components_are_described_in_json() {
+    let described = |fields: &str| {
+        let mut registry = Registry::default();
+        let file = format!("{{\"components\":[{{\"name\":\"Door\",\"fields\":[\n{fields}]}}]}}");
+        registry.register_described(file.as_bytes()).map(|()| registry.fields("Door").unwrap()[0].clone())
+    };
+    let keys = described(r#"{"name":"keys","type":"list","of":{"type":"asset","kind":"prefabs"}}"#).unwrap();
+    assert_eq!(keys.field_type, FieldType::List(Box::new(FieldType::Asset("prefabs".into()))));
+    assert!(
+        described(r#"{"name":"a","type":"record","fields":[{"name":"b","type":"scriptList"}]}"#)
+            .unwrap()
+            .field_type
+            .holds_entities()
+    );
+
+    for (fields, words) in [
+        (r#"{"name":"a","type":"entityref"}"#, "/fields/0/type: expected one of bool"),
+        (r#"{"name":"a","type":"asset"}"#, "needs \"kind\""),
+        (r#"{"name":"a","type":"bool","defualt":true}"#, "did you mean \"default\"?"),
+        (r#"{"name":"a","type":"bool","default":1}"#, "/default: expected true or false"),
+    ] {
+        let error = described(fields).unwrap_err().to_string();
+        assert!(error.contains(words) && error.starts_with("line 2"), "{error}");
+    }
+    assert_eq!(described(r#"{"type":"bool"}"#).unwrap_err().kind(), codes::BAD_DESCRIPTION);
+}

@@ -1,0 +1,131 @@
+use awaken_core::components::{Camera, Script, Transform};
+use awaken_core::{Context, Entity, Quat, Scene, Vec3, World, codes, define_component};
+
+use crate::{parse, places, scene};
+
+const LEVEL: &str = r#"{"id":0,"name":"Rock","parent":null,"components":{"Transform":{"position":{"x":1.50}}}},
+    {"id":1,"name":"\ud83d","parent":null,"tag":1e+21,"components":{"Odd":{"b":1,"10":"x"},"Camera":{"follow":2,"lens":"wide"}}},
+    {"id":2,"name":"Hero","parent":1,"components":{"Script":{"scripts":[{"name":"s","refs":{"rock":0,"self":2}}]}}}"#;
+
+define_component! { struct Door { lever: Option<Entity> } }
+
+fn text_at(scene: &Scene, pointer: &str) -> String {
+    scene.as_json().pointer(pointer).unwrap().to_string()
+}
+
+#[test]
+fn an_update_that_changes_nothing_changes_no_byte() {
+    let mut world = World::load(&scene(LEVEL)).unwrap();
+    let [rock, camera, hero] = world.entities().collect::<Vec<_>>()[..] else { panic!() };
+    world.update(rock, |_: &mut Transform| {}).unwrap();
+    world.update(camera, |camera: &mut Camera| camera.near = 0.1).unwrap();
+    world.update(hero, |_: &mut Script| {}).unwrap();
+    assert_eq!(world.save().as_json().to_string(), scene(LEVEL).as_json().to_string());
+}
+
+#[test]
+fn editing_one_entity_keeps_what_is_unknown_in_another() {
+    let mut world = World::load(&scene(LEVEL)).unwrap();
+    world.update(world.find("Rock").unwrap(), |transform: &mut Transform| transform.position.x = 2.0).unwrap();
+    assert_eq!(world.save().as_json().to_string(), scene(&LEVEL.replace("1.50", "2")).as_json().to_string());
+}
+
+#[test]
+fn a_save_renumbers_references_and_warns_of_those_it_cannot_see() {
+    let mut world = World::load(&scene(LEVEL)).unwrap();
+    let (rock, hero) = (world.find("Rock").unwrap(), world.find("Hero").unwrap());
+    world.despawn(rock).unwrap();
+    assert_ne!(world.spawn("New", None).unwrap(), rock);
+    assert_eq!(world.name(hero).unwrap(), "Hero");
+    assert_eq!(world.get::<Transform>(rock).unwrap_err().kind(), codes::NOT_FOUND);
+
+    let saved = world.save_checked();
+    assert_eq!(text_at(&saved.value, "/entities/0/components/Camera"), r#"{"follow":1,"lens":"wide"}"#);
+    assert_eq!(text_at(&saved.value, "/entities/1/parent"), "0");
+    assert_eq!(text_at(&saved.value, "/entities/1/components/Script/scripts/0/refs"), r#"{"rock":null,"self":1}"#);
+    assert_eq!(places(&saved.diagnostics), ["possible-entity-id /entities/0/components/Odd/b"]);
+}
+
+#[test]
+fn ids_are_only_labels_and_a_broken_hierarchy_loads() {
+    let odd = scene(
+        r#"{"id":70,"name":"Child","parent":5,"components":{"Camera":{"follow":5},"Door":{"lever":5}}},
+           {"id":5,"name":"Parent","parent":99,"components":{"Camera":{"follow":98}}}, {"id":6,"parent":6}"#,
+    );
+    let mut context = Context::default();
+    context.registry.register::<Door>();
+    let loaded = World::load_with(&odd, &context).unwrap();
+    let expected = [
+        "missing-parent /entities/1/parent",
+        "parent-cycle /entities/2/parent",
+        "dangling-entity /entities/1/components/Camera/follow",
+    ];
+    assert_eq!(places(&loaded.diagnostics), expected);
+    assert_eq!(loaded.value.roots().count(), 2);
+    let saved = text_at(&loaded.value.save(), "/entities/0");
+    assert_eq!(saved, r#"{"id":0,"name":"Child","parent":1,"components":{"Camera":{"follow":1},"Door":{"lever":1}}}"#);
+
+    let mut unaware = World::load(&odd).unwrap();
+    let refusal = unaware.update(unaware.find("Child").unwrap(), |_: &mut Door| {}).unwrap_err();
+    assert_eq!(refusal.kind(), codes::UNKNOWN_COMPONENT);
+}
+
+#[test]
+fn an_inserted_component_is_renumbered_without_registering_it() {
+    let mut world = World::new();
+    let [gone, lever, door] = ["Gone", "Lever", "Door"].map(|name| world.spawn(name, None).unwrap());
+    world.insert(door, &Door { lever: Some(lever), ..Default::default() }).unwrap();
+    world.despawn(gone).unwrap();
+    assert_eq!(text_at(&world.save(), "/entities/1/components/Door/lever"), "0");
+}
+
+#[test]
+fn a_prefabs_references_point_at_its_copy() {
+    let mut world = World::load(&scene(LEVEL)).unwrap();
+    let hero = world.find("Hero");
+    let copy = world.instantiate_all(&scene(LEVEL), hero).unwrap();
+    assert_eq!(places(&copy.diagnostics), ["possible-entity-id /entities/1/components/Odd/b"]);
+    assert_eq!(world.children(hero.unwrap()), copy.value);
+    let follows: Vec<_> = world.query::<Camera>().map(|found| found.unwrap().1.follow.unwrap().id()).collect();
+    assert_eq!(follows, [2, 5]);
+    assert_eq!(text_at(&world.save(), "/entities/5/parent"), "4");
+}
+
+#[test]
+fn world_transforms_follow_the_parents() {
+    let mut world = World::new();
+    let [parent, child] = ["Parent", "Child"].map(|name| world.spawn(name, None).unwrap());
+    let half_turn = Quat::new(0.0, 1.0, 0.0, 0.0);
+    let outer = Transform {
+        position: Vec3::new(10.0, 0.0, 0.0),
+        rotation: half_turn,
+        scale: Vec3::splat(2.0),
+        ..Default::default()
+    };
+    world.insert(parent, &outer).unwrap();
+    world.insert(child, &Transform { position: Vec3::new(1.0, 1.0, 0.0), ..Default::default() }).unwrap();
+    world.reparent(child, Some(parent)).unwrap();
+    assert_eq!(world.world_transform(child).unwrap().translation(), Vec3::new(8.0, 2.0, 0.0));
+    assert_eq!(world.world_transforms().unwrap()[&child], world.world_transform(child).unwrap());
+    assert_eq!(world.reparent(parent, Some(child)).unwrap_err().kind(), codes::PARENT_CYCLE);
+    world.despawn(parent).unwrap();
+    assert!(world.is_empty());
+}
+
+#[test]
+fn a_newer_scene_keeps_its_number_and_its_keys() {
+    let text = r#"{"sky":"red","version":5,"entities":[{"id":0,"components":{}}]}"#;
+    let loaded = World::load_with(&Scene::from_json(parse(text)).unwrap(), &Context::default()).unwrap();
+    assert_eq!(places(&loaded.diagnostics), ["newer-version /version"]);
+    assert_eq!(loaded.value.save().as_json().to_string(), text);
+}
+
+#[test]
+fn depth_has_no_limit() {
+    let chain: Vec<String> = (0..30_000).map(|id| format!(r#"{{"id":{id},"parent":{}}}"#, id + 1)).collect();
+    let mut world = World::load(&scene(&chain.join(","))).unwrap();
+    assert_eq!(world.ancestors(Entity::from_index(0)).count(), 29_999);
+    assert_eq!(world.world_transforms().unwrap().len(), 30_000);
+    world.despawn(Entity::from_index(29_999)).unwrap();
+    assert_eq!(world.save().entity_count(), 0);
+}
