@@ -35,6 +35,9 @@ Example:
   awaken ship game.awaken -o scene.awaken.json";
 
 fn main() -> ExitCode {
+    // Past a file-size limit the default is to die without a word. With a handler the write fails, and we tidy up.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     let Cli { command, global } = Cli::parse();
     let mut shell = Shell::new(global);
     let result = command.run(&mut shell);

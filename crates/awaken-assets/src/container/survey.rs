@@ -163,13 +163,12 @@ fn may_hold_pair(value: JsonRef<'_>) -> bool {
 /// Where `[0, length]` stands in a scene.
 pub(super) fn find_in_scenes(root: JsonRef<'_>, length: usize) -> Option<Span> {
     let (text, mut found) = (format!("[0,{length}]"), None);
-    let finder = memchr::memmem::Finder::new(&text);
     for (key, scenes) in root.members().filter(|(key, _)| tables::holds_scenes(key)) {
         scenes.descend(&Place::ROOT.key(&key), &mut |value, place| {
             if as_pair(value) == Some((0, length)) {
                 found.get_or_insert_with(|| Span { pointer: place.to_string(), offset: 0, length });
             }
-            found.is_none() && value.unopened_text().is_none_or(|text| finder.find(text.as_bytes()).is_some())
+            found.is_none() && value.may_contain(&text)
         });
     }
     found

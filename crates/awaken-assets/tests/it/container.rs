@@ -185,11 +185,11 @@ proptest! {
     #[test]
     fn flipped_bytes_give_an_error_or_a_project_that_saves_steadily(
         version in prop::sample::select(vec!["01", "07", "13", "15"]),
-        flips in prop::collection::vec((any::<prop::sample::Index>(), 0..8), 1..4),
+        flips in prop::collection::vec((any::<prop::sample::Index>(), 0..8_u8), 1..4),
     ) {
         let mut file = std::fs::read(testdata(&format!("projects/demo-v{version}.awaken"))).unwrap();
         for (at, bit) in flips {
-            *at.get_mut(&mut file) ^= 1 << bit;
+            *at.get_mut(&mut file) ^= 1_u8 << bit;
         }
         if let Ok(saved) = decode_project(file).and_then(|project| encode_project(&project)) {
             prop_assert!(encode_project(&decode_project(saved.clone()).unwrap()).unwrap() == saved);
