@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use awaken_core::json::Place;
 use awaken_core::{Bytes, Error, Json, Result};
 
-use super::survey::{Pair, Survey, find_in_scenes, pairs_outside_scenes, survey};
+use super::survey::{Pair, Span, find_in_scenes, pairs_outside_scenes, survey};
 use super::{ALIGNMENT, aligned};
-use crate::codes;
+use crate::{codes, tables};
 
-/// How many spans are each tried a word later, when the plain layout would not read back.
-const MOST_SHIFTS_TRIED: usize = 32;
+/// How many other layouts are tried when the plain one would not read back.
+const MOST_TRIES: usize = 32;
 
 pub(super) struct Layout {
     /// The document with a pair in place of each span.
@@ -20,66 +20,69 @@ pub(super) struct Layout {
     pub(super) length: usize,
 }
 
+/// What a reader would make of a layout.
+enum Reading {
+    /// Just what was meant.
+    Exact,
+    /// It cannot tell the spans under unknown keys, so it keeps every byte in place.
+    Pinned,
+    /// It would take data for a span, or refuse the file.
+    Wrong(Error),
+}
+
 /// Puts the spans in the order in which they stand in the JSON, after the `pinned` blob if there is one.
 pub(super) fn lay_out(root: &Json, version: u32, pinned: Option<&Bytes>) -> Result<Layout> {
-    if let Some(blob) = pinned {
-        return Ok(after_pinned(root, version, blob));
-    }
     let mut meant = HashSet::new();
     root.view().descend(&Place::ROOT, &mut |value, place| {
         meant.extend(value.as_bytes().filter(|bytes| !bytes.is_empty()).map(|_| place.to_string()));
         value.holds_bytes()
     });
-    let data: HashSet<Pair> = pairs_outside_scenes(root.view()).iter().map(|pair| pair.pair()).collect();
-    let is_data = |pair: Pair| data.contains(&pair) || (pair.0 == 0 && find_in_scenes(root.view(), pair.1).is_some());
-    let avoiding_data = |shifted: Option<usize>| {
-        let mut index = 0;
-        place_spans(root, Layout::empty(), |mut offset, bytes| {
-            if bytes.is_empty() {
-                return offset;
-            }
-            offset += if shifted == Some(index) { ALIGNMENT } else { 0 };
-            index += 1;
-            while is_data((offset, bytes.len())) {
-                offset += ALIGNMENT;
-            }
-            offset
-        })
-    };
-    let shifts = std::iter::once(None).chain((0..meant.len().min(MOST_SHIFTS_TRIED)).map(Some));
-    let plain = std::iter::once_with(|| place_spans(root, Layout::empty(), |offset, _| offset));
-
-    // A layout that reads back as pinned loses nothing, so it serves when none reads back exactly.
-    let (mut safe, mut problem) = (None, None);
-    for layout in shifts.map(avoiding_data).chain(plain) {
-        let found = layout.survey(version);
-        let read_back: Vec<&String> =
-            found.spans.iter().filter(|span| span.length > 0).map(|span| &span.pointer).collect();
-        if !found.errors.is_empty() || !read_back.iter().all(|pointer| meant.contains(*pointer)) {
-            problem = problem.or(found.errors.into_iter().next());
-        } else if found.doubt.is_some() {
-            safe = safe.or(Some(layout));
-        } else if read_back.len() == meant.len() {
-            return Ok(layout);
-        }
+    let in_scene = |pointer: &&String| Place::segments(pointer).next().is_some_and(|key| tables::holds_scenes(&key));
+    if let Some(pointer) = meant.iter().filter(in_scene).min() {
+        return Err(Error::new(codes::BAD_SPAN, "a scene cannot hold binary data; make it an asset").at(pointer));
     }
-    safe.ok_or_else(|| {
-        let message = "a pair of integers would be taken for a span; store it in another form";
-        problem.map_or_else(|| Error::new(codes::BAD_SPAN, message), Error::from)
+    let reading = |layout: &Layout| layout.reading(version, &meant);
+    let mut fallback = match pinned {
+        Some(blob) => after_pinned(root, blob),
+        None => {
+            let data = pairs_outside_scenes(root.view()).iter().map(Span::pair).collect();
+            let shifts = std::iter::once(None).chain((0..meant.len().min(MOST_TRIES)).map(Some));
+            let mut layouts = shifts.map(|shifted| avoiding(&data, root, shifted));
+            if let Some(exact) = layouts.find(|layout| matches!(reading(layout), Reading::Exact)) {
+                return Ok(exact);
+            }
+            avoiding(&data, root, None)
+        }
+    };
+    // Bytes that nothing claims pin the blob, which is safe where the reader would otherwise guess wrong.
+    let mut tries = 0..MOST_TRIES;
+    while let Reading::Wrong(problem) = reading(&fallback) {
+        tries.next().ok_or(problem)?;
+        fallback.push(fallback.length, b"PIN!"[..].into());
+    }
+    Ok(fallback)
+}
+
+/// Leaves a word of zeros before each span that would equal a pair in `data`, and before the `shifted` one.
+fn avoiding(data: &HashSet<Pair>, root: &Json, shifted: Option<usize>) -> Layout {
+    let is_data = |pair: Pair| data.contains(&pair) || (pair.0 == 0 && find_in_scenes(root.view(), pair.1).is_some());
+    let mut indices = 0..;
+    place_spans(root, Layout::empty(), |mut offset, bytes| {
+        if bytes.is_empty() {
+            return offset;
+        }
+        offset += if indices.next() == shifted { ALIGNMENT } else { 0 };
+        while is_data((offset, bytes.len())) {
+            offset += ALIGNMENT;
+        }
+        offset
     })
 }
 
-fn after_pinned(root: &Json, version: u32, blob: &Bytes) -> Layout {
+fn after_pinned(root: &Json, blob: &Bytes) -> Layout {
     let mut start = Layout::empty();
     start.push(0, blob.clone());
-    let mut layout = place_spans(root, start, |offset, bytes| bytes.offset_in(blob).map_or(offset, aligned));
-    // An edit can make the doubt vanish without settling it. Bytes that nothing claims keep the blob pinned.
-    let found = layout.survey(version);
-    let is_ours = |pointer: &str| root.pointer(pointer).is_some_and(|value| value.as_bytes().is_some());
-    if found.doubt.is_none() && !found.spans.iter().all(|span| is_ours(&span.pointer)) {
-        layout.push(layout.length, b"PIN!"[..].into());
-    }
-    layout
+    place_spans(root, start, |offset, bytes| bytes.offset_in(blob).map_or(offset, aligned))
 }
 
 /// `offset_for` is given the first free offset. Bytes that it puts earlier are there already.
@@ -106,14 +109,28 @@ impl Layout {
         self.pieces.push((offset, bytes));
     }
 
-    /// What a reader will make of it.
-    fn survey(&self, version: u32) -> Survey {
+    /// `meant` has the pointer of each span that is not empty.
+    fn reading(&self, version: u32, meant: &HashSet<String>) -> Reading {
         let is_zero = |offset: usize| {
             let before = &self.pieces[..self.pieces.partition_point(|(start, _)| *start <= offset)];
             before
                 .last()
                 .is_none_or(|(start, bytes)| bytes.iter().skip(offset - start).take(ALIGNMENT).all(|&byte| byte == 0))
         };
-        survey(self.root.view(), version, self.length, &is_zero)
+        let found = survey(self.root.view(), version, self.length, &is_zero);
+        let spans: Vec<&Span> = found.spans.iter().filter(|span| span.length > 0).collect();
+        let mistaken = spans.iter().find(|span| !meant.contains(&span.pointer)).map(|span| {
+            Error::new(codes::BAD_SPAN, "this pair would be taken for a span; store it in another form")
+                .at(&span.pointer)
+        });
+        match found.errors.first().cloned().map(Error::from).or(mistaken) {
+            Some(problem) => Reading::Wrong(problem),
+            None if found.doubt.is_some() => Reading::Pinned,
+            None if spans.len() == meant.len() => Reading::Exact,
+            None => Reading::Wrong(Error::new(
+                codes::BAD_SPAN,
+                "a span would be taken for data; store it under a field of its own",
+            )),
+        }
     }
 }

@@ -135,9 +135,7 @@ fn blocking(error: &Error, version: u32) -> Diagnostic {
         "this record cannot be brought to version {version} ({cause}), so the project can be read but not saved; \
          save it once in the editor, or remove the record"
     );
-    let is_strange =
-        [core_codes::MISSING_FIELD, core_codes::WRONG_TYPE, codes::UNRECOGNISED_RECORD].contains(&found.code);
-    Diagnostic::warning(if is_strange { codes::UPGRADE_BLOCKED } else { found.code }, message).at(&found.pointer)
+    Diagnostic::warning(codes::UPGRADE_BLOCKED, message).at(&found.pointer)
 }
 
 /// Textures that share one compressed span each expand it, so together they count as one asset.

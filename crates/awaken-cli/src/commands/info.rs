@@ -48,7 +48,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     ));
     reply.set("kind", kind);
     reply.set("version", version);
-    tell_contents(&mut reply, &project);
+    tell_contents(&mut reply, &project, matches!(format.name, "project" | "ship"));
     tell_largest(&mut reply, project.as_stored());
     tell_unrecognised(&mut reply, &project, &context.registry);
     if args.tree {
@@ -59,9 +59,9 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     Ok(reply)
 }
 
-fn tell_contents(reply: &mut Reply, project: &ProjectBundle) {
+fn tell_contents(reply: &mut Reply, project: &ProjectBundle, is_game: bool) {
     let entities: usize = project.all_scenes().map(|(_, scene)| scene.entity_count()).sum();
-    let entry = project.entry().map(|name| format!("; the game starts with {name:?}"));
+    let entry = project.entry().filter(|_| is_game).map(|name| format!("; the game starts with {name:?}"));
     reply.line(format_args!("{}{}\n", count(entities, "entity", "entities"), entry.unwrap_or_default()));
 
     let records = |table: Table| project.records(table).count();

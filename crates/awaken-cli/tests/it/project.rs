@@ -26,7 +26,11 @@ fn info_tells_a_file_by_its_content() {
     assert!((0.95..1.0).contains(&(counted as f64 / sandbox.read("no-extension").len() as f64)));
 
     sandbox.copy("scenes/level-v2.json", "level.awaken");
-    sandbox.awaken(&["info", "level.awaken", "--tree"]).exits(0).prints("scene, version 2").prints("\n    Flag  [");
+    sandbox
+        .awaken(&["info", "level.awaken", "--tree"])
+        .exits(0)
+        .prints("scene, version 2")
+        .prints("\n    Coin A  [Transform");
 }
 
 #[test]
