@@ -2,7 +2,7 @@
 
 awaken_core::define_codes! {
     NOT_A_PROJECT_FOLDER = "not-a-project-folder": "The folder is not an unpacked project.";
-    MISSING_FILE = "missing-file": "An index names a file that is not in the folder.";
+    MISSING_PART = "missing-part": "An index names a file that is not in the folder.";
     BAD_PATH = "bad-path": "A path or link leads out of the folder, or to something that cannot be one of its files.";
     STRAY_FILE = "stray-file": "No index names the file, so it is no part of the project.";
     HALF_WRITTEN = "half-written": "A run that was writing the folder did not finish.";

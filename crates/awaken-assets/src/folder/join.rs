@@ -139,7 +139,7 @@ impl Joiner<'_> {
         let path = self.claim(path, spot)?;
         let missing = || {
             let message = format!("the file is missing; restore it, or take its entry out of {}", spot.file);
-            Error::new(codes::MISSING_FILE, message)
+            Error::new(codes::MISSING_PART, message)
         };
         let bytes = self.source.read(&path).and_then(|bytes| bytes.ok_or_else(missing));
         bytes.and_then(|bytes| self.content(bytes, Spot { file: &path, ..spot })).map_err(|error| error.in_file(&path))

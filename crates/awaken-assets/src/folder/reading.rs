@@ -59,7 +59,7 @@ impl Reading {
         let disk = Disk::scan(root)?;
         let Joined { document, owners, diagnostics: mut notes, errors } = join::assemble(&disk, &context.limits);
         drop(phase);
-        let is_damage = |error: &&Error| error.kind() != codes::MISSING_FILE;
+        let is_damage = |error: &&Error| error.kind() != codes::MISSING_PART;
         let damage = errors.iter().find(is_damage);
         let only_lacks_files = !errors.is_empty() && damage.is_none();
         let mut converted = Files::new();

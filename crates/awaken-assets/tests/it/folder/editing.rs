@@ -41,7 +41,7 @@ fn a_missing_file_stops_pack_and_is_restored_by_unpack() {
     let game = Game::demo();
     fs::remove_file(game.path("meshes/coin.indices.bin")).unwrap();
     let refusal = game.refusal(Game::pack);
-    assert_eq!((refusal.code, refusal.file), (codes::MISSING_FILE, Some(game.path("meshes/coin.indices.bin"))));
+    assert_eq!((refusal.code, refusal.file), (codes::MISSING_PART, Some(game.path("meshes/coin.indices.bin"))));
     assert!(refusal.message.contains("meshes/coin.json"));
     assert_eq!(game.unpack().unwrap().value.written, ["meshes/coin.indices.bin"]);
 }
