@@ -95,7 +95,7 @@ impl Spot<'_> {
 
     /// The file's name without its extension: the labels, less those that say nothing.
     fn name(&self) -> String {
-        let labels: Vec<&str> = self.labels.iter().map(String::as_str).collect();
+        let labels: Vec<&str> = self.labels.iter().map(|label| tree::readable(label)).collect();
         match (self.part.content, &labels[1..]) {
             (Content::Scripts | Content::ComputeShaders, [id, "source" | "wasm"]) => {
                 self.holder_text("name").filter(|name| !name.is_empty()).unwrap_or_else(|| (*id).to_owned())

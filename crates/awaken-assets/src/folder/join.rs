@@ -3,14 +3,14 @@
 //! Invariant: each file is read at most once, and only by a path that stays inside the folder. So no cycle or
 //! repetition makes the document larger than the folder.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use awaken_core::json::{Kind, Place, parse_file};
 use awaken_core::{Bytes, Context, Diagnostic, Error, Json, JsonRef, Limits, Outcome, Result, codes as core_codes};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::layout::{PROJECT_FILE, Part, VERSION_KEY};
+use super::layout::{PROJECT_FILE, Part, Shape, VERSION_KEY};
 use super::names::{self, Owners};
 use super::tree::{self, FILE, LITERAL};
 use super::{Files, codes, content, textures};
@@ -101,6 +101,7 @@ impl Joiner<'_> {
         if document.view().nests_deeper_than(self.limits.json_depth) {
             return Err(self.too_deep());
         }
+        self.joined.owners = labelled_by_id(std::mem::take(&mut self.joined.owners), &document);
         Ok(document)
     }
 
@@ -190,6 +191,23 @@ impl Joiner<'_> {
     fn too_deep(&self) -> Error {
         Limits::exceeded("the files together nest too deep", "json_depth", self.limits.json_depth)
     }
+}
+
+/// In a table that is a list of files, a record's `id` is known only once its file has been read.
+fn labelled_by_id(owners: Owners, document: &Json) -> Owners {
+    let mut by_index = HashMap::new();
+    for (key, table) in document.members().filter(|(key, _)| Part::of(key).shape == Shape::FilePerRecord) {
+        let place = Place::ROOT.key(&key);
+        let labels = tree::labelled(table).take(table.items().count()).enumerate();
+        by_index.extend(
+            labels.map(|(index, (id, _))| (place.key(&tree::unnamed(index)).to_string(), place.key(&id).to_string())),
+        );
+    }
+    let relabel = |owner: String| {
+        let (record, rest) = owner.split_at(owner.match_indices('/').nth(2).map_or(owner.len(), |(at, _)| at));
+        by_index.get(record).map(|record| format!("{record}{rest}")).unwrap_or(owner)
+    };
+    owners.into_iter().map(|(owner, path)| (relabel(owner), path)).collect()
 }
 
 fn decode_base64(text: JsonRef<'_>) -> Result<Json> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use awaken_core::{Bytes, Context, Diagnostic, Error, Field, Outcome, Result};
+use awaken_core::{Bytes, Context, Diagnostic, Error, Field, Outcome, Result, Severity};
 
 use super::base::{self, Base};
 use super::compare::{self, State};
@@ -11,6 +11,7 @@ use super::form::{self, Stored};
 use super::reading::Reading;
 use super::{Options, Written, codes, disk, journal, unpack};
 use crate::files::{self, WriteOptions};
+use crate::graph::{ReferenceGraph, report_missing};
 use crate::records::ScriptAsset;
 use crate::{ProjectBundle, Table, decode_project_with};
 
@@ -50,6 +51,8 @@ pub fn pack(
     if let Some(before) = old.and_then(Result::ok).map(|old| old.project).or_else(from_base) {
         notes.extend(stale_wasm(&before, project, &reading));
     }
+
+    notes.extend(missing_references(project, root, context));
 
     let written = write_file(file, &packed, back_up || options.back_up, options, &mut notes)?;
     if !options.dry_run && file.is_file() {
@@ -94,6 +97,12 @@ fn record_base(file: &Path, root: &Path, packed: &Bytes) -> Result<()> {
 fn no_base(cause: Error) -> Diagnostic {
     let message = format!("the next check may not know which side changed, as .sync/ was not updated: {cause}");
     Diagnostic::warning(codes::NO_BASE, message)
+}
+
+/// Git merges each file alone, so one branch can remove an asset that the other has started to use.
+fn missing_references(project: &ProjectBundle, root: &Path, context: &Context) -> Vec<Diagnostic> {
+    let graph = ReferenceGraph::of(project, context);
+    report_missing(project, graph.missing()).map(|found| found.with_severity(Severity::Warning).in_file(root)).collect()
 }
 
 fn stale_wasm(before: &ProjectBundle, now: &ProjectBundle, folder: &Reading) -> Vec<Diagnostic> {

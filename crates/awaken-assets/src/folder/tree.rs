@@ -35,9 +35,19 @@ pub(super) fn labelled(value: JsonRef<'_>) -> impl Iterator<Item = (Cow<'_, str>
     let mut seen = HashSet::new();
     let items = value.items().enumerate().map(move |(index, item)| {
         let id = item.get("id").and_then(JsonRef::as_str).filter(|id| seen.insert(id.clone()));
-        (id.unwrap_or_else(|| index.to_string().into()), item)
+        (id.unwrap_or_else(|| unnamed(index).into()), item)
     });
     items.chain(value.members())
+}
+
+/// The label of an item without an `id` of its own. It is no plain number, since ids often are.
+pub(super) fn unnamed(index: usize) -> String {
+    format!("#{index}")
+}
+
+/// A label as part of a file's name.
+pub(super) fn readable(label: &str) -> &str {
+    label.strip_prefix('#').filter(|index| index.parse::<usize>().is_ok()).unwrap_or(label)
 }
 
 /// Whether `document` has a value at a pointer made of labels.

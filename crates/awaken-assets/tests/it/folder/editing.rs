@@ -115,3 +115,13 @@ fn a_source_that_changed_without_its_wasm_is_warned_of() {
     game.write("scripts/Dice.txt", "fn roll() {}\n");
     assert_eq!(codes_of(&game.pack().unwrap()), [codes::STALE_WASM]);
 }
+
+#[test]
+fn a_reference_to_an_absent_asset_is_warned_of() {
+    let game = Game::demo();
+    game.replace("prefabs/Coin.json", r#""gold""#, r#""platinum""#);
+    let packed = game.pack().unwrap();
+    assert!(packed.value.file_written);
+    let [warning] = &packed.diagnostics[..] else { panic!("{:?}", packed.diagnostics) };
+    assert!(warning.message.contains("materials:platinum"), "{warning}");
+}

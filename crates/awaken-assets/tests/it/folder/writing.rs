@@ -76,6 +76,19 @@ fn adding_or_removing_a_twin_renames_no_other_file() {
 }
 
 #[test]
+fn names_also_stay_put_in_a_table_that_is_a_list() {
+    let with_materials = |ids: &[&str]| {
+        let material = |id: &&str| Json::object([("id", Json::from(*id))]);
+        project_of(Json::object([("materials", Json::array(ids.iter().map(material)))]))
+    };
+    let game = Game::unpacked(&with_materials(&["Gold", "0"]));
+    game.edit_file(|project| *project = with_materials(&["gold", "Gold", "0"]));
+    let unpacked = game.unpack().unwrap().value;
+    assert_eq!((unpacked.written.len(), unpacked.removed.len()), (2, 0), "{unpacked:?}");
+    assert!(game.text("materials/Gold.json").contains("Gold"));
+}
+
+#[test]
 fn a_change_of_case_renames_the_file() {
     let game = Game::unpacked(&ProjectBundle::with_scene("cave", Scene::default()));
     game.edit_file(|project| *project = ProjectBundle::with_scene("Cave", Scene::default()));
