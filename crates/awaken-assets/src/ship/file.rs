@@ -62,12 +62,18 @@ impl SceneFile {
         self.document.unknown_keys().filter(|key| !OWN_KEYS.contains(&&**key))
     }
 
+    /// The document without the keys that only a ship file has. Its records are as they were shipped.
+    pub fn project_json(&self) -> Json {
+        let mut root = self.root.clone();
+        OWN_KEYS.iter().for_each(|key| _ = root.remove(key));
+        root
+    }
+
     /// A project of what it holds, with the textures as PNG and without the compiled scripts.
     ///
     /// From the JSON form, binary data under keys that we do not know stays base64 text.
     pub fn to_project(&self, context: &Context) -> Result<Outcome<ProjectBundle>> {
-        let mut root = self.root.clone();
-        OWN_KEYS.iter().for_each(|key| _ = root.remove(key));
+        let mut root = self.project_json();
         if !self.title().is_empty() && root.pointer("/appSettings/title").is_none() {
             let mut settings = root.get("appSettings").map(Json::from).unwrap_or_default();
             settings.set("title", &*self.title());

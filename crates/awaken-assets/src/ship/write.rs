@@ -68,12 +68,12 @@ impl SceneFile {
         }
     }
 
-    /// As [`write_to`](Self::write_to), but more than `most_bytes` is an error that gives the size and its causes.
-    pub fn write_at_most(&self, most_bytes: u64, format: ShipFormat, out: &mut dyn Write) -> Result<()> {
+    /// As [`write_to`](Self::write_to), and returns the size. More than `most_bytes` is an error.
+    pub fn write_at_most(&self, most_bytes: u64, format: ShipFormat, out: &mut dyn Write) -> Result<u64> {
         let mut capped = Capped { out, most_bytes, bytes: 0 };
         self.write_to(format, &mut capped)?;
         if capped.bytes <= most_bytes {
-            return Ok(());
+            return Ok(capped.bytes);
         }
         let largest: Vec<String> =
             self.sizes_by_asset().iter().take(3).map(|(asset, bytes)| format!("{asset} ({bytes} bytes)")).collect();

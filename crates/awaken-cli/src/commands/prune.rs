@@ -1,13 +1,53 @@
-//! Not built yet.
+//! `awaken prune`
+
+use std::path::PathBuf;
 
 use awaken_assets::core::Result;
+use awaken_assets::edit::PruneOptions;
+use awaken_assets::{AssetId, Pattern};
 
+use crate::opened::{InPlace, Opened};
 use crate::reply::Reply;
 use crate::shell::Shell;
 
+/// Remove the imported assets that nothing reaches
+///
+/// Only meshes, textures, materials, skins, skeletons, clips, sounds, fonts and UI images go. What any scene, prefab,
+/// script, graph or setting refers to or mentions stays.
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "Example:\n  awaken prune game.awaken --keep 'sounds:voice-*' --dry-run")]
+pub(crate) struct Args {
+    /// A project or a project folder. Without -o, the old file is kept as FILE.bak
+    project: PathBuf,
+    /// Keep these assets, and what they need (repeatable)
+    #[arg(long, value_name = "PATTERN")]
+    keep: Vec<Pattern>,
+    #[command(flatten)]
+    save: InPlace,
+}
 
-pub(super) fn run(_: Args, _: &mut Shell) -> Result<Reply> {
-    Err(super::not_built())
+pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
+    let mut opened = Opened::open(&args.project, shell)?;
+    let mut options = PruneOptions::default();
+    options.keep = args.keep;
+    let removed = shell.take(&args.project, opened.project.prune(&options, &opened.context))?;
+
+    let mut reply = reply_of_removal(&removed, &args.save);
+    let is_kept = |asset: &AssetId| options.keep.iter().any(|pattern| pattern.matches(asset));
+    reply.set_list("kept", opened.project.assets().filter(is_kept));
+    if removed.is_empty() {
+        reply.line("nothing to remove");
+    }
+    if !removed.is_empty() || args.save.output.is_some() {
+        opened.save(&args.save, true, shell, &mut reply)?;
+    }
+    Ok(reply)
+}
+
+pub(super) fn reply_of_removal(removed: &[AssetId], save: &InPlace) -> Reply {
+    let mut reply = Reply::for_edits();
+    let verb = if save.write.dry_run { "would remove" } else { "removed" };
+    removed.iter().for_each(|asset| reply.line(format_args!("{verb} {asset}")));
+    reply.set_list("removed", removed);
+    reply
 }

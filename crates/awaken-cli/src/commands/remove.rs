@@ -1,13 +1,49 @@
-//! Not built yet.
+//! `awaken remove`
 
-use awaken_assets::core::Result;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
+use awaken_assets::Pattern;
+use awaken_assets::core::{Json, Outcome, Result};
+use awaken_assets::edit::{RemoveOptions, Removed};
+
+use super::deps::reference_json;
+use super::prune::reply_of_removal;
+use crate::opened::{InPlace, Opened};
 use crate::reply::Reply;
 use crate::shell::Shell;
 
+/// Remove assets, unless something still refers to them
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "Example:\n  awaken remove game.awaken prefabs:Crate 'meshes:crate-*'")]
+pub(crate) struct Args {
+    /// A project or a project folder. Without -o, the old file is kept as FILE.bak
+    project: PathBuf,
+    /// The assets: table:id, or an id that is unique, where * stands for any text
+    #[arg(required = true, value_name = "PATTERN")]
+    patterns: Vec<Pattern>,
+    /// Remove them even so, and list the references that are left with no target
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    save: InPlace,
+}
 
-pub(super) fn run(_: Args, _: &mut Shell) -> Result<Reply> {
-    Err(super::not_built())
+pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
+    let mut opened = Opened::open(&args.project, shell)?;
+    let removed = shell.take(&args.project, remove(&mut opened, &args))?;
+    let mut reply = reply_of_removal(&removed.assets, &args.save);
+    reply.set_list("unresolved", removed.unresolved.iter().map(|reference| &reference.to).collect::<BTreeSet<_>>());
+    reply.set("references", Json::array(removed.unresolved.iter().map(reference_json)));
+    opened.save(&args.save, true, shell, &mut reply)?;
+    Ok(reply)
+}
+
+fn remove(Opened { project, context, .. }: &mut Opened, args: &Args) -> Result<Outcome<Removed>> {
+    let selected = args.patterns.iter().map(|pattern| project.select(pattern)).collect::<Result<Vec<_>>>()?;
+    let mut options = RemoveOptions::default();
+    options.force = args.force;
+    let removed = project.remove_assets(&selected.concat(), &options, context)?;
+    let warnings = removed.warnings().collect();
+    Ok(Outcome::new(removed, warnings))
 }

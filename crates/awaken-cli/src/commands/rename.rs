@@ -1,13 +1,48 @@
-//! Not built yet.
+//! `awaken rename`
 
-use awaken_assets::core::Result;
+use std::path::PathBuf;
 
+use awaken_assets::AssetId;
+use awaken_assets::core::{Json, Result};
+
+use super::deps::reference_json;
+use crate::opened::{InPlace, Opened};
 use crate::reply::Reply;
 use crate::shell::Shell;
+use crate::text::count;
 
+/// Give an asset another id, rewrite the references to it, and list the mentions that are left
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "Example:\n  awaken rename game.awaken meshes:Cube.001 crate")]
+pub(crate) struct Args {
+    /// A project or a project folder
+    project: PathBuf,
+    /// The asset: table:id, or an id that is unique
+    asset: String,
+    /// Its new id
+    new: String,
+    #[command(flatten)]
+    save: InPlace,
+}
 
-pub(super) fn run(_: Args, _: &mut Shell) -> Result<Reply> {
-    Err(super::not_built())
+pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
+    let mut opened = Opened::open(&args.project, shell)?;
+    let in_project = |error: awaken_assets::Error| error.in_file(&args.project);
+    let old = opened.project.find(&args.asset).map_err(in_project)?;
+    let new = AssetId::new(old.table, args.new.strip_prefix(&format!("{}:", old.table)).unwrap_or(&args.new));
+    let renamed = opened.project.rename(&old, &new.id, &opened.context).map_err(in_project)?;
+    shell.warn(renamed.warnings().map(|warning| warning.in_file(&args.project)));
+
+    let mut reply = Reply::for_edits();
+    let verb = if args.save.write.dry_run { "would rename" } else { "renamed" };
+    let references = count(renamed.rewritten.len(), "reference", "references");
+    reply.line(format_args!("{verb} {old} to {new}, with {references} to it"));
+    if old != new {
+        reply.set_list("added", [&new]);
+        reply.set_list("removed", [&old]);
+    }
+    reply.set_list("unresolved", renamed.mentions.first().map(|mention| &mention.to));
+    reply.set("mentions", Json::array(renamed.mentions.iter().map(reference_json)));
+    opened.save(&args.save, false, shell, &mut reply)?;
+    Ok(reply)
 }

@@ -1,6 +1,11 @@
 //! Projects and packages, as files or folders.
 
-use awaken_assets::core::{Context, JsonRef, Outcome, Result};
+use std::sync::Arc;
+
+use awaken_assets::codes::UNRECOGNISED_RECORD;
+use awaken_assets::core::{Context, Diagnostic, JsonRef, Outcome, Result};
+use awaken_assets::typescript::TypeScriptCompiler;
+use awaken_assets::validate::{ValidateOptions, validate_project, validate_project_file};
 use awaken_assets::{ProjectBundle, decode_project_with, encode_project, is_project};
 use awaken_interop::Export;
 
@@ -13,7 +18,7 @@ pub(super) const FORMATS: &[Format] = &[Format {
     sniff: is_project,
     open,
     describe: Some(describe),
-    validate: |_, _| vec![crate::commands::not_built().into()],
+    validate: |input, context| validate(input, context).unwrap_or_else(|error| vec![error.into()]),
     write: Some(|project, _, _, _| Ok(Export::new(encode_project(project)?).into())),
 }];
 
@@ -31,4 +36,21 @@ fn describe(input: &Input, context: &Context) -> Result<Outcome<Description>> {
         let kind = if is_package { "package" } else { "project" };
         Description { kind, version: Some(project.stored_version().into()), project }
     }))
+}
+
+pub(super) fn validate_options() -> ValidateOptions {
+    let mut options = ValidateOptions::default();
+    options.compiler = Some(Arc::new(TypeScriptCompiler::default()));
+    options
+}
+
+fn validate(input: &Input, context: &Context) -> Result<Vec<Diagnostic>> {
+    if !input.path.is_dir() {
+        return validate_project_file(input.bytes.clone(), &validate_options(), context);
+    }
+    let Outcome { value: project, mut diagnostics } = open(input, context)?;
+    // Opening reports these by table, and validating reports each.
+    diagnostics.retain(|found| found.code != UNRECOGNISED_RECORD);
+    diagnostics.extend(validate_project(&project, &validate_options(), context));
+    Ok(diagnostics)
 }
