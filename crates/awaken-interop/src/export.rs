@@ -1,6 +1,7 @@
 //! What a conversion from a project is told, and what it gives back.
 
-use awaken_core::{Bytes, Result};
+use awaken_assets::core::{Bytes, Error, Result, Scene, codes, migrate_scene};
+use awaken_assets::{ProjectBundle, Table};
 
 use crate::{Files, MemoryFiles};
 
@@ -10,7 +11,7 @@ use crate::{Files, MemoryFiles};
 pub struct ExportOptions {
     /// The main file's name without its extension, which the files beside it are named after: `scene`.
     pub name: String,
-    /// The scene, or failing that the prefab, to export. By default, the open scene.
+    /// The scene, or failing that the prefab, to export. By default the open scene, else the entry or the only one.
     pub scene: Option<String>,
 }
 
@@ -19,6 +20,36 @@ impl ExportOptions {
     pub fn named(name: impl Into<String>) -> ExportOptions {
         ExportOptions { name: name.into(), scene: None }
     }
+
+    /// The scene to export, migrated, with its name; an open scene that has none takes the export's.
+    #[allow(dead_code, reason = "it is used by each format, and there may be none")]
+    pub(crate) fn scene_of(&self, project: &ProjectBundle) -> Result<(String, Scene)> {
+        let is_open = self.scene.is_none() && project.open_scene().is_some();
+        let (name, scene) = match self.scene.clone().or_else(|| main_scene(project).filter(|_| !is_open)) {
+            Some(name) => (name.clone(), project.scene(&name).or_else(|error| project.prefab(&name).or(Err(error)))?),
+            None => (
+                project.open_scene_name().map_or_else(|| self.name.clone(), String::from),
+                project.open_scene().ok_or_else(|| no_open_scene(project))?,
+            ),
+        };
+        Ok((name, migrate_scene(&scene).value))
+    }
+}
+
+/// The entry, or else the only scene.
+fn main_scene(project: &ProjectBundle) -> Option<String> {
+    let mut names = project.records(Table::Scenes).map(|(name, _)| name);
+    project.entry().or_else(|| names.next().filter(|_| names.next().is_none())).map(String::from)
+}
+
+fn no_open_scene(project: &ProjectBundle) -> Error {
+    let names: Vec<_> = [Table::Scenes, Table::Prefabs]
+        .into_iter()
+        .flat_map(|table| project.records(table))
+        .map(|(name, _)| name)
+        .collect();
+    let remedy = if names.is_empty() { "add one".into() } else { format!("name one of {}", names.join(", ")) };
+    Error::new(codes::NOT_FOUND, format!("the project has no open scene; {remedy}"))
 }
 
 impl Default for ExportOptions {

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use awaken_core::json::check_real_content;
-use awaken_core::{Bytes, Error, Result};
+use awaken_assets::core::json::check_real_content;
+use awaken_assets::core::{Bytes, Error, Result};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::codes;

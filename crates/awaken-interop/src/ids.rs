@@ -22,6 +22,14 @@ pub(crate) fn stem(path: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
+/// `name` with a digest of `content`, for an asset that several files may share.
+pub(crate) fn by_content(name: &str, content: &[&[u8]]) -> String {
+    // FNV-1a, since an id must not change with the compiler or a dependency.
+    let mix = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3);
+    let hash = content.iter().copied().flatten().fold(0xcbf2_9ce4_8422_2325, mix);
+    format!("{name}-{:08x}", (hash ^ (hash >> 32)) as u32)
+}
+
 /// Hands out names that differ in more than letter case.
 #[derive(Default)]
 pub(crate) struct Ids {

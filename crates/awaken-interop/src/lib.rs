@@ -1,4 +1,5 @@
-//! Other scene formats, to and from Awaken projects.
+#![cfg_attr(feature = "gltf", doc = include_str!("../README.md"))]
+#![cfg_attr(not(feature = "gltf"), doc = "Other scene formats, to and from Awaken projects: each is a feature.")]
 
 #[cfg(feature = "bg2")]
 pub mod bg2;

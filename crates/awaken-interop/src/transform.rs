@@ -1,7 +1,7 @@
 //! Matrices as Transforms.
 
-use awaken_core::Matrix;
-use awaken_core::components::Transform;
+use awaken_assets::core::Matrix;
+use awaken_assets::core::components::Transform;
 use glam::{DMat3, DMat4, DQuat, DVec3};
 
 /// How far a matrix's axis may be from a Transform's, as a share of its length. Files hold f32, often rounded.
@@ -49,7 +49,7 @@ pub(crate) fn inverse(matrix: &Matrix) -> Option<Matrix> {
 
 #[cfg(test)]
 mod tests {
-    use awaken_core::{Quat, Vec3};
+    use awaken_assets::core::{Quat, Vec3};
 
     use super::*;
 

@@ -1,11 +1,58 @@
-//! glTF.
+//! glTF, held against Khronos's validator, glTF-Transform and three.js.
 
-use anyhow::Result;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
 
 use super::Suite;
-use super::trial::Skip;
+use super::trial::{Trial, on_path};
+use crate::process::{Finished, args};
+use crate::workspace::{file_name, testdata};
+
+const FORMAT: &str = "gltf";
+const VERSION: &str = "2";
 
 pub(super) fn check(suite: &mut Suite) -> Result<()> {
-    suite.check("gltf", "", "its checks", |_| Err(Skip("none is written yet".into()).into()));
+    for folder in ["gltf", "models"] {
+        for model in suite.corpus_files(FORMAT, folder, &["gltf", "glb"]) {
+            let claim = format!("{} comes back from a project as the same model", file_name(&model));
+            suite.check(FORMAT, VERSION, &claim, |t| there_and_back(t, &model).map(drop));
+        }
+    }
+    suite.check(FORMAT, VERSION, "the knight keeps its skin, its animations and what hangs from its joints", knight);
+    for (scene, file) in [("Level 1", "out.glb"), ("Level 2", "out é #2.gltf")] {
+        suite.check(FORMAT, VERSION, &format!("the demo's {scene} is valid as {file}"), |t| {
+            t.awaken(args!["convert", testdata("demo.awaken"), file, "--scene", scene])?;
+            t.oracle("gltf-valid.mjs", args![file]).map(drop)
+        });
+    }
+    suite.check(FORMAT, VERSION, "three.js draws the platformer's Level 1, textured and skinned", level);
+    Ok(())
+}
+
+/// Returns what the independent reader found in both files.
+fn there_and_back(t: &Trial, model: &Path) -> Result<Finished> {
+    t.awaken(args!["convert", model, "model.awaken"])?;
+    t.awaken(args!["validate", "model.awaken"])?;
+    t.awaken(args!["convert", "model.awaken", "back.glb"])?;
+    t.oracle("gltf-valid.mjs", args!["back.glb"])?;
+    t.oracle("gltf-same.mjs", args![model, "back.glb"])
+}
+
+fn knight(t: &Trial) -> Result<()> {
+    let found = there_and_back(t, &t.corpus("models/adventurers/Knight.glb")?)?.json()?;
+    ensure!(found["joints"] == 41 && found["animations"] == 76, "found {found}");
+    for hanging in ["Knight_Helmet from head", "1H_Sword from handslot.r", "Round_Shield from handslot.l"] {
+        ensure!(found["hanging"].as_array().is_some_and(|all| all.contains(&hanging.into())), "no {hanging}: {found}");
+    }
+    Ok(())
+}
+
+fn level(t: &Trial) -> Result<()> {
+    t.awaken(args!["convert", t.corpus("projects/platformer-v15.awaken")?, "level.glb", "--scene", "Level 1"])?;
+    t.oracle("gltf-valid.mjs", args!["level.glb"])?;
+    let drawn = t.oracle("gltf-render.mjs", args![on_path("chromium")?, "level.glb", "level.png"])?.json()?;
+    let at_least = |key: &str, least| drawn[key].as_u64().is_some_and(|count| count >= least);
+    ensure!(at_least("triangles", 5000) && at_least("textured", 12) && drawn["skinned"] == 6, "it drew {drawn}");
     Ok(())
 }

@@ -1,0 +1,196 @@
+//! The numbers that accessors hold: interleaved, sparse, normalized or quantized.
+//!
+//! Invariant: an accessor's range is checked against its view, and its count against the limits, before any reading.
+
+use std::cell::OnceCell;
+
+use awaken_assets::core::{Bytes, Limits, Result};
+use gltf::json::accessor::{ComponentType, sparse::Sparse};
+use gltf::json::validation::{Checked, USize64};
+use gltf::json::{Index, buffer};
+
+use super::document::{Document, damaged, load};
+use crate::Files;
+
+/// Reads a document's accessors, loading each buffer when it is first needed.
+pub(super) struct Accessors<'a> {
+    document: &'a Document,
+    files: &'a dyn Files,
+    limits: &'a Limits,
+    buffers: Vec<OnceCell<Bytes>>,
+}
+
+/// Where the elements of a run lie in a view.
+struct Run {
+    view: Index<buffer::View>,
+    offset: u64,
+    count: usize,
+    width: usize,
+    component: ComponentType,
+}
+
+impl<'a> Accessors<'a> {
+    pub(super) fn new(document: &'a Document, files: &'a dyn Files, limits: &'a Limits) -> Accessors<'a> {
+        Accessors { document, files, limits, buffers: vec![OnceCell::new(); document.buffers.all().len()] }
+    }
+
+    /// How many numbers each element has.
+    pub(super) fn width(&self, index: usize) -> Result<usize> {
+        match self.document.accessors.get(index)?.type_ {
+            Checked::Valid(kind) => Ok(kind.multiplicity()),
+            Checked::Invalid => Err(damaged("glTF has no such type").at(self.pointer(index) + "/type")),
+        }
+    }
+
+    /// Elements of `N` numbers, with normalized integers as their fractions.
+    pub(super) fn floats<const N: usize>(&self, index: usize) -> Result<Vec<[f32; N]>> {
+        let normalized = self.document.accessors.get(index)?.normalized;
+        self.elements(index, |component, value| {
+            let most = match component {
+                ComponentType::I8 if normalized => 127.0,
+                ComponentType::U8 if normalized => 255.0,
+                ComponentType::I16 if normalized => 32_767.0,
+                ComponentType::U16 if normalized => 65_535.0,
+                _ => return value as f32,
+            };
+            (value / most).max(-1.0) as f32
+        })
+    }
+
+    /// [`floats`](Self::floats), of which none is NaN or infinite.
+    pub(super) fn finite<const N: usize>(&self, index: usize) -> Result<Vec<[f32; N]>> {
+        let elements = self.floats::<N>(index)?;
+        match elements.iter().position(|element| !element.iter().all(|value| value.is_finite())) {
+            Some(at) => Err(damaged(format!("element {at} is not a finite number")).at(self.pointer(index))),
+            None => Ok(elements),
+        }
+    }
+
+    /// Elements of `N` indices. A negative one comes out too large to index anything.
+    pub(super) fn integers<const N: usize>(&self, index: usize) -> Result<Vec<[u32; N]>> {
+        self.elements(index, |_, value| if value >= 0.0 { value as u32 } else { u32::MAX })
+    }
+
+    /// The bytes of a buffer view.
+    pub(super) fn view(&self, index: Index<buffer::View>) -> Result<Bytes> {
+        let view = self.document.views.at(index)?;
+        let buffer = self.buffer(view.buffer.value())?;
+        let (start, length) = (view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0);
+        let range = || Some(usize::try_from(start).ok()?..usize::try_from(start.checked_add(length)?).ok()?);
+        range().and_then(|range| buffer.slice(range)).ok_or_else(|| {
+            let cause = format!("this view takes {length} bytes from {start}, but its buffer has {}", buffer.len());
+            damaged(format!("{cause}, so it may be cut short")).at(self.document.views.pointer(index.value()))
+        })
+    }
+
+    fn buffer(&self, index: usize) -> Result<Bytes> {
+        let (buffer, cell) = (self.document.buffers.get(index)?, self.buffers.get(index));
+        if let Some(bytes) = cell.and_then(OnceCell::get) {
+            return Ok(bytes.clone());
+        }
+        let bytes = match &buffer.uri {
+            Some(uri) => load(uri, self.files),
+            None => {
+                self.document.binary.clone().filter(|_| index == 0).ok_or_else(|| damaged("this buffer has no data"))
+            }
+        };
+        let bytes = bytes.map_err(|error| error.at(self.document.buffers.pointer(index)))?;
+        Ok(cell.map_or(&bytes, |cell| cell.get_or_init(|| bytes.clone())).clone())
+    }
+
+    fn pointer(&self, index: usize) -> String {
+        self.document.accessors.pointer(index)
+    }
+
+    fn elements<T: Copy + Default, const N: usize>(
+        &self,
+        index: usize,
+        convert: impl Fn(ComponentType, f64) -> T,
+    ) -> Result<Vec<[T; N]>> {
+        let (accessor, width, here) = (self.document.accessors.get(index)?, self.width(index)?, self.pointer(index));
+        if width != N {
+            return Err(damaged(format!("its elements have {width} numbers, where {N} are needed")).at(here));
+        }
+        let Checked::Valid(component) = accessor.component_type else {
+            return Err(damaged("glTF has no such component type").at(here + "/componentType"));
+        };
+        let convert = |value| convert(component.0, value);
+        let count = self.count(accessor.count, N, &here)?;
+        let mut elements = match accessor.buffer_view {
+            Some(view) => {
+                let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
+                self.read(&Run { view, offset, count, width, component: component.0 }, &here, convert)?
+            }
+            None => vec![[T::default(); N]; count],
+        };
+        if let Some(sparse) = &accessor.sparse {
+            self.apply_sparse(sparse, component.0, &mut elements, &(here + "/sparse"), convert)?;
+        }
+        Ok(elements)
+    }
+
+    fn count(&self, count: USize64, width: usize, here: &str) -> Result<usize> {
+        let bytes = count.0.saturating_mul(4 * width as u64);
+        self.limits.check_asset_bytes(bytes).map_err(|error| error.at(here))?;
+        usize::try_from(count.0).map_err(|_| damaged("its count is too large").at(here))
+    }
+
+    fn apply_sparse<T: Copy, const N: usize>(
+        &self,
+        Sparse { count, indices, values, .. }: &Sparse,
+        component: ComponentType,
+        elements: &mut [[T; N]],
+        here: &str,
+        convert: impl Fn(f64) -> T,
+    ) -> Result<()> {
+        let Checked::Valid(index_type) = indices.component_type else {
+            return Err(damaged("glTF has no such type of index").at(here));
+        };
+        let count = self.count(*count, N, here)?;
+        let run = |view, offset: USize64, width, component| Run { view, offset: offset.0, count, width, component };
+        let places = run(indices.buffer_view, indices.byte_offset, 1, index_type.0);
+        let places = self.read(&places, here, |place| place as usize)?;
+        let values = self.read(&run(values.buffer_view, values.byte_offset, N, component), here, convert)?;
+        for ([place], value) in places.into_iter().zip(values) {
+            let absent = || damaged(format!("it replaces element {place}, which its accessor lacks")).at(here);
+            *elements.get_mut(place).ok_or_else(absent)? = value;
+        }
+        Ok(())
+    }
+
+    fn read<T, const N: usize>(&self, run: &Run, here: &str, convert: impl Fn(f64) -> T) -> Result<Vec<[T; N]>> {
+        let view = self.view(run.view)?;
+        let (size, stated) = (run.component.size(), self.document.views.at(run.view)?.byte_stride);
+        let element = size * run.width;
+        let stride = stated.map(|stride| stride.0).filter(|&stride| stride > 0).unwrap_or(element);
+        if stride < element {
+            return Err(damaged(format!("its elements take {element} bytes, but lie {stride} apart")).at(here));
+        }
+        let range = || {
+            let start = usize::try_from(run.offset).ok()?;
+            let length =
+                run.count.checked_sub(1).map_or(Some(0), |gaps| gaps.checked_mul(stride)?.checked_add(element));
+            Some(start..start.checked_add(length?)?)
+        };
+        let bytes = range().and_then(|range| view.get(range)).ok_or_else(|| {
+            damaged(format!("its {} elements do not fit its buffer view of {} bytes", run.count, view.len())).at(here)
+        })?;
+        let read = |bytes: &[u8]| std::array::from_fn(|part| convert(number(run.component, &bytes[part * size..])));
+        Ok(bytes.chunks(stride).map(read).collect())
+    }
+}
+
+/// The number at the start of `bytes`. An f64 holds every kind exactly.
+fn number(component: ComponentType, bytes: &[u8]) -> f64 {
+    fn start<const N: usize>(bytes: &[u8]) -> [u8; N] {
+        bytes.first_chunk().copied().unwrap_or([0; N])
+    }
+    match component {
+        ComponentType::I8 => i8::from_le_bytes(start(bytes)).into(),
+        ComponentType::U8 => u8::from_le_bytes(start(bytes)).into(),
+        ComponentType::I16 => i16::from_le_bytes(start(bytes)).into(),
+        ComponentType::U16 => u16::from_le_bytes(start(bytes)).into(),
+        ComponentType::U32 => u32::from_le_bytes(start(bytes)).into(),
+        ComponentType::F32 => f32::from_le_bytes(start(bytes)).into(),
+    }
+}

@@ -1,0 +1,117 @@
+//! What one side has no field for, and so rides along to come back as it was.
+//!
+//! In a project it stands under the key `gltf`, and in a glTF file under `extras.awaken`.
+
+use std::collections::BTreeMap;
+
+use awaken_assets::core::json::Object;
+use awaken_assets::core::{Component, Field, Json, Origin, Record, Result, define_record};
+
+use super::schema::{Sampler, TextureTransform, omitting_defaults};
+
+/// The key in a project: of a component, of a field of a record, and under `plugins`.
+pub(super) const IN_PROJECT: &str = "gltf";
+/// The key in `extras`.
+pub(super) const IN_EXTRAS: &str = "awaken";
+/// A material's texture fields. The UVs of a mesh are those of the first that is set.
+pub(super) const SLOTS: [&str; 5] = ["albedo", "normal", "metalRough", "occlusion", "emissiveMap"];
+
+define_record! {
+    /// The component `gltf`: what a node had and an entity has no field for.
+    pub struct GltfNode {
+        /// The node's `extras`, such as a modelling tool's custom properties.
+        pub extras: Option<Json>,
+        /// Its camera's width over its height.
+        pub aspect_ratio: Option<f64>,
+        /// Whether its camera had no far plane. It holds while the Camera's `far` has its default.
+        pub endless: bool,
+    }
+}
+
+impl Component for GltfNode {
+    const NAME: &'static str = IN_PROJECT;
+}
+
+define_record! {
+    /// `plugins.gltf`.
+    pub(super) struct CarriedFile {
+        pub copyright: Option<String>,
+        pub extras: Option<Json>,
+        pub scene_extras: Option<Json>,
+    }
+}
+
+define_record! {
+    pub(super) struct CarriedMaterial {
+        /// By [`SLOTS`].
+        pub textures: BTreeMap<String, CarriedTexture>,
+        pub extensions: BTreeMap<String, Json>,
+        pub extras: Option<Json>,
+    }
+}
+
+define_record! {
+    pub(super) struct CarriedTexture {
+        pub sampler: Option<Sampler>,
+        pub transform: Option<TextureTransform>,
+        pub scale: Option<f64>,
+        pub strength: Option<f64>,
+    }
+}
+
+define_record! {
+    pub(super) struct CarriedJoint {
+        /// It was a node that moves or links joints, and no skin listed it.
+        pub rigid: bool,
+    }
+}
+
+define_record! {
+    /// `extras.awaken` of a mesh, material, image, skin or animation.
+    pub(super) struct CarriedAsset {
+        pub id: String,
+        /// The id of a mesh's skin.
+        pub skin: String,
+        /// An image's role.
+        pub role: String,
+        /// An animation's length, where it outlasts its keys.
+        pub duration: Option<f64>,
+        /// The fields of a material that this build does not know.
+        pub unknown: BTreeMap<String, Json>,
+    }
+}
+
+impl CarriedAsset {
+    pub(super) fn new(id: &str) -> CarriedAsset {
+        CarriedAsset { id: id.to_owned(), origin: omitting_defaults(), ..Default::default() }
+    }
+
+    /// What `extras` carries. It was edited elsewhere, so what is no longer ours counts as absent.
+    pub(super) fn in_extras(extras: Option<&Json>) -> CarriedAsset {
+        extras.and_then(|extras| CarriedAsset::read(extras.get(IN_EXTRAS)?).ok()).unwrap_or_default()
+    }
+
+    pub(super) fn in_raw_extras(extras: &gltf::json::Extras) -> CarriedAsset {
+        CarriedAsset::in_extras(extras.as_ref().and_then(|extras| extras.get().parse().ok()).as_ref())
+    }
+}
+
+/// What rides in the record that has this origin.
+pub(super) fn carried_by<T: Record>(origin: &Origin) -> T {
+    origin.json().and_then(|json| T::read(json.get(IN_PROJECT)?).ok()).unwrap_or_default()
+}
+
+/// Adds `carried` to a record's JSON, unless it says nothing.
+pub(super) fn carry<T: Record + PartialEq>(record: &mut Json, carried: &T) -> Result<()> {
+    if *carried != T::default() {
+        record.set(IN_PROJECT, carried.to_json()?);
+    }
+    Ok(())
+}
+
+/// `extras` without our key, or `None` when nothing else is there.
+pub(super) fn foreign_extras(extras: Option<&Json>) -> Option<Json> {
+    let mut extras = extras?.compacted();
+    extras.remove(IN_EXTRAS);
+    (extras != Json::from(Object::new())).then_some(extras)
+}

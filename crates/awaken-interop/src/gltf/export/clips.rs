@@ -1,0 +1,139 @@
+//! Clips as animations: one for each clip of each rig.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use awaken_assets::core::{JsonRef, Result};
+use awaken_assets::records::AnimGraph;
+use awaken_assets::{AssetId, Channel, ClipData, Interpolation, JointRef, RigClipData, Table};
+use gltf::json::animation::{self, Animation, Property, Sampler, Target};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Accessor, Index};
+
+use super::nodes::unit;
+use super::skeletons::Bones;
+use super::writer::extras;
+use super::{Exporter, narrow};
+use crate::gltf::carried::CarriedAsset;
+use crate::gltf::keys::{INTERPOLATIONS, PATHS, TIMES_MOVED, make_ascending};
+
+#[derive(Default)]
+pub(super) struct Written {
+    /// By skeleton and clip. The channels' nodes are still joints.
+    animations: HashMap<(String, AssetId), Option<Animation>>,
+    /// By width and bits. Most channels share their times, and many their values.
+    accessors: HashMap<(usize, Vec<u32>), Index<Accessor>>,
+}
+
+impl Exporter<'_> {
+    pub(super) fn animations(&mut self) -> Result<()> {
+        let phase = self.context.phase("Writing animations", self.rigs.all.len());
+        for rig in 0..self.rigs.all.len() {
+            let bones = Rc::clone(&self.rigs.all[rig].bones);
+            for clip in self.clips_of(&bones.id, &self.rigs.all[rig].graph) {
+                let Some(mut animation) = self.animation(&bones, clip)? else { continue };
+                for Target { node, .. } in animation.channels.iter_mut().map(|channel| &mut channel.target) {
+                    *node = Index::new(self.rigs.all[rig].nodes[node.value()] as u32);
+                }
+                self.writer.root.push(animation);
+            }
+            phase.advance();
+        }
+        Ok(())
+    }
+
+    /// The clips that name the skeleton, and those that the graph plays. With one skeleton, those that name none too.
+    fn clips_of(&self, skeleton: &str, graph: &str) -> Vec<AssetId> {
+        let states = self.project.get::<AnimGraph>(graph).unwrap_or_default().states;
+        let is_only_skeleton = self.project.records(Table::Skeletons).nth(1).is_none();
+        let mut clips = Vec::new();
+        for table in [Table::Clips, Table::RigClips] {
+            for (id, record) in self.project.records(table) {
+                let made_for = record.get("skeleton").and_then(JsonRef::as_str).unwrap_or_default();
+                let fits = table == Table::Clips && (made_for == skeleton || made_for.is_empty() && is_only_skeleton);
+                if fits || states.iter().any(|state| state.clip == id) {
+                    clips.push(AssetId::new(table, id));
+                }
+            }
+        }
+        clips
+    }
+
+    fn animation(&mut self, bones: &Bones, id: AssetId) -> Result<Option<Animation>> {
+        let key = (bones.id.clone(), id);
+        if let Some(animation) = self.clips.animations.get(&key) {
+            return Ok(animation.clone());
+        }
+        let clip = match key.1.table {
+            Table::Clips => self.asset::<ClipData>(&key.1.id),
+            _ => self.asset::<RigClipData>(&key.1.id).map(|clip| clip.0),
+        };
+        let animation = clip.map(|clip| self.write_clip(bones, &key.1, &clip)).transpose()?;
+        let animation = animation.filter(|animation| !animation.channels.is_empty());
+        self.clips.animations.insert(key, animation.clone());
+        Ok(animation)
+    }
+
+    fn write_clip(&mut self, bones: &Bones, id: &AssetId, clip: &ClipData) -> Result<Animation> {
+        let last_key = clip.channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f64::max);
+        let duration = Some(clip.duration).filter(|&duration| duration > last_key);
+        let mut animation = Animation {
+            name: Some(if clip.name.is_empty() { id.id.clone() } else { clip.name.clone() }),
+            channels: Vec::new(),
+            samplers: Vec::new(),
+            extensions: None,
+            extras: extras(&CarriedAsset { duration, ..CarriedAsset::new(&id.id) })?,
+        };
+        let (here, mut moved) = (self.project.pointer_to(id), HashSet::new());
+        for channel in clip.channels.iter().filter(|channel| !channel.times.is_empty()) {
+            let path = PATHS.into_iter().find(|(_, ours)| *ours == channel.path).map(|(theirs, _)| theirs);
+            let target = joint_of(bones, channel).zip(path).filter(|&(joint, _)| moved.insert((joint, &channel.path)));
+            let Some((joint, path)) = target else {
+                let message =
+                    format!("a channel of {id} is left out: its joint or path is unknown, or another moves it");
+                self.notes.left_out(&here, message);
+                continue;
+            };
+            let target = Target { node: Index::new(joint as u32), path: Valid(path), extensions: None, extras: None };
+            let sampler = Index::push(&mut animation.samplers, self.sampler(channel, path, &here));
+            animation.channels.push(animation::Channel { sampler, target, extensions: None, extras: None });
+        }
+        Ok(animation)
+    }
+
+    fn sampler(&mut self, channel: &Channel, path: Property, here: &str) -> Sampler {
+        let mut times: Vec<f32> = channel.times.iter().copied().map(narrow).collect();
+        if make_ascending(&mut times) {
+            self.notes.repaired(here, TIMES_MOVED);
+        }
+        let (mut values, mut kind) = (channel.values.clone(), channel.interpolation.clone());
+        if kind == Interpolation::Cubic && times.len() == 1 {
+            // A spline needs two keys, and one is just its value.
+            (values, kind) = (values[values.len() / 3..values.len() / 3 * 2].to_vec(), Interpolation::Step);
+        }
+        if path == Property::Rotation {
+            let (first, step) = if kind == Interpolation::Cubic { (1, 3) } else { (0, 1) };
+            values.as_chunks_mut().0.iter_mut().skip(first).step_by(step).for_each(|key| *key = unit(*key));
+        }
+        let values: Vec<f32> = values.into_iter().map(narrow).collect();
+        let output = if path == Property::Rotation { self.shared::<4>(&values) } else { self.shared::<3>(&values) };
+        let known = INTERPOLATIONS.into_iter().find(|(_, ours)| *ours == kind);
+        let interpolation = Valid(known.map(|(theirs, _)| theirs).unwrap_or_default());
+        Sampler { input: self.shared::<1>(&times), output, interpolation, extensions: None, extras: None }
+    }
+
+    fn shared<const N: usize>(&mut self, numbers: &[f32]) -> Index<Accessor> {
+        let (key, elements) =
+            ((N, numbers.iter().map(|number| number.to_bits()).collect()), numbers.as_chunks::<N>().0);
+        let write = || if N == 1 { self.writer.bounded(elements, None) } else { self.writer.accessor(elements, None) };
+        *self.clips.accessors.entry(key).or_insert_with(write)
+    }
+}
+
+fn joint_of(bones: &Bones, channel: &Channel) -> Option<usize> {
+    let joints = &bones.skeleton.joints;
+    match &channel.joint {
+        JointRef::Index(index) => Some(*index as usize).filter(|&index| index < joints.len()),
+        JointRef::Name(name) => joints.iter().position(|joint| joint.name == *name),
+    }
+}

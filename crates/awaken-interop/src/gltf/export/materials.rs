@@ -1,0 +1,156 @@
+//! Materials and their textures.
+
+use std::collections::HashMap;
+
+use awaken_assets::core::json::Kind;
+use awaken_assets::core::{Color, Field, Json, Record, Result};
+use awaken_assets::records::{AlphaMode, Material};
+use awaken_assets::{AssetId, Table, TexturePng};
+
+use super::Exporter;
+use crate::gltf::carried::{CarriedAsset, CarriedMaterial, CarriedTexture, IN_EXTRAS, IN_PROJECT, SLOTS, carried_by};
+use crate::gltf::optics::split_brightness;
+use crate::gltf::schema::{self, TextureUse, TextureUseExtensions, omitting_defaults};
+use crate::gltf::uv::UvMap;
+
+/// A material in the file.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Look {
+    pub index: usize,
+    /// What to do to a mesh's UVs so that the material's transform gives them back; `None` without textures.
+    pub uvs: Option<UvMap>,
+}
+
+#[derive(Default)]
+pub(super) struct Written {
+    materials: HashMap<String, Option<Look>>,
+    images: HashMap<String, Option<usize>>,
+    /// By image and sampler.
+    textures: HashMap<(usize, Option<usize>), usize>,
+}
+
+impl Exporter<'_> {
+    /// `None` for no material, a hook material, and one that cannot be read.
+    pub(super) fn look(&mut self, id: &str) -> Result<Option<Look>> {
+        if let Some(look) = self.materials.materials.get(id) {
+            return Ok(*look);
+        }
+        let has = |table| self.project.contains(&AssetId::new(table, id));
+        let is_plain = has(Table::Materials) || !(id.is_empty() || id.starts_with("builtin:") || has(Table::Shaders));
+        let material = if is_plain { self.asset::<Material>(id) } else { None };
+        let look = material.map(|material| self.write_material(id, &material)).transpose()?;
+        self.materials.materials.insert(id.to_owned(), look);
+        Ok(look)
+    }
+
+    fn write_material(&mut self, id: &str, material: &Material) -> Result<Look> {
+        let carried: CarriedMaterial = carried_by(&material.origin);
+        let ids =
+            [&material.albedo, &material.normal, &material.metal_rough, &material.occlusion, &material.emissive_map];
+        let mut textures = [const { None }; SLOTS.len()];
+        for ((texture, id), slot) in textures.iter_mut().zip(ids).zip(SLOTS) {
+            *texture = self.texture(id, carried.textures.get(slot).cloned().unwrap_or_default())?;
+        }
+        let uvs = textures.iter().flatten().next().map(|first| first.uv_source().map.inverse().unwrap_or_default());
+
+        let (mut written, strength) = plain(material, textures);
+        let mut extensions = carried.extensions;
+        if strength > 1.0 {
+            let glow = schema::EmissiveStrength { emissive_strength: strength, ..Default::default() };
+            extensions.insert("KHR_materials_emissive_strength".into(), glow.to_json()?);
+        }
+        self.writer.extensions.extend(extensions.keys().cloned());
+        if !extensions.is_empty() {
+            written.extensions = Some(Field::read(extensions.to_json()?.view())?);
+        }
+        let mut extras = carried.extras.filter(|extras| extras.kind() == Kind::Object).unwrap_or_default();
+        extras.set(IN_EXTRAS, with_unknown_fields(id, material).to_json()?);
+        self.writer.materials.push(schema::Material { extras: Some(extras), ..written });
+        Ok(Look { index: self.writer.materials.len() - 1, uvs })
+    }
+
+    fn texture(&mut self, id: &str, carried: CarriedTexture) -> Result<Option<TextureUse>> {
+        let Some(image) = self.image(id)? else { return Ok(None) };
+        let (samplers, textures) = (&mut self.writer.samplers, &mut self.writer.textures);
+        let sampler = carried.sampler.map(|sampler| {
+            samplers.iter().position(|other| *other == sampler).unwrap_or_else(|| {
+                samplers.push(sampler);
+                samplers.len() - 1
+            })
+        });
+        let index = *self.materials.textures.entry((image, sampler)).or_insert_with(|| {
+            textures.push(schema::Texture {
+                source: Some(image),
+                sampler,
+                origin: omitting_defaults(),
+                ..Default::default()
+            });
+            textures.len() - 1
+        });
+        // One that flattens the UVs cannot be undone, and they have it baked in.
+        let transform = carried.transform.filter(|transform| UvMap::of(transform).inverse().is_some());
+        let extensions = transform.map(|transform| {
+            self.writer.extensions.insert("KHR_texture_transform".into());
+            TextureUseExtensions { transform: Some(transform), ..Default::default() }
+        });
+        let (scale, strength) = (carried.scale, carried.strength.map(share));
+        Ok(Some(TextureUse { index, tex_coord: 0, scale, strength, extensions, origin: omitting_defaults() }))
+    }
+
+    fn image(&mut self, id: &str) -> Result<Option<usize>> {
+        if let Some(image) = self.materials.images.get(id) {
+            return Ok(*image);
+        }
+        let texture = if id.is_empty() || id.starts_with("builtin:") { None } else { self.asset::<TexturePng>(id) };
+        let write = |texture: TexturePng| {
+            self.writer.image(texture.png, &CarriedAsset { role: texture.role, ..CarriedAsset::new(id) })
+        };
+        let image = texture.map(write).transpose()?;
+        self.materials.images.insert(id.to_owned(), image);
+        Ok(image)
+    }
+}
+
+fn share(value: f64) -> f64 {
+    value.clamp(0.0, 1.0)
+}
+
+/// The material without extensions, and the factor by which its glow is too dim.
+fn plain(material: &Material, textures: [Option<TextureUse>; SLOTS.len()]) -> (schema::Material, f64) {
+    let [base_color_texture, normal_texture, metallic_roughness_texture, occlusion_texture, emissive_texture] =
+        textures;
+    let (emissive_factor, strength) = split_brightness(material.emissive);
+    let (alpha_mode, alpha_cutoff) = match material.alpha_mode {
+        AlphaMode::Mask => ("MASK", material.alpha_cutoff.max(0.0)),
+        AlphaMode::Blend => ("BLEND", 0.5),
+        _ => ("OPAQUE", 0.5),
+    };
+    let pbr = schema::MetallicRoughness {
+        base_color_factor: Color::from(material.color.to_array().map(share)),
+        base_color_texture,
+        metallic_factor: share(material.metalness),
+        roughness_factor: share(material.roughness),
+        metallic_roughness_texture,
+        origin: omitting_defaults(),
+    };
+    let written = schema::Material {
+        name: material.name.clone(),
+        pbr: Some(pbr),
+        normal_texture,
+        occlusion_texture,
+        emissive_texture,
+        emissive_factor,
+        alpha_mode: alpha_mode.into(),
+        alpha_cutoff,
+        double_sided: material.double_sided,
+        origin: omitting_defaults(),
+        ..Default::default()
+    };
+    (written, strength)
+}
+
+fn with_unknown_fields(id: &str, material: &Material) -> CarriedAsset {
+    let is_known = |key: &str| key == IN_PROJECT || Material::fields().iter().any(|spec| spec.name == key);
+    let unknown = material.origin.json().into_iter().flat_map(Json::members).filter(|(key, _)| !is_known(key));
+    CarriedAsset { unknown: unknown.map(|(key, value)| (key.into(), value.into())).collect(), ..CarriedAsset::new(id) }
+}

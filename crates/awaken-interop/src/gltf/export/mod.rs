@@ -1,0 +1,118 @@
+//! One scene of a project, as glTF.
+//!
+//! Invariant: the file is valid glTF whatever the project holds. What glTF forbids is repaired or left out.
+
+mod clips;
+mod materials;
+mod meshes;
+mod nodes;
+mod rigs;
+mod skeletons;
+mod writer;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use awaken_assets::core::json::Place;
+use awaken_assets::core::reflect::Found;
+use awaken_assets::core::{Context, Diagnostic, Field, Outcome, Result, SceneEntity};
+use awaken_assets::{Asset, AssetId, ProjectBundle, Table};
+pub(super) use writer::Form;
+
+use super::carried::{CarriedFile, IN_PROJECT};
+use super::notes::{Notes, listed};
+use super::schema;
+use crate::primitives::built_in;
+use crate::{Export, ExportOptions};
+use writer::Writer;
+
+struct Exporter<'a> {
+    project: &'a ProjectBundle,
+    context: &'a Context,
+    /// What is left of each entity, as its node takes fields over.
+    entities: Vec<SceneEntity>,
+    scene_pointer: String,
+    /// By node.
+    parents: Vec<Option<usize>>,
+    writer: Writer,
+    notes: Notes,
+    /// The assets that were read for the file.
+    written: HashSet<AssetId>,
+    rigs: rigs::Rigs,
+    meshes: meshes::Written,
+    materials: materials::Written,
+    clips: clips::Written,
+}
+
+pub(super) fn run(
+    project: &ProjectBundle,
+    options: &ExportOptions,
+    form: Form,
+    context: &Context,
+) -> Result<Outcome<Export>> {
+    let (name, scene) = options.scene_of(project)?;
+    let stored = [Table::Scenes, Table::Prefabs].map(|table| AssetId::new(table, &name));
+    let stored = stored.iter().find(|id| project.contains(id));
+    let mut exporter = Exporter {
+        project,
+        context,
+        entities: scene.entities().collect(),
+        scene_pointer: stored.map_or_else(|| "/scene".into(), |id| project.pointer_to(id)),
+        parents: Vec::new(),
+        writer: Writer::new(form, &options.name),
+        notes: Notes::default(),
+        written: HashSet::new(),
+        rigs: Default::default(),
+        meshes: Default::default(),
+        materials: Default::default(),
+        clips: Default::default(),
+    };
+    let nodes = exporter.nodes()?;
+    exporter.skins()?;
+    exporter.animations()?;
+    exporter.note_assets_left_out();
+
+    let carried = project.setting("plugins").and_then(|plugins| CarriedFile::read(plugins.get(IN_PROJECT)?).ok());
+    let mut carried = carried.unwrap_or_default();
+    let scene = schema::Scene { name, nodes, extras: carried.scene_extras.take(), origin: schema::omitting_defaults() };
+    Ok(Outcome::new(exporter.writer.finish(&scene, carried)?, exporter.notes.all))
+}
+
+impl Exporter<'_> {
+    /// An asset for the file. One that is missing or cannot be read is left out, with a warning.
+    fn asset<T: Asset>(&mut self, id: &str) -> Option<T> {
+        let asset = AssetId::new(T::TABLE, id);
+        let read = self.project.get::<T>(id).map_err(|error| self.leave_out(&asset, error.into())).ok();
+        self.written.insert(asset);
+        read
+    }
+
+    fn leave_out(&mut self, asset: &AssetId, why: Diagnostic) {
+        self.notes.warn(why.code, why.pointer, format!("{asset} is left out: {}", why.message));
+    }
+
+    /// Warns, once for each table, of the assets that the components in `extras` name and the file does not hold.
+    fn note_assets_left_out(&mut self) {
+        let mut by_table: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+        for entity in &self.entities {
+            entity.walk(&self.context.registry, &Place::ROOT, &mut |found, _| {
+                let Found::Asset { table, id } = found else { return };
+                let is_held = |table| {
+                    self.written.contains(&AssetId::new(table, id)) || table == Table::Meshes && built_in(id).is_some()
+                };
+                if !Table::from_key(table).is_some_and(is_held) {
+                    by_table.entry(table.to_owned()).or_default().insert(id.to_owned());
+                }
+            });
+        }
+        for (table, ids) in by_table {
+            let ids = listed(&Vec::from_iter(ids));
+            let message = format!("these {table} are left out, though the components that name them are kept: {ids}");
+            self.notes.left_out(&self.scene_pointer, message);
+        }
+    }
+}
+
+/// The nearest finite f32.
+fn narrow(value: f64) -> f32 {
+    (value as f32).clamp(f32::MIN, f32::MAX)
+}

@@ -1,0 +1,128 @@
+//! Entities as nodes. Entity `n` is node `n`, and the joints that are no entity follow.
+//!
+//! A field that a node holds is taken out of its entity, and what is left of the entity goes into `extras`.
+
+use awaken_assets::core::components::{Camera, Light, MeshRenderer, Transform};
+use awaken_assets::core::json::{Kind, Object};
+use awaken_assets::core::{Component, Diagnostic, Hierarchy, Json, Result, SceneEntity, Severity};
+use glam::DVec4;
+
+use super::Exporter;
+use crate::gltf::carried::{GltfNode, IN_EXTRAS};
+use crate::gltf::optics;
+use crate::gltf::schema::{self, LightUse, Node, Visibility, omitting_defaults};
+
+const TRANSFORM_FIELDS: &[&str] = &["position", "rotation", "scale"];
+
+impl Exporter<'_> {
+    /// Writes every node, and returns the roots.
+    pub(super) fn nodes(&mut self) -> Result<Vec<usize>> {
+        let hierarchy = Hierarchy::of(&self.entities).at(&self.scene_pointer);
+        self.notes.all.extend(hierarchy.diagnostics.into_iter().map(|found| found.with_severity(Severity::Warning)));
+        let hierarchy = hierarchy.value;
+        self.parents = (0..self.entities.len()).map(|index| hierarchy.parent(index)).collect();
+        (0..self.entities.len()).for_each(|index| self.start_node(index));
+        self.rig(&hierarchy);
+
+        let phase = self.context.phase("Writing nodes", self.entities.len());
+        for index in 0..self.entities.len() {
+            if let Some(renderer) = self.component::<MeshRenderer>(index) {
+                self.draw(index, &renderer)?;
+            }
+            self.finish_node(index);
+            phase.advance();
+        }
+        let mut roots = Vec::new();
+        for (index, parent) in self.parents.iter().enumerate() {
+            parent.map_or(&mut roots, |parent| &mut self.writer.nodes[parent].children).push(index);
+        }
+        Ok(roots)
+    }
+
+    /// A component of an entity. One that cannot be read stays for `extras`, with a warning.
+    pub(super) fn component<C: Component>(&mut self, index: usize) -> Option<C> {
+        self.entities[index].get::<C>().unwrap_or_else(|error| {
+            let found = Diagnostic::from(error).with_severity(Severity::Warning).at(self.entity_pointer(index));
+            self.notes.all.push(found);
+            None
+        })
+    }
+
+    pub(super) fn entity_pointer(&self, index: usize) -> String {
+        format!("{}/entities/{index}", self.scene_pointer)
+    }
+
+    /// Marks fields of a component as held by the node.
+    pub(super) fn take<C: Component>(&mut self, index: usize, fields: &[&str]) {
+        let entity = &mut self.entities[index];
+        let Some(mut rest) = entity.component(C::NAME).and_then(|component| component.to_object()) else { return };
+        rest.retain(|key, _| !fields.contains(&key));
+        if rest.is_empty() {
+            entity.remove_component(C::NAME);
+        } else {
+            entity.set_component(C::NAME, rest.into());
+        }
+    }
+
+    fn start_node(&mut self, index: usize) {
+        let transform = self.component::<Transform>(index);
+        let name = self.entities[index].name().into_owned();
+        let mut node = Node { name, origin: omitting_defaults(), ..Default::default() };
+        if let Some(transform) = transform {
+            place(&mut node, &transform);
+            self.take::<Transform>(index, TRANSFORM_FIELDS);
+        }
+        self.writer.nodes.push(node);
+    }
+
+    fn finish_node(&mut self, index: usize) {
+        let carried = self.component::<GltfNode>(index).unwrap_or_default();
+        self.take::<GltfNode>(index, &["aspectRatio", "endless"]);
+        if let Some(camera) = self.component::<Camera>(index) {
+            self.writer.nodes[index].camera = Some(self.writer.cameras.len());
+            self.writer.cameras.push(optics::write_camera(&camera, &carried));
+            self.take::<Camera>(index, optics::CAMERA_FIELDS);
+        }
+        if let Some(light) = self.component::<Light>(index).as_ref().and_then(optics::write_light) {
+            let used = LightUse { light: self.writer.lights.len(), ..Default::default() };
+            self.extensions_of(index, schema::LIGHTS).light = Some(used);
+            self.writer.lights.push(light);
+            self.take::<Light>(index, optics::LIGHT_FIELDS);
+        }
+        if !self.entities[index].is_active() {
+            let hidden = Visibility { visible: false, ..Default::default() };
+            self.extensions_of(index, "KHR_node_visibility").visibility = Some(hidden);
+        }
+        // Extras that are no object have no room for ours, so they stay inside ours.
+        let mut extras = carried.extras.filter(|extras| extras.kind() == Kind::Object);
+        if extras.is_some() {
+            self.take::<GltfNode>(index, &["extras"]);
+        }
+        extras.get_or_insert_with(|| Object::new().into()).set(IN_EXTRAS, rest_of(&self.entities[index]));
+        self.writer.nodes[index].extras = extras;
+    }
+
+    fn extensions_of(&mut self, index: usize, name: &str) -> &mut schema::NodeExtensions {
+        self.writer.extensions.insert(name.to_owned());
+        self.writer.nodes[index].extensions.get_or_insert_default()
+    }
+}
+
+pub(super) fn place(node: &mut Node, transform: &Transform) {
+    (node.translation, node.scale) = (transform.position.to_array(), transform.scale.to_array());
+    node.rotation = unit(transform.rotation.to_array()).map(|part| part.clamp(-1.0, 1.0));
+}
+
+/// A quaternion of length 1. One that is so but for rounding stays as it is.
+pub(super) fn unit(rotation: [f64; 4]) -> [f64; 4] {
+    let vector = DVec4::from(rotation);
+    let is_unit = (vector.length() - 1.0).abs() < 1e-3;
+    if is_unit { rotation } else { vector.try_normalize().unwrap_or(DVec4::W).to_array() }
+}
+
+fn rest_of(entity: &SceneEntity) -> Json {
+    let mut rest = entity.as_json().view().to_object().unwrap_or_default();
+    let is_empty = |value: &Json| value.kind() == Kind::Object && value.members().next().is_none();
+    rest.retain(|key, value| !(matches!(key, "name" | "parent") || key == "components" && is_empty(value)));
+    rest.into()
+}

@@ -1,0 +1,144 @@
+//! Skeletons and weights, as glTF's skins.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use awaken_assets::core::{Diagnostic, Entity, Hierarchy, Result, SceneEntity};
+use awaken_assets::records::Skeleton;
+use awaken_assets::{AssetId, SkinData, Table};
+use gltf::json::buffer::Target::ArrayBuffer;
+use gltf::json::{Accessor, Index, Skin};
+
+use super::writer::extras;
+use super::{Exporter, narrow};
+use crate::codes::NOT_CONVERTED;
+use crate::gltf::carried::{CarriedAsset, CarriedJoint, carried_by};
+use crate::gltf::weights::summing_to_one;
+
+/// A skeleton, ready to be written.
+pub(super) struct Bones {
+    pub id: String,
+    pub skeleton: Skeleton,
+    /// A forest, whatever the skeleton says.
+    pub parents: Vec<Option<usize>>,
+    /// The joints in the order of a skin's list: those that came from a skin first.
+    listed: Vec<usize>,
+    /// How many of those a skin needs. It grows when weights name a later one.
+    needed: Cell<usize>,
+}
+
+/// A skin asset, and its accessors once it is in the file.
+pub(super) struct Weights {
+    data: SkinData,
+    accessors: Option<[Index<Accessor>; 2]>,
+}
+
+impl Exporter<'_> {
+    pub(super) fn bones(&mut self, id: &str) -> Option<Rc<Bones>> {
+        if !id.is_empty() && !self.rigs.bones.contains_key(id) {
+            let bones = self.asset::<Skeleton>(id).map(|skeleton| Rc::new(self.prepare(id, skeleton)));
+            self.rigs.bones.insert(id.to_owned(), bones);
+        }
+        self.rigs.bones.get(id)?.clone()
+    }
+
+    fn prepare(&mut self, id: &str, skeleton: Skeleton) -> Bones {
+        let joints = &skeleton.joints;
+        let as_entity = |index: usize| {
+            let mut entity = SceneEntity::new(Entity::from_index(index), "");
+            entity.set_parent(usize::try_from(joints[index].parent).ok().map(Entity::from_index));
+            entity
+        };
+        let tree = Hierarchy::of(&(0..joints.len()).map(as_entity).collect::<Vec<_>>());
+        if !tree.diagnostics.is_empty() {
+            let message = format!("a joint of skeletons:{id} has a missing parent or is in a cycle, and became a root");
+            self.notes.repaired(self.project.pointer_to(&AssetId::new(Table::Skeletons, id)), message);
+        }
+        let parents = (0..joints.len()).map(|joint| tree.value.parent(joint)).collect();
+        let is_rigid = |&joint: &usize| carried_by::<CarriedJoint>(&joints[joint].origin).rigid;
+        let (rigid, mut listed): (Vec<_>, Vec<_>) = (0..joints.len()).partition(is_rigid);
+        let needed = Cell::new(listed.len());
+        listed.extend(rigid);
+        Bones { id: id.to_owned(), skeleton, parents, listed, needed }
+    }
+
+    pub(super) fn skeleton_of_skin(&mut self, id: &str) -> Option<String> {
+        if !id.is_empty() && !self.rigs.weights.contains_key(id) {
+            let weights = self.asset::<SkinData>(id).map(|data| Weights { data, accessors: None });
+            self.rigs.weights.insert(id.to_owned(), weights);
+        }
+        Some(self.rigs.weights.get(id)?.as_ref()?.data.skeleton.clone())
+    }
+
+    /// Binds an entity's mesh to its rig, and returns the accessors of the joints and the weights.
+    pub(super) fn wear(&mut self, entity: usize, id: &str, vertices: usize) -> Option<[Index<Accessor>; 2]> {
+        let weights = self.rigs.weights.get_mut(id)?.as_mut()?;
+        let rig = self.rigs.by_wearer.get(&entity).map(|&rig| &mut self.rigs.all[rig]);
+        if let Some(rig) = rig.filter(|_| weights.data.joints.len() == vertices) {
+            weights.accessors = weights.accessors.or_else(|| {
+                let (joints, weights): (Vec<_>, Vec<_>) = rig.bones.influences(&weights.data)?.into_iter().unzip();
+                Some([
+                    self.writer.accessor(&joints, Some(ArrayBuffer)),
+                    self.writer.accessor(&weights, Some(ArrayBuffer)),
+                ])
+            });
+            if weights.accessors.is_some() {
+                rig.wearers.push(entity);
+                return weights.accessors;
+            }
+        }
+        let why =
+            Diagnostic::warning(NOT_CONVERTED, "it does not fit its mesh or its skeleton; import the model again");
+        self.leave_out(&AssetId::new(Table::Skins, id), why.at(self.entity_pointer(entity)));
+        None
+    }
+
+    /// Writes a skin for each rig that has bones, worn or not, since that is how glTF says that nodes are joints.
+    pub(super) fn skins(&mut self) -> Result<()> {
+        for rig in self.rigs.all.iter().filter(|rig| rig.owner.is_some() && rig.bones.needed.get() > 0) {
+            let Bones { id, skeleton, listed, needed, .. } = &*rig.bones;
+            let listed = &listed[..needed.get()];
+            let matrices: Vec<_> = listed.iter().map(|&joint| affine(skeleton.joints[joint].inverse_bind)).collect();
+            let skin = Skin {
+                name: Some(skeleton.name.clone()),
+                joints: listed.iter().map(|&joint| Index::new(rig.nodes[joint] as u32)).collect(),
+                inverse_bind_matrices: Some(self.writer.accessor(&matrices, None)),
+                skeleton: None,
+                extensions: None,
+                extras: extras(&CarriedAsset::new(id))?,
+            };
+            let skin = self.writer.root.push(skin).value();
+            rig.wearers.iter().for_each(|&node| self.writer.nodes[node].skin = Some(skin));
+        }
+        Ok(())
+    }
+}
+
+impl Bones {
+    /// Each vertex's places in the skin's list, none twice, and their weights. `None` when a joint is absent.
+    fn influences(&self, skin: &SkinData) -> Option<Vec<([u16; 4], [f32; 4])>> {
+        let mut places = vec![0; self.listed.len()];
+        self.listed.iter().enumerate().for_each(|(place, &joint)| places[joint] = place);
+        let vertex = |(joints, weights): (&[u16; 4], &[f32; 4])| {
+            let (mut listed, mut shares) = ([0; 4], [0.0_f32; 4]);
+            for slot in (0..4).filter(|&slot| weights[slot] > 0.0) {
+                let place = u16::try_from(*places.get(usize::from(joints[slot]))?).ok()?;
+                let slot_used = (0..slot).find(|&other| listed[other] == place && shares[other] > 0.0).unwrap_or(slot);
+                (listed[slot_used], shares[slot_used]) = (place, (shares[slot_used] + weights[slot]).min(f32::MAX));
+            }
+            Some((listed, summing_to_one(shares)))
+        };
+        let all: Vec<_> = skin.joints.iter().zip(&skin.weights).map(vertex).collect::<Option<_>>()?;
+        let last = all.iter().flat_map(|(listed, _)| listed).map(|&place| usize::from(place)).max()?;
+        self.listed.get(last)?;
+        self.needed.set(self.needed.get().max(last + 1));
+        Some(all)
+    }
+}
+
+/// glTF wants the last row exact.
+fn affine(matrix: [f64; 16]) -> [f32; 16] {
+    let mut matrix = matrix.map(narrow);
+    (matrix[3], matrix[7], matrix[11], matrix[15]) = (0.0, 0.0, 0.0, 1.0);
+    matrix
+}

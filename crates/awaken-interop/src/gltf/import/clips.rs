@@ -1,0 +1,76 @@
+//! Animations as clips.
+
+use awaken_assets::core::Result;
+use awaken_assets::{Channel, ChannelPath, ClipData, JointRef, Table};
+use gltf::json::animation::{self, Animation};
+use gltf::json::validation::Checked::Valid;
+
+use super::Importer;
+use super::rigs::moves_node;
+use crate::gltf::carried::CarriedAsset;
+use crate::gltf::document::damaged;
+use crate::gltf::keys::{INTERPOLATIONS, PATHS, TIMES_MOVED, make_ascending};
+
+impl Importer<'_> {
+    pub(super) fn clips(&mut self) -> Result<()> {
+        let animations = self.document.animations.all();
+        let phase = self.context.phase("Reading animations", animations.len());
+        for (index, animation) in animations.iter().enumerate() {
+            self.clip(index, animation)?;
+            phase.advance();
+        }
+        Ok(())
+    }
+
+    fn clip(&mut self, index: usize, animation: &Animation) -> Result<()> {
+        let (here, carried) = (self.document.animations.pointer(index), CarriedAsset::in_raw_extras(&animation.extras));
+        let name = animation.name.clone().filter(|name| !name.is_empty());
+        let mut clip = ClipData { name: name.unwrap_or_else(|| format!("Animation {index}")), ..Default::default() };
+        for (number, source) in animation.channels.iter().enumerate().filter(|(_, source)| moves_node(source)) {
+            let here = format!("{here}/channels/{number}");
+            let Some(at) = self.tree.place_of(source.target.node.value()).and_then(|place| self.rigs.joint_at(place))
+            else {
+                self.notes.left_out(here, "the animation of nodes outside the default scene is left out");
+                continue;
+            };
+            clip.skeleton.clone_from(&self.skeleton_ids[at.rig]);
+            let channel = Channel { joint: JointRef::Index(at.joint as u32), ..self.keys(animation, source, &here)? };
+            clip.channels.extend(Some(channel).filter(|channel| !channel.times.is_empty()));
+        }
+        let Some(last_key) = clip.channels.iter().filter_map(|channel| channel.times.last().copied()).reduce(f64::max)
+        else {
+            return Ok(());
+        };
+        clip.duration = carried.duration.map_or(last_key, |duration| duration.max(last_key));
+        let (id, record) = (self.own_id(Some(&clip.name)), self.encode(&clip, &here)?);
+        self.store(Table::Clips, &carried.id, &id, record).map(drop)
+    }
+
+    /// A channel, but for its joint.
+    fn keys(&mut self, animation: &Animation, source: &animation::Channel, here: &str) -> Result<Channel> {
+        let sampler = animation.samplers.get(source.sampler.value());
+        let sampler = sampler.ok_or_else(|| damaged("its animation has no such sampler").at(here))?;
+        let path = PATHS.into_iter().find(|(theirs, _)| source.target.path == Valid(*theirs));
+        let interpolation = INTERPOLATIONS.into_iter().find(|(theirs, _)| sampler.interpolation == Valid(*theirs));
+        let Some(((_, path), (_, interpolation))) = path.zip(interpolation) else {
+            return Err(damaged("glTF has no such interpolation as its sampler's").at(here));
+        };
+        let mut times = self.accessors.finite::<1>(sampler.input.value())?.into_flattened();
+        if make_ascending(&mut times) {
+            self.notes.repaired(here, TIMES_MOVED);
+        }
+        let values = match path {
+            ChannelPath::Rotation => self.accessors.finite::<4>(sampler.output.value())?.into_flattened(),
+            _ => self.accessors.finite::<3>(sampler.output.value())?.into_flattened(),
+        };
+        let widened = |numbers: Vec<f32>| numbers.into_iter().map(f64::from).collect();
+        let channel =
+            Channel { path, interpolation, times: widened(times), values: widened(values), ..Default::default() };
+        if channel.values.len() != channel.times.len() * channel.values_per_key() {
+            return Err(
+                damaged(format!("it has {} numbers for {} keys", channel.values.len(), channel.times.len())).at(here)
+            );
+        }
+        Ok(channel)
+    }
+}

@@ -1,0 +1,248 @@
+//! Nodes as entities.
+//!
+//! Until [`numbered`] runs, the entity of a node has the node's place as its id, and the others have ids past those.
+
+use std::collections::HashMap;
+
+use awaken_assets::core::components::{Animator, Camera, Joint, Light, MeshRenderer, Transform};
+use awaken_assets::core::json::Kind;
+use awaken_assets::core::{Component, Entity, Json, JsonRef, Matrix, Registry, Result, Scene, SceneEntity};
+
+use super::Importer;
+use super::meshes::Part;
+use super::rigs::JointAt;
+use crate::gltf::carried::{GltfNode, IN_EXTRAS, foreign_extras};
+use crate::gltf::document::damaged;
+use crate::gltf::optics;
+use crate::gltf::schema::{Node, omitting_defaults};
+use crate::transform;
+
+/// About what one entity takes in memory, to hold instancing within the limits.
+const ENTITY_BYTES: u64 = 1024;
+
+/// The entities so far, each with the id that it had in the project that it was exported from.
+struct Entities {
+    list: Vec<(Option<Entity>, SceneEntity)>,
+    next_id: usize,
+}
+
+impl Entities {
+    /// An entity that stands for no node.
+    fn extra(&mut self, name: &str, parent: Option<Entity>, transform: &Transform) -> Result<SceneEntity> {
+        let mut entity = SceneEntity::new(Entity::from_index(self.next_id), name);
+        self.next_id += 1;
+        entity.set_parent(parent);
+        entity.insert(transform)?;
+        Ok(entity)
+    }
+
+    /// Adds an entity that draws `parts`: one by itself, and several by a child each.
+    fn push(&mut self, label: Option<Entity>, mut entity: SceneEntity, parts: &[Part]) -> Result<()> {
+        if let [part] = parts {
+            draw(&mut entity, part)?;
+        }
+        let (id, name) = (entity.id(), entity.name().into_owned());
+        self.list.push((label, entity));
+        for (number, part) in parts.iter().enumerate().filter(|_| parts.len() > 1) {
+            let mut child = self.extra(&format!("{name} {}", number + 1), id, &Transform::default())?;
+            draw(&mut child, part)?;
+            self.list.push((None, child));
+        }
+        Ok(())
+    }
+}
+
+impl Importer<'_> {
+    pub(super) fn scene(&mut self) -> Result<Scene> {
+        let (tree, rigs) = (self.tree, self.rigs);
+        let mut entities = Entities { list: Vec::new(), next_id: tree.places.len() };
+        let mut root = None;
+        if rigs.all.first().is_some_and(|rig| rig.owner.is_none()) {
+            let mut entity = entities.extra(self.name, None, &Transform::default())?;
+            self.animate(&mut entity, 0)?;
+            root = entity.id();
+            entities.push(None, entity, &[])?;
+        }
+        let owned: HashMap<_, _> = rigs.all.iter().enumerate().map(|(index, rig)| (rig.owner, index)).collect();
+        let phase = self.context.phase("Reading nodes", tree.places.len());
+        for (place, placed) in tree.places.iter().enumerate() {
+            phase.advance();
+            if rigs.is_bone(place) && is_bare(placed.node) {
+                continue;
+            }
+            let (label, mut entity) = self.entity(place, root)?;
+            if let Some(&rig) = owned.get(&Some(place)) {
+                self.animate(&mut entity, rig)?;
+            }
+            self.add_with_mesh(place, label, entity, &mut entities)?;
+        }
+        Ok(numbered(entities.list, &self.context.registry))
+    }
+
+    /// The node's name, or else that of its mesh.
+    pub(super) fn name_at(&self, place: usize) -> String {
+        let placed = &self.tree.places[place];
+        let mesh = || self.document.meshes.all().get(placed.node.mesh?)?.name.clone();
+        let unnamed = placed.node.name.is_empty() && carried_entity(placed.node).is_none();
+        if unnamed { mesh().unwrap_or_else(|| format!("Node {}", placed.index)) } else { placed.node.name.clone() }
+    }
+
+    pub(super) fn transform_at(&mut self, place: usize) -> Transform {
+        let placed = &self.tree.places[place];
+        let Node { translation, rotation, scale, matrix, .. } = *placed.node;
+        // Some tools write the identity matrix beside the real transform.
+        let Some(matrix) = matrix.map(Matrix).filter(|matrix| *matrix != Matrix::IDENTITY) else {
+            return Transform {
+                position: translation.into(),
+                rotation: rotation.into(),
+                scale: scale.into(),
+                ..Default::default()
+            };
+        };
+        transform::exact(&matrix).unwrap_or_else(|| {
+            let message = "a node's matrix has shear, which is left out; apply the transform in the modelling tool";
+            self.notes.left_out(self.document.nodes.pointer(placed.index) + "/matrix", message);
+            transform::nearest(&matrix)
+        })
+    }
+
+    fn entity(&mut self, place: usize, root: Option<Entity>) -> Result<(Option<Entity>, SceneEntity)> {
+        let (placed, rigs) = (&self.tree.places[place], self.rigs);
+        let carried = carried_entity(placed.node);
+        let mut json = Json::from(SceneEntity::new(Entity::from_index(place), &self.name_at(place)));
+        for (key, value) in carried.iter().flat_map(|carried| carried.as_json().members()) {
+            if !["id", "name", "parent"].contains(&&*key) {
+                json.set(&key, value.to_json().compacted());
+            }
+        }
+        let mut entity = SceneEntity::from(json);
+        entity.set_active(entity.is_active() && placed.node.is_visible());
+
+        let own_joint = rigs.joint_at(place);
+        let joint = own_joint.or_else(|| rigs.joint_at(placed.parent?));
+        entity.set_parent(joint.map_or(placed.parent, |at| rigs.all[at.rig].owner).map(Entity::from_index).or(root));
+        let local = if own_joint.is_some() { Transform::default() } else { self.transform_at(place) };
+        edit(&mut entity, |old: &mut Transform| *old = Transform { origin: old.origin.clone(), ..local })?;
+        if let Some(JointAt { rig, joint }) = joint {
+            let skeleton = self.skeleton_ids[rig].clone();
+            edit(&mut entity, |old: &mut Joint| (old.skeleton, old.joint) = (skeleton, joint as u32))?;
+        }
+        self.add_optics_and_extras(placed.node, &mut entity)?;
+        Ok((carried.and_then(|carried| carried.id()), entity))
+    }
+
+    fn add_optics_and_extras(&self, node: &Node, entity: &mut SceneEntity) -> Result<()> {
+        let extras = foreign_extras(node.extras.as_ref());
+        let mut carried =
+            entity.get().ok().flatten().unwrap_or(GltfNode { origin: omitting_defaults(), ..Default::default() });
+        carried.extras = extras.or(carried.extras);
+        if let Some(index) = node.camera {
+            let source = self.document.cameras.get(index)?;
+            edit(entity, |camera: &mut Camera| optics::read_camera(source, camera, &mut carried))?;
+        }
+        if let Some(index) = node.light() {
+            let source = self.document.lights.get(index)?;
+            edit(entity, |light: &mut Light| optics::read_light(source, light))?;
+        }
+        if carried == GltfNode::default() { Ok(()) } else { entity.insert(&carried) }
+    }
+
+    fn animate(&self, entity: &mut SceneEntity, rig: usize) -> Result<()> {
+        edit(entity, |animator: &mut Animator| animator.skeleton.clone_from(&self.skeleton_ids[rig]))
+    }
+
+    fn add_with_mesh(
+        &mut self,
+        place: usize,
+        label: Option<Entity>,
+        entity: SceneEntity,
+        all: &mut Entities,
+    ) -> Result<()> {
+        let parts = self.parts(place)?;
+        let Some(instances) = self.instances(place, all.list.len(), parts.len())? else {
+            return all.push(label, entity, &parts);
+        };
+        let (id, name) = (entity.id(), entity.name().into_owned());
+        all.push(label, entity, &[])?;
+        for (number, transform) in instances.iter().enumerate() {
+            let instance = all.extra(&format!("{name} {}", number + 1), id, transform)?;
+            all.push(None, instance, &parts)?;
+        }
+        Ok(())
+    }
+
+    /// The transforms of a node's GPU instances, if it has any.
+    fn instances(&self, place: usize, entities_so_far: usize, parts: usize) -> Result<Option<Vec<Transform>>> {
+        let placed = &self.tree.places[place];
+        let Some(batch) = placed.node.extensions.as_ref().and_then(|all| all.instancing.as_ref()) else {
+            return Ok(None);
+        };
+        let counts = batch.attributes.values().map(|&index| Ok(self.document.accessors.get(index)?.count.0));
+        let counts = counts.collect::<Result<Vec<u64>>>()?;
+        let Some(&count) = counts.first() else { return Ok(None) };
+        let here = self.document.nodes.pointer(placed.index);
+        if counts.iter().any(|&other| other != count) {
+            return Err(damaged("the attributes of this node's instances differ in length").at(here));
+        }
+        let entities = count.saturating_mul(parts as u64 + 1).saturating_add(entities_so_far as u64);
+        self.context.limits.check_asset_bytes(entities.saturating_mul(ENTITY_BYTES)).map_err(|error| error.at(here))?;
+
+        let mut all = vec![Transform::default(); count as usize];
+        for (name, &index) in &batch.attributes {
+            let each = all.iter_mut();
+            match name.as_str() {
+                "TRANSLATION" => {
+                    each.zip(self.accessors.finite(index)?).for_each(|(t, v)| t.position = v.map(f64::from).into())
+                }
+                "ROTATION" => {
+                    each.zip(self.accessors.finite(index)?).for_each(|(t, v)| t.rotation = v.map(f64::from).into())
+                }
+                "SCALE" => each.zip(self.accessors.finite(index)?).for_each(|(t, v)| t.scale = v.map(f64::from).into()),
+                _ => {}
+            }
+        }
+        Ok(Some(all))
+    }
+}
+
+/// Whether its joint says all that there is to say of it.
+fn is_bare(node: &Node) -> bool {
+    node.mesh.is_none() && node.camera.is_none() && node.extensions.is_none() && node.extras.is_none()
+}
+
+fn carried_entity(node: &Node) -> Option<SceneEntity> {
+    let carried = node.extras.as_ref()?.get(IN_EXTRAS)?;
+    (carried.kind() == Kind::Object).then(|| carried.to_json().into())
+}
+
+/// Sets some fields of a component, over any that rode along.
+fn edit<C: Component>(entity: &mut SceneEntity, change: impl FnOnce(&mut C)) -> Result<()> {
+    // Each field is spelled out, so that none of the file's values depends on a default.
+    let mut json = C::default().to_json()?;
+    entity.component(C::NAME).into_iter().flat_map(JsonRef::members).for_each(|(key, value)| json.set(&key, value));
+    let mut component = C::read(json.view()).unwrap_or_default();
+    change(&mut component);
+    entity.insert(&component)
+}
+
+fn draw(entity: &mut SceneEntity, part: &Part) -> Result<()> {
+    let carried = entity.get::<MeshRenderer>().ok().flatten().unwrap_or_default();
+    let origin = if carried.origin.json().is_some() { carried.origin } else { omitting_defaults() };
+    // A material rides along only when glTF could not hold it, and the primitive has a stand-in.
+    let material = if carried.material.is_empty() { part.material.clone() } else { carried.material };
+    entity.insert(&MeshRenderer { mesh: part.mesh.clone(), material, skin: part.skin.clone(), origin })
+}
+
+/// The scene, with entities that came from a project in their old order, and every id positional.
+fn numbered(mut list: Vec<(Option<Entity>, SceneEntity)>, registry: &Registry) -> Scene {
+    list.sort_by_key(|(label, _)| (label.is_none(), *label));
+    let positions = || list.iter().enumerate().map(|(index, item)| (item, Entity::from_index(index)));
+    let by_id: HashMap<_, _> = positions().map(|((_, entity), new)| (entity.id(), new)).collect();
+    let by_label: HashMap<_, _> = positions().rev().filter_map(|((label, _), new)| Some(((*label)?, new))).collect();
+    Scene::new(list.into_iter().enumerate().map(|(index, (_, mut entity))| {
+        entity.set_id(Entity::from_index(index));
+        entity.set_parent(by_id.get(&entity.parent()).copied());
+        entity.remap_references(registry, |old, _| by_label.get(&old).copied());
+        entity
+    }))
+}

@@ -1,0 +1,109 @@
+//! Materials.
+
+use std::collections::BTreeMap;
+
+use awaken_assets::Table;
+use awaken_assets::core::{Color, Field, Json, Result};
+use awaken_assets::records::{AlphaMode, Material};
+
+use super::Importer;
+use crate::gltf::carried::{CarriedAsset, CarriedMaterial, CarriedTexture, SLOTS, carry, foreign_extras};
+use crate::gltf::schema::{self, Sampler, TextureTransform, TextureUse, omitting_defaults};
+use crate::gltf::uv::UvMap;
+use crate::ids::{by_content, readable};
+
+/// The extensions whose numbers mean the same without their textures, the mesh's tangents or the rest of the file.
+const CARRIED_LOOKS: [&str; 9] =
+    ["clearcoat", "dispersion", "ior", "iridescence", "sheen", "specular", "transmission", "unlit", "volume"];
+
+impl Importer<'_> {
+    /// The id of one of the file's materials.
+    pub(super) fn material(&mut self, index: usize) -> Result<String> {
+        if let Some(id) = self.material_ids.get(&index) {
+            return Ok(id.clone());
+        }
+        let source = self.document.materials.get(index)?;
+        let mut record = plain(source).to_json()?;
+        let mut carried = CarriedMaterial {
+            extensions: carried_looks(source),
+            extras: foreign_extras(source.extras.as_ref()),
+            origin: omitting_defaults(),
+            ..Default::default()
+        };
+        for (slot, used) in source.textures().into_iter().enumerate() {
+            let Some(used) = used else { continue };
+            record.set(SLOTS[slot], self.texture(used.index, slot)?);
+            let rest = self.carried_texture(used)?;
+            carried.textures.extend((rest != CarriedTexture::default()).then(|| (SLOTS[slot].to_owned(), rest)));
+        }
+        self.note_other_uvs(index, source);
+        carry(&mut record, &carried)?;
+        let CarriedAsset { id, unknown, .. } = CarriedAsset::in_extras(source.extras.as_ref());
+        unknown.into_iter().for_each(|(key, value)| record.set(&key, value));
+
+        let derived = by_content(&readable(&source.name, "material"), &[record.to_string().as_bytes()]);
+        let id = self.store(Table::Materials, &id, &derived, record)?;
+        self.material_ids.insert(index, id.clone());
+        Ok(id)
+    }
+
+    fn carried_texture(&self, used: &TextureUse) -> Result<CarriedTexture> {
+        const REPEAT: u32 = 10497;
+        let sampler = self.document.textures.get(used.index)?.sampler.map(|index| self.document.samplers.get(index));
+        let sampler = sampler.transpose()?.map(|sampler| {
+            let [wrap_s, wrap_t] = [sampler.wrap_s, sampler.wrap_t].map(|wrap| wrap.filter(|&wrap| wrap != REPEAT));
+            Sampler { wrap_s, wrap_t, origin: omitting_defaults(), ..*sampler }
+        });
+        let transform = used.transform().filter(|transform| UvMap::of(transform) != UvMap::default());
+        Ok(CarriedTexture {
+            sampler: sampler.filter(|sampler| *sampler != Sampler::default()),
+            transform: transform.map(|old| TextureTransform { tex_coord: None, origin: omitting_defaults(), ..*old }),
+            scale: used.scale.filter(|&scale| scale != 1.0),
+            strength: used.strength.filter(|&strength| strength != 1.0),
+            ..Default::default()
+        })
+    }
+
+    fn note_other_uvs(&mut self, index: usize, source: &schema::Material) {
+        let mut sources = source.textures().into_iter().flatten().map(TextureUse::uv_source);
+        if sources.next().is_some_and(|first| sources.any(|other| other != first)) {
+            let message = "a material's textures differ in UV set or transform, and Awaken gives all the first one's";
+            self.notes.left_out(self.document.materials.pointer(index), message);
+        }
+    }
+}
+
+/// The material without its textures.
+fn plain(source: &schema::Material) -> Material {
+    let stated = source.pbr.as_ref().filter(|pbr| **pbr != Default::default());
+    let (color, roughness, metalness) = match (stated, source.glossy()) {
+        (None, Some(glossy)) => (glossy.diffuse_factor, 1.0 - glossy.glossiness_factor, 0.0),
+        (Some(pbr), _) => (pbr.base_color_factor, pbr.roughness_factor, pbr.metallic_factor),
+        (None, None) => (Color::WHITE, 1.0, 1.0),
+    };
+    let strength =
+        source.extensions.as_ref().and_then(|all| all.glow.as_ref()).map_or(1.0, |glow| glow.emissive_strength);
+    let [r, g, b] = source.emissive_factor.map(|part| part * strength);
+    Material {
+        name: source.name.clone(),
+        color,
+        roughness,
+        metalness,
+        emissive: Color::new(r, g, b, 1.0),
+        alpha_mode: AlphaMode::from(source.alpha_mode.to_lowercase().as_str()),
+        alpha_cutoff: source.alpha_cutoff,
+        double_sided: source.double_sided,
+        ..Default::default()
+    }
+}
+
+fn carried_looks(source: &schema::Material) -> BTreeMap<String, Json> {
+    let all = source.extensions.iter().filter_map(|all| all.origin.json()).flat_map(Json::members);
+    let kept =
+        all.filter(|(name, _)| name.strip_prefix("KHR_materials_").is_some_and(|look| CARRIED_LOOKS.contains(&look)));
+    kept.map(|(name, look)| {
+        let numbers = look.members().filter(|(key, _)| !key.ends_with("Texture"));
+        (name.into_owned(), Json::object(numbers.map(|(key, value)| (key, value.to_json().compacted()))))
+    })
+    .collect()
+}

@@ -1,0 +1,140 @@
+//! A glTF file's default scene, as a project.
+
+mod clips;
+mod entities;
+mod extensions;
+mod geometry;
+mod materials;
+mod meshes;
+mod rigs;
+mod skeletons;
+mod textures;
+mod tree;
+
+use std::collections::{HashMap, HashSet};
+
+use awaken_assets::core::{Context, Json, Outcome, Result, Scene};
+use awaken_assets::{Asset, AssetId, ProjectBundle, Table};
+
+use super::accessor::Accessors;
+use super::carried::{CarriedFile, carry, foreign_extras};
+use super::document::Document;
+use super::notes::{Notes, listed};
+use crate::Files;
+use crate::ids::{Ids, readable};
+use rigs::Rigs;
+use tree::Tree;
+
+struct Importer<'a> {
+    document: &'a Document,
+    tree: &'a Tree<'a>,
+    rigs: &'a Rigs,
+    accessors: Accessors<'a>,
+    files: &'a dyn Files,
+    context: &'a Context,
+    name: &'a str,
+    project: ProjectBundle,
+    notes: Notes,
+    ids: HashMap<Table, Ids>,
+    /// By rig.
+    skeleton_ids: Vec<String>,
+    /// By the index of the file's skin.
+    bindings: HashMap<usize, skeletons::Binding>,
+    meshes: meshes::Stored,
+    material_ids: HashMap<usize, String>,
+    texture_ids: HashMap<(usize, &'static str), String>,
+}
+
+pub(super) fn run(bytes: &[u8], name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
+    let mut notes = Notes::default();
+    let document = &Document::parse(bytes, &context.limits)?.report_to(&mut notes.all);
+    extensions::check(document, &mut notes)?;
+    let shown = document.field("/scene")?.or(document.scenes.all().first().map(|_| 0));
+    let tree = &Tree::of(document, shown, &mut notes)?;
+    let mut importer = Importer {
+        document,
+        tree,
+        rigs: &Rigs::of(document, tree)?,
+        accessors: Accessors::new(document, files, &context.limits),
+        files,
+        context,
+        name,
+        project: ProjectBundle::with_scene(name, Scene::default()),
+        notes,
+        ids: HashMap::new(),
+        skeleton_ids: Vec::new(),
+        bindings: HashMap::new(),
+        meshes: meshes::Stored::default(),
+        material_ids: HashMap::new(),
+        texture_ids: HashMap::new(),
+    };
+    importer.skeletons()?;
+    importer.clips()?;
+    let scene = importer.scene()?;
+    importer.project.set_scene(name, scene)?;
+    importer.carry_file(shown)?;
+    importer.note_the_unshown(shown);
+    Ok(Outcome::new(importer.project, importer.notes.all))
+}
+
+impl Importer<'_> {
+    /// The id of something that belongs to this model alone: the model's, followed by `part` if there is one.
+    fn own_id(&self, part: Option<&str>) -> String {
+        let model = readable(self.name, "model");
+        // No readable name has a slash, so two models cannot arrive at one id.
+        part.map_or_else(|| model.clone(), |part| format!("{model}/{}", readable(part, "part")))
+    }
+
+    /// The record of an asset that was read from the value at `pointer`.
+    fn encode<T: Asset>(&mut self, asset: &T, pointer: &str) -> Result<Json> {
+        let encoded = asset.encode(None, &self.context.limits).map_err(|error| error.at(pointer))?;
+        encoded.diagnostics.into_iter().for_each(|found| self.notes.warn(found.code, pointer, found.message));
+        Ok(encoded.value)
+    }
+
+    /// Stores a record under the id that it had in a project, or else under `derived`, and returns its id.
+    fn store(&mut self, table: Table, carried: &str, derived: &str, record: Json) -> Result<String> {
+        let wanted = if carried.is_empty() { derived } else { carried };
+        if self.project.record(&AssetId::new(table, wanted)).is_some_and(|stored| stored == record.view()) {
+            return Ok(wanted.to_owned());
+        }
+        let id = self.ids.entry(table).or_default().unique(wanted);
+        self.project.set_record(&AssetId::new(table, &id), record)?;
+        Ok(id)
+    }
+
+    fn carry_file(&mut self, shown: Option<usize>) -> Result<()> {
+        let scene = shown.and_then(|index| self.document.scenes.all().get(index));
+        let carried = CarriedFile {
+            copyright: self.document.field("/asset/copyright").unwrap_or_default(),
+            extras: foreign_extras(self.document.field("/extras")?.as_ref()),
+            scene_extras: foreign_extras(scene.and_then(|scene| scene.extras.as_ref())),
+            ..Default::default()
+        };
+        let mut plugins = Json::NULL;
+        carry(&mut plugins, &carried)?;
+        if !plugins.view().is_null() {
+            self.project.set_setting("plugins", plugins);
+        }
+        Ok(())
+    }
+
+    fn note_the_unshown(&mut self, shown: Option<usize>) {
+        let label = |name: &str, index| if name.is_empty() { format!("number {index}") } else { format!("\"{name}\"") };
+        let others = self.document.scenes.all().iter().enumerate().filter(|(index, _)| Some(*index) != shown);
+        let scenes: Vec<String> = others.map(|(index, scene)| label(&scene.name, index)).collect();
+        if !scenes.is_empty() {
+            let message =
+                format!("only the default scene is read, not {}; export each to its own file", listed(&scenes));
+            self.notes.left_out("/scenes", message);
+        }
+        let drawn: HashSet<usize> = self.tree.places.iter().filter_map(|placed| placed.node.mesh).collect();
+        let others = self.document.meshes.all().iter().enumerate().filter(|(index, _)| !drawn.contains(index));
+        let meshes: Vec<String> =
+            others.map(|(index, mesh)| label(mesh.name.as_deref().unwrap_or(""), index)).collect();
+        if !meshes.is_empty() {
+            self.notes
+                .left_out("/meshes", format!("meshes that the scene does not draw are left out: {}", listed(&meshes)));
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Rigs as skeletons.
+
+use awaken_assets::Table;
+use awaken_assets::core::components::Transform;
+use awaken_assets::core::{Error, Field, Json, Matrix, Result, codes};
+use awaken_assets::records::{Skeleton, SkeletonJoint};
+
+use super::Importer;
+use super::rigs::Rig;
+use crate::gltf::carried::{CarriedAsset, CarriedJoint, carry};
+use crate::gltf::document::damaged;
+
+/// How one of the file's skins maps to a skeleton.
+pub(super) struct Binding {
+    pub rig: usize,
+    /// The skeleton's joint for each of the skin's.
+    pub joints: Vec<u16>,
+}
+
+/// A skeleton in the making.
+struct Draft {
+    skeleton: Skeleton,
+    carried: CarriedAsset,
+    /// Whether a skin has given each joint its inverse bind matrix.
+    bound: Vec<bool>,
+}
+
+impl Importer<'_> {
+    pub(super) fn skeletons(&mut self) -> Result<()> {
+        let rigs = self.rigs;
+        let mut drafts = rigs.all.iter().map(|rig| self.draft(rig)).collect::<Result<Vec<_>>>()?;
+        for (skin, places) in &rigs.skins {
+            let Some(rig) = places.first().and_then(|&place| rigs.joint_at(place)).map(|at| at.rig) else { continue };
+            let joints = self.bind(*skin, places, &mut drafts[rig])?;
+            self.bindings.insert(*skin, Binding { rig, joints });
+        }
+        for Draft { mut skeleton, carried, .. } in drafts {
+            let id = self.own_id(Some(skeleton.name.as_str()).filter(|_| rigs.all.len() > 1));
+            if skeleton.name.is_empty() {
+                skeleton.name = self.name.to_owned();
+            }
+            let id = self.store(Table::Skeletons, &carried.id, &id, skeleton.to_json()?)?;
+            self.skeleton_ids.push(id);
+        }
+        Ok(())
+    }
+
+    fn draft(&mut self, rig: &Rig) -> Result<Draft> {
+        let joints = rig.joints.iter().map(|&place| self.joint(place)).collect::<Result<Vec<_>>>()?;
+        let name = rig.owner.map(|owner| self.name_at(owner)).unwrap_or_default();
+        let bound = vec![false; joints.len()];
+        Ok(Draft { skeleton: Skeleton { name, joints, ..Default::default() }, carried: CarriedAsset::default(), bound })
+    }
+
+    fn joint(&mut self, place: usize) -> Result<SkeletonJoint> {
+        let Transform { position, rotation, scale, .. } = self.transform_at(place);
+        let parent = self.tree.places[place].parent.and_then(|parent| self.rigs.joint_at(parent));
+        let parent = parent.map_or(-1, |at| at.joint as i32);
+        let joint =
+            SkeletonJoint { name: self.name_at(place), parent, position, rotation, scale, ..Default::default() };
+        let mut json: Json = joint.to_json()?;
+        carry(&mut json, &CarriedJoint { rigid: !self.rigs.is_bone(place), ..Default::default() })?;
+        SkeletonJoint::read(json.view())
+    }
+
+    /// Gives a skeleton the inverse bind matrices of a skin, and returns the joints that have them.
+    fn bind(&self, index: usize, places: &[usize], draft: &mut Draft) -> Result<Vec<u16>> {
+        let (skin, here) = (self.document.skins.get(index)?, self.document.skins.pointer(index));
+        let matrices = match skin.inverse_bind_matrices {
+            Some(accessor) => self.accessors.finite(accessor.value())?.into_iter().map(|m| m.map(f64::from)).collect(),
+            None => vec![Matrix::IDENTITY.0; places.len()],
+        };
+        if matrices.len() < places.len() {
+            return Err(damaged("this skin has fewer inverse bind matrices than joints").at(here));
+        }
+        if !draft.bound.contains(&true) {
+            draft.carried = CarriedAsset::in_raw_extras(&skin.extras);
+            draft.skeleton.name = skin.name.clone().unwrap_or_else(|| draft.skeleton.name.clone());
+        }
+        let too_many = || Error::new(codes::LIMIT, "a skin can name at most 65,536 joints; split the model").at(&here);
+        let joints = places.iter().filter_map(|&place| self.rigs.joint_at(place)).zip(matrices);
+        joints.map(|(at, matrix)| u16::try_from(draft.joint_with(at.joint, matrix)).map_err(|_| too_many())).collect()
+    }
+}
+
+impl Draft {
+    /// `joint`, or where another skin bound it differently, a child in the same place that has this matrix.
+    fn joint_with(&mut self, joint: usize, inverse_bind: [f64; 16]) -> usize {
+        let joints = &mut self.skeleton.joints;
+        if !std::mem::replace(&mut self.bound[joint], true) || joints[joint].inverse_bind == inverse_bind {
+            joints[joint].inverse_bind = inverse_bind;
+            return joint;
+        }
+        let name = format!("{} bind {}", joints[joint].name, joints.len());
+        joints.push(SkeletonJoint { name, parent: joint as i32, inverse_bind, ..Default::default() });
+        joints.len() - 1
+    }
+}

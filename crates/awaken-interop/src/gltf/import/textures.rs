@@ -1,0 +1,79 @@
+//! Images as textures.
+
+use awaken_assets::core::{Bytes, Field, Result};
+use awaken_assets::{Table, TexturePng};
+use gltf::json::Image;
+use percent_encoding::percent_decode_str;
+
+use super::{Importer, extensions};
+use crate::codes::{MISSING_FILE, OUTSIDE_FOLDER};
+use crate::gltf::carried::CarriedAsset;
+use crate::gltf::document::{damaged, load};
+use crate::ids::{by_content, readable, stem};
+
+/// The role of each slot's texture. Slots that read an image the same way share a role, and so a texture.
+const ROLES: [&str; 5] = ["albedo", "normal", "metalRough", "metalRough", "albedo"];
+
+impl Importer<'_> {
+    /// The id of one of the file's textures in a material's slot; empty when its image is missing.
+    pub(super) fn texture(&mut self, index: usize, slot: usize) -> Result<String> {
+        let Some(image) = self.image_of(index)? else { return Ok(String::new()) };
+        let role = ROLES[slot];
+        if let Some(id) = self.texture_ids.get(&(image, role)) {
+            return Ok(id.clone());
+        }
+        let id = self.store_image(image, role)?;
+        self.texture_ids.insert((image, role), id.clone());
+        Ok(id)
+    }
+
+    fn image_of(&mut self, index: usize) -> Result<Option<usize>> {
+        let (texture, here) = (self.document.textures.get(index)?, self.document.textures.pointer(index));
+        let webp = texture.extensions.get("EXT_texture_webp").and_then(|webp| usize::read(webp.get("source")?).ok());
+        match (texture.source.or(webp), texture.extensions.keys().next()) {
+            (None, Some(extension)) => Err(extensions::needs(extension).at(here)),
+            (None, None) => {
+                self.notes.repaired(here, "a texture has no image, so its materials go without it");
+                Ok(None)
+            }
+            (image, _) => Ok(image),
+        }
+    }
+
+    fn store_image(&mut self, index: usize, role: &str) -> Result<String> {
+        let (image, here) = (self.document.images.get(index)?, self.document.images.pointer(index));
+        let Some(file) = self.image_file(image, &here)? else { return Ok(String::new()) };
+        let carried = CarriedAsset::in_raw_extras(&image.extras);
+        let role = if carried.role.is_empty() { role } else { &carried.role };
+        let texture = TexturePng::from_image(file, role, &self.context.limits).map_err(|error| error.at(&here))?;
+        let derived = by_content(&readable(&name_of(image), "texture"), &[role.as_bytes(), &texture.png]);
+        let record = self.encode(&texture, &here)?;
+        self.store(Table::Textures, &carried.id, &derived, record)
+    }
+
+    fn image_file(&mut self, image: &Image, here: &str) -> Result<Option<Bytes>> {
+        let uri = match (image.buffer_view, &image.uri) {
+            // A copy, so that the project does not keep the whole buffer alive.
+            (Some(view), _) => return Ok(Some(Bytes::from(&*self.accessors.view(view)?))),
+            (None, Some(uri)) => uri,
+            (None, None) => return Err(damaged("this image has no data").at(here)),
+        };
+        match load(uri, self.files) {
+            Err(error) if [MISSING_FILE, OUTSIDE_FOLDER].contains(&error.kind()) => {
+                self.notes.warn(error.kind(), here, &error.diagnostic().message);
+                Ok(None)
+            }
+            loaded => loaded.map(Some).map_err(|error| error.at(here)),
+        }
+    }
+}
+
+/// Its file's name where it has one, since that is what the models of a pack agree on.
+fn name_of(image: &Image) -> String {
+    let name = image.name.as_deref().unwrap_or_default();
+    let has_extension = [".png", ".jpg", ".jpeg", ".webp"].iter().any(|ending| name.to_lowercase().ends_with(ending));
+    match image.uri.as_deref().filter(|uri| !uri.starts_with("data:")) {
+        Some(uri) => stem(&percent_decode_str(uri).decode_utf8_lossy()).to_owned(),
+        None => if has_extension { stem(name) } else { name }.to_owned(),
+    }
+}
