@@ -100,7 +100,7 @@ fn no_base(cause: Error) -> Diagnostic {
 }
 
 /// Git merges each file alone, so one branch can remove an asset that the other has started to use.
-fn missing_references(project: &ProjectBundle, root: &Path, context: &Context) -> Vec<Diagnostic> {
+pub(super) fn missing_references(project: &ProjectBundle, root: &Path, context: &Context) -> Vec<Diagnostic> {
     let graph = ReferenceGraph::of(project, context);
     report_missing(project, graph.missing()).map(|found| found.with_severity(Severity::Warning).in_file(root)).collect()
 }

@@ -53,6 +53,8 @@ pub fn save(
 }
 
 /// Makes both `file` and `folder` hold `project`, such as the result of merging them. Each is backed up first.
+///
+/// Like [`pack`](super::pack()), it warns of each reference to an absent asset.
 pub fn write_both(
     project: &ProjectBundle,
     file: impl AsRef<Path>,
@@ -61,7 +63,7 @@ pub fn write_both(
     context: &Context,
 ) -> Result<Outcome<Written>> {
     let (file, root) = (file.as_ref(), folder.as_ref());
-    let mut notes = Vec::new();
+    let mut notes = pack::missing_references(project, root, context);
     let project = Unpackable::of(project, context)?;
     let target = Target::open(root, options, context, &mut notes)?;
     let plan = target.plan(&project, Some(file), Care { back_up: true, sweep: false }, context)?;

@@ -124,4 +124,6 @@ fn a_reference_to_an_absent_asset_is_warned_of() {
     assert!(packed.value.file_written);
     let [warning] = &packed.diagnostics[..] else { panic!("{:?}", packed.diagnostics) };
     assert!(warning.message.contains("materials:platinum"), "{warning}");
+    let both = folder::write_both(&game.project(), &game.file, &game.folder, &Options::default(), &Context::default());
+    assert_eq!(both.unwrap().diagnostics, packed.diagnostics);
 }
