@@ -88,8 +88,13 @@ impl Checker<'_> {
     }
 
     fn word(&self, at: usize) -> Checked {
-        let word = ["true", "false", "null"].into_iter().find(|word| self.text[at..].starts_with(word));
-        word.map(|word| at + word.len()).ok_or(Fault::Expected(at, "a value"))
+        const WORDS: [&str; 3] = ["true", "false", "null"];
+        let rest = &self.text[at..];
+        let whole = WORDS.into_iter().find(|word| rest.starts_with(word));
+        whole.map(|word| at + word.len()).ok_or_else(|| {
+            let is_cut_short = WORDS.iter().any(|word| word.starts_with(rest));
+            Fault::Expected(if is_cut_short { self.text.len() } else { at }, "a value")
+        })
     }
 
     fn container(&mut self, start: usize, depth: usize, trail: &Trail<'_>) -> Checked {

@@ -50,7 +50,7 @@ fn of_duplicate_keys_the_last_counts() {
 
 #[test]
 fn slips_are_refused_by_name_and_place() {
-    let cases: [(&[u8], &str, usize, usize); 9] = [
+    let cases: [(&[u8], &str, usize, usize); 10] = [
         (b"{\n  // why\n}", "comment", 2, 3),
         (b"{\r\n\"a\": 1,\r\n}", "trailing comma", 2, 7),
         (b"[1,\r2,]", "trailing comma", 2, 2),
@@ -58,6 +58,7 @@ fn slips_are_refused_by_name_and_place() {
         (b"{\n<<<<<<< HEAD\n", "conflict marker", 2, 1),
         (b"{\"a\":\n\"caf\xe9\"}", "non-UTF-8", 2, 5),
         (b"{\"a\": [1", "cut short", 1, 9),
+        (b"[tr", "cut short", 1, 4),
         (b"[NaN]", "NaN", 1, 2),
         (b"[\"C:\\art\"]", "backslash", 1, 6),
     ];
