@@ -18,6 +18,10 @@ use clap::Parser;
 use crate::commands::Command;
 use crate::shell::{GlobalArgs, Shell};
 
+/// It asks for huge pages, and most of a large save is spent touching fresh memory.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Keep an Awaken 3D game in git, merge a level, and know what will ship.
 #[derive(Parser)]
 #[command(name = "awaken", version, after_help = AFTER_HELP)]

@@ -80,7 +80,8 @@ pub fn locate(file: &[u8], diagnostics: &mut [Diagnostic]) {
             value = inner;
         }
         if let View::Text { start, .. } = value.0 {
-            diagnostic.position = offset_with_white_space(&text, start).map(|offset| Position::in_text(&text, offset));
+            diagnostic.position =
+                offset_with_white_space(&text, start.offset).map(|offset| Position::in_text(&text, offset));
         }
     }
 }

@@ -10,15 +10,22 @@ use crate::{Outcome, Result, parallel};
 
 /// Copying this much text takes longer than waking a thread to do it.
 const WORTH_A_THREAD: usize = 1 << 20;
-/// A container at least this long has its end noted, so that no step scans further than this.
-pub(super) const LONG_CONTAINER: usize = 1024;
-
+/// Aligned so that threads which clone its `Arc` do not evict these fields from each other's caches.
+#[repr(align(64))]
 pub(super) struct Source {
     pub(super) text: String,
     pub(super) depth: usize,
     pub(super) has_duplicate_keys: bool,
-    /// Start and end of each long container, by start.
-    long_containers: Vec<(usize, usize)>,
+    /// For each container in the order of the text, what follows it. Stepping over one therefore scans nothing.
+    after_containers: Vec<Mark>,
+}
+
+/// A position in a source.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mark {
+    pub(super) offset: usize,
+    /// How many containers start before it.
+    pub(super) containers: usize,
 }
 
 impl Source {
@@ -38,42 +45,20 @@ impl Source {
         } else {
             text
         };
-        let mut long_containers = survey.long_containers;
-        long_containers.sort_unstable();
-        let source = Source { text, depth: survey.depth, has_duplicate_keys: !diagnostics.is_empty(), long_containers };
+        let (depth, after_containers) = (survey.depth, survey.after_containers);
+        let source = Source { text, depth, has_duplicate_keys: !diagnostics.is_empty(), after_containers };
         Ok(Outcome::new(source, diagnostics))
     }
 
     /// The end of the value that starts at `start`.
     #[inline]
-    pub(super) fn end_of_value(&self, start: usize) -> usize {
+    pub(super) fn after_value(&self, start: Mark) -> Mark {
         let text = self.text.as_bytes();
-        match text[start] {
-            b'"' => end_of_string(text, start),
-            b'{' | b'[' => self.end_of_container(start),
-            _ => end_of_scalar(text, start),
+        match text[start.offset] {
+            b'{' | b'[' => self.after_containers[start.containers],
+            b'"' => Mark { offset: end_of_string(text, start.offset), ..start },
+            _ => Mark { offset: end_of_scalar(text, start.offset), ..start },
         }
-    }
-
-    fn end_of_container(&self, start: usize) -> usize {
-        let text = self.text.as_bytes();
-        let near = &text[..text.len().min(start + LONG_CONTAINER)];
-        let (mut at, mut depth) = (start, 0_usize);
-        while let Some(&byte) = near.get(at) {
-            if byte == b'"' {
-                at = end_of_string(near, at);
-                continue;
-            }
-            at += 1;
-            // Setting this bit turns a square bracket into the brace on the same side.
-            match byte | 0x20 {
-                b'{' => depth += 1,
-                b'}' if depth == 1 => return at,
-                b'}' => depth -= 1,
-                _ => {}
-            }
-        }
-        self.long_containers[self.long_containers.partition_point(|long| long.0 < start)].1
     }
 }
 
@@ -90,29 +75,52 @@ pub(super) fn end_of_string(text: &[u8], start: usize) -> usize {
     }
 }
 
-/// The first quote, backslash or control character from `at` on, looking at eight bytes at a time.
+const ONES: u64 = u64::MAX / 255;
+
+/// Sets the top bit of the first byte of `word` that is below `limit`, and perhaps of later ones.
 #[inline]
-pub(super) fn next_special_in_string(text: &[u8], mut at: usize) -> usize {
-    const ONES: u64 = u64::MAX / 255;
-    let bytes_below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word & (ONES << 7);
-    let bytes_equal = |word: u64, byte: u8| bytes_below(word ^ (ONES * u64::from(byte)), 1);
+fn bytes_below(word: u64, limit: u8) -> u64 {
+    word.wrapping_sub(ONES * u64::from(limit)) & !word & (ONES << 7)
+}
+
+#[inline]
+fn bytes_equal(word: u64, byte: u8) -> u64 {
+    bytes_below(word ^ (ONES * u64::from(byte)), 1)
+}
+
+/// The first byte from `at` on that `flag` marks, or the end, looking at eight bytes at a time.
+#[inline]
+fn find(text: &[u8], mut at: usize, flag: impl Fn(u64) -> u64) -> usize {
     while let Some(&chunk) = text.get(at..).and_then(<[u8]>::first_chunk) {
-        let word = u64::from_le_bytes(chunk);
-        let special = bytes_equal(word, b'"') | bytes_equal(word, b'\\') | bytes_below(word, 0x20);
-        if special != 0 {
-            return at + special.trailing_zeros() as usize / 8;
+        let flags = flag(u64::from_le_bytes(chunk));
+        if flags != 0 {
+            return at + flags.trailing_zeros() as usize / 8;
         }
         at += 8;
     }
-    while text.get(at).is_some_and(|&byte| byte >= 0x20 && byte != b'"' && byte != b'\\') {
+    while text.get(at).is_some_and(|&byte| flag(u64::from(byte)) & 0x80 == 0) {
         at += 1;
     }
     at
 }
 
+/// The first quote, backslash or control character from `at` on.
+#[inline]
+pub(super) fn next_special_in_string(text: &[u8], at: usize) -> usize {
+    find(text, at, |word| bytes_equal(word, b'"') | bytes_equal(word, b'\\') | bytes_below(word, 0x20))
+}
+
 #[inline]
 pub(super) fn end_of_scalar(text: &[u8], start: usize) -> usize {
-    text[start..].iter().position(|byte| matches!(byte, b',' | b'}' | b']')).map_or(text.len(), |length| start + length)
+    find(text, start, |word| bytes_equal(word, b',') | bytes_equal(word, b'}') | bytes_equal(word, b']'))
+}
+
+#[inline]
+pub(super) fn end_of_digits(text: &[u8], start: usize) -> usize {
+    find(text, start, |word| {
+        let values = word ^ (ONES * u64::from(b'0'));
+        (values.wrapping_add(ONES * (0x80 - 10)) | values) & (ONES << 7)
+    })
 }
 
 pub(super) fn is_white_space(byte: u8) -> bool {

@@ -1,10 +1,10 @@
-//! Checks that text is JSON, in one pass that builds nothing, and names what is wrong when it is not.
+//! Checks that text is JSON, in one pass that builds no tree, and names what is wrong when it is not.
 //!
 //! It is ours because no parser keeps unpaired surrogates, finds duplicate keys, limits depth and builds no tree.
 
 use std::collections::HashSet;
 
-use super::source::{LONG_CONTAINER, is_white_space, next_special_in_string};
+use super::source::{Mark, end_of_digits, is_white_space, next_special_in_string};
 use super::{Place, string};
 use crate::{Diagnostic, Error, Limits, Position, Result, codes};
 
@@ -17,7 +17,7 @@ const FEW_KEYS: usize = 12;
 pub(super) struct Survey {
     pub(super) has_white_space: bool,
     pub(super) depth: usize,
-    pub(super) long_containers: Vec<(usize, usize)>,
+    pub(super) after_containers: Vec<Mark>,
     pub(super) duplicate_keys: Vec<Diagnostic>,
 }
 
@@ -102,15 +102,15 @@ impl Checker<'_> {
             return Err(Fault::TooDeep(start));
         }
         self.survey.depth = self.survey.depth.max(depth);
+        let number = self.survey.after_containers.len();
+        self.survey.after_containers.push(Mark::default());
         let first = self.skip_white_space(start + 1);
         let end = match (self.byte(start), self.byte(first)) {
             (b'{', b'}') | (b'[', b']') => first + 1,
             (b'{', _) => self.members(first, depth, trail)?,
             _ => self.items(first, depth, trail)?,
         };
-        if end - start >= LONG_CONTAINER {
-            self.survey.long_containers.push((start, end));
-        }
+        self.survey.after_containers[number] = Mark { offset: end, containers: self.survey.after_containers.len() };
         Ok(end)
     }
 
@@ -212,8 +212,8 @@ impl Checker<'_> {
 
     #[inline]
     fn digits(&self, start: usize) -> Checked {
-        let count = self.text.as_bytes()[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-        if count == 0 { Err(Fault::Expected(start, "a digit")) } else { Ok(start + count) }
+        let end = end_of_digits(self.text.as_bytes(), start);
+        if end == start { Err(Fault::Expected(start, "a digit")) } else { Ok(end) }
     }
 }
 

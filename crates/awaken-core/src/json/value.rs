@@ -1,10 +1,9 @@
 //! An owned JSON value, and how it is changed.
 
 use std::borrow::Cow;
-use std::ops::Range;
 use std::sync::Arc;
 
-use super::source::Source;
+use super::source::{Mark, Source};
 use super::view::View;
 use super::{Items, JsonRef, Kind, Members, Object, Place};
 use crate::{Bytes, Error, Limits, Outcome, Result, codes};
@@ -35,7 +34,8 @@ pub(super) enum Node {
     Bytes(Bytes),
     Array(Arc<Vec<Json>>),
     Object(Arc<Object>),
-    Text(Arc<Source>, Range<usize>),
+    /// From the mark up to the offset.
+    Text(Arc<Source>, Mark, usize),
 }
 
 impl Json {
@@ -45,8 +45,8 @@ impl Json {
     /// Checks `text` and keeps it. For the bytes of a file that people edit, use [`parse_file`](super::parse_file).
     pub fn parse_with<'a>(text: impl Into<Cow<'a, str>>, limits: &Limits) -> Result<Outcome<Json>> {
         Ok(Source::parse(text.into(), limits.json_depth)?.map(|source| {
-            let whole = 0..source.text.len();
-            Json(Node::Text(Arc::new(source), whole))
+            let end = source.text.len();
+            Json(Node::Text(Arc::new(source), Mark::default(), end))
         }))
     }
 
@@ -72,7 +72,7 @@ impl Json {
     #[inline]
     pub fn view(&self) -> JsonRef<'_> {
         JsonRef(match &self.0 {
-            Node::Text(source, range) => View::Text { source, start: range.start, end: range.end },
+            &Node::Text(ref source, start, end) => View::Text { source, start, end },
             node => View::Node(node),
         })
     }

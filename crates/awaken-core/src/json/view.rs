@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::source::{Source, end_of_string};
+use super::source::{Mark, Source, end_of_string};
 use super::value::Node;
 use super::{Json, Object, Place, object, string};
 use crate::Bytes;
@@ -48,7 +48,7 @@ pub(super) enum View<'a> {
     Node(&'a Node),
     Text {
         source: &'a Arc<Source>,
-        start: usize,
+        start: Mark,
         end: usize,
     },
 }
@@ -58,7 +58,7 @@ impl<'a> JsonRef<'a> {
     pub fn to_json(self) -> Json {
         Json(match self.0 {
             View::Node(node) => node.clone(),
-            View::Text { source, start, end } => Node::Text(Arc::clone(source), start..end),
+            View::Text { source, start, end } => Node::Text(Arc::clone(source), start, end),
         })
     }
 
@@ -66,7 +66,7 @@ impl<'a> JsonRef<'a> {
     pub(super) fn text(self) -> Option<&'a str> {
         match self.0 {
             View::Node(_) => None,
-            View::Text { source, start, end } => Some(&source.text[start..end]),
+            View::Text { source, start, end } => Some(&source.text[start.offset..end]),
         }
     }
 
@@ -74,7 +74,7 @@ impl<'a> JsonRef<'a> {
     #[inline]
     pub fn kind(self) -> Kind {
         match self.0 {
-            View::Text { source, start, .. } => match source.text.as_bytes()[start] {
+            View::Text { source, start, .. } => match source.text.as_bytes()[start.offset] {
                 b'n' => Kind::Null,
                 b't' | b'f' => Kind::Bool,
                 b'"' => Kind::String,
@@ -232,7 +232,8 @@ impl<'a> JsonRef<'a> {
     fn cursor(self, kind: Kind) -> Option<Cursor<'a>> {
         match self.0 {
             View::Text { source, start, end } if self.kind() == kind => {
-                Some(Cursor { source, at: start + 1, end: end - 1 })
+                let first = Mark { offset: start.offset + 1, containers: start.containers + 1 };
+                Some(Cursor { source, at: first, end: end - 1 })
             }
             _ => None,
         }
@@ -243,25 +244,25 @@ impl<'a> JsonRef<'a> {
 #[derive(Clone)]
 struct Cursor<'a> {
     source: &'a Arc<Source>,
-    at: usize,
+    at: Mark,
     end: usize,
 }
 
 impl<'a> Cursor<'a> {
     #[inline]
     fn value(&mut self) -> Option<JsonRef<'a>> {
-        let start = Some(self.at).filter(|&at| at < self.end)?;
-        let end = self.source.end_of_value(start);
-        self.at = end + 1;
-        Some(JsonRef(View::Text { source: self.source, start, end }))
+        let start = Some(self.at).filter(|at| at.offset < self.end)?;
+        let after = self.source.after_value(start);
+        self.at = Mark { offset: after.offset + 1, ..after };
+        Some(JsonRef(View::Text { source: self.source, start, end: after.offset }))
     }
 
     /// The next key, still quoted, and its value.
     #[inline]
     fn member(&mut self) -> Option<(&'a str, JsonRef<'a>)> {
-        let start = Some(self.at).filter(|&at| at < self.end)?;
+        let start = Some(self.at.offset).filter(|&at| at < self.end)?;
         let end = end_of_string(self.source.text.as_bytes(), start);
-        self.at = end + 1;
+        self.at.offset = end + 1;
         Some((&self.source.text[start..end], self.value()?))
     }
 

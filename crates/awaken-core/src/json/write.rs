@@ -17,7 +17,7 @@ impl<'a> JsonRef<'a> {
     /// Writes the compact text. Bytes become base64.
     pub fn write_to<W: Write + ?Sized>(self, out: &mut W) -> io::Result<()> {
         match self.0 {
-            View::Text { source, start, end } => out.write_all(&source.text.as_bytes()[start..end]),
+            View::Text { source, start, end } => out.write_all(&source.text.as_bytes()[start.offset..end]),
             View::Node(Node::Null | Node::Text(..)) => out.write_all(b"null"),
             View::Node(Node::Bool(value)) => out.write_all(if *value { b"true" } else { b"false" }),
             View::Node(Node::Number(value)) => out.write_all(ryu_js::Buffer::new().format_finite(*value).as_bytes()),
