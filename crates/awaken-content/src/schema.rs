@@ -24,6 +24,9 @@ impl ContentKind {
         match self {
             Self::Effect => add_effect_rules(described.pointer_mut("/properties/effect/properties")?)?,
             Self::Prefab => *described.pointer_mut("/properties/scene")? = schema::of_scene(registry),
+            Self::Material => {
+                described.pointer_mut("/properties/params")?.set("type", Json::array(["object", "array"]))
+            }
             _ => {}
         }
         Some(schema::document(&format!("Awaken: {self}"), described))

@@ -1,13 +1,125 @@
-//! Not built yet.
+//! `awaken import`
 
-use awaken_assets::core::Result;
+mod ask;
+mod gather;
 
+use std::io;
+use std::path::PathBuf;
+
+use awaken_assets::core::{Json, Result};
+use awaken_assets::graph::Reference;
+use awaken_content::{ImageUse, ImportOptions, Imported, OnClash, Search, import_with};
+
+use crate::opened::{InPlace, Opened};
 use crate::reply::Reply;
 use crate::shell::Shell;
+use crate::text::count;
 
+/// Add content files, packages, models, scenes, images, sounds, fonts and script sources to a project: all, or none
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "Example:\n  awaken import game.awaken torch.awakenprefab --search library/\n  \
+                        awaken import game.awaken coin.awakenpkg --on-clash rename")]
+pub(crate) struct Args {
+    /// The project, as a file or an unpacked folder
+    project: PathBuf,
+    /// The files to add; a folder is read recursively, and a model or scene becomes a prefab
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// What to do when an id is taken by different content [default: replace for a named file of one asset, else keep]
+    #[arg(long, value_name = "MODE")]
+    on_clash: Option<ClashMode>,
+    /// Put TEXT before the id of every asset of the given files
+    #[arg(long, value_name = "TEXT")]
+    prefix: Option<String>,
+    /// Look here for what the imported assets need and the project lacks; nothing else is taken from it
+    #[arg(long, value_name = "DIR")]
+    search: Vec<PathBuf>,
+    /// Add images as images of the user interface, not as textures
+    #[arg(long, conflicts_with = "role")]
+    ui_images: bool,
+    /// The role of the textures, such as normal [default: that of the one replaced, else albedo]
+    #[arg(long)]
+    role: Option<String>,
+    /// Do not ask where a missing asset is, even on a terminal
+    #[arg(long)]
+    no_input: bool,
+    /// Add to a table even when the records in it are not recognised
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    save: InPlace,
+}
 
-pub(super) fn run(_: Args, _: &mut Shell) -> Result<Reply> {
-    Err(super::not_built())
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ClashMode {
+    /// The project's stays
+    Keep,
+    /// The incoming one takes its place
+    Replace,
+    /// The incoming one gets a free id, and references to it follow
+    Rename,
+}
+
+impl Args {
+    fn options(&self) -> ImportOptions {
+        let mut options = ImportOptions::default();
+        options.on_clash = self.on_clash.map(|mode| match mode {
+            ClashMode::Keep => OnClash::Keep,
+            ClashMode::Replace => OnClash::Replace,
+            ClashMode::Rename => OnClash::Rename,
+        });
+        options.prefix = self.prefix.clone().unwrap_or_default();
+        options.force = self.force;
+        options
+    }
+
+    fn images(&self) -> ImageUse {
+        match &self.role {
+            Some(role) => ImageUse::TextureWithRole(role.clone()),
+            None if self.ui_images => ImageUse::UiImage,
+            None => ImageUse::Texture,
+        }
+    }
+}
+
+pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
+    let mut opened = Opened::open(&args.project, shell)?;
+    let context = &opened.context;
+    let files = gather::read_all(&args.paths, &args.images(), context, shell)?;
+    // The given files are searched too: an image among them may be needed as the other sort of image.
+    let mut search = Search::new(args.search.iter().chain(&args.paths))?;
+    let may_ask = shell.is_interactive() && !args.no_input;
+    let mut resolve = |missing: &Reference| match search.find(&missing.to, context) {
+        None if may_ask => ask::where_is(missing, &mut io::stdin().lock(), &mut io::stderr(), context),
+        found => Ok(found),
+    };
+    let imported = import_with(&mut opened.project, &files, &args.options(), &mut resolve, context);
+    shell.warn(search.unreadable().iter().cloned());
+    let imported = shell.take(&args.project, imported)?;
+
+    let mut reply = describe(&imported);
+    opened.save(&args.save, !imported.replaced.is_empty(), shell, &mut reply)?;
+    Ok(reply)
+}
+
+fn describe(imported: &Imported) -> Reply {
+    let mut reply = Reply::for_edits();
+    for (from, to) in &imported.renamed {
+        reply.line(format_args!("renamed {from} to {to}"));
+    }
+    let Imported { added, replaced, kept, unresolved, identical, .. } = imported;
+    for (key, assets) in [("added", added), ("replaced", replaced), ("kept", kept), ("unresolved", unresolved)] {
+        assets.iter().for_each(|asset| reply.line(format_args!("{key} {asset}")));
+        reply.set_list(key, assets);
+    }
+    if !identical.is_empty() {
+        reply.line(format_args!("{} there already", count(identical.len(), "asset was", "assets were")));
+    }
+    reply.set_list("identical", identical);
+    let pairs = imported.renamed.iter().map(|(from, to)| [("from", from), ("to", to)]);
+    reply.set(
+        "renamed",
+        Json::array(pairs.map(|pair| Json::object(pair.map(|(key, id)| (key, id.to_string().into()))))),
+    );
+    reply
 }

@@ -1,1 +1,5 @@
-//! Tests.
+//! `import`, `export` and `schema`.
+
+mod export;
+mod import;
+mod schema;

@@ -1,0 +1,81 @@
+//! Asking the person at the terminal where a missing asset is.
+
+use std::io::{BufRead, Write};
+use std::path::{Path, PathBuf};
+
+use awaken_assets::AssetId;
+use awaken_assets::core::{Context, Error, Result, codes};
+use awaken_assets::graph::Reference;
+use awaken_content::{Incoming, Search};
+
+use crate::text::printable;
+
+/// Asks until an answer has the asset. An empty answer, or the end of the input, skips it.
+pub(super) fn where_is(
+    missing: &Reference,
+    answers: &mut impl BufRead,
+    terminal: &mut impl Write,
+    context: &Context,
+) -> Result<Option<Incoming>> {
+    let mut complaint = format!("{} needs {}, which the project lacks.", missing.from, missing.to);
+    loop {
+        write!(terminal, "{}\nIts file or folder (Enter to skip): ", printable(&complaint))?;
+        terminal.flush()?;
+        let mut answer = Vec::new();
+        answers.read_until(b'\n', &mut answer)?;
+        if answer.trim_ascii().is_empty() {
+            return Ok(None);
+        }
+        match look_in(&typed_path(String::from_utf8_lossy(&answer).trim()), &missing.to, context) {
+            Ok(found) => return Ok(Some(found)),
+            Err(error) => complaint = error.to_string(),
+        }
+    }
+}
+
+/// No shell reads the answer, and a terminal quotes or escapes the name of a file that is dropped on it.
+fn typed_path(answer: &str) -> PathBuf {
+    let bare = answer.trim_matches(['\'', '"']);
+    let at_home = bare.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+    let readings = [answer.into(), bare.into(), bare.replace("\\ ", " ").into()].into_iter().chain(at_home);
+    readings.into_iter().find(|path: &PathBuf| path.exists()).unwrap_or_else(|| bare.into())
+}
+
+fn look_in(path: &Path, wanted: &AssetId, context: &Context) -> Result<Incoming> {
+    let found = if path.is_dir() {
+        Search::new([path])?.find(wanted, context)
+    } else {
+        Search::open_for(path, wanted, context)?
+    };
+    let absent = || Error::new(codes::NOT_FOUND, format!("{wanted} is not in it; name another")).in_file(path);
+    found.filter(|found| found.provides(wanted).is_some()).ok_or_else(absent)
+}
+
+#[cfg(test)]
+mod tests {
+    use awaken_assets::{ProjectBundle, Table};
+    use awaken_content::{ImportOptions, import_with};
+
+    use super::*;
+
+    const CONTENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../testdata/content");
+
+    #[test]
+    fn a_wrong_answer_is_asked_again_and_an_empty_one_skips() {
+        let (context, mut project) = (Context::default(), ProjectBundle::new());
+        let lamp = Incoming::open(format!("{CONTENT}/lamp-v1.awakenprefab"), &context).unwrap();
+        let typed = format!("nowhere\n{CONTENT}/red.awakenfx\n'{CONTENT}/flicker.awakenscript'\n\n");
+        let (mut answers, mut terminal) = (typed.as_bytes(), Vec::new());
+        let mut ask = |missing: &Reference| where_is(missing, &mut answers, &mut terminal, &context);
+        let imported = import_with(&mut project, &[lamp], &ImportOptions::default(), &mut ask, &context).unwrap().value;
+
+        assert_eq!(imported.added, [AssetId::new(Table::Prefabs, "Lamp"), AssetId::new(Table::Scripts, "flicker")]);
+        assert_eq!(imported.unresolved, [AssetId::new(Table::Scripts, "wobble")]);
+        let shown = String::from_utf8(terminal).unwrap();
+        for words in
+            ["prefabs:Lamp needs scripts:flicker", "nowhere: ", "scripts:flicker is not in it", "needs scripts:wobble"]
+        {
+            assert!(shown.contains(words), "{words} is not in {shown}");
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Reading every file that an import names, before anything is changed.
+
+use std::path::{Path, PathBuf};
+
+use awaken_assets::core::{Context, Diagnostic, Error, Outcome, Result, codes, parallel};
+use awaken_content::{ContentKind, ImageUse, Incoming, files_under};
+
+use crate::formats::{Format, Input};
+use crate::shell::Shell;
+use crate::text::count;
+
+const MOST_NAMES_LISTED: usize = 5;
+
+pub(super) fn read_all(
+    paths: &[PathBuf],
+    images: &ImageUse,
+    context: &Context,
+    shell: &mut Shell,
+) -> Result<Vec<Incoming>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if path.is_dir() {
+            files.extend(read_folder(path, images, context, shell)?);
+        } else {
+            files.extend(shell.take(path, read_file(path, true, images, context))?);
+        }
+    }
+    Ok(files)
+}
+
+fn read_folder(folder: &Path, images: &ImageUse, context: &Context, shell: &mut Shell) -> Result<Vec<Incoming>> {
+    let paths = files_under(folder)?;
+    let phase = context.phase("Reading files", paths.len());
+    // One line of progress for the folder, and none for each file.
+    let mut quiet = Context::default();
+    (quiet.limits, quiet.registry) = (context.limits.clone(), context.registry.clone());
+    let read = parallel::map(&paths, |path| {
+        let read = read_file(path, false, images, &quiet);
+        phase.advance();
+        read
+    });
+    let (mut files, mut others) = (Vec::new(), Vec::new());
+    for (path, read) in paths.iter().zip(read) {
+        match shell.take(path, read)? {
+            Some(file) => files.push(file.found_in_folder()),
+            None => others.push(path.strip_prefix(folder).unwrap_or(path).display().to_string()),
+        }
+    }
+    if files.is_empty() {
+        let message = "the folder holds no file that can be imported; check the path";
+        return Err(Error::new(codes::NOT_FOUND, message).in_file(folder));
+    }
+    shell.warn(passed_over(&others).map(|note| note.in_file(folder)));
+    Ok(files)
+}
+
+fn passed_over(names: &[String]) -> Option<Diagnostic> {
+    let more = if names.len() > MOST_NAMES_LISTED { ", …" } else { "" };
+    let listed = names[..names.len().min(MOST_NAMES_LISTED)].join(", ");
+    let message = format!("passed over {} of no kind to import: {listed}{more}", count(names.len(), "file", "files"));
+    (!names.is_empty()).then(|| Diagnostic::info(awaken_content::codes::PASSED_OVER, message))
+}
+
+/// A file of no kind to import is an error if it was named, and `None` in a folder.
+fn read_file(path: &Path, is_named: bool, images: &ImageUse, context: &Context) -> Result<Outcome<Option<Incoming>>> {
+    let input = Input::read(path, context)?;
+    match input.format(context) {
+        Ok(format) if is_model(format) => {
+            let model = (format.open)(&input, context)?;
+            let incoming = Incoming::from_model(path, &model.value)?;
+            Ok(model.map(|_| Some(incoming)))
+        }
+        // A prefab that has lost its tag looks like a ship file, and is better told what it lacks.
+        Ok(format) if is_ship_file(format) && is_named && ContentKind::for_path(path).is_none() => {
+            let message = "this is a ship file, which cannot be imported whole; convert it to a project, and export \
+                           the assets that you want from that as a package";
+            Err(Error::new(codes::WRONG_KIND, message))
+        }
+        // A model that is past recognising must not be passed over as a stray file.
+        Err(error) if Format::of_name(path).is_some_and(is_model) => Err(error),
+        _ if is_named => Ok(Some(Incoming::decode(path, input.bytes, images, context)?).into()),
+        _ => Ok(Incoming::recognise(path, input.bytes, images, context)?.into()),
+    }
+}
+
+fn is_ship_file(format: &Format) -> bool {
+    format.name.starts_with("ship")
+}
+
+fn is_model(format: &Format) -> bool {
+    !matches!(format.name, "project" | "scene" | "content file") && !is_ship_file(format)
+}
