@@ -5,6 +5,7 @@ mod bench;
 mod conformance;
 mod diagnostics;
 mod fixtures;
+mod fuzz;
 mod node;
 mod process;
 mod release;
@@ -27,6 +28,8 @@ enum Task {
     LintJs,
     /// Time the awaken command beside the JavaScript codec
     Bench(bench::Args),
+    /// Fuzz the parsers, starting from testdata/
+    Fuzz(fuzz::Args),
     /// Write docs/diagnostics.md from the crates' codes
     Diagnostics(Generate),
     /// Write the listings of the public API in xtask/api/
@@ -50,6 +53,7 @@ fn main() -> ExitCode {
         Task::Conformance(args) => conformance::run(&args),
         Task::LintJs => node::lint(),
         Task::Bench(args) => bench::run(&args),
+        Task::Fuzz(args) => fuzz::run(&args),
         Task::Diagnostics(args) => diagnostics::update(args.check),
         Task::Api(args) => api::update(args.check),
         Task::Versions => versions::check(),

@@ -46,6 +46,16 @@ const FORMATS: &[Format] = &[
         step: step_from_previous,
         steps_from: 2,
     },
+    Format {
+        constant: "CONTENT_VERSION",
+        fixture: |version| match version {
+            1 => "content/embers.awakenfx".into(),
+            _ => format!("content/embers-v{version}.awakenfx"),
+        },
+        steps_in: "awaken-content/src",
+        step: step_from_previous,
+        steps_from: 2,
+    },
 ];
 
 pub(crate) fn check() -> Result<()> {
