@@ -139,11 +139,11 @@ fn saved_alike_and_small(site: &Site) -> Result<()> {
     saved_alike(site)
 }
 
-/// The baseline ships everything, and the workload has one material that nothing uses.
+/// The baseline ships everything, and the workload uses all that it has.
 fn shipped_alike(site: &Site) -> Result<()> {
     let left_out =
         site.here(plain_script("oracles/project-ship.mjs"), "in.awaken out.json").capture()?.exited(0)?.stdout;
-    ensure!(left_out.trim() == "materials:ground", "these were left out: {left_out}");
+    ensure!(left_out.is_empty(), "these were left out: {left_out}");
     Ok(())
 }
 
