@@ -1,1 +1,34 @@
-//! bg2 scenes and models.
+//! bg2 engine's serialization protocol, its `.vitscnj` scenes, and its `.bg2` and `.vwglb` models.
+//!
+//! ```
+//! use awaken_interop::MemoryFiles;
+//! use awaken_interop::assets::core::Context;
+//! use awaken_interop::bg2::{AnyComponent, Light, Node, Registry, Scene, block_on};
+//!
+//! let mut sun = Node::new("Sun");
+//! sun.components.push(AnyComponent::new(Light::default()));
+//! let mut files = MemoryFiles::default();
+//! let text = block_on(Scene::new(vec![sun]).save(&mut files))?;
+//!
+//! let scene = block_on(Scene::load(text.as_bytes(), &Registry::default(), &files, &Context::default()))?.value;
+//! assert_eq!(scene.nodes[0].get::<Light>().map(|light| light.spot_cutoff), Some(20.0));
+//! # Ok::<(), awaken_interop::assets::core::Error>(())
+//! ```
+
+pub mod codes;
+mod components;
+mod data;
+mod dialect;
+mod model;
+mod protocol;
+mod registry;
+mod scene;
+
+pub use components::{Camera, Drawable, Light, LightType, Projection, Texture, Transform};
+pub use data::SceneData;
+pub use model::{Map, Material, Model, PolyList, Surface};
+pub use protocol::{
+    AsyncSerializable, Asynchronous, Loader, Pending, Protocol, Serializable, Synchronous, Writer, block_on,
+};
+pub use registry::{AnyComponent, Component, Registry};
+pub use scene::{Node, Scene};

@@ -1,0 +1,99 @@
+//! The other spellings that bg2's writers leave, turned into the one that all its readers take.
+
+use awaken_assets::core::json::{self, Kind};
+use awaken_assets::core::{Color, Json, JsonRef, Limits, Outcome, Result};
+
+use super::{Component, Light, LightType, SceneData, Serializable, Transform};
+
+/// bg2 2.x multiplies a point or spot light's `intensity` by this, unless the light has `color`.
+const LOCAL_LIGHT_GAIN: f64 = 20.0;
+
+/// Reads a JSON file that may have the C++ writer's comma before `]` or `}`.
+pub(super) fn parse(file: &[u8], limits: &Limits) -> Result<Outcome<Json>> {
+    json::check_real_content(file)?;
+    json::parse_file(&without_trailing_commas(&json::decode_text(file)?), limits)
+}
+
+/// Each such comma becomes a space, so that positions stay true.
+pub(super) fn without_trailing_commas(text: &str) -> Vec<u8> {
+    let mut bytes = text.as_bytes().to_vec();
+    let (mut in_string, mut escaped) = (false, false);
+    let mut last_comma: Option<&mut u8> = None;
+    for byte in &mut bytes {
+        match *byte {
+            _ if escaped => escaped = false,
+            b'\\' if in_string => escaped = true,
+            b'"' => (in_string, last_comma) = (!in_string, None),
+            _ if in_string || byte.is_ascii_whitespace() => {}
+            b',' => last_comma = Some(byte),
+            b']' | b'}' => last_comma.take().into_iter().for_each(|comma| *comma = b' '),
+            _ => last_comma = None,
+        }
+    }
+    bytes
+}
+
+/// The array that `{"0":x,"1":y}` or `{"_v":[x,y]}` stands for.
+pub(super) fn plain_array(value: JsonRef<'_>) -> Option<Json> {
+    let value = match value.get("_v") {
+        Some(inner) if inner.kind() == Kind::Array => return Some(inner.to_json()),
+        inner => inner.unwrap_or(value),
+    };
+    let members = value.to_object().filter(|members| !members.is_empty())?;
+    let items = (0..members.len()).map(|index| members.get(&index.to_string()).cloned());
+    items.collect::<Option<Vec<_>>>().map(Json::from)
+}
+
+/// Respells a light or a transform. Every other component stays as it is.
+pub(super) fn normalize(mut component: SceneData) -> SceneData {
+    let array_keys: &[&str] = match component.type_name().as_str() {
+        Transform::TYPE => &["transformMatrix"],
+        Light::TYPE | "LightComponent" => {
+            if let Ok(light) = with_protocol_keys(component.clone()) {
+                component = light;
+            }
+            &["ambient", "diffuse", "specular", "projection"]
+        }
+        _ => &[],
+    };
+    for key in array_keys {
+        if let Some(array) = component.as_json().get(key).and_then(plain_array) {
+            component.put(key, array);
+        }
+    }
+    component
+}
+
+/// Gives a light that 2.x wrote the fields that the protocol demands, with the values that 2.x assumes.
+fn with_protocol_keys(mut data: SceneData) -> Result<SceneData> {
+    let number = data.find::<f64>("lightType");
+    let color = data.get::<Color>("color")?.filter(|_| !data.has("diffuse"));
+    if number.is_none() && color.is_none() && data.type_name() == Light::TYPE {
+        return Ok(data);
+    }
+    data.put("type", Light::TYPE);
+    if let Some(number) = number {
+        let light_type = match number {
+            1.0 => LightType::Spot,
+            5.0 => LightType::Point,
+            _ => LightType::Directional,
+        };
+        data.put("lightType", light_type.as_str());
+    }
+    if let Some(color) = color {
+        data.remove("color");
+        data.set("diffuse", &color)?;
+        let is_local = data.find::<String>("lightType").and_then(|name| LightType::named(&name));
+        if let (Some(intensity), Some(LightType::Spot | LightType::Point)) = (data.find::<f64>("intensity"), is_local) {
+            data.set("intensity", &(intensity / LOCAL_LIGHT_GAIN))?;
+        }
+    }
+    let mut assumed = SceneData::new();
+    Light { shadow_strength: 1.0, ..Light::default() }.serialize(&mut assumed)?;
+    for (key, value) in assumed.as_json().members() {
+        if !data.has(&key) {
+            data.put(&key, value);
+        }
+    }
+    Ok(data)
+}

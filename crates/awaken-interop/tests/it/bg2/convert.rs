@@ -1,0 +1,1 @@
+//! To a project and back.
