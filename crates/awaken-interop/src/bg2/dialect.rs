@@ -15,7 +15,7 @@ pub(super) fn parse(file: &[u8], limits: &Limits) -> Result<Outcome<Json>> {
 }
 
 /// Each such comma becomes a space, so that positions stay true.
-pub(super) fn without_trailing_commas(text: &str) -> Vec<u8> {
+fn without_trailing_commas(text: &str) -> Vec<u8> {
     let mut bytes = text.as_bytes().to_vec();
     let (mut in_string, mut escaped) = (false, false);
     let mut last_comma: Option<&mut u8> = None;

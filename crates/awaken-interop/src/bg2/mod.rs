@@ -15,10 +15,14 @@
 //! # Ok::<(), awaken_interop::assets::core::Error>(())
 //! ```
 
+mod carried;
 pub mod codes;
 mod components;
 mod data;
 mod dialect;
+mod export;
+mod import;
+mod mapping;
 mod model;
 mod protocol;
 mod registry;
@@ -26,9 +30,16 @@ mod scene;
 
 pub use components::{Camera, Drawable, Light, LightType, Projection, Texture, Transform};
 pub use data::SceneData;
-pub use model::{Map, Material, Model, PolyList, Surface};
+pub use export::{from_project, model_from_project};
+pub use import::{to_project, validate};
+pub use model::{Map, Material, Model, PolyList, Surface, is_model};
 pub use protocol::{
     AsyncSerializable, Asynchronous, Loader, Pending, Protocol, Serializable, Synchronous, Writer, block_on,
 };
 pub use registry::{AnyComponent, Component, Registry};
-pub use scene::{Node, Scene};
+pub use scene::{Node, Scene, is_scene};
+
+/// Whether a file is a bg2 scene or model.
+pub fn sniff(file: &[u8]) -> bool {
+    is_model(file) || is_scene(file)
+}

@@ -7,9 +7,7 @@ use awaken_assets::core::{Context, Error, Field, Json, Limits, Outcome, Result, 
 
 use super::{AnyComponent, Component, Loader, Pending, Registry, SceneData, Writer, dialect};
 
-pub(super) const FILE_TYPE: &str = "vwgl::scene";
-/// Each level of nodes is two of JSON; the rest of the default depth limit is left to components.
-pub(super) const MOST_LEVELS: usize = 112;
+const FILE_TYPE: &str = "vwgl::scene";
 
 /// A `.vitscnj` file. Whatever it holds that has no field here is kept.
 #[derive(Debug)]
@@ -148,6 +146,16 @@ impl Node {
         self.rest.as_json().members().for_each(|(key, value)| data.put(&key, value));
         data.to_json()
     }
+}
+
+/// Whether a file says that it is a bg2 scene. One that says so first counts even if the rest is damaged.
+pub fn is_scene(file: &[u8]) -> bool {
+    let Some(text) = json::decode_text(file).ok().filter(|text| text.contains(FILE_TYPE)) else { return false };
+    let opening = format!(r#"{{"fileType":"{FILE_TYPE}""#);
+    let states_it =
+        |parsed: Outcome<Json>| parsed.value.get("fileType").and_then(|name| name.as_str()) == Some(FILE_TYPE.into());
+    text.chars().filter(|character| !character.is_whitespace()).take(opening.len()).eq(opening.chars())
+        || dialect::parse(file, &Limits::default()).is_ok_and(states_it)
 }
 
 /// Places an error in the scene, unless it lies in another file.

@@ -54,6 +54,8 @@ impl AsyncSerializable for Texture {
 }
 
 /// Draws a model that lies beside the scene.
+///
+/// Each one holds its own copy. To change what one of several nodes draws, give its Drawable another name too.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Drawable {

@@ -119,9 +119,21 @@ impl Material {
 
     /// Every image file that it names, whether or not its [`Surface`] has a place for it.
     pub fn textures(&self) -> BTreeSet<String> {
+        self.texture_fields().map(|(_, file)| file).collect()
+    }
+
+    pub(in crate::bg2) fn rename_textures(&mut self, rename: impl Fn(&str) -> String) {
+        for (key, file) in Vec::from_iter(self.texture_fields()) {
+            if rename(&file) != file {
+                self.0.put(&key, rename(&file));
+            }
+        }
+    }
+
+    fn texture_fields(&self) -> impl Iterator<Item = (String, String)> {
         let names_a_file = |key: &str| TEXTURE_KEYS.contains(&key) || key.ends_with("Texture") || key.ends_with("Mask");
-        let values = self.0.as_json().members().filter(|(key, _)| names_a_file(key));
-        values.filter_map(|(_, value)| value.as_str()).filter(|name| !name.is_empty()).map(String::from).collect()
+        let fields = self.0.as_json().members().filter(move |(key, _)| names_a_file(key));
+        fields.filter_map(|(key, value)| Some((key.into(), value.as_str().filter(|file| !file.is_empty())?.into())))
     }
 
     /// What it looks like. A value of the wrong type counts as absent.

@@ -111,7 +111,8 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::new(codes::BAD_MODEL, format!("{cause}; export the model again"))
 }
 
-pub(super) fn is_model(file: &[u8]) -> bool {
+/// Whether a file starts as a model does.
+pub fn is_model(file: &[u8]) -> bool {
     file.get(4..8) == Some(HEADER)
 }
 

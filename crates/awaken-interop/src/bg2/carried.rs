@@ -1,0 +1,120 @@
+//! What a project has no field for, and so rides along to come back as it was.
+//!
+//! It stands under the key `bg2`: as a component, as a field of mesh and material records, and under `plugins`.
+
+use std::collections::BTreeMap;
+
+use awaken_assets::core::{self, Field, JsonRef, Result, define_record};
+use awaken_assets::records::AlphaMode;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
+use super::{Component, Drawable, Material, SceneData};
+
+pub(super) const KEY: &str = "bg2";
+
+define_record! {
+    /// The component of an entity that was a node or a poly list.
+    pub(super) struct CarriedNode {
+        /// All the node's components, in order. Those that were converted stay too, to tell what was edited since.
+        pub components: Option<Vec<SceneData>>,
+        /// The node's unknown fields.
+        pub fields: Option<SceneData>,
+        /// The model that the entity and its parts draw.
+        pub model: Option<CarriedModel>,
+        /// Whether the entity is one poly list of its parent's model.
+        pub part: Option<bool>,
+    }
+}
+
+impl core::Component for CarriedNode {
+    const NAME: &'static str = KEY;
+}
+
+define_record! {
+    /// A model without its poly lists.
+    pub(super) struct CarriedModel {
+        pub version: [u8; 3] = [1, 2, 0],
+        pub joints: Option<SceneData>,
+        pub components: Option<Vec<SceneData>>,
+        /// In base64.
+        pub projector: Option<String>,
+        /// Those that no list uses.
+        pub spare_materials: Vec<Material>,
+    }
+}
+
+define_record! {
+    pub(super) struct CarriedMesh {
+        /// The poly list's name.
+        pub name: String,
+        /// Sets 1 and 2, as base64 of little-endian f32.
+        pub uv_sets: [String; 2],
+    }
+}
+
+define_record! {
+    pub(super) struct CarriedMaterial {
+        pub source: Option<Material>,
+        /// The mode that the import chose.
+        pub alpha_mode: AlphaMode,
+        /// The [`fingerprint`] of the texture that the import put in each field.
+        pub textures: BTreeMap<String, String>,
+    }
+}
+
+define_record! {
+    pub(super) struct CarriedScene {
+        /// The scene file without its nodes.
+        pub header: Option<SceneData>,
+        /// In base64 by path: each image file that no texture holds byte for byte.
+        pub files: BTreeMap<String, String>,
+    }
+}
+
+/// What rides along in a record, or in `plugins`.
+pub(super) fn read<T: Field>(holder: Option<JsonRef<'_>>) -> Result<Option<T>> {
+    let carried = holder.and_then(|holder| holder.get(KEY));
+    carried.map(T::read).transpose().map_err(|error| error.at(format_args!("/{KEY}")))
+}
+
+pub(super) fn to_base64(bytes: &[u8]) -> String {
+    STANDARD.encode(bytes)
+}
+
+pub(super) fn from_base64(text: &str) -> Option<Vec<u8>> {
+    STANDARD.decode(text).ok()
+}
+
+pub(super) fn pack_uvs(uvs: &[[f32; 2]]) -> String {
+    to_base64(&uvs.as_flattened().iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>())
+}
+
+pub(super) fn unpack_uvs(text: &str) -> Vec<[f32; 2]> {
+    let bytes = from_base64(text).unwrap_or_default();
+    bytes.as_chunks::<4>().0.as_chunks().0.iter().map(|uv| uv.map(f32::from_le_bytes)).collect()
+}
+
+/// Tells whether a texture's stored file is still the same.
+pub(super) fn fingerprint(file: &[u8]) -> String {
+    crate::ids::by_content("png", &[file])
+}
+
+/// Only such a file rides along, so that a model cannot bring another kind into a project, or write one out of it.
+pub(super) fn is_image(name: &str) -> bool {
+    const EXTENSIONS: &[&str] =
+        &["bmp", "dds", "exr", "gif", "hdr", "jpeg", "jpg", "ktx", "ktx2", "png", "tga", "tif", "tiff", "webp"];
+    name.rsplit_once('.').is_some_and(|(_, end)| EXTENSIONS.contains(&&*end.to_lowercase()))
+}
+
+/// The strings in a component that look like the names of image files, such as an Environment's sky.
+pub(super) fn image_names(component: &SceneData) -> Vec<String> {
+    let mut names = Vec::new();
+    if component.type_name() != Drawable::TYPE {
+        component.as_json().view().descend(&core::json::Place::ROOT, &mut |value, _| {
+            names.extend(value.as_str().filter(|text| is_image(text)).map(String::from));
+            true
+        });
+    }
+    names
+}

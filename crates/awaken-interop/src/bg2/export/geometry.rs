@@ -1,0 +1,139 @@
+//! Meshes as the poly lists of a model.
+
+use std::collections::HashMap;
+
+use awaken_assets::core::{Matrix, Result};
+use awaken_assets::records::MeshMaterial;
+use awaken_assets::{AssetId, MeshData, Table};
+use glam::{DMat3, DMat4, Vec3};
+
+use super::Exporter;
+use super::placed::Draw;
+use crate::bg2::carried::{self, CarriedMesh, CarriedModel, from_base64, image_names, unpack_uvs};
+use crate::bg2::mapping::Tiling;
+use crate::bg2::{Material, Model, PolyList};
+use crate::ids::Ids;
+use crate::primitives;
+
+/// bg2 2.x draws a list with fewer indices than this through 16-bit ones, however many vertices it has.
+const NARROWED_INDICES: usize = 65_535;
+
+impl Exporter<'_> {
+    /// A model of these meshes, each moved by its matrix.
+    pub(super) fn model(&mut self, lists: &[(Draw, Matrix)], source: Option<&CarriedModel>) -> Result<Model> {
+        let source = source.cloned().unwrap_or_default();
+        let projector = source.projector.as_deref().and_then(from_base64).map(Into::into);
+        let (version, joints, components) = (source.version, source.joints, source.components);
+        let mut model = Model { version, joints, components, projector, ..Model::default() };
+        let (mut names, mut shared) = (Ids::default(), HashMap::new());
+        for (draw, matrix) in lists {
+            let material_id = match self.project.get(&draw.mesh) {
+                Ok(MeshMaterial(id)) if draw.material.is_empty() => id,
+                _ => draw.material.clone(),
+            };
+            let (mut material, is_from_bg2) = self.material(&material_id)?;
+            let Some(mut list) = self.poly_list(&draw.mesh, Tiling::of(&material.surface()))? else { continue };
+            transform(&mut list, matrix);
+            // bg2 1.4 wants a material for each list, so only what was shared in bg2 is shared again.
+            let key = (material_id, draw.visible);
+            list.material = shared.get(&key).filter(|_| is_from_bg2).cloned().unwrap_or_else(|| {
+                let name = names.unique(&material.name());
+                material.set_name(&name);
+                if material.surface().visible != draw.visible {
+                    material.data_mut().put("visible", draw.visible);
+                }
+                model.materials.push(material);
+                name
+            });
+            shared.insert(key, list.material.clone());
+            model.poly_lists.push(list);
+        }
+        model.materials.extend(source.spare_materials);
+        self.write_carried(model.materials.iter().flat_map(Material::textures))?;
+        self.write_carried(model.components.iter().flatten().flat_map(image_names))?;
+        Ok(model)
+    }
+
+    fn poly_list(&mut self, id: &str, tiling: Tiling) -> Result<Option<PolyList>> {
+        let asset = AssetId::new(Table::Meshes, id);
+        let record = self.project.record(&asset);
+        let mesh = if record.is_some() { Some(self.project.get(id)?) } else { primitives::built_in(id) };
+        let Some(MeshData { positions, normals, uvs, indices, colors }) = mesh else {
+            self.leave_out(format!("{asset}, which the project lacks"));
+            return Ok(None);
+        };
+        if colors.is_some() {
+            self.leave_out(format!("the vertex colours of {asset}"));
+        }
+        let mut list = PolyList { name: id.to_owned(), positions, indices, ..PolyList::default() };
+        list.normals = normals.unwrap_or_default();
+        list.uv_sets[0] = uvs.into_iter().flatten().map(|uv| tiling.undo(uv)).collect();
+        match carried::read::<CarriedMesh>(record).map_err(|error| error.at(self.project.pointer_to(&asset)))? {
+            Some(carried) => self.restore(&mut list, carried, &asset),
+            None => complete(&mut list),
+        }
+        Ok(Some(list))
+    }
+
+    fn restore(&mut self, list: &mut PolyList, carried: CarriedMesh, asset: &AssetId) {
+        list.name = carried.name;
+        for (set, uvs) in list.uv_sets.iter_mut().skip(1).zip(carried.uv_sets.map(|text| unpack_uvs(&text))) {
+            if uvs.is_empty() || uvs.len() == list.positions.len() {
+                *set = uvs;
+            } else {
+                self.leave_out(format!("the light map coordinates of {asset}, which has other vertices now"));
+            }
+        }
+    }
+}
+
+/// Gives a list what the engines need in order to draw it.
+fn complete(list: &mut PolyList) {
+    if list.normals.is_empty() {
+        list.normals = smooth_normals(list);
+    }
+    list.uv_sets[0].resize(list.positions.len(), [0.0; 2]);
+    if list.indices.len() < NARROWED_INDICES && list.positions.len() > NARROWED_INDICES {
+        list.positions = picked(&list.positions, &list.indices);
+        list.normals = picked(&list.normals, &list.indices);
+        list.uv_sets[0] = picked(&list.uv_sets[0], &list.indices);
+        list.indices = (0..).take(list.indices.len()).collect();
+    }
+}
+
+fn picked<T: Copy>(values: &[T], indices: &[u32]) -> Vec<T> {
+    indices.iter().filter_map(|&index| values.get(index as usize)).copied().collect()
+}
+
+fn smooth_normals(list: &PolyList) -> Vec<[f32; 3]> {
+    let mut sums = vec![Vec3::ZERO; list.positions.len()];
+    for triangle in list.indices.as_chunks::<3>().0 {
+        let [a, b, c] =
+            triangle.map(|index| list.positions.get(index as usize).copied().map(Vec3::from).unwrap_or_default());
+        for &index in triangle {
+            sums.get_mut(index as usize).into_iter().for_each(|sum| *sum += (b - a).cross(c - a));
+        }
+    }
+    sums.into_iter().map(|sum| sum.normalize_or(Vec3::Y).into()).collect()
+}
+
+fn transform(list: &mut PolyList, matrix: &Matrix) {
+    if *matrix == Matrix::IDENTITY {
+        return;
+    }
+    let matrix = DMat4::from_cols_array(&matrix.0);
+    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = DMat3::from_mat4(matrix);
+    let is_mirrored = x.cross(y).dot(z) < 0.0;
+    // The cofactors turn normals as the inverse transpose does, and exist for a flattened mesh too.
+    let turn = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * if is_mirrored { -1.0 } else { 1.0 };
+    for position in &mut list.positions {
+        *position = matrix.transform_point3(Vec3::from(*position).into()).as_vec3().into();
+    }
+    for normal in &mut list.normals {
+        *normal =
+            (turn * Vec3::from(*normal).as_dvec3()).try_normalize().map_or(*normal, |turned| turned.as_vec3().into());
+    }
+    if is_mirrored {
+        list.indices.as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+    }
+}

@@ -1,0 +1,113 @@
+//! Materials and their textures.
+
+use awaken_assets::core::{Bytes, Result};
+use awaken_assets::records::{self, AlphaMode};
+use awaken_assets::{AssetId, Table, TexturePng};
+
+use super::Exporter;
+use super::nodes::file_stem;
+use crate::bg2::carried::{self, CarriedMaterial, fingerprint};
+use crate::bg2::{Map, Material, Surface};
+use crate::ids::stem;
+
+const GREEN: u8 = 1;
+const BLUE: u8 = 2;
+
+impl Exporter<'_> {
+    /// The material with this id, and whether it came from bg2. Any other id gives a plain white one.
+    pub(super) fn material(&mut self, id: &str) -> Result<(Material, bool)> {
+        if let Some(known) = self.materials.get(id) {
+            return Ok(known.clone());
+        }
+        let asset = AssetId::new(Table::Materials, id);
+        let made = match self.project.record(&asset) {
+            Some(record) => {
+                let carried = carried::read(Some(record)).map_err(|error| error.at(self.project.pointer_to(&asset)))?;
+                self.convert(id, &self.project.get(id)?, carried.unwrap_or_default())?
+            }
+            None => {
+                if !id.is_empty() {
+                    self.leave_out(format!("the material {id:?}, which is a hook material or is missing"));
+                }
+                (Material::new("default", &Surface::default())?, false)
+            }
+        };
+        self.materials.insert(id.to_owned(), made.clone());
+        Ok(made)
+    }
+
+    fn convert(
+        &mut self,
+        id: &str,
+        material: &records::Material,
+        carried: CarriedMaterial,
+    ) -> Result<(Material, bool)> {
+        let mode = &material.alpha_mode;
+        // bg2 cuts alpha off in every mode.
+        let has_cutoff = *mode == AlphaMode::Mask || (carried.source.is_some() && *mode == carried.alpha_mode);
+        let mut surface = Surface {
+            color: material.color,
+            metalness: material.metalness,
+            roughness: material.roughness,
+            emission: material.emissive,
+            transparent: *mode == AlphaMode::Blend,
+            alpha_cutoff: if has_cutoff { material.alpha_cutoff } else { 0.0 },
+            double_sided: material.double_sided,
+            ..carried.source.as_ref().map(Material::surface).unwrap_or_default()
+        };
+        let fields = [
+            ("albedo", &material.albedo, vec![(&mut surface.color_map, 0)]),
+            ("normal", &material.normal, vec![(&mut surface.normal_map, 0)]),
+            ("occlusion", &material.occlusion, vec![(&mut surface.occlusion_map, 0)]),
+            ("emissiveMap", &material.emissive_map, vec![(&mut surface.emission_map, 0)]),
+            (
+                "metalRough",
+                &material.metal_rough,
+                vec![(&mut surface.roughness_map, GREEN), (&mut surface.metalness_map, BLUE)],
+            ),
+        ];
+        for (key, texture, maps) in fields {
+            self.update_maps(texture, carried.textures.get(key), maps);
+        }
+        let Some(mut source) = carried.source else {
+            return Ok((Material::new(if material.name.is_empty() { id } else { &material.name }, &surface)?, false));
+        };
+        source.set_surface(&surface)?;
+        source.set_name(&material.name);
+        Ok((source, true))
+    }
+
+    /// Points `maps` at the texture `id`, unless that is still what the import made of their own files.
+    fn update_maps(&mut self, id: &str, imported: Option<&String>, maps: Vec<(&mut Option<Map>, u8)>) {
+        let png = self.png(id);
+        let has_files = maps.iter().flat_map(|(map, _)| &**map).all(|map| self.carried.files.contains_key(&map.file));
+        if png.as_deref().map(fingerprint).as_ref() == imported && (has_files || png.is_none()) {
+            return;
+        }
+        let name = match &maps[..] {
+            [(Some(old), _)] if imported.is_some() => stem(&old.file),
+            _ => id,
+        };
+        let file = png.map(|png| self.texture_file(id, name, png));
+        for (map, channel) in maps {
+            if map.as_ref().map(|map| &map.file) != file.as_ref() {
+                *map = file.clone().map(|file| Map { file, channel, uv_set: 0 });
+            }
+        }
+    }
+
+    fn png(&mut self, id: &str) -> Option<Bytes> {
+        let texture = Some(id).filter(|id| !id.is_empty()).map(|id| self.project.get::<TexturePng>(id))?;
+        let texture = texture.map_err(|error| self.leave_out(format!("textures:{id}: {}", error.diagnostic().message)));
+        Some(texture.ok()?.png)
+    }
+
+    fn texture_file(&mut self, id: &str, name: &str, png: Bytes) -> String {
+        let write = || {
+            let file = format!("{}.png", self.image_names.unique(&file_stem(name)));
+            self.beside.insert(&file, png);
+            file
+        };
+        self.textures.entry(id.to_owned()).or_insert_with(write).clone()
+    }
+}

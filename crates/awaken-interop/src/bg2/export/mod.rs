@@ -1,0 +1,121 @@
+//! From a project to a scene with its models, or to one model.
+
+mod geometry;
+mod materials;
+mod nodes;
+mod placed;
+
+use std::collections::{BTreeSet, HashMap};
+
+use awaken_assets::ProjectBundle;
+use awaken_assets::core::{self, Context, Diagnostic, Error, Matrix, Outcome, Result};
+
+use super::carried::{self, CarriedScene};
+use super::{Material, Scene, block_on};
+use crate::codes::NOT_CONVERTED;
+use crate::ids::{Ids, stem};
+use crate::{Export, ExportOptions, MemoryFiles};
+use placed::Placed;
+
+/// Converts one scene of a project to a `.vitscnj` file, with `.vwglb` models and textures beside it.
+pub fn from_project(project: &ProjectBundle, options: &ExportOptions, context: &Context) -> Result<Outcome<Export>> {
+    let (mut exporter, placed) = Exporter::new(project, options)?;
+    let mut scene = Scene::new(exporter.nodes(&placed, context)?);
+    scene.header = exporter.carried.header.take().unwrap_or(scene.header);
+    let text = block_on(scene.save(&mut exporter.beside))?;
+    Ok(exporter.finish(text.into_bytes()))
+}
+
+/// Converts all that one scene of a project draws to one model, in world space, with its textures beside it.
+pub fn model_from_project(
+    project: &ProjectBundle,
+    options: &ExportOptions,
+    context: &Context,
+) -> Result<Outcome<Export>> {
+    let (mut exporter, placed) = Exporter::new(project, options)?;
+    let phase = context.phase("Joining meshes", placed.len());
+    let mut ancestors: Vec<(Matrix, bool)> = Vec::new();
+    let mut lists = Vec::new();
+    for each in &placed {
+        ancestors.truncate(each.depth);
+        let (outer, is_active) = ancestors.last().copied().unwrap_or((Matrix::IDENTITY, true));
+        let (world, is_active) = (outer * each.local, is_active && each.entity.is_active());
+        ancestors.push((world, is_active));
+        lists.extend(each.draws.iter().map(|draw| (draw.shown_if(is_active), world)));
+        exporter.leave_out_node_components(each);
+        phase.advance();
+    }
+    let mut sources = placed.iter().filter_map(|each| each.carried.model.as_ref());
+    let source = sources.next().filter(|_| sources.next().is_none());
+    if source.is_none() && placed.iter().any(|each| each.carried.model.is_some()) {
+        exporter.leave_out("the joints and components of the models that are joined");
+    }
+    let model = exporter.model(&lists, source)?;
+    if model.poly_lists.is_empty() {
+        let message =
+            "the scene draws no mesh, and a bg2 model needs one; convert it to .vitscnj, or name another scene";
+        return Err(Error::new(core::codes::NOT_FOUND, message));
+    }
+    Ok(exporter.finish(model.encode()?))
+}
+
+struct Exporter<'a> {
+    project: &'a ProjectBundle,
+    carried: CarriedScene,
+    beside: MemoryFiles,
+    left_out: BTreeSet<String>,
+    model_names: Ids,
+    image_names: Ids,
+    /// The name of each model written so far, by all that it is made from.
+    models: HashMap<String, Option<String>>,
+    /// By id, and whether each came from bg2.
+    materials: HashMap<String, (Material, bool)>,
+    /// The file of each texture written so far, by id.
+    textures: HashMap<String, String>,
+}
+
+impl<'a> Exporter<'a> {
+    fn new(project: &'a ProjectBundle, options: &ExportOptions) -> Result<(Exporter<'a>, Vec<Placed>)> {
+        let carried =
+            carried::read::<CarriedScene>(project.setting("plugins")).map_err(|error| error.at("/plugins"))?;
+        let mut exporter = Exporter {
+            project,
+            carried: carried.unwrap_or_default(),
+            beside: MemoryFiles::default(),
+            left_out: BTreeSet::new(),
+            model_names: Ids::default(),
+            image_names: Ids::default(),
+            models: HashMap::new(),
+            materials: HashMap::new(),
+            textures: HashMap::new(),
+        };
+        for path in exporter.carried.files.keys().filter(|path| path.to_lowercase().ends_with(".png")) {
+            exporter.image_names.unique(stem(path));
+        }
+        let (_, scene) = options.scene_of(project)?;
+        let placed = exporter.place(&scene)?;
+        Ok((exporter, placed))
+    }
+
+    fn leave_out(&mut self, what: impl Into<String>) {
+        self.left_out.insert(what.into());
+    }
+
+    /// Writes those of these files that rode along.
+    fn write_carried(&mut self, paths: impl IntoIterator<Item = String>) -> Result<()> {
+        for path in paths.into_iter().filter(|path| carried::is_image(path)) {
+            if let Some(file) = self.carried.files.get_mut(&path).filter(|text| !text.is_empty()).map(std::mem::take) {
+                match carried::from_base64(&file) {
+                    Some(file) => block_on(super::Writer::write(&mut self.beside, &path, file.into()))?,
+                    None => self.leave_out(format!("the file {path:?}, whose copy in the project is damaged")),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self, main: Vec<u8>) -> Outcome<Export> {
+        let warning = |what| Diagnostic::warning(NOT_CONVERTED, format!("left out: {what}"));
+        Outcome::new(Export { main, beside: self.beside }, self.left_out.into_iter().map(warning).collect())
+    }
+}

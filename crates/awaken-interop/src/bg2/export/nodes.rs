@@ -1,0 +1,139 @@
+//! Entities as nodes.
+
+use awaken_assets::core::components as awaken;
+use awaken_assets::core::{Context, Field, Matrix, Result};
+
+use super::Exporter;
+use super::placed::Placed;
+use crate::bg2::carried::image_names;
+use crate::bg2::mapping::{restored, write_camera, write_light};
+use crate::bg2::{AnyComponent, Camera, Component, Drawable, Light, Node, SceneData, Serializable, Transform};
+
+/// Each level of nodes is two of JSON; the rest of the default depth limit is left to components.
+const MOST_LEVELS: usize = 112;
+const MOST_NAME_BYTES: usize = 120;
+
+impl Exporter<'_> {
+    /// The tree. What nests too deep for a file hangs from the deepest node that does not, and stays where it was.
+    pub(super) fn nodes(&mut self, placed: &[Placed], context: &Context) -> Result<Vec<Node>> {
+        let phase = context.phase("Converting entities", placed.len());
+        let (mut roots, mut open) = (Vec::new(), Vec::new());
+        let mut too_deep: Vec<(Matrix, bool)> = Vec::new();
+        let mut has_camera =
+            placed.iter().any(|each| carries::<Camera>(each) && each.entity.component("Camera").is_some());
+        for each in placed {
+            too_deep.truncate(each.depth.saturating_sub(MOST_LEVELS));
+            let (mut local, mut enabled) = (each.local, each.entity.is_active());
+            if let Some(&(outer, is_enabled)) = too_deep.last() {
+                (local, enabled) = (outer * local, enabled && is_enabled);
+                self.leave_out(format!("parents more than {MOST_LEVELS} levels down; their entities stay in place"));
+            }
+            if each.depth >= MOST_LEVELS {
+                too_deep.push((local, enabled));
+            }
+            close_to(each.depth.min(MOST_LEVELS), &mut open, &mut roots);
+            let components = self.components(each, local, &mut has_camera)?;
+            open.push(Node {
+                enabled,
+                steady: each.entity.is_static(),
+                components: components.into_iter().map(AnyComponent::from).collect(),
+                rest: each.carried.fields.clone().unwrap_or_default(),
+                ..Node::new(each.entity.name())
+            });
+            phase.advance();
+        }
+        close_to(0, &mut open, &mut roots);
+        Ok(roots)
+    }
+
+    fn components(&mut self, placed: &Placed, local: Matrix, has_camera: &mut bool) -> Result<Vec<SceneData>> {
+        let mut components = placed.carried.components.clone().unwrap_or_default();
+        self.write_carried(components.iter().flat_map(image_names))?;
+        let is_placed =
+            local != Matrix::IDENTITY || carries::<Transform>(placed) || placed.carried.components.is_none();
+        patch::<Transform, _>(&mut components, is_placed.then_some(Transform::new(local)), |transform, data| {
+            let is_same = carries::<Transform>(placed) && restored(data).as_ref() == Ok(transform);
+            if is_same { Ok(()) } else { transform.serialize(data) }
+        })?;
+        patch::<Light, _>(&mut components, placed.entity.get()?, write_light)?;
+        patch::<Camera, awaken::Camera>(&mut components, placed.entity.get()?, |camera, data| {
+            if camera.follow.is_some() {
+                self.leave_out("what cameras follow");
+            }
+            if !carries::<Camera>(placed) {
+                Camera::default().serialize(data)?;
+            }
+            write_camera(&awaken::Camera { follow: None, ..camera.clone() }, data)?;
+            if !std::mem::replace(has_camera, true) {
+                data.put("isMain", true);
+            }
+            Ok(())
+        })?;
+        // A Drawable whose model was missing on the way in has nothing to be compared with, and stays.
+        if placed.carried.model.is_some() || !placed.draws.is_empty() {
+            patch::<Drawable, _>(&mut components, self.model_file(placed)?, |name, data| data.set("name", name))?;
+        }
+        Ok(components)
+    }
+
+    /// Writes the model that a node draws, unless an equal one is written, and gives its name.
+    fn model_file(&mut self, placed: &Placed) -> Result<Option<String>> {
+        let Some(first) = placed.draws.first() else { return Ok(None) };
+        let key = format!("{:?}{}", placed.draws, placed.carried.model.to_json()?);
+        if let Some(name) = self.models.get(&key) {
+            return Ok(name.clone());
+        }
+        let lists = Vec::from_iter(placed.draws.iter().map(|draw| (draw.clone(), Matrix::IDENTITY)));
+        let model = self.model(&lists, placed.carried.model.as_ref())?;
+        let drawable = placed.carried.components.iter().flatten().rfind(|data| data.type_name() == Drawable::TYPE);
+        let wanted = drawable.and_then(|data| data.find("name")).unwrap_or_else(|| first.mesh.clone());
+        let name = (!model.poly_lists.is_empty()).then(|| self.model_names.unique(&file_stem(&wanted)));
+        if let Some(name) = &name {
+            self.beside.insert(format!("{name}.vwglb"), model.encode()?);
+        }
+        self.models.insert(key, name.clone());
+        Ok(name)
+    }
+}
+
+fn carries<C: Component>(placed: &Placed) -> bool {
+    placed.carried.components.iter().flatten().any(|data| data.type_name() == C::TYPE)
+}
+
+/// Writes `value` into the last component of type `C`, or into a new one; without a value, removes that type.
+fn patch<C: Component, T>(
+    components: &mut Vec<SceneData>,
+    value: Option<T>,
+    write: impl FnOnce(&T, &mut SceneData) -> Result<()>,
+) -> Result<()> {
+    let Some(value) = value else {
+        components.retain(|data| data.type_name() != C::TYPE);
+        return Ok(());
+    };
+    match components.iter_mut().rfind(|data| data.type_name() == C::TYPE) {
+        Some(data) => write(&value, data),
+        None => write(&value, components.push_mut(SceneData::of_type(C::TYPE))),
+    }
+}
+
+/// Ends the open nodes until `depth` are left, each becoming a child of the one before it.
+fn close_to(depth: usize, open: &mut Vec<Node>, roots: &mut Vec<Node>) {
+    while open.len() > depth
+        && let Some(node) = open.pop()
+    {
+        open.last_mut().map_or(&mut *roots, |parent| &mut parent.children).push(node);
+    }
+}
+
+/// `name` as bg2 1.4 would save it: with nothing that some file system refuses.
+pub(super) fn file_stem(name: &str) -> String {
+    let is_refused = |character: char| character.is_control() || r#"/?<>\:*|"[](){}"#.contains(character);
+    let name = name[..name.floor_char_boundary(MOST_NAME_BYTES)].replace(is_refused, "-");
+    let name = name.trim_start_matches('.').trim_end_matches(['.', ' ']);
+    let first_part = name.split('.').next().unwrap_or_default().to_lowercase();
+    let is_device = match first_part.as_bytes() {
+        [b'c', b'o', b'm', digit] | [b'l', b'p', b't', digit] => digit.is_ascii_digit(),
+        other => matches!(other, b"" | b"con" | b"prn" | b"aux" | b"nul"),
+    };
+    if is_device { format!("_{name}") } else { name.to_owned() }
+}

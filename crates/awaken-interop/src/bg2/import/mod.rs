@@ -1,0 +1,117 @@
+//! From a scene or model to a project.
+//!
+//! The import goes on past each problem and records it, so that validating a file is importing it.
+
+mod images;
+mod models;
+mod nodes;
+
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use awaken_assets::core::{self, Context, Diagnostic, Field, Json, Outcome, Result, SceneEntity, Severity, json};
+use awaken_assets::{Asset, AssetId, ProjectBundle};
+
+use super::carried::{self, CarriedScene};
+use super::{Scene, is_model};
+use crate::Files;
+use crate::codes::NOT_CONVERTED;
+use crate::ids::{Ids, readable};
+
+/// Converts a scene or a model to a project with one scene, called `name`.
+///
+/// `files` gives the models and textures that it names; one that is missing is a warning.
+pub fn to_project(file: &[u8], name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
+    let imported = import(file, name, files, context)?;
+    match imported.diagnostics.iter().find(|found| found.severity == Severity::Error) {
+        Some(error) => Err(error.clone().into()),
+        None => Ok(imported),
+    }
+}
+
+/// Every problem of a scene or a model, and of the models and textures that it names.
+pub fn validate(file: &[u8], files: &dyn Files, context: &Context) -> Vec<Diagnostic> {
+    let mut found =
+        import(file, "model", files, context).map_or_else(|error| vec![error.into()], |all| all.diagnostics);
+    found.retain(|found| ![NOT_CONVERTED, awaken_assets::codes::COARSE_UVS].contains(&found.code));
+    found
+}
+
+fn import(file: &[u8], name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
+    let mut import = Import {
+        files,
+        context,
+        project: ProjectBundle::with_scene(name, core::Scene::new([])),
+        entities: Vec::new(),
+        carried: CarriedScene::default(),
+        diagnostics: Vec::new(),
+        ids: BTreeMap::new(),
+        models: HashMap::new(),
+        materials: HashMap::new(),
+        image_files: HashMap::new(),
+        textures: HashMap::new(),
+    };
+    if is_model(file) || file.starts_with(&[0]) {
+        import.lone_model(file, name)?;
+    } else {
+        let scene = Scene::decode(file, context)?.report_to(&mut import.diagnostics);
+        import.scene(scene)?;
+        locate_own(file, &mut import.diagnostics);
+    }
+    let Import { mut project, entities, carried, diagnostics, .. } = import;
+    project.set_scene(name, core::Scene::new(entities))?;
+    if carried != CarriedScene::default() {
+        project.set_setting("plugins", Json::object([(carried::KEY, carried.to_json()?)]));
+    }
+    Ok(Outcome::new(project, diagnostics))
+}
+
+/// Gives a line and column to what was found in the scene file itself.
+fn locate_own(file: &[u8], diagnostics: &mut [Diagnostic]) {
+    let is_own = |found: &Diagnostic| found.file.is_none() && !found.pointer.is_empty();
+    diagnostics.sort_by_key(|found| !is_own(found));
+    let (own, _) = diagnostics.split_at_mut(diagnostics.partition_point(is_own));
+    json::locate(file, own);
+}
+
+struct Import<'a> {
+    files: &'a dyn Files,
+    context: &'a Context,
+    project: ProjectBundle,
+    entities: Vec<SceneEntity>,
+    carried: CarriedScene,
+    diagnostics: Vec<Diagnostic>,
+    ids: BTreeMap<&'static str, Ids>,
+    /// By the name that a Drawable gives; `None` for one that could not be read.
+    models: HashMap<String, Option<Rc<models::Drawn>>>,
+    /// Ids, by the text of the bg2 material.
+    materials: HashMap<String, String>,
+    /// By path; `None` for one that could not be read.
+    image_files: HashMap<String, Option<core::Bytes>>,
+    /// By what each was made from.
+    textures: HashMap<String, Option<images::Stored>>,
+}
+
+impl Import<'_> {
+    /// Adds an asset under a new id that resembles `name`, with what rides along in its record.
+    fn add<T: Asset>(&mut self, name: &str, asset: &T, carried: Option<Json>) -> Result<String> {
+        let id = self.ids.entry(T::TABLE.key()).or_default().unique(&readable(name, "unnamed"));
+        let about = |mut found: Diagnostic| {
+            (found.message, found.pointer) = (format!("{name:?}: {}", found.message), String::new());
+            found
+        };
+        let encoded = asset.encode(None, &self.context.limits).map_err(|error| about(error.into()))?;
+        self.diagnostics.extend(encoded.diagnostics.into_iter().map(about));
+        let mut record = encoded.value;
+        if let Some(carried) = carried {
+            record.set(carried::KEY, carried);
+        }
+        self.project.set_record(&AssetId::new(T::TABLE, &id), record)?;
+        Ok(id)
+    }
+
+    /// The value; or else nothing, with the error recorded.
+    fn recorded<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.diagnostics.push(error.into())).ok()
+    }
+}

@@ -1,0 +1,163 @@
+//! Poly lists as meshes, and their materials.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use awaken_assets::MeshData;
+use awaken_assets::core::{Diagnostic, Field, Result};
+use awaken_assets::records::{self, AlphaMode};
+
+use super::Import;
+use crate::bg2::carried::{CarriedMaterial, CarriedMesh, CarriedModel, image_names, pack_uvs, to_base64};
+use crate::bg2::components::MODEL_EXTENSIONS;
+use crate::bg2::mapping::Tiling;
+use crate::bg2::model::beside;
+use crate::bg2::protocol::is_absent;
+use crate::bg2::{Material, Model, PolyList, Surface, codes};
+use crate::codes::{MISSING_FILE, NOT_CONVERTED};
+use crate::ids::stem;
+
+/// A model whose assets are in the project.
+pub(super) struct Drawn {
+    pub(super) parts: Vec<Part>,
+    pub(super) carried: CarriedModel,
+}
+
+/// One of its poly lists.
+pub(super) struct Part {
+    pub(super) name: String,
+    pub(super) mesh: String,
+    pub(super) material: String,
+    pub(super) visible: bool,
+}
+
+impl Import<'_> {
+    /// The model that a Drawable names, converted once however often it is drawn.
+    pub(super) fn named_model(&mut self, name: String) -> Option<Rc<Drawn>> {
+        if !self.models.contains_key(&name) {
+            let drawn = self.find_model(&name).map(Rc::new);
+            self.models.insert(name.clone(), drawn);
+        }
+        self.models.get(&name)?.clone()
+    }
+
+    fn find_model(&mut self, name: &str) -> Option<Drawn> {
+        let mut absence = None;
+        for path in MODEL_EXTENSIONS.map(|extension| format!("{name}.{extension}")) {
+            let file = match self.files.read(&path) {
+                Err(error) if is_absent(&error) => {
+                    absence = Some(error.kind()).filter(|&kind| kind != MISSING_FILE).map(|_| error);
+                    continue;
+                }
+                read => read,
+            };
+            let first_new = self.diagnostics.len();
+            let drawn = file.and_then(|file| self.model(&file, name));
+            let drawn = self.recorded(drawn);
+            self.diagnostics
+                .iter_mut()
+                .skip(first_new)
+                .for_each(|found| _ = found.file.get_or_insert(path.clone().into()));
+            return drawn;
+        }
+        let missing =
+            || format!("there is no model \"{name}.bg2\" or \"{name}.vwglb\" in this file's folder; put it there");
+        self.diagnostics.push(match absence {
+            Some(outside) => Diagnostic::warning(outside.kind(), &outside.diagnostic().message),
+            None => Diagnostic::warning(MISSING_FILE, missing()),
+        });
+        None
+    }
+
+    /// `name` is the model's path from the scene, without its extension.
+    pub(super) fn model(&mut self, file: &[u8], name: &str) -> Result<Drawn> {
+        let mut model = Model::decode(file, self.context)?.report_to(&mut self.diagnostics);
+        model.materials.iter_mut().for_each(|material| material.rename_textures(|file| beside(name, file)));
+        let by_name: HashMap<String, &Material> =
+            model.materials.iter().rev().map(|each| (each.name(), each)).collect();
+        let file_name = format!("{name}.vwglb");
+        let mut parts = Vec::with_capacity(model.poly_lists.len());
+        for list in &model.poly_lists {
+            // Named after the model, so that two models do not clash in one project.
+            let asset_name = match model.poly_lists.len() {
+                1 => stem(&file_name).to_owned(),
+                _ => format!("{} {}", stem(&file_name), list.name),
+            };
+            parts.push(self.part(list, by_name.get(&list.material).copied(), &asset_name)?);
+        }
+        let used: HashSet<&String> = model.poly_lists.iter().map(|list| &list.material).collect();
+        model.materials.retain(|material| !used.contains(&material.name()));
+        self.carry_files(model.materials.iter().flat_map(Material::textures));
+        self.carry_files(model.components.iter().flatten().flat_map(image_names));
+        let carried = CarriedModel {
+            version: model.version,
+            joints: model.joints,
+            components: model.components,
+            projector: model.projector.as_deref().map(to_base64),
+            spare_materials: model.materials,
+            ..Default::default()
+        };
+        Ok(Drawn { parts, carried })
+    }
+
+    fn part(&mut self, list: &PolyList, material: Option<&Material>, asset_name: &str) -> Result<Part> {
+        if material.is_none() {
+            let cause =
+                format!("poly list {:?} names the material {:?}, which the model lacks", list.name, list.material);
+            self.diagnostics.push(Diagnostic::warning(codes::MISSING_MATERIAL, format!("{cause}; add it")));
+        }
+        let [uvs, second, third, reserved @ ..] = &list.uv_sets;
+        if reserved.iter().any(|uvs| !uvs.is_empty()) {
+            let message = format!("UV sets 3 and 4 of poly list {:?} are left out", list.name);
+            self.diagnostics.push(Diagnostic::warning(NOT_CONVERTED, message));
+        }
+        let surface = material.map(Material::surface).unwrap_or_default();
+        let tiling = Tiling::of(&surface);
+        let mesh = MeshData {
+            positions: list.positions.clone(),
+            normals: Some(list.normals.clone()).filter(|normals| !normals.is_empty()),
+            uvs: (!uvs.is_empty()).then(|| uvs.iter().map(|&uv| tiling.apply(uv)).collect()),
+            indices: list.indices.clone(),
+            colors: None,
+        };
+        let uv_sets = [pack_uvs(second), pack_uvs(third)];
+        let carried = CarriedMesh { name: list.name.clone(), uv_sets, ..Default::default() };
+        Ok(Part {
+            name: list.name.clone(),
+            mesh: self.add(asset_name, &mesh, Some(carried.to_json()?))?,
+            material: material
+                .map(|source| self.material(source, &surface, asset_name))
+                .transpose()?
+                .unwrap_or_default(),
+            visible: surface.visible,
+        })
+    }
+
+    fn material(&mut self, source: &Material, surface: &Surface, name: &str) -> Result<String> {
+        let text = source.data().as_json().to_string();
+        if let Some(id) = self.materials.get(&text) {
+            return Ok(id.clone());
+        }
+        let mut material = records::Material {
+            name: source.name(),
+            color: surface.color,
+            roughness: surface.roughness,
+            metalness: surface.metalness,
+            emissive: surface.emission,
+            alpha_cutoff: surface.alpha_cutoff,
+            double_sided: surface.double_sided,
+            ..Default::default()
+        };
+        let mut carried = CarriedMaterial { source: Some(source.clone()), ..Default::default() };
+        let has_holes = self.fill_textures(source, surface, &mut material, &mut carried);
+        material.alpha_mode = match surface.transparent {
+            true => AlphaMode::Blend,
+            false if has_holes && surface.alpha_cutoff > 0.0 => AlphaMode::Mask,
+            false => AlphaMode::Opaque,
+        };
+        carried.alpha_mode = material.alpha_mode.clone();
+        let id = self.add(name, &material, Some(carried.to_json()?))?;
+        self.materials.insert(text, id.clone());
+        Ok(id)
+    }
+}
