@@ -11,6 +11,7 @@ mod files;
 mod folder;
 mod gltf;
 mod project;
+mod report;
 mod safety;
 mod suite;
 mod table;
@@ -38,6 +39,7 @@ const MODULES: &[Module] = &[
     ("diff", diff::check),
     ("gltf", gltf::check),
     ("bg2", bg2::check),
+    ("report", report::check),
     ("yugma", yugma::check),
     ("safety", safety::check),
     ("extremes", extremes::check),

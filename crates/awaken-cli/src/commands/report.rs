@@ -1,13 +1,64 @@
-//! Not built yet.
+//! `awaken report`
 
-use awaken_assets::core::Result;
+use std::path::{Path, PathBuf};
 
-use crate::reply::Reply;
+use awaken_assets::core::{Error, Result};
+use awaken_assets::files;
+
+use crate::formats::Input;
+use crate::opened::DryRun;
+use crate::reply::{Reply, path_json};
 use crate::shell::Shell;
+use crate::{codes, report};
 
+/// Write one HTML page that shows a project: its sizes, textures, scenes and problems, and why each asset ships
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "Example:\n  awaken report game.awaken -o report.html")]
+pub(crate) struct Args {
+    /// A project, a project folder, or any file that converts to a project
+    project: PathBuf,
+    /// The page to write [default: <PROJECT>.report.html, beside the project]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    write: DryRun,
+}
 
-pub(super) fn run(_: Args, _: &mut Shell) -> Result<Reply> {
-    Err(super::not_built())
+pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
+    let context = shell.context_for(&args.project)?;
+    let input = Input::read(&args.project, &context)?;
+    let output = args.output.map_or_else(|| default_output(&input), Ok)?;
+    refuse_to_replace_other_work(&output)?;
+    let opened = input.open(&context).map_err(|error| error.in_file(&args.project))?;
+    let page = report::page(&name_of(&input.path)?, opened, &context);
+    let written = files::write_with(&output, args.write.options(), |out| Ok(out.write_all(page.as_bytes())?))?;
+    let mut reply = Reply::default();
+    args.write.tell(&mut reply, &output, &written);
+    reply.set("file", path_json(&output));
+    reply.set("bytes", page.len());
+    Ok(reply)
+}
+
+/// A path such as `.` has no name until it is resolved.
+fn with_a_name(path: &Path) -> Result<PathBuf> {
+    Ok(if path.file_name().is_some() { path.to_owned() } else { path.canonicalize()? })
+}
+
+fn name_of(path: &Path) -> Result<String> {
+    Ok(with_a_name(path)?.file_name().unwrap_or_default().to_string_lossy().into_owned())
+}
+
+fn default_output(input: &Input) -> Result<PathBuf> {
+    let named = Input { path: with_a_name(&input.path)?, bytes: input.bytes.clone() };
+    Ok(named.path.with_file_name(format!("{}.report.html", named.stem())))
+}
+
+/// A slip such as `-o game.awaken` must not cost anyone their project.
+fn refuse_to_replace_other_work(output: &Path) -> Result<()> {
+    let is_page = |end: &std::ffi::OsStr| end.eq_ignore_ascii_case("html") || end.eq_ignore_ascii_case("htm");
+    if output.is_file() && !output.extension().is_some_and(is_page) {
+        let message = "it exists and is not named as a web page; pick a name that ends in .html";
+        return Err(Error::new(codes::FILE_EXISTS, message).in_file(output));
+    }
+    Ok(())
 }

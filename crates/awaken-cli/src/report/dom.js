@@ -1,0 +1,78 @@
+// The few parts that the page is built from.
+//
+// Invariant: a string becomes a text node and never markup, so no name in a project can be anything but text.
+
+const PAGE_SIZE = 24;
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ */
+export function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children);
+  return made;
+}
+
+/** @param {string} selector */
+export function find(selector) {
+  return /** @type {HTMLElement} */ (document.querySelector(selector));
+}
+
+/** @param {number} count */
+export function number(count) {
+  return count.toLocaleString("en");
+}
+
+/** @param {number} bytes */
+export function size(bytes) {
+  const units = ["B", "kB", "MB", "GB"];
+  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), units.length - 1);
+  return `${(bytes / 1000 ** power).toFixed(power ? 1 : 0)} ${units[power]}`;
+}
+
+/**
+ * @param {string} label
+ * @param {(query: string) => void} search is given the text in lower case
+ */
+export function searchBox(label, search) {
+  const box = Object.assign(element("input", ""), { type: "search", placeholder: label, ariaLabel: label });
+  box.addEventListener("input", () => search(box.value.trim().toLowerCase()));
+  return box;
+}
+
+/**
+ * A list that draws a page of its items at a time, with a search box when it is long.
+ * @template Item
+ * @param {Item[]} items
+ * @param {{ draw: (item: Item) => Node, text: (item: Item) => string, empty: string }} how
+ */
+export function list(items, { draw, text, empty }) {
+  if (!items.length) return element("p", "quiet", empty);
+  const drawn = element("div", "items");
+  const more = element("button", "more");
+  const nothing = element("p", "quiet", "Nothing matches.");
+  let found = items;
+
+  function drawPage() {
+    const start = drawn.childElementCount;
+    drawn.append(...found.slice(start, start + PAGE_SIZE).map(draw));
+    const left = found.length - drawn.childElementCount;
+    more.textContent = `Show more (${number(left)} left)`;
+    more.hidden = left === 0;
+    nothing.hidden = found.length > 0;
+  }
+
+  const box = searchBox("Search", (query) => {
+    found = items.filter((item) => text(item).toLowerCase().includes(query));
+    drawn.replaceChildren();
+    drawPage();
+  });
+  const controls = Object.assign(element("div", "controls", box), { hidden: items.length <= 12 });
+  more.addEventListener("click", drawPage);
+  drawPage();
+  return element("div", "", controls, drawn, nothing, more);
+}
