@@ -121,8 +121,7 @@ impl<'a> Merge<'a> {
             let missing = self.missing();
             let mut has_grown = false;
             for (reference, source) in &missing {
-                let may_ask = matches!(source.sort, Sort::Asset | Sort::Media(_));
-                if may_ask
+                if source.sort != Sort::Package
                     && provider(&self.project, &reference.to).is_none()
                     && asked.insert(reference.to.clone())
                     && let Some(answer) = resolve(reference)?

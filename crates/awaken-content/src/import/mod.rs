@@ -70,7 +70,7 @@ pub fn import(project: &mut ProjectBundle, files: &[Incoming], options: &ImportO
 }
 
 /// [`import`], which asks `resolve` once for each asset that is needed and is neither in the project nor in `files`.
-/// It never asks on behalf of a package or a model, which are meant to be whole.
+/// It never asks on behalf of a package, which is meant to be whole.
 pub fn import_with(
     project: &mut ProjectBundle,
     files: &[Incoming],

@@ -104,6 +104,8 @@ fn a_model_becomes_a_prefab() {
     sandbox.awaken(&["convert", "demo.awaken", "isle.glb"]).exits(0);
     let first = import(&sandbox, &["new.awaken", "isle.glb"]);
     assert_eq!(first["added"][0], "prefabs:isle");
-    assert_eq!(first["unresolved"], json!([]));
-    assert_eq!(import(&sandbox, &["new.awaken", "isle.glb"])["identical"], first["added"]);
+    assert!(first["unresolved"].to_string().contains("scripts:pickup"));
+    sandbox.awaken(&["export", "demo.awaken", "*", "-o", "all.awakenpkg"]).exits(0);
+    let second = import(&sandbox, &["new.awaken", "isle.glb", "--search", "all.awakenpkg"]);
+    assert_eq!((&second["identical"], &second["unresolved"]), (&first["added"], &json!([])));
 }
