@@ -77,8 +77,8 @@ pub(crate) fn read_leniently(file: Bytes, context: &Context) -> Result<Outcome<S
     let mut found = Vec::new();
     let root = read_root(&file, &context.limits)?.report_to(&mut found);
     check_version(root.get("version").map_or(Ok(1), u32::read).map_err(|error| error.at("/version"))?)?;
-    if root.get("scene").is_none_or(|scene| Scene::read(scene).is_err()) {
-        return Err(not_a_ship_file("it has no scene to start with"));
+    if !is_ship_json(&root) {
+        return Err(not_a_ship_file("it has no scene to start with, or is tagged as a content file"));
     }
     let mut document = Document::new(root, &context.limits)?;
     for convert in [decode_base64, pack_clips, migrate_scenes] {

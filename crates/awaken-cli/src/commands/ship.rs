@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use awaken_assets::core::{Error, Json, Result, Severity};
+use awaken_assets::core::{Error, Json, Limits, Result, Severity, json};
 use awaken_assets::ship::{self, ShipFormat, Shipped, TextureFormat};
 use awaken_assets::typescript::TypeScriptCompiler;
 use awaken_assets::{AssetId, Pattern, SceneFile, ShipOptions, Table, files, is_project};
@@ -89,7 +89,7 @@ fn parse_size(text: &str) -> Result<u64, String> {
 
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let Opened { project, context, .. } = Opened::open(&args.project, shell)?;
-    check_output(&args.output, &args.project)?;
+    check_output(&args.output)?;
     let mut options = args.selection.into_options();
     options.compiler = Some(Arc::new(TypeScriptCompiler::default()));
     options.float_meshes = args.float_meshes;
@@ -120,14 +120,17 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     Ok(reply)
 }
 
-/// A ship file cannot stand in for a project, so it must never replace one, or a file of its folder.
-fn check_output(output: &Path, project: &Path) -> Result<()> {
+/// A ship file cannot stand in for a project, so it must never replace one, or a file of an unpacked one.
+fn check_output(output: &Path) -> Result<()> {
+    let Some(old) = output.canonicalize().ok().filter(|old| old.is_file()) else { return Ok(()) };
     let mut start = Vec::new();
-    let is_readable = output.is_file() && File::open(output).and_then(|it| it.take(4).read_to_end(&mut start)).is_ok();
-    let real_paths = output.canonicalize().ok().zip(project.canonicalize().ok());
-    let is_of_folder = real_paths.is_some_and(|(output, project)| output.starts_with(project))
-        && !files::read(output).is_ok_and(|file| SceneFile::sniff(&file));
-    if is_readable && (is_project(&start) || is_of_folder) {
+    _ = File::open(&old).and_then(|file| file.take(4).read_to_end(&mut start));
+    let is_unpacked = |folder: &Path| {
+        let index = files::read(folder.join("project.json")).and_then(|it| json::parse_file(&it, &Limits::default()));
+        index.is_ok_and(|index| index.value.get("$version").is_some())
+    };
+    let is_of_folder = old.ancestors().skip(1).any(is_unpacked) && !SceneFile::sniff(&files::read(&old)?);
+    if is_project(&start) || is_of_folder {
         let message = "this is a project, or a part of one, which a ship file must not replace; choose another output";
         return Err(Error::new(codes::FILE_EXISTS, message).in_file(output));
     }

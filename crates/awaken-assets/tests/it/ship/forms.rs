@@ -1,0 +1,157 @@
+//! Writing and reading JSON, the container and `.fg`.
+
+use awaken_assets::core::{Bytes, Context, Json, codes as core_codes};
+use awaken_assets::records::{Font, Sound};
+use awaken_assets::ship::{ShipFormat, codes};
+use awaken_assets::{Asset, ClipData, Document, MeshData, Result, SceneFile, SkinData, TerrainData, TextureData};
+use awaken_assets::{decode_scene_container, encode_project, encode_scene_container};
+
+use super::{ship, shipped_demo};
+use crate::common::{demo, testdata};
+
+const FORMATS: [ShipFormat; 3] = [ShipFormat::Json, ShipFormat::Container, ShipFormat::Gzip];
+
+fn decode(bytes: impl Into<Bytes>) -> Result<SceneFile> {
+    Ok(SceneFile::decode(bytes, &Context::default())?.value)
+}
+
+fn assert_holds_the_demos_data(file: &Document) {
+    fn compare<T: Asset + PartialEq + std::fmt::Debug>(file: &Document) {
+        let (project, assets) = (demo(), file.iter::<T>().collect::<Result<Vec<_>>>().unwrap());
+        assert!(!assets.is_empty());
+        assets.into_iter().for_each(|(id, asset)| assert_eq!(asset, project.get::<T>(&id).unwrap(), "{id}"));
+    }
+    compare::<MeshData>(file);
+    compare::<TextureData>(file);
+    compare::<ClipData>(file);
+    compare::<SkinData>(file);
+    compare::<TerrainData>(file);
+    compare::<Font>(file);
+    compare::<Sound>(file);
+    assert_eq!(file.app_settings(), demo().app_settings());
+}
+
+#[test]
+fn every_form_reads_back_equal_and_writes_the_same_bytes_again() {
+    let file = shipped_demo();
+    for format in FORMATS {
+        let bytes = file.encode(format).unwrap();
+        assert!(SceneFile::sniff(&bytes));
+        let read = decode(bytes.clone()).unwrap();
+        assert!(read == file && read.encode(format).unwrap() == bytes, "{format:?}");
+        assert_holds_the_demos_data(&read);
+    }
+    assert!(file != ship(&demo(), |options| options.keep = vec!["gong".into()]).unwrap().value.file);
+    assert!(decode_scene_container(encode_scene_container(&file).unwrap()).unwrap() == file);
+}
+
+#[test]
+fn the_json_form_has_base64_and_arrays_of_keys() {
+    let json: Json = String::from_utf8(shipped_demo().encode(ShipFormat::Json).unwrap()).unwrap().parse().unwrap();
+    let theirs: Json = std::fs::read_to_string(testdata("ship/demo-v1.json")).unwrap().parse().unwrap();
+    for pointer in ["/meshes/coin", "/textures/spark", "/clips/skip", "/fonts", "/plugins", "/appSettings", "/scene"] {
+        assert_eq!(json.pointer(pointer).unwrap(), theirs.pointer(pointer).unwrap(), "{pointer}");
+    }
+}
+
+#[test]
+fn another_writers_file_reads_and_becomes_a_project() {
+    let file = SceneFile::open(testdata("ship/demo-v1.json")).unwrap();
+    assert_holds_the_demos_data(&file);
+    let project = file.to_project(&Context::default()).unwrap().value;
+    assert_eq!(project.unknown_keys().count(), 0);
+    assert_eq!(project.open_scene_name().unwrap(), "Level 1");
+    assert_eq!(project.as_json().get("textures"), demo().as_json().get("textures"));
+}
+
+#[cfg(feature = "webp")]
+#[test]
+fn webp_has_the_pixels_of_png_even_where_they_are_clear() {
+    let mut project = demo();
+    let pixels = (0..=255_u8).flat_map(|n| [n, n.wrapping_mul(7), 255 - n, n % 3 * 127]).collect();
+    let ghost = TextureData { width: 32, height: 8, pixels, ..TextureData::default() };
+    project.insert("ghost", &ghost).unwrap();
+    let shipped = ship(&project, |options| {
+        (options.textures, options.keep) = (awaken_assets::ship::TextureFormat::WebP, vec!["ghost".into()]);
+    });
+    let file = decode(shipped.unwrap().value.file.encode(ShipFormat::Json).unwrap()).unwrap();
+    let back = file.to_project(&Context::default()).unwrap().value;
+    for (document, mime) in [(&*file, "image/webp"), (&*back, "image/png")] {
+        let data = document.as_json().pointer("/textures/ghost/data").unwrap();
+        assert_eq!(awaken_assets::image::sniff(data.as_bytes().unwrap()), Some(mime));
+        assert_eq!(document.get::<TextureData>("ghost").unwrap(), ghost);
+        assert_eq!(document.get::<TextureData>("spark"), project.get::<TextureData>("spark"));
+    }
+}
+
+#[test]
+fn a_device_encoded_texture_ships_as_it_is() {
+    let mut project = demo();
+    let spark = TextureData { width: 4, height: 4, format: Some("bc7".into()), pixels: vec![9; 16], role: "".into() };
+    project.insert("spark", &spark).unwrap();
+    let file = decode(ship(&project, |_| {}).unwrap().value.file.encode(ShipFormat::Json).unwrap()).unwrap();
+    assert_eq!(file.get::<TextureData>("spark").unwrap(), spark);
+}
+
+#[test]
+fn gzip_joins_many_blocks_and_stops_at_the_limit() {
+    let mut project = demo();
+    let data: Vec<u8> = (0..2_500_000_usize).map(|n| (n / 1000) as u8).collect();
+    project.update("wind", |sound: &mut Sound| sound.data = data.clone().into()).unwrap();
+    let bytes = ship(&project, |_| {}).unwrap().value.file.encode(ShipFormat::Gzip).unwrap();
+    assert!(bytes.len() < 50_000);
+    assert!(*decode(bytes.clone()).unwrap().get::<Sound>("wind").unwrap().data == *data);
+
+    let mut context = Context::default();
+    context.limits.asset_bytes = 1 << 20;
+    assert_eq!(SceneFile::decode(bytes, &context).unwrap_err().kind(), core_codes::LIMIT);
+}
+
+#[test]
+fn a_file_without_a_version_is_read_and_its_scenes_are_migrated() {
+    let text = br#" {"title":"Old","scene":{"entities":[]}}"#;
+    assert!(SceneFile::sniff(text));
+    let file = decode(&text[..]).unwrap();
+    assert_eq!(file.open_scene().unwrap().version(), Some(4));
+    assert_eq!(file.to_project(&Context::default()).unwrap().value.app_settings().unwrap().title, "Old");
+}
+
+#[test]
+fn other_files_and_newer_ones_are_refused() {
+    let mut newer = shipped_demo().encode(ShipFormat::Container).unwrap();
+    newer[4] = 2;
+    let (prefab, project) = (br#"{"awaken":"prefab","scene":{"entities":[]}}"#, encode_project(&demo()).unwrap());
+    assert!(!SceneFile::sniff(prefab) && !SceneFile::sniff(&project) && !SceneFile::sniff(br#"{"scene":0}"#));
+    for (bytes, code) in [
+        (&newer[..], "newer-version"),
+        (br#"{"version":2}"#, "newer-version"),
+        (&project, "wrong-kind"),
+        (prefab, "wrong-kind"),
+        (b"[]", "wrong-kind"),
+        (br#"{"scene":{"entities":[]},"sounds":{"a":{"data":"?"}}}"#, "bad-span"),
+    ] {
+        assert_eq!(decode(bytes).unwrap_err().kind().name(), code);
+    }
+}
+
+#[test]
+fn a_file_cut_anywhere_is_an_error() {
+    let file = shipped_demo();
+    for format in FORMATS {
+        let bytes = file.encode(format).unwrap();
+        for length in (0..16).chain((16..bytes.len() - 4).step_by(97)) {
+            let error = decode(&bytes[..length]).unwrap_err();
+            assert!(error.to_string().contains("cut short"), "{format:?} at {length}: {error}");
+        }
+    }
+}
+
+#[test]
+fn a_size_is_allowed_to_the_byte() {
+    let (file, format) = (shipped_demo(), ShipFormat::Json);
+    let size = file.encode(format).unwrap().len() as u64;
+    assert_eq!(file.write_at_most(size, format, &mut Vec::new()), Ok(size));
+    let error = file.write_at_most(size - 1, format, &mut Vec::new()).unwrap_err();
+    assert_eq!(error.kind(), codes::TOO_LARGE);
+    assert!(error.to_string().contains(&format!("{size} bytes")), "{error}");
+}
