@@ -17,7 +17,7 @@ const DEMO_UNUSED: &str = "prefabs:Coin scripts:dice scripts:align meshes:pebble
     materials:chalk clips:crouch rigClips:nod sounds:gong";
 
 /// What the corpus's README calls unused.
-const PLATFORMER_UNUSED: &str = "prefabs:Coin textures:unused-icon sounds:break clips:Cheer rigClips:rig-idle \
+pub(super) const PLATFORMER_UNUSED: &str = "prefabs:Coin textures:unused-icon sounds:break clips:Cheer rigClips:rig-idle \
     scripts:noise terrains:hills uiImages:coin-icon uiClips:pop \
     meshes:block-coin meshes:brick-particle meshes:dust meshes:grass meshes:grass-small \
     meshMaterials:block-coin meshMaterials:brick-particle meshMaterials:dust meshMaterials:grass \

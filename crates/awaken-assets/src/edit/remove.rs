@@ -109,10 +109,11 @@ fn default_material_of(asset: &AssetId) -> Option<AssetId> {
 
 fn still_used(references: &[Reference]) -> Error {
     const MOST_LISTED: usize = 5;
-    let mut listed: Vec<String> = references.iter().take(MOST_LISTED).map(|found| format!("\n  {found}")).collect();
-    listed.extend(
-        references.iter().skip(MOST_LISTED).take(1).map(|_| format!("\n  and {} more", references.len() - MOST_LISTED)),
-    );
+    let line = |reference: &Reference| format!("\n  {reference} ({})", reference.pointer);
+    let mut listed: String = references.iter().take(MOST_LISTED).map(line).collect();
+    if let more @ 1.. = references.len().saturating_sub(MOST_LISTED) {
+        listed += &format!("\n  and {more} more");
+    }
     let cause = "nothing was removed, because it is still referred to; change these first, or force the removal:";
-    Error::new(codes::STILL_USED, format!("{cause}{}", listed.concat()))
+    Error::new(codes::STILL_USED, format!("{cause}{listed}"))
 }

@@ -37,6 +37,10 @@ fn check(document: &Document, asset: &AssetId, record: JsonRef<'_>, options: &Va
     walk(asset.table.record_type(), record, &Place::ROOT, &mut |found, place| {
         findings.extend(found.problem().map(|problem| problem.at(place)));
     });
+    // With its WebAssembly stored, a script may be in any language.
+    if asset.table == Table::Scripts && matches!(code_of(asset, record), Ok(Code::Wasm)) {
+        findings.retain(|found| found.pointer != "/language");
+    }
     let readable = without_wrong_fields(record, &findings);
     match check_data(document, asset, readable.view(), options) {
         Ok(more) => findings.extend(more),

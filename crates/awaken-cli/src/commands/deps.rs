@@ -59,7 +59,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
         Some(asset) if args.why => tell_why(&mut reply, asset, &graph, &shipping),
         _ if args.unused || args.missing => {
             unused.iter().filter(|_| args.unused).for_each(|asset| reply.line(asset));
-            missing.iter().filter(|_| args.missing).for_each(|reference| reply.line(reference));
+            missing.iter().filter(|_| args.missing).for_each(|reference| reply.line(with_pointer(reference)));
         }
         Some(asset) => tell_lists(&mut reply, &[(&format!("{asset} needs"), &used)], &missing),
         None => tell_lists(&mut reply, &[("Ships", &used), ("Does not ship", &unused)], &missing),
@@ -73,7 +73,12 @@ fn tell_lists(reply: &mut Reply, lists: &[(&str, &[AssetId])], missing: &[&Refer
         list_by_table(reply, assets);
     }
     reply.line(if missing.is_empty() { "Nothing is missing." } else { "Missing:" });
-    missing.iter().for_each(|reference| reply.line(format_args!("  {reference}")));
+    missing.iter().for_each(|reference| reply.line(format_args!("  {}", with_pointer(reference))));
+}
+
+/// Entities often share a name, so a list of places needs their pointers too.
+fn with_pointer(reference: &Reference) -> String {
+    format!("{reference} ({})", reference.pointer)
 }
 
 fn tell_why(reply: &mut Reply, asset: &AssetId, graph: &ReferenceGraph, shipping: &Reach<'_>) {

@@ -5,10 +5,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use awaken_assets::core::{Error, Json, Limits, Result, Severity, json};
+use awaken_assets::core::{Error, Json, Result, Severity};
 use awaken_assets::ship::{self, ShipFormat, Shipped, TextureFormat};
 use awaken_assets::typescript::TypeScriptCompiler;
-use awaken_assets::{AssetId, Pattern, SceneFile, ShipOptions, Table, files, is_project};
+use awaken_assets::{AssetId, Pattern, SceneFile, ShipOptions, Table, files, folder, is_project};
 
 use super::deps::list_by_table;
 use crate::codes;
@@ -125,11 +125,7 @@ fn check_output(output: &Path) -> Result<()> {
     let Some(old) = output.canonicalize().ok().filter(|old| old.is_file()) else { return Ok(()) };
     let mut start = Vec::new();
     _ = File::open(&old).and_then(|file| file.take(4).read_to_end(&mut start));
-    let is_unpacked = |folder: &Path| {
-        let index = files::read(folder.join("project.json")).and_then(|it| json::parse_file(&it, &Limits::default()));
-        index.is_ok_and(|index| index.value.get("$version").is_some())
-    };
-    let is_of_folder = old.ancestors().skip(1).any(is_unpacked) && !SceneFile::sniff(&files::read(&old)?);
+    let is_of_folder = old.ancestors().any(folder::is_project_folder) && !SceneFile::sniff(&files::read(&old)?);
     if is_project(&start) || is_of_folder {
         let message = "this is a project, or a part of one, which a ship file must not replace; choose another output";
         return Err(Error::new(codes::FILE_EXISTS, message).in_file(output));

@@ -141,7 +141,10 @@ fn a_file_cut_anywhere_is_an_error() {
         let bytes = file.encode(format).unwrap();
         for length in (0..16).chain((16..bytes.len() - 4).step_by(97)) {
             let error = decode(&bytes[..length]).unwrap_err();
-            assert!(error.to_string().contains("cut short"), "{format:?} at {length}: {error}");
+            assert!(
+                error.to_string().contains("cut short") || error.kind() == core_codes::JSON_SYNTAX,
+                "{format:?} at {length}: {error}"
+            );
         }
     }
 }

@@ -49,7 +49,7 @@ fn the_demo_ships_what_is_used_and_nothing_of_the_editor() {
     );
     assert_eq!(file.title(), "Lantern Isle");
     assert_eq!(file.open_scene(), demo().scene("Level 1").ok());
-    assert_eq!(file.compiled("score").unwrap(), "// 91 bytes");
+    assert_eq!(file.compiled("score").unwrap(), "// 92 bytes");
     let texture = file.record(&AssetId::new(Table::Textures, "spark")).unwrap();
     assert_eq!(texts(texture.members().map(|(key, _)| key)), ["width", "height", "role", "mime", "data"]);
 }

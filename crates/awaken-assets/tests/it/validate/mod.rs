@@ -66,6 +66,7 @@ fn faults() -> Vec<(String, Json, String)> {
         ("/scripts/pickup/uses/0", r#""scroe""#, "error missing-asset ="),
         ("/scripts/align/source", r#""(""#, "error script-syntax ="),
         ("/scripts/score/language", r#""c""#, "warning not-compiled /scripts/score"),
+        ("/scripts/controller/kind", r#""server""#, "warning unknown-value ="),
         ("/materials/gold/roughness", r#""high""#, "error wrong-type ="),
         ("/materials/gold/alphaMode", r#""dither""#, "warning unknown-value ="),
         ("/meshes/spire/min", r#""low""#, "error wrong-type ="),
