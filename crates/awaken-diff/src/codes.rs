@@ -1,0 +1,5 @@
+//! The diagnostic codes of diff and merge.
+
+crate::core::define_codes! {
+    UNKNOWN_CONFLICT = "unknown-conflict": "A side was chosen for a conflict that the merge does not have.";
+}

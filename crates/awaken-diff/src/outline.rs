@@ -1,0 +1,72 @@
+//! A file as lines that hold no entity id and no offset, for tools that can only compare lines.
+
+use crate::assets::{ProjectBundle, Table};
+use crate::core::json::Kind;
+use crate::core::{Context, JsonRef};
+use crate::location::Location;
+use crate::loose::as_scene;
+use crate::project::asset_name;
+use crate::scene::entity_bodies;
+use crate::value::is_vector;
+
+pub(crate) fn of_project(project: &ProjectBundle, context: &Context) -> String {
+    let mut outline = Outline { context, text: String::new() };
+    for (key, value) in sorted_members(project.as_json().view()) {
+        match Table::from_key(&key).filter(|&table| project.records(table).count() == value.children().count()) {
+            Some(table) => {
+                let mut records: Vec<_> = project.records(table).collect();
+                records.sort_by(|one, two| one.0.cmp(&two.0));
+                records.iter().for_each(|(id, it)| outline.add(&Location::new(asset_name(table, id), ""), *it));
+            }
+            None => outline.add(&Location::new(key, ""), value),
+        }
+    }
+    outline.text
+}
+
+pub(crate) fn of_json(json: JsonRef<'_>, context: &Context) -> String {
+    let mut outline = Outline { context, text: String::new() };
+    outline.add(&Location::default(), json);
+    outline.text
+}
+
+struct Outline<'a> {
+    context: &'a Context,
+    text: String,
+}
+
+impl Outline<'_> {
+    fn add(&mut self, location: &Location, value: JsonRef<'_>) {
+        let scene = as_scene(Some(value)).filter(|_| !location.is_in_entity());
+        let Some((frame, entities)) = scene.and_then(|scene| entity_bodies(&scene, self.context)) else {
+            return self.add_parts(location, value);
+        };
+        self.add_parts(location, frame.view());
+        for (index, (path, body)) in entities.into_iter().enumerate() {
+            let location = location.entity(&path, index);
+            self.text += &format!("{location}\n");
+            body.members().filter(|(key, _)| key != "name").for_each(|(key, it)| self.add(&location.member(&key), it));
+        }
+    }
+
+    fn add_parts(&mut self, location: &Location, value: JsonRef<'_>) {
+        let holds_containers = || value.items().any(|item| matches!(item.kind(), Kind::Object | Kind::Bytes));
+        if let Some(source) = value.as_str().filter(|_| location.is_source_code()) {
+            source.lines().for_each(|line| self.text += &format!("{location} | {line}\n"));
+        } else if let Some(bytes) = value.as_bytes() {
+            self.text += &format!("{location} = {} bytes, CRC {:08x}\n", bytes.len(), crc32fast::hash(bytes));
+        } else if value.members().next().is_some() && !is_vector(value) {
+            sorted_members(value).iter().for_each(|(key, member)| self.add(&location.member(key), *member));
+        } else if holds_containers() {
+            value.items().enumerate().for_each(|(index, item)| self.add(&location.item(index, None), item));
+        } else {
+            self.text += &format!("{location} = {value}\n");
+        }
+    }
+}
+
+fn sorted_members(object: JsonRef<'_>) -> Vec<(std::borrow::Cow<'_, str>, JsonRef<'_>)> {
+    let mut members: Vec<_> = object.members().collect();
+    members.sort_by(|one, two| one.0.cmp(&two.0));
+    members
+}

@@ -1,0 +1,114 @@
+//! What is read from each entity once: fingerprints of its parts, and the numbers in it that may name other entities.
+
+use crate::core::components::Transform;
+use crate::core::json::{Kind, Place};
+use crate::core::reflect::Found;
+use crate::core::{Component, FieldSpec, Json, JsonRef, Registry, SceneEntity};
+use crate::value::{add_member, fingerprint, hash, is_vector};
+
+/// The fingerprints leave the links out, since renumbering changes those.
+#[derive(Default)]
+pub(super) struct Facts {
+    pub(super) name: u64,
+    pub(super) transform: u64,
+    /// Everything but the id, parent, name and Transform.
+    pub(super) rest: u64,
+    /// Whether it holds only what a new entity or component holds.
+    pub(super) is_default: bool,
+    /// By pointer.
+    pub(super) links: Vec<Link>,
+    /// The fields of unknown meaning in which it has a fraction, so that they hold no ids.
+    pub(super) fractions: Vec<u64>,
+}
+
+/// An entity reference, or an integer of unknown meaning that could be one.
+pub(super) struct Link {
+    /// Where it is in the entity.
+    pub(super) pointer: String,
+    /// The same for this field in every entity.
+    pub(super) field: u64,
+    pub(super) value: i64,
+    /// Whether a registered component says that it is a reference.
+    pub(super) is_declared: bool,
+}
+
+impl Facts {
+    pub(super) fn of(entity: &SceneEntity, registry: &Registry) -> Facts {
+        let mut facts = Facts { is_default: true, ..Facts::default() };
+        facts.find_links(entity, registry);
+        let mut masked = entity.as_json().clone();
+        facts.links.iter().for_each(|link| replace(&mut masked, &link.pointer, 0.into()));
+        for (key, value) in masked.members() {
+            match &*key {
+                "id" | "parent" => {}
+                "name" => facts.name = fingerprint(value),
+                "components" if value.kind() == Kind::Object => facts.add_components(value, registry),
+                _ => {
+                    facts.rest = add_member(facts.rest, &key, value);
+                    facts.is_default &= matches!(&*key, "active" | "static");
+                }
+            }
+        }
+        facts
+    }
+
+    fn add_components(&mut self, components: JsonRef<'_>, registry: &Registry) {
+        let mut others = 0;
+        for (name, data) in components.members() {
+            if name == Transform::NAME {
+                self.transform = fingerprint(data);
+            } else {
+                others = add_member(others, &name, data);
+            }
+            self.is_default = self.is_default && holds_defaults(data, registry.fields(&name).unwrap_or_default());
+        }
+        self.rest = self.rest.wrapping_add(hash(others));
+    }
+
+    fn find_links(&mut self, entity: &SceneEntity, registry: &Registry) {
+        entity.walk(registry, &Place::ROOT, &mut |found, place| {
+            if let Found::Entity(target) = found {
+                self.links.push(Link::new(entity, place, target.id(), true));
+            }
+            let Some(opaque) = found.opaque_value() else { return };
+            opaque.descend(place, &mut |value, place| {
+                match value.as_i64() {
+                    Some(integer) => self.links.push(Link::new(entity, place, integer, false)),
+                    None if value.kind() == Kind::Number => self.fractions.push(field_of(entity, &place.to_string())),
+                    None => {}
+                }
+                !is_vector(value)
+            });
+        });
+        self.links.sort_unstable_by(|a, b| a.pointer.cmp(&b.pointer));
+    }
+
+    pub(super) fn link_at(&self, pointer: &str) -> Option<&Link> {
+        self.links.get(self.links.binary_search_by(|link| link.pointer.as_str().cmp(pointer)).ok()?)
+    }
+}
+
+impl Link {
+    fn new(entity: &SceneEntity, place: &Place<'_>, value: i64, is_declared: bool) -> Link {
+        let pointer = place.to_string();
+        Link { field: field_of(entity, &pointer), pointer, value, is_declared }
+    }
+}
+
+/// The pointer without its indices. Each script's parameters are fields of their own.
+fn field_of(entity: &SceneEntity, pointer: &str) -> u64 {
+    let entry = pointer.strip_prefix("/components/Script/scripts/").and_then(|rest| rest.split('/').next());
+    let script = entry.and_then(|index| entity.component("Script")?.get("scripts")?.items().nth(index.parse().ok()?));
+    let keys = pointer.split('/').filter(|segment| segment.parse::<usize>().is_err());
+    keys.fold(hash(script.and_then(|script| script.get("name")).map(fingerprint)), |before, key| hash((before, key)))
+}
+
+fn holds_defaults(data: JsonRef<'_>, fields: &[FieldSpec]) -> bool {
+    data.members().all(|(key, value)| fields.iter().any(|spec| spec.name == key && spec.default.view() == value))
+}
+
+pub(super) fn replace(json: &mut Json, pointer: &str, value: Json) {
+    if let Some(old) = json.pointer_mut(pointer) {
+        *old = value;
+    }
+}

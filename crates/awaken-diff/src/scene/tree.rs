@@ -1,0 +1,127 @@
+//! One version of a scene, indexed for matching. An entity is named by its position in the scene's list.
+
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
+
+use super::facts::{Facts, Link};
+use crate::core::components::Transform;
+use crate::core::json::Kind;
+use crate::core::{Entity, Hierarchy, Matrix, Outcome, Registry, Scene, SceneEntity, Severity, parallel};
+
+/// A path shows no more ancestors than this, so that its cost does not grow with depth.
+const MOST_NAMES_IN_A_PATH: usize = 12;
+
+pub(super) struct Tree {
+    pub(super) entities: Vec<SceneEntity>,
+    pub(super) facts: Vec<Facts>,
+    /// Every entity, each parent just before its children.
+    pub(super) top_down: Vec<usize>,
+    hierarchy: Hierarchy,
+    ordinals: OnceLock<Vec<Option<usize>>>,
+    world_matrices: OnceLock<Vec<Matrix>>,
+}
+
+impl Tree {
+    /// `None` when the ids or parents are not numbers, so that nothing can be renumbered safely.
+    pub(super) fn of(scene: &Scene, registry: &Registry) -> Option<Outcome<Tree>> {
+        let entities: Vec<SceneEntity> = scene.entities().collect();
+        let facts = parallel::map(&entities, |entity| has_plain_ids(entity).then(|| Facts::of(entity, registry)));
+        let facts = facts.into_iter().collect::<Option<_>>()?;
+        let Outcome { value: hierarchy, diagnostics } = Hierarchy::of(&entities);
+        let top_down = hierarchy.depth_first().map(|(entity, _)| entity).collect();
+        let (ordinals, world_matrices) = Default::default();
+        let warnings = diagnostics.into_iter().map(|problem| problem.with_severity(Severity::Warning)).collect();
+        Some(Outcome::new(Tree { entities, facts, top_down, hierarchy, ordinals, world_matrices }, warnings))
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.entities.len()
+    }
+
+    pub(super) fn parent(&self, entity: usize) -> Option<usize> {
+        self.hierarchy.parent(entity)
+    }
+
+    /// The children of an entity, or the roots.
+    pub(super) fn children(&self, parent: Option<usize>) -> &[usize] {
+        parent.map_or(self.hierarchy.roots(), |parent| self.hierarchy.children(parent))
+    }
+
+    /// Everything that can have children: the scene itself, and each entity.
+    pub(super) fn parents(&self) -> impl Iterator<Item = Option<usize>> {
+        [None].into_iter().chain(self.top_down.iter().copied().map(Some))
+    }
+
+    /// Its place among its siblings, from 0.
+    pub(super) fn place(&self, entity: usize) -> usize {
+        self.children(self.parent(entity)).partition_point(|&sibling| sibling < entity)
+    }
+
+    pub(super) fn target(&self, link: &Link) -> Option<usize> {
+        self.hierarchy.index_of(Entity::from_id(link.value))
+    }
+
+    pub(super) fn is_listed_top_down(&self) -> bool {
+        self.top_down.is_sorted()
+    }
+
+    pub(super) fn has_namesake_sibling(&self, entity: usize) -> bool {
+        self.ordinal(entity).is_some()
+    }
+
+    /// As in `Meadow/Platform[2]`.
+    pub(super) fn path(&self, entity: usize) -> String {
+        self.join_ancestors(entity, |entity| self.label(entity))
+    }
+
+    /// As in `Meadow/Platform`, which stays the same when a namesake is inserted.
+    pub(super) fn plain_path(&self, entity: usize) -> String {
+        self.join_ancestors(entity, |entity| self.entities[entity].name().into_owned())
+    }
+
+    fn join_ancestors(&self, entity: usize, label: impl Fn(usize) -> String) -> String {
+        let mut line = std::iter::successors(Some(entity), |&entity| self.parent(entity));
+        let mut names: Vec<_> = line.by_ref().take(MOST_NAMES_IN_A_PATH).map(label).collect();
+        names.extend(line.next().map(|_| "…".to_owned()));
+        names.reverse();
+        names.join("/")
+    }
+
+    /// As in `Platform[2]`.
+    pub(super) fn label(&self, entity: usize) -> String {
+        let name = self.entities[entity].name();
+        let name = if name.is_empty() { "(unnamed)" } else { &name };
+        self.ordinal(entity).map_or_else(|| name.to_owned(), |ordinal| format!("{name}[{ordinal}]"))
+    }
+
+    /// Which of its parent's children of that name it is, from 1; `None` for the only one.
+    fn ordinal(&self, entity: usize) -> Option<usize> {
+        let count = || {
+            let key = |entity: usize| (self.parent(entity), self.facts[entity].name);
+            let mut totals = HashMap::<_, usize>::default();
+            let next = |entity| *totals.entry(key(entity)).and_modify(|total| *total += 1).or_insert(1);
+            let ordinals: Vec<usize> = (0..self.len()).map(next).collect();
+            ordinals.into_iter().enumerate().map(|(entity, nth)| (totals[&key(entity)] > 1).then_some(nth)).collect()
+        };
+        self.ordinals.get_or_init(count)[entity]
+    }
+
+    pub(super) fn world_matrix(&self, entity: usize) -> Matrix {
+        let compute = || {
+            let mut matrices = vec![Matrix::IDENTITY; self.len()];
+            for &entity in &self.top_down {
+                let local = self.entities[entity].get::<Transform>().ok().flatten().unwrap_or_default().matrix();
+                matrices[entity] = self.parent(entity).map_or(local, |parent| matrices[parent] * local);
+            }
+            matrices
+        };
+        self.world_matrices.get_or_init(compute)[entity]
+    }
+}
+
+fn has_plain_ids(entity: &SceneEntity) -> bool {
+    let json = entity.as_json();
+    let is_plain = |key| json.get(key).is_none_or(|id| id.is_null() || id.as_i64().is_some());
+    json.kind() == Kind::Object && is_plain("id") && is_plain("parent")
+}

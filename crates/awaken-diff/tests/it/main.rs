@@ -1,0 +1,13 @@
+//! Diff and merge through the public API.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod files;
+mod level;
+mod projects;
+mod random_edits;
+mod scale;
+mod scene_diff;
+mod scene_merge;
+mod traps;
+mod unknown_ids;

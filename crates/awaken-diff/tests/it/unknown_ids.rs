@@ -1,0 +1,64 @@
+//! Integers of unknown meaning that may be entity ids.
+
+use awaken_diff::core::{Context, FieldSpec, FieldType, Json};
+use awaken_diff::{MergeOptions, merge_scenes};
+
+use crate::level::*;
+
+fn patrols(targets: &[&str]) -> Level {
+    let guard = |(n, target): (usize, &&str)| format!(r#"Guard{n} {{"Patrol":{{"target":{target}}}}}"#);
+    targets.iter().enumerate().map(guard).fold(level(&["Gate", "Well", "Tower"]), |level, line| level.add(&line))
+}
+
+#[test]
+fn a_field_in_which_two_values_follow_a_renumbering_holds_ids() {
+    let base = patrols(&[r#""@Gate""#, r#""@Well""#, "-1"]);
+    let ours = base.insert(0, "Sky");
+    assert_eq!(diff(&base, &ours), ["Sky added (no components)"]);
+
+    let add = |it: &Level| it.add(r#"Dog {"Patrol":{"target":"@Tower"}}"#).set("Guard0", "Patrol/target", r#""@Dog""#);
+    assert_clean_both_ways([&base, &ours, &add(&base)], &add(&ours));
+}
+
+#[test]
+fn each_script_has_its_own_parameters() {
+    let script =
+        |name: &str, to: &str| format!(r#"{{"Script":{{"scripts":[{{"name":"{name}","params":{{"n":{to}}}}}]}}}}"#);
+    let lines = [("A", "chase", r#""@B""#), ("B", "chase", r#""@A""#), ("C", "count", "1")];
+    let base =
+        lines.iter().fold(Level::default(), |all, (key, name, to)| all.add(&format!("{key} {}", script(name, to))));
+    assert_clean([&base, &base.insert(0, "Sky"), &base.insert(0, "Sea")], &base.insert(0, "Sea").insert(0, "Sky"));
+}
+
+#[test]
+fn with_less_evidence_a_written_value_whose_entity_is_renumbered_conflicts() {
+    let one_follows = patrols(&[r#""@Well""#]);
+    let contradicted = patrols(&[r#""@Gate""#, r#""@Well""#, "2"]);
+    for base in [one_follows, contradicted] {
+        let conflicts = merge([&base, &base.insert(0, "Sky"), &base.insert(0, "Sea")]).conflicts;
+        assert_eq!(conflicts[0].path, "Guard0: Patrol.target");
+        assert!(conflicts[0].reason.contains("register the component in awaken.components.json"));
+    }
+}
+
+#[test]
+fn a_value_that_nobody_wrote_or_that_names_no_renumbered_entity_is_left() {
+    let base = patrols(&["1"]);
+    let ours = base.insert(2, "Sky");
+    for value in ["1", "0", "99", "2.5", r#"{"x":2,"y":2,"z":2}"#] {
+        let edit = |it: &Level| it.set("Guard0", "Patrol/target", value).insert(0, "Sea").remove("Sea").add("Last");
+        assert_clean_both_ways([&base, &ours, &edit(&base)], &edit(&ours));
+    }
+    assert_clean([&base, &base.insert(0, "Sky"), &base.add("Last")], &base.insert(0, "Sky").add("Last"));
+}
+
+#[test]
+fn registering_the_component_settles_it() {
+    let base = patrols(&[r#""@Well""#]);
+    let (ours, theirs) = (base.insert(0, "Sky").scene(), base.insert(0, "Sea").scene());
+    let mut context = Context::default();
+    context.registry.register_fields("Patrol", vec![FieldSpec::new("target", FieldType::EntityRef, Json::NULL)]);
+    let merged = merge_scenes(&base.scene(), &ours, &theirs, &MergeOptions::default(), &context).unwrap().value;
+    assert_eq!(merged.conflicts, []);
+    assert_eq!(merged.result, base.insert(0, "Sea").insert(0, "Sky").scene());
+}
