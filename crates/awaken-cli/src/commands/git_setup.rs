@@ -1,13 +1,172 @@
-//! Not built yet.
+//! `awaken git-setup`
 
-use awaken_assets::core::Result;
+mod attributes;
+pub(super) mod git;
 
+use std::path::{Path, PathBuf};
+
+use awaken_assets::core::{Diagnostic, Result};
+use awaken_assets::{files, folder};
+use git::Git;
+
+use super::sync::warn_of_missing;
+use crate::codes;
+use crate::opened::{DryRun, Opened};
 use crate::reply::Reply;
 use crate::shell::Shell;
 
-#[derive(clap::Args)]
-pub(crate) struct Args {}
+const HOOK_MARK: &str = "# Written by `awaken git-setup`.";
 
-pub(super) fn run(_: Args, _: &mut Shell) -> Result<Reply> {
-    Err(super::not_built())
+/// Teach the current git repository to diff and merge projects and unpacked folders
+#[derive(clap::Args)]
+#[command(
+    after_help = "Run it once in each clone, and again after unpacking a new folder.\n\nExample:\n  awaken git-setup"
+)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    write: DryRun,
+    /// Run as the post-merge hook: only warn of missing references in the unpacked folders
+    #[arg(long, hide = true)]
+    after_merge: bool,
+}
+
+pub(super) fn run(Args { write, after_merge }: Args, shell: &mut Shell) -> Result<Reply> {
+    let to_top = Git::in_folder(Path::new(".")).text(&["rev-parse", "--show-cdup"])?;
+    let git = Git::in_folder(Path::new(&to_top));
+    let folders = project_folders(&git)?;
+    if after_merge {
+        for folder in folders {
+            let Opened { project, path, context } = Opened::open(&git.folder.join(folder), shell)?;
+            warn_of_missing(&project, &path, &context, shell);
+        }
+        return Ok(Reply::default());
+    }
+    let program = program()?;
+    let mut setup = Setup { git: &git, write, reply: Reply::default(), changed: Vec::new() };
+    setup.configure(&program)?;
+    let shared = git.folder.join(".gitattributes");
+    let must_commit = setup.update(&shared, |old| attributes::with_block(old, &attributes::shared(&folders)))?;
+    let local = attributes::local(&git.folder, &folders, shell)?;
+    setup.update(&git.own_file("info/attributes")?, |old| attributes::with_block(old, &local))?;
+    setup.add_hook(&program, !folders.is_empty(), shell)?;
+
+    let Setup { mut reply, changed, .. } = setup;
+    if changed.is_empty() {
+        reply.line("git is set up already");
+    } else if must_commit && !write.dry_run {
+        reply.line("commit .gitattributes, so that a clone without this set-up conflicts instead of merging wrongly");
+    }
+    reply.set_list("changed", changed);
+    reply.set_list("folders", folders);
+    Ok(reply)
+}
+
+struct Setup<'a> {
+    git: &'a Git,
+    write: DryRun,
+    reply: Reply,
+    changed: Vec<String>,
+}
+
+impl Setup<'_> {
+    fn configure(&mut self, program: &str) -> Result<()> {
+        let settings = [
+            ("diff.awaken.command", format!("{program} diff --git")),
+            // `git log -p` and `git show` do not run the command above.
+            ("diff.awaken.textconv", format!("{program} diff --outline")),
+            ("merge.awaken.name", "Awaken projects and scenes".to_owned()),
+            ("merge.awaken.driver", format!("{program} merge %O %A %B --git=%P")),
+            // When git merges two ancestors into one base, a conflict there must not quietly become one side.
+            ("merge.awaken.recursive", "binary".to_owned()),
+        ];
+        for (key, value) in settings {
+            if self.git.text(&["config", "--local", "--get", key]).is_ok_and(|old| old == value) {
+                continue;
+            }
+            if !self.write.dry_run {
+                self.git.bytes(&["config", "--local", "--replace-all", key, &value])?;
+            }
+            self.note("set", "set", key.to_owned());
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, plan: &str, deed: &str, what: String) {
+        let verb = if self.write.dry_run { format!("would {plan}") } else { deed.to_owned() };
+        self.reply.line(format_args!("{verb} {what}"));
+        self.changed.push(what);
+    }
+
+    /// Rewrites a file, which may be absent, and says whether that changed it.
+    fn update(&mut self, path: &Path, change: impl FnOnce(&[u8]) -> Vec<u8>) -> Result<bool> {
+        let old = if path.exists() { files::read(path)? } else { Default::default() };
+        let new = change(&old);
+        if new == *old {
+            return Ok(false);
+        }
+        if !self.write.dry_run {
+            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+            files::write_atomically(path, &new)?;
+        }
+        self.note("write", "wrote", path.strip_prefix(".").unwrap_or(path).display().to_string());
+        Ok(true)
+    }
+
+    fn add_hook(&mut self, program: &str, is_needed: bool, shell: &mut Shell) -> Result<()> {
+        let (path, command) = (self.git.own_file("hooks/post-merge")?, format!("{program} git-setup --after-merge"));
+        let old = path
+            .exists()
+            .then(|| files::read(&path))
+            .transpose()?
+            .map(|old| String::from_utf8_lossy(&old).into_owned());
+        let is_only_ours = |old: &String| old.lines().count() == 3 && old.contains(HOOK_MARK);
+        // A hooks folder that is configured may be committed, or serve other repositories.
+        let is_elsewhere = self.git.text(&["config", "--get", "core.hooksPath"]).is_ok();
+        if old.as_ref().map_or(!is_elsewhere, is_only_ours) {
+            if self.update(&path, |_| format!("#!/bin/sh\n{HOOK_MARK}\n{command}\n").into_bytes())?
+                && !self.write.dry_run
+            {
+                make_executable(&path)?;
+            }
+        } else if is_needed && !old.is_some_and(|old| old.contains("--after-merge")) {
+            let message =
+                format!("this hook is left as it is; to be warned of missing assets after a merge, add: {command}");
+            shell.warn([Diagnostic::info(codes::GIT, message).in_file(path)]);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(unix)]
+fn make_executable(path: &Path) -> Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    Ok(std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o755))?)
+}
+
+#[cfg(not(unix))]
+fn make_executable(_: &Path) -> Result<()> {
+    Ok(())
+}
+
+/// The unpacked folders that git tracks or could, from the top: each ends in `/`, and the top itself is empty.
+fn project_folders(git: &Git) -> Result<Vec<String>> {
+    let listed =
+        git.text(&["ls-files", "-z", "--cached", "--others", "--exclude-standard", ":(glob)**/project.json"])?;
+    let mut folders: Vec<_> = listed.split('\0').filter_map(|path| path.strip_suffix("project.json")).collect();
+    folders.retain(|folder| folder::is_project_folder(git.folder.join(folder)));
+    folders.sort_unstable();
+    folders.dedup();
+    Ok(folders.into_iter().map(str::to_owned).collect())
+}
+
+/// This program, as git's shell is to call it: by name if the PATH leads here, which survives an upgrade.
+fn program() -> Result<String> {
+    let own = std::env::current_exe()?;
+    let folders: Vec<PathBuf> = std::env::var_os("PATH").iter().flat_map(std::env::split_paths).collect();
+    let name = format!("awaken{}", std::env::consts::EXE_SUFFIX);
+    let found = folders.iter().map(|folder| folder.join(&name)).find(|file| file.is_file());
+    if found.is_some_and(|found| found.is_absolute() && found.canonicalize().ok() == own.canonicalize().ok()) {
+        return Ok("awaken".to_owned());
+    }
+    Ok(format!("'{}'", own.display().to_string().replace('\'', r"'\''")))
 }

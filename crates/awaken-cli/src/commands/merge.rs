@@ -1,13 +1,92 @@
-//! Not built yet.
+//! `awaken merge`
 
-use awaken_assets::core::Result;
+pub(super) mod conflicts;
 
+use std::path::{Path, PathBuf};
+
+use awaken_assets::core::{Context, Error, Result};
+use awaken_assets::files::{self, WriteOptions, Written};
+use awaken_diff::Version;
+use conflicts::Choices;
+
+use super::diff::{context_near, read, read_present};
+use crate::opened::InPlace;
 use crate::reply::Reply;
 use crate::shell::Shell;
+use crate::{codes, project_folder};
 
+/// Merge what two sides did to a project, folder, scene or content file, into OURS (exit 1 on a conflict)
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "Example:\n  awaken merge base.awaken mine.awaken theirs.awaken -o merged.awaken")]
+pub(crate) struct Args {
+    /// The version that both started from; an empty file if there is none
+    base: PathBuf,
+    /// Our version, which stands wherever there is a conflict
+    ours: PathBuf,
+    /// Their version
+    theirs: PathBuf,
+    #[command(flatten)]
+    choices: Choices,
+    #[command(flatten)]
+    place: InPlace,
+    /// Run as git's merge driver, on temporary copies of the file at PATH
+    #[arg(long, hide = true, value_name = "PATH")]
+    git: Option<PathBuf>,
+}
 
-pub(super) fn run(_: Args, _: &mut Shell) -> Result<Reply> {
-    Err(super::not_built())
+pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
+    let Some(path) = args.git.clone() else { return merge(&args, shell) };
+    // The names of git's temporary files mean nothing to anyone.
+    merge(&args, shell).map_err(|error| {
+        let mut cause = error.diagnostic().clone();
+        cause.file = Some(path);
+        cause.into()
+    })
+}
+
+fn merge(args: &Args, shell: &mut Shell) -> Result<Reply> {
+    let name = args.git.as_ref().unwrap_or(&args.ours);
+    let context = context_near(name, shell)?;
+    let base = read(&args.base, &context, shell)?;
+    let (ours, theirs) = (read_present(&args.ours, &context, shell)?, read_present(&args.theirs, &context, shell)?);
+    let merged = shell.take(name, awaken_diff::merge(&base, &ours, &theirs, &args.choices.options(), &context))?;
+
+    let target = args.place.output.as_ref().unwrap_or(&args.ours);
+    let mut how = args.place.write.options();
+    how.back_up = args.place.output.is_none() && args.git.is_none();
+    let as_folder = target.is_dir() || (args.ours.is_dir() && !target.exists() && target.extension().is_none());
+    let written = write(&merged.result, target, as_folder, how, &context, shell)?;
+
+    let mut reply = conflicts::reply_of(&merged, ["ours", "theirs"]);
+    match &args.git {
+        None => args.place.write.tell(&mut reply, target, &written),
+        Some(path) if reply.has_findings => {
+            reply.line(format_args!(
+                "{0} holds our side of each; to choose, run `awaken resolve \"{0}\"`",
+                path.display()
+            ));
+        }
+        Some(_) => {}
+    }
+    if reply.has_findings && args.git.is_none() {
+        reply.line("it holds our side of each; to choose, merge again with --take ID=SIDE or --prefer SIDE");
+    }
+    Ok(reply)
+}
+
+fn write(
+    version: &Version,
+    target: &Path,
+    as_folder: bool,
+    how: WriteOptions,
+    context: &Context,
+    shell: &mut Shell,
+) -> Result<Written> {
+    let written = match version {
+        Version::Project(project) if as_folder => project_folder::save(project, target, how, context),
+        Version::Project(project) => project.save_with(target, how, context).map(Into::into),
+        _ if as_folder => Err(Error::new(codes::USAGE, "only a project can be written to a folder; name a file")),
+        _ => files::write_with(target, how, |out| Ok(out.write_all(&version.encode()?)?)).map(Into::into),
+    };
+    shell.take(target, written)
 }

@@ -1,0 +1,78 @@
+//! The lines that tell git which files are ours.
+//!
+//! A driver's settings are not cloned, and git merges as text where an attribute names a driver that it lacks. So the
+//! committed lines only forbid a text merge, and the drivers are named in the clone's own attributes, which outrank them.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use awaken_assets::core::Result;
+use awaken_assets::folder;
+
+use crate::opened::Opened;
+use crate::shell::Shell;
+
+const BEGIN: &str = "# begin awaken git-setup";
+const END: &str = "# end awaken git-setup";
+/// The files whose text merge can succeed and be wrong.
+const NEVER_AS_TEXT: [&str; 3] = ["*.awaken", "*.awakenpkg", "*.awakenprefab"];
+const OTHER_CONTENT: [&str; 4] = ["*.awakenfx", "*.awakenscript", "*.awakenanimgraph", "*.awakenmat"];
+const SCENES: [&str; 3] = ["scene.json", "scenes/*.json", "prefabs/*.json"];
+
+/// The lines to commit.
+pub(super) fn shared(folders: &[String]) -> Vec<String> {
+    let mut lines: Vec<_> = NEVER_AS_TEXT.iter().map(|pattern| format!("{pattern} merge=binary -text")).collect();
+    for folder in folders {
+        lines.push(format!("{} -text", pattern(folder, "**")));
+        lines.extend(SCENES.iter().map(|scenes| format!("{} merge=binary", pattern(folder, scenes))));
+        lines.push(format!("{} !merge", pattern(folder, "*/index.json")));
+    }
+    lines
+}
+
+/// The lines for this clone alone.
+pub(super) fn local(top: &Path, folders: &[String], shell: &mut Shell) -> Result<Vec<String>> {
+    let mut patterns: BTreeSet<_> = NEVER_AS_TEXT.iter().chain(&OTHER_CONTENT).map(|&it| it.to_owned()).collect();
+    for folder in folders.iter().filter(|folder| !folder.is_empty()) {
+        patterns.insert(pattern(folder, "**/*.json"));
+    }
+    // A project at the top shares its folder with other tools' JSON files.
+    if folders.iter().any(String::is_empty) {
+        let Opened { project, context, .. } = Opened::open(top, shell)?;
+        let files = folder::cut(&project.to_saved_json()?, &context);
+        for file in files.keys().map(String::as_str).chain(SCENES).filter(|file| file.ends_with(".json")) {
+            patterns.insert(
+                file.split_once('/').map_or_else(|| format!("/{file}"), |(first, _)| format!("/{first}/**/*.json")),
+            );
+        }
+    }
+    Ok(patterns.iter().map(|pattern| format!("{pattern} diff=awaken merge=awaken")).collect())
+}
+
+/// The pattern for `files` in a folder whose name is to be taken literally.
+fn pattern(folder: &str, files: &str) -> String {
+    let escape = |it: char| if matches!(it, '*' | '?' | '[' | '\\') { format!("\\{it}") } else { it.to_string() };
+    let pattern = format!("/{}{files}", folder.chars().map(escape).collect::<String>());
+    if !pattern.contains([' ', '\t', '\n', '"']) {
+        return pattern;
+    }
+    format!("\"{}\"", pattern.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n"))
+}
+
+/// The file with these lines in place of those that an earlier run wrote, or else at its end.
+pub(super) fn with_block(file: &[u8], lines: &[String]) -> Vec<u8> {
+    let old: Vec<&[u8]> = file.split_inclusive(|&byte| byte == b'\n').collect();
+    let is = |line: &[u8], mark: &str| line.trim_ascii_end() == mark.as_bytes();
+    let end = old.iter().position(|line| is(line, END));
+    let block = end.and_then(|end| Some(old[..end].iter().rposition(|line| is(line, BEGIN))?..end + 1));
+    let block = block.unwrap_or(old.len()..old.len());
+
+    let mut new = old[..block.start].concat();
+    new.extend(new.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
+    let line_end = if old.first().is_some_and(|line| line.ends_with(b"\r\n")) { "\r\n" } else { "\n" };
+    for line in [BEGIN].into_iter().chain(lines.iter().map(String::as_str)).chain([END]) {
+        new.extend(line.bytes().chain(line_end.bytes()));
+    }
+    new.extend(old[block.end..].concat());
+    new
+}

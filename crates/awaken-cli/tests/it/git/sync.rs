@@ -1,0 +1,65 @@
+//! `sync` in each state of a file and its folder.
+
+use super::*;
+
+fn unpacked() -> Sandbox {
+    let sandbox = Sandbox::with_demo();
+    assert_eq!(sandbox.awaken(&["sync", "game.awaken", "--json"]).exits(0).json()["state"], "file");
+    sandbox
+}
+
+#[test]
+fn one_changed_side_is_copied_to_the_other() {
+    let sandbox = unpacked();
+    sandbox.awaken(&["sync", "game.awaken"]).exits(0).prints("agree");
+    set(&sandbox, "game.awaken", SUN, 4);
+    sandbox.awaken(&["sync", "game.awaken"]).exits(0).prints("unpacked game.awaken into game");
+    set(&sandbox, "game", CAMERA, 70);
+    sandbox.awaken(&["sync", "game.awaken"]).exits(0).prints("reopen game.awaken");
+    assert_eq!(changes_from_demo(&sandbox, "game.awaken").len(), 2);
+
+    std::fs::remove_file(sandbox.path("game.awaken")).unwrap();
+    sandbox.awaken(&["sync", "game.awaken"]).exits(0).prints("packed game into game.awaken");
+    sandbox.awaken(&["check", "game.awaken"]).exits(0);
+}
+
+#[test]
+fn an_edit_to_each_side_ends_up_in_both() {
+    let sandbox = unpacked();
+    add(&sandbox, "game.awaken", "Crab", "Island");
+    set(&sandbox, "game", SUN, 4);
+    sandbox.awaken(&["sync", "game.awaken", "--dry-run"]).exits(0).prints("would merge");
+    assert_eq!(sandbox.awaken(&["check", "game.awaken", "--json"]).json()["state"], "both");
+
+    sandbox.awaken(&["sync", "game.awaken"]).exits(0).prints("reopen game.awaken");
+    for side in ["game.awaken", "game"] {
+        let expected = ["Level 1/Island/Crab added (no components)", "Level 1/Sun: Light.intensity 3 → 4"];
+        assert_eq!(changes_from_demo(&sandbox, side), expected);
+    }
+    sandbox.awaken(&["check", "game.awaken"]).exits(0);
+}
+
+#[test]
+fn a_conflict_writes_neither_side_until_it_is_settled() {
+    let sandbox = unpacked();
+    set(&sandbox, "game.awaken", SUN, 4);
+    set(&sandbox, "game", SUN, 5);
+    let listed = sandbox.awaken(&["sync", "game.awaken", "--json"]).exits(1).json();
+    assert_eq!(listed["state"], "both");
+    assert_eq!(changes_from_demo(&sandbox, "game.awaken"), ["Level 1/Sun: Light.intensity 3 → 4"]);
+    assert_eq!(changes_from_demo(&sandbox, "game"), ["Level 1/Sun: Light.intensity 3 → 5"]);
+
+    sandbox.awaken(&["sync", "game.awaken", &take(&listed, "Sun", "theirs")]).exits(0);
+    assert_eq!(changes_from_demo(&sandbox, "game.awaken"), ["Level 1/Sun: Light.intensity 3 → 5"]);
+}
+
+#[test]
+fn a_reference_that_the_folder_left_missing_is_warned_of() {
+    let sandbox = unpacked();
+    set(&sandbox, "game.awaken", SUN, 4);
+    sandbox.write(
+        "game/scenes/Level 2.json",
+        sandbox.read_text("game/scenes/Level 2.json").replace("\"stone\"", "\"slate\""),
+    );
+    sandbox.awaken(&["sync", "game.awaken"]).exits(0).complains("warning[missing-asset]").complains("materials:slate");
+}
