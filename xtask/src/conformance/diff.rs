@@ -1,11 +1,48 @@
-//! Diff and merge.
+//! Diff and merge of whole projects, with the reference codec as the judge of a merge.
 
-use anyhow::Result;
+use std::path::Path;
 
-use super::Suite;
-use super::trial::Skip;
+use anyhow::{Result, ensure};
+
+use super::suite::files_with;
+use super::{Suite, Trial};
+use crate::process::args;
+use crate::workspace::{file_name, testdata};
 
 pub(super) fn check(suite: &mut Suite) -> Result<()> {
-    suite.check("diff", "", "its checks", |_| Err(Skip("none is written yet".into()).into()));
+    for older in ["v13", "v14"] {
+        suite.check("diff", &older[1..], &format!("platformer-{older} and platformer-v15 do not differ"), |t| {
+            let old = t.corpus(&format!("projects/platformer-{older}.awaken"))?;
+            assert_changes(t, &old, &t.corpus("projects/platformer-v15.awaken")?, 0)
+        });
+    }
+    let mut projects = files_with(&testdata("projects"), &["awaken"])?;
+    projects.extend(suite.corpus_files("diff", "projects", &["awaken"]));
+    for file in &projects {
+        suite.check("diff", "15", &format!("{} does not differ from its folder", file_name(file)), |t| {
+            t.awaken(args!["unpack", file, "folder"])?;
+            assert_changes(t, file, &t.path("folder"), 0)
+        });
+    }
+    suite.check("merge", "15", "two branches of the demo merge", |t| merges_branches(t, &testdata("demo.awaken")));
+    for name in ["platformer-v13", "platformer-v15"] {
+        let file = format!("projects/{name}.awaken");
+        suite.check("merge", "15", &format!("two branches of {name} merge"), |t| merges_branches(t, &t.corpus(&file)?));
+    }
     Ok(())
+}
+
+fn assert_changes(t: &Trial, old: &Path, new: &Path, expected: usize) -> Result<()> {
+    let listed = t.try_awaken(args!["diff", old, new, "--json"])?.exited(i32::from(expected > 0))?.json()?;
+    let changes = &listed["changes"];
+    ensure!(changes.as_array().map(Vec::len) == Some(expected), "expected {expected} changes, found {changes}");
+    Ok(())
+}
+
+fn merges_branches(t: &Trial, base: &Path) -> Result<()> {
+    t.oracle("diff-branches.mjs", args![base])?;
+    assert_changes(t, &t.path("base.awaken"), &t.path("ours.awaken"), 2)?;
+    t.awaken(args!["merge", "base.awaken", "ours.awaken", "theirs.awaken", "-o", "merged.awaken"])?;
+    t.awaken(args!["validate", "merged.awaken"])?;
+    t.same_project("merged.awaken", "expected.awaken")
 }
