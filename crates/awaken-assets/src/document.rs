@@ -211,6 +211,14 @@ impl Document {
         self.root.get_mut(table.key()).map(children_mut).unwrap_or_default()
     }
 
+    /// The pointer of each of [`records_mut`](Self::records_mut).
+    pub(crate) fn record_pointers(&self, table: Table) -> Vec<String> {
+        let place = Place::ROOT.key(table.key());
+        let Some(records) = self.root.get(table.key()) else { return Vec::new() };
+        let by_index = (0..records.items().count()).map(|index| place.index(index).to_string());
+        by_index.chain(records.members().map(|(id, _)| place.key(&id).to_string())).collect()
+    }
+
     /// Puts a record in its old place, or else last.
     pub(crate) fn put_record(&mut self, asset: &AssetId, mut record: Json) -> Result<()> {
         let key = asset.table.key();

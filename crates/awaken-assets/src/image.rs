@@ -29,8 +29,12 @@ pub fn sniff(file: &[u8]) -> Option<&'static str> {
     }
 }
 
-/// Decodes an image file. No gamma is applied, and a 16-bit sample becomes round(v / 257).
-pub fn decode(file: &[u8], limits: &Limits) -> Result<Image> {
+/// The width and height of an image file, from its header.
+pub fn size(file: &[u8], limits: &Limits) -> Result<(u32, u32)> {
+    Ok(decoder(file, limits)?.dimensions())
+}
+
+fn decoder<'a>(file: &'a [u8], limits: &Limits) -> Result<impl ImageDecoder + use<'a>> {
     json::check_real_content(file)?;
     if sniff(file).is_none() {
         return Err(Error::new(codes::BAD_IMAGE, "this is not a PNG, JPEG or WebP file; save the image as one"));
@@ -42,6 +46,13 @@ pub fn decode(file: &[u8], limits: &Limits) -> Result<Image> {
     let decoder = reader.into_decoder().map_err(undecodable)?;
     let (width, height) = decoder.dimensions();
     limits.check_image(width, height)?;
+    Ok(decoder)
+}
+
+/// Decodes an image file. No gamma is applied, and a 16-bit sample becomes round(v / 257).
+pub fn decode(file: &[u8], limits: &Limits) -> Result<Image> {
+    let decoder = decoder(file, limits)?;
+    let (width, height) = decoder.dimensions();
     png::check_stream(file)?;
     let converted =
         if decoder.color_type() == image::ColorType::Rgba8 { 0 } else { u64::from(width) * u64::from(height) * 4 };

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use awaken_core::json::Place;
 use awaken_core::{Field, JsonRef, Registry, Scene};
 
+use crate::graph::stored;
 use crate::{AssetId, Document, Table};
 
 /// The size of a value in a container: its spans, and its JSON.
@@ -37,8 +38,7 @@ impl Document {
     /// Every scene with its JSON pointer: the open one if it is stored apart, the library, then the prefabs.
     pub fn all_scenes(&self) -> impl Iterator<Item = (String, Scene)> {
         let open = self.root.get("scene").map(|scene| (Place::ROOT.key("scene").to_string(), scene));
-        let of_table =
-            move |table| self.records(table).map(move |(id, scene)| (self.pointer_to(&AssetId::new(table, id)), scene));
+        let of_table = move |table| stored::records_of(self, table).map(|it| (it.pointer, it.record));
         let stored = open.into_iter().chain([Table::Scenes, Table::Prefabs].into_iter().flat_map(of_table));
         stored.filter_map(|(pointer, scene)| Some((pointer, Scene::read(scene).ok()?)))
     }

@@ -137,6 +137,10 @@ pub(crate) fn with_key_span(record: JsonRef<'_>) -> Result<Json> {
         check_count("values", channel.values.len(), expected, "parts of keys")
             .map_err(|error| error.at(Place::of("/channels").index(index)))?;
         let mut fields = channel.origin.json().and_then(|json| json.view().to_object()).unwrap_or_default();
+        if fields.get("count").is_some_and(|count| *count != channel.times.len().into()) {
+            let message = "a channel has a count that is not its number of keys; remove that field";
+            return Err(Error::new(codes::UNRECOGNISED_RECORD, message).at(Place::of("/channels").index(index)));
+        }
         fields.remove("values");
         fields.rename("times", "count");
         fields.insert("count", channel.times.len());

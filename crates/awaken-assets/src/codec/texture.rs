@@ -82,12 +82,9 @@ impl StoredTexture {
             Err(Error::new(codes::TEXTURE_SIZE, message))
         };
         if self.is_image_file() {
-            let image = image::decode(&self.data, limits)?;
-            let agrees = (image.width, image.height) == (width, height);
-            return if agrees {
-                Ok(image.pixels.into())
-            } else {
-                wrong_size(format!("{} x {}", image.width, image.height))
+            return match image::size(&self.data, limits)? {
+                size if size == (width, height) => Ok(image::decode(&self.data, limits)?.pixels.into()),
+                (width, height) => wrong_size(format!("{width} x {height}")),
             };
         }
         let texels = u64::from(width) * u64::from(height);

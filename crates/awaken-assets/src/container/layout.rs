@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use awaken_core::json::Place;
 use awaken_core::{Bytes, Error, Json, Result};
 
-use super::survey::{Pair, Span, find_in_scenes, pairs_outside_scenes, survey};
+use super::survey::{Pair, Span, find_in_scenes, for_each_pair, survey};
 use super::{ALIGNMENT, aligned};
 use crate::{codes, tables};
 
@@ -45,7 +45,8 @@ pub(super) fn lay_out(root: &Json, version: u32, pinned: Option<&Bytes>) -> Resu
     let mut fallback = match pinned {
         Some(blob) => after_pinned(root, blob),
         None => {
-            let data = pairs_outside_scenes(root.view()).iter().map(Span::pair).collect();
+            let mut data = HashSet::new();
+            for_each_pair(root.view(), &mut |pair, _| _ = data.insert(pair));
             let shifts = std::iter::once(None).chain((0..meant.len().min(MOST_TRIES)).map(Some));
             let mut layouts = shifts.map(|shifted| avoiding(&data, root, shifted));
             if let Some(exact) = layouts.find(|layout| matches!(reading(layout), Reading::Exact)) {

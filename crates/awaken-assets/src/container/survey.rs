@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use awaken_core::json::{Kind, Place};
-use awaken_core::{Diagnostic, JsonRef, Result};
+use awaken_core::{Diagnostic, JsonRef, Result, Severity};
 
 use super::tiling::{Tiling, tile};
 use super::{ALIGNMENT, aligned, bad_span, cut_short};
@@ -54,30 +54,57 @@ pub(super) fn survey(root: JsonRef<'_>, version: u32, blob_length: usize, is_zer
     if !survey.errors.is_empty() || blob_length == 0 {
         return survey;
     }
-    let candidates: Vec<Span> =
-        pairs_outside_scenes(root).into_iter().filter(|pair| !claimed.contains(&pair.pointer)).collect();
+    let mut candidates = Vec::new();
+    for_each_pair(root, &mut |(offset, length), place| {
+        let pointer = (offset <= aligned(blob_length)).then(|| place.to_string());
+        candidates.extend(pointer.filter(|it| !claimed.contains(it)).map(|pointer| Span { pointer, offset, length }));
+    });
     let known: Vec<Pair> = survey.spans.iter().map(Span::pair).filter(|(_, length)| *length > 0).collect();
     let pairs: Vec<Pair> = candidates.iter().map(Span::pair).collect();
-    match tile(&known, &pairs, blob_length, is_zero) {
-        Tiling::One(tiles) => {
+    match settle(tile(&known, &pairs, blob_length, is_zero), &candidates, blob_length) {
+        Ok(tiles) => {
             let spans: HashSet<Pair> = tiles.iter().chain(&known).copied().collect();
-            let found: Vec<Span> = candidates.into_iter().filter(|pair| spans.contains(&pair.pair())).collect();
-            survey.doubt = doubt_at_zero(root, &known, &found);
-            survey.spans.extend(found.into_iter().filter(|_| survey.doubt.is_none()));
+            candidates.retain(|pair| spans.contains(&pair.pair()));
+            survey.doubt = doubt_at_zero(root, &known, &candidates);
+            survey.spans.extend(candidates.into_iter().filter(|_| survey.doubt.is_none()));
         }
-        Tiling::CutShort(pair) => {
-            let beyond = candidates.iter().filter(|candidate| candidate.pair() == pair).take(1);
-            survey.errors.extend(
-                beyond.map(|span| cut_short("this span's blob", span.end(), blob_length).at(&span.pointer).into()),
-            );
+        Err(doubt) if doubt.kind() == codes::PINNED_BLOB => {
+            survey.doubt = Some(Diagnostic::from(doubt).with_severity(Severity::Warning));
         }
+        Err(error) => survey.errors.push(error.into()),
+    }
+    survey
+}
+
+/// The pairs that fill the blob, or a doubt, or the error that the file is cut short.
+fn settle(tiling: Tiling, candidates: &[Span], blob_length: usize) -> Result<Vec<Pair>> {
+    /// Sizes and ranges are often this small, and so often meet the end of a small blob.
+    const PLAIN_DATA: usize = 256;
+    /// No resolution or range starts this high and ends exactly where the bytes run out.
+    const SURELY_AN_OFFSET: usize = 8192;
+    match tiling {
+        Tiling::One(tiles) => Ok(tiles),
         Tiling::Unclear { gap, several } => {
             let inside: Vec<&Span> = candidates.iter().filter(|pair| gap.contains(&pair.offset)).collect();
             let fit = if several { "more than one choice of pairs fills" } else { "no choice of pairs fills" };
-            survey.doubt = Some(doubt(&format!("{fit} bytes {} to {} of the blob", gap.start, gap.end), &inside));
+            Err(doubt(&format!("{fit} bytes {} to {} of the blob", gap.start, gap.end), &inside).into())
+        }
+        Tiling::Overrun { pairs, tiles } => {
+            let pairs: HashSet<Pair> = pairs.into_iter().collect();
+            let beyond: Vec<&Span> = candidates.iter().filter(|span| pairs.contains(&span.pair())).collect();
+            let is_plain = |span: &Span| span.offset.max(span.length) <= PLAIN_DATA;
+            let is_in_binary_asset = |span: &Span| {
+                let table = Place::segments(&span.pointer).next().and_then(|key| Table::from_key(&key));
+                table.is_some_and(|table| table.span_fields().next().is_some())
+            };
+            let is_sure = |span: &Span| span.offset > SURELY_AN_OFFSET || (is_in_binary_asset(span) && !is_plain(span));
+            if let Some(span) = beyond.iter().find(|span| is_sure(span)) {
+                return Err(cut_short("this span's blob", span.end(), blob_length).at(&span.pointer));
+            }
+            let cause = format!("the file may be cut short, as the blob ends at byte {blob_length}");
+            tiles.filter(|_| beyond.iter().all(|span| is_plain(span))).ok_or_else(|| doubt(&cause, &beyond).into())
         }
     }
-    survey
 }
 
 fn for_each_known_field(root: JsonRef<'_>, version: u32, visit: &mut dyn FnMut(JsonRef<'_>, &Place<'_>)) {
@@ -129,22 +156,18 @@ fn as_pair(value: JsonRef<'_>) -> Option<Pair> {
     items.next().is_none().then(|| size(offset).zip(size(length))).flatten()
 }
 
-/// Every pair that could be a span with bytes in it.
-pub(super) fn pairs_outside_scenes(root: JsonRef<'_>) -> Vec<Span> {
-    let mut pairs = Vec::new();
+/// Visits every pair outside scenes that could be a span with bytes in it.
+pub(super) fn for_each_pair(root: JsonRef<'_>, visit: &mut dyn FnMut(Pair, &Place<'_>)) {
     for (key, value) in root.members().filter(|(key, _)| !tables::holds_scenes(key)) {
+        let is_uv_bound = |place: &Place<'_>| key == "meshes" && matches!(place.last_key(), Some("uvMin" | "uvMax"));
         value.descend(&Place::ROOT.key(&key), &mut |value, place| {
             let Some((offset, length)) = as_pair(value) else { return may_hold_pair(value) };
-            if length > 0 && offset.is_multiple_of(ALIGNMENT) {
-                pairs.push(Span { pointer: place.to_string(), offset, length });
+            if length > 0 && offset.is_multiple_of(ALIGNMENT) && !is_uv_bound(place) {
+                visit((offset, length), place);
             }
             false
         });
     }
-    let is_uv_bound =
-        |pointer: &str| pointer.starts_with("/meshes/") && (pointer.ends_with("/uvMin") || pointer.ends_with("/uvMax"));
-    pairs.retain(|pair| !is_uv_bound(&pair.pointer));
-    pairs
 }
 
 /// Spares the walk of text in which no list of two numbers stands.

@@ -8,8 +8,11 @@ use super::{ALIGNMENT, aligned};
 
 pub(super) enum Tiling {
     One(Vec<Pair>),
-    /// This pair would go on where the blob ends.
-    CutShort(Pair),
+    /// These pairs start where the bytes run out, and go past the blob's end. `tiles` fill the blob if some do.
+    Overrun {
+        pairs: Vec<Pair>,
+        tiles: Option<Vec<Pair>>,
+    },
     /// No way, or several, to fill this gap.
     Unclear {
         gap: Range<usize>,
@@ -44,7 +47,10 @@ pub(super) fn tile(known: &[Pair], candidates: &[Pair], blob_length: usize, is_z
         }
         start = start.max(range.end);
     }
-    filler.overrun_at(aligned(blob_length)).map_or(Tiling::One(tiles), Tiling::CutShort)
+    match filler.overruns_at(aligned(blob_length)).collect::<Vec<_>>() {
+        pairs if pairs.is_empty() => Tiling::One(tiles),
+        pairs => Tiling::Overrun { pairs, tiles: Some(tiles) },
+    }
 }
 
 struct Filler<'a> {
@@ -58,11 +64,8 @@ impl Filler<'_> {
         self.candidates.range((offset, 0)..=(offset, usize::MAX)).copied()
     }
 
-    /// A pair that starts here and leaves the blob, unless its numbers are as round as sizes and ranges tend to be.
-    fn overrun_at(&self, offset: usize) -> Option<Pair> {
-        let is_round = |number: usize| number <= 256 || number.is_power_of_two() || number.is_multiple_of(100);
-        let overruns = |&(offset, length): &Pair| offset.saturating_add(length) > self.blob_length;
-        self.starting_at(offset).filter(overruns).find(|&(offset, length)| !(is_round(offset) && is_round(length)))
+    fn overruns_at(&self, offset: usize) -> impl Iterator<Item = Pair> {
+        self.starting_at(offset).filter(|&(offset, length)| offset.saturating_add(length) > self.blob_length)
     }
 
     /// A writer leaves a word of zeros before a span, to keep it from equalling a pair that is data.
@@ -98,9 +101,11 @@ impl Filler<'_> {
             }
             Some(_) => Tiling::Unclear { gap, several: true },
             None => {
-                let is_last = gap.end >= self.blob_length;
-                let overrun = arrivals.keys().filter(|_| is_last).find_map(|&position| self.overrun_at(position));
-                overrun.map_or(Tiling::Unclear { gap, several: false }, Tiling::CutShort)
+                let reached = arrivals.keys().filter(|_| gap.end >= self.blob_length);
+                match reached.flat_map(|&position| self.overruns_at(position)).collect::<Vec<_>>() {
+                    pairs if pairs.is_empty() => Tiling::Unclear { gap, several: false },
+                    pairs => Tiling::Overrun { pairs, tiles: None },
+                }
             }
         }
     }

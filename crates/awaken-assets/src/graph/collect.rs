@@ -1,7 +1,5 @@
 //! The walk that finds references in scenes, records and settings.
 
-use std::fmt::Write;
-
 use awaken_core::json::Place;
 use awaken_core::reflect::{Found, walk, walk_fields};
 use awaken_core::{Field, FieldSpec, JsonRef, Record, Registry, Scene, SceneEntity, parallel};
@@ -129,13 +127,11 @@ impl Collector<'_> {
     }
 
     fn entity(&mut self, entity: &SceneEntity, place: &Place<'_>) {
-        let (first, mut pointer) = (self.found.len(), String::new());
+        let first = self.found.len();
         entity.walk(self.registry, place, &mut |found, place| {
-            // The walk does not report the keys of a map such as a script's `params`, but they end the pointer.
-            if matches!(found, Found::Untyped(_)) {
-                pointer.clear();
-                _ = write!(pointer, "{place}");
-                self.mention(&Place::segments(&pointer).last().unwrap_or_default(), place);
+            // The walk does not report the keys of a map such as a script's `params`, but they end the place.
+            if let (Found::Untyped(_), Some(key)) = (found, place.last_key()) {
+                self.mention(key, place);
             }
             self.visit(found, place);
         });

@@ -119,7 +119,9 @@ impl ProjectBundle {
         Ok(decode_project_with(file, context).map_err(|error| error.in_file(&path))?.in_file(&path))
     }
 
-    /// Takes a document of the current version, such as [`as_json`](Document::as_json) gives, as a project.
+    /// Takes a document of the current version, such as [`to_saved_json`](Self::to_saved_json) gives, as a project.
+    ///
+    /// The document of a [`pinned`](Self::pinned) project lacks the bytes that are in doubt, so do not pass one.
     pub fn from_json(document: Json, context: &Context) -> Result<Outcome<ProjectBundle>> {
         upgraded(document, PROJECT_VERSION, context)
     }

@@ -6,7 +6,7 @@ use awaken_core::{Context, Diagnostic, Error, Json, JsonRef, Outcome, Result};
 use super::io::EARLIER_MAGIC;
 use super::{ProjectBundle, open_scene, upgrade};
 use crate::codec::{clip, texture};
-use crate::{AssetId, Document, Table, codes, container};
+use crate::{Document, Table, codes, container};
 
 const VERSION: u32 = 3;
 const LATER_SETTINGS: [&str; 2] = ["appSettings", "projectSettings"];
@@ -68,20 +68,29 @@ impl Older {
 
     /// `convert` adds the fields that it drops to its list. A record on which it fails is lost whole.
     fn convert(&mut self, table: Table, convert: impl Fn(JsonRef<'_>, &mut Vec<&str>) -> Result<Json>) -> Result<()> {
-        let records: Vec<(AssetId, Json)> =
-            self.document.records(table).map(|(id, record)| (AssetId::new(table, id), record.into())).collect();
-        for (asset, record) in records {
-            let (pointer, mut fields) = (self.document.pointer_to(&asset), Vec::new());
+        let pointers = self.document.record_pointers(table);
+        let mut lost = Vec::new();
+        for (record, pointer) in self.document.records_mut(table).into_iter().zip(pointers) {
+            let key = Place::segments(&pointer).last().unwrap_or_default().into_owned();
+            let name = format!("{table}:{}", record.get("id").and_then(JsonRef::as_str).unwrap_or(key.as_str().into()));
+            let mut fields = Vec::new();
             match convert(record.view(), &mut fields) {
-                Ok(converted) => self.document.put_record(&asset, converted)?,
+                Ok(converted) => *record = converted,
                 Err(error) if error.kind() == awaken_core::codes::LIMIT => return Err(error.at(pointer)),
                 Err(_) => {
-                    self.document.take_record(&asset);
-                    self.losses.push((asset.to_string(), pointer.clone()));
+                    lost.push(key);
+                    self.losses.push((name.clone(), pointer.clone()));
                 }
             }
             if !fields.is_empty() {
-                self.losses.push((format!("the {} of {asset}", fields.join(" and ")), pointer));
+                self.losses.push((format!("the {} of {name}", fields.join(" and ")), pointer));
+            }
+        }
+        let Some(records) = self.document.root.get_mut(table.key()) else { return Ok(()) };
+        for key in lost.iter().rev() {
+            match records.as_array_mut().zip(key.parse().ok()) {
+                Some((list, index)) => _ = list.remove(index),
+                None => _ = records.remove(key),
             }
         }
         Ok(())

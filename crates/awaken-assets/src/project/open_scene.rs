@@ -21,10 +21,12 @@ pub(super) fn share_with_library(document: &mut Document) {
     }
 }
 
-/// Replaces `sceneRef` with a copy of the scene that it names.
+/// Replaces `sceneRef` with a copy of the scene that it names, unless a scene is stored under `scene` as well.
 pub(super) fn copy_out_of_library(document: &mut Document) {
     let named = document.open_scene_name().and_then(|name| document.record(&AssetId::new(Table::Scenes, name)));
-    if let Some(scene) = named.map(Json::from) {
+    if let Some(scene) =
+        named.map(|named| document.root.get("scene").filter(|it| !it.is_null()).unwrap_or(named).to_json())
+    {
         replace_key(document, "sceneRef", "scene", scene);
     }
 }

@@ -3,8 +3,6 @@
 //! Invariant: a record is converted whole or left as it is. One that is left blocks saving, since the file would
 //! claim a version that the record does not have.
 
-use std::collections::HashSet;
-
 use awaken_core::json::{Kind, Place};
 use awaken_core::{Context, Diagnostic, Error, Field, Json, JsonRef, Limits, Outcome, Result, Scene};
 use awaken_core::{codes as core_codes, migrate_scene, parallel};
@@ -79,17 +77,9 @@ pub(super) fn upgrade(stored: &Document, version: u32, context: &Context) -> Res
     Ok(Outcome::new(upgraded, diagnostics))
 }
 
-/// The pointer of each record of a table, in the order of `Document::records_mut`.
-fn pointers(document: &Document, table: Table) -> Vec<String> {
-    let place = Place::ROOT.key(table.key());
-    let Some(records) = document.root.get(table.key()) else { return Vec::new() };
-    let by_index = (0..records.items().count()).map(|index| place.index(index).to_string());
-    by_index.chain(records.members().map(|(id, _)| place.key(&id).to_string())).collect()
-}
-
 impl Upgraded {
     fn apply(&mut self, step: &Step, context: &Context, diagnostics: &mut Vec<Diagnostic>) -> Result<()> {
-        let pointers = pointers(&self.document, step.table);
+        let pointers = self.document.record_pointers(step.table);
         let records = self.document.records_mut(step.table);
         if records.is_empty() {
             return Ok(());
@@ -116,7 +106,7 @@ impl Upgraded {
 
     fn migrate_scenes(&mut self, context: &Context, diagnostics: &mut Vec<Diagnostic>) {
         let mut all = vec!["/scene".to_owned()];
-        all.extend([Table::Scenes, Table::Prefabs].into_iter().flat_map(|table| pointers(&self.document, table)));
+        all.extend([Table::Scenes, Table::Prefabs].into_iter().flat_map(|table| self.document.record_pointers(table)));
         let _phase = context.phase("Migrating scenes", 0);
         for pointer in all {
             let Some(stored) = self.document.root.pointer_mut(&pointer) else { continue };
@@ -140,16 +130,17 @@ fn blocking(error: &Error, version: u32) -> Diagnostic {
 
 /// Textures that share one compressed span each expand it, so together they count as one asset.
 fn check_shared_textures(document: &Document) -> Result<()> {
-    let (mut seen, mut repeated) = (HashSet::new(), 0_u64);
-    for (_, record) in document.records(Table::Textures) {
+    let decoded = |record: JsonRef<'_>| {
         let side = |key| record.get(key).and_then(|side| u32::read(side).ok()).map_or(0, u64::from);
-        if record
-            .get("data")
-            .and_then(JsonRef::as_bytes)
-            .is_some_and(|data| !data.is_empty() && !seen.insert(data.as_ptr()))
-        {
-            repeated = repeated.saturating_add((side("width") * side("height")).saturating_mul(4));
-        }
+        Some((record.get("data")?.as_bytes()?.as_ptr_range(), (side("width") * side("height")).saturating_mul(4)))
+    };
+    let records = document.root.get(Table::Textures.key()).into_iter().flat_map(JsonRef::children);
+    let mut textures: Vec<_> = records.filter_map(decoded).collect();
+    textures.sort_by_key(|(memory, _)| memory.start);
+    let (mut claimed_up_to, mut repeated) = (std::ptr::null(), 0_u64);
+    for (memory, size) in textures {
+        repeated = repeated.saturating_add(if memory.start < claimed_up_to { size } else { 0 });
+        claimed_up_to = claimed_up_to.max(memory.end);
     }
     let limit = document.limits.asset_bytes;
     let what = || format!("textures share spans that decode to {repeated} bytes in all");

@@ -196,3 +196,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_pair_at_the_blobs_end_may_be_data_or_a_lost_span() {
+    let ending_at = |end: usize, length: usize| {
+        let json = format!(r#"{{"sounds":{{"a":{{"data":[0,{end}]}}}},"render":{{"size":[{end},{length}]}}}}"#);
+        decode_project(container(15, &json, &vec![1; end])).map(|read| read.pinned().map(|why| why.message.clone()))
+    };
+    assert_eq!(ending_at(64, 64).unwrap(), None);
+    assert!(ending_at(1920, 1080).unwrap().unwrap().starts_with("the file may be cut short"));
+    assert_eq!(ending_at(9000, 16).unwrap_err().kind(), core_codes::CUT_SHORT);
+}

@@ -147,3 +147,33 @@ fn opening_reports_its_phases() {
     let ended = ended.lock().unwrap();
     assert_eq!(ended[..3], [("Reading file", 0, 0), ("Reading metadata", 0, 0), ("Quantizing meshes", 6, 6)]);
 }
+
+#[test]
+fn textures_that_overlap_count_as_one_asset() {
+    let record = |index: usize| format!(r#"{{"width":9000,"height":9000,"z":true,"data":[{},64]}}"#, index * 4);
+    let json = format!(r#"{{"textures":[{}]}}"#, (0..10).map(record).collect::<Vec<_>>().join(","));
+    assert!(decode_project(container(14, &json, &[1; 100])).unwrap_err().to_string().contains("asset_bytes"));
+}
+
+#[test]
+fn an_upgrade_passes_over_a_null_name_and_writes_over_no_field() {
+    let clip = |fields: &str| {
+        let json =
+            format!(r#"{{"clips":{{"c":{{"name":null,"channels":[{{{fields}"times":[0],"values":[1,2,3]}}]}}}}}}"#);
+        decode_project(container(13, &json, b"")).unwrap().to_saved_json()
+    };
+    assert!(clip("").unwrap().pointer("/clips/c/name").unwrap().is_null());
+    assert_eq!(clip(r#""count":7,"#).unwrap_err().kind(), codes::UPGRADE_BLOCKED);
+}
+
+#[test]
+fn version_3_keeps_a_second_open_scene_and_sees_records_without_an_id() {
+    let both = project(
+        r#"{"sceneRef":"A","scene":{"version":4,"entities":[{"id":7}]},"scenes":{"A":{"version":4,"entities":[]}},
+            "scripts":[{"source":"","language":"c"},{"source":"kept"}]}"#,
+    );
+    let written = encode_project_v3(&both, true, &Context::default()).unwrap();
+    assert_eq!(written.diagnostics[0].pointer, "/scripts/0");
+    let read = decode_project(written.value).unwrap();
+    assert_eq!((read.setting("scene"), read.setting("scripts").unwrap().items().count()), (both.setting("scene"), 1));
+}

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use awaken_assets::core::{Context, Error, Json, Result, Scene, codes as core_codes, json, migrate_scene};
+use awaken_assets::core::{
+    Context, Error, Json, Result, SCENE_VERSION, Scene, codes as core_codes, json, migrate_scene,
+};
 use awaken_assets::{PROJECT_VERSION, encode_project_v3, files};
 
 use crate::codes;
@@ -102,7 +104,11 @@ fn convert(path: &Path, args: &Args, shell: &mut Shell) -> Result<Migration> {
 
 fn convert_project(input: Input, context: Context, args: &Args, shell: &mut Shell) -> Result<Migration> {
     let project = shell.take(&input.path, input.open(&context))?;
-    let (from, to, is_behind) = (project.stored_version(), args.to.unwrap_or(PROJECT_VERSION), project.was_upgraded());
+    let (from, to, is_behind) = (
+        project.stored_version(),
+        args.to.unwrap_or(PROJECT_VERSION),
+        project.was_upgraded() || project.all_scenes().any(|(_, scene)| is_behind(&scene)),
+    );
     let result = if to == EARLIER_VERSION {
         Converted::File(shell.take(&input.path, encode_project_v3(&project, args.lossy, &context))?)
     } else {
@@ -116,15 +122,19 @@ fn convert_scene(input: &Input, context: &Context, shell: &mut Shell) -> Result<
     let migrated = shell.take(&input.path, Ok(migrate_scene(&stored)))?;
     let (from, to) = (stored.version(), migrated.version());
     let file = if from == to { input.bytes.to_vec() } else { migrated.encode().into_bytes() };
-    Ok(Migration { path: input.path.clone(), from, to, is_behind: from != to, result: Converted::File(file) })
+    Ok(Migration { path: input.path.clone(), from, to, is_behind: is_behind(&stored), result: Converted::File(file) })
+}
+
+fn is_behind(scene: &Scene) -> bool {
+    scene.version().is_none_or(|version| version < SCENE_VERSION)
 }
 
 impl Migration {
     fn summary(&self, only_checking: bool) -> String {
         let [from, to] = [self.from, self.to].map(|version| version.map_or("unknown".to_owned(), |it| it.to_string()));
         match (from == to, self.is_behind) {
-            (true, behind) if !behind || self.to != Some(PROJECT_VERSION) => format!("version {from} already"),
-            (true, _) => format!("version {from}, with scenes of an older version"),
+            (true, true) if self.to == Some(PROJECT_VERSION) => format!("version {from}, with older scenes"),
+            (true, _) => format!("stays at version {from}"),
             (false, _) if only_checking => format!("version {from}, behind {to}"),
             (false, _) => format!("version {from} to {to}"),
         }

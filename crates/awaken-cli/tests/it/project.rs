@@ -52,6 +52,13 @@ fn migrating_in_place_keeps_a_backup_once() {
 }
 
 #[test]
+fn a_scene_whose_migration_stops_is_behind() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("scenes/wrong-shapes-v1.json", "level.json");
+    sandbox.awaken(&["migrate", "--check", "level.json"]).exits(1).complains("warning[migration-stopped]");
+}
+
+#[test]
 fn version_3_needs_consent_to_lose_anything() {
     let sandbox = Sandbox::with_demo();
     sandbox.awaken(&["migrate", "game.awaken", "--to", "7"]).exits(2).complains("only 15 and 3");

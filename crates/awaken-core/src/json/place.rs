@@ -38,6 +38,14 @@ impl<'a> Place<'a> {
         Place(Step::Index(self, index))
     }
 
+    /// The key of the member at this place, if the last step was made with [`key`](Self::key).
+    pub fn last_key(&self) -> Option<&'a str> {
+        match self.0 {
+            Step::Key(_, key) => Some(key),
+            _ => None,
+        }
+    }
+
     /// The keys and indices of a JSON pointer, unescaped.
     pub fn segments(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
         pointer.split('/').skip(1).map(|segment| {

@@ -219,11 +219,13 @@ impl<'a> JsonRef<'a> {
     }
 
     /// Whether the compact text may hold `needle`: a quick way to rule a search out. `false` is certain.
+    #[doc(hidden)]
     pub fn may_contain(self, needle: &str) -> bool {
         self.text().is_none_or(|text| memchr::memmem::find(text.as_bytes(), needle.as_bytes()).is_some())
     }
 
     /// The compact text, if the value is still held as text. A search can use it to rule a whole value out.
+    #[doc(hidden)]
     pub fn unopened_text(self) -> Option<&'a str> {
         self.text()
     }

@@ -58,9 +58,9 @@ pub fn camel_case(field: &str) -> String {
     })
 }
 
-/// `null` in an asset reference is "no asset", the same as leaving it out.
+/// `null` for text or an asset is "none", the same as leaving it out.
 fn counts_as_absent(spec: &FieldSpec, value: JsonRef<'_>) -> bool {
-    matches!(spec.field_type, FieldType::Asset(_)) && value.is_null()
+    matches!(spec.field_type, FieldType::Asset(_) | FieldType::String) && value.is_null()
 }
 
 /// Hands out an object's values in the order of a record's fields.

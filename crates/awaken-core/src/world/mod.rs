@@ -171,7 +171,8 @@ impl World {
 
     fn detach(&mut self, entity: Entity) -> Result<()> {
         if let Some(parent) = self.slot(entity)?.parent {
-            self.slot_mut(parent)?.children.retain(|&sibling| sibling != entity);
+            let siblings = &mut self.slot_mut(parent)?.children;
+            _ = siblings.binary_search(&entity).map(|position| siblings.remove(position));
         }
         Ok(())
     }

@@ -4,10 +4,9 @@ use std::collections::HashSet;
 
 use super::{Slot, World};
 use crate::json::{Kind, Place};
-use crate::reflect::check_fields;
 use crate::scene::dangling;
 use crate::{Context, Diagnostic, Entity, Hierarchy, Outcome, Registry, Result, Scene, SceneEntity, Severity};
-use crate::{codes, migrate_scene};
+use crate::{Field, FieldType, codes, migrate_scene};
 
 impl World {
     /// Loads a scene of any version with the built-in components. [`load_with`](Self::load_with) gives the warnings.
@@ -17,8 +16,8 @@ impl World {
 
     /// Loads a scene of any version.
     ///
-    /// An entity with a missing parent or in a cycle goes to the root, and a reference to no entity becomes null,
-    /// each with a warning. Only an entity that is not an object is an error.
+    /// An entity with a duplicate id, with a missing parent or in a cycle goes to the root, and a reference to no
+    /// entity becomes null, each with a warning. An id or parent that is not an integer is an error.
     pub fn load_with(scene: &Scene, context: &Context) -> Result<Outcome<World>> {
         let _phase = context.phase("Building scene", 0);
         let mut warnings = Vec::new();
@@ -82,12 +81,14 @@ impl World {
 
     /// Gives each entity of `scene` the next slot, and returns the roots.
     fn append(&mut self, scene: &Scene, parent: Option<Entity>, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Entity>> {
-        let entities: Vec<SceneEntity> = scene.entities().collect();
+        let mut entities: Vec<SceneEntity> = scene.entities().collect();
         let list = Place::of("/entities");
-        if let Some(index) = entities.iter().position(|entity| entity.as_json().kind() != Kind::Object)
-            && let Some(problem) = check_fields(&[], entities[index].as_json().view(), &list.index(index)).pop()
-        {
-            return Err(problem.into());
+        let mut ids = HashSet::new();
+        for (index, entity) in entities.iter_mut().enumerate() {
+            check_numbering(entity).map_err(|error| error.at(list.index(index)))?;
+            if entity.id().is_some_and(|id| !ids.insert(id)) {
+                entity.set_parent(None);
+            }
         }
         let mut problems = Vec::new();
         let hierarchy = Hierarchy::of(&entities).report_to(&mut problems);
@@ -107,6 +108,17 @@ impl World {
         roots.iter().try_for_each(|&root| self.attach(root, parent))?;
         Ok(roots)
     }
+}
+
+/// Refuses what a save would have to write over: an entity that is no object, or an id or parent that is no integer.
+fn check_numbering(entity: &SceneEntity) -> Result<()> {
+    let json = entity.as_json().view();
+    if json.kind() != Kind::Object {
+        return Err(FieldType::Record([].into()).mismatch(json));
+    }
+    ["id", "parent"].into_iter().try_for_each(|key| {
+        json.get(key).map_or(Ok(None), Option::<Entity>::read).map(drop).map_err(|error| error.at(Place::ROOT.key(key)))
+    })
 }
 
 /// One warning for each field of unknown meaning in which some entity holds one of the `moved` ids.

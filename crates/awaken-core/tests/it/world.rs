@@ -129,3 +129,11 @@ fn depth_has_no_limit() {
     world.despawn(Entity::from_index(29_999)).unwrap();
     assert_eq!(world.save().entity_count(), 0);
 }
+
+#[test]
+fn a_duplicate_goes_to_the_root_and_an_id_that_is_no_integer_is_refused() {
+    let world = World::load(&scene(r#"{"id":0},{"id":1,"parent":0},{"id":1,"parent":0}"#)).unwrap();
+    assert_eq!(world.roots().map(Entity::id).collect::<Vec<_>>(), [0, 2]);
+    let error = World::load(&scene(r#"{"id":0,"parent":"a"}"#)).unwrap_err();
+    assert_eq!((error.kind(), error.diagnostic().pointer.as_str()), (codes::WRONG_TYPE, "/entities/0/parent"));
+}
