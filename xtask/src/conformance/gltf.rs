@@ -26,6 +26,11 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
             t.oracle("gltf-valid.mjs", args![file]).map(drop)
         });
     }
+    suite.check(FORMAT, VERSION, "the built-in meshes, and values that glTF forbids, give a valid file", |t| {
+        t.oracle("gltf-awkward.mjs", args![testdata("demo.awaken"), "awkward.awaken"])?;
+        t.awaken(args!["convert", "awkward.awaken", "out.glb", "--scene", "Level 1"])?;
+        t.oracle("gltf-valid.mjs", args!["out.glb"]).map(drop)
+    });
     suite.check(FORMAT, VERSION, "three.js draws the platformer's Level 1, textured and skinned", level);
     Ok(())
 }

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use awaken_assets::core::json::Kind;
-use awaken_assets::core::{Color, Field, Json, Record, Result};
+use awaken_assets::core::{Color, Diagnostic, Field, Json, Record, Result};
 use awaken_assets::records::{AlphaMode, Material};
-use awaken_assets::{AssetId, Table, TexturePng};
+use awaken_assets::{AssetId, Table, TexturePng, graph::is_built_in};
 
 use super::Exporter;
+use crate::codes::NOT_CONVERTED;
 use crate::gltf::carried::{CarriedAsset, CarriedMaterial, CarriedTexture, IN_EXTRAS, IN_PROJECT, SLOTS, carried_by};
 use crate::gltf::optics::split_brightness;
 use crate::gltf::schema::{self, TextureUse, TextureUseExtensions, omitting_defaults};
@@ -35,9 +36,19 @@ impl Exporter<'_> {
         if let Some(look) = self.materials.materials.get(id) {
             return Ok(*look);
         }
-        let has = |table| self.project.contains(&AssetId::new(table, id));
-        let is_plain = has(Table::Materials) || !(id.is_empty() || id.starts_with("builtin:") || has(Table::Shaders));
-        let material = if is_plain { self.asset::<Material>(id) } else { None };
+        let hooked = AssetId::new(Table::Shaders, id);
+        let material = if is_none(id) {
+            None
+        } else if self.project.contains(&hooked) && !self.project.contains(&AssetId::new(Table::Materials, id)) {
+            self.leave_out(
+                &hooked,
+                Diagnostic::warning(NOT_CONVERTED, "glTF has no hook materials").at(self.project.pointer_to(&hooked)),
+            );
+            self.handled.insert(AssetId::new(Table::Materials, id));
+            None
+        } else {
+            self.asset::<Material>(id)
+        };
         let look = material.map(|material| self.write_material(id, &material)).transpose()?;
         self.materials.materials.insert(id.to_owned(), look);
         Ok(look)
@@ -101,7 +112,7 @@ impl Exporter<'_> {
         if let Some(image) = self.materials.images.get(id) {
             return Ok(*image);
         }
-        let texture = if id.is_empty() || id.starts_with("builtin:") { None } else { self.asset::<TexturePng>(id) };
+        let texture = if is_none(id) { None } else { self.asset::<TexturePng>(id) };
         let write = |texture: TexturePng| {
             self.writer.image(texture.png, &CarriedAsset { role: texture.role, ..CarriedAsset::new(id) })
         };
@@ -109,6 +120,11 @@ impl Exporter<'_> {
         self.materials.images.insert(id.to_owned(), image);
         Ok(image)
     }
+}
+
+/// Whether an id names nothing that a project holds.
+fn is_none(id: &str) -> bool {
+    id.is_empty() || is_built_in(Table::Materials, id)
 }
 
 fn share(value: f64) -> f64 {

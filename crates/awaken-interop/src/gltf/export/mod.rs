@@ -1,6 +1,6 @@
 //! One scene of a project, as glTF.
 //!
-//! Invariant: the file is valid glTF whatever the project holds. What glTF forbids is repaired or left out.
+//! Invariant: what glTF forbids is repaired or left out, so the file is valid. Only a PNG is copied unchecked.
 
 mod clips;
 mod materials;
@@ -15,13 +15,12 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use awaken_assets::core::json::Place;
 use awaken_assets::core::reflect::Found;
 use awaken_assets::core::{Context, Diagnostic, Field, Outcome, Result, SceneEntity};
-use awaken_assets::{Asset, AssetId, ProjectBundle, Table};
+use awaken_assets::{Asset, AssetId, ProjectBundle, Table, graph::is_built_in};
 pub(super) use writer::Form;
 
 use super::carried::{CarriedFile, IN_PROJECT};
 use super::notes::{Notes, listed};
 use super::schema;
-use crate::primitives::built_in;
 use crate::{Export, ExportOptions};
 use writer::Writer;
 
@@ -35,8 +34,8 @@ struct Exporter<'a> {
     parents: Vec<Option<usize>>,
     writer: Writer,
     notes: Notes,
-    /// The assets that were read for the file.
-    written: HashSet<AssetId>,
+    /// The assets that are in the file, or were warned of on their own.
+    handled: HashSet<AssetId>,
     rigs: rigs::Rigs,
     meshes: meshes::Written,
     materials: materials::Written,
@@ -60,7 +59,7 @@ pub(super) fn run(
         parents: Vec::new(),
         writer: Writer::new(form, &options.name),
         notes: Notes::default(),
-        written: HashSet::new(),
+        handled: HashSet::new(),
         rigs: Default::default(),
         meshes: Default::default(),
         materials: Default::default(),
@@ -82,7 +81,7 @@ impl Exporter<'_> {
     fn asset<T: Asset>(&mut self, id: &str) -> Option<T> {
         let asset = AssetId::new(T::TABLE, id);
         let read = self.project.get::<T>(id).map_err(|error| self.leave_out(&asset, error.into())).ok();
-        self.written.insert(asset);
+        self.handled.insert(asset);
         read
     }
 
@@ -96,9 +95,7 @@ impl Exporter<'_> {
         for entity in &self.entities {
             entity.walk(&self.context.registry, &Place::ROOT, &mut |found, _| {
                 let Found::Asset { table, id } = found else { return };
-                let is_held = |table| {
-                    self.written.contains(&AssetId::new(table, id)) || table == Table::Meshes && built_in(id).is_some()
-                };
+                let is_held = |table| self.handled.contains(&AssetId::new(table, id)) || is_built_in(table, id);
                 if !Table::from_key(table).is_some_and(is_held) {
                     by_table.entry(table.to_owned()).or_default().insert(id.to_owned());
                 }

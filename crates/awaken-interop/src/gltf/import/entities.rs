@@ -172,7 +172,7 @@ impl Importer<'_> {
     }
 
     /// The transforms of a node's GPU instances, if it has any.
-    fn instances(&self, place: usize, entities_so_far: usize, parts: usize) -> Result<Option<Vec<Transform>>> {
+    fn instances(&mut self, place: usize, entities_so_far: usize, parts: usize) -> Result<Option<Vec<Transform>>> {
         let placed = &self.tree.places[place];
         let Some(batch) = placed.node.extensions.as_ref().and_then(|all| all.instancing.as_ref()) else {
             return Ok(None);
@@ -185,7 +185,10 @@ impl Importer<'_> {
             return Err(damaged("the attributes of this node's instances differ in length").at(here));
         }
         let entities = count.saturating_mul(parts as u64 + 1).saturating_add(entities_so_far as u64);
-        self.context.limits.check_asset_bytes(entities.saturating_mul(ENTITY_BYTES)).map_err(|error| error.at(here))?;
+        self.context
+            .limits
+            .check_asset_bytes(entities.saturating_mul(ENTITY_BYTES))
+            .map_err(|error| error.at(&here))?;
 
         let mut all = vec![Transform::default(); count as usize];
         for (name, &index) in &batch.attributes {
@@ -198,7 +201,7 @@ impl Importer<'_> {
                     each.zip(self.accessors.finite(index)?).for_each(|(t, v)| t.rotation = v.map(f64::from).into())
                 }
                 "SCALE" => each.zip(self.accessors.finite(index)?).for_each(|(t, v)| t.scale = v.map(f64::from).into()),
-                _ => {}
+                _ => self.notes.left_out(&here, format!("the attribute {name} of instances is left out")),
             }
         }
         Ok(Some(all))

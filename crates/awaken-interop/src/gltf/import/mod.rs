@@ -10,8 +10,9 @@ mod rigs;
 mod skeletons;
 mod textures;
 mod tree;
+mod unread;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use awaken_assets::core::{Context, Json, Outcome, Result, Scene};
 use awaken_assets::{Asset, AssetId, ProjectBundle, Table};
@@ -19,7 +20,7 @@ use awaken_assets::{Asset, AssetId, ProjectBundle, Table};
 use super::accessor::Accessors;
 use super::carried::{CarriedFile, carry, foreign_extras};
 use super::document::Document;
-use super::notes::{Notes, listed};
+use super::notes::Notes;
 use crate::Files;
 use crate::ids::{Ids, readable};
 use rigs::Rigs;
@@ -74,6 +75,7 @@ pub(super) fn run(bytes: &[u8], name: &str, files: &dyn Files, context: &Context
     importer.project.set_scene(name, scene)?;
     importer.carry_file(shown)?;
     importer.note_the_unshown(shown);
+    importer.note_lost_extras();
     Ok(Outcome::new(importer.project, importer.notes.all))
 }
 
@@ -117,24 +119,5 @@ impl Importer<'_> {
             self.project.set_setting("plugins", plugins);
         }
         Ok(())
-    }
-
-    fn note_the_unshown(&mut self, shown: Option<usize>) {
-        let label = |name: &str, index| if name.is_empty() { format!("number {index}") } else { format!("\"{name}\"") };
-        let others = self.document.scenes.all().iter().enumerate().filter(|(index, _)| Some(*index) != shown);
-        let scenes: Vec<String> = others.map(|(index, scene)| label(&scene.name, index)).collect();
-        if !scenes.is_empty() {
-            let message =
-                format!("only the default scene is read, not {}; export each to its own file", listed(&scenes));
-            self.notes.left_out("/scenes", message);
-        }
-        let drawn: HashSet<usize> = self.tree.places.iter().filter_map(|placed| placed.node.mesh).collect();
-        let others = self.document.meshes.all().iter().enumerate().filter(|(index, _)| !drawn.contains(index));
-        let meshes: Vec<String> =
-            others.map(|(index, mesh)| label(mesh.name.as_deref().unwrap_or(""), index)).collect();
-        if !meshes.is_empty() {
-            self.notes
-                .left_out("/meshes", format!("meshes that the scene does not draw are left out: {}", listed(&meshes)));
-        }
     }
 }
