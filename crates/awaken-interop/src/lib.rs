@@ -13,6 +13,9 @@ mod ids;
 pub mod primitives;
 #[cfg(feature = "rig")]
 pub mod rig;
+#[cfg(any(feature = "rig", feature = "yugma"))]
+#[allow(dead_code, reason = "which helpers are used depends on the features")]
+mod stage;
 #[allow(dead_code, reason = "which helpers are used depends on the features")]
 mod transform;
 #[cfg(feature = "yugma")]
