@@ -1,1 +1,33 @@
-//! Yugma scenes.
+//! Yugma scenes: JSON files, stored documents and share links.
+//!
+//! ```
+//! use awaken_interop::assets::core::Context;
+//! use awaken_interop::yugma::{Document, Object, ObjectKind};
+//!
+//! let mut document = Document::default();
+//! document.scene.insert(Object { id: "ball".into(), kind: ObjectKind::Sphere, ..Object::default() });
+//! let link = document.share_link("https://example.com/view")?;
+//! assert_eq!(Document::decode(link.as_bytes(), &Context::default())?.value, document);
+//! # Ok::<(), awaken_interop::assets::core::Error>(())
+//! ```
+
+mod carried;
+mod check;
+pub mod codes;
+mod document;
+mod export;
+mod import;
+mod link;
+mod look;
+mod lz;
+mod model;
+mod models;
+mod placement;
+mod shape;
+
+pub use document::{Document, sniff, validate};
+pub use export::{from_project, from_project_as_link};
+pub use import::{to_glb, to_project};
+pub use model::{
+    Environment, Geometry, HdriPreset, Material, Meta, Object, ObjectKind, Relationships, Scene, Transform,
+};

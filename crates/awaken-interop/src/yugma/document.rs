@@ -1,0 +1,161 @@
+//! A Yugma file in any of its three forms: a scene, a stored document, or a share link.
+
+use awaken_assets::core::json::{self, Place};
+use awaken_assets::core::reflect::check_fields;
+use awaken_assets::core::{
+    Context, Diagnostic, Error, Field, Json, Origin, Outcome, Record, Result, codes, define_record,
+};
+
+use super::{Meta, Scene, check, link};
+use crate::Files;
+use crate::stage::softened;
+
+define_record! {
+    /// A scene as Yugma's database holds it.
+    struct Stored {
+        meta: Option<Meta>,
+        scene: Scene => required(),
+    }
+}
+
+/// A scene, and the `{meta, scene}` wrapper if it has one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Document {
+    /// With this, the document is written in the stored form.
+    pub meta: Option<Meta>,
+    /// The scene.
+    pub scene: Scene,
+    /// The wrapper that was read, which may have members that we do not know.
+    wrapper: Origin,
+}
+
+impl From<Scene> for Document {
+    fn from(scene: Scene) -> Document {
+        Document { scene, ..Document::default() }
+    }
+}
+
+impl Document {
+    /// Reads a scene, a stored document or a share link. What [`check`](Self::check) finds comes back as warnings.
+    pub fn decode(file: &[u8], context: &Context) -> Result<Outcome<Document>> {
+        Document::decode_checked(file, context).map(softened)
+    }
+
+    /// Reads a file, with each finding at its full severity.
+    fn decode_checked(file: &[u8], context: &Context) -> Result<Outcome<Document>> {
+        let Outcome { value: json, mut diagnostics } = parse(file, context)?;
+        let document = Document::from_json(&json).map_err(|error| json::locate_error(file, error))?;
+        diagnostics.extend(document.check());
+        json::locate(file, &mut diagnostics);
+        Ok(Outcome::new(document, diagnostics))
+    }
+
+    /// Takes JSON as a scene or a stored document.
+    pub fn from_json(json: &Json) -> Result<Document> {
+        if !is_stored(json)? {
+            return Scene::read(json.view()).map(Document::from);
+        }
+        let Stored { meta, scene, origin } = Stored::read(json.view())?;
+        Ok(Document { meta, scene, wrapper: origin })
+    }
+
+    /// Its JSON, in which whatever is unchanged has the order and spelling that it was read with.
+    pub fn to_json(&self) -> Result<Json> {
+        if !self.is_stored() {
+            return self.scene.to_json();
+        }
+        Stored { meta: self.meta.clone(), scene: self.scene.clone(), origin: self.wrapper.clone() }.to_json()
+    }
+
+    /// The text of a `.yugma.json` file.
+    pub fn encode(&self) -> Result<String> {
+        Ok(self.to_json()?.view().to_pretty())
+    }
+
+    /// A link to the scene: `page`, which may be empty, then `#` and the compressed text. It leaves out `meta`, so
+    /// that sharing a scene does not share its owner's id.
+    pub fn share_link(&self, page: &str) -> Result<String> {
+        Ok(link::write(page, &self.scene.to_json()?.to_string()))
+    }
+
+    /// Values out of range, an order that disagrees with the objects, and ids that point nowhere.
+    pub fn check(&self) -> Vec<Diagnostic> {
+        check::scene(&self.scene, &Place::of(self.scene_pointer()))
+    }
+
+    /// Where the scene stands in the JSON.
+    pub(super) fn scene_pointer(&self) -> &'static str {
+        if self.is_stored() { "/scene" } else { "" }
+    }
+
+    fn is_stored(&self) -> bool {
+        self.meta.is_some() || self.wrapper.json().is_some()
+    }
+}
+
+/// Whether the file looks like a Yugma scene, stored document or share link, whole or not.
+pub fn sniff(file: &[u8]) -> bool {
+    let Ok(text) = json::decode_text(file) else { return false };
+    if !text.trim_start().starts_with('{') {
+        return link::sniff(&text);
+    }
+    // Most JSON is ruled out without being parsed.
+    if !text.contains("\"objects\"") {
+        return false;
+    }
+    match text.parse::<Json>() {
+        Ok(json) => {
+            let scene = json.get("scene").filter(|_| json.get("objects").is_none()).unwrap_or(json.view());
+            scene.get("objects").is_some_and(|it| it.kind() == json::Kind::Object || scene.get("objectOrder").is_some())
+        }
+        Err(_) => ["\"objectOrder\"", "\"castShadow\"", "\"hdriPreset\""].iter().any(|key| text.contains(key)),
+    }
+}
+
+/// Every problem of a file in any of the three forms, the models that it names included.
+pub fn validate(file: &[u8], files: &dyn Files, context: &Context) -> Vec<Diagnostic> {
+    let Outcome { value: document, mut diagnostics } = match Document::decode_checked(file, context) {
+        Ok(read) => read,
+        Err(error) => {
+            return Some(type_errors(file, context)).filter(|all| !all.is_empty()).unwrap_or(vec![error.into()]);
+        }
+    };
+    match document.to_project("scene", files, context) {
+        Ok(converted) => diagnostics.extend(converted.diagnostics),
+        Err(error) => diagnostics.push(error.into()),
+    }
+    json::locate(file, &mut diagnostics);
+    diagnostics
+}
+
+/// Every field of the wrong type, where reading stops at the first.
+fn type_errors(file: &[u8], context: &Context) -> Vec<Diagnostic> {
+    let Ok(Outcome { value: json, .. }) = parse(file, context) else { return Vec::new() };
+    let Ok(stored) = is_stored(&json) else { return Vec::new() };
+    let mut found = check_fields(if stored { Stored::fields() } else { Scene::fields() }, json.view(), &Place::ROOT);
+    json::locate(file, &mut found);
+    found
+}
+
+fn parse(file: &[u8], context: &Context) -> Result<Outcome<Json>> {
+    json::check_real_content(file)?;
+    let text = json::decode_text(file)?;
+    if !link::is_meant(&text) {
+        return json::parse_file(file, &context.limits);
+    }
+    Json::parse_with(link::read(&text, &context.limits)?, &context.limits).map_err(|error| {
+        let message = format!("the share link does not expand to a scene: {error}");
+        Error::new(error.kind(), message)
+    })
+}
+
+fn is_stored(json: &Json) -> Result<bool> {
+    match (json.get("objects"), json.get("scene")) {
+        (Some(_), _) => Ok(false),
+        (None, Some(_)) => Ok(true),
+        (None, None) => {
+            let message = "this is not a Yugma scene, which has \"objects\", alone or under \"scene\"; check the file";
+            Err(Error::new(codes::WRONG_KIND, message))
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The order, parents and relationships of exported objects.
+
+use std::collections::BTreeSet;
+
+use awaken_assets::core::{Field, Json, Result};
+
+use super::Placed;
+use crate::yugma::{Object, Scene};
+
+/// Puts the objects in `scene`, which had those with `old_keys`. No tie is left to one that has been removed since.
+pub(super) fn fill(scene: &mut Scene, objects: Vec<Placed>, old_keys: &[String]) -> Result<()> {
+    let keys: Vec<String> = objects.iter().map(|placed| placed.key.clone()).collect();
+    let mut removed: BTreeSet<&String> = old_keys.iter().collect();
+    keys.iter().for_each(|key| _ = removed.remove(key));
+    let mut moves = Vec::new();
+    for Placed { key, mut object, parent, was_detached } in objects {
+        let still_detached =
+            was_detached && parent.is_none() && !object.parent_id.iter().any(|id| removed.contains(id));
+        if !still_detached && object.parent_id != parent {
+            moves.push((key.clone(), std::mem::replace(&mut object.parent_id, parent), object.parent_id.clone()));
+            if object.parent_id.is_none() {
+                clear_parent(&mut object)?;
+            }
+        } else if object.origin.json().is_none() {
+            clear_parent(&mut object)?;
+        }
+        for ids in object.relationships.iter_mut().flat_map(|ties| ties.lists_mut()) {
+            ids.retain(|id| !removed.contains(id));
+        }
+        scene.objects.insert(key, object);
+    }
+    for (child, from, to) in moves {
+        listed_children(scene, from).into_iter().for_each(|ids| ids.retain(|id| *id != child));
+        listed_children(scene, to)
+            .filter(|ids| !ids.contains(&child))
+            .into_iter()
+            .for_each(|ids| ids.push(child.clone()));
+    }
+    order_members(scene, &keys)?;
+    if keys != old_keys {
+        scene.object_order = keys;
+    }
+    Ok(())
+}
+
+/// The `parentOf` list of an object, if it keeps one.
+fn listed_children(scene: &mut Scene, key: Option<String>) -> Option<&mut Vec<String>> {
+    scene.objects.get_mut(&key?)?.relationships.as_mut()?.parent_of.as_mut()
+}
+
+/// Has the members of `objects` written in this order, and not by key.
+fn order_members(scene: &mut Scene, keys: &[String]) -> Result<()> {
+    let objects = std::mem::take(&mut scene.objects);
+    let mut json = scene.to_json()?;
+    json.set("objects", Json::object(keys.iter().map(|key| (key, Json::NULL))));
+    (scene.objects, scene.origin) = (objects, json.into());
+    Ok(())
+}
+
+/// Sets `parentId` to null, as Yugma spells no parent; a record would leave the member out.
+fn clear_parent(object: &mut Object) -> Result<()> {
+    let mut json = object.to_json()?;
+    json.set("parentId", Json::NULL);
+    *object = Object::read(json.view())?;
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! Materials and colours: sRGB hex in Yugma, linear in Awaken.
+
+use awaken_assets::core::Color;
+use awaken_assets::records::{self, AlphaMode};
+
+use super::Material;
+use super::placement::tidy;
+
+/// The highest `emissiveIntensity`.
+pub(super) const BRIGHTEST: f64 = 10.0;
+
+/// The linear red, green and blue of `#rrggbb` or `#rgb`.
+pub(super) fn parse_hex(text: &str) -> Option<[f64; 3]> {
+    let digits: Vec<u32> = text.strip_prefix('#')?.chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
+    let bytes = match *digits {
+        [r, g, b] => [r, g, b].map(|digit| digit * 17),
+        [r, r2, g, g2, b, b2] => [r * 16 + r2, g * 16 + g2, b * 16 + b2],
+        _ => return None,
+    };
+    let linear = |srgb: f64| if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) };
+    Some(bytes.map(|byte| linear(f64::from(byte) / 255.0)))
+}
+
+fn hex(linear: [f64; 3]) -> String {
+    let srgb = |linear: f64| if linear <= 0.0031308 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
+    let [r, g, b] = linear.map(|part| (srgb(part) * 255.0).round() as u8);
+    format!("#{r:02x}{g:02x}{b:02x}")
+}
+
+fn rgb(color: Color) -> [f64; 3] {
+    [color.r, color.g, color.b]
+}
+
+/// The material as a project holds it, with its values in range. Its name spells those values.
+pub(super) fn to_awaken(material: &Material) -> records::Material {
+    let [r, g, b] = parse_hex(&material.color).unwrap_or([1.0; 3]);
+    let [roughness, metalness, alpha] = [material.roughness, material.metalness, material.opacity].map(unit);
+    let (glow, intensity) = (parse_hex(&material.emissive).unwrap_or_default(), material.emissive_intensity);
+    let emissive = glow.map(|part| part * intensity.clamp(0.0, BRIGHTEST));
+    let mut name = format!("{} r{roughness} m{metalness}", hex([r, g, b]));
+    name.extend((alpha < 1.0).then(|| format!(" a{alpha}")));
+    name.extend((emissive != [0.0; 3]).then(|| format!(" {} e{intensity}", hex(glow))));
+    records::Material {
+        name,
+        color: Color::new(r, g, b, alpha),
+        roughness,
+        metalness,
+        emissive: Color::new(emissive[0], emissive[1], emissive[2], 1.0),
+        alpha_mode: if alpha < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque },
+        ..Default::default()
+    }
+}
+
+/// Changes those values of `material` that no longer stand for `wanted`.
+pub(super) fn follow(material: &mut Material, wanted: &records::Material) {
+    let current = to_awaken(material);
+    let opacity =
+        |material: &records::Material| if material.alpha_mode == AlphaMode::Opaque { 1.0 } else { material.color.a };
+    for (field, current, wanted) in [
+        (&mut material.roughness, current.roughness, wanted.roughness),
+        (&mut material.metalness, current.metalness, wanted.metalness),
+        (&mut material.opacity, opacity(&current), opacity(wanted)),
+    ] {
+        if current != wanted {
+            *field = unit(wanted);
+        }
+    }
+    if hex(rgb(current.color)) != hex(rgb(wanted.color)) {
+        material.color = hex(rgb(wanted.color));
+    }
+    if (0..3).any(|part| tidy(rgb(current.emissive)[part] - rgb(wanted.emissive)[part]) != 0.0) {
+        let peak = rgb(wanted.emissive).into_iter().fold(1.0, f64::max);
+        material.emissive = hex(rgb(wanted.emissive).map(|part| part / peak));
+        material.emissive_intensity = tidy(peak.min(BRIGHTEST));
+    }
+}
+
+/// Whether a Yugma material can say all that this one does.
+pub(super) fn is_plain(material: &records::Material) -> bool {
+    let records::Material { albedo, normal, metal_rough, occlusion, emissive_map, .. } = material;
+    let is_untextured = [albedo, normal, metal_rough, occlusion, emissive_map].iter().all(|id| id.is_empty());
+    is_untextured && !material.double_sided && material.alpha_mode != AlphaMode::Mask
+}
+
+fn unit(value: f64) -> f64 {
+    value.clamp(0.0, 1.0)
+}

@@ -1,0 +1,83 @@
+//! Transforms: in the world and in degrees for Yugma, local and as quaternions for Awaken.
+
+use awaken_assets::core::{Matrix, components};
+use glam::{DMat3, DMat4, DQuat, DVec3, EulerRot};
+
+use super::Transform;
+use crate::transform::{inverse, nearest};
+
+/// How exactly a local transform must hold an object in place, as a share of each axis's length.
+const HELD: f64 = 1e-10;
+/// The least change that counts as an edit. It leaves room for rounding down a long line of parents.
+const MOVED: f64 = 1e-8;
+/// The least shear worth a warning. Models are stored as f32, which alone gives a little.
+const SHEARED: f64 = 1e-4;
+
+/// The transform of an entity at the root.
+pub(super) fn at_root(transform: &Transform) -> components::Transform {
+    components::Transform {
+        position: transform.position.into(),
+        rotation: quaternion(transform.rotation).to_array().into(),
+        scale: transform.scale.into(),
+        ..Default::default()
+    }
+}
+
+/// The transform of an entity under `parent`; `None` when that would need shear, or the parent is flat.
+pub(super) fn under(parent: &Transform, transform: &Transform) -> Option<components::Transform> {
+    let (outer, world) = (at_root(parent).matrix(), at_root(transform).matrix());
+    let local = nearest(&(inverse(&outer)? * world));
+    let held = outer * local.matrix();
+    (same_axes(&held, &world, HELD) && same_position(&held, &world, HELD)).then_some(local)
+}
+
+/// Changes those parts of `transform` that no longer give `world`. Returns false if `world` has shear, which is lost.
+pub(super) fn follow(transform: &mut Transform, world: &Matrix) -> bool {
+    let current = at_root(transform).matrix();
+    if !same_position(&current, world, MOVED) {
+        transform.position = world.translation().to_array().map(tidy);
+    }
+    if same_axes(&current, world, MOVED) {
+        return true;
+    }
+    // A matrix does not say which axis is the mirrored one, so the old signs are kept.
+    let signs = DVec3::from(transform.scale).signum();
+    let found = nearest(&(*world * Matrix(DMat4::from_scale(signs).to_cols_array())));
+    let rotation = DQuat::from_array(found.rotation.to_array());
+    if !DMat3::from_quat(rotation).abs_diff_eq(DMat3::from_quat(quaternion(transform.rotation)), MOVED) {
+        transform.rotation = degrees(rotation);
+    }
+    transform.scale = (DVec3::from(found.scale.to_array()) * signs).to_array().map(tidy);
+    same_axes(&at_root(transform).matrix(), world, SHEARED)
+}
+
+/// Without the noise of arithmetic, so that 90 degrees is written as 90.
+pub(super) fn tidy(value: f64) -> f64 {
+    if value.abs() < 1e-10 { 0.0 } else { format!("{value:.11e}").parse().unwrap_or(value) }
+}
+
+fn quaternion(degrees: [f64; 3]) -> DQuat {
+    let [x, y, z] = degrees.map(f64::to_radians);
+    DQuat::from_euler(EulerRot::XYZ, x, y, z)
+}
+
+fn degrees(rotation: DQuat) -> [f64; 3] {
+    let DMat3 { x_axis, y_axis, z_axis } = DMat3::from_quat(rotation);
+    let cos_y = x_axis.x.hypot(y_axis.x);
+    // At a quarter turn about Y, X and Z turn about one line, and X takes all of it.
+    let (x, z) = match cos_y > MOVED {
+        true => ((-z_axis.y).atan2(z_axis.z), (-y_axis.x).atan2(x_axis.x)),
+        false => (y_axis.z.atan2(y_axis.y), 0.0),
+    };
+    [x, z_axis.x.atan2(cos_y), z].map(|angle| tidy(angle.to_degrees()))
+}
+
+fn same_axes(a: &Matrix, b: &Matrix, tolerance: f64) -> bool {
+    let (a, b) = (DMat4::from_cols_array(&a.0), DMat4::from_cols_array(&b.0));
+    (0..3).all(|axis| a.col(axis).distance(b.col(axis)) <= tolerance * b.col(axis).length())
+}
+
+fn same_position(a: &Matrix, b: &Matrix, tolerance: f64) -> bool {
+    let [a, b] = [a, b].map(|matrix| DVec3::from(matrix.translation().to_array()));
+    a.distance(b) <= tolerance * b.length().max(1.0)
+}
