@@ -5,7 +5,7 @@ use awaken_assets::core::{Bytes, Context, Diagnostic, Error, Json, JsonRef, Outc
 use awaken_assets::{AssetId, ProjectBundle, Table, effect};
 
 use crate::envelope::{self, HEADER_KEYS, TextFile};
-use crate::kind::wrong_kind;
+use crate::kind::{is_meant_as_json, wrong_kind};
 use crate::package::movable_record;
 use crate::{AnimGraphFile, ContentKind, EffectFile, MaterialFile, Package, PrefabFile, ScriptFile, codes};
 
@@ -122,11 +122,8 @@ impl ContentFile {
 
 /// Why a file of no known kind is refused: the slip in its text if it is meant as JSON, or else what it is.
 pub(crate) fn refusal(file: &[u8], expected: &str, context: &Context) -> Error {
-    let first = file.iter().find(|byte| byte.is_ascii_graphic());
-    let slip = match first {
-        Some(b'{') | None => json::parse_file(file, &context.limits).map(drop),
-        _ => json::check_real_content(file),
-    };
+    let is_json = is_meant_as_json(file) || file.trim_ascii().is_empty();
+    let slip = if is_json { json::parse_file(file, &context.limits).map(drop) } else { json::check_real_content(file) };
     slip.err().unwrap_or_else(|| wrong_kind(file, expected))
 }
 

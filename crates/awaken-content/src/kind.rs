@@ -106,8 +106,7 @@ impl ContentKind {
 
     fn of_broken_text(text: &str) -> Option<ContentKind> {
         // Source code and prose quote these words too, and a ship file has hook materials deep inside.
-        let start = text.trim_start();
-        if !start.starts_with(['{', '<']) || start.contains("\"entities\"") && !start.contains("\"awaken\"") {
+        if !is_meant_as_json(text.as_bytes()) || text.contains("\"entities\"") && !text.contains("\"awaken\"") {
             return None;
         }
         match text.split_once("\"awaken\"") {
@@ -122,6 +121,16 @@ impl fmt::Display for ContentKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} (.{})", self.row().words, self.extension())
     }
+}
+
+/// Whether a file opens an object, after any comment, Markdown fence or conflict marker that stands above it.
+pub(crate) fn is_meant_as_json(file: &[u8]) -> bool {
+    const ABOVE: [&str; 6] = ["//", "/*", "*", "#", "```", "<<<<<<<"];
+    // Dropping what is not ASCII reads past a byte order mark, and through UTF-16.
+    let start = file.iter().take(4096).filter(|byte| matches!(byte, 1..0x80)).map(|&byte| char::from(byte));
+    let start: String = start.collect();
+    let mut lines = start.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
+    lines.find(|line| !ABOVE.iter().any(|mark| line.starts_with(mark))).is_some_and(|line| line.starts_with('{'))
 }
 
 /// The refusal of `file`, which is not what was `expected`.

@@ -43,7 +43,20 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
         ensure!(report["added"][0] == "particleEffects:red" && report["warnings"][0].is_null(), "{report}");
         Ok(())
     });
+    suite.check("import", "", "a folder of models, images, sounds and a font arrives whole, and only once", asset_pack);
     Ok(())
+}
+
+fn asset_pack(t: &Trial) -> Result<()> {
+    let (pack, photo) = (t.corpus("models/platformer")?, t.corpus("bg2/scene/wood.jpg")?);
+    let added = import_into_new(t, &pack)?["added"].to_string();
+    for asset in ["\"prefabs:coin\"", "\"sounds:jump\"", "\"textures:icon\"", "\"fonts:"] {
+        ensure!(added.contains(asset), "{asset} is not among {added}");
+    }
+    ensure!(added.matches("textures:colormap").count() == 1, "the models do not share one texture: {added}");
+    let again = t.awaken(args!["import", "new.awaken", pack, photo, "--json"])?.json()?;
+    ensure!(again["added"] == serde_json::json!(["textures:wood"]) && again["kept"][0].is_null(), "{again}");
+    t.awaken(args!["validate", "new.awaken"]).map(drop)
 }
 
 fn import_into_new(t: &Trial, file: &Path) -> Result<serde_json::Value> {

@@ -89,8 +89,9 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     // The given files are searched too: an image among them may be needed as the other sort of image.
     let mut search = Search::new(args.search.iter().chain(&args.paths))?;
     let may_ask = shell.is_interactive() && !args.no_input;
+    let mut dialogue = ask::Dialogue::new(io::stdin().lock(), io::stderr());
     let mut resolve = |missing: &Reference| match search.find(&missing.to, context) {
-        None if may_ask => ask::where_is(missing, &mut io::stdin().lock(), &mut io::stderr(), context),
+        None if may_ask => dialogue.where_is(missing, context),
         found => Ok(found),
     };
     let imported = import_with(&mut opened.project, &files, &args.options(), &mut resolve, context);

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::json::{self, Place};
-use awaken_assets::core::{Bytes, Context, Diagnostic, Json, JsonRef, Outcome, Result, Scene};
+use awaken_assets::core::{Bytes, Context, Diagnostic, JsonRef, Outcome, Result, Scene};
 use awaken_assets::{AssetId, ProjectBundle, Table, files, is_project};
 
 use crate::content_file::refusal;
+use crate::kind::is_meant_as_json;
 use crate::package::movable_record;
 use crate::text_files::checked_scene;
 use crate::{ContentFile, ContentKind, ImageUse, codes, media};
@@ -147,7 +148,7 @@ pub(super) fn read_as(
         if let Some(media) = media::read(path, file, id, images, context)? {
             return Ok(Some(Incoming::new(path, Sort::Media(media.decides), media.bundle.into())));
         }
-        if let Some(scene) = read_scene(file, context) {
+        if let Some(scene) = read_scene(file, context)? {
             let mut bundle = ProjectBundle::new();
             bundle.set_prefab(id, scene.value)?;
             return Ok(Some(Incoming::new(path, Sort::Asset, Outcome::new(bundle, scene.diagnostics))));
@@ -173,11 +174,16 @@ fn read_content(path: &Path, kind: ContentKind, file: &Bytes, context: &Context)
     Ok(incoming)
 }
 
-fn read_scene(file: &[u8], context: &Context) -> Option<Outcome<Scene>> {
-    let parsed: Outcome<Json> = json::parse_file(file, &context.limits).ok()?;
-    let scene = Scene::from_json(parsed.value).ok().filter(|scene| scene.as_json().get("awaken").is_none())?;
+/// A scene with a slip in its JSON is an error, so that an import of its folder does not pass it over.
+fn read_scene(file: &[u8], context: &Context) -> Result<Option<Outcome<Scene>>> {
+    if !is_meant_as_json(file) || !json::decode_text(file).is_ok_and(|text| text.contains("\"entities\"")) {
+        return Ok(None);
+    }
+    let parsed = json::parse_file(file, &context.limits)?;
+    let scene = Scene::from_json(parsed.value).ok().filter(|scene| scene.as_json().get("awaken").is_none());
+    let Some(scene) = scene else { return Ok(None) };
     let mut checked = checked_scene(&scene, context);
     json::locate(file, &mut checked.diagnostics);
     checked.diagnostics.splice(..0, parsed.diagnostics);
-    Some(checked)
+    Ok(Some(checked))
 }

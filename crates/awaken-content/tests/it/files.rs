@@ -3,7 +3,8 @@
 use awaken_content::assets::core::{Context, Json, Position, Registry, SCENE_VERSION, Severity, codes as core};
 use awaken_content::assets::{ProjectBundle, effect};
 use awaken_content::{
-    AnimGraphFile, ContentFile, ContentKind, EffectFile, MaterialFile, PrefabFile, codes, prefab_dependencies, validate,
+    AnimGraphFile, ContentFile, ContentKind, EffectFile, Incoming, MaterialFile, PrefabFile, codes,
+    prefab_dependencies, validate,
 };
 use proptest::prelude::*;
 
@@ -118,6 +119,19 @@ fn a_broken_file_is_refused_with_its_place_and_cause() {
         assert_eq!(error.kind(), code, "{error}");
         assert!(matches!(error.diagnostic().position, Some(Position::Text { line: at, .. }) if at == line), "{error}");
         assert!(error.to_string().contains(words), "{error}");
+    }
+}
+
+#[test]
+fn a_slip_above_the_object_is_named_whatever_the_files_name() {
+    let scene = r#"{"entities":[]}"#.to_owned();
+    for text in SAMPLES.map(|(name, _)| sample_text(name)).into_iter().chain([scene]) {
+        for (above, words) in [("// mine", "comment"), ("```json", "'`'"), ("<<<<<<< HEAD", "conflict marker")] {
+            let file = format!("{above}\n{text}").into_bytes();
+            let error = Incoming::recognise("a.txt", file, &Default::default(), &Context::default()).unwrap_err();
+            assert!(error.to_string().starts_with("a.txt: line 1, column 1: "), "{error}");
+            assert!(error.to_string().contains(words), "{error}");
+        }
     }
 }
 

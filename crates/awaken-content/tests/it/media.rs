@@ -108,3 +108,12 @@ fn a_new_file_leaves_what_was_set_in_the_editor() {
     assert_eq!((&*at(&project, "/textures/bumps/role"), &*at(&project, "/textures/bumps/width")), ("\"normal\"", "1"));
     assert_eq!(at(&project, "/scripts/align/kind"), "\"editor\"");
 }
+
+#[cfg(feature = "webp")]
+#[test]
+fn a_webp_image_becomes_a_png_texture() {
+    let clear_pixel = b"RIFF\x1a\0\0\0WEBPVP8L\x0d\0\0\0\x2f\0\0\0\x10\x07\x10\x11\x11\x88\x88\xfe\x07\0";
+    let read = incoming("a.webp", clear_pixel);
+    assert_eq!(read.contents().get::<TextureData>("a").unwrap().pixels, [0; 4]);
+    assert_eq!(at(read.contents(), "/textures/a/png"), "true");
+}
