@@ -17,7 +17,8 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
     for file in files_under(&folder)? {
         let name = file.strip_prefix(&folder)?.display().to_string();
         let info = suite.trial()?.try_awaken(args!["info", file, "--json"])?.json().unwrap_or_default();
-        if info["error"]["code"] == "wrong-kind" && !is_named_as_ours(&name) {
+        let is_foreign = matches!(info["error"]["code"].as_str(), Some("wrong-kind" | "empty-file"));
+        if is_foreign && !is_named_as_ours(&name) {
             println!("{name}: passed over; it is no kind of file that we read");
             continue;
         }
@@ -51,8 +52,9 @@ fn print_understanding(info: &Value) {
     if !counts.is_empty() {
         println!("  holds {}", counts.join(", "));
     }
-    for unknown in info["unrecognised"].as_array().into_iter().flatten() {
-        println!("  kept, but not understood: {}", plain(unknown));
+    let unknown: Vec<_> = info["unrecognised"].as_array().into_iter().flatten().map(plain).collect();
+    if !unknown.is_empty() {
+        println!("  kept, but not understood: {}", unknown.join(", "));
     }
 }
 
