@@ -9,7 +9,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (mut files, context) = (files(input).into_iter(), context());
     let Some((_, main)) = files.next() else { return };
     if let Some(written) = accepted(Model::decode(&main, &context)).and_then(|model| model.encode().ok()) {
-        Model::decode(&written, &context).expect("a written model reads");
+        _ = Model::decode(&written, &context).expect("a written model reads");
     }
     let mut beside = MemoryFiles::default();
     files.for_each(|(path, bytes)| beside.insert(path, bytes));

@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some(document) = accepted(Document::decode(input, &context)) else { return };
     document.check();
     if let Ok(link) = document.share_link("https://example.com/view") {
-        Document::decode(link.as_bytes(), &context).expect("our own link reads");
+        _ = Document::decode(link.as_bytes(), &context).expect("our own link reads");
     }
     if let Some(project) = accepted(document.to_project("input", &MemoryFiles::default(), &context)) {
         check_saves(&project);

@@ -7,10 +7,10 @@ use awaken_fuzz::{accepted, check_saves, context, framed};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (bytes, context) = (framed(input), context());
-    validate_ship_file(bytes.clone(), &ValidateOptions::default(), &context);
+    _ = validate_ship_file(bytes.clone(), &ValidateOptions::default(), &context);
     let Some(file) = accepted(SceneFile::decode(bytes, &context)) else { return };
     for written in [ShipFormat::Json, ShipFormat::Container].into_iter().flat_map(|format| file.encode(format)) {
-        SceneFile::decode(written, &context).expect("a written ship file reads");
+        _ = SceneFile::decode(written, &context).expect("a written ship file reads");
     }
     if let Some(project) = accepted(file.to_project(&context)) {
         check_saves(&project);
