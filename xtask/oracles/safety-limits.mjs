@@ -34,12 +34,12 @@ function textured(texture, blob, count = 1) {
   return container(JSON.stringify({ scene: { version: 4, entities: [] }, textures }), { blob, version: "png" in texture ? 15 : 14 });
 }
 
-/** An lz-string text in which each word is the one before and a letter more: 200 million letters in all. */
+/** An lz-string text in which each word is the one before and a brace more: 200 million in all. */
 function endlessLink() {
   const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+-";
   /** @type {(value: number, width: number) => string} */
   const lowBitFirst = (value, width) => [...value.toString(2).padStart(width, "0")].reverse().join("");
-  let bits = lowBitFirst(0, 2) + lowBitFirst(97, 8);
+  let bits = lowBitFirst(0, 2) + lowBitFirst("{".charCodeAt(0), 8);
   for (let word = 4; word < 20_000; word++) bits += lowBitFirst(word, word.toString(2).length);
   return `https://example.com/view#${(bits.match(/.{6}/g) ?? []).map((six) => ALPHABET[parseInt(six, 2)]).join("")}`;
 }

@@ -55,7 +55,6 @@ pub(super) struct Trial<'a> {
     folder: TempDir,
 }
 
-#[allow(dead_code, reason = "the modules that need the rest are yet to come")]
 impl<'a> Trial<'a> {
     pub(super) fn new(tools: &'a Tools) -> Result<Trial<'a>> {
         Ok(Trial { tools, folder: TempDir::with_prefix("awaken-conformance-")? })
