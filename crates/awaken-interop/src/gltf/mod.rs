@@ -24,7 +24,6 @@ use crate::codes::NOT_CONVERTED;
 use crate::{Export, ExportOptions, Files};
 use document::MAGIC;
 #[cfg(feature = "yugma")]
-#[allow(unused_imports)]
 pub(crate) use document::load as load_uri;
 use export::Form;
 

@@ -1,8 +1,8 @@
 //! Scenes to projects and back.
 
-use awaken_interop::assets::core::components::{Light, MeshRenderer, Transform};
+use awaken_interop::assets::core::components::{Joint, Light, MeshRenderer, Transform};
 use awaken_interop::assets::core::{Color, Context, Json, Quat, Vec3, World, codes as core_codes};
-use awaken_interop::assets::records::{AlphaMode, Material};
+use awaken_interop::assets::records::{AlphaMode, Material, Skeleton, SkeletonJoint};
 use awaken_interop::assets::{MeshData, ProjectBundle, Table};
 use awaken_interop::yugma::{self, Document, ObjectKind, codes};
 use awaken_interop::{MemoryFiles, codes::NOT_CONVERTED};
@@ -181,6 +181,16 @@ fn another_scene_of_the_project_does_not_get_the_environment() {
     let mut project = yard();
     project.set_open_scene(Default::default());
     assert_eq!(export(&project).value.0.scene.environment, Default::default());
+}
+
+#[test]
+fn an_entity_on_a_joint_goes_out_where_that_joint_rests() {
+    let mut project = yard();
+    let joint = |parent| SkeletonJoint { parent, position: Vec3::new(0.0, 2.0, 0.0), ..Default::default() };
+    project.insert("bones", &Skeleton { joints: vec![joint(1), joint(-1)], ..Default::default() }).unwrap();
+    let on_tip = Joint { skeleton: "bones".into(), joint: 0, ..Default::default() };
+    edit(&mut project, |world| world.insert(world.find("pill").unwrap(), &on_tip).unwrap());
+    assert_eq!(export(&project).value.0.scene.objects["pill"].transform.position, [0.0, 4.0, 0.0]);
 }
 
 #[test]
