@@ -129,7 +129,7 @@ fn push_chunk(file: &mut Vec<u8>, kind: &[u8; 4], parts: &[&[u8]]) {
 }
 
 /// The kind and data of each whole chunk of a PNG file.
-fn chunks(file: &[u8]) -> impl Iterator<Item = (&[u8; 4], &[u8])> + Clone {
+pub(crate) fn chunks(file: &[u8]) -> impl Iterator<Item = (&[u8; 4], &[u8])> + Clone {
     let mut rest = file.strip_prefix(SIGNATURE).unwrap_or_default();
     std::iter::from_fn(move || {
         let (length, after_length) = rest.split_first_chunk()?;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use awaken_core::{Context, Diagnostic, Error, Outcome, Result};
+use awaken_core::{Context, Diagnostic, Error, JsonRef, Outcome, Result};
 
 use super::codes;
 use crate::graph::{Reference, ReferenceGraph, Referrer};
@@ -50,6 +50,10 @@ impl ProjectBundle {
     /// Everything else is a root: the open scene, every scene, prefab, script and graph, the settings and unknown keys.
     /// A pattern to keep that selects nothing is an error, since a slip in it would cost the assets that it meant.
     pub fn prune(&mut self, options: &PruneOptions, context: &Context) -> Result<Outcome<Vec<AssetId>>> {
+        if self.setting("package").and_then(JsonRef::as_bool) == Some(true) {
+            let message = "this is a package, whose assets need no scene to use them; remove assets by name instead";
+            return Err(Error::new(awaken_core::codes::WRONG_KIND, message));
+        }
         let is_kept = |asset: &AssetId| options.keep.iter().any(|pattern| pattern.matches(asset));
         for pattern in options.keep.iter().filter(|pattern| !self.assets().any(|asset| pattern.matches(&asset))) {
             self.select(pattern)?;

@@ -32,6 +32,8 @@ impl ProjectBundle {
     /// A mesh takes its entry in `meshMaterials` along, and a scene `entry` and `sceneRef`. Display names stay.
     pub fn rename(&mut self, asset: &AssetId, new: &str, context: &Context) -> Result<Renamed> {
         self.require(asset)?;
+        // A record that blocks saving would, once rewritten, pass for one that was mended.
+        self.to_saved_json()?;
         if new == asset.id {
             return Ok(Renamed::default());
         }

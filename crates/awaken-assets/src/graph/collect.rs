@@ -1,10 +1,12 @@
 //! The walk that finds references in scenes, records and settings.
 
+use std::collections::BTreeSet;
+
 use awaken_core::json::Place;
 use awaken_core::reflect::{Found, walk, walk_fields};
 use awaken_core::{Field, FieldSpec, JsonRef, Record, Registry, Scene, SceneEntity, parallel};
 
-use super::literals::literals;
+use super::literals::{Role, literals};
 use super::stored::{self, Stored};
 use super::{Index, Reference, ReferenceKind, Referrer, is_built_in};
 use crate::records::{AppSettings, ProjectSettings};
@@ -100,12 +102,14 @@ impl Collector<'_> {
     fn source(&mut self, source: &str, place: &Place<'_>) {
         let index = self.index;
         for literal in literals(source) {
-            let targets: Vec<AssetId> = match literal.is_prefix {
-                true => index.starting_with(&literal.text).collect(),
-                false => index.named(&literal.text).collect(),
+            let targets: BTreeSet<AssetId> = match literal.role {
+                Role::Whole => index.named(&literal.text).collect(),
+                Role::Prefix => index.starting_with(&literal.text).collect(),
+                Role::Import => index.named(&literal.text).chain(index.imported(&literal.text)).collect(),
             };
             for target in targets {
-                let kind = if target.id == literal.text { ReferenceKind::Mention } else { ReferenceKind::Prefix };
+                let is_built = literal.role == Role::Prefix && target.id != literal.text;
+                let kind = if is_built { ReferenceKind::Prefix } else { ReferenceKind::Mention };
                 self.push(target, kind, place).line = Some(literal.line);
             }
         }

@@ -56,6 +56,12 @@ impl<'a> Index<'a> {
         self.tables_by_id.get_key_value(text).filter(|_| !text.is_empty()).into_iter().flat_map(mentionable)
     }
 
+    /// The script that an import such as `./Score.ts` means. Before version 6 no `uses` says so.
+    pub(super) fn imported(&self, path: &str) -> Option<AssetId> {
+        let file = path.rsplit('/').next()?;
+        [path, file, file.split('.').next()?].into_iter().find_map(|name| self.resolve(Table::Scripts, name))
+    }
+
     /// Every asset whose id starts with `prefix`.
     pub(super) fn starting_with(&self, prefix: &str) -> impl Iterator<Item = AssetId> {
         let from_prefix = self.tables_by_id.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));

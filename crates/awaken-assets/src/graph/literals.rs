@@ -8,10 +8,18 @@
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Literal {
     pub(super) text: String,
-    /// Whether the script goes on to append something, as in `"step" + n`.
-    pub(super) is_prefix: bool,
+    pub(super) role: Role,
     /// Counts from 1.
     pub(super) line: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Whole,
+    /// The script goes on to append something, as in `"step" + n`.
+    Prefix,
+    /// The path of an import.
+    Import,
 }
 
 /// Every non-empty literal of `source`, in order.
@@ -27,8 +35,13 @@ pub(super) fn literals(source: &str) -> Vec<Literal> {
                 if let Some((text, is_prefix)) = read_literal(&source[offset + 1..], char::from(byte)) {
                     // `snprintf(id, size, "step%d", n)` is how C appends.
                     let before_format = text.split_once('%').map(|(start, _)| start.to_owned());
-                    found.push(Literal { text, is_prefix, line });
-                    found.extend(before_format.map(|text| Literal { text, is_prefix: true, line }));
+                    let role = match is_prefix {
+                        true => Role::Prefix,
+                        false if ends_in_import(&source[..offset]) => Role::Import,
+                        false => Role::Whole,
+                    };
+                    found.push(Literal { text, role, line });
+                    found.extend(before_format.map(|text| Literal { text, role: Role::Prefix, line }));
                 }
             }
             _ => {}
@@ -37,6 +50,11 @@ pub(super) fn literals(source: &str) -> Vec<Literal> {
     }
     found.retain(|literal| !literal.text.is_empty());
     found
+}
+
+fn ends_in_import(before: &str) -> bool {
+    let code = before.trim_end_matches(|last: char| last.is_whitespace() || last == '(');
+    ["from", "import", "require", "include"].iter().any(|keyword| code.ends_with(keyword))
 }
 
 /// The text up to the closing `quote`, and whether something is appended to it.
@@ -129,23 +147,23 @@ fn other_branch(code: &str) -> Option<(&str, &str)> {
 mod tests {
     use super::*;
 
-    fn finds(source: &str, text: &str, is_prefix: bool, line: usize) {
-        let (wanted, found) = (Literal { text: text.into(), is_prefix, line }, literals(source));
+    fn finds(source: &str, text: &str, role: Role, line: usize) {
+        let (wanted, found) = (Literal { text: text.into(), role, line }, literals(source));
         assert!(found.contains(&wanted), "{source}: {found:?}");
     }
 
     #[test]
     fn a_stray_quote_hides_nothing() {
-        finds("/* don't */ play('jump')", "jump", false, 1);
-        finds("s.replace(/\"/g, x); play(\"jump\")", "jump", false, 1);
-        finds("// a ` tick\r\nf(`a${play(`jump`)}`)", "jump", false, 2);
-        finds("a('\\\\');\rplay('jump')", "jump", false, 2);
+        finds("/* don't */ play('jump')", "jump", Role::Whole, 1);
+        finds("s.replace(/\"/g, x); play(\"jump\")", "jump", Role::Whole, 1);
+        finds("// a ` tick\r\nf(`a${play(`jump`)}`)", "jump", Role::Whole, 2);
+        finds("a('\\\\');\rplay('jump')", "jump", Role::Whole, 2);
     }
 
     #[test]
     fn escapes_are_decoded() {
-        finds(r#"play("\x6a\u0075\u{6d}p \ud83c\udfc1 \"")"#, "jump 🏁 \"", false, 1);
-        finds("play('ju\\\r\nmp')", "jump", false, 1);
+        finds(r#"play("\x6a\u0075\u{6d}p \ud83c\udfc1 \"")"#, "jump 🏁 \"", Role::Whole, 1);
+        finds("play('ju\\\r\nmp')", "jump", Role::Whole, 1);
     }
 
     #[test]
@@ -158,8 +176,8 @@ mod tests {
             "play((hard ? 'step' : 'tap') + n)",
             "snprintf(id, 9, \"step%d\", n)",
         ] {
-            finds(source, "step", true, 1);
+            finds(source, "step", Role::Prefix, 1);
         }
-        assert!(literals("play('' + n, `${n}`)").iter().all(|literal| !literal.is_prefix));
+        assert!(literals("play('' + n, `${n}`)").iter().all(|literal| literal.role != Role::Prefix));
     }
 }

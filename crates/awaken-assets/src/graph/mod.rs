@@ -99,10 +99,13 @@ pub(crate) fn report_missing<'a>(
     document: &Document,
     missing: impl Iterator<Item = &'a Reference>,
 ) -> impl Iterator<Item = Diagnostic> {
+    /// Each is compared with every id of its table, and nobody reads more.
+    const MOST_HINTS: usize = 200;
     let mut hints: BTreeMap<&AssetId, String> = BTreeMap::new();
     missing.map(move |reference| {
         let AssetId { table, id } = &reference.to;
-        let known = document.records(*table).map(|(id, _)| id);
+        let wants_hint = hints.len() < MOST_HINTS;
+        let known = document.records(*table).map(|(id, _)| id).take_while(|_| wants_hint);
         let hint = hints.entry(&reference.to).or_insert_with(|| did_you_mean(id, known));
         let code = if *table == Table::Scenes { codes::MISSING_SCENE } else { codes::MISSING_ASSET };
         let message = format!("{reference}, which is not there; add it, or change the reference{hint}");

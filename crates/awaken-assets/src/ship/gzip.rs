@@ -12,6 +12,8 @@ use miniz_oxide::deflate::core::{CompressorOxide, TDEFLFlush, compress_to_output
 const HEADER: [u8; 10] = [0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 0xFF];
 /// An empty block that says it is the last.
 const END_OF_STREAM: [u8; 2] = [3, 0];
+const STORED: i32 = 0;
+const LEVEL: i32 = 6;
 const BLOCK: usize = 1 << 20;
 const BATCH: usize = 32 * BLOCK;
 
@@ -58,17 +60,25 @@ impl Write for GzipWriter<'_> {
     }
 }
 
+/// Most of a large game is PNGs and sounds, which take long to compress again and gain nothing. Samples tell.
 fn compress(block: &[u8]) -> Vec<u8> {
-    const LEVEL: i32 = 6;
+    const SAMPLE: usize = 2 << 10;
+    let samples: Vec<u8> = block.chunks(BLOCK / 16).flat_map(|part| part.iter().take(SAMPLE)).copied().collect();
+    let is_compressed = block.len() == BLOCK && deflate(&samples, LEVEL).len() * 100 > samples.len() * 98;
+    deflate(block, if is_compressed { STORED } else { LEVEL })
+}
+
+fn deflate(block: &[u8], level: i32) -> Vec<u8> {
     const RAW_STREAM: i32 = -15;
-    let mut compressor = Box::new(CompressorOxide::new(create_comp_flags_from_zip_params(LEVEL, RAW_STREAM, 0)));
+    let mut compressor = Box::new(CompressorOxide::new(create_comp_flags_from_zip_params(level, RAW_STREAM, 0)));
     let mut compressed = Vec::with_capacity(block.len());
     compress_to_output(&mut compressor, block, TDEFLFlush::Sync, |piece| compressed.write_all(piece).is_ok());
     compressed
 }
 
+/// Whether `file` starts with gzip's magic, or is cut short within it.
 pub(super) fn is_gzip(file: &[u8]) -> bool {
-    file.starts_with(&HEADER[..2])
+    file.starts_with(&HEADER[..2]) || file == &HEADER[..1]
 }
 
 /// The first bytes of the content, as far as they can be read.
@@ -80,15 +90,27 @@ pub(super) fn peek(file: &[u8], length: u64) -> Vec<u8> {
 
 /// The content, which counts as one asset for the limits.
 pub(super) fn expand(file: &[u8], limits: &Limits) -> Result<Vec<u8>> {
+    /// The size at the end of a file is only that of its last member, so a usual ratio is allowed whatever it says.
+    const USUAL_RATIO: u64 = 32;
+    let declared = file.last_chunk().map_or(0, |size| u32::from_le_bytes(*size));
+    let most = u64::from(declared).max(USUAL_RATIO.saturating_mul(file.len() as u64)).min(limits.asset_bytes);
     let mut content = Vec::new();
-    MultiGzDecoder::new(file).take(limits.asset_bytes.saturating_add(1)).read_to_end(&mut content).map_err(
-        |cause| {
+    match MultiGzDecoder::new(file).take(most.saturating_add(1)).read_to_end(&mut content).map(|size| size as u64) {
+        Ok(size) if size <= most => Ok(content),
+        Ok(size) if size > limits.asset_bytes => {
+            Err(Limits::exceeded("the gzip stream goes on expanding", "asset_bytes", limits.asset_bytes))
+        }
+        Ok(_) => {
+            let cause =
+                format!("the gzip stream is cut short, or past its limit, the declared size of {declared} bytes");
+            Err(Error::new(codes::LIMIT, format!("{cause}; export the game again")))
+        }
+        Err(cause) if cause.kind() == io::ErrorKind::OutOfMemory => {
+            Err(Error::new(codes::LIMIT, "the gzip stream expands past the limit of this machine's memory"))
+        }
+        Err(cause) => {
             let message = format!("the gzip stream is cut short or damaged ({cause}); export the game again");
-            Error::new(codes::CUT_SHORT, message)
-        },
-    )?;
-    if content.len() as u64 > limits.asset_bytes {
-        return Err(Limits::exceeded("the gzip stream goes on expanding", "asset_bytes", limits.asset_bytes));
+            Err(Error::new(codes::CUT_SHORT, message))
+        }
     }
-    Ok(content)
 }

@@ -2,9 +2,10 @@
 
 use awaken_core::json::{Place, check_real_content};
 use awaken_core::reflect::walk;
-use awaken_core::{Context, Diagnostic, Error, Field, Json, JsonRef, Limits, Result, Severity, codes, parallel};
+use awaken_core::{Bytes, Context, Diagnostic, Error, Field, Json, JsonRef, Limits, Result, Severity};
+use awaken_core::{codes, define_record, parallel};
 
-use super::{ValidateOptions, animation};
+use super::{ValidateOptions, animation, plain_png};
 use crate::document::unrecognised;
 use crate::graph::stored::Stored;
 use crate::records::UiImage;
@@ -76,7 +77,7 @@ fn check_data(
         Table::Skins => return Ok(animation::check_skin(document, &Asset::decode(record, limits)?)),
         Table::Clips | Table::RigClips => return Ok(animation::check_clip(document, &Asset::decode(record, limits)?)),
         Table::AnimGraphs => return Ok(animation::check_graph(&Field::read(record)?)),
-        Table::Textures => _ = TextureData::decode(record, limits)?,
+        Table::Textures => check_texture(record, limits)?,
         Table::Terrains => check_finite(&TerrainData::decode(record, limits)?.heights, "heights")?,
         Table::UiImages => UiImage::read(record).and_then(|file| check_image(&file.mime, &file.data, limits))?,
         Table::Sounds | Table::Fonts => {
@@ -124,6 +125,22 @@ pub(super) fn check_finite(values: &[f32], field: &str) -> Result<()> {
     }
     let message = format!("the {field} hold NaN or infinity; import the asset again");
     Err(Error::new(codes::NOT_FINITE, message).at(Place::ROOT.key(field)))
+}
+
+define_record! {
+    struct ImageTexture {
+        width: u32,
+        height: u32,
+        png: bool,
+        data: Bytes,
+    }
+}
+
+fn check_texture(record: JsonRef<'_>, limits: &Limits) -> Result<()> {
+    let is_sound = |ImageTexture { width, height, png, data, .. }| {
+        png && limits.check_image(width, height).is_ok() && plain_png::is_sound(&data, width, height)
+    };
+    if ImageTexture::read(record).is_ok_and(is_sound) { Ok(()) } else { TextureData::decode(record, limits).map(drop) }
 }
 
 /// A browser shows more formats than we decode, so only ours are checked.

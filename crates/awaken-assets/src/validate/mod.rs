@@ -6,6 +6,7 @@
 mod animation;
 mod assets;
 pub mod codes;
+mod plain_png;
 mod structure;
 
 use std::sync::Arc;

@@ -6,7 +6,7 @@ use awaken_assets::ship::ShipFormat;
 use awaken_assets::{AssetId, ProjectBundle, Result, ShipOptions, Table};
 use awaken_assets::{bundle_to_scene_file, decode_project, encode_project};
 
-use crate::common::{codes as codes_of, demo, project, testdata};
+use crate::common::{codes as codes_of, container, demo, project, testdata};
 use crate::graph::{graph, texts, with_door};
 
 fn rename(project: &mut ProjectBundle, asset: &str, new: &str) -> Result<Renamed> {
@@ -118,6 +118,20 @@ fn pruning_keeps_by_pattern_and_refuses_a_slip_in_one() {
     let error = prune(&mut project, &["pebbel"]).unwrap_err();
     assert!(error.to_string().contains(r#"did you mean "pebble""#), "{error}");
     assert_eq!(prune(&mut project, &["meshes:peb*", "gong"]).unwrap(), ["clips:crouch"]);
+}
+
+#[test]
+fn a_package_is_not_pruned() {
+    let mut package = project(r#"{"package":true,"materials":{"oak":{}}}"#);
+    assert_eq!(prune(&mut package, &[]).unwrap_err().kind().name(), "wrong-kind");
+}
+
+#[test]
+fn a_rename_does_not_let_an_unconverted_record_be_saved() {
+    let json = r#"{"skeletons":{"rig":{"joints":[]}},"clips":{"wave":{"skeleton":"rig","tracks":[]}}}"#;
+    let mut project = decode_project(container(13, json, &[])).unwrap();
+    assert_eq!(rename(&mut project, "rig", "bones").unwrap_err().kind().name(), "upgrade-blocked");
+    assert!(encode_project(&project).is_err());
 }
 
 #[test]

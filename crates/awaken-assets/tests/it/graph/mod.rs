@@ -57,6 +57,15 @@ fn a_material_may_be_a_shader_and_a_script_may_go_by_its_name() {
 }
 
 #[test]
+fn an_import_keeps_its_script_without_uses() {
+    let project = project(
+        r#"{"scripts":{"main":{"source":"import { x } from './a.ts'; import('Bee'); say('Sea')"},
+            "a":{"source":""},"b":{"name":"Bee","source":""},"c":{"name":"Sea","source":""}}}"#,
+    );
+    assert_eq!(texts(graph(&project).references().map(|it| &it.to)), ["scripts:a", "scripts:b"]);
+}
+
+#[test]
 fn built_in_and_empty_ids_are_never_missing() {
     let project = with_door(
         r#""MeshRenderer":{"mesh":"cube","material":"","skin":null},"Animator":{"graph":"builtin:walk"},

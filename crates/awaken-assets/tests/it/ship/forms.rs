@@ -96,15 +96,26 @@ fn a_device_encoded_texture_ships_as_it_is() {
 #[test]
 fn gzip_joins_many_blocks_and_stops_at_the_limit() {
     let mut project = demo();
-    let data: Vec<u8> = (0..2_500_000_usize).map(|n| (n / 1000) as u8).collect();
+    let noise = std::iter::successors(Some(1_u64), |n| Some(n.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1)));
+    let data: Vec<u8> = noise.map(|n| (n >> 56) as u8).take(2_100_000).chain(vec![7; 1_500_000]).collect();
     project.update("wind", |sound: &mut Sound| sound.data = data.clone().into()).unwrap();
     let bytes = ship(&project, |_| {}).unwrap().value.file.encode(ShipFormat::Gzip).unwrap();
-    assert!(bytes.len() < 50_000);
+    assert!(bytes.len() < 2_150_000);
     assert!(*decode(bytes.clone()).unwrap().get::<Sound>("wind").unwrap().data == *data);
 
     let mut context = Context::default();
     context.limits.asset_bytes = 1 << 20;
     assert_eq!(SceneFile::decode(bytes, &context).unwrap_err().kind(), core_codes::LIMIT);
+}
+
+#[test]
+fn gzip_is_not_expanded_far_past_the_size_that_it_declares() {
+    let mut project = demo();
+    project.update("wind", |sound: &mut Sound| sound.data = vec![0; 2 << 20].into()).unwrap();
+    let mut bytes = ship(&project, |_| {}).unwrap().value.file.encode(ShipFormat::Gzip).unwrap();
+    assert!(decode(bytes.clone()).is_ok());
+    *bytes.last_chunk_mut().unwrap() = 16_u32.to_le_bytes();
+    assert!(decode(bytes).unwrap_err().to_string().contains("declared size of 16 bytes"));
 }
 
 #[test]
@@ -141,10 +152,7 @@ fn a_file_cut_anywhere_is_an_error() {
         let bytes = file.encode(format).unwrap();
         for length in (0..16).chain((16..bytes.len() - 4).step_by(97)) {
             let error = decode(&bytes[..length]).unwrap_err();
-            assert!(
-                error.to_string().contains("cut short") || error.kind() == core_codes::JSON_SYNTAX,
-                "{format:?} at {length}: {error}"
-            );
+            assert!(error.to_string().contains("cut short"), "{format:?} at {length}: {error}");
         }
     }
 }
