@@ -3,7 +3,7 @@
 //! Invariant: a conflict's id comes from its place and reason alone, so it is the same in every run on the same three
 //! versions, whatever is chosen for the other conflicts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use foldhash::HashMap;
@@ -196,9 +196,9 @@ impl<'a> Referee<'a> {
     }
 
     pub(crate) fn finish<T>(mut self, result: T) -> Result<Outcome<Merged<T>>> {
-        let ids = || self.conflicts.iter().map(|conflict| &conflict.id);
-        if let Some(id) = self.options.take.keys().find(|&id| !ids().any(|known| known == id)) {
-            let hint = did_you_mean(id, ids());
+        let ids: BTreeSet<_> = self.conflicts.iter().map(|conflict| &conflict.id).collect();
+        if let Some(id) = self.options.take.keys().find(|id| !ids.contains(id)) {
+            let hint = did_you_mean(id, ids);
             let message = format!("no conflict has the id {id:?}; list the conflicts again to see their ids{hint}");
             return Err(Error::new(codes::UNKNOWN_CONFLICT, message));
         }

@@ -29,7 +29,11 @@ impl Version {
         } else if is_project(&file) {
             decode_project_with(file, context)?.map(Version::Project)
         } else {
-            json::parse_file(&file, &context.limits)?.map(Version::Json)
+            json::parse_file(&file, &context.limits)?.map(|mut json| {
+                // Opened, an index of thousands of assets is not scanned again for each of them.
+                json.as_object_mut();
+                Version::Json(json)
+            })
         })
     }
 

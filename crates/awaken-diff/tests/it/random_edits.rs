@@ -99,13 +99,19 @@ impl Editor {
     }
 }
 
-/// Whether a saved file can show what was done: no new reference is to a removed entity, and no two identical
-/// entities both left their places, which looks like one leaving.
+/// Whether a saved file can show what was done. No new reference is to a removed entity; no entity gave way to a new
+/// one of its name, which looks like an edit; and no two identical entities left their places, which looks like one leaving.
 fn is_visible(base: &Level, edited: &Level) -> bool {
     let find = |level: &Level, key: &str| level.0.iter().find(|thing| thing.key == key).cloned();
     let twins = base.0.iter().filter(|thing| is_twin(thing));
     let departed = twins.filter(|twin| find(edited, &twin.key).is_none_or(|now| now.parent != twin.parent));
-    departed.count() < 2 && edited.0.iter().all(|thing| refers_soundly(thing, base, edited))
+    let missing_from = |level: &Level, other: &Level| -> BTreeSet<_> {
+        let things = other.0.iter().filter(|thing| find(level, &thing.key).is_none());
+        things.map(|thing| (thing.parent.clone(), thing.name.clone())).collect()
+    };
+    missing_from(edited, base).is_disjoint(&missing_from(base, edited))
+        && departed.count() < 2
+        && edited.0.iter().all(|thing| refers_soundly(thing, base, edited))
 }
 
 fn is_twin(thing: &Thing) -> bool {

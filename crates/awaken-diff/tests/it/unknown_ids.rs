@@ -1,6 +1,6 @@
 //! Integers of unknown meaning that may be entity ids.
 
-use awaken_diff::core::{Context, FieldSpec, FieldType, Json};
+use awaken_diff::core::{Context, FieldSpec, FieldType, Json, Scene, codes};
 use awaken_diff::{MergeOptions, merge_scenes};
 
 use crate::level::*;
@@ -50,6 +50,25 @@ fn a_value_that_nobody_wrote_or_that_names_no_renumbered_entity_is_left() {
         assert_clean_both_ways([&base, &ours, &edit(&base)], &edit(&ours));
     }
     assert_clean([&base, &base.insert(0, "Sky"), &base.add("Last")], &base.insert(0, "Sky").add("Last"));
+}
+
+#[test]
+fn a_list_of_possible_ids_is_one_conflict_and_so_is_one_whose_entity_is_in_doubt() {
+    let base = level(&["Gate", "Post#1", "Post#2", "Guard"]);
+    let route = |stops| base.set("Guard", "Patrol/stops", stops);
+    assert_eq!(merge([&base, &base.insert(0, "Sky"), &route("[0,1,2]")]).conflicts.len(), 1);
+    assert_eq!(merge([&base, &base.remove("Post#1"), &route("[1]")]).conflicts.len(), 1);
+}
+
+#[test]
+fn a_number_that_only_the_merge_strands_is_warned_of() {
+    let scene = |more: &str| {
+        let guard = r#"{"id":7,"name":"Guard","components":{"Patrol":{"target":7}}}"#;
+        Scene::from_json(format!(r#"{{"version":4,"entities":[{guard}{more}]}}"#).parse().unwrap()).unwrap()
+    };
+    let [base, ours, theirs] = ["", r#",{"id":8,"name":"A"}"#, r#",{"id":8,"name":"B"}"#].map(scene);
+    let merged = merge_scenes(&base, &ours, &theirs, &MergeOptions::default(), &Context::default()).unwrap();
+    assert_eq!(merged.diagnostics.iter().map(|found| found.code).collect::<Vec<_>>(), [codes::POSSIBLE_ENTITY_ID]);
 }
 
 #[test]

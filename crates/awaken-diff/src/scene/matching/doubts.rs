@@ -122,26 +122,29 @@ impl Matcher<'_> {
         }
     }
 
-    /// An entity that seems to have left while one of its name took its place may never have left.
+    /// An entity that seems to have moved may have stayed, if one of its name took its place or left the one it took.
     fn doubt_the_replaced(&mut self) {
-        let arrivals = (0..self.new.tree.len()).filter(|&new| {
-            self.found.to_old[new]
-                .is_none_or(|old| !self.is_anchor[old] && !self.found.keeps_parent(self.trees(), (old, new)))
-        });
-        let mut entered = HashMap::<_, Vec<usize>>::default();
-        for new in arrivals {
-            let slot = (self.new.tree.parent(new), self.new.prints[new].name);
-            entered.entry(slot).or_default().extend(self.found.to_old[new]);
+        let (old, new, found) = (self.old, self.new, &self.found);
+        let old_slot = |entity| Some((found.new_parent(old.tree.parent(entity))?, old.prints[entity].name));
+        let new_slot = |entity| (new.tree.parent(entity), new.prints[entity].name);
+        let has_moved = |pair: &(usize, usize)| !self.is_anchor[pair.0] && !found.keeps_parent(self.trees(), *pair);
+        let moved: Vec<_> = found.pairs().filter(has_moved).collect();
+        if moved.is_empty() {
+            return;
         }
-        let moved =
-            self.found.pairs().filter(|&pair| !self.is_anchor[pair.0] && !self.found.keeps_parent(self.trees(), pair));
-        for (old, _) in moved.collect::<Vec<_>>() {
-            let left =
-                self.found.new_parent(self.old.tree.parent(old)).map(|parent| (parent, self.old.prints[old].name));
-            if let Some(successors) = left.and_then(|slot| entered.get_mut(&slot)) {
-                successors.drain(..).chain([old]).for_each(|old| self.doubt(old));
-            }
-        }
+        let [removed, added] = self.unpaired();
+        let vacated: HashSet<_> = removed.into_iter().chain(moved.iter().map(|it| it.0)).filter_map(old_slot).collect();
+        let entered: HashSet<_> = added.into_iter().chain(moved.iter().map(|it| it.1)).map(new_slot).collect();
+        let is_suspect = |&(from, to): &(usize, usize)| {
+            vacated.contains(&new_slot(to)) || old_slot(from).is_some_and(|slot| entered.contains(&slot))
+        };
+        let suspects: Vec<_> = moved.into_iter().filter(is_suspect).collect();
+        let slots: HashSet<_> =
+            suspects.iter().flat_map(|&(from, to)| [old_slot(from), Some(new_slot(to))]).flatten().collect();
+        let is_near =
+            |&entity: &usize| !self.is_anchor[entity] && old_slot(entity).is_some_and(|it| slots.contains(&it));
+        let doubtful: Vec<_> = (0..old.tree.len()).filter(is_near).chain(suspects.iter().map(|it| it.0)).collect();
+        doubtful.into_iter().for_each(|entity| self.doubt(entity));
     }
 
     /// Siblings of one name that seem to have changed places may instead have been edited where they stood.

@@ -1,6 +1,6 @@
 //! What each entity of the result holds, with every reference pointing at its target's new id.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::SceneMerge;
 use crate::conflict::{Referee, Side, Three};
@@ -121,7 +121,7 @@ impl SceneMerge<'_> {
         }
     }
 
-    /// A conflict for each number that a side wrote and that, if it is an id, the merge would turn into another entity's.
+    /// A conflict for each field in which a side wrote a number that, if it is an id, would come to name another entity.
     fn question_possible_ids(
         &self,
         node: usize,
@@ -130,26 +130,28 @@ impl SceneMerge<'_> {
         first_conflict: usize,
         referee: &mut Referee<'_>,
     ) {
-        let mut questioned = HashSet::default();
+        let in_conflict: HashSet<_> = referee.conflicts[first_conflict..].iter().map(|it| it.pointer.clone()).collect();
+        let mut winners = HashMap::default();
         for writer in Side::BOTH {
             for (link, target) in self.written_numbers(writer, node) {
-                if ids[target] == Some(Entity::from_id(link.value)) || !questioned.insert(&link.pointer) {
+                if ids[target] == Some(Entity::from_id(link.value)) && !self.is_doubtful(writer.other(), target) {
                     continue;
                 }
                 let location = self.locate(node).descend(&link.pointer);
-                if referee.conflicts[first_conflict..].iter().any(|conflict| conflict.pointer == location.pointer) {
+                if in_conflict.contains(&location.pointer) {
                     continue;
                 }
-                let reason = format!(
-                    "{writer} wrote {}, which may be the id of {}, and the merge renumbers that entity; {REMEDY}",
-                    link.value,
-                    self.path(target),
-                );
-                let values = self.versions.as_ref().map(|it| Some(it.json(node)?.pointer(&link.pointer)?.to_json()));
-                let winner = referee.decide(&location, &reason, values.clone());
-                let is_still_there = json.pointer(&link.pointer).and_then(JsonRef::as_i64) == Some(link.value);
-                if let Some(value) = values.side(winner).clone().filter(|_| is_still_there) {
-                    replace(json, &link.pointer, value);
+                let values = self.versions.as_ref().map(|it| Some(Json::from(it.link_at(node, &link.pointer)?.value)));
+                let winner = *winners.entry(link.field).or_insert_with(|| {
+                    let (number, entity) = (link.value, self.path(target));
+                    let reason = format!(
+                        "{writer} wrote {number}, which may be the id that {entity} had before the merge; {REMEDY}"
+                    );
+                    referee.decide(&location, &reason, values.clone())
+                });
+                let number = json.pointer_mut(&link.pointer).filter(|number| **number == link.value.into());
+                if let Some((number, value)) = number.zip(values.side(winner).clone()) {
+                    *number = value;
                 }
             }
         }

@@ -89,17 +89,17 @@ impl SceneMerge<'_> {
         contested: &HashSet<usize>,
         referee: &mut Referee<'_>,
     ) {
-        let (base, matchings) = (self.versions.base.tree, self.matchings);
-        let is_doubtful = |side: Side, node: usize| side.pick(&matchings[0], &matchings[1]).is_doubtful[node];
+        let base = self.versions.base.tree;
         let mut troubled_parents: HashSet<_> = contested.iter().map(|&node| base.parent(node)).collect();
         for &node in base.top_down.iter().filter(|node| !contested.contains(node)) {
             let clash =
-                |side: Side| Some((side, touches.side(side.other())[node].filter(|_| is_doubtful(side, node))?));
+                |side: Side| Some((side, touches.side(side.other())[node].filter(|_| self.is_doubtful(side, node))?));
             let Some((side, touch)) = Side::BOTH.into_iter().find_map(clash) else { continue };
             troubled_parents.insert(base.parent(node));
-            let went_with_parent = base.parent(node).is_some_and(|parent| !self.exists[parent])
-                && Side::BOTH.iter().all(|&side| touches.side(side)[node] == Some(Touch::Removed))
-                && base.parent(node).is_some_and(|parent| is_doubtful(side, parent));
+            let parent_is_gone = |parent: usize| !self.exists[parent] && self.is_doubtful(side, parent);
+            let went_with_parent = !self.versions.ours.has(node)
+                && !self.versions.theirs.has(node)
+                && base.parent(node).is_some_and(parent_is_gone);
             if !went_with_parent {
                 let deed = self.describe(touch, "it");
                 let reason = format!("{} {deed}, and it is not sure which entity it is in {side}", side.other());
@@ -107,7 +107,8 @@ impl SceneMerge<'_> {
             }
         }
         // Each side's change may have been put down to an entity that the other left alone, and yet be to this one.
-        let doubted_twice = |node: usize| Side::BOTH.iter().all(|&side| is_doubtful(side, node));
+        let matchings = self.matchings;
+        let doubted_twice = |node: usize| matchings.iter().all(|matching| matching.is_doubtful[node]);
         for &node in base.top_down.iter().filter(|&&node| doubted_twice(node)) {
             if !base.parent(node).is_some_and(doubted_twice) && troubled_parents.insert(base.parent(node)) {
                 self.award(node, "both sides changed entities like it, and it is not sure which are which", referee);

@@ -104,6 +104,11 @@ impl<'a> SceneMerge<'a> {
         entities
     }
 
+    /// Whether it is not sure what `side` made of the node.
+    fn is_doubtful(&self, side: Side, node: usize) -> bool {
+        self.matchings[side.pick(0, 1)].is_doubtful.get(node) == Some(&true)
+    }
+
     /// The first version that has the node, and its position there.
     fn origin(&self, node: usize) -> Option<(&'a Tree, usize)> {
         self.versions.as_ref().all().into_iter().find_map(|version| Some((version.tree, version.entity(node)?)))
