@@ -218,6 +218,14 @@ fn scenes_whose_ids_are_not_numbers_conflict_as_a_whole() {
 }
 
 #[test]
+fn entities_of_a_newer_version_are_not_mixed_with_ours() {
+    let scene = |version: u32, entities: &str| format!(r#"{{"version":{version},"entities":[{entities}]}}"#);
+    let (ours, theirs) = (scene(4, r#"{"id":0,"name":"A"}"#), scene(5, r#"{"id":0,"name":"B"}"#));
+    let merged = merge_texts([&scene(4, ""), &ours, &theirs], &MergeOptions::default()).unwrap();
+    assert_eq!(merged, (ours, 1, vec![codes::NEWER_VERSION.name()]));
+}
+
+#[test]
 fn taking_a_conflict_that_is_not_there_is_an_error() {
     let mut options = MergeOptions::default();
     options.take.insert("abc123".to_owned(), Side::Theirs);

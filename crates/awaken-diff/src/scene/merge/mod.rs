@@ -44,8 +44,12 @@ pub(crate) fn merge_scene(
     as_scene(frame).unwrap_or(frames.ours).with_entities(entities)
 }
 
-/// `None` when the versions cannot be compared entity by entity.
+/// `None` when the versions cannot be compared entity by entity: migration left them in different formats, or their ids
+/// are not numbers.
 fn index(scenes: Three<&Scene>, registry: &Registry, at: &Location, referee: &mut Referee<'_>) -> Option<Three<Tree>> {
+    if scenes.all().iter().any(|scene| scene.version() != scenes.base.version()) {
+        return None;
+    }
     let mut trees = parallel::map(&scenes.all(), |scene| Tree::of(scene, registry)).into_iter();
     let trees = scenes.map(|_| trees.next().flatten()).transpose()?;
     Some(trees.map(|tree| report_once(tree, at, &mut referee.warnings)))
