@@ -8,6 +8,8 @@ use awaken_assets::core::{Context, Error, Field, Json, Limits, Outcome, Result, 
 use super::{AnyComponent, Component, Loader, Pending, Registry, SceneData, Writer, dialect};
 
 const FILE_TYPE: &str = "vwgl::scene";
+/// A deeper file is written on one line, since its indentation would be many times its content.
+const DEEPEST_INDENT: usize = 48;
 
 /// A `.vitscnj` file. Whatever it holds that has no field here is kept.
 #[derive(Debug)]
@@ -64,7 +66,12 @@ impl Scene {
     pub async fn save(&self, writer: &mut dyn Writer) -> Result<String> {
         let mut document = self.header.clone();
         document.put("scene", save_all(&self.nodes, writer, 1).await.map_err(|error| within(error, "/scene".into()))?);
-        Ok(document.as_json().view().to_pretty())
+        let document = document.as_json().view();
+        Ok(if document.nests_deeper_than(DEEPEST_INDENT) {
+            format!("{}\n", document.to_text())
+        } else {
+            document.to_pretty()
+        })
     }
 
     /// Every node, each just before those under it.

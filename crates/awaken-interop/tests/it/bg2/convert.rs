@@ -245,6 +245,7 @@ fn a_tree_too_deep_for_a_file_is_flattened_in_place() {
     });
     let Outcome { value: files, diagnostics } = export(&ProjectBundle::with_scene("level", core::Scene::new(chain)));
     assert_eq!(codes_of(&diagnostics), [NOT_CONVERTED]);
+    assert!(files.main.len() < 2000 * 300, "{} bytes", files.main.len());
     let world = World::load(&import(&files.main, &files).unwrap().value.scene("level").unwrap()).unwrap();
     assert_eq!(world.world_transform(world.find("1999").unwrap()).unwrap().translation().x, 2000.0);
 }
@@ -261,11 +262,11 @@ fn scenes_and_models_are_told_by_their_content() {
 }
 
 #[test]
-fn a_scene_cut_anywhere_is_an_error_with_a_place() {
+fn a_scene_cut_anywhere_says_so() {
     let text = level();
     for length in 0..text.len() {
         let error = import(&text.as_bytes()[..length], &MemoryFiles::default()).unwrap_err();
-        assert!(length == 0 || error.diagnostic().position.is_some(), "{length}: {error}");
+        assert!(error.to_string().contains("cut short"), "{length}: {error}");
     }
 }
 
