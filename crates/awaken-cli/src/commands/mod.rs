@@ -71,7 +71,3 @@ commands! {
     Schema => schema,
     Completions => completions,
 }
-
-pub(crate) fn not_built() -> awaken_assets::Error {
-    awaken_assets::Error::new(crate::codes::USAGE, "this is not built yet")
-}
