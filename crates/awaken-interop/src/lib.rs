@@ -13,7 +13,7 @@ mod ids;
 pub mod primitives;
 #[cfg(feature = "rig")]
 pub mod rig;
-#[cfg(any(feature = "rig", feature = "yugma"))]
+#[cfg(any(feature = "bg2", feature = "rig", feature = "yugma"))]
 #[allow(dead_code, reason = "which helpers are used depends on the features")]
 mod stage;
 #[allow(dead_code, reason = "which helpers are used depends on the features")]

@@ -4,7 +4,7 @@ use crate::common::Sandbox;
 
 fn with_export(name: &str) -> Sandbox {
     let sandbox = Sandbox::with_demo();
-    sandbox.awaken(&["convert", "game.awaken", name]).exits(0).complains("left out: the component Script");
+    sandbox.awaken(&["convert", "game.awaken", name]).exits(0).complains("left out of bg2: components");
     sandbox
 }
 

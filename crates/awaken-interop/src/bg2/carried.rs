@@ -72,7 +72,7 @@ define_record! {
     }
 }
 
-/// What rides along in a record, or in `plugins`.
+/// What rides along in a record.
 pub(super) fn read<T: Field>(holder: Option<JsonRef<'_>>) -> Result<Option<T>> {
     let carried = holder.and_then(|holder| holder.get(KEY));
     carried.map(T::read).transpose().map_err(|error| error.at(format_args!("/{KEY}")))

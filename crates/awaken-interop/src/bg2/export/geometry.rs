@@ -59,29 +59,29 @@ impl Exporter<'_> {
         let record = self.project.record(&asset);
         let mesh = if record.is_some() { Some(self.project.get(id)?) } else { primitives::built_in(id) };
         let Some(MeshData { positions, normals, uvs, indices, colors }) = mesh else {
-            self.leave_out(format!("{asset}, which the project lacks"));
+            self.left_out.add("the missing meshes", id);
             return Ok(None);
         };
         if colors.is_some() {
-            self.leave_out(format!("the vertex colours of {asset}"));
+            self.left_out.add("the vertex colours of", id);
         }
         let mut list = PolyList { name: id.to_owned(), positions, indices, ..PolyList::default() };
         list.normals = normals.unwrap_or_default();
         list.uv_sets[0] = uvs.into_iter().flatten().map(|uv| tiling.undo(uv)).collect();
         match carried::read::<CarriedMesh>(record).map_err(|error| error.at(self.project.pointer_to(&asset)))? {
-            Some(carried) => self.restore(&mut list, carried, &asset),
+            Some(carried) => self.restore(&mut list, carried, id),
             None => complete(&mut list),
         }
         Ok(Some(list))
     }
 
-    fn restore(&mut self, list: &mut PolyList, carried: CarriedMesh, asset: &AssetId) {
+    fn restore(&mut self, list: &mut PolyList, carried: CarriedMesh, id: &str) {
         list.name = carried.name;
         for (set, uvs) in list.uv_sets.iter_mut().skip(1).zip(carried.uv_sets.map(|text| unpack_uvs(&text))) {
             if uvs.is_empty() || uvs.len() == list.positions.len() {
                 *set = uvs;
             } else {
-                self.leave_out(format!("the light map coordinates of {asset}, which has other vertices now"));
+                self.left_out.add("the further UV sets, which no longer fit the vertices, of", id);
             }
         }
     }

@@ -27,7 +27,7 @@ impl Exporter<'_> {
             }
             None => {
                 if !id.is_empty() {
-                    self.leave_out(format!("the material {id:?}, which is a hook material or is missing"));
+                    self.left_out.add("materials that are missing or made of shader hooks", id);
                 }
                 (Material::new("default", &Surface::default())?, false)
             }
@@ -98,7 +98,7 @@ impl Exporter<'_> {
 
     fn png(&mut self, id: &str) -> Option<Bytes> {
         let texture = Some(id).filter(|id| !id.is_empty()).map(|id| self.project.get::<TexturePng>(id))?;
-        let texture = texture.map_err(|error| self.leave_out(format!("textures:{id}: {}", error.diagnostic().message)));
+        let texture = texture.map_err(|_| self.left_out.add("textures that are missing or have no PNG form", id));
         Some(texture.ok()?.png)
     }
 

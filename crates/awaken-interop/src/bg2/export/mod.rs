@@ -5,21 +5,23 @@ mod materials;
 mod nodes;
 mod placed;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
-use awaken_assets::ProjectBundle;
 use awaken_assets::core::{self, Context, Diagnostic, Error, Matrix, Outcome, Result};
+use awaken_assets::{ProjectBundle, Table};
 
 use super::carried::{self, CarriedScene};
 use super::{Material, Scene, block_on};
-use crate::codes::NOT_CONVERTED;
 use crate::ids::{Ids, stem};
+use crate::stage::{LeftOut, Stage, read_plugin};
 use crate::{Export, ExportOptions, MemoryFiles};
 use placed::Placed;
 
+const CONVERTED_TABLES: &[Table] = &[Table::Meshes, Table::Materials, Table::MeshMaterials, Table::Textures];
+
 /// Converts one scene of a project to a `.vitscnj` file, with `.vwglb` models and textures beside it.
 pub fn from_project(project: &ProjectBundle, options: &ExportOptions, context: &Context) -> Result<Outcome<Export>> {
-    let (mut exporter, placed) = Exporter::new(project, options)?;
+    let (mut exporter, placed) = Exporter::new(project, options, context)?;
     let mut scene = Scene::new(exporter.nodes(&placed, context)?);
     scene.header = exporter.carried.header.take().unwrap_or(scene.header);
     let text = block_on(scene.save(&mut exporter.beside))?;
@@ -32,7 +34,7 @@ pub fn model_from_project(
     options: &ExportOptions,
     context: &Context,
 ) -> Result<Outcome<Export>> {
-    let (mut exporter, placed) = Exporter::new(project, options)?;
+    let (mut exporter, placed) = Exporter::new(project, options, context)?;
     let phase = context.phase("Joining meshes", placed.len());
     let mut ancestors: Vec<(Matrix, bool)> = Vec::new();
     let mut lists = Vec::new();
@@ -47,8 +49,8 @@ pub fn model_from_project(
     }
     let mut sources = placed.iter().filter_map(|each| each.carried.model.as_ref());
     let source = sources.next().filter(|_| sources.next().is_none());
-    if source.is_none() && placed.iter().any(|each| each.carried.model.is_some()) {
-        exporter.leave_out("the joints and components of the models that are joined");
+    for each in placed.iter().filter(|each| source.is_none() && each.carried.model.is_some()) {
+        exporter.left_out.add("the joints and components of the joined models", &each.entity.name());
     }
     let model = exporter.model(&lists, source)?;
     if model.poly_lists.is_empty() {
@@ -63,7 +65,8 @@ struct Exporter<'a> {
     project: &'a ProjectBundle,
     carried: CarriedScene,
     beside: MemoryFiles,
-    left_out: BTreeSet<String>,
+    left_out: LeftOut,
+    diagnostics: Vec<Diagnostic>,
     model_names: Ids,
     image_names: Ids,
     /// The name of each model written so far, by all that it is made from.
@@ -75,14 +78,13 @@ struct Exporter<'a> {
 }
 
 impl<'a> Exporter<'a> {
-    fn new(project: &'a ProjectBundle, options: &ExportOptions) -> Result<(Exporter<'a>, Vec<Placed>)> {
-        let carried =
-            carried::read::<CarriedScene>(project.setting("plugins")).map_err(|error| error.at("/plugins"))?;
+    fn new(project: &'a ProjectBundle, options: &ExportOptions, context: &Context) -> Result<(Self, Vec<Placed>)> {
         let mut exporter = Exporter {
             project,
-            carried: carried.unwrap_or_default(),
+            carried: read_plugin(project, carried::KEY)?.unwrap_or_default(),
             beside: MemoryFiles::default(),
-            left_out: BTreeSet::new(),
+            left_out: LeftOut::default(),
+            diagnostics: Vec::new(),
             model_names: Ids::default(),
             image_names: Ids::default(),
             models: HashMap::new(),
@@ -92,13 +94,10 @@ impl<'a> Exporter<'a> {
         for path in exporter.carried.files.keys().filter(|path| path.to_lowercase().ends_with(".png")) {
             exporter.image_names.unique(stem(path));
         }
-        let (_, scene) = options.scene_of(project)?;
-        let placed = exporter.place(&scene)?;
+        let stage = Stage::of(project, options, &mut exporter.diagnostics)?;
+        stage.note_other_assets(carried::KEY, CONVERTED_TABLES, context, &mut exporter.left_out);
+        let placed = exporter.place(&stage)?;
         Ok((exporter, placed))
-    }
-
-    fn leave_out(&mut self, what: impl Into<String>) {
-        self.left_out.insert(what.into());
     }
 
     /// Writes those of these files that rode along.
@@ -107,15 +106,15 @@ impl<'a> Exporter<'a> {
             if let Some(file) = self.carried.files.get_mut(&path).filter(|text| !text.is_empty()).map(std::mem::take) {
                 match carried::from_base64(&file) {
                     Some(file) => block_on(super::Writer::write(&mut self.beside, &path, file.into()))?,
-                    None => self.leave_out(format!("the file {path:?}, whose copy in the project is damaged")),
+                    None => self.left_out.add("the damaged copies of", &path),
                 }
             }
         }
         Ok(())
     }
 
-    fn finish(self, main: Vec<u8>) -> Outcome<Export> {
-        let warning = |what| Diagnostic::warning(NOT_CONVERTED, format!("left out: {what}"));
-        Outcome::new(Export { main, beside: self.beside }, self.left_out.into_iter().map(warning).collect())
+    fn finish(mut self, main: Vec<u8>) -> Outcome<Export> {
+        self.diagnostics.extend(self.left_out.warnings(carried::KEY));
+        Outcome::new(Export { main, beside: self.beside }, self.diagnostics)
     }
 }

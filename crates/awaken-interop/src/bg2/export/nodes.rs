@@ -26,7 +26,7 @@ impl Exporter<'_> {
             let (mut local, mut enabled) = (each.local, each.entity.is_active());
             if let Some(&(outer, is_enabled)) = too_deep.last() {
                 (local, enabled) = (outer * local, enabled && is_enabled);
-                self.leave_out(format!("parents more than {MOST_LEVELS} levels down; their entities stay in place"));
+                self.left_out.add("the parents, which nest too deep for a file, of", &each.entity.name());
             }
             if each.depth >= MOST_LEVELS {
                 too_deep.push((local, enabled));
@@ -58,7 +58,7 @@ impl Exporter<'_> {
         patch::<Light, _>(&mut components, placed.entity.get()?, write_light)?;
         patch::<Camera, awaken::Camera>(&mut components, placed.entity.get()?, |camera, data| {
             if camera.follow.is_some() {
-                self.leave_out("what cameras follow");
+                self.left_out.add("what is followed by the cameras", &placed.entity.name());
             }
             if !carries::<Camera>(placed) {
                 Camera::default().serialize(data)?;

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use awaken_assets::core::components::{self as awaken, Joint, MeshRenderer};
-use awaken_assets::core::{self, Component as _, Hierarchy, Matrix, Result, SceneEntity};
-use awaken_assets::records::Skeleton;
+use awaken_assets::core::{Component as _, Matrix, Result, SceneEntity};
 
 use super::Exporter;
 use crate::bg2::carried::{CarriedNode, KEY};
 use crate::bg2::mapping::restored;
 use crate::bg2::{Component, SceneData, Transform};
+use crate::stage::{Stage, rest_pose};
 use crate::transform;
 
 const PART_COMPONENTS: [&str; 3] = [awaken::Transform::NAME, MeshRenderer::NAME, KEY];
@@ -41,14 +41,14 @@ impl Draw {
 
 impl Exporter<'_> {
     /// The entities, each just before those under it. A part that nobody moved or added to joins its parent again.
-    pub(super) fn place(&mut self, scene: &core::Scene) -> Result<Vec<Placed>> {
-        let entities: Vec<SceneEntity> = scene.entities().collect();
-        let hierarchy = Hierarchy::of(&entities).value;
+    pub(super) fn place(&mut self, stage: &Stage<'_>) -> Result<Vec<Placed>> {
+        let Stage { entities, hierarchy, .. } = stage;
+        self.left_out.add_components(entities, &[&PART_COMPONENTS[..], &NODE_COMPONENTS].concat());
         let (mut placed, mut ancestors) = (Vec::<Placed>::new(), Vec::new());
-        let mut skeletons = HashMap::new();
+        let mut poses = HashMap::new();
         for (index, depth) in hierarchy.depth_first() {
             let Some(entity) = entities.get(index) else { continue };
-            let each = self.read_entity(entity, depth, &mut skeletons);
+            let each = self.read_entity(entity, depth, &mut poses);
             let each = each.map_err(|error| error.at(format_args!("/entities/{index}")))?;
             ancestors.truncate(depth);
             let is_part = each.carried.part == Some(true)
@@ -69,30 +69,22 @@ impl Exporter<'_> {
     }
 
     fn read_entity(
-        &mut self,
+        &self,
         entity: &SceneEntity,
         depth: usize,
-        skeletons: &mut HashMap<String, Option<Skeleton>>,
+        poses: &mut HashMap<String, Vec<Matrix>>,
     ) -> Result<Placed> {
-        for (name, _) in entity.components() {
-            if !PART_COMPONENTS.contains(&&*name) && !NODE_COMPONENTS.contains(&&*name) {
-                self.leave_out(format!("the component {name}"));
-            }
-        }
         let carried: CarriedNode = entity.get()?.unwrap_or_default();
         let placement: awaken::Transform = entity.get()?.unwrap_or_default();
         let original = last_of::<Transform>(carried.components.as_deref().unwrap_or_default());
         let original = original.and_then(|data| restored::<Transform>(data).ok()).map(|original| original.matrix);
         let mut local = original.filter(|matrix| transform::nearest(matrix) == placement).unwrap_or(placement.matrix());
-        if let Some(Joint { skeleton, joint, .. }) = entity.get()?
-            && let Some(skeleton) = skeletons.entry(skeleton).or_insert_with_key(|id| self.project.get(id).ok())
-        {
-            local = rest_pose(skeleton, joint as usize) * local;
+        if let Some(Joint { skeleton, joint, .. }) = entity.get()? {
+            let pose_of = |id: &String| self.project.get(id).as_ref().map(rest_pose).unwrap_or_default();
+            let pose = poses.entry(skeleton).or_insert_with_key(pose_of);
+            local = pose.get(joint as usize).map_or(local, |&joint| joint * local);
         }
         let renderer = entity.get::<MeshRenderer>()?.filter(|renderer| !renderer.mesh.is_empty());
-        if renderer.as_ref().is_some_and(|renderer| !renderer.skin.is_empty()) {
-            self.leave_out("skins, so skinned meshes stand as they were bound");
-        }
         let draw = renderer.map(|MeshRenderer { mesh, material, .. }| Draw { mesh, material, visible: true });
         Ok(Placed { entity: entity.clone(), depth, local, carried, draws: Vec::from_iter(draw) })
     }
@@ -103,21 +95,11 @@ impl Exporter<'_> {
         let carried = placed.carried.components.iter().flatten().map(SceneData::type_name);
         for name in own.chain(carried).filter(|name| ![Transform::TYPE, crate::bg2::Drawable::TYPE].contains(&&**name))
         {
-            self.leave_out(format!("the component {name}"));
+            self.left_out.add("components", &name);
         }
     }
 }
 
 fn last_of<C: Component>(components: &[SceneData]) -> Option<&SceneData> {
     components.iter().rfind(|data| data.type_name() == C::TYPE)
-}
-
-/// Where a joint is at rest. Taking no more steps than there are joints ends a cycle.
-fn rest_pose(skeleton: &Skeleton, joint: usize) -> Matrix {
-    let joints = &skeleton.joints;
-    let chain = std::iter::successors(joints.get(joint), |joint| joints.get(usize::try_from(joint.parent).ok()?));
-    chain.take(joints.len()).fold(Matrix::IDENTITY, |inner, joint| {
-        let (position, rotation, scale) = (joint.position, joint.rotation, joint.scale);
-        awaken::Transform { position, rotation, scale, ..Default::default() }.matrix() * inner
-    })
 }

@@ -9,7 +9,7 @@ mod nodes;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use awaken_assets::core::{self, Context, Diagnostic, Field, Json, Outcome, Result, SceneEntity, Severity, json};
+use awaken_assets::core::{self, Context, Diagnostic, Json, Outcome, Result, SceneEntity, Severity, json};
 use awaken_assets::{Asset, AssetId, ProjectBundle};
 
 use super::carried::{self, CarriedScene};
@@ -17,6 +17,7 @@ use super::{Scene, is_model};
 use crate::Files;
 use crate::codes::NOT_CONVERTED;
 use crate::ids::{Ids, readable};
+use crate::stage::set_plugin;
 
 /// Converts a scene or a model to a project with one scene, called `name`.
 ///
@@ -61,7 +62,7 @@ fn import(file: &[u8], name: &str, files: &dyn Files, context: &Context) -> Resu
     let Import { mut project, entities, carried, diagnostics, .. } = import;
     project.set_scene(name, core::Scene::new(entities))?;
     if carried != CarriedScene::default() {
-        project.set_setting("plugins", Json::object([(carried::KEY, carried.to_json()?)]));
+        set_plugin(&mut project, carried::KEY, &carried)?;
     }
     Ok(Outcome::new(project, diagnostics))
 }

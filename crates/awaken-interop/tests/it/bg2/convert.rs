@@ -1,8 +1,8 @@
 //! To a project and back.
 
-use awaken_interop::assets::core::components::{Camera, Light, LightKind, MeshRenderer, Transform};
+use awaken_interop::assets::core::components::{Camera, Joint, Light, LightKind, MeshRenderer, Transform};
 use awaken_interop::assets::core::{self, Code, Diagnostic, Entity, SceneEntity, Vec3, World};
-use awaken_interop::assets::records::{AlphaMode, Material};
+use awaken_interop::assets::records::{AlphaMode, Material, Skeleton, SkeletonJoint};
 use awaken_interop::assets::{MeshData, ProjectBundle, TextureData, decode_project, encode_project, image};
 use awaken_interop::bg2::{self, codes};
 use awaken_interop::codes::{MISSING_FILE, NOT_CONVERTED, OUTSIDE_FOLDER};
@@ -222,10 +222,27 @@ fn a_mirrored_mesh_still_faces_outward_in_one_model() {
 }
 
 #[test]
+fn an_entity_on_a_joint_stands_where_the_joint_rests() {
+    let mut project = level_project();
+    let joint = |parent| SkeletonJoint { parent, position: Vec3::new(0.0, 2.0, 0.0), ..Default::default() };
+    project.insert("arm", &Skeleton { joints: vec![joint(-1), joint(0)], ..Default::default() }).unwrap();
+    let on_hand = Joint { skeleton: "arm".into(), joint: 1, ..Default::default() };
+    edit(&mut project, "Crate", |entity| entity.insert(&on_hand).unwrap());
+    let matrix = exported_scene(&project).nodes[0].children[0].get::<bg2::Transform>().unwrap().matrix;
+    assert_eq!(matrix.translation(), Vec3::new(1.0, 6.0, 3.0));
+}
+
+#[test]
 fn the_demo_game_exports_soundly_and_says_what_is_left_out() {
     let demo = ProjectBundle::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../testdata/demo.awaken")).unwrap();
     let Outcome { value: files, diagnostics } = export(&demo);
-    assert_eq!(diagnostics.iter().filter(|found| found.message.ends_with("the component Script")).count(), 1);
+    for name in ["Script", "Level 2", "sounds", "flutter"] {
+        assert_eq!(
+            diagnostics.iter().filter(|found| found.message.contains(&format!("{name:?}"))).count(),
+            1,
+            "{name}"
+        );
+    }
     assert_eq!(bg2::validate(&files.main, &files, &Context::default()), []);
     let lens = |project: &ProjectBundle| {
         let cameras = project.open_scene().unwrap().entities().filter_map(|entity| entity.get().unwrap()).collect();
