@@ -13,7 +13,7 @@ use crate::location::Location;
 use crate::sequence::merge_lines;
 
 /// Maps that mean the same absent as empty, so that both sides can start one.
-const MAPS: [&str; 4] = ["components", "params", "refs", "hooks"];
+const MAPS: [&str; 5] = ["components", "Script", "params", "refs", "hooks"];
 
 /// The merged value, or `None` if it is to be absent. What only one side changed keeps that side's spelling.
 pub(crate) fn merge_value(

@@ -232,3 +232,12 @@ fn taking_a_conflict_that_is_not_there_is_an_error() {
     let error = merge_texts([r#"{"entities":[]}"#; 3], &options).unwrap_err();
     assert_eq!(error.kind(), awaken_diff::codes::UNKNOWN_CONFLICT);
 }
+
+#[test]
+fn both_sides_can_give_an_entity_its_first_script() {
+    let base = level(&["Door"]);
+    let with = |scripts| base.set("Door", "Script/scripts", scripts);
+    let [open, creak, both] =
+        [r#"[{"name":"open"}]"#, r#"[{"name":"creak"}]"#, r#"[{"name":"open"},{"name":"creak"}]"#].map(with);
+    assert_clean([&base, &open, &creak], &both);
+}

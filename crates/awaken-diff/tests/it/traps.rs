@@ -27,6 +27,24 @@ fn an_edit_follows_a_renamed_door_and_not_its_successor() {
     assert_conflicts_both_ways([&base, &with_a_copy, &lock(&base, "Door")]);
     let also_edited = ours.set("Door", "Light/intensity", "2").set("Door#new", "MeshRenderer/mesh", r#""gate""#);
     assert_conflicts_both_ways([&base, &also_edited, &lock(&base, "Door")]);
+    let also_moved = ours.set("Door", "Transform/position/x", "5");
+    assert_conflicts_both_ways([&base, &also_moved, &lock(&base, "Door")]);
+}
+
+#[test]
+fn a_row_that_slid_or_spread_onto_its_own_places_is_not_paired_by_place() {
+    let row = |places: [u8; 5]| {
+        let place = |level: Level, (n, x): (usize, u8)| level.add(&format!("Coin#{n} {}", at(x.into())));
+        places.into_iter().enumerate().fold(Level::default(), place)
+    };
+    let base = row([0, 1, 2, 3, 4]);
+    for places in [[1, 2, 3, 4, 5], [0, 2, 4, 6, 8], [0, 1, 2, 4, 5]] {
+        assert_conflicts_both_ways([&base, &row(places), &lock(&base, "Coin#4")]);
+    }
+    let far_off = row([10, 11, 12, 13, 14]);
+    assert_clean_both_ways([&base, &far_off, &lock(&base, "Coin#2")], &lock(&far_off, "Coin#2"));
+    let exchanged = base.remove("Coin#0").add(&format!("Coin#5 {}", at(9.0)));
+    assert_clean_both_ways([&base, &exchanged, &lock(&base, "Coin#2")], &lock(&exchanged, "Coin#2"));
 }
 
 #[test]

@@ -71,8 +71,12 @@ impl Matcher<'_> {
         self.doubt_weak_pairs(&old_strays, &new_strays, &mut suspects);
         suspects.iter().filter_map(|likeness| old_strays.0.remove(likeness)).flatten().for_each(|old| self.doubt(old));
         self.doubt_the_copied(&new_strays);
+        self.doubt_the_succeeded(&new_strays);
         self.doubt_the_replaced();
-        self.old.tree.parents().for_each(|parent| self.doubt_shuffled_namesakes(parent));
+        for parent in self.old.tree.parents() {
+            self.doubt_shuffled_namesakes(parent);
+            self.doubt_slid_rows(parent);
+        }
         self.hand_doubts_down();
     }
 
@@ -119,6 +123,22 @@ impl Matcher<'_> {
             self.found.is_doubtful[old] |= holders[&print.content] == 1
                 && self.old.is_distinctive(old)
                 && copies.iter().any(|&copy| copy < new && self.new.prints[copy].name != print.name);
+        }
+    }
+
+    /// An edited entity may have been renamed too, if a new sibling has all that it had but its name and Transform.
+    fn doubt_the_succeeded(&mut self, added: &Strays) {
+        let mut has_stranger = HashMap::default();
+        let is_edited = |&(old, new): &(usize, usize)| self.old.prints[old].content != self.new.prints[new].content;
+        for (old, _) in self.found.pairs().filter(is_edited).collect::<Vec<_>>() {
+            let (print, parent) = (&self.old.prints[old], self.old.tree.parent(old));
+            let Some(alike) = added.0.get(&Likeness::Rest(parent, print.rest)) else { continue };
+            let has_new_name = *has_stranger.entry((parent, print.rest)).or_insert_with(|| {
+                let known: HashSet<_> =
+                    self.old.tree.children(parent).iter().map(|&it| self.old.prints[it].name).collect();
+                alike.iter().any(|&new| !known.contains(&self.new.prints[new].name))
+            });
+            self.found.is_doubtful[old] |= has_new_name && self.old.is_distinctive(old);
         }
     }
 

@@ -9,6 +9,7 @@
 mod doubts;
 mod leftovers;
 mod prints;
+mod rows;
 mod siblings;
 mod unique;
 
