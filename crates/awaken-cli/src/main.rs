@@ -3,6 +3,7 @@
 mod codes;
 mod commands;
 mod formats;
+mod git;
 mod opened;
 mod progress;
 mod project_folder;

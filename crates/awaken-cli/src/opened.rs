@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Context, Result};
 use awaken_assets::files::{WriteOptions, Written};
-use awaken_assets::{PROJECT_VERSION, ProjectBundle};
+use awaken_assets::{PROJECT_VERSION, ProjectBundle, folder};
 
 use crate::project_folder;
 use crate::reply::{Reply, path_json};
@@ -60,7 +60,7 @@ impl Opened {
     pub(crate) fn open(path: &Path, shell: &mut Shell) -> Result<Opened> {
         let context = shell.context_for(path)?;
         let opened =
-            if path.is_dir() { project_folder::open(path, &context) } else { ProjectBundle::open_with(path, &context) };
+            if path.is_dir() { folder::open(path, &context) } else { ProjectBundle::open_with(path, &context) };
         Ok(Opened { project: shell.take(path, opened)?, path: path.to_owned(), context })
     }
 

@@ -12,8 +12,10 @@ use crate::reply::{Reply, path_json};
 
 const MOST_FILES_LISTED: usize = 40;
 
-pub(crate) fn open(path: &Path, context: &Context) -> Result<Outcome<ProjectBundle>> {
-    folder::open(path, context)
+/// The unpacked folder that `path` lies in.
+pub(crate) fn holding(path: &Path) -> Option<&Path> {
+    let mut folders = path.ancestors().map(|it| if it.as_os_str().is_empty() { Path::new(".") } else { it });
+    folders.find(|folder| folder::is_project_folder(folder))
 }
 
 pub(crate) fn save(
@@ -22,7 +24,28 @@ pub(crate) fn save(
     how: WriteOptions,
     context: &Context,
 ) -> Result<Outcome<Written>> {
+    save_with(project, path, how, Options::default(), context)
+}
+
+/// Saves over whatever a merge left in the folder: conflict markers, and files that no index names.
+pub(crate) fn replace(
+    project: &ProjectBundle,
+    path: &Path,
+    how: WriteOptions,
+    context: &Context,
+) -> Result<Outcome<Written>> {
     let mut options = Options::default();
+    (options.force, options.sweep) = (true, true);
+    save_with(project, path, how, options, context)
+}
+
+fn save_with(
+    project: &ProjectBundle,
+    path: &Path,
+    how: WriteOptions,
+    mut options: Options,
+    context: &Context,
+) -> Result<Outcome<Written>> {
     (options.dry_run, options.back_up) = (how.dry_run, how.back_up);
     Ok(folder::save(project, path, &options, context)?.map(|saved| {
         let mut written = Written::default();

@@ -73,6 +73,11 @@ impl Shell {
         Ok(result.map_err(|error| error.in_file(file))?.in_file(file).report_to(&mut self.warnings))
     }
 
+    /// Makes every diagnostic so far name `file`.
+    pub(crate) fn put_warnings_down_to(&mut self, file: &Path) {
+        self.warnings.iter_mut().for_each(|warning| warning.file = Some(file.to_owned()));
+    }
+
     /// The diagnostics kept so far.
     pub(crate) fn warnings(&self) -> &[Diagnostic] {
         &self.warnings

@@ -37,7 +37,7 @@ pub fn unpack(
 
 /// Makes `folder` hold `project`, as an edit: its project file, if it has one, is then behind.
 ///
-/// It refuses the same folders as [`unpack`], and leaves files that no index names where they are.
+/// It refuses the same folders as [`unpack`].
 pub fn save(
     project: &ProjectBundle,
     folder: impl AsRef<Path>,
@@ -48,7 +48,7 @@ pub fn save(
     let project = Unpackable::of(project, context)?;
     let target = Target::open(folder.as_ref(), options, context, &mut notes)?;
     let back_up = options.back_up || target.reading.project.is_err();
-    let plan = target.plan(&project, None, Care { back_up, sweep: false }, context)?;
+    let plan = target.plan(&project, None, Care { back_up, sweep: options.sweep }, context)?;
     target.apply(plan, options, context, notes)
 }
 

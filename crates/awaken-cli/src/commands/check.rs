@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use awaken_assets::core::Result;
 use awaken_assets::folder::{self, State};
 
+use crate::git;
 use crate::project_folder::list_files;
 use crate::reply::Reply;
 use crate::shell::Shell;
@@ -21,6 +22,7 @@ pub(crate) struct Args {
 
 pub(super) fn run(Args { file, dir }: Args, shell: &mut Shell) -> Result<Reply> {
     let dir = dir.unwrap_or_else(|| folder::default_folder(&file));
+    shell.warn(git::unmerged_warning(&dir));
     let context = shell.context_for(&file)?;
     let comparison = shell.take(&file, folder::compare(&file, &dir, &context))?;
     let mut reply = Reply { has_findings: comparison.state != State::Same, ..Reply::default() };

@@ -109,15 +109,14 @@ fn for_git(args: &[PathBuf], options: &DiffOptions, shell: &mut Shell) -> Reply 
 
 /// The context of the unpacked folder that `path` lies in, or else of `path` itself.
 pub(super) fn context_near(path: &Path, shell: &Shell) -> Result<Context> {
-    let mut folders = path.ancestors().map(|it| if it.as_os_str().is_empty() { Path::new(".") } else { it });
     let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-    shell.context_for(folders.find(|folder| is_json && folder::is_project_folder(folder)).unwrap_or(path))
+    shell.context_for(is_json.then(|| project_folder::holding(path)).flatten().unwrap_or(path))
 }
 
 /// A project, a folder or a JSON file. An empty file is no version at all.
 pub(super) fn read(path: &Path, context: &Context, shell: &mut Shell) -> Result<Version> {
     let version = match path.is_dir() {
-        true => project_folder::open(path, context).map(|project| project.map(Version::Project)),
+        true => folder::open(path, context).map(|project| project.map(Version::Project)),
         false => Version::decode(files::read(path)?, context),
     };
     shell.take(path, version)

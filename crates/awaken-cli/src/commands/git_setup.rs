@@ -1,21 +1,22 @@
 //! `awaken git-setup`
 
+mod after_merge;
 mod attributes;
-pub(super) mod git;
 
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Diagnostic, Result};
 use awaken_assets::{files, folder};
-use git::Git;
 
-use super::sync::warn_of_missing;
 use crate::codes;
-use crate::opened::{DryRun, Opened};
+use crate::git::Git;
+use crate::opened::DryRun;
 use crate::reply::Reply;
 use crate::shell::Shell;
 
 const HOOK_MARK: &str = "# Written by `awaken git-setup`.";
+/// Each hook, with the flag that it passes.
+const HOOKS: [(&str, &str); 2] = [("post-merge", "--after-merge"), ("post-rewrite", "--after-rewrite=\"$1\"")];
 
 /// Teach the current git repository to diff and merge projects and unpacked folders
 #[derive(clap::Args)]
@@ -25,20 +26,24 @@ const HOOK_MARK: &str = "# Written by `awaken git-setup`.";
 pub(crate) struct Args {
     #[command(flatten)]
     write: DryRun,
-    /// Run as the post-merge hook: only warn of missing references in the unpacked folders
+    /// Run as the post-merge hook: only warn of what git's merge of the unpacked folders missed
     #[arg(long, hide = true)]
     after_merge: bool,
+    /// Run as the post-rewrite hook, which does the same after a rebase
+    #[arg(long, hide = true, value_name = "COMMAND")]
+    after_rewrite: Option<String>,
 }
 
-pub(super) fn run(Args { write, after_merge }: Args, shell: &mut Shell) -> Result<Reply> {
+pub(super) fn run(Args { write, after_merge, after_rewrite }: Args, shell: &mut Shell) -> Result<Reply> {
+    if after_rewrite.as_ref().is_some_and(|command| command != "rebase") {
+        return Ok(Reply::default());
+    }
     let to_top = Git::in_folder(Path::new(".")).text(&["rev-parse", "--show-cdup"])?;
     let git = Git::in_folder(Path::new(&to_top));
     let folders = project_folders(&git)?;
-    if after_merge {
-        for folder in folders {
-            let Opened { project, path, context } = Opened::open(&git.folder.join(folder), shell)?;
-            warn_of_missing(&project, &path, &context, shell);
-        }
+    if after_merge || after_rewrite.is_some() {
+        let rewritten = after_rewrite.map(|_| std::io::read_to_string(std::io::stdin())).transpose()?;
+        after_merge::check(&git, &folders, rewritten.as_deref(), shell)?;
         return Ok(Reply::default());
     }
     let program = program()?;
@@ -48,7 +53,9 @@ pub(super) fn run(Args { write, after_merge }: Args, shell: &mut Shell) -> Resul
     let must_commit = setup.update(&shared, |old| attributes::with_block(old, &attributes::shared(&folders)))?;
     let local = attributes::local(&git.folder, &folders, shell)?;
     setup.update(&git.own_file("info/attributes")?, |old| attributes::with_block(old, &local))?;
-    setup.add_hook(&program, !folders.is_empty(), shell)?;
+    for (hook, flag) in HOOKS {
+        setup.add_hook(hook, &format!("{program} git-setup {flag}"), !folders.is_empty(), shell)?;
+    }
 
     let Setup { mut reply, changed, .. } = setup;
     if changed.is_empty() {
@@ -75,7 +82,7 @@ impl Setup<'_> {
             // `git log -p` and `git show` do not run the command above.
             ("diff.awaken.textconv", format!("{program} diff --outline")),
             ("merge.awaken.name", "Awaken projects and scenes".to_owned()),
-            ("merge.awaken.driver", format!("{program} merge %O %A %B --git=%P")),
+            ("merge.awaken.driver", format!("{program} merge %O %A %B --git=%P --git-labels %X %Y")),
             // When git merges two ancestors into one base, a conflict there must not quietly become one side.
             ("merge.awaken.recursive", "binary".to_owned()),
         ];
@@ -112,8 +119,8 @@ impl Setup<'_> {
         Ok(true)
     }
 
-    fn add_hook(&mut self, program: &str, is_needed: bool, shell: &mut Shell) -> Result<()> {
-        let (path, command) = (self.git.own_file("hooks/post-merge")?, format!("{program} git-setup --after-merge"));
+    fn add_hook(&mut self, hook: &str, command: &str, is_needed: bool, shell: &mut Shell) -> Result<()> {
+        let path = self.git.own_file(&format!("hooks/{hook}"))?;
         let old = path
             .exists()
             .then(|| files::read(&path))
@@ -128,9 +135,9 @@ impl Setup<'_> {
             {
                 make_executable(&path)?;
             }
-        } else if is_needed && !old.is_some_and(|old| old.contains("--after-merge")) {
+        } else if is_needed && !old.is_some_and(|old| old.contains("git-setup --after-")) {
             let message =
-                format!("this hook is left as it is; to be warned of missing assets after a merge, add: {command}");
+                format!("this hook is left as it is; to have git's merges of a folder checked, add: {command}");
             shell.warn([Diagnostic::info(codes::GIT, message).in_file(path)]);
         }
         Ok(())

@@ -4,7 +4,7 @@ pub(super) mod conflicts;
 
 use std::path::{Path, PathBuf};
 
-use awaken_assets::core::{Context, Error, Result};
+use awaken_assets::core::{Context, Diagnostic, Error, Result};
 use awaken_assets::files::{self, WriteOptions, Written};
 use awaken_diff::Version;
 use conflicts::Choices;
@@ -32,16 +32,43 @@ pub(crate) struct Args {
     /// Run as git's merge driver, on temporary copies of the file at PATH
     #[arg(long, hide = true, value_name = "PATH")]
     git: Option<PathBuf>,
+    /// Git's labels for our version and theirs
+    #[arg(long, hide = true, num_args = 2, allow_hyphen_values = true)]
+    git_labels: Vec<String>,
 }
 
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let Some(path) = args.git.clone() else { return merge(&args, shell) };
+    if let Some(reply) = refuse_renamed(&path, &args.git_labels) {
+        return Ok(reply);
+    }
     // The names of git's temporary files mean nothing to anyone.
-    merge(&args, shell).map_err(|error| {
-        let mut cause = error.diagnostic().clone();
+    let merged = merge(&args, shell);
+    shell.put_warnings_down_to(&path);
+    merged.map_err(|error| {
+        let mut cause = Diagnostic::from(error);
         cause.file = Some(path);
         cause.into()
     })
+}
+
+/// Git takes a removed file and a similar new one for one renamed, and would put an edit into another asset.
+///
+/// After a rename, each label is a branch, a colon and that side's path.
+fn refuse_renamed(path: &Path, labels: &[String]) -> Option<Reply> {
+    let (folder, name) = (project_folder::holding(path)?, path.file_name()?.to_str()?);
+    labels.iter().find(|label| label.ends_with(&format!(":{}", path.display())))?;
+    let (_, other) = labels
+        .iter()
+        .find(|label| !label.ends_with(&format!("/{name}")) && !label.ends_with(&format!(":{name}")))?
+        .rsplit_once(':')?;
+    let (path, folder) = (path.display(), folder.display());
+    let mut reply = Reply { has_findings: true, ..Reply::default() };
+    reply.line(format_args!("git takes {path} for {other} under a new name, and both sides changed it"));
+    reply.line(format_args!(
+        "if they are one asset, run `awaken resolve \"{path}\"`; if not, `awaken resolve \"{folder}\"`"
+    ));
+    Some(reply)
 }
 
 fn merge(args: &Args, shell: &mut Shell) -> Result<Reply> {

@@ -1,15 +1,13 @@
 //! `awaken sync`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use awaken_assets::ProjectBundle;
-use awaken_assets::core::{Context, Diagnostic, Result};
+use awaken_assets::core::{Context, Result};
 use awaken_assets::folder::{self, Comparison, Options, State, Written};
-use awaken_assets::graph::ReferenceGraph;
-use awaken_assets::validate::codes::MISSING_ASSET;
 use awaken_diff::merge_projects;
 
 use super::merge::conflicts::{self, Choices};
+use crate::git;
 use crate::opened::DryRun;
 use crate::project_folder::list_files;
 use crate::reply::Reply;
@@ -33,6 +31,7 @@ pub(crate) struct Args {
 
 pub(super) fn run(Args { file, dir, choices, write }: Args, shell: &mut Shell) -> Result<Reply> {
     let dir = dir.unwrap_or_else(|| folder::default_folder(&file));
+    shell.warn(git::unmerged_warning(&dir));
     let mut options = Options::default();
     options.dry_run = write.dry_run;
     let sides = Sides { context: shell.context_for(&file)?, file, dir, options };
@@ -87,7 +86,6 @@ impl Sides {
             reply.line("nothing was written; sync again with --take ID=SIDE or --prefer SIDE");
             return Ok((reply, None));
         }
-        warn_of_missing(&merged.result, dir, context, shell);
         Ok((reply, Some(shell.take(file, folder::write_both(&merged.result, file, dir, options, context))?)))
     }
 
@@ -107,13 +105,4 @@ impl Sides {
         }
         reply.set_list("backups", written.backups.iter().map(|backup| backup.display()));
     }
-}
-
-/// Git merges a folder file by file, so it cannot see that one side removed an asset which the other newly uses.
-pub(super) fn warn_of_missing(project: &ProjectBundle, path: &Path, context: &Context, shell: &mut Shell) {
-    let graph = ReferenceGraph::of(project, context);
-    shell.warn(graph.missing().map(|missing| {
-        let message = format!("{missing}; restore it, or change the reference");
-        Diagnostic::warning(MISSING_ASSET, message).at(&missing.pointer).in_file(path)
-    }));
 }

@@ -6,11 +6,10 @@ use awaken_assets::codes::UNRECOGNISED_RECORD;
 use awaken_assets::core::{Context, Diagnostic, JsonRef, Outcome, Result};
 use awaken_assets::typescript::TypeScriptCompiler;
 use awaken_assets::validate::{ValidateOptions, validate_project, validate_project_file};
-use awaken_assets::{ProjectBundle, decode_project_with, encode_project, is_project};
+use awaken_assets::{ProjectBundle, decode_project_with, encode_project, folder, is_project};
 use awaken_interop::Export;
 
 use super::{Description, Format, Input};
-use crate::project_folder;
 
 pub(super) const FORMATS: &[Format] = &[Format {
     name: "project",
@@ -24,7 +23,7 @@ pub(super) const FORMATS: &[Format] = &[Format {
 
 fn open(input: &Input, context: &Context) -> Result<Outcome<ProjectBundle>> {
     if input.path.is_dir() {
-        project_folder::open(&input.path, context)
+        folder::open(&input.path, context)
     } else {
         decode_project_with(input.bytes.clone(), context)
     }

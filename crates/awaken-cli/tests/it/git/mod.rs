@@ -3,11 +3,58 @@
 mod commands;
 mod repository;
 mod sync;
+mod whole_folder;
 
 use awaken_assets::ProjectBundle;
 use awaken_assets::core::{Context, Entity, Json, Scene, SceneEntity};
 
-use crate::common::Sandbox;
+use crate::common::{AWAKEN, Run, Sandbox};
+
+/// Runs git or awaken with no configuration but the sandbox's own.
+fn run(sandbox: &Sandbox, program: &str, args: &[&str]) -> Run {
+    let mut command = sandbox.command(program);
+    for (inherited, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GIT_")) {
+        command.env_remove(inherited);
+    }
+    command.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_CONFIG_GLOBAL", sandbox.path("no-config"));
+    command.env("GIT_CEILING_DIRECTORIES", sandbox.path("").parent().unwrap()).env("LC_ALL", "C");
+    for role in ["AUTHOR", "COMMITTER"] {
+        command.env(format!("GIT_{role}_NAME"), "Tester").env(format!("GIT_{role}_EMAIL"), "tester@example.com");
+    }
+    Run::of(command.args(args))
+}
+
+#[track_caller]
+fn git(sandbox: &Sandbox, args: &[&str]) -> Run {
+    run(sandbox, "git", args).exits(0)
+}
+
+fn commit(sandbox: &Sandbox) {
+    git(sandbox, &["add", "-A"]);
+    git(sandbox, &["commit", "-qm", "Edit"]);
+}
+
+fn repository(project: &str) -> Sandbox {
+    let (sandbox, demo) = (Sandbox::new(), crate::common::testdata("demo.awaken"));
+    match project {
+        "game.awaken" => sandbox.copy("demo.awaken", project),
+        _ => _ = sandbox.awaken(&["unpack", demo.to_str().unwrap(), project]).exits(0),
+    }
+    git(&sandbox, &["init", "-qb", "main"]);
+    run(&sandbox, AWAKEN, &["git-setup"]).exits(0);
+    commit(&sandbox);
+    sandbox
+}
+
+/// Commits one edit on the branch `other`, and one on `main`, which is then checked out.
+fn diverge(sandbox: &Sandbox, on_main: impl FnOnce(), on_other: impl FnOnce()) {
+    git(sandbox, &["checkout", "-qb", "other"]);
+    on_other();
+    commit(sandbox);
+    git(sandbox, &["checkout", "-q", "main"]);
+    on_main();
+    commit(sandbox);
+}
 
 /// Changes "Level 1" of a project file or folder.
 fn edit_level(sandbox: &Sandbox, project: &str, change: impl FnOnce(&mut Vec<SceneEntity>)) {

@@ -1,56 +1,9 @@
 //! Branches of a real git repository.
 
 use super::*;
-use crate::common::{AWAKEN, Run};
 
 /// The project as one file and as a folder, each with the file that holds "Level 1".
 const FORMS: [(&str, &str); 2] = [("game.awaken", "game.awaken"), ("my game", "my game/scenes/Level 1.json")];
-
-/// Runs git or awaken with no configuration but the sandbox's own.
-fn run(sandbox: &Sandbox, program: &str, args: &[&str]) -> Run {
-    let mut command = sandbox.command(program);
-    for (inherited, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GIT_")) {
-        command.env_remove(inherited);
-    }
-    command.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_CONFIG_GLOBAL", sandbox.path("no-config"));
-    command.env("GIT_CEILING_DIRECTORIES", sandbox.path("").parent().unwrap()).env("LC_ALL", "C");
-    for role in ["AUTHOR", "COMMITTER"] {
-        command.env(format!("GIT_{role}_NAME"), "Tester").env(format!("GIT_{role}_EMAIL"), "tester@example.com");
-    }
-    Run::of(command.args(args))
-}
-
-#[track_caller]
-fn git(sandbox: &Sandbox, args: &[&str]) -> Run {
-    run(sandbox, "git", args).exits(0)
-}
-
-fn commit(sandbox: &Sandbox) {
-    git(sandbox, &["add", "-A"]);
-    git(sandbox, &["commit", "-qm", "Edit"]);
-}
-
-fn repository(project: &str) -> Sandbox {
-    let (sandbox, demo) = (Sandbox::new(), crate::common::testdata("demo.awaken"));
-    match project {
-        "game.awaken" => sandbox.copy("demo.awaken", project),
-        _ => _ = sandbox.awaken(&["unpack", demo.to_str().unwrap(), project]).exits(0),
-    }
-    git(&sandbox, &["init", "-qb", "main"]);
-    run(&sandbox, AWAKEN, &["git-setup"]).exits(0);
-    commit(&sandbox);
-    sandbox
-}
-
-/// Commits one edit on the branch `other`, and one on `main`, which is then checked out.
-fn diverge(sandbox: &Sandbox, on_main: impl FnOnce(), on_other: impl FnOnce()) {
-    git(sandbox, &["checkout", "-qb", "other"]);
-    on_other();
-    commit(sandbox);
-    git(sandbox, &["checkout", "-q", "main"]);
-    on_main();
-    commit(sandbox);
-}
 
 fn diverge_peacefully(sandbox: &Sandbox, project: &str) {
     let edit = |name, parent, field, value| {
@@ -72,7 +25,7 @@ fn branches_that_each_add_and_edit_an_entity_merge_and_rebase() {
     for ((project, _), verb) in FORMS.into_iter().flat_map(|form| [(form, "merge"), (form, "rebase")]) {
         let sandbox = repository(project);
         diverge_peacefully(&sandbox, project);
-        git(&sandbox, &[verb, "other"]);
+        assert!(!git(&sandbox, &[verb, "other"]).stderr.contains("warning"));
         assert_eq!(changes_from_demo(&sandbox, project), BOTH_EDITS);
         sandbox.awaken(&["validate", project]).exits(0);
         assert_eq!(git(&sandbox, &["status", "--porcelain"]).stdout, "");
@@ -160,15 +113,6 @@ fn a_project_that_both_branches_added_merges_over_an_empty_base() {
     diverge(&sandbox, || new_with_less("sounds:gong"), || new_with_less("clips:crouch"));
     git(&sandbox, &["merge", "other"]);
     assert_eq!(changes_from_demo(&sandbox, "new.awaken"), [""; 0]);
-}
-
-#[test]
-fn the_hook_warns_of_an_asset_that_one_branch_removed_and_the_other_uses() {
-    let (project, file) = FORMS[1];
-    let sandbox = repository(project);
-    let use_it = || sandbox.write(file, sandbox.read_text(file).replace("\"cloth\"", "\"chalk\""));
-    diverge(&sandbox, use_it, || _ = sandbox.awaken(&["remove", project, "materials:chalk", "--force"]).exits(0));
-    git(&sandbox, &["merge", "other"]).complains("warning[missing-asset]").complains("materials:chalk");
 }
 
 #[test]

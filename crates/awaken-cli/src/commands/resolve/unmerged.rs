@@ -1,0 +1,135 @@
+//! A file or a folder of which git holds three versions.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use awaken_assets::core::{Bytes, Context, Error, Result};
+use awaken_assets::files::{self, WriteOptions, Written};
+use awaken_assets::{encode_project, folder};
+use awaken_diff::{MergeOptions, Merged, Side, Version};
+
+use crate::commands::merge::conflicts::parse_choice;
+use crate::git::{FolderHistory, Git, Revisions};
+use crate::shell::Shell;
+use crate::{codes, project_folder};
+
+pub(super) struct Unmerged {
+    path: PathBuf,
+    /// The base, which is absent or empty if both sides added it, then ours and theirs.
+    pub(super) versions: [Version; 3],
+    /// Each side with its branch, as in `ours (main)`.
+    pub(super) names: [String; 2],
+    /// What the work tree holds, as one file.
+    pub(super) present: Bytes,
+    /// Whether that is one of the three versions, which git keeps anyway.
+    pub(super) is_untouched: bool,
+    /// Where the choices for these three versions are kept.
+    choices_file: PathBuf,
+}
+
+impl Unmerged {
+    pub(super) fn read(path: &Path, context: &Context, shell: &mut Shell) -> Result<Unmerged> {
+        let read = if path.is_dir() { Unmerged::folder(path, context) } else { Unmerged::file(path, context, shell) };
+        read.map_err(|error| error.in_file(path))
+    }
+
+    /// The versions in git's index.
+    fn file(path: &Path, context: &Context, shell: &mut Shell) -> Result<Unmerged> {
+        let (git, name) = (Git::in_folder(path.parent().unwrap_or(path)), path.file_name().unwrap_or_default());
+        let args = ["--literal-pathspecs", "ls-files", "--unmerged", "-z", "--"].map(OsStr::new);
+        let listed = String::from_utf8_lossy(&git.bytes(&[&args[..], &[name]].concat())?).into_owned();
+        // Each entry is a mode, a hash and a stage, and then the path.
+        let entries: Vec<Vec<&str>> = listed.split('\0').map(|it| it.split([' ', '\t']).collect()).collect();
+        let hashes = ["1", "2", "3"].map(|stage| entries.iter().find(|it| it.get(2) == Some(&stage)).map(|it| it[1]));
+        let problem = match (hashes, project_folder::holding(path)) {
+            ([_, Some(_), Some(_)], _) => None,
+            ([None, None, None], _) => {
+                Some("git has no conflict in this file; `git status` lists the unmerged ones".into())
+            }
+            (_, Some(folder)) => {
+                Some(format!("one side deleted this file; run `awaken resolve \"{}\"`", folder.display()))
+            }
+            (_, None) => Some("one side deleted this file; keep it with `git add`, or delete it with `git rm`".into()),
+        };
+        problem.map_or(Ok(()), |message| Err(Error::new(codes::GIT, message)))?;
+
+        let read = |stage: usize| {
+            let mut object = OsString::from(format!(":{}:./", stage + 1));
+            object.push(name);
+            // With the filters, a file that Git LFS stores comes as its content.
+            let args = [OsStr::new("cat-file"), OsStr::new("--filters"), &object];
+            hashes[stage].map_or(Ok(Vec::new()), |_| git.bytes(&args)).map(Bytes::from)
+        };
+        let stages = [read(0)?, read(1)?, read(2)?];
+        let [base, ours, theirs] = stages.clone().map(|bytes| shell.take(path, Version::decode(bytes, context)));
+        let present = if path.exists() { files::read(path)? } else { Bytes::default() };
+        Ok(Unmerged {
+            path: path.to_owned(),
+            versions: [base?, ours?, theirs?],
+            names: side_names(&git, Revisions::in_progress(&git).as_ref()),
+            is_untouched: stages.contains(&present),
+            present,
+            choices_file: choices_file(&git, hashes)?,
+        })
+    }
+
+    /// The versions in the commits that are being merged, or that the last commit merged.
+    fn folder(path: &Path, context: &Context) -> Result<Unmerged> {
+        let git = Git::in_folder(path);
+        git.text(&["rev-parse", "--show-cdup"])?;
+        let Some(commits) = Revisions::in_progress(&git).or_else(|| Revisions::of_last_merge(&git)) else {
+            let message = "no merge or rebase has stopped, and the last commit is not a merge; name a file instead";
+            return Err(Error::new(codes::GIT, message));
+        };
+        let present = folder::open(path, context).and_then(|project| encode_project(&project.value));
+        Ok(Unmerged {
+            path: path.to_owned(),
+            versions: FolderHistory::of(path, context).projects(&commits)?.map(Version::Project),
+            names: side_names(&git, Some(&commits)),
+            present: present.unwrap_or_default().into(),
+            is_untouched: false,
+            choices_file: choices_file(&git, [commits.base.as_deref(), Some(&commits.ours), Some(&commits.theirs)])?,
+        })
+    }
+
+    pub(super) fn write(
+        &self,
+        merged: &Merged<Version>,
+        how: WriteOptions,
+        context: &Context,
+        shell: &mut Shell,
+    ) -> Result<Written> {
+        let written = match &merged.result {
+            Version::Project(project) if self.path.is_dir() => {
+                project_folder::replace(project, &self.path, how, context)
+            }
+            other => files::write_with(&self.path, how, |out| Ok(out.write_all(&other.encode()?)?)).map(Into::into),
+        };
+        let written = shell.take(&self.path, written)?;
+        if !how.dry_run {
+            let lines: String = merged.settled.iter().map(|(it, side)| format!("{}={side}\n", it.id)).collect();
+            self.choices_file.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+            files::write_atomically(&self.choices_file, lines.as_bytes())?;
+        }
+        Ok(written)
+    }
+
+    pub(super) fn earlier_choices(&self) -> Option<MergeOptions> {
+        let mut options = MergeOptions::default();
+        let text = std::fs::read_to_string(&self.choices_file).ok()?;
+        options.take = text.lines().filter_map(|line| parse_choice(line).ok()).collect();
+        Some(options)
+    }
+}
+
+fn choices_file(git: &Git, hashes: [Option<&str>; 3]) -> Result<PathBuf> {
+    git.own_file(&format!("awaken-choices/{}", hashes.map(Option::unwrap_or_default).join("-")))
+}
+
+fn side_names(git: &Git, commits: Option<&Revisions>) -> [String; 2] {
+    let name = |commit: &str| git.text(&["name-rev", "--name-only", "--always", commit]).ok();
+    let ours = git.text(&["symbolic-ref", "--short", "HEAD"]).ok().or_else(|| name("HEAD"));
+    let theirs = commits.and_then(|commits| name(&commits.theirs));
+    [(Side::Ours, ours), (Side::Theirs, theirs)]
+        .map(|(side, name)| name.map_or(side.to_string(), |name| format!("{side} ({name})")))
+}
