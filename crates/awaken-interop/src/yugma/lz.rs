@@ -89,39 +89,58 @@ impl Writer {
     }
 }
 
-/// Expands the URI-component or base64 variant to JSON text, giving up as soon as it passes the limit.
+/// What one code adds to the text.
+enum Piece {
+    Unit(u16),
+    /// Units that stand earlier in the text.
+    Repeat(Range<usize>),
+}
+
+/// Expands the URI-component or base64 variant to JSON text. Its length is checked before any of it is made.
 pub(super) fn expand(compressed: &str, limits: &Limits) -> Result<String> {
+    let mut units = Vec::new();
+    for piece in pieces(compressed, limits)? {
+        match piece {
+            Piece::Unit(unit) => units.push(unit),
+            Piece::Repeat(range) => units.extend_from_within(range),
+        }
+    }
+    json_text(units, limits)
+}
+
+fn pieces(compressed: &str, limits: &Limits) -> Result<Vec<Piece>> {
     let sextets = sextets(compressed)?;
     let mut bits = sextets.iter().flat_map(|sextet| (0..6).rev().map(move |bit| usize::from(sextet >> bit & 1)));
     let mut read = |width: u32| {
         let value = (0..width).try_fold(0, |value, bit| Some(value | bits.next()? << bit));
         value.ok_or_else(|| Error::new(CUT_SHORT, "the share link is cut short; copy all of it again"))
     };
-    let mut units: Vec<u16> = Vec::new();
-    // Every phrase has been written before, so it is a range of `units`.
+    let (mut pieces, mut length) = (Vec::new(), 0);
+    // Every phrase has been written before, so it is a range of the text.
     let mut phrases: Vec<Range<usize>> = Vec::new();
     let mut previous: Option<Range<usize>> = None;
     loop {
-        let start = units.len();
+        let start = length;
         match read(code_width(phrases.len()))? {
-            END => break,
+            END => return Ok(pieces),
             code @ (NARROW_UNIT | WIDE_UNIT) => {
-                units.push(read(if code == WIDE_UNIT { 16 } else { 8 })? as u16);
-                phrases.push(start..start + 1);
+                pieces.push(Piece::Unit(read(if code == WIDE_UNIT { 16 } else { 8 })? as u16));
+                length += 1;
+                phrases.push(start..length);
             }
             code => {
                 // The phrase about to be learnt may be used already: it ends with its own first unit.
                 let is_next = code - FIRST_PHRASE == phrases.len();
                 let known = if is_next { previous.as_ref() } else { phrases.get(code - FIRST_PHRASE) };
-                let known = known.cloned().ok_or_else(damaged)?;
-                check_length(start + known.len(), limits)?;
-                units.extend_from_within(known.clone());
-                units.extend_from_within(known.start..known.start + usize::from(is_next));
+                let known = known.ok_or_else(damaged)?;
+                pieces.push(Piece::Repeat(known.clone()));
+                pieces.extend(is_next.then_some(Piece::Repeat(known.start..known.start + 1)));
+                length += known.len() + usize::from(is_next);
             }
         }
-        phrases.extend(previous.replace(start..units.len()).map(|before| before.start..before.end + 1));
+        check_length(length, limits)?;
+        phrases.extend(previous.replace(start..length).map(|before| before.start..before.end + 1));
     }
-    json_text(units, limits)
 }
 
 fn sextets(compressed: &str) -> Result<Vec<u8>> {
