@@ -6,7 +6,12 @@
 #[cfg(feature = "threads")]
 pub fn map<'a, T: Sync, U: Send>(items: &'a [T], work: impl Fn(&'a T) -> U + Send + Sync) -> Vec<U> {
     use rayon::prelude::*;
-    if items.len() < 2 { items.iter().map(work).collect() } else { items.par_iter().map(work).collect() }
+    /// Left to itself, rayon would give one thread all of a run of costly items, such as the textures among the records.
+    const LEAST_JOBS: usize = 512;
+    if items.len() < 2 {
+        return items.iter().map(work).collect();
+    }
+    items.par_iter().with_max_len(items.len().div_ceil(LEAST_JOBS)).map(work).collect()
 }
 
 /// `work` of each item.

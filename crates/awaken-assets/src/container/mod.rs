@@ -9,7 +9,7 @@ mod tiling;
 
 use std::io::Write;
 
-use awaken_core::json::{self, decode_text};
+use awaken_core::json;
 use awaken_core::{Bytes, Diagnostic, Error, Json, Limits, Outcome, Position, Result, codes as core_codes};
 use zerocopy::little_endian::U32;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
@@ -73,8 +73,8 @@ pub(crate) fn read(file: &Bytes, limits: &Limits) -> Result<Outcome<Container>> 
     let header = Header::read(file)?;
     let json_end = Header::SIZE.saturating_add(header.json_length.get() as usize);
     let padded_json = file.get(Header::SIZE..json_end).ok_or_else(|| cut_short("its JSON", json_end, file.len()))?;
-    let text = &padded_json[..padded_json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
-    let parsed = decode_text(text).and_then(|text| Json::parse_with(text, limits));
+    let length = padded_json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+    let parsed = Json::parse_shared(&file.slice(Header::SIZE..Header::SIZE + length).unwrap_or_default(), limits);
     let mut diagnostics = Vec::new();
     let mut root = parsed.map_err(|error| in_binary(error.into()))?.report_to(&mut diagnostics);
     diagnostics = diagnostics.into_iter().map(in_binary).collect();

@@ -13,6 +13,7 @@ mod pretty;
 mod source;
 mod string;
 mod syntax;
+mod text;
 mod value;
 mod view;
 mod write;

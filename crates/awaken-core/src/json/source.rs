@@ -3,21 +3,18 @@
 //! Invariant: a `Source` is valid JSON with no white space outside strings. Only `Source::parse` makes one,
 //! so stepping checks nothing.
 
-use std::borrow::Cow;
-
 use super::syntax;
-use crate::{Outcome, Result, parallel};
+use super::text::Text;
+use crate::{Outcome, Result};
 
-/// Copying this much text takes longer than waking a thread to do it.
-const WORTH_A_THREAD: usize = 1 << 20;
 /// Aligned so that threads which clone its `Arc` do not evict these fields from each other's caches.
 #[repr(align(64))]
 pub(super) struct Source {
-    pub(super) text: String,
+    pub(super) text: Text,
     pub(super) depth: usize,
     pub(super) has_duplicate_keys: bool,
     /// For each container in the order of the text, what follows it. Stepping over one therefore scans nothing.
-    after_containers: Vec<Mark>,
+    after_containers: Vec<PackedMark>,
 }
 
 /// A position in a source.
@@ -28,20 +25,17 @@ pub(super) struct Mark {
     pub(super) containers: usize,
 }
 
+/// A [`Mark`] in half the memory. Text that would not fit is refused before it is checked.
+pub(super) type PackedMark = [u32; 2];
+
 impl Source {
-    pub(super) fn parse(text: Cow<'_, str>, depth_limit: usize) -> Result<Outcome<Source>> {
-        let (survey, text) = match text {
-            Cow::Borrowed(text) if text.len() > WORTH_A_THREAD => {
-                parallel::join(|| syntax::check(text, depth_limit), || text.to_owned())
-            }
-            text => (syntax::check(&text, depth_limit), text.into_owned()),
-        };
-        let mut survey = survey?;
+    pub(super) fn parse(text: Text, depth_limit: usize) -> Result<Outcome<Source>> {
+        let mut survey = syntax::check(&text, depth_limit)?;
         let diagnostics = std::mem::take(&mut survey.duplicate_keys);
         let text = if survey.has_white_space {
             let compact = without_white_space(&text);
             survey = syntax::check(&compact, depth_limit)?;
-            compact
+            Text::Own(compact)
         } else {
             text
         };
@@ -55,7 +49,10 @@ impl Source {
     pub(super) fn after_value(&self, start: Mark) -> Mark {
         let text = self.text.as_bytes();
         match text[start.offset] {
-            b'{' | b'[' => self.after_containers[start.containers],
+            b'{' | b'[' => {
+                let [offset, containers] = self.after_containers[start.containers];
+                Mark { offset: offset as usize, containers: containers as usize }
+            }
             b'"' => Mark { offset: end_of_string(text, start.offset), ..start },
             _ => Mark { offset: end_of_scalar(text, start.offset), ..start },
         }

@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-use super::source::{Mark, end_of_digits, is_white_space, next_special_in_string};
+use super::source::{PackedMark, end_of_digits, is_white_space, next_special_in_string};
 use super::{Place, string};
 use crate::{Diagnostic, Error, Limits, Position, Result, codes};
 
@@ -12,17 +12,24 @@ use crate::{Diagnostic, Error, Limits, Position, Result, codes};
 const MOST_DUPLICATES_LISTED: usize = 20;
 /// Up to this many keys, comparing each with each is faster than hashing.
 const FEW_KEYS: usize = 12;
+/// A little less than in a scene, so that its list of containers need not grow.
+const BYTES_PER_CONTAINER: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Survey {
     pub(super) has_white_space: bool,
     pub(super) depth: usize,
-    pub(super) after_containers: Vec<Mark>,
+    pub(super) after_containers: Vec<PackedMark>,
     pub(super) duplicate_keys: Vec<Diagnostic>,
 }
 
 pub(super) fn check(text: &str, depth_limit: usize) -> Result<Survey> {
-    let mut checker = Checker { text, depth_limit, keys: Vec::new(), escapes: 0, survey: Survey::default() };
+    if u32::try_from(text.len()).is_err() {
+        let message = format!("the JSON is {} bytes, past the limit of 4 GiB; split it into smaller files", text.len());
+        return Err(Error::new(codes::LIMIT, message));
+    }
+    let survey = Survey { after_containers: Vec::with_capacity(text.len() / BYTES_PER_CONTAINER), ..Survey::default() };
+    let mut checker = Checker { text, depth_limit, keys: Vec::new(), escapes: 0, survey };
     let end = checker.value(0, 0, &Trail::Root).map_err(|fault| fault.into_error(text, depth_limit))?;
     let end = checker.skip_white_space(end);
     if end < text.len() {
@@ -103,14 +110,14 @@ impl Checker<'_> {
         }
         self.survey.depth = self.survey.depth.max(depth);
         let number = self.survey.after_containers.len();
-        self.survey.after_containers.push(Mark::default());
+        self.survey.after_containers.push(PackedMark::default());
         let first = self.skip_white_space(start + 1);
         let end = match (self.byte(start), self.byte(first)) {
             (b'{', b'}') | (b'[', b']') => first + 1,
             (b'{', _) => self.members(first, depth, trail)?,
             _ => self.items(first, depth, trail)?,
         };
-        self.survey.after_containers[number] = Mark { offset: end, containers: self.survey.after_containers.len() };
+        self.survey.after_containers[number] = [end as u32, self.survey.after_containers.len() as u32];
         Ok(end)
     }
 

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::source::{Mark, Source};
+use super::text::Text;
 use super::view::View;
-use super::{Items, JsonRef, Kind, Members, Object, Place};
+use super::{Items, JsonRef, Kind, Members, Object, Place, decode_text};
 use crate::{Bytes, Error, Limits, Outcome, Result, codes};
 
 /// A JSON value that keeps its spelling, and that may hold [`Bytes`] where a file has a span.
@@ -44,7 +45,21 @@ impl Json {
 
     /// Checks `text` and keeps it. For the bytes of a file that people edit, use [`parse_file`](super::parse_file).
     pub fn parse_with<'a>(text: impl Into<Cow<'a, str>>, limits: &Limits) -> Result<Outcome<Json>> {
-        Ok(Source::parse(text.into(), limits.json_depth)?.map(|source| {
+        Json::parse_text(Text::Own(text.into().into_owned()), limits)
+    }
+
+    /// As [`parse_with`](Self::parse_with), for bytes in any encoding that [`decode_text`] takes. It shares `bytes`
+    /// where it can, in place of copying them.
+    pub fn parse_shared(bytes: &Bytes, limits: &Limits) -> Result<Outcome<Json>> {
+        let starts_as_utf8 = matches!(**bytes, [b'{' | b'[', 1..=u8::MAX, ..]);
+        match starts_as_utf8.then(|| Text::shared(bytes.clone())).flatten() {
+            Some(text) => Json::parse_text(text, limits),
+            None => Json::parse_with(decode_text(bytes)?, limits),
+        }
+    }
+
+    fn parse_text(text: Text, limits: &Limits) -> Result<Outcome<Json>> {
+        Ok(Source::parse(text, limits.json_depth)?.map(|source| {
             let end = source.text.len();
             Json(Node::Text(Arc::new(source), Mark::default(), end))
         }))
