@@ -2,11 +2,17 @@
 //!
 //! It is ours because no parser keeps unpaired surrogates, finds duplicate keys, limits depth and builds no tree.
 
+mod fault;
+mod runs;
+
 use std::collections::HashSet;
+
+use fault::Fault;
+use runs::Run;
 
 use super::source::{PackedMark, end_of_digits, is_white_space, next_special_in_string};
 use super::{Place, string};
-use crate::{Diagnostic, Error, Limits, Position, Result, codes};
+use crate::{Diagnostic, Error, Position, Result, codes};
 
 /// Finding a line number scans the text, so only this many duplicates are listed.
 const MOST_DUPLICATES_LISTED: usize = 20;
@@ -28,8 +34,12 @@ pub(super) fn check(text: &str, depth_limit: usize) -> Result<Survey> {
         let message = format!("the JSON is {} bytes, past the limit of 4 GiB; split it into smaller files", text.len());
         return Err(Error::new(codes::LIMIT, message));
     }
-    let survey = Survey { after_containers: Vec::with_capacity(text.len() / BYTES_PER_CONTAINER), ..Survey::default() };
-    let mut checker = Checker { text, depth_limit, keys: Vec::new(), escapes: 0, survey };
+    check_in_stretches(text, runs::STRETCH, depth_limit)
+}
+
+fn check_in_stretches(text: &str, stretch: usize, depth_limit: usize) -> Result<Survey> {
+    let mut checker = Checker { runs: runs::find(text, stretch, depth_limit), ..Checker::new(text, depth_limit) };
+    checker.survey.after_containers.reserve(text.len() / BYTES_PER_CONTAINER);
     let end = checker.value(0, 0, &Trail::Root).map_err(|fault| fault.into_error(text, depth_limit))?;
     let end = checker.skip_white_space(end);
     if end < text.len() {
@@ -62,6 +72,8 @@ struct Checker<'a> {
     keys: Vec<(usize, &'a str)>,
     /// How many escapes were passed so far.
     escapes: usize,
+    /// What other threads have checked already, the last first.
+    runs: Vec<Run>,
     survey: Survey,
 }
 
@@ -69,6 +81,10 @@ struct Checker<'a> {
 type Checked = Result<usize, Fault>;
 
 impl Checker<'_> {
+    fn new(text: &str, depth_limit: usize) -> Checker<'_> {
+        Checker { text, depth_limit, keys: Vec::new(), escapes: 0, runs: Vec::new(), survey: Survey::default() }
+    }
+
     #[inline]
     fn byte(&self, at: usize) -> u8 {
         self.text.as_bytes().get(at).copied().unwrap_or(0)
@@ -124,10 +140,13 @@ impl Checker<'_> {
     fn items(&mut self, mut at: usize, depth: usize, trail: &Trail<'_>) -> Checked {
         let mut index = 0;
         loop {
-            at = self.value(at, depth, &Trail::Index(trail, index))?;
-            at = self.skip_white_space(at);
+            let (end, items) = match self.step_over_run(at, depth) {
+                Some(run) => run,
+                None => (self.value(at, depth, &Trail::Index(trail, index))?, 1),
+            };
+            at = self.skip_white_space(end);
             match self.byte(at) {
-                b',' => (at, index) = (at + 1, index + 1),
+                b',' => (at, index) = (at + 1, index + items),
                 b']' => return Ok(at + 1),
                 _ => return Err(Fault::Expected(at, "`,` or `]`")),
             }
@@ -229,47 +248,4 @@ impl Checker<'_> {
 fn may_repeat(keys: &[(usize, &str)]) -> bool {
     let alike = |a: &str, b: &str| a.len() == b.len() && a.as_bytes()[1] == b.as_bytes()[1] && a == b;
     keys.iter().enumerate().any(|(count, (_, key))| keys[..count].iter().any(|(_, earlier)| alike(key, earlier)))
-}
-
-enum Fault {
-    Expected(usize, &'static str),
-    TooDeep(usize),
-}
-
-impl Fault {
-    fn into_error(self, text: &str, depth_limit: usize) -> Error {
-        let (at, error) = match self {
-            Fault::TooDeep(at) => (at, Limits::exceeded("the JSON nests too deep", "json_depth", depth_limit)),
-            Fault::Expected(at, expected) => explain(text, at, expected),
-        };
-        error.at_position(Position::in_text(text, at))
-    }
-}
-
-/// Calls the usual slips of people and tools by their names.
-fn explain(text: &str, at: usize, expected: &str) -> (usize, Error) {
-    let (before, rest) = text.split_at(text.floor_char_boundary(at));
-    let syntax = |message: &str| Error::new(codes::JSON_SYNTAX, message);
-    let starts_with_any = |starts: &[&str]| starts.iter().any(|start| rest.starts_with(start));
-    let Some(found) = rest.chars().next() else {
-        let message = format!("the JSON is cut short: expected {expected}; complete it, or restore it from a copy");
-        return (at, Error::new(codes::CUT_SHORT, message));
-    };
-    if matches!(found, '}' | ']') && before.trim_end().ends_with(',') {
-        return (before.trim_end().len() - 1, syntax("found a trailing comma, which JSON does not allow; remove it"));
-    }
-    let error = if starts_with_any(&["<<<<<<<", "=======", ">>>>>>>", "|||||||"]) {
-        Error::new(codes::CONFLICT_MARKER, "found a git conflict marker; resolve the conflict first")
-    } else if starts_with_any(&["//", "/*", "#"]) {
-        syntax("found a comment, which JSON does not allow; remove it")
-    } else if matches!(found, '“' | '”' | '„' | '‘' | '’') {
-        syntax("found a curly quote; use the straight one, \"")
-    } else if found == '\'' {
-        syntax("found a single quote; JSON needs double ones, \"")
-    } else if starts_with_any(&["NaN", "Infinity"]) {
-        syntax("found NaN or Infinity, which JSON cannot hold; write a finite number")
-    } else {
-        syntax(&format!("expected {expected}, found {found:?}; correct the JSON here"))
-    };
-    (at, error)
 }
