@@ -71,7 +71,7 @@ pub fn encode_png(width: u32, height: u32, pixels: &[u8]) -> Result<Vec<u8>> {
         let cause = format!("found {} bytes of pixels for a size of {width} x {height}", pixels.len());
         return Err(Error::new(codes::TEXTURE_SIZE, format!("{cause}; give at least one pixel, of four bytes each")));
     }
-    Ok(png::encode(width, height, pixels))
+    png::encode(width, height, pixels)
 }
 
 /// Whether a project can hold this file unchanged: a PNG of 8 bits a sample, not interlaced.

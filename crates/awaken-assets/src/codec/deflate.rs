@@ -1,39 +1,49 @@
 //! DEFLATE streams, which never expand past the size that their owner declares.
 
+use std::io;
+
 use awaken_core::{Error, Result};
-use miniz_oxide::inflate::stream::InflateState;
-use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit, decompress_to_vec_zlib_with_limit};
-use miniz_oxide::{DataFormat, MZFlush, MZStatus};
+use zerocopy::FromZeros;
+use zlib_rs::{Deflate, DeflateFlush, Inflate, InflateFlush, Status};
 
 use crate::codes;
 
 /// zlib's default.
-const LEVEL: u8 = 6;
+const LEVEL: i32 = 6;
+const WINDOW_BITS: u8 = 15;
 /// No DEFLATE stream expands by more.
 const MOST_EXPANSION: usize = 1032;
 
 /// Expands a zlib or raw stream to at most `declared_size` bytes.
 pub(crate) fn inflate(stream: &[u8], declared_size: usize) -> Result<Vec<u8>> {
-    check_memory(declared_size.min(stream.len().saturating_mul(MOST_EXPANSION)))?;
-    let too_long = |status| status == TINFLStatus::HasMoreOutput;
-    let inflated = match decompress_to_vec_zlib_with_limit(stream, declared_size) {
-        Err(not_zlib) if !too_long(not_zlib.status) => decompress_to_vec_with_limit(stream, declared_size),
-        zlib => zlib,
-    };
-    inflated.map_err(|error| if too_long(error.status) { past_declared_size(declared_size) } else { damaged(&error) })
+    // One byte more, to tell a stream that goes on.
+    let room = declared_size.min(stream.len().saturating_mul(MOST_EXPANSION)).saturating_add(1);
+    let mut data = u8::new_vec_zeroed(room).map_err(|_| out_of_memory(room))?;
+    for has_zlib_header in [true, false] {
+        let mut state = Inflate::new(has_zlib_header, WINDOW_BITS);
+        let status = state.decompress(stream, &mut data, InflateFlush::Finish);
+        if state.total_out() > declared_size as u64 {
+            return Err(past_declared_size(declared_size));
+        }
+        if status == Ok(Status::StreamEnd) {
+            data.truncate(state.total_out() as usize);
+            return Ok(data);
+        }
+    }
+    Err(Error::new(codes::BAD_IMAGE, "the DEFLATE stream is damaged or cut short; import the asset again"))
 }
 
 /// Refuses a zlib stream, given in parts, that expands past `declared_size`. It keeps none of the output.
 pub(crate) fn check_expansion<'a>(parts: impl Iterator<Item = &'a [u8]>, declared_size: usize) -> Result<()> {
-    let (mut state, mut scratch, mut size) = (InflateState::new_boxed(DataFormat::Zlib), vec![0; 64 << 10], 0);
-    for mut part in parts {
-        while !part.is_empty() {
-            let step = miniz_oxide::inflate::stream::inflate(&mut state, part, &mut scratch, MZFlush::None);
-            (part, size) = (&part[step.bytes_consumed..], size + step.bytes_written);
-            if size > declared_size {
+    let (mut state, mut scratch) = (Inflate::new(true, WINDOW_BITS), vec![0; 64 << 10]);
+    for part in parts {
+        let start = state.total_in();
+        while let Some(rest @ [_, ..]) = part.get((state.total_in() - start) as usize..) {
+            let status = state.decompress(rest, &mut scratch, InflateFlush::NoFlush);
+            if state.total_out() > declared_size as u64 {
                 return Err(past_declared_size(declared_size));
             }
-            if step.status != Ok(MZStatus::Ok) {
+            if status != Ok(Status::Ok) {
                 return Ok(());
             }
         }
@@ -41,24 +51,44 @@ pub(crate) fn check_expansion<'a>(parts: impl Iterator<Item = &'a [u8]>, declare
     Ok(())
 }
 
-/// The decoders abort when they cannot allocate, so we ask first.
+/// The image decoders abort when they cannot allocate, so we ask first.
 pub(crate) fn check_memory(bytes: usize) -> Result<()> {
-    Vec::<u8>::new().try_reserve_exact(bytes).map_err(|_| {
-        let message =
-            format!("decoding needs {bytes} bytes, past the limit of this machine's memory; use a smaller image");
-        Error::new(awaken_core::codes::LIMIT, message)
-    })
+    Vec::<u8>::new().try_reserve_exact(bytes).map_err(|_| out_of_memory(bytes))
 }
 
-pub(crate) fn deflate(data: &[u8]) -> Vec<u8> {
-    miniz_oxide::deflate::compress_to_vec_zlib(data, LEVEL)
+/// A whole zlib stream.
+pub(crate) fn deflate(data: &[u8]) -> io::Result<Vec<u8>> {
+    compress(Deflate::new(LEVEL, true, WINDOW_BITS), data, DeflateFlush::Finish)
+}
+
+/// A part of a raw stream. It ends on a byte, so that parts which were compressed apart can follow each other.
+pub(crate) fn deflate_part(data: &[u8], level: i32, is_last: bool) -> io::Result<Vec<u8>> {
+    let flush = if is_last { DeflateFlush::Finish } else { DeflateFlush::SyncFlush };
+    compress(Deflate::new(level, false, WINDOW_BITS), data, flush)
+}
+
+fn compress(mut state: Deflate, data: &[u8], flush: DeflateFlush) -> io::Result<Vec<u8>> {
+    /// More than the empty block that ends a part.
+    const SPARE: usize = 16;
+    let mut out = vec![0; zlib_rs::compress_bound(data.len()) + SPARE];
+    let status = state.compress(data, &mut out, flush);
+    if status.is_err() || state.total_in() != data.len() as u64 || state.total_out() >= out.len() as u64 {
+        return Err(io::Error::other(format!(
+            "{} bytes cannot be compressed at once; use a smaller image",
+            data.len()
+        )));
+    }
+    out.truncate(state.total_out() as usize);
+    out.shrink_to_fit();
+    Ok(out)
+}
+
+fn out_of_memory(bytes: usize) -> Error {
+    let message = format!("decoding needs {bytes} bytes, past the limit of this machine's memory; use a smaller image");
+    Error::new(awaken_core::codes::LIMIT, message)
 }
 
 fn past_declared_size(declared_size: usize) -> Error {
     let cause = format!("the compressed data expands past its limit, the declared size of {declared_size} bytes");
     Error::new(awaken_core::codes::LIMIT, format!("{cause}; restore the file from a copy, or import the asset again"))
-}
-
-fn damaged(cause: &dyn std::fmt::Display) -> Error {
-    Error::new(codes::BAD_IMAGE, format!("the DEFLATE stream is damaged ({cause}); import the asset again"))
 }

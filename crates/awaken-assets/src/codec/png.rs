@@ -4,7 +4,7 @@
 //! on the image alone, so the bytes do too.
 
 use awaken_core::{Result, parallel};
-use miniz_oxide::deflate::core::{CompressorOxide, TDEFLFlush, compress_to_output, create_comp_flags_from_zip_params};
+use zlib_rs::adler32::{adler32, adler32_combine};
 
 use super::deflate;
 
@@ -27,27 +27,23 @@ struct Rows<'a> {
 }
 
 /// `pixels` must be `width` by `height`, and not empty.
-pub(crate) fn encode(width: u32, height: u32, pixels: &[u8]) -> Vec<u8> {
+pub(crate) fn encode(width: u32, height: u32, pixels: &[u8]) -> Result<Vec<u8>> {
     let rows = Rows { pixels, stride: width as usize * PIXEL };
     let height_in_rows = height as usize;
-    let sample_size =
-        |method| compress(&rows.filter((0..height_in_rows).filter(|y| y % 128 < 8), method), method, true).len();
-    let (unfiltered, paeth) = parallel::join(|| sample_size(Method::Unfiltered), || sample_size(Method::Paeth));
-    let method = if unfiltered < paeth { Method::Unfiltered } else { Method::Paeth };
+    let sample = |method| compress(&rows.filter((0..height_in_rows).filter(|y| y % 128 < 8), method), method, true);
+    let (unfiltered, paeth) = parallel::join(|| sample(Method::Unfiltered), || sample(Method::Paeth));
+    let method = if unfiltered?.len() < paeth?.len() { Method::Unfiltered } else { Method::Paeth };
 
     let band_height = BAND_BYTES.div_ceil(rows.stride);
     let tops: Vec<usize> = (0..height_in_rows).step_by(band_height).collect();
     let bands = parallel::map(&tops, |&top| {
         let bottom = height_in_rows.min(top + band_height);
         let filtered = rows.filter(top..bottom, method);
-        (
-            compress(&filtered, method, bottom == height_in_rows),
-            miniz_oxide::mz_adler32_oxide(1, &filtered),
-            filtered.len(),
-        )
+        Ok((compress(&filtered, method, bottom == height_in_rows)?, adler32(1, &filtered), filtered.len() as u64))
     });
+    let bands: Vec<_> = bands.into_iter().collect::<Result<_>>()?;
 
-    let checksum = bands.iter().fold(1, |sum, &(_, band, length)| join_adler32(sum, band, length)).to_be_bytes();
+    let checksum = bands.iter().fold(1, |sum, &(_, band, length)| adler32_combine(sum, band, length)).to_be_bytes();
     let mut stream: Vec<&[u8]> = vec![&ZLIB_HEADER];
     stream.extend(bands.iter().map(|(compressed, ..)| compressed.as_slice()));
     stream.push(&checksum);
@@ -56,7 +52,7 @@ pub(crate) fn encode(width: u32, height: u32, pixels: &[u8]) -> Vec<u8> {
     push_chunk(&mut file, b"IHDR", &[&width.to_be_bytes(), &height.to_be_bytes(), &[8, 6, 0, 0, 0]]);
     push_chunk(&mut file, b"IDAT", &stream);
     push_chunk(&mut file, b"IEND", &[]);
-    file
+    Ok(file)
 }
 
 impl Rows<'_> {
@@ -97,27 +93,8 @@ fn paeth(left: u8, up: u8, corner: u8) -> u8 {
     if to_left <= to_up.min(to_corner) { left } else { up_or_corner }
 }
 
-/// Raw DEFLATE that ends on a byte, so that the next band can follow.
-fn compress(data: &[u8], method: Method, is_last: bool) -> Vec<u8> {
-    const RAW_STREAM: i32 = -15;
-    let level = if matches!(method, Method::Unfiltered) { 4 } else { 2 };
-    let mut compressor = Box::new(CompressorOxide::new(create_comp_flags_from_zip_params(level, RAW_STREAM, 0)));
-    let mut out = Vec::with_capacity(data.len() / 2);
-    compress_to_output(&mut compressor, data, if is_last { TDEFLFlush::Finish } else { TDEFLFlush::Sync }, |block| {
-        out.extend_from_slice(block);
-        true
-    });
-    out
-}
-
-/// The Adler-32 of two stretches of bytes, from that of each and the length of the second.
-fn join_adler32(first: u32, second: u32, second_length: usize) -> u32 {
-    const BASE: u64 = 65_521;
-    let halves = |sum: u32| (u64::from(sum & 0xFFFF), u64::from(sum >> 16));
-    let ((low_1, high_1), (low_2, high_2)) = (halves(first), halves(second));
-    let carried = low_1 + BASE - 1;
-    let (low, high) = (carried + low_2, high_1 + high_2 + carried * (second_length as u64 % BASE));
-    (((high % BASE) << 16) | (low % BASE)) as u32
+fn compress(data: &[u8], method: Method, is_last: bool) -> Result<Vec<u8>> {
+    Ok(deflate::deflate_part(data, if matches!(method, Method::Unfiltered) { 4 } else { 2 }, is_last)?)
 }
 
 fn push_chunk(file: &mut Vec<u8>, kind: &[u8; 4], parts: &[&[u8]]) {

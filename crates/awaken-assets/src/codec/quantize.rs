@@ -1,6 +1,8 @@
 //! The arithmetic of mesh quantization: 16 bits over the bounds, and octahedral normals.
 
 const STEPS: f64 = u16::MAX as f64;
+/// A multiple of 2, 3 and the vector width: each lane always sees one axis, and a loop over them vectorizes.
+const LANES: usize = 24;
 
 /// The box over which points with `N` coordinates are quantized.
 #[derive(Clone, Copy)]
@@ -12,8 +14,6 @@ pub(super) struct Grid<const N: usize> {
 impl<const N: usize> Grid<N> {
     /// The bounds of `points`, or the index of the first that is not finite.
     pub(super) fn around(points: &[[f32; N]]) -> Result<Grid<N>, usize> {
-        // A multiple of 2, 3 and the vector width: each lane always sees one axis, and the loop vectorizes.
-        const LANES: usize = 24;
         let values = points.as_flattened();
         let (mut low, mut high, mut probe) = ([f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES], [0.0_f32; LANES]);
         let mut take = |block: &[f32]| {
@@ -42,15 +42,19 @@ impl<const N: usize> Grid<N> {
         std::array::from_fn(|axis| (self.max[axis] - self.min[axis]) / STEPS)
     }
 
+    /// `points` must lie in the box.
     pub(super) fn encode(&self, points: &[[f32; N]]) -> Vec<u8> {
-        let scale: [f64; N] = std::array::from_fn(|axis| match self.max[axis] - self.min[axis] {
+        let min: [f64; LANES] = std::array::from_fn(|lane| self.min[lane % N]);
+        let scale: [f64; LANES] = std::array::from_fn(|lane| match self.max[lane % N] - min[lane] {
             0.0 => 0.0,
             extent => STEPS / extent,
         });
-        let code =
-            |point: &[f32; N], axis: usize| ((f64::from(point[axis]) - self.min[axis]) * scale[axis] + 0.5) as u16;
-        let codes = points.iter().map(|point| std::array::from_fn(|axis| code(point, axis).to_le_bytes()));
-        codes.collect::<Vec<[[u8; 2]; N]>>().into_flattened().into_flattened()
+        let mut codes = Vec::with_capacity(points.len() * N);
+        for block in points.as_flattened().chunks(LANES) {
+            let code = |((&value, min), scale)| floor((f64::from(value) - min) * scale + 0.5).to_le_bytes();
+            codes.extend(block.iter().zip(&min).zip(&scale).map(code));
+        }
+        codes.into_flattened()
     }
 
     pub(super) fn decode(&self, codes: &[[u16; N]]) -> Vec<[f32; N]> {
@@ -59,6 +63,15 @@ impl<const N: usize> Grid<N> {
             |code: &[u16; N]| std::array::from_fn(|axis| (self.min[axis] + f64::from(code[axis]) * steps[axis]) as f32);
         codes.iter().map(point).collect()
     }
+}
+
+/// `value as u16` for a value in range. That cast saturates, which keeps a loop from vectorizing.
+#[inline]
+fn floor(value: f64) -> u16 {
+    /// From here on every float is whole, so adding it rounds, and leaves the integer in the low bits.
+    const WHOLE: f64 = (1_u64 << 52) as f64;
+    let nearest = value + WHOLE;
+    (nearest - if nearest - WHOLE > value { 1.0 } else { 0.0 }).to_bits() as u16
 }
 
 /// Mirrors the lower half of the octahedron into the corners of the square, and back.
@@ -72,10 +85,10 @@ pub(super) fn encode_normals(normals: &[[f32; 3]]) -> Vec<u8> {
     let encode = |normal: &[f32; 3]| {
         let [x, y, z] = normal.map(f64::from);
         let length = x.abs() + y.abs() + z.abs();
-        let (x, y) = if length > 0.0 && length.is_finite() { (x / length, y / length) } else { return [0, 0] };
-        let (x, y) = if z < 0.0 { fold(x, y) } else { (x, y) };
-        // Shifted to be positive, so that the cast rounds down without a call to `floor`.
-        [x, y].map(|value| ((value * 127.0 + 128.5) as u8).wrapping_sub(128))
+        let (x, y) = if z < 0.0 { fold(x / length, y / length) } else { (x / length, y / length) };
+        let is_sound = length > 0.0 && length.is_finite();
+        // Shifted to be positive, for `floor`.
+        [x, y].map(|value| (floor(if is_sound { value } else { 0.0 } * 127.0 + 128.5) as u8).wrapping_sub(128))
     };
     normals.iter().map(encode).collect::<Vec<_>>().into_flattened()
 }
@@ -89,4 +102,17 @@ pub(super) fn decode_normals(codes: &[[i8; 2]]) -> Vec<[f32; 3]> {
         [x, y, z].map(|value| (value * scale) as f32)
     };
     codes.iter().map(decode).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn floor_is_the_cast_at_and_around_every_whole_and_half() {
+        for halves in 1..=2 * u32::from(u16::MAX) + 1 {
+            let value = f64::from(halves) / 2.0;
+            for value in [value.next_down(), value, value.next_up()] {
+                assert_eq!(super::floor(value), value as u16, "{value}");
+            }
+        }
+    }
 }

@@ -101,7 +101,7 @@ impl StoredTexture {
     /// Stores `pixels` as version 15 does. No PNG can have a side of 0, so such a texture stays raw.
     fn set_pixels(&mut self, pixels: &[u8]) -> Result<()> {
         (self.z, self.png, self.data) = if self.is_device_encoded() {
-            (Some(true), None, deflate(pixels).into())
+            (Some(true), None, deflate(pixels)?.into())
         } else if pixels.is_empty() && self.width.min(self.height) == 0 {
             (None, None, Bytes::default())
         } else {

@@ -6,7 +6,8 @@ use std::io::{self, Read, Write};
 
 use awaken_core::{Error, Limits, Result, codes, parallel};
 use flate2::bufread::MultiGzDecoder;
-use miniz_oxide::deflate::core::{CompressorOxide, TDEFLFlush, compress_to_output, create_comp_flags_from_zip_params};
+
+use crate::codec::deflate::deflate_part;
 
 /// DEFLATE, with no name, no time and no system, so that the bytes depend on the content alone.
 const HEADER: [u8; 10] = [0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 0xFF];
@@ -33,7 +34,7 @@ impl<'a> GzipWriter<'a> {
         self.checksum.update(&self.pending);
         let blocks = parallel::map(&self.pending.chunks(BLOCK).collect::<Vec<_>>(), |block| compress(block));
         self.pending.clear();
-        blocks.iter().try_for_each(|block| self.out.write_all(block))
+        blocks.into_iter().try_for_each(|block| self.out.write_all(&block?))
     }
 
     pub(super) fn finish(mut self) -> io::Result<()> {
@@ -61,19 +62,11 @@ impl Write for GzipWriter<'_> {
 }
 
 /// Most of a large game is PNGs and sounds, which take long to compress again and gain nothing. Samples tell.
-fn compress(block: &[u8]) -> Vec<u8> {
+fn compress(block: &[u8]) -> io::Result<Vec<u8>> {
     const SAMPLE: usize = 2 << 10;
     let samples: Vec<u8> = block.chunks(BLOCK / 16).flat_map(|part| part.iter().take(SAMPLE)).copied().collect();
-    let is_compressed = block.len() == BLOCK && deflate(&samples, LEVEL).len() * 100 > samples.len() * 98;
-    deflate(block, if is_compressed { STORED } else { LEVEL })
-}
-
-fn deflate(block: &[u8], level: i32) -> Vec<u8> {
-    const RAW_STREAM: i32 = -15;
-    let mut compressor = Box::new(CompressorOxide::new(create_comp_flags_from_zip_params(level, RAW_STREAM, 0)));
-    let mut compressed = Vec::with_capacity(block.len());
-    compress_to_output(&mut compressor, block, TDEFLFlush::Sync, |piece| compressed.write_all(piece).is_ok());
-    compressed
+    let is_compressed = block.len() == BLOCK && deflate_part(&samples, LEVEL, false)?.len() * 100 > samples.len() * 98;
+    deflate_part(block, if is_compressed { STORED } else { LEVEL }, false)
 }
 
 /// Whether `file` starts with gzip's magic, or is cut short within it.

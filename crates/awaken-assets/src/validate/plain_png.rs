@@ -99,17 +99,17 @@ mod tests {
     #[test]
     fn rows_are_followed_across_windows_and_chunks() {
         let mut rows = rows(300, 500);
-        assert!(is_sound(&png(300, 500, &deflate(&rows)), 300, 500));
+        assert!(is_sound(&png(300, 500, &deflate(&rows).unwrap()), 300, 500));
         for height in [499, 501] {
-            assert!(!is_sound(&png(300, height, &deflate(&rows)), 300, height));
+            assert!(!is_sound(&png(300, height, &deflate(&rows).unwrap()), 300, height));
         }
         rows[1201 * 480] = LAST_FILTER + 1;
-        assert!(!is_sound(&png(300, 500, &deflate(&rows)), 300, 500));
+        assert!(!is_sound(&png(300, 500, &deflate(&rows).unwrap()), 300, 500));
     }
 
     #[test]
     fn whatever_passes_decodes() {
-        let stream = deflate(&rows(6, 9));
+        let stream = deflate(&rows(6, 9)).unwrap();
         let file = png(6, 9, &stream);
         assert!(is_sound(&file, 6, 9) && !is_sound(&file, 9, 6));
         let variants = |bytes: &[u8]| {
