@@ -4,6 +4,7 @@ awaken_core::define_codes! {
     BAD_SPAN = "bad-span": "A span is not two whole numbers, is not aligned, or lies outside the blob.";
     PINNED_BLOB = "pinned-blob": "It is not certain which values are spans, so a save keeps every old byte in place.";
     UNRECOGNISED_RECORD = "unrecognised-record": "A record lacks the fields that we expect; it is kept as it is.";
+    TWO_OPEN_SCENES = "two-open-scenes": "A project has both `sceneRef` and a different `scene`.";
     UPGRADE_BLOCKED = "upgrade-blocked": "A record cannot be converted, so the project opens but cannot be saved.";
     ID_CHANGED = "id-changed": "An asset got another id, because its own was taken.";
     WOULD_LOSE = "would-lose": "An older format cannot hold something that the project has.";

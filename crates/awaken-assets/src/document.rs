@@ -1,7 +1,6 @@
 //! Tables of assets in one JSON object, as projects, packages and ship files all have them.
 //!
-//! Invariant: a table keeps the form that it came in, a map by id or a list of records with `id`. Only this file
-//! knows of the two.
+//! Invariant: a table keeps the form that it came in, a map by id or a list of records with `id`.
 
 use std::borrow::Cow;
 
@@ -262,7 +261,17 @@ pub(crate) fn children_mut(json: &mut Json) -> Vec<&mut Json> {
     json.as_object_mut().into_iter().flat_map(Object::iter_mut).map(|(_, value)| value).collect()
 }
 
-fn id_in_list(record: JsonRef<'_>) -> Option<Cow<'_, str>> {
+/// Whether a value has one of the forms of a table. Null is an empty one.
+pub(crate) fn is_table(value: JsonRef<'_>) -> bool {
+    matches!(value.kind(), Kind::Null | Kind::Array | Kind::Object)
+}
+
+/// Whether a table or setting says nothing.
+pub(crate) fn is_empty(value: JsonRef<'_>) -> bool {
+    is_table(value) && value.children().next().is_none()
+}
+
+pub(crate) fn id_in_list(record: JsonRef<'_>) -> Option<Cow<'_, str>> {
     let id = record.get("id")?;
     id.as_str().or_else(|| (id.kind() == Kind::Number).then(|| id.to_text()))
 }

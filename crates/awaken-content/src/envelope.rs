@@ -2,8 +2,7 @@
 
 use awaken_assets::core::json::{self, Kind, Place};
 use awaken_assets::core::{
-    Context, Diagnostic, Error, FieldSpec, FieldType, Json, JsonRef, Outcome, Record, Result, Severity,
-    codes as core_codes,
+    Context, Diagnostic, Error, FieldSpec, FieldType, Json, JsonRef, Outcome, Record, Result, codes as core_codes,
 };
 use awaken_assets::effect::{self, check_typed_fields};
 
@@ -49,11 +48,8 @@ pub(crate) fn fields<T: TextFile>() -> Vec<FieldSpec> {
 }
 
 pub(crate) fn decode<T: TextFile>(file: &[u8], context: &Context) -> Result<Outcome<T>> {
-    let Outcome { value, diagnostics } = examine::<T>(file, context)?;
-    match diagnostics.iter().find(|found| found.severity == Severity::Error) {
-        Some(error) => Err(error.clone().into()),
-        None => Ok(Outcome::new(T::read(value.view())?, diagnostics)),
-    }
+    let Outcome { value, diagnostics } = examine::<T>(file, context)?.without_errors()?;
+    Ok(Outcome::new(T::read(value.view())?, diagnostics))
 }
 
 /// The file as it counts, and every finding with its line and column. An error means that it is not such a file at all.

@@ -201,6 +201,14 @@ impl<T> Outcome<T> {
         Outcome::new(change(self.value), self.diagnostics)
     }
 
+    /// Fails with the first diagnostic of error severity, if there is one.
+    pub fn without_errors(self) -> crate::Result<Outcome<T>> {
+        match self.diagnostics.iter().find(|found| found.severity == Severity::Error) {
+            Some(error) => Err(error.clone().into()),
+            None => Ok(self),
+        }
+    }
+
     /// Moves the diagnostics to the end of `sink` and returns the value.
     pub fn report_to(self, sink: &mut Vec<Diagnostic>) -> T {
         sink.extend(self.diagnostics);

@@ -83,7 +83,9 @@ fn avoiding(data: &HashSet<Pair>, root: &Json, shifted: Option<usize>) -> Layout
 fn after_pinned(root: &Json, blob: &Bytes) -> Layout {
     let mut start = Layout::empty();
     start.push(0, blob.clone());
-    place_spans(root, start, |offset, bytes| bytes.offset_in(blob).map_or(offset, aligned))
+    // An empty span may stand at the end of a blob that had no final padding.
+    let old_offset = |bytes: &Bytes| bytes.offset_in(blob).filter(|old| bytes.is_empty() || aligned(*old) == *old);
+    place_spans(root, start, |offset, bytes| old_offset(bytes).map_or(offset, aligned))
 }
 
 /// `offset_for` is given the first free offset. Bytes that it puts earlier are there already.

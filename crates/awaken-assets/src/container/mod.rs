@@ -74,10 +74,10 @@ pub(crate) fn read(file: &Bytes, limits: &Limits) -> Result<Outcome<Container>> 
     let json_end = Header::SIZE.saturating_add(header.json_length.get() as usize);
     let padded_json = file.get(Header::SIZE..json_end).ok_or_else(|| cut_short("its JSON", json_end, file.len()))?;
     let length = padded_json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
-    let parsed = Json::parse_shared(&file.slice(Header::SIZE..Header::SIZE + length).unwrap_or_default(), limits);
-    let mut diagnostics = Vec::new();
-    let mut root = parsed.map_err(|error| in_binary(error.into()))?.report_to(&mut diagnostics);
-    diagnostics = diagnostics.into_iter().map(in_binary).collect();
+    let text = file.slice(Header::SIZE..Header::SIZE + length).unwrap_or_default();
+    let Outcome { value: mut root, diagnostics } =
+        Json::parse_shared(&text, limits).map_err(|error| in_binary(error.into(), &text))?;
+    let mut diagnostics: Vec<Diagnostic> = diagnostics.into_iter().map(|found| in_binary(found, &text)).collect();
 
     let blob = file.slice(aligned(json_end)..file.len()).unwrap_or_default();
     let is_zero = |offset: usize| blob.get(offset..offset + ALIGNMENT) == Some(&[0; ALIGNMENT]);
@@ -95,11 +95,10 @@ pub(crate) fn read(file: &Bytes, limits: &Limits) -> Result<Outcome<Container>> 
 }
 
 /// The JSON is one line, and people look at a container with a hex viewer.
-fn in_binary(diagnostic: Diagnostic) -> Diagnostic {
-    match diagnostic.position {
-        Some(Position::Text { line: 1, column }) => diagnostic.at_position(Position::Byte(Header::SIZE + column - 1)),
-        _ => diagnostic,
-    }
+fn in_binary(diagnostic: Diagnostic, text: &[u8]) -> Diagnostic {
+    let Some(Position::Text { line: 1, column }) = diagnostic.position else { return diagnostic };
+    let before: usize = String::from_utf8_lossy(text).chars().take(column - 1).map(char::len_utf8).sum();
+    diagnostic.at_position(Position::Byte(Header::SIZE + before))
 }
 
 /// A save writes a shared span once for each of its records, so a small file could ask for a huge one.

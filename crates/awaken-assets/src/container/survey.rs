@@ -3,7 +3,7 @@
 //! Under the fields that we know, all are. Elsewhere, outside scenes, those are that exactly tile what the known
 //! spans leave of the blob, and those that equal a span. When that is not certain we do not guess: we report a doubt.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use awaken_core::json::{Kind, Place};
 use awaken_core::{Diagnostic, JsonRef, Result, Severity};
@@ -51,7 +51,8 @@ pub(super) fn survey(root: JsonRef<'_>, version: u32, blob_length: usize, is_zer
         }
         Err(problem) => survey.errors.push(problem.at(place).into()),
     });
-    if !survey.errors.is_empty() || blob_length == 0 {
+    // An empty blob with a sound span in it was not cut off.
+    if !survey.errors.is_empty() || (blob_length == 0 && !survey.spans.is_empty()) {
         return survey;
     }
     let mut candidates = Vec::new();
@@ -65,11 +66,11 @@ pub(super) fn survey(root: JsonRef<'_>, version: u32, blob_length: usize, is_zer
         Ok(tiles) => {
             let spans: HashSet<Pair> = tiles.iter().chain(&known).copied().collect();
             candidates.retain(|pair| spans.contains(&pair.pair()));
-            survey.doubt = doubt_at_zero(root, &known, &candidates);
+            survey.doubt = doubtful_sharing(root, &known, &candidates);
             survey.spans.extend(candidates.into_iter().filter(|_| survey.doubt.is_none()));
         }
         Err(doubt) if doubt.kind() == codes::PINNED_BLOB => {
-            survey.doubt = Some(Diagnostic::from(doubt).with_severity(Severity::Warning));
+            survey.doubt = (blob_length > 0).then(|| Diagnostic::from(doubt).with_severity(Severity::Warning));
         }
         Err(error) => survey.errors.push(error.into()),
     }
@@ -197,17 +198,17 @@ pub(super) fn find_in_scenes(root: JsonRef<'_>, length: usize) -> Option<Span> {
     found
 }
 
-/// `[0,80]` may as well be a range, so at offset 0 a second equal pair is not taken for a shared span.
-fn doubt_at_zero(root: JsonRef<'_>, known: &[Pair], found: &[Span]) -> Option<Diagnostic> {
-    let pairs = known.iter().copied().chain(found.iter().map(Span::pair));
-    let lengths: std::collections::BTreeSet<usize> =
-        pairs.filter(|(offset, _)| *offset == 0).map(|(_, length)| length).collect();
-    lengths.into_iter().find_map(|length| {
-        let in_scene = find_in_scenes(root, length);
-        let equal: Vec<&Span> = found.iter().filter(|span| span.pair() == (0, length)).chain(&in_scene).collect();
-        let claims = equal.len() + usize::from(known.contains(&(0, length)));
-        (claims > 1)
-            .then(|| doubt(&format!("bytes 0 to {length} of the blob have more than one possible owner"), &equal))
+/// `[0,80]` may as well be a range and `[1024,1024]` a size, so a second such pair is not taken for a shared span.
+fn doubtful_sharing(root: JsonRef<'_>, known: &[Pair], found: &[Span]) -> Option<Diagnostic> {
+    let is_side = |number: usize| number.is_power_of_two() && (64..=16_384).contains(&number);
+    let may_be_data = |&(offset, length): &Pair| offset == 0 || (is_side(offset) && is_side(length));
+    let pairs: BTreeSet<Pair> = known.iter().copied().chain(found.iter().map(Span::pair)).filter(may_be_data).collect();
+    pairs.into_iter().find_map(|pair @ (offset, length)| {
+        let in_scene = (offset == 0).then(|| find_in_scenes(root, length)).flatten();
+        let equal: Vec<&Span> = found.iter().filter(|span| span.pair() == pair).chain(&in_scene).collect();
+        let claims = equal.len() + usize::from(known.contains(&pair));
+        let cause = || format!("bytes {offset} to {} of the blob have more than one possible owner", offset + length);
+        (claims > 1).then(|| doubt(&cause(), &equal))
     })
 }
 

@@ -43,10 +43,7 @@ pub fn check(json: JsonRef<'_>) -> Vec<Diagnostic> {
 /// # Ok::<(), awaken_assets::core::Error>(())
 /// ```
 pub fn parse(json: JsonRef<'_>) -> Result<Outcome<ParticleEffect>> {
-    let Outcome { value, diagnostics } = examine(json);
-    if let Some(error) = diagnostics.iter().find(|found| found.severity == Severity::Error) {
-        return Err(error.clone().into());
-    }
+    let Outcome { value, diagnostics } = examine(json).without_errors()?;
     let complete = with_every_field(&value.unwrap_or_default())?;
     Ok(Outcome::new(ParticleEffect::read(complete.view())?, diagnostics))
 }

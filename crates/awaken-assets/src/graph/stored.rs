@@ -1,8 +1,9 @@
 //! Records with their places, found in one pass over a table.
 
 use awaken_core::JsonRef;
-use awaken_core::json::{Kind, Place};
+use awaken_core::json::Place;
 
+use crate::document::id_in_list;
 use crate::{AssetId, Document, Table};
 
 pub(crate) struct Stored<'a> {
@@ -36,5 +37,5 @@ fn listed(document: &Document, table: Table) -> impl Iterator<Item = (String, Js
 }
 
 fn has_id(record: JsonRef<'_>) -> bool {
-    record.get("id").is_some_and(|id| matches!(id.kind(), Kind::String | Kind::Number))
+    id_in_list(record).is_some()
 }

@@ -28,11 +28,7 @@ pub fn decode_project(file: impl Into<Bytes>) -> Result<ProjectBundle> {
 ///
 /// This checks the header, the JSON and the spans. An asset is decoded only if its upgrade needs that.
 pub fn decode_project_with(file: impl Into<Bytes>, context: &Context) -> Result<Outcome<ProjectBundle>> {
-    let read = read_leniently(&file.into(), context)?;
-    match read.diagnostics.iter().find(|found| found.severity == Severity::Error) {
-        Some(error) => Err(error.clone().into()),
-        None => Ok(read),
-    }
+    read_leniently(&file.into(), context)?.without_errors()
 }
 
 /// As [`decode_project_with`], but every bad span is a diagnostic of error severity.
@@ -44,7 +40,7 @@ pub(crate) fn read_leniently(file: &Bytes, context: &Context) -> Result<Outcome<
         container::read(file, &context.limits)?.report_to(&mut diagnostics)
     };
     let project = upgraded(container.root, version, context)?.report_to(&mut diagnostics);
-    Ok(Outcome::new(ProjectBundle { pinned: container.pinned, ..project }, diagnostics))
+    Ok(Outcome::new(project.with_pinned(container.pinned), diagnostics))
 }
 
 fn check_header(file: &[u8]) -> Result<u32> {
@@ -76,6 +72,7 @@ fn upgraded(root: Json, version: u32, context: &Context) -> Result<Outcome<Proje
     let upgrade::Upgraded { document, blocked, changed } =
         upgrade::upgrade(&stored, version, context)?.report_to(&mut diagnostics);
     diagnostics.extend(Table::ALL.iter().filter_map(|&table| unrecognised_in(&document, table)));
+    diagnostics.extend(open_scene::stored_twice(&document));
     let project = ProjectBundle {
         document,
         stored_version: version,

@@ -1,15 +1,17 @@
 //! Writing `FRGE` version 3, for the builds of the engine that read nothing later.
 
-use awaken_core::json::{Kind, Place};
+use awaken_core::json::Place;
 use awaken_core::{Context, Diagnostic, Error, Json, JsonRef, Outcome, Result};
 
 use super::io::EARLIER_MAGIC;
 use super::{ProjectBundle, open_scene, upgrade};
 use crate::codec::{clip, texture};
+use crate::document::is_empty;
 use crate::{Document, Table, codes, container};
 
 const VERSION: u32 = 3;
-const LATER_SETTINGS: [&str; 2] = ["appSettings", "projectSettings"];
+/// In version 3, `modules` would be read as scripts.
+const LATER_SETTINGS: [&str; 3] = ["appSettings", "projectSettings", "modules"];
 
 /// The bytes of a project as `FRGE` version 3.
 ///
@@ -95,10 +97,6 @@ impl Older {
         }
         Ok(())
     }
-}
-
-fn is_empty(value: JsonRef<'_>) -> bool {
-    matches!(value.kind(), Kind::Null | Kind::Array | Kind::Object) && value.children().next().is_none()
 }
 
 fn older_script(script: JsonRef<'_>, lost: &mut Vec<&str>) -> Result<Json> {

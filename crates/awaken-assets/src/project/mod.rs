@@ -68,6 +68,10 @@ impl ProjectBundle {
         ProjectBundle { document, stored_version: PROJECT_VERSION, as_stored: None, pinned: None, blocked: Vec::new() }
     }
 
+    pub(crate) fn with_pinned(self, pinned: Option<Pinned>) -> ProjectBundle {
+        ProjectBundle { pinned, ..self }
+    }
+
     /// The project version of the file that it was read from.
     pub fn stored_version(&self) -> u32 {
         self.stored_version

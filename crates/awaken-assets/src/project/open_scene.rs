@@ -1,8 +1,8 @@
 //! The open scene: a copy under `scene`, or `sceneRef`, the name of the library scene that it equals.
 
-use awaken_core::Json;
+use awaken_core::{Diagnostic, Json};
 
-use crate::{AssetId, Document, Table};
+use crate::{AssetId, Document, Table, codes};
 
 /// Stores `scene` as the open scene, once if it can.
 pub(super) fn set(document: &mut Document, scene: Json) {
@@ -29,6 +29,16 @@ pub(super) fn copy_out_of_library(document: &mut Document) {
     {
         replace_key(document, "sceneRef", "scene", scene);
     }
+}
+
+/// No writer stores both, so they come from an edit by hand or a merge by lines.
+pub(super) fn stored_twice(document: &Document) -> Option<Diagnostic> {
+    let name = document.open_scene_name()?;
+    let (named, copy) = (document.record(&AssetId::new(Table::Scenes, &*name))?, document.root.get("scene")?);
+    let cause =
+        format!("sceneRef says that {name:?} is open, and that counts, but another scene is stored as the open one");
+    let warning = Diagnostic::warning(codes::TWO_OPEN_SCENES, format!("{cause}; both are kept until you remove one"));
+    (!copy.is_null() && copy != named).then(|| warning.at("/scene"))
 }
 
 /// The new key takes the old one's place.

@@ -7,6 +7,7 @@ use super::file::OWN_KEYS;
 use super::select::{self, Entry};
 use super::{Code, SCENE_FILE_VERSION, SceneFile, ShipOptions, code_of, codes, compile_script, records};
 use crate::codes::{PINNED_BLOB, UNRECOGNISED_RECORD};
+use crate::document::{is_empty, is_table};
 use crate::graph::ReferenceGraph;
 use crate::graph::stored::{self, Stored};
 use crate::validate::codes::{NOT_COMPILED, UNKNOWN_KEY};
@@ -46,7 +47,7 @@ pub fn bundle_to_scene_file_with(
         export.table(table, &reached.collect::<Vec<_>>())?;
     }
     export.settings();
-    let file = SceneFile::of(Document::new(export.root.into(), project.limits())?);
+    let file = SceneFile { document: Document::new(export.root.into(), project.limits())?, pinned: None };
     Ok(Outcome::new(Shipped { file, left_out: select::left_out(project, &reach) }, export.warnings))
 }
 
@@ -81,7 +82,12 @@ impl Export<'_> {
         self.warn_of_unrecognised(table, unknown.iter().map(|stored| &stored.pointer).chain(&pointers));
 
         let converted = self.convert(table, records)?;
-        if !nameless.is_empty() {
+        if let Some(value) = self.project.setting(table.key()).filter(|value| !is_table(*value)) {
+            let message =
+                format!("{table} is {}, not a table, and ships as it is; check that the player reads it", value.kind());
+            self.warnings.push(Diagnostic::warning(UNRECOGNISED_RECORD, message).at(Place::ROOT.key(table.key())));
+            self.root.insert(table.key(), value);
+        } else if !nameless.is_empty() {
             let all = converted.into_iter().chain(nameless.into_iter().map(Json::from));
             self.root.insert(table.key(), Json::array(all));
         } else if !converted.is_empty() {
@@ -150,7 +156,7 @@ impl Export<'_> {
                     format!("the key {key:?} is not known, and ships as it is; check that players may see it");
                 self.warnings.push(Diagnostic::warning(UNKNOWN_KEY, message).at(place));
                 self.root.insert(&key, value);
-            } else if value.children().next().is_some() {
+            } else if !is_empty(value) {
                 self.root.insert(&key, value);
             }
         }

@@ -8,6 +8,7 @@ use std::ops::Deref;
 
 use awaken_core::{Context, Json, JsonRef, Outcome, Result, parallel};
 
+use crate::container::Pinned;
 use crate::graph::stored::{self, Stored};
 use crate::{Asset, Document, ProjectBundle, Table, TexturePng, image};
 
@@ -23,7 +24,8 @@ pub(super) const OWN_KEYS: &[&str] = &["version", "title", "compiled"];
 /// Two are equal when their JSON forms mean the same.
 #[derive(Clone, Debug)]
 pub struct SceneFile {
-    document: Document,
+    pub(super) document: Document,
+    pub(super) pinned: Option<Pinned>,
 }
 
 impl Deref for SceneFile {
@@ -43,10 +45,6 @@ impl PartialEq for SceneFile {
 }
 
 impl SceneFile {
-    pub(super) fn of(document: Document) -> SceneFile {
-        SceneFile { document }
-    }
-
     /// The game's title.
     pub fn title(&self) -> Cow<'_, str> {
         self.root.get("title").and_then(JsonRef::as_str).unwrap_or_default()
@@ -86,7 +84,7 @@ impl SceneFile {
         convert_records(&mut root, stored::records_of(self, Table::Textures).filter(images), |record| {
             Ok(TexturePng::decode(record, self.limits())?.encode(Some(record), self.limits())?.value)
         })?;
-        ProjectBundle::from_json(root, context)
+        Ok(ProjectBundle::from_json(root, context)?.map(|project| project.with_pinned(self.pinned.clone())))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use awaken_core::json::{self, Kind, Place};
-use awaken_core::{Bytes, Context, Error, Field, Json, JsonRef, Limits, Outcome, Result, Scene, Severity};
+use awaken_core::{Bytes, Context, Error, Field, Json, JsonRef, Limits, Outcome, Result, Scene};
 use awaken_core::{codes as core_codes, migrate_scene, parallel};
 use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, GeneralPurposeConfig};
@@ -13,7 +13,7 @@ use super::file::{clips, replace};
 use super::write::MAGIC;
 use super::{SCENE_FILE_VERSION, SceneFile, gzip};
 use crate::codec::clip::with_key_span;
-use crate::container::{self, Header};
+use crate::container::{self, Container, Header};
 use crate::graph::stored;
 use crate::{Document, codes, files};
 
@@ -49,9 +49,7 @@ impl SceneFile {
 
     /// Reads a ship file in any form, and migrates its scenes. No asset is decoded yet.
     pub fn decode(file: impl Into<Bytes>, context: &Context) -> Result<Outcome<SceneFile>> {
-        let read = read_leniently(file.into(), context)?;
-        let first_error = read.diagnostics.iter().find(|found| found.severity == Severity::Error).cloned();
-        first_error.map_or(Ok(read), |error| Err(error.into()))
+        read_leniently(file.into(), context)?.without_errors()
     }
 
     /// Opens a ship file in any form. [`decode`](Self::decode) gives the warnings.
@@ -75,7 +73,7 @@ pub(crate) fn read_leniently(file: Bytes, context: &Context) -> Result<Outcome<S
     let _phase = context.phase("Reading ship file", 0);
     let file = if gzip::is_gzip(&file) { gzip::expand(&file, &context.limits)?.into() } else { file };
     let mut found = Vec::new();
-    let root = read_root(&file, &context.limits)?.report_to(&mut found);
+    let Container { root, pinned } = read_root(&file, &context.limits)?.report_to(&mut found);
     check_version(root.get("version").map_or(Ok(1), u32::read).map_err(|error| error.at("/version"))?)?;
     if !is_ship_json(&root) {
         return Err(not_a_ship_file("it has no scene to start with, or is tagged as a content file"));
@@ -89,18 +87,18 @@ pub(crate) fn read_leniently(file: Bytes, context: &Context) -> Result<Outcome<S
             }
         }
     }
-    Ok(Outcome::new(SceneFile::of(document), found))
+    Ok(Outcome::new(SceneFile { document, pinned }, found))
 }
 
-fn read_root(file: &Bytes, limits: &Limits) -> Result<Outcome<Json>> {
+fn read_root(file: &Bytes, limits: &Limits) -> Result<Outcome<Container>> {
     if Header::has_magic(file, MAGIC) {
         check_version(Header::read(file)?.version.get())?;
-        return Ok(container::read(file, limits)?.map(|container| container.root));
+        return container::read(file, limits);
     }
     if crate::is_project(file) {
         return Err(not_a_ship_file("it is a project"));
     }
-    json::parse_file(file, limits)
+    Ok(json::parse_file(file, limits)?.map(|root| Container { root, pinned: None }))
 }
 
 fn not_a_ship_file(cause: &str) -> Error {

@@ -58,7 +58,7 @@ impl SceneFile {
         match format {
             ShipFormat::Json => Ok(self.to_json_form()?.view().write_to(out)?),
             ShipFormat::Container => {
-                container::write((MAGIC, SCENE_FILE_VERSION), &self.root, None, self.limits(), out)
+                container::write((MAGIC, SCENE_FILE_VERSION), &self.root, self.pinned.as_ref(), self.limits(), out)
             }
             ShipFormat::Gzip => {
                 let mut gzip = GzipWriter::new(out)?;
@@ -83,6 +83,11 @@ impl SceneFile {
 
     /// The document of the JSON form. Its spans are still bytes, which become base64 as they are written.
     pub(super) fn to_json_form(&self) -> Result<Json> {
+        if self.pinned.is_some() {
+            let message =
+                "JSON has no place for the bytes of a pinned blob; write the container, or export the game again";
+            return Err(Error::new(crate::codes::PINNED_BLOB, message));
+        }
         let mut root = self.root.clone();
         let recognised = clips(self).filter(|clip| Table::Clips.recognises(clip.record));
         convert_records(&mut root, recognised, |clip| Ok(with_key_arrays(clip)?.compacted()))?;

@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use awaken_core::json::{Kind, Place};
+use awaken_core::json::Place;
 use awaken_core::reflect::walk;
 use awaken_core::{Diagnostic, Field, FieldType, Scene, Severity, codes as core_codes};
 
 use super::assets::check_image;
 use super::codes;
 use crate::codes::UNRECOGNISED_RECORD;
+use crate::document::is_table;
 use crate::graph::is_built_in;
 use crate::graph::stored::{self, Stored};
 use crate::records::{AppSettings, ProjectSettings};
@@ -56,7 +57,7 @@ fn check_settings(document: &Document) -> Vec<Diagnostic> {
 
 fn check_form(document: &Document, table: Table) -> Vec<Diagnostic> {
     let Some(records) = document.root.get(table.key()) else { return Vec::new() };
-    if !matches!(records.kind(), Kind::Null | Kind::Object | Kind::Array) {
+    if !is_table(records) {
         return vec![FieldType::Map(FieldType::Json.into()).mismatch(records).at(Place::ROOT.key(table.key())).into()];
     }
     let message = "this record has no id, so nothing can refer to it; it is kept as it is, for the editor to read";

@@ -1,4 +1,4 @@
-use awaken_assets::core::{Bytes, Context, Json, codes as core_codes};
+use awaken_assets::core::{Bytes, Context, Json, Position, codes as core_codes};
 use awaken_assets::records::Sound;
 use awaken_assets::{ProjectBundle, codes, decode_project, decode_project_with, encode_project};
 use proptest::prelude::*;
@@ -206,4 +206,41 @@ fn a_pair_at_the_blobs_end_may_be_data_or_a_lost_span() {
     assert_eq!(ending_at(64, 64).unwrap(), None);
     assert!(ending_at(1920, 1080).unwrap().unwrap().starts_with("the file may be cut short"));
     assert_eq!(ending_at(9000, 16).unwrap_err().kind(), core_codes::CUT_SHORT);
+}
+
+#[test]
+fn a_size_that_equals_a_span_keeps_its_numbers() {
+    let json = r#"{"sounds":{"a":{"data":[0,1024]},"b":{"data":[1024,1024]}},"render":{"shadowMap":[1024,1024]}}"#;
+    let mut read = open(json, &[1; 2048]);
+    assert!(read.pinned().unwrap().message.contains("/render/shadowMap = [1024,1024]"));
+    read.remove::<Sound>("a");
+    assert_eq!(reopened(&read).as_json().pointer("/render/shadowMap").unwrap().to_string(), "[1024,1024]");
+
+    let alone = open(r#"{"sounds":{"a":{"data":[0,1024]}},"x":[1024,1024]}"#, &[1; 2048]);
+    assert_eq!((alone.pinned(), span(&alone, "/x")), (None, Some(vec![1; 1024])));
+}
+
+#[test]
+fn a_file_cut_where_its_blob_starts_says_so() {
+    let cut = container(15, r#"{"meshes":{"m":{"verts":[0,40000],"idx":[40000,12000]}}}"#, b"");
+    assert_eq!(decode_project(cut).unwrap_err().kind(), core_codes::CUT_SHORT);
+    for whole in [r#"{"render":{"range":[0,40000]}}"#, r#"{"sounds":{"a":{"data":[0,0],"loop":[0,40000]}}}"#] {
+        assert_eq!(open(whole, b"").pinned(), None);
+    }
+}
+
+#[test]
+fn any_slice_of_a_pinned_blob_is_saved_with_its_own_bytes() {
+    for start in 0..=8 {
+        let mut pinned = open(r#"{"sounds":{"a":{"data":[0,8]}},"range":[0,8]}"#, b"12345678");
+        pinned.update("a", |sound: &mut Sound| sound.data = sound.data.slice(start..8).unwrap()).unwrap();
+        assert_eq!(span(&reopened(&pinned), "/sounds/a/data").unwrap(), b"12345678"[start..]);
+    }
+}
+
+#[test]
+fn a_fault_in_the_json_is_placed_by_bytes_not_letters() {
+    let file = container(15, r#"{"entry":"世界é",?}"#, b"");
+    let place = Position::Byte(file.iter().position(|&byte| byte == b'?').unwrap());
+    assert_eq!(decode_project(file).unwrap_err().diagnostic().position, Some(place));
 }

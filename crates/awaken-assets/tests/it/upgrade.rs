@@ -177,3 +177,20 @@ fn version_3_keeps_a_second_open_scene_and_sees_records_without_an_id() {
     let read = decode_project(written.value).unwrap();
     assert_eq!((read.setting("scene"), read.setting("scripts").unwrap().items().count()), (both.setting("scene"), 1));
 }
+
+#[test]
+fn version_3_would_take_an_unknown_modules_key_for_scripts() {
+    let error = encode_project_v3(&project(r#"{"modules":{"m":{}}}"#), false, &Context::default()).unwrap_err();
+    assert!(error.kind() == codes::WOULD_LOSE && error.to_string().contains("modules (m)"), "{error}");
+}
+
+#[test]
+fn a_second_open_scene_is_warned_of() {
+    let warnings = |entities: &str| {
+        let scenes =
+            format!(r#""scene":{{"version":4,"entities":{entities}}},"scenes":{{"A":{{"version":4,"entities":[]}}}}"#);
+        let json = format!(r#"{{"sceneRef":"A",{scenes}}}"#).parse().unwrap();
+        crate::common::codes(&ProjectBundle::from_json(json, &Context::default()).unwrap().diagnostics)
+    };
+    assert_eq!((warnings("[]"), warnings(r#"[{"id":0}]"#)), (vec![], vec!["two-open-scenes"]));
+}

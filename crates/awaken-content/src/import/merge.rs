@@ -80,8 +80,8 @@ impl<'a> Merge<'a> {
 
     fn turn_away(&mut self, holder: AssetId, source: &Source) {
         let owner = self.landed.get(&holder).map_or("the project".into(), |earlier| earlier.path.display().to_string());
-        let message =
-            format!("{owner} has a different {holder}, which stays; ask to replace it, or to rename this one");
+        let cause = format!("{owner} has a different {holder}, which stays, and is used in this one's place");
+        let message = format!("{cause}; to have this one, import with --on-clash rename or replace");
         self.warn(Diagnostic::warning(codes::ID_CLASH, message), source);
         if !self.imported.kept.contains(&holder) {
             self.imported.kept.push(holder);

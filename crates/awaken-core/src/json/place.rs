@@ -46,6 +46,11 @@ impl<'a> Place<'a> {
         }
     }
 
+    /// Whether `text` is empty or starts with a slash, as a JSON pointer does.
+    pub(super) fn is_pointer(text: &str) -> bool {
+        text.is_empty() || text.starts_with('/')
+    }
+
     /// The keys and indices of a JSON pointer, unescaped.
     pub fn segments(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
         pointer.split('/').skip(1).map(|segment| {

@@ -151,9 +151,11 @@ impl Json {
 
     /// The value that a JSON pointer names, for changing.
     pub fn pointer_mut(&mut self, pointer: &str) -> Option<&mut Json> {
-        Place::segments(pointer).try_fold(self, |json, segment| match json.kind() {
-            Kind::Array => json.as_array_mut()?.get_mut(segment.parse::<usize>().ok()?),
-            _ => json.get_mut(&segment),
+        Place::segments(pointer).try_fold(Place::is_pointer(pointer).then_some(self)?, |json, segment| {
+            match json.kind() {
+                Kind::Array => json.as_array_mut()?.get_mut(segment.parse::<usize>().ok()?),
+                _ => json.get_mut(&segment),
+            }
         })
     }
 

@@ -162,9 +162,11 @@ impl<'a> JsonRef<'a> {
 
     /// The value that a JSON pointer names.
     pub fn pointer(self, pointer: &str) -> Option<JsonRef<'a>> {
-        Place::segments(pointer).try_fold(self, |json, segment| match json.kind() {
-            Kind::Array => json.items().nth(segment.parse().ok()?),
-            _ => json.get(&segment),
+        Place::segments(pointer).try_fold(Place::is_pointer(pointer).then_some(self)?, |json, segment| {
+            match json.kind() {
+                Kind::Array => json.items().nth(segment.parse().ok()?),
+                _ => json.get(&segment),
+            }
         })
     }
 

@@ -136,3 +136,26 @@ proptest! {
         prop_assert_eq!(text.parse::<Json>().is_ok(), theirs.is_ok(), "{}", text);
     }
 }
+
+#[test]
+fn a_pointer_without_its_slash_names_nothing() {
+    let mut json = parse(r#"{"a":{"b":1},"b":2}"#);
+    for text in ["a", "a/b"] {
+        assert!(json.pointer(text).is_none() && json.pointer_mut(text).is_none(), "{text}");
+    }
+    assert_eq!(json.pointer(""), Some(json.view()));
+}
+
+#[test]
+fn shared_bytes_read_as_a_file_does() {
+    let utf16: Vec<u8> = "\u{feff}[\"é\"]".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for file in [r#"{"é": [1.50]}"#.as_bytes(), b"\xef\xbb\xbf[1]", &utf16, b"[\"\xff\"]", b"[1,]"] {
+        let text = |read: awaken_core::Result<awaken_core::Outcome<Json>>| {
+            read.map(|it| it.value.to_string()).map_err(|error| error.kind())
+        };
+        assert_eq!(
+            text(Json::parse_shared(&file.into(), &Limits::default())),
+            text(parse_file(file, &Limits::default()))
+        );
+    }
+}

@@ -7,7 +7,7 @@ use awaken_assets::{Asset, ClipData, Document, MeshData, Result, SceneFile, Skin
 use awaken_assets::{decode_scene_container, encode_project, encode_scene_container};
 
 use super::{ship, shipped_demo};
-use crate::common::{demo, testdata};
+use crate::common::{container, demo, testdata};
 
 const FORMATS: [ShipFormat; 3] = [ShipFormat::Json, ShipFormat::Container, ShipFormat::Gzip];
 
@@ -165,4 +165,15 @@ fn a_size_is_allowed_to_the_byte() {
     let error = file.write_at_most(size - 1, format, &mut Vec::new()).unwrap_err();
     assert_eq!(error.kind(), codes::TOO_LARGE);
     assert!(error.to_string().contains(&format!("{size} bytes")), "{error}");
+}
+
+#[test]
+fn a_pinned_container_keeps_its_bytes_or_is_refused() {
+    let json = r#"{"scene":{"version":4,"entities":[]},"plugin":[0,8],"sounds":{"a":{"data":[16,2]}}}"#;
+    let blob = b"plugin's......??aa\0\0";
+    let file = decode([b"AWKS", &container(1, json, blob)[4..]].concat()).unwrap();
+    let project = file.to_project(&Context::default()).unwrap().value;
+    assert!(encode_project(&project).unwrap().ends_with(blob));
+    assert!(encode_scene_container(&file).unwrap().ends_with(blob));
+    assert_eq!(file.encode(ShipFormat::Json).unwrap_err().kind(), awaken_assets::codes::PINNED_BLOB);
 }

@@ -138,3 +138,11 @@ fn meshes_ship_as_floats_on_request() {
     assert!(file.as_json().pointer("/meshes/coin/min").is_none());
     assert_eq!(file.get::<MeshData>("coin"), demo().get::<MeshData>("coin"));
 }
+
+#[test]
+fn a_setting_or_table_of_another_form_ships_as_it_is() {
+    let odd = project(r#"{"scene":{"version":4,"entities":[]},"render":"high","simulations":"abc","plugins":{}}"#);
+    let Outcome { value: Shipped { file, .. }, diagnostics } = ship(&odd, |_| {}).unwrap();
+    assert!(file.as_json().to_string().ends_with(r#"[]},"simulations":"abc","render":"high"}"#));
+    assert_eq!(codes_of(&diagnostics), ["unrecognised-record"]);
+}

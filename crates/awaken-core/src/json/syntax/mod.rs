@@ -45,7 +45,8 @@ fn check_in_stretches(text: &str, stretch: usize, depth_limit: usize) -> Result<
     if end < text.len() {
         return Err(Fault::Expected(end, "the end of the text").into_error(text, depth_limit));
     }
-    Ok(checker.survey)
+    let locate = |(offset, warning): (usize, Diagnostic)| warning.at_position(Position::in_text(text, offset));
+    Ok(Survey { duplicate_keys: checker.duplicates.into_iter().map(locate).collect(), ..checker.survey })
 }
 
 /// The way to a value, with its keys still as they are spelled.
@@ -72,6 +73,8 @@ struct Checker<'a> {
     keys: Vec<(usize, &'a str)>,
     /// How many escapes were passed so far.
     escapes: usize,
+    /// Each with its offset. Lines are counted at the end, since most runs that meet one are thrown away.
+    duplicates: Vec<(usize, Diagnostic)>,
     /// What other threads have checked already, the last first.
     runs: Vec<Run>,
     survey: Survey,
@@ -82,7 +85,15 @@ type Checked = Result<usize, Fault>;
 
 impl Checker<'_> {
     fn new(text: &str, depth_limit: usize) -> Checker<'_> {
-        Checker { text, depth_limit, keys: Vec::new(), escapes: 0, runs: Vec::new(), survey: Survey::default() }
+        Checker {
+            text,
+            depth_limit,
+            keys: Vec::new(),
+            escapes: 0,
+            duplicates: Vec::new(),
+            runs: Vec::new(),
+            survey: Survey::default(),
+        }
     }
 
     #[inline]
@@ -179,7 +190,7 @@ impl Checker<'_> {
             }
         }
         let keys = &self.keys[first_key..];
-        if any_key_escaped || keys.len() > FEW_KEYS || may_repeat(keys) {
+        if any_key_escaped || keys.len() > FEW_KEYS || has_repeat(keys) {
             self.report_duplicates(first_key, trail);
         }
         self.keys.truncate(first_key);
@@ -190,10 +201,12 @@ impl Checker<'_> {
     fn report_duplicates(&mut self, first_key: usize, trail: &Trail<'_>) {
         let mut seen = HashSet::with_hasher(foldhash::fast::RandomState::default());
         for &(offset, key) in &self.keys[first_key..] {
-            if !seen.insert(string::decode(key)) && self.survey.duplicate_keys.len() < MOST_DUPLICATES_LISTED {
-                let message = format!("the key {key} stands twice, and the last one counts; remove the other");
+            if !seen.insert(string::decode(key)) && self.duplicates.len() < MOST_DUPLICATES_LISTED {
+                let message = format!(
+                    "the key {key} stands twice and the last one counts, so a save may drop the other; remove or rename one"
+                );
                 let warning = Diagnostic::warning(codes::DUPLICATE_KEY, message).at(Trail::Key(trail, key).pointer());
-                self.survey.duplicate_keys.push(warning.at_position(Position::in_text(self.text, offset)));
+                self.duplicates.push((offset, warning));
             }
         }
     }
@@ -243,9 +256,9 @@ impl Checker<'_> {
     }
 }
 
-/// Whether two keys agree in length and first letter, which rules most objects out without comparing text.
+/// Whether two keys are spelled alike. Length and first letter rule most out without a call to compare text.
 #[inline]
-fn may_repeat(keys: &[(usize, &str)]) -> bool {
+fn has_repeat(keys: &[(usize, &str)]) -> bool {
     let alike = |a: &str, b: &str| a.len() == b.len() && a.as_bytes()[1] == b.as_bytes()[1] && a == b;
     keys.iter().enumerate().any(|(count, (_, key))| keys[..count].iter().any(|(_, earlier)| alike(key, earlier)))
 }

@@ -40,7 +40,7 @@ pub(super) fn find(text: &str, stretch: usize, depth_limit: usize) -> Vec<Run> {
 fn runs_in(text: &str, mut stretch: Range<usize>, depth_limit: usize) -> Vec<Run> {
     let (mut runs, finder) = (Vec::new(), memchr::memmem::Finder::new(BETWEEN_OBJECTS));
     while let Some(found) = text.as_bytes().get(stretch.clone()).and_then(|rest| finder.find(rest)) {
-        let Some(run) = Run::from(text, stretch.start + found + 2..stretch.end, depth_limit) else { break };
+        let Some(run) = Run::check(text, stretch.start + found + 2..stretch.end, depth_limit) else { break };
         stretch.start = run.text.end - 1;
         runs.push(run);
     }
@@ -49,12 +49,12 @@ fn runs_in(text: &str, mut stretch: Range<usize>, depth_limit: usize) -> Vec<Run
 
 impl Run {
     /// The items that follow each other from the start of `within`, up to the first that ends past it.
-    fn from(text: &str, within: Range<usize>, depth_limit: usize) -> Option<Run> {
+    fn check(text: &str, within: Range<usize>, depth_limit: usize) -> Option<Run> {
         let (mut checker, mut at, mut items) = (Checker::new(text, depth_limit), within.start, 0);
         loop {
             let end = checker.value(at, 0, &Trail::Root).ok().filter(|&end| end < text.len())?;
             items += 1;
-            if !checker.survey.duplicate_keys.is_empty() {
+            if !checker.duplicates.is_empty() {
                 return None;
             }
             if end > within.end || checker.byte(end) != b',' {

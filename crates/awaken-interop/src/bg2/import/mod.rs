@@ -9,7 +9,7 @@ mod nodes;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use awaken_assets::core::{self, Context, Diagnostic, Json, Outcome, Result, SceneEntity, Severity, json};
+use awaken_assets::core::{self, Context, Diagnostic, Json, Outcome, Result, SceneEntity, json};
 use awaken_assets::{Asset, AssetId, ProjectBundle};
 
 use super::carried::{self, CarriedScene};
@@ -23,11 +23,7 @@ use crate::stage::set_plugin;
 ///
 /// `files` gives the models and textures that it names; one that is missing is a warning.
 pub fn to_project(file: &[u8], name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
-    let imported = import(file, name, files, context)?;
-    match imported.diagnostics.iter().find(|found| found.severity == Severity::Error) {
-        Some(error) => Err(error.clone().into()),
-        None => Ok(imported),
-    }
+    import(file, name, files, context)?.without_errors()
 }
 
 /// Every problem of a scene or a model, and of the models and textures that it names.
