@@ -27,12 +27,10 @@ fn read_whole(path: &Path) -> io::Result<Vec<u8>> {
     let mut file = File::open(path)?;
     let length = usize::try_from(file.metadata()?.len()).unwrap_or(usize::MAX);
     let mut bytes = Vec::new();
-    bytes.try_reserve_exact(length)?;
     #[cfg(unix)]
     if length > WORTH_A_THREAD {
         use std::os::unix::fs::FileExt;
-        drop(bytes);
-        bytes = vec![0; length];
+        bytes = zerocopy::FromZeros::new_vec_zeroed(length).map_err(|_| ErrorKind::OutOfMemory)?;
         let (front, back) = bytes.split_at_mut(length / 2);
         let halves = awaken_core::parallel::join(
             || file.read_exact_at(front, 0),
@@ -92,6 +90,10 @@ fn replace(path: &Path, options: WriteOptions, produce: impl FnOnce(&mut dyn Wri
         Ok(old) if old.is_dir() => return Err(io::Error::from(ErrorKind::IsADirectory).into()),
         Ok(old) if !old.is_file() => return write_to_device(path, options, produce),
         Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
+        Err(_) if !folder_of(path).exists() => {
+            let message = format!("the folder {} does not exist; make it first", folder_of(path).display());
+            return Err(Error::new(awaken_core::codes::IO, message));
+        }
         old => old.ok(),
     };
     let target = follow_links(path);

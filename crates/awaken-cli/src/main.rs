@@ -5,6 +5,7 @@ mod commands;
 mod formats;
 mod git;
 mod opened;
+mod output;
 mod progress;
 mod project_folder;
 mod reply;
@@ -14,6 +15,7 @@ mod text;
 
 use std::process::ExitCode;
 
+use awaken_assets::core::Error;
 use clap::Parser;
 
 use crate::commands::Command;
@@ -43,7 +45,15 @@ fn main() -> ExitCode {
     // Past a file-size limit the default is to die without a word. With a handler the write fails, and we tidy up.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
-    let Cli { command, global } = Cli::parse();
+    let Cli { command, global } = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(slip) if slip.use_stderr() && std::env::args_os().any(|word| word == "--json") => {
+            let message = slip.render().to_string();
+            let error = Error::new(codes::USAGE, message.trim().trim_start_matches("error: "));
+            return Shell::new(GlobalArgs::json()).finish(Err(error));
+        }
+        Err(slip) => slip.exit(),
+    };
     let mut shell = Shell::new(global);
     let result = command.run(&mut shell);
     shell.finish(result)

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use awaken_assets::core::codes::DUPLICATE_KEY;
 use awaken_assets::core::{Context, Result};
 use awaken_assets::files::{WriteOptions, Written};
 use awaken_assets::{PROJECT_VERSION, ProjectBundle, folder};
 
-use crate::project_folder;
 use crate::reply::{Reply, path_json};
 use crate::shell::Shell;
+use crate::{output, project_folder};
 
 /// The flag of every command that writes.
 #[derive(clap::Args, Clone, Copy)]
@@ -43,11 +44,22 @@ impl DryRun {
 /// The flags of every command that changes a project in place.
 #[derive(clap::Args)]
 pub(crate) struct InPlace {
-    /// Write the result here, and leave the input as it is
+    /// Write the result here, in place of any file of that name, and leave the input as it is
     #[arg(short, long, value_name = "OUT")]
     pub(crate) output: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) write: DryRun,
+}
+
+impl InPlace {
+    /// Where the result of changing `input` goes, and how. `loses_data` says that the result lacks something of it.
+    ///
+    /// Another folder is always backed up, since it may hold edits that are in no file and no commit.
+    pub(crate) fn target<'a>(&'a self, input: &'a Path, loses_data: bool) -> (&'a Path, WriteOptions) {
+        let (target, mut options) = (self.output.as_deref().unwrap_or(input), self.write.options());
+        options.back_up = if output::is_same(target, input) { loses_data } else { target.is_dir() };
+        (target, options)
+    }
 }
 
 pub(crate) struct Opened {
@@ -66,7 +78,8 @@ impl Opened {
 
     /// Saves to `-o` or in place, and says so in `reply`.
     ///
-    /// In place, the old file is kept as a backup if the version rises or `loses_assets` (drops or replaces one).
+    /// In place, the old file is kept as a backup if the version rises, a key stood twice, or `loses_assets` (drops or
+    /// replaces one).
     pub(crate) fn save(
         &self,
         args: &InPlace,
@@ -74,10 +87,9 @@ impl Opened {
         shell: &mut Shell,
         reply: &mut Reply,
     ) -> Result<Written> {
-        let target = args.output.as_deref().unwrap_or(&self.path);
-        let mut options = args.write.options();
         let raises_version = self.project.stored_version() < PROJECT_VERSION || self.project.was_upgraded();
-        options.back_up = args.output.is_none() && (loses_assets || raises_version);
+        let drops_a_twin = shell.warnings().iter().any(|found| found.code == DUPLICATE_KEY);
+        let (target, options) = args.target(&self.path, loses_assets || raises_version || drops_a_twin);
         let saved = if target.is_dir() {
             project_folder::save(&self.project, target, options, &self.context)
         } else {

@@ -1,12 +1,13 @@
 //! A project as a folder, for the commands that take either form.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use awaken_assets::ProjectBundle;
-use awaken_assets::core::{Context, Outcome, Result};
+use awaken_assets::core::{Context, Diagnostic, Error, Outcome, Result};
 use awaken_assets::files::{WriteOptions, Written};
-use awaken_assets::folder::{self, Options};
+use awaken_assets::folder::{self, Options, State};
 
+use crate::codes;
 use crate::opened::DryRun;
 use crate::reply::{Reply, path_json};
 
@@ -16,6 +17,23 @@ const MOST_FILES_LISTED: usize = 40;
 pub(crate) fn holding(path: &Path) -> Option<&Path> {
     let mut folders = path.ancestors().map(|it| if it.as_os_str().is_empty() { Path::new(".") } else { it });
     folders.find(|folder| folder::is_project_folder(folder))
+}
+
+/// The folder that goes with the FILE of `unpack`, `check` or `sync`.
+pub(crate) fn for_file(file: &Path, named: Option<PathBuf>) -> Result<PathBuf> {
+    if folder::is_project_folder(file) {
+        let message = format!("this is the folder; name a file, such as {}", folder::default_file(file).display());
+        return Err(Error::new(codes::USAGE, message).in_file(file));
+    }
+    Ok(named.unwrap_or_else(|| folder::default_folder(file)))
+}
+
+/// A warning if the folder beside `file` has changes that the file lacks, as it has after a pull.
+pub(crate) fn behind_warning(file: &Path, context: &Context) -> Option<Diagnostic> {
+    let dir = Some(folder::default_folder(file)).filter(|dir| file.is_file() && folder::is_project_folder(dir))?;
+    let state = folder::compare(file, &dir, context).ok()?.value.state;
+    let message = format!("the folder {} has changes that this file lacks; run `awaken sync` first", dir.display());
+    matches!(state, State::Folder | State::Both).then(|| Diagnostic::warning(codes::FILE_BEHIND, message).in_file(file))
 }
 
 pub(crate) fn save(
@@ -35,7 +53,7 @@ pub(crate) fn replace(
     context: &Context,
 ) -> Result<Outcome<Written>> {
     let mut options = Options::default();
-    (options.force, options.sweep) = (true, true);
+    (options.force, options.sweep) = (true, Some(true));
     save_with(project, path, how, options, context)
 }
 

@@ -34,6 +34,13 @@ pub(crate) struct GlobalArgs {
     timings: bool,
 }
 
+impl GlobalArgs {
+    /// `--json` alone.
+    pub(crate) fn json() -> GlobalArgs {
+        GlobalArgs { json: true, components: Vec::new(), timings: false }
+    }
+}
+
 pub(crate) struct Shell {
     args: GlobalArgs,
     progress: Arc<ProgressLine>,

@@ -61,8 +61,8 @@ pub struct Options {
     pub dry_run: bool,
     /// Back up what is overwritten even if it holds no edit of its own.
     pub back_up: bool,
-    /// Make [`save`] move the files that no index names to `.sync/removed/`, as [`unpack`] does.
-    pub sweep: bool,
+    /// Whether to move the files that no index names to `.sync/removed/`. Unless told, only [`unpack`] does.
+    pub sweep: Option<bool>,
 }
 
 /// What was written, or in a dry run would be.

@@ -13,6 +13,7 @@ use super::reading::Reading;
 use super::{Files, Written, codes, names};
 
 const REMOVED: &str = ".sync/removed";
+const MOST_BACKUPS_NAMED: usize = 5;
 const ATTRIBUTES_TEXT: &str = "\
 # A script is its exact text, so git must not convert line ends.
 * -text
@@ -142,7 +143,11 @@ pub(super) fn report_kept(root: &Path, kept: &[Kept], dry_run: bool, notes: &mut
     let mut folders: Vec<_> = replaced.iter().filter_map(folder_of).collect();
     folders.dedup();
     for folder in &folders {
-        let message = format!("a backup of each file that is replaced or deleted {verb} kept in {}", folder.display());
+        let inside = replaced.iter().filter(|(_, place)| place.starts_with(folder));
+        let paths: Vec<&str> = inside.map(|(path, _)| path.as_str()).collect();
+        let (named, others) = paths.split_at(paths.len().min(MOST_BACKUPS_NAMED));
+        let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        let message = format!("a backup of {}{more} {verb} kept in {}", named.join(", "), folder.display());
         notes.push(Diagnostic::warning(codes::CHANGES_BACKED_UP, message).in_file(root));
     }
     folders

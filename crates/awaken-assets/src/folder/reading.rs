@@ -83,7 +83,8 @@ impl Reading {
         }
         let project = self.project.as_ref().map_err(Error::clone)?;
         notes.extend(self.notes.iter().cloned());
-        let message = "no index names this file, so it is no part of the project; name it in one, or move it away";
+        let message =
+            "no index names this file, so it is no part of the project; add it with `awaken import`, or move it away";
         let stray = |path| Diagnostic::warning(codes::STRAY_FILE, message).in_file(self.disk.root().join(path));
         notes.extend(self.strays().map(stray));
         Ok(project)

@@ -31,7 +31,7 @@ pub fn unpack(
     let target = Target::open(root, options, context, &mut notes)?;
     let back_up =
         options.back_up || !target.is_vacant && holds_edits(file, &stored, &target.reading, options, context)?;
-    let plan = target.plan(&project, Some(file), Care { back_up, sweep: true }, context)?;
+    let plan = target.plan(&project, Some(file), Care { back_up, sweep: options.sweep.unwrap_or(true) }, context)?;
     target.apply(plan, options, context, notes)
 }
 
@@ -48,7 +48,7 @@ pub fn save(
     let project = Unpackable::of(project, context)?;
     let target = Target::open(folder.as_ref(), options, context, &mut notes)?;
     let back_up = options.back_up || target.reading.project.is_err();
-    let plan = target.plan(&project, None, Care { back_up, sweep: options.sweep }, context)?;
+    let plan = target.plan(&project, None, Care { back_up, sweep: options.sweep.unwrap_or(false) }, context)?;
     target.apply(plan, options, context, notes)
 }
 
@@ -66,7 +66,8 @@ pub fn write_both(
     let mut notes = pack::missing_references(project, root, context);
     let project = Unpackable::of(project, context)?;
     let target = Target::open(root, options, context, &mut notes)?;
-    let plan = target.plan(&project, Some(file), Care { back_up: true, sweep: false }, context)?;
+    let plan =
+        target.plan(&project, Some(file), Care { back_up: true, sweep: options.sweep.unwrap_or(false) }, context)?;
     // The file goes first: until the base follows, the two still count as both changed.
     let of_file = pack::write_file(file, &project.bytes, true, options, &mut notes)?;
     let outcome = target.apply(plan, options, context, notes)?;

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use awaken_assets::core::Result;
+use awaken_assets::core::{Error, Result, codes};
 use awaken_assets::folder::{self, State};
 
 use crate::git;
-use crate::project_folder::list_files;
+use crate::project_folder::{self, list_files};
 use crate::reply::Reply;
 use crate::shell::Shell;
 
@@ -21,7 +21,11 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(Args { file, dir }: Args, shell: &mut Shell) -> Result<Reply> {
-    let dir = dir.unwrap_or_else(|| folder::default_folder(&file));
+    let dir = project_folder::for_file(&file, dir)?;
+    if !file.exists() && folder::is_project_folder(&dir) {
+        let message = format!("there is no such file; `awaken pack \"{}\"` makes one of the folder", dir.display());
+        return Err(Error::new(codes::IO, message).in_file(file));
+    }
     shell.warn(git::unmerged_warning(&dir));
     let context = shell.context_for(&file)?;
     let comparison = shell.take(&file, folder::compare(&file, &dir, &context))?;

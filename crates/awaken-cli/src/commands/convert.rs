@@ -1,19 +1,17 @@
 //! `awaken convert`
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Context, Error, Json, Result};
 use awaken_assets::files::{self, WriteOptions, Written};
-use awaken_assets::is_project;
 use awaken_interop::{Export, ExportOptions};
 
-use crate::codes;
 use crate::formats::{Format, Input};
 use crate::opened::DryRun;
 use crate::reply::{Reply, path_json};
 use crate::shell::Shell;
+use crate::{codes, output};
 
 /// Convert between a project and glTF, bg2, Yugma or rig scenes
 #[derive(clap::Args)]
@@ -23,7 +21,7 @@ pub(crate) struct Args {
     /// A project, a scene or model in any format, a ship file, or a Yugma share link
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// The file to write; its extension picks the format. A project that it replaces is kept as OUT.bak
+    /// The file to write; its extension picks the format. What it replaces is kept as OUT.bak, unless that is a glTF file of ours
     #[arg(value_name = "OUT")]
     output: PathBuf,
     /// The scene or prefab to convert, in place of the open scene
@@ -81,30 +79,24 @@ fn as_link(argument: &Path, context: &Context) -> Option<Input> {
 
 /// The main file comes last, so that it never names a file that is not there yet.
 fn plan<'a>(export: &'a Export, stem: &str, args: &Args) -> Vec<Planned<'a>> {
-    let output = args.output.canonicalize().ok();
-    let is_input = output.is_some() && output == args.input.canonicalize().ok();
+    let replaces_our_own = is_our_gltf(&args.output) && !output::is_same(&args.output, &args.input);
     // Only a file that lies beside an earlier output, and is named after it, is ours. Any other is somebody's work.
-    let is_ours = |name: &str| output.is_some() && !is_input && name.starts_with(stem);
+    let is_ours = |name: &str| replaces_our_own && name.starts_with(stem);
     let beside = export.beside.iter().map(|(name, bytes)| Planned {
         path: args.output.with_file_name(name),
         bytes,
         back_up: !is_ours(name),
         makes_folder: name.contains('/'),
     });
-    let main = Planned {
-        path: args.output.clone(),
-        bytes: &export.main,
-        back_up: is_input || holds_project(&args.output),
-        makes_folder: false,
-    };
+    let main =
+        Planned { path: args.output.clone(), bytes: &export.main, back_up: !replaces_our_own, makes_folder: false };
     beside.chain([main]).collect()
 }
 
-fn holds_project(path: &Path) -> bool {
-    let mut start = Vec::new();
-    path.is_file()
-        && File::open(path).and_then(|file| file.take(12).read_to_end(&mut start)).is_ok()
-        && is_project(&start)
+/// Only glTF says what wrote it, and a modelling tool that saves the file puts its own name there.
+fn is_our_gltf(path: &Path) -> bool {
+    let start = String::from_utf8_lossy(&output::start_of(path)).replace(' ', "");
+    start.contains(r#""generator":"awaken""#)
 }
 
 impl Planned<'_> {

@@ -13,7 +13,7 @@ use crate::shell::Shell;
 
 /// List what was done between two versions of a project, folder, scene or content file (exit 1 if anything was)
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  awaken diff game.awaken.bak game.awaken")]
+#[command(after_help = "Example:\n  awaken diff old.awaken game.awaken")]
 pub(crate) struct Args {
     /// The older version
     #[arg(required_unless_present_any = ["outline", "git"])]

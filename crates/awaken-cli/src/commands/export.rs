@@ -7,10 +7,10 @@ use awaken_assets::core::{Error, Outcome, Result};
 use awaken_assets::{AssetId, Pattern, ProjectBundle, files};
 use awaken_content::{ContentFile, ContentKind, assemble_package};
 
-use crate::codes;
 use crate::opened::{DryRun, Opened};
 use crate::reply::{Reply, path_json};
 use crate::shell::Shell;
+use crate::{codes, output};
 
 /// Write one asset as its content file, or any selection with all that it needs as a package
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
 }
 
 fn output_kind(args: &Args) -> Result<ContentKind> {
-    if args.output.canonicalize().is_ok_and(|output| args.project.canonicalize().is_ok_and(|input| input == output)) {
+    if output::is_same(&args.output, &args.project) {
         return Err(Error::new(
             codes::USAGE,
             "this is the input, which would lose its other assets; pick another name",

@@ -98,19 +98,26 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     shell.warn(search.unreadable().iter().cloned());
     let imported = shell.take(&args.project, imported)?;
 
-    let mut reply = describe(&imported);
+    let mut reply = describe(&imported, args.save.write.dry_run);
     opened.save(&args.save, !imported.replaced.is_empty(), shell, &mut reply)?;
     Ok(reply)
 }
 
-fn describe(imported: &Imported) -> Reply {
+fn describe(imported: &Imported, dry_run: bool) -> Reply {
+    let verb = |plan, deed| if dry_run { plan } else { deed };
     let mut reply = Reply::for_edits();
     for (from, to) in &imported.renamed {
-        reply.line(format_args!("renamed {from} to {to}"));
+        reply.line(format_args!("{} {from} to {to}", verb("would rename", "renamed")));
     }
     let Imported { added, replaced, kept, unresolved, identical, .. } = imported;
-    for (key, assets) in [("added", added), ("replaced", replaced), ("kept", kept), ("unresolved", unresolved)] {
-        assets.iter().for_each(|asset| reply.line(format_args!("{key} {asset}")));
+    let lists = [
+        ("would add", "added", added),
+        ("would replace", "replaced", replaced),
+        ("would keep", "kept", kept),
+        ("unresolved", "unresolved", unresolved),
+    ];
+    for (plan, key, assets) in lists {
+        assets.iter().for_each(|asset| reply.line(format_args!("{} {asset}", verb(plan, key))));
         reply.set_list(key, assets);
     }
     if !identical.is_empty() {

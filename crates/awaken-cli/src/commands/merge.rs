@@ -13,7 +13,7 @@ use super::diff::{context_near, read, read_present};
 use crate::opened::InPlace;
 use crate::reply::Reply;
 use crate::shell::Shell;
-use crate::{codes, project_folder};
+use crate::{codes, output, project_folder};
 
 /// Merge what two sides did to a project, folder, scene or content file, into OURS (exit 1 on a conflict)
 #[derive(clap::Args)]
@@ -78,9 +78,8 @@ fn merge(args: &Args, shell: &mut Shell) -> Result<Reply> {
     let (ours, theirs) = (read_present(&args.ours, &context, shell)?, read_present(&args.theirs, &context, shell)?);
     let merged = shell.take(name, awaken_diff::merge(&base, &ours, &theirs, &args.choices.options(), &context))?;
 
-    let target = args.place.output.as_ref().unwrap_or(&args.ours);
-    let mut how = args.place.write.options();
-    how.back_up = args.place.output.is_none() && args.git.is_none();
+    let (target, mut how) = args.place.target(&args.ours, args.git.is_none());
+    how.back_up |= args.git.is_none() && [&args.base, &args.theirs].iter().any(|input| output::is_same(target, input));
     let as_folder = target.is_dir() || (args.ours.is_dir() && !target.exists() && target.extension().is_none());
     let written = write(&merged.result, target, as_folder, how, &context, shell)?;
 
@@ -113,7 +112,10 @@ fn write(
         Version::Project(project) if as_folder => project_folder::save(project, target, how, context),
         Version::Project(project) => project.save_with(target, how, context).map(Into::into),
         _ if as_folder => Err(Error::new(codes::USAGE, "only a project can be written to a folder; name a file")),
-        _ => files::write_with(target, how, |out| Ok(out.write_all(&version.encode()?)?)).map(Into::into),
+        _ => version.encode().and_then(|file| {
+            output::check_keeps_projects(target, &file)?;
+            files::write_with(target, how, |out| Ok(out.write_all(&file)?)).map(Into::into)
+        }),
     };
     shell.take(target, written)
 }

@@ -7,17 +7,17 @@ use awaken_assets::core::{
 };
 use awaken_assets::{PROJECT_VERSION, encode_project_v3, files};
 
-use crate::codes;
 use crate::formats::Input;
 use crate::opened::{InPlace, Opened};
 use crate::reply::{Reply, path_json};
 use crate::shell::Shell;
+use crate::{codes, output};
 
 const EARLIER_VERSION: u32 = 3;
 
 /// Bring projects or loose scenes to the current version
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  awaken migrate old.awaken -o game.awaken")]
+#[command(after_help = "Example:\n  awaken migrate old.awaken -o new.awaken")]
 pub(crate) struct Args {
     /// Projects, project folders or scene files. One that is migrated in place is kept as FILE.bak
     #[arg(required = true, value_name = "FILE")]
@@ -144,9 +144,8 @@ impl Migration {
         match &self.result {
             Converted::Project(opened) => opened.save(args, false, shell, reply).map(drop),
             Converted::File(bytes) => {
-                let target = args.output.as_deref().unwrap_or(&self.path);
-                let mut options = args.write.options();
-                options.back_up = args.output.is_none();
+                let (target, options) = args.target(&self.path, true);
+                output::check_keeps_projects(target, bytes)?;
                 let written = files::write_with(target, options, |out| Ok(out.write_all(bytes)?))?;
                 args.write.tell(reply, target, &written);
                 Ok(())

@@ -5,12 +5,13 @@ mod unmerged;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use awaken_assets::core::Result;
+use awaken_assets::core::{Error, Result};
 use awaken_diff::{Conflict, MergeOptions, Side};
 use unmerged::Unmerged;
 
 use super::diff::context_near;
 use super::merge::conflicts::{self, Choices};
+use crate::codes;
 use crate::opened::DryRun;
 use crate::reply::Reply;
 use crate::shell::Shell;
@@ -42,6 +43,11 @@ pub(super) fn run(Args { file, choices, write }: Args, shell: &mut Shell) -> Res
         (merged.result.encode().ok()? == *unmerged.present).then_some((options.take, merged.conflicts.is_empty()))
     };
     let earlier = unmerged.earlier_choices().into_iter().chain([MergeOptions::default()]).find_map(made_present);
+    if earlier.is_none() && unmerged.has_later_work {
+        let message =
+            "it has changed since the merge was committed, and would lose that; `git stash -u` the changes first";
+        return Err(Error::new(codes::GIT, message).in_file(file));
+    }
     let mut how = write.options();
     how.back_up = earlier.is_none() && !unmerged.is_untouched;
 

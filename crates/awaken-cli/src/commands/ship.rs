@@ -1,21 +1,20 @@
 //! `awaken ship`
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use awaken_assets::core::{Error, Json, Result, Severity};
+use awaken_assets::core::{Context, Error, Json, Result, Severity};
 use awaken_assets::ship::{self, ShipFormat, Shipped, TextureFormat};
 use awaken_assets::typescript::TypeScriptCompiler;
-use awaken_assets::{AssetId, Pattern, SceneFile, ShipOptions, Table, files, folder, is_project};
+use awaken_assets::{AssetId, Pattern, SceneFile, ShipOptions, Table, files};
 
 use super::deps::list_by_table;
-use crate::codes;
+use crate::formats::Input;
 use crate::opened::{DryRun, Opened};
 use crate::reply::{Reply, path_json};
 use crate::shell::Shell;
 use crate::text::{count, size};
+use crate::{codes, output, project_folder};
 
 /// Export the game as one file for the player, and say what was left out
 #[derive(clap::Args)]
@@ -89,7 +88,8 @@ fn parse_size(text: &str) -> Result<u64, String> {
 
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let Opened { project, context, .. } = Opened::open(&args.project, shell)?;
-    check_output(&args.output)?;
+    check_output(&args.output, &context)?;
+    shell.warn(project_folder::behind_warning(&args.project, &context));
     let mut options = args.selection.into_options();
     options.compiler = Some(Arc::new(TypeScriptCompiler::default()));
     options.float_meshes = args.float_meshes;
@@ -120,17 +120,20 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     Ok(reply)
 }
 
-/// A ship file cannot stand in for a project, so it must never replace one, or a file of an unpacked one.
-fn check_output(output: &Path) -> Result<()> {
+/// A ship file cannot stand in for what it was made from, so it never replaces a project, a part of one, or a scene.
+fn check_output(output: &Path, context: &Context) -> Result<()> {
     let Some(old) = output.canonicalize().ok().filter(|old| old.is_file()) else { return Ok(()) };
-    let mut start = Vec::new();
-    _ = File::open(&old).and_then(|file| file.take(4).read_to_end(&mut start));
-    let is_of_folder = old.ancestors().any(folder::is_project_folder) && !SceneFile::sniff(&files::read(&old)?);
-    if is_project(&start) || is_of_folder {
-        let message = "this is a project, or a part of one, which a ship file must not replace; choose another output";
-        return Err(Error::new(codes::FILE_EXISTS, message).in_file(output));
+    if SceneFile::sniff(&output::start_of(&old)) {
+        return Ok(());
     }
-    Ok(())
+    let what = match Input::read(&old, &Context::default())?.format(context).map(|format| format.name) {
+        Ok("ship") => return Ok(()),
+        _ if project_folder::holding(&old).is_some() => "a part of a project".to_owned(),
+        Ok(other) => format!("a {other} file"),
+        Err(_) => return Ok(()),
+    };
+    let message = format!("this is {what}, which a ship file must not replace; choose another output");
+    Err(Error::new(codes::FILE_EXISTS, message).in_file(output))
 }
 
 fn summary(Shipped { file, left_out, .. }: &Shipped, bytes: u64) -> Reply {

@@ -9,7 +9,7 @@ use awaken_diff::merge_projects;
 use super::merge::conflicts::{self, Choices};
 use crate::git;
 use crate::opened::DryRun;
-use crate::project_folder::list_files;
+use crate::project_folder::{self, list_files};
 use crate::reply::Reply;
 use crate::shell::Shell;
 
@@ -30,10 +30,11 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(Args { file, dir, choices, write }: Args, shell: &mut Shell) -> Result<Reply> {
-    let dir = dir.unwrap_or_else(|| folder::default_folder(&file));
+    let dir = project_folder::for_file(&file, dir)?;
     shell.warn(git::unmerged_warning(&dir));
     let mut options = Options::default();
-    options.dry_run = write.dry_run;
+    // A file that no index names yet may be work in progress.
+    (options.dry_run, options.sweep) = (write.dry_run, Some(false));
     let sides = Sides { context: shell.context_for(&file)?, file, dir, options };
 
     let has_folder = folder::is_project_folder(&sides.dir);
@@ -42,6 +43,10 @@ pub(super) fn run(Args { file, dir, choices, write }: Args, shell: &mut Shell) -
     let comparison = comparison.map(|compared| compared.map_err(|error| error.in_file(&sides.file))).transpose()?;
     let state = comparison.as_ref().map_or(if has_folder { State::Folder } else { State::File }, |it| it.value.state);
     let files = comparison.as_ref().map(|it| it.value.files.clone());
+    if matches!(state, State::Same | State::File) {
+        let notes = comparison.iter().flat_map(|it| &it.diagnostics);
+        shell.warn(notes.filter(|note| note.code == folder::codes::STRAY_FILE).cloned());
+    }
 
     let (mut reply, written) = match comparison.filter(|_| state == State::Both) {
         Some(comparison) => {

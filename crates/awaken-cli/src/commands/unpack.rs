@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use awaken_assets::core::Result;
 use awaken_assets::folder;
 
-use crate::project_folder::{Overwrite, list_files, reply_of};
+use crate::project_folder::{self, Overwrite, list_files, reply_of};
 use crate::reply::Reply;
 use crate::shell::Shell;
 use crate::text::count;
@@ -23,7 +23,7 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(Args { file, dir, how }: Args, shell: &mut Shell) -> Result<Reply> {
-    let dir = dir.unwrap_or_else(|| folder::default_folder(&file));
+    let dir = project_folder::for_file(&file, dir)?;
     let context = shell.context_for(&file)?;
     let done = shell.take(&file, folder::unpack(&file, &dir, &how.options(), &context))?;
     let mut reply = reply_of(&file, &dir, &done);

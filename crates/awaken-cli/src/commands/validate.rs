@@ -1,10 +1,12 @@
 //! `awaken validate`
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use awaken_assets::core::{Diagnostic, Json, Result, Severity};
+use awaken_assets::core::{Diagnostic, Json, Result, Severity, did_you_mean};
 
+use crate::codes;
 use crate::formats::Input;
 use crate::reply::{Reply, finding_json};
 use crate::shell::{Shell, finding_line, is_coloured};
@@ -26,10 +28,11 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
-    let (mut reply, mut all) = (Reply::default(), Vec::new());
+    let (mut reply, mut all, mut unmet) = (Reply::default(), Vec::new(), args.ignore.clone());
     for file in &args.files {
         match findings_of(file, shell) {
             Ok(mut findings) => {
+                unmet.retain(|code| findings.iter().all(|found| code != found.code.name()));
                 findings.retain(|found| !args.ignore.iter().any(|code| code == found.code.name()));
                 tell(&mut reply, file, &findings);
                 all.append(&mut findings);
@@ -39,10 +42,17 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
             Err(error) => reply.failure = Some(error),
         }
     }
+    shell.warn(unmet.iter().filter_map(|code| slip_in(code, &all)));
     let least_failing = if args.strict { Severity::Warning } else { Severity::Error };
     reply.has_findings = all.iter().any(|found| found.severity >= least_failing);
     reply.set("findings", Json::array(all.iter().map(finding_json)));
     Ok(reply)
+}
+
+/// A warning if `ignored` is nearly the code of a finding that was not left out.
+fn slip_in(ignored: &str, findings: &[Diagnostic]) -> Option<Diagnostic> {
+    let hint = did_you_mean(ignored, findings.iter().map(|found| found.code.name()).collect::<BTreeSet<_>>());
+    (!hint.is_empty()).then(|| Diagnostic::warning(codes::USAGE, format!("--ignore {ignored} left nothing out{hint}")))
 }
 
 /// Fails only where there is nothing to judge. Whatever is wrong with the bytes is a finding.

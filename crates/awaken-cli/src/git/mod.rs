@@ -73,8 +73,8 @@ pub(crate) fn unmerged_warning(folder: &Path) -> Option<Diagnostic> {
     let listed = Git::in_folder(folder).text(&["ls-files", "--unmerged", "-z"]).ok()?;
     let (_, file) = listed.split('\0').next()?.split_once('\t')?;
     let message = format!(
-        "git has an open conflict in {file}, so the other side's work may be missing; run `awaken resolve` on this \
-         folder, and then `git add`"
+        "git has an open conflict in {file}, so the other side's work may be missing; run `awaken resolve` on that \
+         file, and then `git add`"
     );
     Some(Diagnostic::warning(codes::GIT, message).in_file(folder))
 }

@@ -8,6 +8,7 @@ mod convert;
 mod faults;
 mod folder;
 mod git;
+mod overwriting;
 mod project;
 mod report;
 mod rig;

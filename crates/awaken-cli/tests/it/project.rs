@@ -129,3 +129,22 @@ fn every_command_has_an_example_and_completes() {
         assert!(completions.contains(&format!("-a \"{command}\"")), "{command}");
     }
 }
+
+#[test]
+fn a_save_that_drops_a_repeated_key_keeps_a_backup() {
+    let sandbox = Sandbox::new();
+    let json = br#"{"materials":{"a":{"name":"first"},"a":{"name":"last"},"b":{}}}"#;
+    let file = [b"AWKN\x0f\0\0\0", &(json.len() as u32).to_le_bytes()[..], json].concat();
+    sandbox.write("game.awaken", &file);
+    sandbox.awaken(&["rename", "game.awaken", "materials:b", "c"]).exits(0).complains("a save may drop the other");
+    assert_eq!(sandbox.read("game.awaken.bak"), file);
+}
+
+#[test]
+fn a_slip_in_the_arguments_is_an_error_in_json_too() {
+    let sandbox = Sandbox::with_demo();
+    assert_eq!(sandbox.awaken(&["ship", "--json"]).exits(2).json()["error"]["code"], "usage");
+    let ignoring = |code| sandbox.awaken(&["validate", "game.awaken", "--ignore", code, "--json"]).exits(0).json();
+    assert_eq!(ignoring("unknown-component")["warnings"], json!([]));
+    assert!(ignoring("unknown-componnet")["warnings"][0]["message"].as_str().unwrap().contains("did you mean"));
+}

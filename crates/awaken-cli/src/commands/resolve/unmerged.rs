@@ -23,6 +23,8 @@ pub(super) struct Unmerged {
     pub(super) present: Bytes,
     /// Whether that is one of the three versions, which git keeps anyway.
     pub(super) is_untouched: bool,
+    /// Whether the merge is committed, and the work tree has changed since.
+    pub(super) has_later_work: bool,
     /// Where the choices for these three versions are kept.
     choices_file: PathBuf,
 }
@@ -68,6 +70,7 @@ impl Unmerged {
             versions: [base?, ours?, theirs?],
             names: side_names(&git, Revisions::in_progress(&git).as_ref()),
             is_untouched: stages.contains(&present),
+            has_later_work: false,
             present,
             choices_file: choices_file(&git, hashes)?,
         })
@@ -77,7 +80,9 @@ impl Unmerged {
     fn folder(path: &Path, context: &Context) -> Result<Unmerged> {
         let git = Git::in_folder(path);
         git.text(&["rev-parse", "--show-cdup"])?;
-        let Some(commits) = Revisions::in_progress(&git).or_else(|| Revisions::of_last_merge(&git)) else {
+        let stopped = Revisions::in_progress(&git);
+        let has_later_work = stopped.is_none() && !git.text(&["status", "--porcelain", "--", "."])?.is_empty();
+        let Some(commits) = stopped.or_else(|| Revisions::of_last_merge(&git)) else {
             let message = "no merge or rebase has stopped, and the last commit is not a merge; name a file instead";
             return Err(Error::new(codes::GIT, message));
         };
@@ -88,6 +93,7 @@ impl Unmerged {
             names: side_names(&git, Some(&commits)),
             present: present.unwrap_or_default().into(),
             is_untouched: false,
+            has_later_work,
             choices_file: choices_file(&git, [commits.base.as_deref(), Some(&commits.ours), Some(&commits.theirs)])?,
         })
     }

@@ -76,7 +76,10 @@ fn a_path_of_the_wrong_kind_is_explained() {
     let sandbox = unpacked();
     sandbox.awaken(&["pack", "game.awaken"]).exits(2).complains("game.awaken: this is a file");
     sandbox.awaken(&["pack", "gmae"]).exits(2).complains("gmae: there is no such folder");
-    sandbox.awaken(&["unpack", "game"]).exits(2).complains("name a file");
+    for command in ["unpack", "check", "sync"] {
+        sandbox.awaken(&[command, "game"]).exits(2).complains("name a file, such as game.awaken");
+    }
+    sandbox.awaken(&["check", "game.old"]).exits(2).complains("`awaken pack \"game\"`");
     sandbox.awaken(&["unpack", "game.awaken", "game.awaken"]).exits(2).complains("this is a file");
     assert_eq!(sandbox.names(), ["game", "game.awaken"]);
 }

@@ -63,3 +63,22 @@ fn a_reference_that_the_folder_left_missing_is_warned_of() {
     );
     sandbox.awaken(&["sync", "game.awaken"]).exits(0).complains("warning[missing-asset]").complains("materials:slate");
 }
+
+#[test]
+fn a_file_that_no_index_names_stays_with_a_warning() {
+    let sandbox = unpacked();
+    sandbox.write("game/scripts/Enemy.ts", "export {}");
+    sandbox.awaken(&["sync", "game.awaken"]).exits(0).prints("agree").complains("awaken import");
+    set(&sandbox, "game.awaken", SUN, 4);
+    sandbox.awaken(&["sync", "game.awaken"]).exits(0).prints("unpacked").complains("Enemy.ts");
+    assert_eq!(sandbox.read_text("game/scripts/Enemy.ts"), "export {}");
+}
+
+#[test]
+fn ship_warns_of_a_file_that_is_behind_its_folder() {
+    let sandbox = unpacked();
+    sandbox.awaken(&["ship", "game.awaken", "--strict"]).exits(0);
+    set(&sandbox, "game", SUN, 4);
+    sandbox.awaken(&["ship", "game.awaken", "--strict"]).exits(2).complains("warning[file-behind]");
+    sandbox.awaken(&["ship", "game", "--strict"]).exits(0);
+}

@@ -109,3 +109,14 @@ fn an_asset_that_one_side_deleted_and_the_other_edited_is_settled_with_its_index
 fn a_folder_with_no_merge_to_resolve_is_refused() {
     resolve(&repository(GAME), &[GAME]).exits(2).complains("no merge or rebase has stopped");
 }
+
+#[test]
+fn work_done_after_a_committed_merge_is_not_undone() {
+    let sandbox = repository(GAME);
+    diverge(&sandbox, || remove(&sandbox, "sounds:gong"), || remove(&sandbox, "materials:chalk"));
+    git(&sandbox, &["merge", "other"]);
+    resolve(&sandbox, &[GAME]).exits(0);
+    sandbox.write("my game/scripts/Score.ts", "// new work");
+    resolve(&sandbox, &[GAME]).exits(2).complains("git stash");
+    assert_eq!(sandbox.read_text("my game/scripts/Score.ts"), "// new work");
+}

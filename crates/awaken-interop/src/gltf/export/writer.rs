@@ -179,6 +179,10 @@ impl Writer {
         self.root.scene = Some(Index::new(0));
         self.root.extensions_used = self.extensions.iter().cloned().collect();
         let mut json: Json = self.root.to_string().map_err(not_json)?.parse()?;
+        // So that the first bytes say what wrote the file.
+        if let Some((asset, members)) = json.remove("asset").zip(json.as_object_mut()) {
+            members.insert_at(0, "asset", asset);
+        }
         let lists = [
             ("scenes", Ok(Json::array([scene.to_json()?]))),
             ("nodes", self.nodes.to_json()),
