@@ -21,7 +21,8 @@ use clap::Parser;
 use crate::commands::Command;
 use crate::shell::{GlobalArgs, Shell};
 
-/// It asks for huge pages, and most of a large save is spent touching fresh memory.
+/// Migrating and merging make many small values on every thread. Huge pages are off: in a virtual machine, the first
+/// touch of one can cost more than it saves.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

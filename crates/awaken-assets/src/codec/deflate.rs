@@ -11,6 +11,8 @@ use crate::codes;
 /// zlib's default.
 const LEVEL: i32 = 6;
 const WINDOW_BITS: u8 = 15;
+/// Stays in the cache.
+const PIECE_BYTES: usize = 256 << 10;
 /// No DEFLATE stream expands by more.
 const MOST_EXPANSION: usize = 1032;
 
@@ -33,22 +35,35 @@ pub(crate) fn inflate(stream: &[u8], declared_size: usize) -> Result<Vec<u8>> {
     Err(Error::new(codes::BAD_IMAGE, "the DEFLATE stream is damaged or cut short; import the asset again"))
 }
 
-/// Refuses a zlib stream, given in parts, that expands past `declared_size`. It keeps none of the output.
-pub(crate) fn check_expansion<'a>(parts: impl Iterator<Item = &'a [u8]>, declared_size: usize) -> Result<()> {
-    let (mut state, mut scratch) = (Inflate::new(true, WINDOW_BITS), vec![0; 64 << 10]);
-    for part in parts {
-        let start = state.total_in();
-        while let Some(rest @ [_, ..]) = part.get((state.total_in() - start) as usize..) {
-            let status = state.decompress(rest, &mut scratch, InflateFlush::NoFlush);
-            if state.total_out() > declared_size as u64 {
-                return Err(past_declared_size(declared_size));
-            }
+/// Expands a zlib stream, given in parts, piece by piece while `take` accepts them. Says whether it reached a sound end
+/// with nothing after it.
+pub(crate) fn stream<'a>(parts: impl Iterator<Item = &'a [u8]>, mut take: impl FnMut(&[u8]) -> bool) -> bool {
+    let (mut state, mut piece) = (Inflate::new(true, WINDOW_BITS), vec![0; PIECE_BYTES]);
+    let mut status = Ok(Status::Ok);
+    for mut part in parts {
+        while !part.is_empty() {
             if status != Ok(Status::Ok) {
-                return Ok(());
+                return false;
+            }
+            let (read, made) = (state.total_in(), state.total_out());
+            status = state.decompress(part, &mut piece, InflateFlush::NoFlush);
+            part = &part[(state.total_in() - read) as usize..];
+            if !take(&piece[..(state.total_out() - made) as usize]) {
+                return false;
             }
         }
     }
-    Ok(())
+    status == Ok(Status::StreamEnd)
+}
+
+/// Refuses a zlib stream, given in parts, that expands past `declared_size`. It keeps none of the output.
+pub(crate) fn check_expansion<'a>(parts: impl Iterator<Item = &'a [u8]>, declared_size: usize) -> Result<()> {
+    let mut size = 0;
+    stream(parts, |piece| {
+        size += piece.len();
+        size <= declared_size
+    });
+    if size > declared_size { Err(past_declared_size(declared_size)) } else { Ok(()) }
 }
 
 /// The image decoders abort when they cannot allocate, so we ask first.

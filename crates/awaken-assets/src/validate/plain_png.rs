@@ -5,13 +5,9 @@
 //!
 //! Invariant: what passes here decodes. What does not pass is not judged; the real decoder does that.
 
-use fdeflate::Decompressor;
-
+use crate::codec::deflate;
 use crate::codec::png::{SIGNATURE, chunks};
 
-/// How far back a DEFLATE stream can refer.
-const HISTORY: usize = 32 << 10;
-const WINDOW: usize = 8 * HISTORY;
 const LAST_FILTER: u8 = 4;
 /// Eight bits a sample, RGBA, DEFLATE, adaptive filters, not interlaced.
 const PLAIN: [u8; 5] = [8, 6, 0, 0, 0];
@@ -43,23 +39,7 @@ struct Rows {
 impl Rows {
     /// Whether the zlib stream in `parts` holds exactly these rows, each with a filter that exists.
     fn are_in<'a>(mut self, parts: impl Iterator<Item = &'a [u8]>) -> bool {
-        let (mut stream, mut window, mut filled) = (Decompressor::new(), vec![0; WINDOW], 0);
-        // As the decoder does: the chunks' checksums cover the same.
-        stream.ignore_adler32();
-        for mut part in parts {
-            while !part.is_empty() || filled == WINDOW {
-                if filled == WINDOW {
-                    window.copy_within(WINDOW - HISTORY.., 0);
-                    filled = HISTORY;
-                }
-                let Ok((read, made)) = stream.read(part, &mut window, filled, false) else { return false };
-                if (read, made) == (0, 0) && !part.is_empty() || !self.take(&window[filled..filled + made]) {
-                    return false;
-                }
-                (part, filled) = (&part[read..], filled + made);
-            }
-        }
-        stream.is_done() && self.length.checked_mul(self.count) == Some(self.bytes_seen)
+        deflate::stream(parts, |piece| self.take(piece)) && self.length.checked_mul(self.count) == Some(self.bytes_seen)
     }
 
     /// Whether the next bytes can belong to the rows.
@@ -97,7 +77,7 @@ mod tests {
     }
 
     #[test]
-    fn rows_are_followed_across_windows_and_chunks() {
+    fn rows_are_followed_across_pieces_and_chunks() {
         let mut rows = rows(300, 500);
         assert!(is_sound(&png(300, 500, &deflate(&rows).unwrap()), 300, 500));
         for height in [499, 501] {

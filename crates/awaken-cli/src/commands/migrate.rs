@@ -84,6 +84,8 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
         ])
     };
     reply.set("files", Json::array(migrations.iter().map(entry)));
+    // The process ends next, and freeing a large scene value by value would add a tenth to its time.
+    std::mem::forget(migrations);
     Ok(reply)
 }
 
