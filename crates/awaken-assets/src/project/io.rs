@@ -74,11 +74,10 @@ fn upgraded(root: Json, version: u32, context: &Context) -> Result<Outcome<Proje
     diagnostics.extend(Table::ALL.iter().filter_map(|&table| unrecognised_in(&document, table)));
     diagnostics.extend(open_scene::stored_twice(&document));
     let project = ProjectBundle {
-        document,
         stored_version: version,
         as_stored: changed.then_some(stored),
-        pinned: None,
         blocked,
+        ..ProjectBundle::of(document)
     };
     Ok(Outcome::new(project, diagnostics))
 }

@@ -8,6 +8,7 @@ mod legacy;
 mod open_scene;
 mod upgrade;
 
+use std::collections::BTreeSet;
 use std::ops::Deref;
 
 use awaken_core::json::Place;
@@ -35,6 +36,8 @@ pub struct ProjectBundle {
     as_stored: Option<Document>,
     pinned: Option<Pinned>,
     blocked: Vec<upgrade::Blocked>,
+    /// The tables that are known to hold only records that we recognise, so that many inserts check once.
+    accepting: BTreeSet<Table>,
 }
 
 impl Deref for ProjectBundle {
@@ -65,7 +68,8 @@ impl ProjectBundle {
     }
 
     fn of(document: Document) -> ProjectBundle {
-        ProjectBundle { document, stored_version: PROJECT_VERSION, as_stored: None, pinned: None, blocked: Vec::new() }
+        let (as_stored, pinned, blocked, accepting) = Default::default();
+        ProjectBundle { document, stored_version: PROJECT_VERSION, as_stored, pinned, blocked, accepting }
     }
 
     pub(crate) fn with_pinned(self, pinned: Option<Pinned>) -> ProjectBundle {
@@ -100,8 +104,9 @@ impl ProjectBundle {
     /// [`set_record`](Self::set_record) does not ask.
     pub fn insert<T: Asset>(&mut self, id: &str, value: &T) -> Result<Vec<Diagnostic>> {
         let asset = AssetId::new(T::TABLE, id);
-        if self.record(&asset).is_none_or(|old| !T::TABLE.recognises(old)) {
+        if !self.accepting.contains(&T::TABLE) && self.record(&asset).is_none_or(|old| !T::TABLE.recognises(old)) {
             self.check_accepts(T::TABLE)?;
+            self.accepting.insert(T::TABLE);
         }
         let pointer = self.pointer_to(&asset);
         let encoded =
@@ -138,6 +143,9 @@ impl ProjectBundle {
         let stated = record.get("id").map(|id| id.as_str().is_some_and(|id| id == asset.id));
         if states_its_id && stated == Some(false) {
             record.set("id", asset.id.as_str());
+        }
+        if !asset.table.recognises(record.view()) {
+            self.accepting.remove(&asset.table);
         }
         self.document.put_record(asset, record)
     }
@@ -197,6 +205,7 @@ impl ProjectBundle {
 
     /// Sets a top-level key. [`Bytes`](awaken_core::Bytes) in the value are saved as spans.
     pub fn set_setting(&mut self, key: &str, value: Json) {
+        self.accepting.retain(|table| table.key() != key);
         self.document.root.set(key, value);
     }
 }

@@ -264,3 +264,18 @@ fn assets_are_found_by_name() {
     assert_eq!(game.select(&"*:w*d".into()).unwrap().len(), 2);
     assert_eq!(game.select(&"sounds:*".into()).unwrap_err().kind(), core_codes::NOT_FOUND);
 }
+
+#[test]
+fn a_table_stops_taking_our_records_once_it_has_a_foreign_one() {
+    let foreign = || Json::object([("bytes", 1.into())]);
+    let changes: [&dyn Fn(&mut ProjectBundle); 2] =
+        [&|game| game.set_record(&AssetId::new(Table::Sounds, "theirs"), foreign()).unwrap(), &|game| {
+            game.set_setting("sounds", Json::object([("theirs", foreign())]))
+        }];
+    for change in changes {
+        let mut game = ProjectBundle::new();
+        game.insert("first", &Sound::default()).unwrap();
+        change(&mut game);
+        assert_eq!(game.insert("second", &Sound::default()).unwrap_err().kind(), codes::UNRECOGNISED_RECORD);
+    }
+}
