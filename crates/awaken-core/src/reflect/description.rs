@@ -120,6 +120,12 @@ fn needed<T>(value: Option<T>, key: &str) -> Result<T> {
 
 fn read_field(json: JsonRef<'_>) -> Result<FieldSpec> {
     let field = read_strictly::<FieldDescription>(json)?;
+    for (key, owner) in [("kind", "asset"), ("values", "enum"), ("of", "list"), ("fields", "record")] {
+        if json.get(key).is_some_and(|value| !value.is_null()) && field.type_name.as_str() != owner {
+            let message = format!("{key:?} is only for the type {owner}; change the type, or remove it");
+            return Err(Error::new(codes::BAD_DESCRIPTION, message).at(Place::ROOT.key(key)));
+        }
+    }
     let (field_type, usual_default) = match field.type_name {
         TypeName::Bool => type_and_default::<bool>()?,
         TypeName::Number => type_and_default::<f64>()?,

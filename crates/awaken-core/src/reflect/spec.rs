@@ -69,7 +69,10 @@ impl FieldType {
     fn name_assets_of(&mut self, table: &str) {
         match self {
             FieldType::String => *self = FieldType::Asset(table.to_owned()),
-            FieldType::Optional(inner) | FieldType::List(inner) | FieldType::Map(inner) => inner.name_assets_of(table),
+            FieldType::Optional(inner)
+            | FieldType::List(inner)
+            | FieldType::Tuple(inner, _)
+            | FieldType::Map(inner) => inner.name_assets_of(table),
             _ => {}
         }
     }

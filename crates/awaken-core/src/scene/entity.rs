@@ -10,6 +10,8 @@ use crate::{Component, Field, FieldSpec, FieldType, Json, JsonRef, Record, Regis
 
 /// Names an entity: in a [`Scene`](crate::Scene) it is the saved id, and in a [`World`](crate::World) a handle that
 /// is never used for another entity.
+///
+/// In a component, hold it as `Option<Entity>`, in a list too: a reference to a despawned entity is saved as null.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Entity(i64);
 

@@ -6,6 +6,7 @@ use crate::{Component, Entity, Error, Json, JsonRef, Result, codes};
 impl World {
     /// An entity's component, if it has it. A field of the wrong type is an error.
     pub fn get<C: Component>(&self, entity: Entity) -> Result<Option<C>> {
+        self.check_holds_handles::<C>(entity)?;
         self.slot(entity)?.data.get().map_err(|error| located(error, entity))
     }
 
@@ -40,7 +41,8 @@ impl World {
         Ok(self.slot(entity)?.data.component(name))
     }
 
-    /// Sets the data of a component by name. Its entity references are handles.
+    /// Sets the data of a component by name. If the component is registered, its entity references are handles; if not,
+    /// a save leaves its numbers as they are.
     pub fn set_component(&mut self, entity: Entity, name: &str, data: Json) -> Result<()> {
         self.slot_mut(entity).map(|slot| slot.data.set_component(name, data))
     }
@@ -50,18 +52,21 @@ impl World {
         Ok(self.slot_mut(entity)?.data.remove_component(name))
     }
 
-    /// Learns `C`, so that a save renumbers its references. That is wrong only if saved ids are already stored under
-    /// its name and differ from the handles.
+    /// Learns `C`, so that a save renumbers its references.
     fn require_registered<C: Component>(&mut self) -> Result<()> {
-        if self.registry.fields(C::NAME).is_some() {
-            return Ok(());
+        if self.registry.fields(C::NAME).is_none() {
+            self.entities().try_for_each(|entity| self.check_holds_handles::<C>(entity))?;
+            self.registry.register::<C>();
         }
-        let keeps_its_id = |entity: Entity| self.loaded_ids.get(entity.id() as usize) == Some(&Some(entity));
-        let ids_are_handles = (0..self.loaded_ids.len()).map(Entity::from_index).all(keeps_its_id);
-        let holds_saved_ids = self
-            .live_slots()
-            .any(|(entity, slot)| slot.data.component(C::NAME).is_some() && !(ids_are_handles && keeps_its_id(entity)));
-        if holds_saved_ids && C::fields().iter().any(|spec| spec.field_type.holds_entities()) {
+        Ok(())
+    }
+
+    /// A component that was not registered when it was loaded still holds saved ids, which may differ from the handles.
+    fn check_holds_handles<C: Component>(&self, entity: Entity) -> Result<()> {
+        let is_in_doubt = (self.was_renumbered || !self.has_its_loaded_id(entity))
+            && self.registry.fields(C::NAME).is_none()
+            && C::fields().iter().any(|spec| spec.field_type.holds_entities());
+        if is_in_doubt && self.slot(entity)?.data.component(C::NAME).is_some() {
             let message = format!(
                 "{} was not registered when its entities were loaded, so its entity references are not handles; \
                  register it in the Context given to World::load_with",
@@ -69,7 +74,6 @@ impl World {
             );
             return Err(Error::new(codes::UNKNOWN_COMPONENT, message));
         }
-        self.registry.register::<C>();
         Ok(())
     }
 }

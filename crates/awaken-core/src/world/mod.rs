@@ -22,6 +22,9 @@ pub struct World {
     slots: Vec<Option<Slot>>,
     /// The id in the loaded scene of each of the first slots.
     loaded_ids: Vec<Option<Entity>>,
+    /// Whether some loaded entity's handle is not its id.
+    was_renumbered: bool,
+    despawned: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -40,12 +43,12 @@ impl World {
 
     /// How many entities it has.
     pub fn len(&self) -> usize {
-        self.entities().count()
+        self.slots.len() - self.despawned
     }
 
     /// Whether it has no entities.
     pub fn is_empty(&self) -> bool {
-        self.entities().next().is_none()
+        self.len() == 0
     }
 
     /// Whether the entity is still there.
@@ -82,6 +85,7 @@ impl World {
         let mut pending = vec![entity];
         while let Some(next) = pending.pop() {
             pending.extend(self.slots[next.id() as usize].take().into_iter().flat_map(|slot| slot.children));
+            self.despawned += 1;
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use super::{Slot, World};
 use crate::json::{Kind, Place};
 use crate::scene::dangling;
 use crate::{Context, Diagnostic, Entity, Hierarchy, Outcome, Registry, Result, Scene, SceneEntity, Severity};
-use crate::{Field, FieldType, codes, migrate_scene};
+use crate::{Error, Field, FieldType, codes, migrate_scene};
 
 impl World {
     /// Loads a scene of any version with the built-in components. [`load_with`](Self::load_with) gives the warnings.
@@ -25,22 +25,31 @@ impl World {
         let mut world = World { registry: context.registry.clone(), frame: scene.with_entities([]), ..World::new() };
         world.append(&scene, None, &mut warnings)?;
         world.loaded_ids = world.live_slots().map(|(_, slot)| slot.data.id()).collect();
+        world.was_renumbered = !(0..world.len()).all(|index| world.has_its_loaded_id(Entity::from_index(index)));
         Ok(Outcome::new(world, warnings))
     }
 
     /// Adds a copy of a prefab under `parent`, and returns the copy's first root.
     pub fn instantiate(&mut self, prefab: &Scene, parent: Option<Entity>) -> Result<Entity> {
         let first_root = self.instantiate_all(prefab, parent)?.value.first().copied();
-        first_root.ok_or_else(|| crate::Error::new(codes::NOT_FOUND, "the prefab has no entities; add one to it"))
+        first_root.ok_or_else(|| Error::new(codes::NOT_FOUND, "the prefab has no entities; add one to it"))
     }
 
     /// Adds a copy of a prefab under `parent`, and returns all the copy's roots, with the warnings.
     ///
-    /// References between the prefab's entities point at their copies.
+    /// References between the prefab's entities point at their copies. A prefab that cannot be brought to the world's
+    /// version is an error, since a scene is whole at one version.
     pub fn instantiate_all(&mut self, prefab: &Scene, parent: Option<Entity>) -> Result<Outcome<Vec<Entity>>> {
         parent.map(|parent| self.slot(parent)).transpose()?;
         let mut warnings = Vec::new();
         let prefab = migrate_scene(prefab).report_to(&mut warnings);
+        if prefab.version() != self.frame.version() {
+            let [theirs, ours] =
+                [&prefab, &self.frame].map(|it| it.version().map_or("unknown".into(), |it| it.to_string()));
+            let message =
+                format!("the prefab stays at version {theirs}, and the scene is {ours}; save both in the editor");
+            return Err(Error::new(codes::MIGRATION_STOPPED, message));
+        }
         let first = self.slots.len();
         let roots = self.append(&prefab, parent, &mut warnings)?;
 
@@ -67,10 +76,16 @@ impl World {
     /// [`save`](Self::save), with a warning for each unknown field that holds an integer which could be the old id
     /// of a renumbered entity.
     pub fn save_checked(&self) -> Outcome<Scene> {
-        let changed = self.loaded_ids.iter().zip(self.saved_ids()).filter(|(old, new)| **old != *new);
-        let moved = changed.filter_map(|(old, _)| *old).collect();
+        // An entity that was added since the load has been known only by its handle.
+        let handles = (self.loaded_ids.len()..).map(|index| Some(Entity::from_index(index)));
+        let old_ids = self.loaded_ids.iter().copied().chain(handles);
+        let moved = old_ids.zip(self.saved_ids()).filter(|(old, new)| old != new).filter_map(|(old, _)| old).collect();
         let entities = self.live_slots().map(|(_, slot)| &slot.data).enumerate();
         Outcome::new(self.save(), possible_ids(entities, &moved, &self.registry))
+    }
+
+    pub(super) fn has_its_loaded_id(&self, entity: Entity) -> bool {
+        self.loaded_ids.get(entity.id() as usize) == Some(&Some(entity))
     }
 
     /// The id that each slot will be saved with.

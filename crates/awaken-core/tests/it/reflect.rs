@@ -78,6 +78,7 @@ fn components_are_described_in_json() {
 
     for (fields, words) in [
         (r#"{"name":"a","type":"entityref"}"#, "/fields/0/type: expected one of bool"),
+        (r#"{"name":"a","type":"string","kind":"sounds"}"#, "/kind: \"kind\" is only for the type asset"),
         (r#"{"name":"a","type":"asset"}"#, "needs \"kind\""),
         (r#"{"name":"a","type":"bool","defualt":true}"#, "did you mean \"default\"?"),
         (r#"{"name":"a","type":"bool","default":1}"#, "/default: expected true or false"),
@@ -86,4 +87,10 @@ fn components_are_described_in_json() {
         assert!(error.contains(words) && error.starts_with("line 2"), "{error}");
     }
     assert_eq!(described(r#"{"type":"bool"}"#).unwrap_err().kind(), codes::BAD_DESCRIPTION);
+}
+
+#[test]
+fn an_array_of_ids_declares_its_references() {
+    define_component! { struct Sky { faces: [String; 6] => asset("textures") } }
+    assert_eq!(Sky::fields()[0].field_type, FieldType::Tuple(FieldType::Asset("textures".into()).into(), 6));
 }

@@ -68,6 +68,7 @@ fn ids_are_only_labels_and_a_broken_hierarchy_loads() {
     let mut unaware = World::load(&odd).unwrap();
     let refusal = unaware.update(unaware.find("Child").unwrap(), |_: &mut Door| {}).unwrap_err();
     assert_eq!(refusal.kind(), codes::UNKNOWN_COMPONENT);
+    assert_eq!(unaware.get::<Door>(unaware.find("Child").unwrap()).unwrap_err().kind(), codes::UNKNOWN_COMPONENT);
 }
 
 #[test]
@@ -136,4 +137,27 @@ fn a_duplicate_goes_to_the_root_and_an_id_that_is_no_integer_is_refused() {
     assert_eq!(world.roots().map(Entity::id).collect::<Vec<_>>(), [0, 2]);
     let error = World::load(&scene(r#"{"id":0,"parent":"a"}"#)).unwrap_err();
     assert_eq!((error.kind(), error.diagnostic().pointer.as_str()), (codes::WRONG_TYPE, "/entities/0/parent"));
+}
+
+#[test]
+fn a_handle_in_unknown_data_is_warned_of_when_a_save_moves_it() {
+    let mut world = World::new();
+    let [gone, _, door] = ["Gone", "Lever", "Door"].map(|name| world.spawn(name, None).unwrap());
+    world.set_component(door, "Odd", parse(r#"{"lever":1}"#)).unwrap();
+    world.spawn("Child", Some(gone)).unwrap();
+    assert_eq!((world.len(), world.save_checked().diagnostics), (4, vec![]));
+    world.despawn(gone).unwrap();
+    assert_eq!(world.len(), 2);
+    assert_eq!(places(&world.save_checked().diagnostics), ["possible-entity-id /entities/1/components/Odd/lever"]);
+}
+
+#[test]
+fn a_prefab_that_stays_at_another_version_is_refused() {
+    for prefab in
+        [r#"{"version":5,"entities":[{"id":0}]}"#, r#"{"entities":[{"id":0,"components":{"Collider":"box"}}]}"#]
+    {
+        let mut world = World::new();
+        let refusal = world.instantiate(&Scene::from_json(parse(prefab)).unwrap(), None).unwrap_err();
+        assert_eq!((refusal.kind(), world.len()), (codes::MIGRATION_STOPPED, 0));
+    }
 }
