@@ -168,7 +168,8 @@ impl Document {
         table.get(&asset.id).or_else(|| table.items().nth(position_in_list(table, &asset.id)?))
     }
 
-    pub(crate) fn require(&self, asset: &AssetId) -> Result<JsonRef<'_>> {
+    /// As [`record`](Self::record), with an error that suggests the nearest ids.
+    pub fn require(&self, asset: &AssetId) -> Result<JsonRef<'_>> {
         self.record(asset).ok_or_else(|| {
             let hint = did_you_mean(&asset.id, self.records(asset.table).map(|(id, _)| id));
             Error::new(core_codes::NOT_FOUND, format!("{} has no {:?}{hint}", asset.table, asset.id))

@@ -79,10 +79,7 @@ pub(crate) fn unresolved(reference: &Reference) -> Diagnostic {
 /// A record that means the same in another file: one that an upgrade left behind does not, nor one that may hold
 /// offsets into its own.
 pub(crate) fn movable_record<'a>(bundle: &'a ProjectBundle, asset: &AssetId) -> Result<JsonRef<'a>> {
-    let record = match bundle.record(asset) {
-        Some(record) => record,
-        None => return bundle.find(&asset.to_string()).and_then(|found| movable_record(bundle, &found)),
-    };
+    let record = bundle.require(asset)?;
     if !asset.table.recognises(record) {
         bundle.to_saved_json()?;
     }

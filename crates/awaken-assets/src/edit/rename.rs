@@ -1,5 +1,7 @@
 //! Giving an asset another id.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use awaken_core::{Context, Diagnostic, Error, Json, Result};
 
 use super::codes;
@@ -31,33 +33,46 @@ impl ProjectBundle {
     ///
     /// A mesh takes its entry in `meshMaterials` along, and a scene `entry` and `sceneRef`. Display names stay.
     pub fn rename(&mut self, asset: &AssetId, new: &str, context: &Context) -> Result<Renamed> {
-        self.require(asset)?;
+        self.rename_all(&[(asset.clone(), new.to_owned())], context)
+    }
+
+    /// [`rename`](Self::rename) for many assets, with one search for references: all of them, or on an error none.
+    ///
+    /// An asset can take an id that one earlier in the list gives up.
+    pub fn rename_all(&mut self, new_ids: &[(AssetId, String)], context: &Context) -> Result<Renamed> {
+        new_ids.iter().try_for_each(|(asset, _)| self.require(asset).map(drop))?;
         // A record that blocks saving would, once rewritten, pass for one that was mended.
         self.to_saved_json()?;
-        if new == asset.id {
-            return Ok(Renamed::default());
+        let new_ids: Vec<_> = new_ids.iter().filter(|(asset, new)| *new != asset.id).collect();
+        let (index, mut given_up, mut taken) = (Index::of(self), BTreeSet::new(), BTreeSet::new());
+        for (asset, new) in &new_ids {
+            let is_repeat = !given_up.insert(asset) || !taken.insert((asset.table, new));
+            let repeat = is_repeat.then(|| "the list has that asset or that id twice; give each once".to_owned());
+            if let Some(obstacle) = repeat.or_else(|| obstacle(&index, asset, new, &given_up)) {
+                return Err(Error::new(codes::BAD_NEW_ID, format!("{asset} cannot be renamed to {new:?}: {obstacle}")));
+            }
         }
-        if let Some(obstacle) = obstacle(self, asset, new) {
-            return Err(Error::new(codes::BAD_NEW_ID, format!("{asset} cannot be renamed to {new:?}: {obstacle}")));
-        }
-        let mut renamed = Renamed::default();
-        for reference in ReferenceGraph::of(self, context).references_to(asset) {
+        let (graph, mut renamed) = (ReferenceGraph::of(self, context), Renamed::default());
+        let by_asset: BTreeMap<&AssetId, &str> = new_ids.iter().map(|(asset, new)| (asset, new.as_str())).collect();
+        for (reference, new) in graph.references().filter_map(|it| Some((it, by_asset.get(&it.to)?))) {
             if reference.kind != ReferenceKind::Declared {
                 renamed.mentions.push(reference.clone());
-            } else if replace_text(self.document.root.pointer_mut(&reference.pointer), &asset.id, new) {
+            } else if replace_text(self.document.root.pointer_mut(&reference.pointer), &reference.to.id, new) {
                 renamed.rewritten.push(reference.clone());
             }
         }
-        rekey(&mut self.document, asset, new);
-        if asset.table == Table::Meshes {
-            rekey(&mut self.document, &AssetId::new(Table::MeshMaterials, &asset.id), new);
+        for (asset, new) in new_ids {
+            rekey(&mut self.document, asset, new);
+            if asset.table == Table::Meshes {
+                rekey(&mut self.document, &AssetId::new(Table::MeshMaterials, &asset.id), new);
+            }
         }
         Ok(renamed)
     }
 }
 
 /// Why references to `new` would not lead to `asset`, or would be taken from another asset.
-fn obstacle(document: &Document, asset: &AssetId, new: &str) -> Option<String> {
+fn obstacle(index: &Index<'_>, asset: &AssetId, new: &str, given_up: &BTreeSet<&AssetId>) -> Option<String> {
     if asset.table == Table::MeshMaterials {
         return Some("it has the id of its mesh; rename the mesh".into());
     }
@@ -67,14 +82,13 @@ fn obstacle(document: &Document, asset: &AssetId, new: &str) -> Option<String> {
     if is_built_in(asset.table, new) {
         return Some("that id is built into the engine; choose another".into());
     }
-    let index = Index::of(document);
     let rival = match asset.table {
         Table::Shaders => index.resolve(Table::Materials, new),
         Table::Meshes => index.get(Table::Meshes, new).or_else(|| index.get(Table::MeshMaterials, new)),
         table => index.resolve(table, new),
     };
     rival
-        .filter(|rival| rival != asset)
+        .filter(|rival| rival != asset && !(rival.id == new && given_up.contains(rival)))
         .map(|rival| format!("that names {rival}; choose another, or rename that first"))
 }
 

@@ -37,6 +37,8 @@ pub(super) struct Care {
 pub(super) struct Plan<'a> {
     disk: &'a Disk,
     named: HashSet<&'a str>,
+    /// The files that the project holds in a poorer form, and so cannot give back.
+    originals: &'a Files,
     care: Care,
     backup_folder: String,
     journal: Journal,
@@ -49,7 +51,15 @@ impl<'a> Plan<'a> {
         let backups = (1_u64..).map(|number| format!("{SYNC}/backups/{number}"));
         let backup_folder = backups.into_iter().find(|folder| !root.join(folder).exists()).unwrap_or_default();
         let named = old.owners.values().map(String::as_str).collect();
-        let mut plan = Plan { disk, named, care, backup_folder, journal: Journal::default(), contents: Vec::new() };
+        let mut plan = Plan {
+            disk,
+            named,
+            originals: &old.converted,
+            care,
+            backup_folder,
+            journal: Journal::default(),
+            contents: Vec::new(),
+        };
 
         let mut staying = HashSet::new();
         for (path, content) in files {
@@ -93,7 +103,8 @@ impl<'a> Plan<'a> {
     fn step(&self, path: &str) -> Result<Step> {
         let is_named = self.named.contains(path);
         let keep_in = Some(if is_named { self.backup_folder.clone() } else { REMOVED.to_owned() });
-        let old_content = (is_named && !self.care.back_up).then(|| self.disk.read(path).ok().flatten()).flatten();
+        let is_in_project = is_named && !self.care.back_up && !self.originals.contains_key(path);
+        let old_content = is_in_project.then(|| self.disk.read(path).ok().flatten()).flatten();
         let unless_checksum = old_content.map(|bytes| crc32fast::hash(&bytes));
         let step = Step { path: path.to_owned(), keep_in, unless_checksum, ..Step::default() };
         journal::check_step(self.disk.root(), &step)?;

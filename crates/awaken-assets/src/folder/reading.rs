@@ -45,7 +45,7 @@ pub(super) struct Reading {
     /// Whether all that is wrong is that files are missing, so that writing them overwrites nothing unknown.
     pub(super) only_lacks_files: bool,
     /// The PNG files that the project holds in another form.
-    converted: Files,
+    pub(super) converted: Files,
     notes: Vec<Diagnostic>,
 }
 

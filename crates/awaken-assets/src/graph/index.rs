@@ -59,7 +59,8 @@ impl<'a> Index<'a> {
     /// The script that an import such as `./Score.ts` means. Before version 6 no `uses` says so.
     pub(super) fn imported(&self, path: &str) -> Option<AssetId> {
         let file = path.rsplit('/').next()?;
-        [path, file, file.split('.').next()?].into_iter().find_map(|name| self.resolve(Table::Scripts, name))
+        let stems = file.rmatch_indices('.').map(|(dot, _)| &file[..dot]);
+        [path, file].into_iter().chain(stems).find_map(|name| self.resolve(Table::Scripts, name))
     }
 
     /// Every asset whose id starts with `prefix`.

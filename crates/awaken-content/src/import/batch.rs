@@ -1,15 +1,18 @@
 //! Incoming assets that refer to one another, and so are renamed together.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use awaken_assets::core::{Context, Diagnostic, Error, Json, JsonRef, Result};
-use awaken_assets::graph::ReferenceGraph;
+use awaken_assets::core::{Context, Diagnostic, Error, Json, JsonRef, Outcome, Result};
+use awaken_assets::graph::{Reference, ReferenceGraph, ReferenceKind};
 use awaken_assets::{AssetId, ProjectBundle, Table};
 
 use super::OnClash;
 use super::incoming::{Incoming, Sort};
 use crate::{codes, media};
+
+/// Assets, each with the id that it gets.
+pub(super) type NewIds = Vec<(AssetId, String)>;
 
 /// Where one incoming asset is from.
 #[derive(Clone, Debug)]
@@ -95,44 +98,62 @@ impl Batch {
             || namesake(there).is_some_and(|other| !project.contains(there) && project.contains(&other))
     }
 
+    /// Points the references that it cannot satisfy itself at the `new_ids` of the assets of earlier batches.
+    pub(super) fn follow(&mut self, new_ids: &BTreeMap<AssetId, String>, context: &Context) -> Result<()> {
+        if new_ids.is_empty() {
+            return Ok(());
+        }
+        let graph = ReferenceGraph::of(&self.bundle, context);
+        let new_id = |asset: &AssetId| new_ids.get(asset).or_else(|| new_ids.get(&namesake(asset)?));
+        self.rewrite(graph.missing().filter_map(|reference| Some((reference, new_id(&reference.to)?.as_str()))))
+    }
+
     /// Puts `prefix` before every id.
-    pub(super) fn prefix(&mut self, prefix: &str, context: &Context, diagnostics: &mut Vec<Diagnostic>) -> Result<()> {
+    pub(super) fn prefix(&mut self, prefix: &str, context: &Context) -> Result<Outcome<NewIds>> {
         let mut assets = self.renamable();
         // The longest first, so that no new id is one that has yet to be renamed.
         assets.sort_by_key(|asset| std::cmp::Reverse(asset.id.len()));
-        assets.iter().try_for_each(|asset| self.rename(asset, &format!("{prefix}{}", asset.id), context, diagnostics))
+        let new_ids: NewIds =
+            assets.into_iter().map(|asset| (asset.clone(), format!("{prefix}{}", asset.id))).collect();
+        let warnings = self.rename(&new_ids, context)?;
+        Ok(Outcome::new(new_ids, warnings))
     }
 
-    /// Gives each asset that clashes the first of `id-2`, `id-3`, … that does not, and returns the old and new ids.
+    /// Gives each asset that clashes the first of `id-2`, `id-3`, … that does not.
     ///
     /// A second import therefore finds the copies that the first one made.
-    pub(super) fn rename_clashes(
-        &mut self,
-        project: &ProjectBundle,
-        context: &Context,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Result<Vec<(AssetId, AssetId)>> {
-        let mut renamed = Vec::new();
-        let mut waiting = self.renamable();
-        if !waiting.iter().any(|asset| self.clashes(asset, project, asset)) {
+    pub(super) fn rename_clashes(&mut self, project: &ProjectBundle, context: &Context) -> Result<Outcome<NewIds>> {
+        let mut renamed = Outcome::from(NewIds::new());
+        let assets = self.renamable();
+        if !assets.iter().any(|asset| self.clashes(asset, project, asset)) {
             return Ok(renamed);
         }
         // Renaming an asset changes those that refer to it, so what is needed goes before what needs it.
         let graph = ReferenceGraph::of(&self.bundle, context);
-        waiting.sort_by_cached_key(|asset| graph.reach([asset.clone()]).assets().count());
-        while let Some(position) = waiting.iter().position(|asset| self.clashes(asset, project, asset)) {
-            let asset = waiting.remove(position);
-            let mut numbered = (2_u64..).map(|number| AssetId::new(asset.table, format!("{}-{number}", asset.id)));
-            let is_free = |new: &AssetId| {
-                let is_ours =
-                    self.bundle.contains(new) || namesake(new).is_some_and(|other| self.bundle.contains(&other));
-                !is_ours && !self.clashes(&asset, project, new)
-            };
-            let Some(new) = numbered.find(is_free) else { break };
-            self.rename(&asset, &new.id, context, diagnostics)?;
-            renamed.push((asset, new));
+        let mut by_needs: BTreeMap<usize, Vec<AssetId>> = BTreeMap::new();
+        for asset in assets {
+            by_needs.entry(graph.reach([asset.clone()]).assets().count()).or_default().push(asset);
+        }
+        for mut waiting in by_needs.into_values() {
+            // More than one round only for assets that need each other.
+            loop {
+                let clashing = waiting.extract_if(.., |asset| self.clashes(asset, project, asset));
+                let new_ids: NewIds = clashing.map(|asset| (asset.clone(), self.free_id(&asset, project))).collect();
+                if new_ids.is_empty() {
+                    break;
+                }
+                renamed.diagnostics.extend(self.rename(&new_ids, context)?);
+                renamed.value.extend(new_ids);
+            }
         }
         Ok(renamed)
+    }
+
+    fn free_id(&self, asset: &AssetId, project: &ProjectBundle) -> String {
+        let mut numbered = (2_u64..).map(|number| AssetId::new(asset.table, format!("{}-{number}", asset.id)));
+        let is_ours =
+            |new: &AssetId| self.bundle.contains(new) || namesake(new).is_some_and(|it| self.bundle.contains(&it));
+        numbered.find(|new| !is_ours(new) && !self.clashes(asset, project, new)).map(|new| new.id).unwrap_or_default()
     }
 
     /// An entry of `meshMaterials` has no id of its own: it follows its mesh.
@@ -140,20 +161,42 @@ impl Batch {
         self.bundle.assets().filter(|asset| asset.table != Table::MeshMaterials).collect()
     }
 
-    fn rename(
-        &mut self,
-        asset: &AssetId,
-        id: &str,
-        context: &Context,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Result<()> {
-        diagnostics.extend(self.bundle.rename(asset, id, context)?.warnings());
-        for old in [Some(asset.clone()), material_entry(asset)].into_iter().flatten() {
-            if let Some(source) = self.sources.remove(&old) {
-                self.sources.insert(AssetId::new(old.table, id), source);
+    /// Returns a warning for each mention that is left.
+    fn rename(&mut self, new_ids: &NewIds, context: &Context) -> Result<Vec<Diagnostic>> {
+        // In the project, a script's name may lead to its namesake, so references to it must go by id.
+        let scripts: BTreeSet<_> = new_ids.iter().map(|(old, _)| old).filter(|it| it.table == Table::Scripts).collect();
+        if !scripts.is_empty() {
+            let graph = ReferenceGraph::of(&self.bundle, context);
+            let declared =
+                graph.references().filter(|it| it.kind == ReferenceKind::Declared && scripts.contains(&it.to));
+            self.rewrite(declared.map(|reference| (reference, reference.to.id.as_str())))?;
+        }
+        let warnings = self.bundle.rename_all(new_ids, context)?.warnings().collect();
+        for (asset, id) in new_ids {
+            for old in [Some(asset.clone()), material_entry(asset)].into_iter().flatten() {
+                if let Some(source) = self.sources.remove(&old) {
+                    self.sources.insert(AssetId::new(old.table, id), source);
+                }
             }
         }
-        Ok(())
+        Ok(warnings)
+    }
+
+    /// Puts an id in the place of each declared reference.
+    fn rewrite<'a>(&mut self, changes: impl Iterator<Item = (&'a Reference, &'a str)>) -> Result<()> {
+        let mut records: BTreeMap<&AssetId, Json> = BTreeMap::new();
+        for (reference, id) in changes {
+            let Some((asset, stored)) = reference.from.asset().and_then(|it| Some((it, self.bundle.record(it)?)))
+            else {
+                continue;
+            };
+            let record = records.entry(asset).or_insert_with(|| stored.to_json());
+            let inside = reference.pointer.strip_prefix(&self.bundle.pointer_to(asset));
+            if let Some(value) = inside.and_then(|inside| record.pointer_mut(inside)) {
+                *value = id.into();
+            }
+        }
+        records.into_iter().try_for_each(|(asset, record)| self.bundle.set_record(asset, record))
     }
 }
 

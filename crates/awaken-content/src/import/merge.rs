@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use awaken_assets::core::{Context, Diagnostic, Json, Result};
-use awaken_assets::graph::{Reference, ReferenceGraph};
+use awaken_assets::graph::{Reference, ReferenceGraph, is_built_in};
 use awaken_assets::{AssetId, ProjectBundle, Table};
 
-use super::batch::{Batch, Source, namesake};
+use super::batch::{Batch, NewIds, Source, namesake};
 use super::incoming::{Incoming, Sort, provider};
 use super::{ImportOptions, Imported, OnClash, Resolver};
 use crate::codes;
@@ -14,11 +14,14 @@ use crate::package::unresolved;
 
 /// An import under way.
 pub(super) struct Merge<'a> {
+    before: ProjectBundle,
     pub(super) project: ProjectBundle,
     pub(super) imported: Imported,
     pub(super) diagnostics: Vec<Diagnostic>,
     /// The project's assets that are now as some incoming file has them.
     landed: BTreeMap<AssetId, Source>,
+    /// The ids that the assets of the given files have here, where those are not their own.
+    new_ids: BTreeMap<AssetId, String>,
     /// The tables that have been found to take our records.
     accepting: BTreeSet<Table>,
     options: &'a ImportOptions,
@@ -27,13 +30,32 @@ pub(super) struct Merge<'a> {
 
 impl<'a> Merge<'a> {
     pub(super) fn new(project: ProjectBundle, options: &'a ImportOptions, context: &'a Context) -> Merge<'a> {
-        let (imported, diagnostics, landed, accepting) = Default::default();
-        Merge { project, imported, diagnostics, landed, accepting, options, context }
+        let (imported, diagnostics, landed, new_ids, accepting) = Default::default();
+        Merge { before: project.clone(), project, imported, diagnostics, landed, new_ids, accepting, options, context }
     }
 
-    pub(super) fn take(&mut self, mut batch: Batch) -> Result<()> {
+    /// Takes the assets of one of the given files.
+    pub(super) fn take_given(&mut self, mut batch: Batch) -> Result<()> {
+        batch.follow(&self.new_ids, self.context)?;
+        let prefixed = match self.options.prefix.as_str() {
+            "" => NewIds::new(),
+            prefix => batch.prefix(prefix, self.context)?.report_to(&mut self.diagnostics),
+        };
+        let mut moved_aside: BTreeMap<AssetId, String> = self.take(batch)?.into_iter().collect();
+        for (old, id) in prefixed {
+            let id = moved_aside.remove(&AssetId::new(old.table, &id)).unwrap_or(id);
+            self.new_ids.insert(old, id);
+        }
+        self.new_ids.extend(moved_aside);
+        Ok(())
+    }
+
+    /// Returns the assets that gave way in a clash.
+    fn take(&mut self, mut batch: Batch) -> Result<NewIds> {
+        let mut renamed = NewIds::new();
         if self.options.on_clash == Some(OnClash::Rename) {
-            self.imported.renamed.extend(batch.rename_clashes(&self.project, self.context, &mut self.diagnostics)?);
+            renamed = batch.rename_clashes(&self.project, self.context)?.report_to(&mut self.diagnostics);
+            self.imported.renamed.extend(renamed.iter().map(|(old, id)| (old.clone(), AssetId::new(old.table, id))));
         }
         for asset in batch.bundle.assets() {
             let record = batch.record_over(&asset, self.project.record(&asset));
@@ -49,7 +71,7 @@ impl<'a> Merge<'a> {
                 self.place(asset, record, source)?;
             }
         }
-        Ok(())
+        Ok(renamed)
     }
 
     /// The project's own mesh must not be drawn with the material of the one that was turned away.
@@ -60,7 +82,10 @@ impl<'a> Merge<'a> {
     fn place(&mut self, asset: AssetId, record: Json, source: &Source) -> Result<()> {
         let holder = [Some(asset.clone()), namesake(&asset)].into_iter().flatten().find(|it| self.project.contains(it));
         match holder {
-            None => self.imported.added.push(asset.clone()),
+            None => {
+                self.warn_of_repainting(&asset, &record, source);
+                self.imported.added.push(asset.clone());
+            }
             Some(holder) if source.on_clash(self.options.on_clash) == OnClash::Replace => {
                 self.make_room(&holder, &asset, &record, source);
             }
@@ -76,6 +101,19 @@ impl<'a> Merge<'a> {
         self.project.set_record(&asset, record)?;
         self.landed.insert(asset, source.clone());
         Ok(())
+    }
+
+    /// A new default material for a mesh that the project had, or a built-in one, shows in its own scenes too.
+    fn warn_of_repainting(&mut self, entry: &AssetId, material: &Json, source: &Source) {
+        let quoted = Json::from(entry.id.as_str()).to_string();
+        let is_drawn = || self.before.all_scenes().any(|(_, scene)| scene.as_json().view().may_contain(&quoted));
+        let was_there =
+            is_built_in(Table::Meshes, &entry.id) || self.before.contains(&AssetId::new(Table::Meshes, &entry.id));
+        if entry.table == Table::MeshMaterials && was_there && is_drawn() {
+            let cause =
+                format!("wherever the project draws the mesh {quoted} without a material, it now has {material}");
+            self.warn(Diagnostic::warning(codes::ID_CLASH, format!("{cause}; to undo that, remove {entry}")), source);
+        }
     }
 
     fn turn_away(&mut self, holder: AssetId, source: &Source) {
@@ -151,7 +189,7 @@ impl<'a> Merge<'a> {
         let mut batch = Batch::default();
         batch.add(&answer, |asset| needed.contains(asset), &mut self.diagnostics)?;
         self.diagnostics.extend_from_slice(&answer.diagnostics);
-        self.take(batch)
+        self.take(batch).map(drop)
     }
 
     fn list_unresolved(&mut self, missing: &[(Reference, Source)]) {

@@ -81,11 +81,8 @@ pub fn import_with(
     let mut merge = Merge::new(project.clone(), options, context);
     let batches = batches(files, &mut merge.diagnostics)?;
     let phase = context.phase("Merging assets", batches.len());
-    for mut batch in batches {
-        if !options.prefix.is_empty() {
-            batch.prefix(&options.prefix, context, &mut merge.diagnostics)?;
-        }
-        merge.take(batch)?;
+    for batch in batches {
+        merge.take_given(batch)?;
         phase.advance();
     }
     drop(phase);

@@ -116,3 +116,46 @@ fn wasm_stays_while_the_source_is_the_same() {
     assert!(codes_of(&add(&mut project, &dice("\"new\""), None).diagnostics).contains(&codes::LEFT_BEHIND));
     assert_eq!(at(&project, "/scripts/dice/wasm"), "absent");
 }
+
+fn project_of(json: &str) -> ProjectBundle {
+    ProjectBundle::from_json(json.parse().unwrap(), &Default::default()).unwrap().value
+}
+
+#[test]
+fn a_file_follows_the_new_id_of_an_asset_from_a_package() {
+    let effect = r#"{"awaken":"particleEffect","id":"fx","effect":{"texture":"checker"}}"#;
+    let [package] = repainted_island();
+    let files = [package, incoming("fx.awakenfx", effect)];
+    for (prefix, id, texture) in [("", "fx", "checker-2"), ("p_", "p_fx", "p_checker")] {
+        let (mut project, mut options) = (demo(), ImportOptions::default());
+        (options.prefix, options.on_clash) = (prefix.into(), Some(OnClash::Rename));
+        _ = import(&mut project, &files, &options).unwrap();
+        assert_eq!(at(&project, &format!("/particleEffects/{id}/texture")), format!("{texture:?}"));
+    }
+}
+
+#[test]
+fn a_renamed_script_is_still_the_one_that_its_name_meant() {
+    let with_source = |source: &str| {
+        let prefab = r#"{"version":4,"entities":[{"id":0,"components":{"Script":{"scripts":[{"name":"Spin"}]}}}]}"#;
+        project_of(&format!(
+            r#"{{"scripts":{{"s":{{"name":"Spin","source":"{source}"}}}},"prefabs":{{"P":{prefab}}}}}"#
+        ))
+    };
+    let mut project = with_source("ours");
+    _ = add(&mut project, &[package_of(&with_source("theirs"), "P")], Some(OnClash::Rename));
+    let script_of =
+        |prefab: &str| at(&project, &format!("/prefabs/{prefab}/entities/0/components/Script/scripts/0/name"));
+    assert_eq!([script_of("P"), script_of("P-2")], [r#""Spin""#, r#""s-2""#]);
+}
+
+#[test]
+fn a_default_material_for_a_mesh_that_the_project_draws_is_warned_of() {
+    let cube = r#"{"version":4,"entities":[{"id":0,"components":{"MeshRenderer":{"mesh":"cube"}}}]}"#;
+    let red = project_of(&format!(
+        r#"{{"prefabs":{{"P":{cube}}},"materials":{{"red":{{}}}},"meshMaterials":{{"cube":"red"}}}}"#
+    ));
+    let warnings = |mut project| codes_of(&add(&mut project, &[package_of(&red, "P")], None).diagnostics);
+    assert_eq!(warnings(project_of(&format!(r#"{{"scene":{cube}}}"#))), [codes::ID_CLASH]);
+    assert_eq!(warnings(ProjectBundle::new()), []);
+}

@@ -162,3 +162,18 @@ fn the_open_copy_of_a_removed_scene_still_needs_its_assets() {
     remove(&mut project, &["A"], false).unwrap();
     assert_eq!(project.open_scene().unwrap().entity_count(), 1);
 }
+
+#[test]
+fn renaming_many_takes_an_id_only_after_it_is_given_up() {
+    let chain = project(r#"{"materials":{"a":{},"b":{}},"meshMaterials":{"cube":"a","cone":"b"}}"#);
+    let renamed = |pairs: [(&str, &str); 2]| {
+        let (mut project, new_ids) =
+            (chain.clone(), pairs.map(|(old, new)| (AssetId::new(Table::Materials, old), new.into())));
+        project.rename_all(&new_ids, &Context::default()).ok().map(|_| project.as_json().to_string())
+    };
+    let moved_up = r#"{"materials":{"b":{},"c":{}},"meshMaterials":{"cube":"b","cone":"c"}}"#;
+    assert_eq!(renamed([("b", "c"), ("a", "b")]).unwrap(), moved_up);
+    for refused in [[("a", "b"), ("b", "c")], [("a", "c"), ("b", "c")], [("a", "c"), ("a", "d")]] {
+        assert_eq!(renamed(refused), None, "{refused:?}");
+    }
+}

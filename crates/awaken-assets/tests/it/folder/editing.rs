@@ -105,6 +105,10 @@ fn a_16_bit_png_is_rounded_and_its_original_stays_in_the_folder() {
     assert_eq!(codes_of(&game.pack().unwrap()), [codes::PNG_CONVERTED]);
     assert_eq!(*game.project().get::<TextureData>("checker").unwrap().pixels, [0, 1, 255, 255]);
     assert_eq!(game.unpack().unwrap().value.written, ["textures/index.json"]);
+
+    game.edit_file(|project| project.rename(&project.find("checker").unwrap(), "plaid", &Context::default()).unwrap());
+    let backups = game.unpack().unwrap().value.backups;
+    assert_eq!(std::fs::read(backups[0].join("textures/checker.png")).unwrap(), png.into_inner());
 }
 
 #[test]

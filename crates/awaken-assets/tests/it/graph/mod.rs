@@ -59,10 +59,11 @@ fn a_material_may_be_a_shader_and_a_script_may_go_by_its_name() {
 #[test]
 fn an_import_keeps_its_script_without_uses() {
     let project = project(
-        r#"{"scripts":{"main":{"source":"import { x } from './a.ts'; import('Bee'); say('Sea')"},
+        r#"{"scripts":{"main":{"source":"import { x } from './a.ts'; import('Bee'); say('Sea'); import('./a.i.ts')"},
+            "a.i":{"source":""},
             "a":{"source":""},"b":{"name":"Bee","source":""},"c":{"name":"Sea","source":""}}}"#,
     );
-    assert_eq!(texts(graph(&project).references().map(|it| &it.to)), ["scripts:a", "scripts:b"]);
+    assert_eq!(texts(graph(&project).references().map(|it| &it.to)), ["scripts:a", "scripts:b", "scripts:a.i"]);
 }
 
 #[test]
