@@ -3,6 +3,8 @@
 
 #[cfg(feature = "bg2")]
 pub mod bg2;
+#[allow(dead_code, reason = "which helpers are used depends on the features")]
+mod checks;
 pub mod codes;
 mod export;
 mod files;

@@ -13,6 +13,7 @@ use awaken_assets::graph::Referrer;
 use awaken_assets::records::{Material, MeshMaterial, Skeleton};
 use awaken_assets::{Asset, AssetId, MeshData, ProjectBundle, ReferenceGraph, Table};
 
+use crate::checks::other_plugins;
 use crate::codes::NOT_CONVERTED;
 use crate::{ExportOptions, primitives};
 
@@ -77,6 +78,7 @@ impl<'a> Stage<'a> {
 
     /// Notes the other scenes, the tables that `format` does not convert, and the assets that the scene does not use.
     pub(crate) fn note_other_assets(&self, format: &str, tables: &[Table], context: &Context, left_out: &mut LeftOut) {
+        other_plugins(self.project, format).for_each(|key| left_out.add("the data in plugins of", &key));
         let mut alone = self.project.clone();
         alone.set_open_scene(Scene::new(self.entities.iter().cloned()));
         alone.set_setting("plugins", self.project.setting("plugins").and_then(|all| all.get(format)).into());

@@ -39,6 +39,8 @@ define_record! {
         pub components: Option<Vec<SceneData>>,
         /// In base64.
         pub projector: Option<String>,
+        /// A model that came from `name.bg2` must go back there, or the old file would hide the new one.
+        pub is_bg2: Option<bool>,
         /// Those that no list uses.
         pub spare_materials: Vec<Material>,
     }

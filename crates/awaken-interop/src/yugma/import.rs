@@ -10,6 +10,7 @@ use awaken_assets::core::{Bytes, Context, Diagnostic, Entity, Error, Json, Outco
 use super::carried::{CarriedDocument, CarriedObject, KEY};
 use super::models::{Model, renumbered};
 use super::{Document, Object, ObjectKind, codes, look, placement, shape};
+use crate::checks::check_entity_count;
 use crate::ids::{Ids, readable, stem};
 use crate::primitives::Primitive;
 use crate::stage::{optional_file, set_plugin, tree};
@@ -46,6 +47,7 @@ impl Document {
             let (parent, place) = (parents.parent(index).map(|at| (at, objects[at].1)), Place::of(&pointer));
             let (entity, model) = importer.entity(index, key, object, parent, &place.key(key))?;
             let first = objects.len() + parts.len();
+            check_entity_count((first + model.len()) as u64, &context.limits)?;
             parts.extend(renumbered(model, first, entity.id(), &context.registry));
             entities.push(entity);
             phase.advance();
@@ -170,11 +172,12 @@ impl Importer<'_> {
     fn model(&mut self, url: &str, key: &str, place: &Place<'_>) -> Result<Option<(String, Vec<SceneEntity>)>> {
         let name = self.assets.ids.unique(&readable(if url.contains(':') { key } else { stem(url) }, "model"));
         let loaded = Model::load(url, &name, self.files, self.context);
-        let Some(Outcome { value: model, diagnostics }) = optional_file(loaded, place, &mut self.found)? else {
+        let Some(Outcome { value: mut model, diagnostics }) = optional_file(loaded, place, &mut self.found)? else {
             return Ok(None);
         };
         let about_model = |found: Diagnostic| Diagnostic::new(found.severity, found.code, found.to_string()).at(place);
         self.found.extend(diagnostics.into_iter().map(about_model));
+        model.give_way_to(&self.project, &name, self.context)?;
         for asset in model.assets() {
             self.project.set_record(&asset, model.project.record(&asset).into())?;
         }

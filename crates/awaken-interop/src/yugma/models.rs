@@ -7,7 +7,7 @@ use awaken_assets::core::{Bytes, Context, Entity, Outcome, Registry, Result, Sce
 use awaken_assets::{AssetId, ProjectBundle, Table};
 
 use super::carried::KEY;
-use super::shape::same_mesh;
+use crate::checks::same_mesh;
 use crate::files::segments;
 use crate::{Files, Subfolder, gltf};
 
@@ -32,10 +32,24 @@ impl Model {
             path => converted.map_err(|error| error.in_file(path))?.in_file(path),
         };
         let files = files.read.into_inner().unwrap_or_else(PoisonError::into_inner);
-        Ok(converted.map(|project| {
-            let entities: Vec<_> = project.open_scene().unwrap_or_default().entities().collect();
-            Model { parts: renumbered(&entities, 0, None, &context.registry), project, files }
-        }))
+        Ok(converted.map(|project| Model { parts: parts_of(&project, context), project, files }))
+    }
+
+    /// Puts `name` before each id under which `other` has something else. A model that we exported keeps its old ids,
+    /// so two can have one.
+    pub(super) fn give_way_to(&mut self, other: &ProjectBundle, name: &str, context: &Context) -> Result<()> {
+        // A new id changes the assets that name it, which may then clash in turn.
+        loop {
+            let differs =
+                |asset: &AssetId| other.record(asset).is_some_and(|it| Some(it) != self.project.record(asset));
+            let clashing = self.assets().filter(|asset| asset.table != Table::MeshMaterials && differs(asset));
+            let new_ids: Vec<_> = clashing.map(|asset| (asset.clone(), format!("{name}/{}", asset.id))).collect();
+            if new_ids.is_empty() {
+                return Ok(());
+            }
+            self.project.rename_all(&new_ids, context)?;
+            self.parts = parts_of(&self.project, context);
+        }
     }
 
     /// Its assets, without its scene.
@@ -52,6 +66,10 @@ impl Model {
                 || (asset.table == Table::Meshes && is_same_mesh(&asset.id))
         })
     }
+}
+
+fn parts_of(project: &ProjectBundle, context: &Context) -> Vec<SceneEntity> {
+    renumbered(&Vec::from_iter(project.open_scene().unwrap_or_default().entities()), 0, None, &context.registry)
 }
 
 /// Copies of `entities` with ids from `first`, and without our component. One whose parent is not among them hangs

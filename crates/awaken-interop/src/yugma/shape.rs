@@ -1,7 +1,5 @@
 //! Which primitive an object is, and which object a built-in mesh is.
 
-use awaken_assets::MeshData;
-
 use super::{Geometry, Object, ObjectKind};
 use crate::primitives::Primitive;
 
@@ -81,20 +79,4 @@ pub(super) fn of(shape: Primitive) -> Option<(ObjectKind, Geometry)> {
         _ => return None,
     };
     Some((kind, it))
-}
-
-/// Whether two meshes differ by no more than quantizing does. Another program's save may quantize a mesh again.
-pub(super) fn same_mesh(a: &MeshData, b: &MeshData) -> bool {
-    const GRID: f32 = 4.0 / 65535.0;
-    const NORMAL: f32 = 0.05;
-    /// `share` is of the largest number in `a`.
-    fn close<const N: usize>(a: Option<&Vec<[f32; N]>>, b: Option<&Vec<[f32; N]>>, share: f32) -> bool {
-        let [a, b] = [a, b].map(|values| values.map_or(&[][..], |values| values.as_flattened()));
-        let tolerance = share * a.iter().fold(0.0, |largest, value| value.abs().max(largest));
-        a.len() == b.len() && a.iter().zip(b).all(|(a, b)| (a - b).abs() <= tolerance)
-    }
-    (&a.indices, &a.colors) == (&b.indices, &b.colors)
-        && close(Some(&a.positions), Some(&b.positions), GRID)
-        && close(a.normals.as_ref(), b.normals.as_ref(), NORMAL)
-        && close(a.uvs.as_ref(), b.uvs.as_ref(), GRID)
 }

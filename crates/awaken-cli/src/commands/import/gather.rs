@@ -66,7 +66,12 @@ fn read_file(path: &Path, is_named: bool, images: &ImageUse, context: &Context) 
     let input = Input::read(path, context)?;
     match input.format(context) {
         Ok(format) if is_model(format) => {
-            let model = (format.open)(&input, context)?;
+            let mut model = (format.open)(&input, context)?;
+            // A glTF file has only its copyright line and extras there.
+            if model.value.setting("plugins").is_some() && format.name != "gltf" {
+                let message = "what a prefab cannot hold of this file is not imported; `awaken convert` keeps it all";
+                model.diagnostics.push(Diagnostic::warning(awaken_content::codes::LEFT_BEHIND, message));
+            }
             let incoming = Incoming::from_model(path, &model.value)?;
             Ok(model.map(|_| Some(incoming)))
         }

@@ -89,7 +89,8 @@ impl Exporter<'_> {
         let wanted = drawable.and_then(|data| data.find("name")).unwrap_or_else(|| first.mesh.clone());
         let name = (!model.poly_lists.is_empty()).then(|| self.model_names.unique(&file_stem(&wanted)));
         if let Some(name) = &name {
-            self.beside.insert(format!("{name}.vwglb"), model.encode()?);
+            let is_bg2 = placed.carried.model.as_ref().is_some_and(|model| model.is_bg2 == Some(true));
+            self.beside.insert(format!("{name}.{}", if is_bg2 { "bg2" } else { "vwglb" }), model.encode()?);
         }
         self.models.insert(key, name.clone());
         Ok(name)

@@ -95,7 +95,7 @@ impl Import<'_> {
     }
 
     fn texture(&mut self, path: &str, role: &str) -> Option<Stored> {
-        self.once(format!("{path:?}"), |import| {
+        self.once(format!("{path:?}{role}"), |import| {
             let file = import.image_file(path).filter(|file| image::is_storable_png(file));
             let stored = import.decoded(path).map(|image| import.store(stem(path), role, &image, file.clone()));
             let stored = stored.and_then(|stored| import.recorded(stored));

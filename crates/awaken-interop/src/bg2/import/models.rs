@@ -53,7 +53,12 @@ impl Import<'_> {
             };
             let first_new = self.diagnostics.len();
             let drawn = file.and_then(|file| self.model(&file, name));
-            let drawn = self.recorded(drawn);
+            let mut drawn = self.recorded(drawn);
+            drawn.iter_mut().for_each(|drawn| drawn.carried.is_bg2 = path.ends_with(".bg2").then_some(true));
+            if self.files.read(&format!("{name}.bg2mat")).is_ok() {
+                let message = format!("the materials in \"{name}.bg2mat\" are not read; save them in the model");
+                self.diagnostics.push(Diagnostic::warning(NOT_CONVERTED, message));
+            }
             self.diagnostics
                 .iter_mut()
                 .skip(first_new)
@@ -85,8 +90,9 @@ impl Import<'_> {
             };
             parts.push(self.part(list, by_name.get(&list.material).copied(), &asset_name)?);
         }
-        let used: HashSet<&String> = model.poly_lists.iter().map(|list| &list.material).collect();
-        model.materials.retain(|material| !used.contains(&material.name()));
+        // Of materials with one name, only the first is used.
+        let mut used: HashSet<&String> = model.poly_lists.iter().map(|list| &list.material).collect();
+        model.materials.retain(|material| !used.remove(&material.name()));
         self.carry_files(model.materials.iter().flat_map(Material::textures));
         self.carry_files(model.components.iter().flatten().flat_map(image_names));
         let carried = CarriedModel {

@@ -10,6 +10,7 @@ use super::models::{Drawn, Part};
 use crate::bg2::carried::{CarriedNode, image_names};
 use crate::bg2::mapping::{read_camera, read_light, restored};
 use crate::bg2::{Camera, Component, Drawable, Light, Node, Scene, SceneData, Transform, codes};
+use crate::checks::check_entity_count;
 use crate::codes::NOT_CONVERTED;
 use crate::transform;
 
@@ -45,7 +46,7 @@ impl Import<'_> {
             }
             let converted = match type_name.as_str() {
                 Transform::TYPE => self.transform(component).and_then(|placement| entity.insert(&placement)),
-                Light::TYPE => read_light(component).and_then(|light| entity.insert(&light)),
+                Light::TYPE => self.light(component).and_then(|light| entity.insert(&light)),
                 Camera::TYPE => read_camera(component).and_then(|camera| entity.insert(&camera)),
                 Drawable::TYPE => component.require("name").map(|name| drawn = self.named_model(name)),
                 _ => component.require::<String>("type").map(|_| self.carry_files(image_names(component))),
@@ -72,6 +73,16 @@ impl Import<'_> {
         }))
     }
 
+    fn light(&mut self, component: &SceneData) -> Result<awaken::Light> {
+        for (key, usual) in [("position", [0.0; 3]), ("direction", [0.0, 0.0, -1.0])] {
+            if component.find::<[f64; 3]>(key).is_some_and(|value| value != usual) {
+                let message = format!("the light's own {key} is kept but not shown; move and turn its node instead");
+                self.diagnostics.push(Diagnostic::warning(NOT_CONVERTED, message).at(format_args!("/{key}")));
+            }
+        }
+        read_light(component)
+    }
+
     fn new_entity(&self, name: &str, parent: Option<Entity>) -> Result<SceneEntity> {
         let mut entity = SceneEntity::new(Entity::from_index(self.entities.len()), name);
         entity.set_parent(parent);
@@ -93,6 +104,7 @@ impl Import<'_> {
             entity.insert(&renderer(only))?;
             parts = &[];
         }
+        check_entity_count((self.entities.len() + parts.len()) as u64, &self.context.limits)?;
         entity.insert(&carried)?;
         self.entities.push(entity);
         for part in parts {

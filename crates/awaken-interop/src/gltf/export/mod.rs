@@ -21,6 +21,7 @@ pub(super) use writer::Form;
 use super::carried::{CarriedFile, IN_PROJECT};
 use super::notes::{Notes, listed};
 use super::schema;
+use crate::checks::other_plugins;
 use crate::{Export, ExportOptions};
 use writer::Writer;
 
@@ -105,6 +106,13 @@ impl Exporter<'_> {
             let ids = listed(&Vec::from_iter(ids));
             let message = format!("these {table} are left out, though the components that name them are kept: {ids}");
             self.notes.left_out(&self.scene_pointer, message);
+        }
+        let plugins = Vec::from_iter(other_plugins(self.project, IN_PROJECT).map(String::from));
+        if !plugins.is_empty() {
+            self.notes.left_out(
+                "/plugins",
+                format!("the data of these plugins and formats is left out: {}", listed(&plugins)),
+            );
         }
     }
 }

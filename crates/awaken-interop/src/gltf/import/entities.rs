@@ -11,14 +11,12 @@ use awaken_assets::core::{Component, Entity, Json, JsonRef, Matrix, Registry, Re
 use super::Importer;
 use super::meshes::Part;
 use super::rigs::JointAt;
+use crate::checks::check_entity_count;
 use crate::gltf::carried::{GltfNode, IN_EXTRAS, foreign_extras};
 use crate::gltf::document::damaged;
 use crate::gltf::optics;
 use crate::gltf::schema::{Node, omitting_defaults};
 use crate::transform;
-
-/// About what one entity takes in memory, to hold instancing within the limits.
-const ENTITY_BYTES: u64 = 1024;
 
 /// The entities so far, each with the id that it had in the project that it was exported from.
 struct Entities {
@@ -65,12 +63,17 @@ impl Importer<'_> {
         }
         let owned: HashMap<_, _> = rigs.all.iter().enumerate().map(|(index, rig)| (rig.owner, index)).collect();
         let phase = self.context.phase("Reading nodes", tree.places.len());
+        // An entity under a joint hangs from the rig's owner, so it cannot inherit that the joints between are hidden.
+        let mut is_visible: Vec<bool> = Vec::with_capacity(tree.places.len());
         for (place, placed) in tree.places.iter().enumerate() {
             phase.advance();
+            let joint_above = placed.parent.filter(|&parent| rigs.joint_at(parent).is_some());
+            is_visible.push(placed.node.is_visible() && joint_above.is_none_or(|joint| is_visible[joint]));
             if rigs.is_bone(place) && is_bare(placed.node) {
                 continue;
             }
             let (label, mut entity) = self.entity(place, root)?;
+            entity.set_active(entity.is_active() && is_visible[place]);
             if let Some(&rig) = owned.get(&Some(place)) {
                 self.animate(&mut entity, rig)?;
             }
@@ -116,7 +119,6 @@ impl Importer<'_> {
             }
         }
         let mut entity = SceneEntity::from(json);
-        entity.set_active(entity.is_active() && placed.node.is_visible());
 
         let own_joint = rigs.joint_at(place);
         let joint = own_joint.or_else(|| rigs.joint_at(placed.parent?));
@@ -159,6 +161,7 @@ impl Importer<'_> {
         all: &mut Entities,
     ) -> Result<()> {
         let parts = self.parts(place)?;
+        check_entity_count((all.list.len() + parts.len()) as u64, &self.context.limits)?;
         let Some(instances) = self.instances(place, all.list.len(), parts.len())? else {
             return all.push(label, entity, &parts);
         };
@@ -185,10 +188,7 @@ impl Importer<'_> {
             return Err(damaged("the attributes of this node's instances differ in length").at(here));
         }
         let entities = count.saturating_mul(parts as u64 + 1).saturating_add(entities_so_far as u64);
-        self.context
-            .limits
-            .check_asset_bytes(entities.saturating_mul(ENTITY_BYTES))
-            .map_err(|error| error.at(&here))?;
+        check_entity_count(entities, &self.context.limits).map_err(|error| error.at(&here))?;
 
         let mut all = vec![Transform::default(); count as usize];
         for (name, &index) in &batch.attributes {

@@ -9,6 +9,7 @@ use gltf::json::validation::Checked::{self, Valid};
 
 use super::Importer;
 use super::geometry::{Geometry, attribute};
+use crate::checks::same_mesh;
 use crate::gltf::carried::CarriedAsset;
 use crate::gltf::document::damaged;
 use crate::gltf::uv::UvSource;
@@ -99,7 +100,7 @@ impl Importer<'_> {
 
     fn store_mesh(&mut self, mesh: &MeshData, source: &Source) -> Result<String> {
         let carried = match built_in(&source.carried.id) {
-            Some(shape) if shape.positions == mesh.positions && shape.indices == mesh.indices => {
+            Some(shape) if same_mesh(&shape, mesh) => {
                 return Ok(source.carried.id.clone());
             }
             // It was a built-in mesh until someone changed it.

@@ -6,6 +6,7 @@ use awaken_assets::core::components::MeshRenderer;
 use awaken_assets::core::{Context, Diagnostic, Entity, Result, Scene, SceneEntity};
 use awaken_assets::{AssetId, Table};
 
+use crate::checks::same_mesh;
 use crate::codes::NOT_CONVERTED;
 use crate::files::folded;
 use crate::ids::{Ids, readable};
@@ -114,7 +115,7 @@ impl<'a> Content<'a> {
         let Some(shape) = object.primitive().filter(|_| rode_along) else { return false };
         *self.is_shape.entry((mesh.to_owned(), shape::name(&shape))).or_insert_with(|| {
             let both = shape.mesh(&self.context.limits).ok().zip(project.get(mesh).ok());
-            both.is_some_and(|(own, stored)| shape::same_mesh(&own, &stored))
+            both.is_some_and(|(own, stored)| same_mesh(&own, &stored))
         })
     }
 

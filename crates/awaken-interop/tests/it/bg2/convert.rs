@@ -156,7 +156,7 @@ fn missing_and_outside_files_are_warnings_and_their_names_come_back() {
     assert_eq!(codes_of(&imported.diagnostics), [MISSING_FILE, OUTSIDE_FOLDER, MISSING_FILE, codes::MISSING_MATERIAL]);
     let back = export(&imported.value).value;
     assert_eq!(json(str::from_utf8(&back.main).unwrap()), json(&text));
-    let materials = decode(&back.read("box.vwglb").unwrap()).unwrap().value.materials;
+    let materials = decode(&back.read("box.bg2").unwrap()).unwrap().value.materials;
     assert_eq!(Vec::from_iter(materials[0].textures()), ["gone.jpg"]);
 }
 
@@ -305,4 +305,32 @@ fn no_flipped_byte_panics() {
         }
     }
     assert!(refused > 200 && accepted > 200, "{refused} refused, {accepted} accepted");
+}
+
+#[test]
+fn a_model_goes_back_under_its_own_extension_with_a_second_material_of_one_name() {
+    let model = model_file(r#"[{"name":"a"},{"name":"a","fresnel":2}]"#, &[square("lid", "a")]);
+    let scene = scene_file(&[node("A", &[&drawable("box")], &[])]);
+    let project = import(scene.as_bytes(), &MemoryFiles::from_iter([("box.bg2", model)])).unwrap().value;
+    let written = export(&project).value.beside.read("box.bg2").unwrap();
+    assert_eq!(decode(&written).unwrap().value.materials.len(), 2);
+}
+
+#[test]
+fn an_image_is_a_mask_whichever_material_names_it_first() {
+    let materials = r#"[{"name":"a","lightEmission":"x.png"},{"name":"b","diffuse":"x.png"}]"#;
+    let files = MemoryFiles::from_iter([("x.png", image::encode_png(1, 1, &[9, 9, 9, 0]).unwrap())]);
+    let project = import(&model_file(materials, &[square("a", "a"), square("b", "b")]), &files).unwrap().value;
+    let modes: Vec<_> = project.iter::<Material>().map(|material| material.unwrap().1.alpha_mode).collect();
+    assert_eq!(modes, [AlphaMode::Opaque, AlphaMode::Mask]);
+}
+
+#[test]
+fn a_lights_own_direction_and_a_file_of_materials_are_warned_of() {
+    let light = r#"{"type":"Light","lightType":4,"position":[0,0,0],"direction":[0,-1,0]}"#;
+    let files = MemoryFiles::from_iter([("box.vwglb", red_square()), ("box.bg2mat", b"[]".to_vec())]);
+    let found =
+        import(scene_file(&[node("A", &[light, &drawable("box")], &[])]).as_bytes(), &files).unwrap().diagnostics;
+    let [direction, materials] = &found[..] else { panic!("{found:?}") };
+    assert!(direction.pointer.ends_with("/direction") && materials.message.contains("box.bg2mat"));
 }

@@ -113,3 +113,11 @@ fn a_scene_or_prefab_is_chosen_by_name() {
     let empty = gltf::from_project(&ProjectBundle::new(), &ExportOptions::default(), &Context::default());
     assert_eq!(empty.unwrap_err().kind(), codes::NOT_FOUND);
 }
+
+#[test]
+fn what_rode_in_from_another_format_is_said_to_stay_behind() {
+    let mut project = project_of(json!([]));
+    project.set_setting("plugins", r#"{"rig":{},"gltf":{"copyright":"ours"}}"#.parse().unwrap());
+    let [warning] = &there_and_back(&project).diagnostics[..] else { panic!() };
+    assert!(warning.message.ends_with(": rig"), "{warning}");
+}

@@ -94,3 +94,19 @@ fn a_model_called_cube_is_not_the_built_in_cube() {
     assert_eq!(ids(&Model::new().import_as("cube").unwrap().value, Table::Meshes), ["cube/Thing"]);
     assert_eq!(ids(&Model::new().import_as("Old crate").unwrap().value, Table::Meshes), ["Old-crate"]);
 }
+
+#[test]
+fn a_built_in_mesh_that_was_painted_is_a_mesh_of_its_own() {
+    let cube = awaken_interop::primitives::built_in("cube").unwrap();
+    let mut model = Model::new();
+    let attributes = json!({
+        "POSITION": model.floats("VEC3", cube.positions.as_flattened()),
+        "NORMAL": model.floats("VEC3", cube.normals.unwrap().as_flattened()),
+        "TEXCOORD_0": model.floats("VEC2", cube.uvs.unwrap().as_flattened()),
+    });
+    *model.primitive() = json!({"attributes": attributes, "indices": model.accessor("SCALAR", 5125, &cube.indices)});
+    model.json["meshes"][0]["extras"] = json!({"awaken": {"id": "cube"}});
+    assert_eq!(ids(&model.import(&[]), Table::Meshes).len(), 0);
+    model.primitive()["attributes"]["COLOR_0"] = model.floats("VEC3", &vec![0.5; 3 * cube.positions.len()]).into();
+    assert!(only::<MeshData>(&model.import(&[])).colors.is_some());
+}

@@ -80,9 +80,13 @@ impl Model {
     }
 
     fn import_as(&self, name: &str) -> Result<Outcome<ProjectBundle>> {
+        self.import_with(name, &Context::default())
+    }
+
+    fn import_with(&self, name: &str, context: &Context) -> Result<Outcome<ProjectBundle>> {
         let mut files = self.files.clone();
         files.insert("data.bin", self.buffer.clone());
-        gltf::to_project(self.json.to_string().as_bytes(), name, &files, &Context::default())
+        gltf::to_project(self.json.to_string().as_bytes(), name, &files, context)
     }
 
     /// The project, where the conversion must give just these warnings.

@@ -87,3 +87,14 @@ fn depth_needs_no_stack() {
     let work = move || entities(&there_and_back(&model.import(&[])).value.1).len();
     assert_eq!(std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap(), DEPTH);
 }
+
+#[test]
+fn nodes_times_primitives_stay_within_the_limits() {
+    let mut model = Model::new();
+    model.json["meshes"][0]["primitives"] = vec![model.primitive().clone(); 20].into();
+    model.json["nodes"] = vec![json!({"mesh": 0}); 20].into();
+    model.json["scenes"] = json!([{"nodes": Vec::from_iter(0..20)}]);
+    let mut context = Context::default();
+    context.limits.asset_bytes = 100 << 10;
+    assert!(model.import_with("model", &context).unwrap_err().to_string().contains("asset_bytes"));
+}

@@ -146,3 +146,12 @@ fn two_copies_of_a_figure_share_one_skeleton_and_one_clip() {
     assert_ne!(json["animations"][0]["channels"], json["animations"][1]["channels"]);
     assert_eq!(back.as_json(), project.as_json());
 }
+
+#[test]
+fn what_hangs_from_a_hidden_joint_is_hidden() {
+    let mut model = Model::new();
+    let hidden = json!({"KHR_node_visibility": {"visible": false}});
+    model.json["nodes"] = json!([{"name": "Door", "extensions": hidden, "children": [1]}, {"name": "Knob", "mesh": 0}]);
+    animate(&mut model, 0, &[0.0, 1.0]);
+    assert!(!entity(&model.import(&[]), "Knob").is_active());
+}

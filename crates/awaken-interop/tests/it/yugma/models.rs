@@ -2,7 +2,7 @@
 
 use awaken_interop::assets::core::Context;
 use awaken_interop::assets::core::components::Transform;
-use awaken_interop::assets::{ProjectBundle, Table};
+use awaken_interop::assets::{MeshData, ProjectBundle, Table};
 use awaken_interop::codes::{MISSING_FILE, OUTSIDE_FOLDER};
 use awaken_interop::{ExportOptions, MemoryFiles, gltf, yugma};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -88,5 +88,19 @@ fn a_game_goes_out_with_its_meshes_in_place() {
     for (_, object) in document.scene.ordered().filter(|(_, it)| it.primitive().is_none() && it.parent_id.is_none()) {
         let (expected, found) = (bounds(&game, &object.name), bounds(&again, &object.name));
         assert!(expected.0.abs_diff_eq(found.0, 1e-2) && expected.1.abs_diff_eq(found.1, 1e-2), "{}", object.name);
+    }
+}
+
+#[test]
+fn two_models_with_one_mesh_id_each_keep_their_own() {
+    let small = import(CUBE, &MemoryFiles::default()).value;
+    let (mut large, id) = (small.clone(), small.records(Table::Meshes).next().unwrap().0);
+    large.update(&id, |mesh: &mut MeshData| mesh.positions.iter_mut().for_each(|it| it[0] *= 4.0)).unwrap();
+    let glb = |project| gltf::from_project(project, &ExportOptions::default(), &Context::default()).unwrap().value.main;
+    let files = MemoryFiles::from_iter([("a.glb", glb(&small)), ("b.glb", glb(&large))]);
+    let project = import(&two_statues("b.glb").replacen("b.glb", "a.glb", 1), &files).value;
+    let (document, files) = export(&project).value;
+    for project in [project, import(&document.encode().unwrap(), &files).value] {
+        assert_eq!(["a", "b"].map(|key| bounds(&project, key).1.x), [0.5, 7.0]);
     }
 }
