@@ -33,6 +33,9 @@ pub(super) fn measure(row: &Row, site: &Site, runs: u16, baseline: Option<&Basel
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for _ in 0..runs {
         site.reset(row.workload)?;
+        if baseline.is_none() {
+            warm_memory(site.scale);
+        }
         if let Some(baseline) = baseline {
             theirs.push(time(site, baseline.command(site)?, 0)?);
         }
@@ -42,6 +45,13 @@ pub(super) fn measure(row: &Row, site: &Site, runs: u16, baseline: Option<&Basel
         (row.agree)(site).context("the outputs disagree")?;
     }
     Ok((median(&ours).context("nothing ran")?, median(&theirs)))
+}
+
+/// A virtual machine's host takes idle memory back, and touching it again costs several times the usual. A small run
+/// fits in the memory that was just freed and a large one does not, which would pass for growth.
+fn warm_memory(scale: f64) {
+    const BYTES_AT_SCALE_1: f64 = 1e9;
+    drop(std::hint::black_box(vec![1_u8; (scale * BYTES_AT_SCALE_1) as usize]));
 }
 
 fn time(site: &Site, mut command: Command, exit_status: i32) -> Result<Cost> {

@@ -39,7 +39,7 @@ impl Workload {
 pub(super) struct Site<'a> {
     workloads: PathBuf,
     work: PathBuf,
-    scale: f64,
+    pub(super) scale: f64,
     awaken: &'a Path,
     corpus: Option<&'a Path>,
     scripts: OnceCell<Scripts>,

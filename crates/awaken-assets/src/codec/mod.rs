@@ -6,6 +6,7 @@ pub(crate) mod clip;
 pub(crate) mod deflate;
 pub(crate) mod mesh;
 pub(crate) mod numeric;
+pub(crate) mod plain_png;
 pub(crate) mod png;
 mod quantize;
 pub(crate) mod texture;

@@ -67,7 +67,7 @@ pub fn compare(file: impl AsRef<Path>, folder: impl AsRef<Path>, context: &Conte
     let reading = Reading::of(root, context)?;
     let project = reading.checked_project(&mut notes)?;
     let base = Base::find(file, root);
-    let state = state(&stored, &reading, Some(&form::encode(project, context)?), base.as_ref());
+    let state = state(&stored, &reading, Some(&form::encode_like(&stored.saved, project, context)?), base.as_ref());
     let files = match state {
         State::Same => Vec::new(),
         _ => differing_files(&stored.project, project, &reading, context).report_to(&mut notes),

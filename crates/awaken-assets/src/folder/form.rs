@@ -1,5 +1,6 @@
 //! A project as this build saves it: the one form in which a file, a folder and their base are compared.
 
+use std::io::{self, Write};
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -13,6 +14,29 @@ use crate::{PROJECT_VERSION, ProjectBundle, decode_project_with, encode_project,
 pub(super) fn encode(project: &ProjectBundle, context: &Context) -> Result<Bytes> {
     let _phase = context.phase("Packing", 0);
     encode_project(project).map(Bytes::from)
+}
+
+/// As [`encode`], but shares `likely` and takes no memory if the bytes are those.
+pub(super) fn encode_like(likely: &Bytes, project: &ProjectBundle, context: &Context) -> Result<Bytes> {
+    let is_equal = {
+        let (_phase, mut rest) = (context.phase("Comparing", 0), Expected(likely));
+        project.write_to(&mut rest).is_ok() && rest.0.is_empty()
+    };
+    if is_equal { Ok(likely.clone()) } else { encode(project, context) }
+}
+
+/// The bytes that are still to be written. Writing others fails.
+struct Expected<'a>(&'a [u8]);
+
+impl Write for Expected<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 = self.0.strip_prefix(bytes).ok_or(io::ErrorKind::InvalidData)?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// A project file.
@@ -30,9 +54,8 @@ impl Stored {
         let modified = file.metadata().and_then(|found| found.modified()).ok();
         let decode = || {
             let Outcome { value: project, diagnostics } = decode_project_with(bytes.clone(), context)?;
-            let saved = encode(&project, context)?;
+            let saved = encode_like(&bytes, &project, context)?;
             let is_as_saved = saved == bytes;
-            let saved = if is_as_saved { bytes } else { saved };
             Ok(Outcome::new(Stored { project, saved, is_as_saved, modified }, diagnostics).in_file(file))
         };
         decode().map_err(|error: Error| error.in_file(file))
@@ -73,10 +96,11 @@ impl Unpackable {
         let _phase = context.phase("Verifying", 0);
         // Cutting has decoded each PNG already.
         let Joined { document, errors, .. } = join::assemble(&files, &context.limits);
-        let packed = (errors.into_iter().next().map_or(Ok(document), Err))
-            .and_then(|document| encode_project(&ProjectBundle::from_json(document, context)?.value));
+        let packed = (errors.into_iter().next().map_or(Ok(document), Err)).and_then(|document| {
+            encode_like(&self.bytes, &ProjectBundle::from_json(document, context)?.value, context)
+        });
         let cause = match packed {
-            Ok(packed) if packed == *self.bytes => return Ok(files),
+            Ok(packed) if packed == self.bytes => return Ok(files),
             Ok(packed) => {
                 let agreed = packed.iter().zip(self.bytes.iter()).take_while(|(a, b)| a == b).count();
                 format!("they would differ from byte {agreed}")

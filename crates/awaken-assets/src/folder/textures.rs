@@ -7,6 +7,7 @@ use awaken_core::{Bytes, Context, Diagnostic, Error, Json, JsonRef, Limits, Outc
 
 use super::names::Owners;
 use super::{Files, codes, content, tree};
+use crate::codec::plain_png;
 use crate::{Table, image};
 
 /// A document whose textures agree with their files.
@@ -85,6 +86,10 @@ impl Png {
     fn read(file: &Bytes, limits: &Limits) -> Result<Png> {
         if !file.is_empty() && image::sniff(file) != Some("image/png") {
             return Err(Error::new(crate::codes::BAD_IMAGE, "this is not a PNG file; save the image as one"));
+        }
+        let (width, height) = image::size(file, limits)?;
+        if plain_png::is_sound(file, width, height) {
+            return Ok(Png { width, height, bytes: file.clone() });
         }
         let image::Image { width, height, pixels } = image::decode(file, limits)?;
         let is_plain = image::is_storable_png(file);

@@ -80,7 +80,8 @@ pub fn write_both(
 /// Whether the folder may hold something that the file never had.
 fn holds_edits(file: &Path, stored: &Stored, folder: &Reading, options: &Options, context: &Context) -> Result<bool> {
     let root = folder.disk.root();
-    let packed = folder.project.as_ref().ok().and_then(|project| form::encode(project, context).ok());
+    let packed =
+        folder.project.as_ref().ok().and_then(|project| form::encode_like(&stored.saved, project, context).ok());
     let base = Base::find(file, root);
     match compare::state(stored, folder, packed.as_ref(), base.as_ref()) {
         State::Both if !options.force => Err(compare::both_changed(file, root)),

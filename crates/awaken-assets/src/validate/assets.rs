@@ -5,7 +5,8 @@ use awaken_core::reflect::walk;
 use awaken_core::{Bytes, Context, Diagnostic, Error, Field, Json, JsonRef, Limits, Result, Severity};
 use awaken_core::{codes, define_record, parallel};
 
-use super::{ValidateOptions, animation, plain_png};
+use super::{ValidateOptions, animation};
+use crate::codec::plain_png;
 use crate::document::unrecognised;
 use crate::graph::stored::Stored;
 use crate::records::UiImage;

@@ -6,7 +6,6 @@
 mod animation;
 mod assets;
 pub mod codes;
-mod plain_png;
 mod structure;
 
 use std::sync::Arc;

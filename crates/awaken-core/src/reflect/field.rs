@@ -21,6 +21,12 @@ pub trait Field: Sized {
     fn to_json(&self) -> Result<Json> {
         self.write(None)
     }
+
+    /// A list of these, where there is a faster way than reading each. `None` leaves it to that.
+    #[doc(hidden)]
+    fn read_list_at_once(_: JsonRef<'_>) -> Option<Vec<Self>> {
+        None
+    }
 }
 
 /// `previous` if it still means `value`, and otherwise what `spell` makes.
@@ -36,8 +42,10 @@ pub(crate) fn keep_or<T: Field + PartialEq>(
 }
 
 macro_rules! leaf {
-    ($rust:ty, $field_type:expr, |$json:ident| $read:expr, |$value:ident| $spell:expr) => {
+    ($rust:ty, $field_type:expr, |$json:ident| $read:expr, |$value:ident| $spell:expr $(, $more:item)?) => {
         impl Field for $rust {
+            $($more)?
+
             fn field_type() -> FieldType {
                 $field_type
             }
@@ -68,10 +76,30 @@ macro_rules! integers {
 
 integers!(u8, u16, u32, u64, usize, i32, i64);
 leaf!(bool, FieldType::Bool, |json| json.as_bool(), |value| Ok((*value).into()));
-leaf!(f64, FieldType::Number, |json| json.as_f64().filter(|value| value.is_finite()), |value| Json::number(*value));
+leaf!(
+    f64,
+    FieldType::Number,
+    |json| json.as_f64().filter(|value| value.is_finite()),
+    |value| Json::number(*value),
+    fn read_list_at_once(json: JsonRef<'_>) -> Option<Vec<f64>> {
+        finite_numbers(json.unopened_text()?)
+    }
+);
 leaf!(String, FieldType::String, |json| json.as_str().map(String::from), |value| Ok(value.as_str().into()));
 leaf!(Bytes, FieldType::Bytes, |json| json.as_bytes().cloned(), |value| Ok(value.clone().into()));
 leaf!(Json, FieldType::Json, |json| Some(json.to_json()), |value| Ok(value.clone()));
+
+/// The items of a list in checked, compact text, if it has nothing but finite numbers. An old clip has millions.
+fn finite_numbers(list: &str) -> Option<Vec<f64>> {
+    let mut rest = list.as_bytes();
+    let mut numbers = Vec::with_capacity(1 + memchr::memchr_iter(b',', rest).count());
+    while let [b'[' | b',', next @ ..] = rest {
+        let (number, length) = fast_float2::parse_partial::<f64, _>(next).ok().filter(|(it, _)| it.is_finite())?;
+        numbers.push(number);
+        rest = &next[length..];
+    }
+    Some(numbers)
+}
 
 impl<T: Field> Field for Option<T> {
     fn field_type() -> FieldType {
@@ -100,7 +128,7 @@ impl<T: Field> Field for Vec<T> {
             return Err(Self::field_type().mismatch(json));
         }
         let read = |(index, item)| T::read(item).map_err(|error| error.at(Place::ROOT.index(index)));
-        json.items().enumerate().map(read).collect()
+        T::read_list_at_once(json).map_or_else(|| json.items().enumerate().map(read).collect(), Ok)
     }
 
     fn write(&self, previous: Option<JsonRef<'_>>) -> Result<Json> {

@@ -94,3 +94,14 @@ fn an_array_of_ids_declares_its_references() {
     define_component! { struct Sky { faces: [String; 6] => asset("textures") } }
     assert_eq!(Sky::fields()[0].field_type, FieldType::Tuple(FieldType::Asset("textures".into()).into(), 6));
 }
+
+proptest::proptest! {
+    #[test]
+    fn a_list_of_numbers_reads_as_its_items_do(
+        items in proptest::collection::vec(r#"-?(0|[1-9][0-9]{0,20})(\.[0-9]{1,25})?([eE][-+]?[0-9]{1,3})?|null|\[1\]"#, 0..4),
+    ) {
+        let list = parse(&format!("[{}]", items.join(",")));
+        let each: Option<Vec<u64>> = list.items().map(|item| f64::read(item).ok().map(f64::to_bits)).collect();
+        assert_eq!(Vec::read(list.view()).ok().map(|all| all.into_iter().map(f64::to_bits).collect()), each);
+    }
+}

@@ -15,7 +15,7 @@ const PLAIN: [u8; 5] = [8, 6, 0, 0, 0];
 const FRAME: usize = 12;
 
 /// Whether `file` is nothing but the header, the whole data and the end of a plain PNG of this size.
-pub(super) fn is_sound(file: &[u8], width: u32, height: u32) -> bool {
+pub(crate) fn is_sound(file: &[u8], width: u32, height: u32) -> bool {
     let header = [&width.to_be_bytes()[..], &height.to_be_bytes(), &PLAIN].concat();
     let all: Vec<_> = chunks(file).collect();
     let [(b"IHDR", stated), data @ .., (b"IEND", [])] = all.as_slice() else { return false };
