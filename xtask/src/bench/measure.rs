@@ -9,6 +9,7 @@ use wait4::Wait4;
 
 use super::rows::{Baseline, Row};
 use super::site::Site;
+use crate::process::Run;
 use crate::workspace::read_text;
 
 /// What a process took.
@@ -34,7 +35,7 @@ pub(super) fn measure(row: &Row, site: &Site, runs: u16, baseline: Option<&Basel
     for _ in 0..runs {
         site.reset(row.workload)?;
         if baseline.is_none() {
-            warm_memory(site.scale);
+            warm_memory(site.scale)?;
         }
         if let Some(baseline) = baseline {
             theirs.push(time(site, baseline.command(site)?, 0)?);
@@ -49,9 +50,11 @@ pub(super) fn measure(row: &Row, site: &Site, runs: u16, baseline: Option<&Basel
 
 /// A virtual machine's host takes idle memory back, and touching it again costs several times the usual. A small run
 /// fits in the memory that was just freed and a large one does not, which would pass for growth.
-fn warm_memory(scale: f64) {
-    const BYTES_AT_SCALE_1: f64 = 1e9;
-    drop(std::hint::black_box(vec![1_u8; (scale * BYTES_AT_SCALE_1) as usize]));
+///
+/// Another process fills a gigabyte for each unit of scale, since a child inherits this one's peak.
+fn warm_memory(scale: f64) -> Result<()> {
+    let fill = format!("Array.from({{ length: {} }}, () => Buffer.alloc(1e8, 1))", (scale * 10.0).ceil());
+    Command::new("node").args(["--eval", &fill]).quietly()
 }
 
 fn time(site: &Site, mut command: Command, exit_status: i32) -> Result<Cost> {
