@@ -11,6 +11,7 @@ mod object;
 mod place;
 mod pretty;
 mod source;
+mod splice;
 mod string;
 mod syntax;
 mod text;

@@ -180,8 +180,13 @@ impl Json {
         if matches!(self.0, Node::Text(..)) {
             return self.clone();
         }
+        Json::of_written(self.view().to_text().into_owned()).unwrap_or_else(|| self.clone())
+    }
+
+    /// Text that we wrote ourselves, which may be of any depth.
+    pub(super) fn of_written(text: String) -> Option<Json> {
         let any_depth = Limits { json_depth: usize::MAX, ..Limits::default() };
-        Json::parse_with(self.view().to_text(), &any_depth).map_or_else(|_| self.clone(), |parsed| parsed.value)
+        Some(Json::parse_text(Text::Own(text), &any_depth).ok()?.value)
     }
 
     /// Calls `change` on each value that is [`Bytes`], in document order.

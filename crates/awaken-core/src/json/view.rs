@@ -206,18 +206,15 @@ impl<'a> JsonRef<'a> {
 
     /// Whether it is, or has anywhere inside, [`Bytes`]. Text never does, so this is quick.
     pub fn holds_bytes(self) -> bool {
-        self.text().is_none() && (self.kind() == Kind::Bytes || self.children().any(JsonRef::holds_bytes))
+        matches!(self.0, View::Node(_)) && (self.kind() == Kind::Bytes || self.children().any(JsonRef::holds_bytes))
     }
 
     /// Whether containers nest more than `limit` deep in it.
     pub fn nests_deeper_than(self, limit: usize) -> bool {
-        match (self.0, self.kind()) {
-            (View::Text { source, .. }, _) if source.depth <= limit => false,
-            (_, Kind::Array | Kind::Object) => {
-                limit == 0 || self.children().any(|child| child.nests_deeper_than(limit - 1))
-            }
-            _ => false,
-        }
+        let is_shallow_text = matches!(self.0, View::Text { source, .. } if source.depth <= limit);
+        !is_shallow_text
+            && matches!(self.kind(), Kind::Array | Kind::Object)
+            && (limit == 0 || self.children().any(|child| child.nests_deeper_than(limit - 1)))
     }
 
     /// Whether the compact text may hold `needle`: a quick way to rule a search out. `false` is certain.

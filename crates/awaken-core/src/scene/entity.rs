@@ -132,6 +132,21 @@ impl SceneEntity {
         self.set_unless(self.id() == Some(id), "id", id.into());
     }
 
+    /// The same entity under this id and parent, [compacted](Json::compacted). No reference to it changes.
+    #[must_use]
+    pub fn renumbered(&self, id: Entity, parent: Option<Entity>) -> SceneEntity {
+        let changes = [("id", self.id(), Some(id)), ("parent", self.parent(), parent)]
+            .map(|(key, old, new)| (old != new).then(|| (self.0.get(key), Json::from(new))));
+        let parts: Option<Vec<_>> = changes.iter().flatten().map(|(old, new)| Some(((*old)?, new.view()))).collect();
+        let spliced = parts.filter(|parts| !parts.is_empty()).and_then(|parts| self.0.view().spliced(parts));
+        SceneEntity(spliced.unwrap_or_else(|| {
+            let mut entity = self.clone();
+            entity.set_id(id);
+            entity.set_parent(parent);
+            entity.0.compacted()
+        }))
+    }
+
     /// Sets its name.
     pub fn set_name(&mut self, name: &str) {
         self.set_unless(self.name() == name, "name", name.into());

@@ -11,30 +11,61 @@ use crate::{Diagnostic, Outcome, codes};
 /// The tree of a scene's entities, each named by its position in the scene's list.
 #[derive(Clone, Debug, Default)]
 pub struct Hierarchy {
-    index_by_id: HashMap<Entity, usize>,
+    ids: Ids,
     parents: Vec<Option<usize>>,
     children: Vec<Vec<usize>>,
     roots: Vec<usize>,
+}
+
+/// Where each id stands. A saved scene numbers its entities in list order, and so needs no map.
+#[derive(Clone, Debug, Default)]
+struct Ids {
+    /// How many entities at the start of the list have their position as their id.
+    in_order: usize,
+    others: HashMap<Entity, usize>,
+}
+
+impl Ids {
+    fn of(entities: &[SceneEntity], problems: &mut Vec<Diagnostic>) -> Ids {
+        let is_in_order = |(index, entity): &(usize, &SceneEntity)| entity.id() == Some(Entity::from_index(*index));
+        let in_order = entities.iter().enumerate().take_while(is_in_order).count();
+        let others = HashMap::with_capacity_and_hasher(entities.len() - in_order, Default::default());
+        let mut ids = Ids { in_order, others };
+        for (index, entity) in entities.iter().enumerate().skip(in_order) {
+            let Some(id) = entity.id() else { continue };
+            let Some(first) = ids.index_of(id) else {
+                ids.others.insert(id, index);
+                continue;
+            };
+            let message = format!("entities {first} and {index} both have id {id}; give this one an id of its own");
+            problems.push(Diagnostic::error(codes::DUPLICATE_ID, message).at(format_args!("/entities/{index}/id")));
+        }
+        ids
+    }
+
+    fn index_of(&self, id: Entity) -> Option<usize> {
+        usize::try_from(id.id()).ok().filter(|&index| index < self.in_order).or_else(|| self.others.get(&id).copied())
+    }
 }
 
 impl Hierarchy {
     /// Resolves the parents of `entities`. Duplicate ids, missing parents and cycles come back as errors.
     pub fn of(entities: &[SceneEntity]) -> Outcome<Hierarchy> {
         let mut problems = Vec::new();
-        let index_by_id = index_ids(entities, &mut problems);
-        let mut parents = resolve_parents(entities, &index_by_id, &mut problems);
+        let ids = Ids::of(entities, &mut problems);
+        let mut parents = resolve_parents(entities, &ids, &mut problems);
         break_cycles(&mut parents, &mut problems);
 
         let (mut children, mut roots) = (vec![Vec::new(); entities.len()], Vec::new());
         for (index, parent) in parents.iter().enumerate() {
             parent.map_or(&mut roots, |parent| &mut children[parent]).push(index);
         }
-        Outcome::new(Hierarchy { index_by_id, parents, children, roots }, problems)
+        Outcome::new(Hierarchy { ids, parents, children, roots }, problems)
     }
 
     /// The position of the first entity with this id.
     pub fn index_of(&self, id: Entity) -> Option<usize> {
-        self.index_by_id.get(&id).copied()
+        self.ids.index_of(id)
     }
 
     /// The parent of the entity at `index`.
@@ -63,27 +94,10 @@ impl Hierarchy {
     }
 }
 
-fn index_ids(entities: &[SceneEntity], problems: &mut Vec<Diagnostic>) -> HashMap<Entity, usize> {
-    let mut index_by_id = HashMap::with_capacity_and_hasher(entities.len(), Default::default());
-    for (index, entity) in entities.iter().enumerate() {
-        let Some(id) = entity.id() else { continue };
-        let first = *index_by_id.entry(id).or_insert(index);
-        if first != index {
-            let message = format!("entities {first} and {index} both have id {id}; give this one an id of its own");
-            problems.push(Diagnostic::error(codes::DUPLICATE_ID, message).at(format_args!("/entities/{index}/id")));
-        }
-    }
-    index_by_id
-}
-
-fn resolve_parents(
-    entities: &[SceneEntity],
-    index_by_id: &HashMap<Entity, usize>,
-    problems: &mut Vec<Diagnostic>,
-) -> Vec<Option<usize>> {
+fn resolve_parents(entities: &[SceneEntity], ids: &Ids, problems: &mut Vec<Diagnostic>) -> Vec<Option<usize>> {
     let resolve = |(index, entity): (usize, &SceneEntity)| {
         let id = entity.parent()?;
-        let parent = index_by_id.get(&id).copied();
+        let parent = ids.index_of(id);
         if parent.is_none() {
             let message = format!("no entity has id {id}; restore it, or set this parent to null");
             let problem = Diagnostic::error(codes::MISSING_PARENT, message);

@@ -2,6 +2,8 @@
 //!
 //! Invariant: a scene is whole at one version. A step that fails on any entity is applied to none.
 
+use std::borrow::Cow;
+
 use super::Scene;
 use crate::json::{Kind, Object};
 use crate::{Diagnostic, Error, Field, FieldType, Json, JsonRef, Outcome, Result, Vec3, codes, parallel};
@@ -90,7 +92,7 @@ fn apply_as_far_as_possible(scene: &Scene, steps: &[SceneMigration]) -> Outcome<
 
 /// On failure, gives the position in `steps` of the one that failed.
 fn migrate_entity(entity: JsonRef<'_>, steps: &[SceneMigration]) -> Result<Json, (usize, Error)> {
-    let mut migrated: Option<Json> = None;
+    let mut migrated = Vec::new();
     for (name, data) in entity.get("components").into_iter().flat_map(JsonRef::members) {
         let mut opened: Option<Object> = None;
         for (position, step) in steps.iter().enumerate() {
@@ -100,13 +102,23 @@ fn migrate_entity(entity: JsonRef<'_>, steps: &[SceneMigration]) -> Result<Json,
                 changed.map_err(|error| (position, error.at(format_args!("/components/{name}"))))?;
             }
         }
-        if let Some(opened) = opened
-            && let Some(components) = migrated.get_or_insert_with(|| entity.to_json()).get_mut("components")
-        {
-            components.set(&name, opened);
-        }
+        migrated.extend(opened.map(|opened| (name, data, opened.into())));
     }
-    Ok(migrated.map_or_else(|| entity.to_json(), |migrated| migrated.compacted()))
+    Ok(with_components(entity, &migrated))
+}
+
+/// The entity with new data for some components, each given with its name and its old data.
+fn with_components(entity: JsonRef<'_>, changes: &[(Cow<'_, str>, JsonRef<'_>, Json)]) -> Json {
+    if changes.is_empty() {
+        return entity.to_json();
+    }
+    entity.spliced(changes.iter().map(|(_, old, new)| (*old, new.view()))).unwrap_or_else(|| {
+        let mut entity = entity.to_json();
+        if let Some(components) = entity.get_mut("components") {
+            changes.iter().for_each(|(name, _, new)| components.set(name, new.clone()));
+        }
+        entity.compacted()
+    })
 }
 
 fn present<'a>(component: &'a Object, key: &str) -> Option<&'a Json> {

@@ -67,9 +67,7 @@ impl World {
         self.frame.with_entities(self.live_slots().enumerate().map(|(position, (_, slot))| {
             let mut entity = slot.data.clone();
             entity.remap_references(&self.registry, |target, _| saved_id(target));
-            entity.set_id(Entity::from_index(position));
-            entity.set_parent(slot.parent.and_then(saved_id));
-            if entity == slot.data { slot.data.clone() } else { entity.as_json().compacted().into() }
+            entity.renumbered(Entity::from_index(position), slot.parent.and_then(saved_id))
         }))
     }
 

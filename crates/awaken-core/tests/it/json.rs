@@ -49,6 +49,16 @@ fn of_duplicate_keys_the_last_counts() {
 }
 
 #[test]
+fn a_duplicate_key_is_found_among_few_keys_or_many() {
+    for count in [1, 2, 12, 13, 200] {
+        let members: String = (0..count).map(|key| format!(r#""k{key}":0,"#)).collect();
+        let found = |last| Json::parse_with(format!(r#"{{{members}"{last}":0}}"#), &Limits::default()).unwrap();
+        assert_eq!(places(&found("k0").diagnostics), ["duplicate-key /k0"]);
+        assert!(found("kx").diagnostics.is_empty());
+    }
+}
+
+#[test]
 fn slips_are_refused_by_name_and_place() {
     let cases: [(&[u8], &str, usize, usize); 10] = [
         (b"{\n  // why\n}", "comment", 2, 3),

@@ -1,4 +1,4 @@
-use awaken_core::{Context, Scene, migrate_scene, validate_scene};
+use awaken_core::{Context, Json, Scene, migrate_scene, validate_scene};
 
 use crate::{parse, places, scene};
 
@@ -22,6 +22,16 @@ fn a_failing_step_leaves_the_whole_scene_at_the_version_before_it() {
     assert_eq!(migrated.value.version(), Some(3));
     let collider = migrated.value.as_json().pointer("/entities/0/components/Collider").unwrap();
     assert_eq!(collider.members().map(|(key, _)| key).collect::<Vec<_>>(), ["shape", "parts", "size", "center"]);
+}
+
+#[test]
+fn an_entity_that_was_edited_migrates_as_its_text_does() {
+    let mut old = parse(r#"{"entities":[{"components":{"Script":{"name":"s"},"Odd":1.50,"Collider":{}}}]}"#);
+    let migrated = |old: &Json| migrate_scene(&Scene::from_json(old.clone()).unwrap()).value.as_json().to_string();
+    let as_text = migrated(&old);
+    old.pointer_mut("/entities/0/components/Odd").unwrap();
+    assert_eq!(migrated(&old), as_text);
+    assert!(as_text.contains(r#""enabled":true}]},"Odd":1.50,"Collider":{"shapes":["#), "{as_text}");
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use awaken_core::components::{Camera, Script, Transform};
-use awaken_core::{Context, Entity, Quat, Scene, Vec3, World, codes, define_component};
+use awaken_core::{Context, Entity, Hierarchy, Quat, Scene, SceneEntity, Vec3, World, codes, define_component};
 
 use crate::{parse, places, scene};
 
@@ -160,4 +160,28 @@ fn a_prefab_that_stays_at_another_version_is_refused() {
         let refusal = world.instantiate(&Scene::from_json(parse(prefab)).unwrap(), None).unwrap_err();
         assert_eq!((refusal.kind(), world.len()), (codes::MIGRATION_STOPPED, 0));
     }
+}
+
+#[test]
+fn renumbering_changes_only_the_id_and_parent() {
+    let cases = [
+        (r#"{"id":1,"n":1.50,"parent":null}"#, r#"{"id":20,"n":1.50,"parent":3}"#),
+        (r#"{"parent":1,"\u0069d":1}"#, r#"{"parent":3,"\u0069d":20}"#),
+        (r#"{"id":20.0,"parent":1}"#, r#"{"id":20.0,"parent":3}"#),
+        (r#"{"id":1,"components":{}}"#, r#"{"id":20,"parent":3,"components":{}}"#),
+        (r#"{"id":0,"id":1,"parent":1}"#, r#"{"id":20,"parent":3}"#),
+    ];
+    for (before, after) in cases {
+        let entity = SceneEntity::from(parse(before)).renumbered(Entity::from_id(20), Some(Entity::from_id(3)));
+        assert_eq!(entity.as_json().to_string(), after);
+    }
+}
+
+#[test]
+fn an_id_names_its_first_holder_wherever_the_numbering_breaks_off() {
+    let entities: Vec<_> = scene(r#"{"id":0},{"id":1},{"id":7},{"id":1},{"id":2},{"id":7}"#).entities().collect();
+    let hierarchy = Hierarchy::of(&entities);
+    let found = [0, 1, 2, 3, 7, -1].map(|id| hierarchy.value.index_of(Entity::from_id(id)));
+    assert_eq!(found, [Some(0), Some(1), Some(4), None, Some(2), None]);
+    assert_eq!(places(&hierarchy.diagnostics), ["duplicate-id /entities/3/id", "duplicate-id /entities/5/id"]);
 }

@@ -166,7 +166,7 @@ impl Checker<'_> {
 
     fn members(&mut self, mut at: usize, depth: usize, trail: &Trail<'_>) -> Checked {
         let first_key = self.keys.len();
-        let mut any_key_escaped = false;
+        let (mut any_key_escaped, mut marks, mut any_mark_repeated) = (false, 0_u64, false);
         loop {
             let start = self.skip_white_space(at);
             if self.byte(start) != b'"' {
@@ -177,6 +177,8 @@ impl Checker<'_> {
             any_key_escaped |= self.escapes != escapes_before;
             let key = &self.text[start..at];
             self.keys.push((start, key));
+            any_mark_repeated |= marks & mark_of(key) != 0;
+            marks |= mark_of(key);
             at = self.skip_white_space(at);
             if self.byte(at) != b':' {
                 return Err(Fault::Expected(at, "`:`"));
@@ -190,7 +192,7 @@ impl Checker<'_> {
             }
         }
         let keys = &self.keys[first_key..];
-        if any_key_escaped || keys.len() > FEW_KEYS || has_repeat(keys) {
+        if any_key_escaped || (any_mark_repeated && (keys.len() > FEW_KEYS || has_repeat(keys))) {
             self.report_duplicates(first_key, trail);
         }
         self.keys.truncate(first_key);
@@ -211,7 +213,7 @@ impl Checker<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn string(&mut self, start: usize) -> Checked {
         let mut at = start + 1;
         loop {
@@ -224,6 +226,7 @@ impl Checker<'_> {
         }
     }
 
+    #[cold]
     fn escape(&mut self, at: usize) -> Checked {
         self.escapes += 1;
         match self.byte(at + 1) {
@@ -256,9 +259,12 @@ impl Checker<'_> {
     }
 }
 
-/// Whether two keys are spelled alike. Length and first letter rule most out without a call to compare text.
+/// One bit, chosen by a quoted key's length and first letter. Most objects have no two keys with the same.
 #[inline]
+fn mark_of(key: &str) -> u64 {
+    1 << ((usize::from(key.as_bytes()[1]) + 11 * key.len()) % 64)
+}
+
 fn has_repeat(keys: &[(usize, &str)]) -> bool {
-    let alike = |a: &str, b: &str| a.len() == b.len() && a.as_bytes()[1] == b.as_bytes()[1] && a == b;
-    keys.iter().enumerate().any(|(count, (_, key))| keys[..count].iter().any(|(_, earlier)| alike(key, earlier)))
+    keys.iter().enumerate().any(|(count, (_, key))| keys[..count].iter().any(|(_, earlier)| key == earlier))
 }

@@ -1,0 +1,56 @@
+//! Changing a value that is still text by copying the text around the change, which is quicker than opening it.
+
+use super::view::View;
+use super::{Json, JsonRef};
+
+/// Room for the new values to be longer than the old.
+const SLACK: usize = 96;
+
+impl<'a> JsonRef<'a> {
+    /// This value with each of `parts`, which are views into it, replaced by the value beside it.
+    ///
+    /// `None` where it must be opened instead: it is not text, it may have duplicate keys to settle, or the parts are
+    /// not in the order of the text.
+    pub(crate) fn spliced(self, parts: impl IntoIterator<Item = (JsonRef<'a>, JsonRef<'a>)>) -> Option<Json> {
+        let View::Text { source, start, end } = self.0 else { return None };
+        if source.has_duplicate_keys {
+            return None;
+        }
+        let (mut text, mut copied) = (Vec::with_capacity(end - start.offset + SLACK), start.offset);
+        for (part, new) in parts {
+            let View::Text { start, end, .. } = part.0 else { return None };
+            text.extend_from_slice(source.text.as_bytes().get(copied..start.offset)?);
+            new.write_to(&mut text).ok()?;
+            copied = end;
+        }
+        text.extend_from_slice(source.text.as_bytes().get(copied..end)?);
+        Json::of_written(String::from_utf8(text).ok()?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn replaced(json: &Json, pointers: [&str; 2]) -> Option<String> {
+        let new = ["é\n".into(), Json::array([true])];
+        let parts = pointers.map(|pointer| json.pointer(pointer).unwrap());
+        json.view().spliced(parts.into_iter().zip(new.iter().map(Json::view))).map(|json| json.to_string())
+    }
+
+    #[test]
+    fn everything_beside_the_parts_keeps_its_spelling() {
+        let outer: Json = r#"[0,{"\u0061":1,"n":1.50,"in":{"b":{"x":[]},"s":"\/"}},2]"#.parse().unwrap();
+        let spliced = replaced(&outer.pointer("/1").unwrap().to_json(), ["/a", "/in/b"]);
+        assert_eq!(spliced.unwrap(), r#"{"\u0061":"é\n","n":1.50,"in":{"b":[true],"s":"\/"}}"#);
+    }
+
+    #[test]
+    fn what_must_be_opened_is_declined() {
+        let mut json: Json = r#"{"a":1,"b":2}"#.parse().unwrap();
+        assert_eq!(replaced(&json, ["/b", "/a"]), None);
+        json.set("c", 3);
+        assert_eq!(replaced(&json, ["/a", "/b"]), None);
+        assert_eq!(replaced(&r#"{"a":0,"a":1,"b":2}"#.parse().unwrap(), ["/a", "/b"]), None);
+    }
+}
