@@ -2,8 +2,6 @@
 
 use std::sync::OnceLock;
 
-use foldhash::HashMap;
-
 use super::facts::{Facts, Link};
 use crate::core::components::Transform;
 use crate::core::json::Kind;
@@ -98,11 +96,15 @@ impl Tree {
     /// Which of its parent's children of that name it is, from 1; `None` for the only one.
     fn ordinal(&self, entity: usize) -> Option<usize> {
         let count = || {
-            let key = |entity: usize| (self.parent(entity), self.facts[entity].name);
-            let mut totals = HashMap::<_, usize>::default();
-            let next = |entity| *totals.entry(key(entity)).and_modify(|total| *total += 1).or_insert(1);
-            let ordinals: Vec<usize> = (0..self.len()).map(next).collect();
-            ordinals.into_iter().enumerate().map(|(entity, nth)| (totals[&key(entity)] > 1).then_some(nth)).collect()
+            let mut ordinals = vec![None; self.len()];
+            for parent in self.parents() {
+                let mut siblings: Vec<_> = self.children(parent).iter().map(|&it| (self.facts[it].name, it)).collect();
+                siblings.sort_unstable();
+                for namesakes in siblings.chunk_by(|a, b| a.0 == b.0).filter(|namesakes| namesakes.len() > 1) {
+                    namesakes.iter().zip(1..).for_each(|(&(_, entity), nth)| ordinals[entity] = Some(nth));
+                }
+            }
+            ordinals
         };
         self.ordinals.get_or_init(count)[entity]
     }

@@ -34,14 +34,30 @@ pub(crate) fn unique_pairs(
     old: impl IntoIterator<Item = (usize, u64)>,
     new: impl IntoIterator<Item = (usize, u64)>,
 ) -> Vec<(usize, usize)> {
-    fn only_holders(items: impl IntoIterator<Item = (usize, u64)>) -> HashMap<u64, Option<usize>> {
-        let mut holders = HashMap::default();
-        for (item, key) in items {
-            holders.entry(key).and_modify(|holder| *holder = None).or_insert(Some(item));
+    // Sorting stays in the cache, where a map of a million keys does not.
+    let mut holders: Vec<_> = old.into_iter().enumerate().map(|(nth, (item, key))| (key, nth, item)).collect();
+    let old_count = holders.len();
+    holders.extend(new.into_iter().map(|(item, key)| (key, old_count, item)));
+    holders.sort_unstable();
+    let mut pairs = vec![None; old_count];
+    for alike in holders.chunk_by(|a, b| a.0 == b.0) {
+        if let [(_, nth, old), (_, second, new)] = *alike
+            && nth < old_count
+            && second == old_count
+        {
+            pairs[nth] = Some((old, new));
         }
-        holders
     }
-    let old: Vec<_> = old.into_iter().collect();
-    let (in_old, in_new) = (only_holders(old.iter().copied()), only_holders(new));
-    old.iter().filter_map(|(_, key)| in_old.get(key)?.zip(*in_new.get(key)?)).collect()
+    pairs.into_iter().flatten().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_key_that_each_list_has_once_makes_a_pair() {
+        let (old, new) = ([9, 1, 1, 2, 3, 4, 4, 5], [5, 1, 2, 2, 6, 6, 9]);
+        assert_eq!(unique_pairs((10..).zip(old), (20..).zip(new)), [(10, 26), (17, 20)]);
+    }
 }

@@ -113,8 +113,9 @@ impl Matcher<'_> {
 
     /// A copy under another name that stands before its original may be the original, renamed to make room.
     fn doubt_the_copied(&mut self, added: &Strays) {
-        let mut holders = HashMap::<u64, usize>::default();
-        self.old.prints.iter().for_each(|print| *holders.entry(print.content).or_default() += 1);
+        let added_content = added.0.values().flatten().map(|&new| self.new.prints[new].content);
+        let mut holders: HashMap<u64, usize> = added_content.map(|content| (content, 0)).collect();
+        self.old.prints.iter().for_each(|print| _ = holders.entry(print.content).and_modify(|count| *count += 1));
         for (old, print) in self.old.prints.iter().enumerate() {
             let Some(new) = self.found.to_new[old] else { continue };
             let Some(copies) = added.0.get(&Likeness::Content(self.old.tree.parent(old), print.content)) else {

@@ -22,13 +22,17 @@ impl Matcher<'_> {
             (old_identity[from], new_identity[to]) = (Some(from), Some(from));
         }
         let (old_slots, new_slots) = (slots(old, &old_identity), slots(new, &new_identity));
-        let mut growth = HashMap::<Slot, isize>::default();
-        old_slots.iter().for_each(|&slot| *growth.entry(slot).or_default() -= 1);
-        new_slots.iter().for_each(|&slot| *growth.entry(slot).or_default() += 1);
+        let ends = |&(from, to): &(usize, usize)| [old_slots(from), new_slots(to)];
+        let crossed = candidates.iter().map(ends).filter(|[left, entered]| left != entered).flatten();
+        let mut growth: HashMap<Slot, isize> = crossed.map(|slot| (slot, 0)).collect();
+        let leaving = (0..old.tree.len()).map(|entity| (old_slots(entity), -1));
+        for (slot, change) in leaving.chain((0..new.tree.len()).map(|entity| (new_slots(entity), 1))) {
+            growth.entry(slot).and_modify(|count| *count += change);
+        }
 
         let mut contested = Vec::new();
         for (from, to) in candidates {
-            let (left, entered) = (old_slots[from], new_slots[to]);
+            let [left, entered] = ends(&(from, to));
             let is_contested = left != entered && growth[&entered] <= 0;
             contested.extend(is_contested.then_some((from, to)));
             if !is_contested || growth[&left] < 0 {
@@ -72,7 +76,9 @@ impl Matcher<'_> {
     }
 }
 
-fn slots(version: Version<'_>, identity: &[Option<usize>]) -> Vec<Slot> {
-    let parent = |entity| version.tree.parent(entity).map(|parent| identity[parent].ok_or(version.prints[parent].name));
-    (0..version.tree.len()).map(|entity| (version.prints[entity].name, parent(entity))).collect()
+fn slots(version: Version<'_>, identity: &[Option<usize>]) -> impl Fn(usize) -> Slot {
+    move |entity| {
+        let parent = version.tree.parent(entity).map(|parent| identity[parent].ok_or(version.prints[parent].name));
+        (version.prints[entity].name, parent)
+    }
 }

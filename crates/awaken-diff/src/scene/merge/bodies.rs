@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::SceneMerge;
 use crate::conflict::{Referee, Side, Three};
 use crate::core::components::Transform;
-use crate::core::{Component, Diagnostic, Entity, Json, JsonRef, SceneEntity, codes};
+use crate::core::{Component, Diagnostic, Entity, Json, JsonRef, SceneEntity, codes, parallel};
 use crate::scene::facts::{Link, replace};
 use crate::scene::nodes::{marked_node, marker, resolve_markers};
 use crate::value::merge_value;
@@ -17,20 +17,20 @@ impl SceneMerge<'_> {
     pub(super) fn write_entities(&self, order: &[usize], referee: &mut Referee<'_>) -> Vec<SceneEntity> {
         let mut ids = vec![None; self.exists.len()];
         order.iter().enumerate().for_each(|(position, &node)| ids[node] = Some(Entity::from_index(position)));
-        let write = |(position, &node): (usize, &usize)| {
+        let merge = |(position, &node): (usize, &usize)| {
             let first_conflict = referee.conflicts.len();
             let mut json = self.merged_entity(node, referee);
             self.question_possible_ids(node, &mut json, &ids, first_conflict, referee);
             let mut json = self.without_dangling(node, json, position, referee);
             resolve_markers(&mut json, |target| ids.get(target).copied().flatten().into());
-            let mut entity = SceneEntity::from(json);
-            entity.set_id(Entity::from_index(position));
-            entity.set_parent(self.parents[node].and_then(|parent| ids[parent]));
-            entity.as_json().compacted().into()
+            (position, SceneEntity::from(json))
         };
-        let entities = order.iter().enumerate().map(write).collect();
+        let merged: Vec<_> = order.iter().enumerate().map(merge).collect();
         referee.warnings.extend(self.stranded_numbers(order, &ids));
-        entities
+        parallel::map(&merged, |(position, entity)| {
+            let parent = self.parents[order[*position]].and_then(|parent| ids[parent]);
+            entity.renumbered(Entity::from_index(*position), parent)
+        })
     }
 
     /// A warning, once a field, for a number that nobody wrote and that named one entity on both sides, but not now.

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::SceneMerge;
 use crate::conflict::{Referee, Side, Three};
-use crate::core::Json;
+use crate::core::{Json, parallel};
 
 /// What a side did that depends on which entity of the base this is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,8 +18,8 @@ enum Touch {
 
 impl SceneMerge<'_> {
     pub(super) fn decide_existence(&mut self, referee: &mut Referee<'_>) {
-        let touches = Side::BOTH.map(|side| self.touches(side));
-        let touches = Three { base: &[][..], ours: &touches[0], theirs: &touches[1] };
+        let (ours, theirs) = parallel::join(|| self.touches(Side::Ours), || self.touches(Side::Theirs));
+        let touches = Three { base: &[][..], ours: &ours, theirs: &theirs };
         for node in 0..self.versions.base.tree.len() {
             self.exists[node] = self.versions.ours.has(node) && self.versions.theirs.has(node);
         }
