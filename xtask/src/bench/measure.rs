@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use wait4::Wait4;
 
-use super::rows::{Baseline, Row};
+use super::rows::Row;
 use super::site::Site;
 use crate::process::Run;
 use crate::workspace::read_text;
@@ -29,23 +29,35 @@ impl Cost {
     }
 }
 
-/// The median cost of our job and of `baseline`. With the row's own baseline, the outputs must agree too.
-pub(super) fn measure(row: &Row, site: &Site, runs: u16, baseline: Option<&Baseline>) -> Result<(Cost, Option<Cost>)> {
+/// The median cost of our job and of the row's baseline, whose outputs must agree.
+pub(super) fn against_baseline(row: &Row, site: &Site, runs: u16) -> Result<(Cost, Option<Cost>)> {
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for _ in 0..runs {
         site.reset(row.workload)?;
-        if baseline.is_none() {
-            warm_memory(site.scale)?;
-        }
-        if let Some(baseline) = baseline {
-            theirs.push(time(site, baseline.command(site)?, 0)?);
+        match &row.baseline {
+            Some(baseline) => theirs.push(time(site, baseline.command(site)?, 0)?),
+            None => warm_memory(site.scale)?,
         }
         ours.push(time(site, site.awaken(row.ours), row.exit_status)?);
     }
-    if baseline.is_some() == row.baseline.is_some() {
-        (row.agree)(site).context("the outputs disagree")?;
-    }
+    (row.agree)(site).context("the outputs disagree")?;
     Ok((median(&ours).context("nothing ran")?, median(&theirs)))
+}
+
+/// The median cost of our job at each size. They take turns, so that a machine which slows down slows both.
+pub(super) fn at_two_sizes(row: &Row, sites: [&Site; 2], runs: u16) -> Result<(Cost, Cost)> {
+    let mut costs = [Vec::new(), Vec::new()];
+    for _ in 0..runs {
+        for (site, costs) in sites.iter().zip(&mut costs) {
+            site.reset(row.workload)?;
+            warm_memory(site.scale)?;
+            costs.push(time(site, site.awaken(row.ours), row.exit_status)?);
+        }
+    }
+    if row.baseline.is_none() {
+        sites.into_iter().try_for_each(row.agree).context("the output is wrong")?;
+    }
+    median(&costs[0]).zip(median(&costs[1])).context("nothing ran")
 }
 
 /// A virtual machine's host takes idle memory back, and touching it again costs several times the usual. A small run

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use self::measure::{Cost, measure};
+use self::measure::{Cost, against_baseline, at_two_sizes};
 use self::rows::{ROWS, Row, Target};
 use self::site::Site;
 use crate::workspace::{absolute, awaken_binary};
@@ -82,7 +82,7 @@ fn print_comparison(rows: &[&Row], site: &Site, runs: u16) -> Result<()> {
             println!("| {} | skipped: needs `--corpus` | | | | | | |", row.name);
             continue;
         }
-        let (ours, theirs) = measure(row, site, runs, row.baseline.as_ref()).context(row.name)?;
+        let (ours, theirs) = against_baseline(row, site, runs).context(row.name)?;
         let (time, memory) = (ours.time(), ours.memory());
         let Some((baseline, theirs)) = row.baseline.as_ref().zip(theirs) else {
             println!("| {} | {time} | | | | {memory} | | |", row.name);
@@ -123,8 +123,7 @@ fn print_growth(rows: &[&Row], small: &Site, large: &Site, runs: u16) -> Result<
     println!("| Job | Time | Growth | Memory | Growth | At most {MAX_GROWTH}× |");
     println!("|---|---|---|---|---|---|");
     for row in rows.iter().filter(|row| !row.workload.is_from_corpus()) {
-        let cost = |site| measure(row, site, runs, None).map(|(ours, _)| ours).context(row.name);
-        let (a, b) = (cost(small)?, cost(large)?);
+        let (a, b) = at_two_sizes(row, [small, large], runs).context(row.name)?;
         let (slower, larger) = (b.seconds / a.seconds, b.peak_bytes / a.peak_bytes);
         let (times, sizes) = (format!("{} → {}", a.time(), b.time()), format!("{} → {}", a.memory(), b.memory()));
         let verdict = met(slower.max(larger) <= MAX_GROWTH);
