@@ -119,10 +119,13 @@ fn commit(clone: &Path, version: &Version) -> Result<()> {
 
 /// Cargo packages the crates in dependency order, and builds each from the packages before it.
 fn package_crates(clone: &Path, version: &Version, output: &Path) -> Result<()> {
-    cargo_in(clone).args(["package", "--locked", "--workspace", "--exclude", "xtask"]).run()?;
+    // Cargo caches crates by target folder and version, so in a used folder it would verify an earlier run's sources.
+    let fresh_target = clone.join("target");
+    let arguments = ["package", "--locked", "--workspace", "--exclude", "xtask", "--target-dir"];
+    cargo_in(clone).args(arguments).arg(&fresh_target).run()?;
     fs::create_dir_all(output)?;
     for name in LIBRARIES.iter().chain(&["awaken-cli"]) {
-        let package = target().join("package").join(format!("{name}-{version}"));
+        let package = fresh_target.join("package").join(format!("{name}-{version}"));
         for licence in LICENCES {
             let is_whole = read(package.join(licence))? == read(clone.join(licence))?;
             ensure!(is_whole, "the package of {name} has another {licence} than the repository");
