@@ -62,6 +62,13 @@ pub enum ReferenceKind {
     Prefix,
 }
 
+impl ReferenceKind {
+    /// Whether the game surely needs the target. Any other kind may be a coincidence.
+    pub fn is_certain(self) -> bool {
+        self == ReferenceKind::Declared
+    }
+}
+
 /// One place that refers to one asset. It prints as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
