@@ -15,6 +15,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     assert_eq!(migrate_scene(&migrated).value.encode(), migrated.encode(), "a second migration changed it");
     validate_scene(&migrated, &context.registry);
     if let Some(world) = accepted(World::load_with(&scene, &context)) {
-        assert_eq!(world.save_checked().value.entity_count(), world.len());
+        world.warnings();
+        assert_eq!(world.save().entity_count(), world.len());
     }
 });

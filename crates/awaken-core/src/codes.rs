@@ -16,6 +16,8 @@ crate::define_codes! {
     MISSING_FIELD = "missing-field": "A field that must be present is absent.";
     NOT_FINITE = "not-finite": "A number is NaN or infinite, which JSON cannot hold.";
     UNKNOWN_VALUE = "unknown-value": "A field holds a choice that this build does not know; it is kept.";
+    MISSPELT_FIELD = "misspelt-field": "An unknown field is nearly the name of a known one, and has no effect.";
+    BAD_VALUE = "bad-value": "A value is of its field's type, and cannot be right, such as a `near` beyond `far`.";
     UNKNOWN_COMPONENT = "unknown-component": "A component is not registered; it is kept as it is.";
     BAD_DESCRIPTION = "bad-description": "A file that describes components is wrong.";
     MIGRATION_STOPPED = "migration-stopped": "A scene stays at an older version, because a step failed or is missing.";

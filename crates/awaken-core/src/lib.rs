@@ -28,5 +28,5 @@ pub use scene::{
     Entity, Hierarchy, SCENE_MIGRATIONS, SCENE_VERSION, Scene, SceneEntity, SceneMigration, migrate_scene,
     validate_scene,
 };
-pub use suggest::{did_you_mean, nearest_names};
+pub use suggest::{did_you_mean, misspelt_field, nearest_names};
 pub use world::World;

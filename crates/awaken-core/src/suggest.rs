@@ -1,5 +1,10 @@
 //! "Did you mean" for a name that was not found.
 
+use crate::reflect::Found;
+use crate::{Diagnostic, codes};
+
+/// Shorter names are often one letter apart on purpose, as `text` and `next` are.
+const MIN_MISSPELT_LENGTH: usize = 5;
 const MOST_SUGGESTIONS: usize = 3;
 const LEAST_SIMILARITY: f64 = 0.8;
 
@@ -19,4 +24,16 @@ pub fn nearest_names<S: AsRef<str>>(wanted: &str, known: impl IntoIterator<Item 
 pub fn did_you_mean<S: AsRef<str>>(wanted: &str, known: impl IntoIterator<Item = S>) -> String {
     let near: Vec<String> = nearest_names(wanted, known).iter().map(|name| format!("{:?}", name.as_ref())).collect();
     if near.is_empty() { String::new() } else { format!("; did you mean {}?", near.join(" or ")) }
+}
+
+/// A warning if a walk has found an unknown field that is one slip of the hand away from a known one.
+pub fn misspelt_field(found: Found<'_>) -> Option<Diagnostic> {
+    let Found::Unknown { key, known, .. } = found else { return None };
+    let is_meant = |name: &str| {
+        let is_near = key.len().abs_diff(name.len()) <= 1 && key.len().max(name.len()) >= MIN_MISSPELT_LENGTH;
+        key.eq_ignore_ascii_case(name) || (is_near && strsim::osa_distance(key, name) == 1)
+    };
+    let meant = &known.iter().find(|spec| is_meant(&spec.name))?.name;
+    let message = format!("the field {key:?} is not known, and is kept as it is; did you mean {meant:?}?");
+    Some(Diagnostic::warning(codes::MISSPELT_FIELD, message))
 }

@@ -7,6 +7,7 @@ mod entity;
 mod hierarchy;
 mod migrate;
 mod validate;
+mod values;
 
 pub use entity::{Entity, SceneEntity};
 pub use hierarchy::Hierarchy;

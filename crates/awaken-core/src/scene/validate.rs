@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{Entity, Hierarchy, Scene, SceneEntity};
+use super::{Entity, Hierarchy, Scene, SceneEntity, values};
 use crate::json::{Kind, Place};
 use crate::reflect::{Found, check_fields};
-use crate::{Diagnostic, Registry, codes, did_you_mean, parallel};
+use crate::{Diagnostic, Registry, codes, did_you_mean, misspelt_field, parallel};
 
 /// Reports ids, parents, entity references and field values that are wrong, and each unknown component once.
 ///
@@ -47,8 +47,9 @@ fn check_entity(
         Found::Unknown { key, known: [], .. } if entity.component(key).is_some() && registry.fields(key).is_none() => {
             unknown.push((key.to_owned(), place.to_string()));
         }
-        _ => problems.extend(found.problem().map(|problem| problem.at(place))),
+        _ => problems.extend(found.problem().or_else(|| misspelt_field(found)).map(|problem| problem.at(place))),
     });
+    problems.extend(values::check(json).into_iter().map(|problem| problem.at("/components").at(place)));
     (problems, unknown)
 }
 

@@ -9,7 +9,7 @@ mod transforms;
 
 use std::borrow::Cow;
 
-use crate::{Entity, Error, Registry, Result, Scene, SceneEntity, codes};
+use crate::{Diagnostic, Entity, Error, Registry, Result, Scene, SceneEntity, codes};
 
 /// Live entities with stable handles.
 ///
@@ -25,6 +25,8 @@ pub struct World {
     /// Whether some loaded entity's handle is not its id.
     was_renumbered: bool,
     despawned: usize,
+    /// What was noticed in loading and instantiating.
+    warnings: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Debug)]

@@ -9,7 +9,7 @@ use crate::{Context, Diagnostic, Entity, Hierarchy, Outcome, Registry, Result, S
 use crate::{Error, Field, FieldType, codes, migrate_scene};
 
 impl World {
-    /// Loads a scene of any version with the built-in components. [`load_with`](Self::load_with) gives the warnings.
+    /// Loads a scene of any version with the built-in components. The world keeps its [`warnings`](Self::warnings).
     pub fn load(scene: &Scene) -> Result<World> {
         Ok(World::load_with(scene, &Context::default())?.value)
     }
@@ -26,12 +26,16 @@ impl World {
         world.append(&scene, None, &mut warnings)?;
         world.loaded_ids = world.live_slots().map(|(_, slot)| slot.data.id()).collect();
         world.was_renumbered = !(0..world.len()).all(|index| world.has_its_loaded_id(Entity::from_index(index)));
+        world.warnings.clone_from(&warnings);
         Ok(Outcome::new(world, warnings))
     }
 
-    /// Adds a copy of a prefab under `parent`, and returns the copy's first root.
+    /// Adds a copy of a prefab under `parent`, and returns the copy's first root. The world keeps the
+    /// [`warnings`](Self::warnings).
     pub fn instantiate(&mut self, prefab: &Scene, parent: Option<Entity>) -> Result<Entity> {
-        let first_root = self.instantiate_all(prefab, parent)?.value.first().copied();
+        let Outcome { value: roots, diagnostics } = self.instantiate_all(prefab, parent)?;
+        self.warnings.extend(diagnostics);
+        let first_root = roots.first().copied();
         first_root.ok_or_else(|| Error::new(codes::NOT_FOUND, "the prefab has no entities; add one to it"))
     }
 
@@ -60,7 +64,7 @@ impl World {
         Ok(Outcome::new(roots, warnings))
     }
 
-    /// The scene, with its entities numbered from 0 in order. [`save_checked`](Self::save_checked) gives the warnings.
+    /// The scene, with its entities numbered from 0 in order. [`warnings`](Self::warnings) says what that may break.
     pub fn save(&self) -> Scene {
         let saved_ids = self.saved_ids();
         let saved_id = |handle: Entity| *saved_ids.get(usize::try_from(handle.id()).ok()?)?;
@@ -71,15 +75,16 @@ impl World {
         }))
     }
 
-    /// [`save`](Self::save), with a warning for each unknown field that holds an integer which could be the old id
-    /// of a renumbered entity.
-    pub fn save_checked(&self) -> Outcome<Scene> {
+    /// What [`load`](Self::load) and [`instantiate`](Self::instantiate) noticed, and then what holds for a
+    /// [`save`](Self::save) of the world as it is: each unknown field with an integer that could be the old id of a
+    /// renumbered entity.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
         // An entity that was added since the load has been known only by its handle.
         let handles = (self.loaded_ids.len()..).map(|index| Some(Entity::from_index(index)));
         let old_ids = self.loaded_ids.iter().copied().chain(handles);
         let moved = old_ids.zip(self.saved_ids()).filter(|(old, new)| old != new).filter_map(|(old, _)| old).collect();
         let entities = self.live_slots().map(|(_, slot)| &slot.data).enumerate();
-        Outcome::new(self.save(), possible_ids(entities, &moved, &self.registry))
+        [self.warnings.clone(), possible_ids(entities, &moved, &self.registry)].concat()
     }
 
     pub(super) fn has_its_loaded_id(&self, entity: Entity) -> bool {

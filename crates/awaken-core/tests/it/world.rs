@@ -39,7 +39,7 @@ fn a_save_renumbers_references_and_warns_of_those_it_cannot_see() {
     assert_eq!(world.name(hero).unwrap(), "Hero");
     assert_eq!(world.get::<Transform>(rock).unwrap_err().kind(), codes::NOT_FOUND);
 
-    let saved = world.save_checked();
+    let saved = awaken_core::Outcome::new(world.save(), world.warnings());
     assert_eq!(text_at(&saved.value, "/entities/0/components/Camera"), r#"{"follow":1,"lens":"wide"}"#);
     assert_eq!(text_at(&saved.value, "/entities/1/parent"), "0");
     assert_eq!(text_at(&saved.value, "/entities/1/components/Script/scripts/0/refs"), r#"{"rock":null,"self":1}"#);
@@ -145,10 +145,10 @@ fn a_handle_in_unknown_data_is_warned_of_when_a_save_moves_it() {
     let [gone, _, door] = ["Gone", "Lever", "Door"].map(|name| world.spawn(name, None).unwrap());
     world.set_component(door, "Odd", parse(r#"{"lever":1}"#)).unwrap();
     world.spawn("Child", Some(gone)).unwrap();
-    assert_eq!((world.len(), world.save_checked().diagnostics), (4, vec![]));
+    assert_eq!((world.len(), world.warnings()), (4, vec![]));
     world.despawn(gone).unwrap();
     assert_eq!(world.len(), 2);
-    assert_eq!(places(&world.save_checked().diagnostics), ["possible-entity-id /entities/1/components/Odd/lever"]);
+    assert_eq!(places(&world.warnings()), ["possible-entity-id /entities/1/components/Odd/lever"]);
 }
 
 #[test]
