@@ -15,4 +15,8 @@ awaken_core::define_codes! {
     TEXTURE_SIZE = "texture-size": "A texture's data is not of its stated width and height.";
     AMBIGUOUS_ID = "ambiguous-id": "An id without its table names several assets.";
     READ_ONLY = "read-only": "The file to be written is read-only.";
+    FILE_EXISTS = "file-exists": "The command would write over a file that it must not replace.";
+    LOCKED = "locked": "Another run is changing the file or folder, and did not finish in time.";
+    CHANGED_MEANWHILE = "changed-meanwhile": "Another program changed a file between its reading and its writing.";
+    GIT = "git": "Git could not be run, or the repository is not in the state that the command needs.";
 }

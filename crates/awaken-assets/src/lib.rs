@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod asset;
+mod check;
 mod codec;
 pub mod codes;
 mod container;
@@ -9,12 +10,15 @@ pub mod edit;
 pub mod effect;
 pub mod files;
 pub mod folder;
+pub mod git;
 pub mod graph;
 pub mod image;
 mod inventory;
 mod pattern;
 mod project;
 pub mod records;
+pub mod round_trip;
+mod script;
 pub mod ship;
 mod tables;
 #[cfg(feature = "typescript")]

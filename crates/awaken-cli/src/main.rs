@@ -5,7 +5,6 @@ mod commands;
 mod formats;
 mod git;
 mod opened;
-mod output;
 mod progress;
 mod project_folder;
 mod reply;

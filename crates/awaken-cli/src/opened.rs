@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use awaken_assets::core::codes::DUPLICATE_KEY;
 use awaken_assets::core::{Context, Result};
-use awaken_assets::files::{WriteOptions, Written};
-use awaken_assets::{PROJECT_VERSION, ProjectBundle, folder};
+use awaken_assets::files::{Transaction, Written};
+use awaken_assets::{ProjectBundle, folder};
 
+use crate::project_folder;
 use crate::reply::{Reply, path_json};
 use crate::shell::Shell;
-use crate::{output, project_folder};
 
 /// The flag of every command that writes.
 #[derive(clap::Args, Clone, Copy)]
@@ -20,15 +19,20 @@ pub(crate) struct DryRun {
 }
 
 impl DryRun {
-    pub(crate) fn options(self) -> WriteOptions {
-        let mut options = WriteOptions::default();
-        options.dry_run = self.dry_run;
-        options
+    /// A transaction that holds the locks of `targets`, in which any interrupted run has been finished.
+    pub(crate) fn begin(self, targets: &[&Path], context: &Context, shell: &mut Shell) -> Result<Transaction> {
+        let mut transaction = Transaction::new(context).dry_run(self.dry_run);
+        transaction.lock(targets)?;
+        for target in targets.iter().filter(|target| target.is_dir()) {
+            shell.warn(folder::repair(target, &mut transaction)?);
+        }
+        Ok(transaction)
     }
 
     /// Adds the lines that say what became of `path`.
     pub(crate) fn tell(self, reply: &mut Reply, path: &Path, written: &Written) {
         let verb = if self.dry_run { "would write" } else { "wrote" };
+        reply.has_written |= written.changed && !self.dry_run;
         reply.line(if written.changed {
             format!("{verb} {}", path.display())
         } else {
@@ -44,7 +48,7 @@ impl DryRun {
 /// The flags of every command that changes a project in place.
 #[derive(clap::Args)]
 pub(crate) struct InPlace {
-    /// Write the result here, in place of any file of that name, and leave the input as it is
+    /// Write the result here, keeping a backup of any file of that name, and leave the input as it is
     #[arg(short, long, value_name = "OUT")]
     pub(crate) output: Option<PathBuf>,
     #[command(flatten)]
@@ -52,13 +56,9 @@ pub(crate) struct InPlace {
 }
 
 impl InPlace {
-    /// Where the result of changing `input` goes, and how. `loses_data` says that the result lacks something of it.
-    ///
-    /// Another folder is always backed up, since it may hold edits that are in no file and no commit.
-    pub(crate) fn target<'a>(&'a self, input: &'a Path, loses_data: bool) -> (&'a Path, WriteOptions) {
-        let (target, mut options) = (self.output.as_deref().unwrap_or(input), self.write.options());
-        options.back_up = if output::is_same(target, input) { loses_data } else { target.is_dir() };
-        (target, options)
+    /// Where the result of changing `input` goes.
+    pub(crate) fn target<'a>(&'a self, input: &'a Path) -> &'a Path {
+        self.output.as_deref().unwrap_or(input)
     }
 }
 
@@ -70,33 +70,48 @@ pub(crate) struct Opened {
 
 impl Opened {
     pub(crate) fn open(path: &Path, shell: &mut Shell) -> Result<Opened> {
+        Opened::with_context(path, shell.context_for(path)?, shell)
+    }
+
+    /// Opens a project under the lock of the place that it will be saved to.
+    pub(crate) fn to_change(path: &Path, args: &InPlace, shell: &mut Shell) -> Result<(Opened, Transaction)> {
         let context = shell.context_for(path)?;
+        let transaction = args.write.begin(&[args.target(path)], &context, shell)?;
+        Ok((Opened::with_context(path, context, shell)?, transaction))
+    }
+
+    fn with_context(path: &Path, context: Context, shell: &mut Shell) -> Result<Opened> {
         let opened =
             if path.is_dir() { folder::open(path, &context) } else { ProjectBundle::open_with(path, &context) };
         Ok(Opened { project: shell.take(path, opened)?, path: path.to_owned(), context })
     }
 
     /// Saves to `-o` or in place, and says so in `reply`.
-    ///
-    /// In place, the old file is kept as a backup if the version rises, a key stood twice, or `loses_assets` (drops or
-    /// replaces one).
     pub(crate) fn save(
         &self,
+        mut transaction: Transaction,
         args: &InPlace,
-        loses_assets: bool,
         shell: &mut Shell,
         reply: &mut Reply,
-    ) -> Result<Written> {
-        let raises_version = self.project.stored_version() < PROJECT_VERSION || self.project.was_upgraded();
-        let drops_a_twin = shell.warnings().iter().any(|found| found.code == DUPLICATE_KEY);
-        let (target, options) = args.target(&self.path, loses_assets || raises_version || drops_a_twin);
+    ) -> Result<()> {
+        self.save_in(&mut transaction, args, shell, reply)?;
+        transaction.commit()
+    }
+
+    pub(crate) fn save_in(
+        &self,
+        transaction: &mut Transaction,
+        args: &InPlace,
+        shell: &mut Shell,
+        reply: &mut Reply,
+    ) -> Result<()> {
+        let target = args.target(&self.path);
         let saved = if target.is_dir() {
-            project_folder::save(&self.project, target, options, &self.context)
+            project_folder::save(transaction, &self.project, target, &folder::Options::default())
         } else {
-            self.project.save_with(target, options, &self.context).map(Into::into)
+            self.project.save_in(transaction, target, false).map(Into::into)
         };
-        let written = shell.take(&self.path, saved)?;
-        args.write.tell(reply, target, &written);
-        Ok(written)
+        args.write.tell(reply, target, &shell.take(&self.path, saved)?);
+        Ok(())
     }
 }

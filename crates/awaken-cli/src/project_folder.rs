@@ -3,21 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use awaken_assets::ProjectBundle;
-use awaken_assets::core::{Context, Diagnostic, Error, Outcome, Result};
-use awaken_assets::files::{WriteOptions, Written};
-use awaken_assets::folder::{self, Options, State};
+use awaken_assets::core::{Error, Outcome, Result};
+use awaken_assets::files::{Transaction, Written};
+use awaken_assets::folder::{self, Options};
 
 use crate::codes;
 use crate::opened::DryRun;
 use crate::reply::{Reply, path_json};
 
 const MOST_FILES_LISTED: usize = 40;
-
-/// The unpacked folder that `path` lies in.
-pub(crate) fn holding(path: &Path) -> Option<&Path> {
-    let mut folders = path.ancestors().map(|it| if it.as_os_str().is_empty() { Path::new(".") } else { it });
-    folders.find(|folder| folder::is_project_folder(folder))
-}
 
 /// The folder that goes with the FILE of `unpack`, `check` or `sync`.
 pub(crate) fn for_file(file: &Path, named: Option<PathBuf>) -> Result<PathBuf> {
@@ -28,47 +22,17 @@ pub(crate) fn for_file(file: &Path, named: Option<PathBuf>) -> Result<PathBuf> {
     Ok(named.unwrap_or_else(|| folder::default_folder(file)))
 }
 
-/// A warning if the folder beside `file` has changes that the file lacks, as it has after a pull.
-pub(crate) fn behind_warning(file: &Path, context: &Context) -> Option<Diagnostic> {
-    let dir = Some(folder::default_folder(file)).filter(|dir| file.is_file() && folder::is_project_folder(dir))?;
-    let state = folder::compare(file, &dir, context).ok()?.value.state;
-    let message = format!("the folder {} has changes that this file lacks; run `awaken sync` first", dir.display());
-    matches!(state, State::Folder | State::Both).then(|| Diagnostic::warning(codes::FILE_BEHIND, message).in_file(file))
-}
-
+/// Saves a project to a folder, with the result that a save to a file has.
 pub(crate) fn save(
+    transaction: &mut Transaction,
     project: &ProjectBundle,
     path: &Path,
-    how: WriteOptions,
-    context: &Context,
+    options: &Options,
 ) -> Result<Outcome<Written>> {
-    save_with(project, path, how, Options::default(), context)
-}
-
-/// Saves over whatever a merge left in the folder: conflict markers, and files that no index names.
-pub(crate) fn replace(
-    project: &ProjectBundle,
-    path: &Path,
-    how: WriteOptions,
-    context: &Context,
-) -> Result<Outcome<Written>> {
-    let mut options = Options::default();
-    (options.force, options.sweep) = (true, Some(true));
-    save_with(project, path, how, options, context)
-}
-
-fn save_with(
-    project: &ProjectBundle,
-    path: &Path,
-    how: WriteOptions,
-    mut options: Options,
-    context: &Context,
-) -> Result<Outcome<Written>> {
-    (options.dry_run, options.back_up) = (how.dry_run, how.back_up);
-    Ok(folder::save(project, path, &options, context)?.map(|saved| {
+    Ok(folder::save_in(transaction, project, path, options)?.map(|saved| {
         let mut written = Written::default();
         written.changed = !saved.written.is_empty() || !saved.removed.is_empty();
-        written.backup = saved.backups.into_iter().next().filter(|_| !how.dry_run);
+        written.backup = saved.backups.into_iter().next().filter(|_| !transaction.is_dry_run());
         written
     }))
 }
@@ -101,6 +65,15 @@ pub(crate) fn reply_of(file: &Path, folder: &Path, written: &folder::Written) ->
     reply.set_list("removed", &written.removed);
     reply.set_list("backups", written.backups.iter().map(|backup| backup.display()));
     reply
+}
+
+/// Says where what was replaced is kept, and notes whether anything was written.
+pub(crate) fn tell_backups(reply: &mut Reply, written: &folder::Written, write: DryRun) {
+    let verb = if write.dry_run { "would keep" } else { "kept" };
+    for backup in &written.backups {
+        reply.line(format_args!("{verb} what was replaced in {}", backup.display()));
+    }
+    reply.has_written = !write.dry_run && *written != folder::Written::default();
 }
 
 /// Adds a line for each file, up to a screenful.

@@ -16,6 +16,8 @@ pub(crate) struct Reply {
     pub(crate) json: Object,
     /// Exit with 1: findings, differences or conflicts.
     pub(crate) has_findings: bool,
+    /// Files have changed, so the exit status must not be 2.
+    pub(crate) has_written: bool,
     /// Exit with 2, after printing the rest.
     pub(crate) failure: Option<Error>,
 }

@@ -85,17 +85,12 @@ impl Shell {
         self.warnings.iter_mut().for_each(|warning| warning.file = Some(file.to_owned()));
     }
 
-    /// The diagnostics kept so far.
-    pub(crate) fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
-    }
-
     /// Prints the result and gives the exit status.
     pub(crate) fn finish(self, result: Result<Reply>) -> ExitCode {
         let timings = self.progress.finish().into_iter().filter(|_| self.args.timings);
         let mut notes: String =
             timings.map(|(phase, took)| format!("{:>9.1} ms  {phase}\n", took.as_secs_f64() * 1e3)).collect();
-        let Reply { text, mut json, has_findings, failure } =
+        let Reply { text, mut json, has_findings, has_written, failure } =
             result.unwrap_or_else(|error| Reply::default().failed(error));
         let failure = failure.map(Diagnostic::from);
         let output = if self.args.json {
@@ -111,7 +106,7 @@ impl Shell {
         match io::stdout().write_all(output.as_bytes()).and_then(|()| io::stdout().flush()) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 _ = writeln!(io::stderr(), "error[io]: standard output: {error}");
-                ExitCode::from(FAILURE)
+                ExitCode::from(if has_written { FINDINGS } else { FAILURE })
             }
             _ if failure.is_some() => ExitCode::from(FAILURE),
             _ if has_findings => ExitCode::from(FINDINGS),

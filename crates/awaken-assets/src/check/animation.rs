@@ -6,8 +6,8 @@ use awaken_core::components::{Joint, MeshRenderer};
 use awaken_core::{Diagnostic, Entity, Hierarchy, JsonRef, Scene, SceneEntity, codes as core_codes, did_you_mean};
 
 use super::assets::check_finite;
-use super::codes;
 use crate::records::{AnimGraph, Skeleton};
+use crate::validate::codes;
 use crate::{AssetId, Channel, ClipData, Document, JointRef, SkinData, Table};
 
 /// What `from` says in a transition that may leave any state.

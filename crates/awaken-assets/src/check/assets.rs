@@ -2,33 +2,28 @@
 
 use awaken_core::json::{Place, check_real_content};
 use awaken_core::reflect::walk;
-use awaken_core::{Bytes, Context, Diagnostic, Error, Field, Json, JsonRef, Limits, Result, Severity};
-use awaken_core::{codes, define_record, parallel};
+use awaken_core::{Bytes, Diagnostic, Error, Field, Json, JsonRef, Limits, Result, Severity};
+use awaken_core::{codes, define_record, misspelt_field, parallel};
 
-use super::{ValidateOptions, animation};
-use crate::codec::plain_png;
+use super::{Checker, Depth, animation};
+use crate::codec::{plain_png, png};
 use crate::document::unrecognised;
 use crate::graph::stored::Stored;
 use crate::records::UiImage;
-use crate::ship::{Code, code_of, compile_script};
-use crate::{Asset, AssetId, Document, MeshData, Table, TerrainData, TextureData, effect, image};
+use crate::script::{Runs, compile_script, runs};
+use crate::{Asset, AssetId, MeshData, Table, TerrainData, TextureData, effect, image};
 
-pub(super) fn check_all(
-    document: &Document,
-    records: &[Stored<'_>],
-    options: &ValidateOptions,
-    context: &Context,
-) -> Vec<Diagnostic> {
-    let phase = context.phase("Checking assets", records.len());
+pub(super) fn check_all(checker: &Checker<'_>, records: &[Stored<'_>]) -> Vec<Diagnostic> {
+    let phase = checker.context.phase("Checking assets", records.len());
     let findings = parallel::map(records, |stored| {
-        let findings = check(document, &stored.asset, stored.record, options);
+        let findings = check(checker, &stored.asset, stored.record);
         phase.advance();
         findings.into_iter().map(|found| found.at(&stored.pointer)).collect::<Vec<_>>()
     });
     findings.concat()
 }
 
-fn check(document: &Document, asset: &AssetId, record: JsonRef<'_>, options: &ValidateOptions) -> Vec<Diagnostic> {
+fn check(checker: &Checker<'_>, asset: &AssetId, record: JsonRef<'_>) -> Vec<Diagnostic> {
     if !asset.table.recognises(record) {
         return vec![Diagnostic::from(unrecognised(asset)).with_severity(Severity::Warning)];
     }
@@ -37,14 +32,14 @@ fn check(document: &Document, asset: &AssetId, record: JsonRef<'_>, options: &Va
     }
     let mut findings = Vec::new();
     walk(asset.table.record_type(), record, &Place::ROOT, &mut |found, place| {
-        findings.extend(found.problem().map(|problem| problem.at(place)));
+        findings.extend(found.problem().or_else(|| misspelt_field(found)).map(|problem| problem.at(place)));
     });
     // With its WebAssembly stored, a script may be in any language.
-    if asset.table == Table::Scripts && matches!(code_of(asset, record), Ok(Code::Wasm)) {
+    if asset.table == Table::Scripts && matches!(runs(asset, record), Ok(Runs::Wasm)) {
         findings.retain(|found| found.pointer != "/language");
     }
     let readable = without_wrong_fields(record, &findings);
-    match check_data(document, asset, readable.view(), options) {
+    match check_data(checker, asset, readable.view()) {
         Ok(more) => findings.extend(more),
         Err(error) if error.kind() == codes::MISSING_FIELD && !findings.is_empty() => {}
         Err(error) => findings.push(error.into()),
@@ -64,21 +59,17 @@ fn without_wrong_fields(record: JsonRef<'_>, findings: &[Diagnostic]) -> Json {
     readable
 }
 
-fn check_data(
-    document: &Document,
-    asset: &AssetId,
-    record: JsonRef<'_>,
-    options: &ValidateOptions,
-) -> Result<Vec<Diagnostic>> {
+fn check_data(checker: &Checker<'_>, asset: &AssetId, record: JsonRef<'_>) -> Result<Vec<Diagnostic>> {
+    let document = checker.document;
     let limits = document.limits();
     match asset.table {
         Table::Meshes => return check_mesh(record, limits),
-        Table::Scripts => return check_script(asset, record, options),
+        Table::Scripts => return check_script(checker, asset, record),
         Table::Skeletons => return Ok(animation::check_skeleton(&Field::read(record)?)),
         Table::Skins => return Ok(animation::check_skin(document, &Asset::decode(record, limits)?)),
         Table::Clips | Table::RigClips => return Ok(animation::check_clip(document, &Asset::decode(record, limits)?)),
         Table::AnimGraphs => return Ok(animation::check_graph(&Field::read(record)?)),
-        Table::Textures => check_texture(record, limits)?,
+        Table::Textures => check_texture(record, checker.depth, limits)?,
         Table::Terrains => check_finite(&TerrainData::decode(record, limits)?.heights, "heights")?,
         Table::UiImages => UiImage::read(record).and_then(|file| check_image(&file.mime, &file.data, limits))?,
         Table::Sounds | Table::Fonts => {
@@ -137,11 +128,22 @@ define_record! {
     }
 }
 
-fn check_texture(record: JsonRef<'_>, limits: &Limits) -> Result<()> {
-    let is_sound = |ImageTexture { width, height, png, data, .. }| {
-        png && limits.check_image(width, height).is_ok() && plain_png::is_sound(&data, width, height)
-    };
-    if ImageTexture::read(record).is_ok_and(is_sound) { Ok(()) } else { TextureData::decode(record, limits).map(drop) }
+/// What the quick look does not pass is judged by decoding it, so both depths give the same errors.
+fn check_texture(record: JsonRef<'_>, depth: Depth, limits: &Limits) -> Result<()> {
+    if let Ok(ImageTexture { width, height, png: true, data, .. }) = ImageTexture::read(record)
+        && limits.check_image(width, height).is_ok()
+    {
+        let passes = match depth {
+            Depth::Checksums => {
+                png::is_intact(&data) && image::size(&data, limits).is_ok_and(|size| size == (width, height))
+            }
+            Depth::Decode => plain_png::is_sound(&data, width, height),
+        };
+        if passes {
+            return Ok(());
+        }
+    }
+    TextureData::decode(record, limits).map(drop)
 }
 
 /// A browser shows more formats than we decode, so only ours are checked.
@@ -152,10 +154,10 @@ pub(super) fn check_image(mime: &str, file: &[u8], limits: &Limits) -> Result<()
     checked.map_err(|error| error.at("/data"))
 }
 
-fn check_script(script: &AssetId, record: JsonRef<'_>, options: &ValidateOptions) -> Result<Vec<Diagnostic>> {
-    match (code_of(script, record)?, &options.compiler) {
-        (Code::TypeScript(source), Some(compiler)) => compile_script(&**compiler, &script.id, &source).map(|_| vec![]),
-        (Code::Absent(warning), _) => Ok(vec![warning]),
+fn check_script(checker: &Checker<'_>, script: &AssetId, record: JsonRef<'_>) -> Result<Vec<Diagnostic>> {
+    match (runs(script, record)?, checker.compiler) {
+        (Runs::TypeScript(source), Some(compiler)) => compile_script(compiler, &script.id, &source).map(|_| vec![]),
+        (Runs::Absent(warning), _) => Ok(vec![warning]),
         _ => Ok(Vec::new()),
     }
 }

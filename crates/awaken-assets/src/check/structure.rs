@@ -4,22 +4,27 @@ use std::collections::HashSet;
 
 use awaken_core::json::Place;
 use awaken_core::reflect::walk;
-use awaken_core::{Diagnostic, Field, FieldType, Scene, Severity, codes as core_codes};
+use awaken_core::{Diagnostic, Field, FieldType, Scene, codes as core_codes};
 
 use super::assets::check_image;
-use super::codes;
 use crate::codes::UNRECOGNISED_RECORD;
 use crate::document::is_table;
 use crate::graph::is_built_in;
 use crate::graph::stored::{self, Stored};
 use crate::records::{AppSettings, ProjectSettings};
+use crate::validate::codes;
 use crate::{AssetId, Document, Table};
 
-pub(super) fn check(document: &Document, records: &[Stored<'_>]) -> Vec<Diagnostic> {
+pub(super) fn check_top_level(document: &Document) -> Vec<Diagnostic> {
     let mut findings = check_settings(document);
     for &table in Table::ALL {
         findings.extend(check_form(document, table));
     }
+    findings
+}
+
+pub(super) fn check_ids(document: &Document, records: &[Stored<'_>]) -> Vec<Diagnostic> {
+    let mut findings = Vec::new();
     let mut seen = HashSet::new();
     for stored in records {
         if !seen.insert(&stored.asset) {
@@ -75,9 +80,4 @@ fn check_id(document: &Document, Stored { asset, record, .. }: &Stored<'_>) -> O
     let stated = record.get("id")?.as_str().filter(|id| !id.is_empty() && *id != asset.id)?;
     let message = format!("{asset} calls itself {stated:?}, but references use its key; make the two agree");
     Some(Diagnostic::warning(codes::ID_MISMATCH, message).at("/id"))
-}
-
-pub(super) fn unknown_key(key: &str) -> Diagnostic {
-    let message = format!("the key {key:?} is not known; it is kept as it is");
-    Diagnostic::new(Severity::Info, codes::UNKNOWN_KEY, message).at(Place::ROOT.key(key))
 }

@@ -6,28 +6,20 @@
 //! Invariant: what passes here decodes. What does not pass is not judged; the real decoder does that.
 
 use crate::codec::deflate;
-use crate::codec::png::{SIGNATURE, chunks};
+use crate::codec::png::{chunks, is_intact};
 
 const LAST_FILTER: u8 = 4;
 /// Eight bits a sample, RGBA, DEFLATE, adaptive filters, not interlaced.
 const PLAIN: [u8; 5] = [8, 6, 0, 0, 0];
-/// A chunk's length, kind and checksum.
-const FRAME: usize = 12;
 
 /// Whether `file` is nothing but the header, the whole data and the end of a plain PNG of this size.
 pub(crate) fn is_sound(file: &[u8], width: u32, height: u32) -> bool {
     let header = [&width.to_be_bytes()[..], &height.to_be_bytes(), &PLAIN].concat();
     let all: Vec<_> = chunks(file).collect();
     let [(b"IHDR", stated), data @ .., (b"IEND", [])] = all.as_slice() else { return false };
-    let mut end = SIGNATURE.len();
-    let checksums_hold = all.iter().all(|(_, content)| {
-        let chunk = file.get(end + 4..end + FRAME + content.len()).and_then(<[u8]>::split_last_chunk);
-        end += FRAME + content.len();
-        chunk.is_some_and(|(covered, checksum)| crc32fast::hash(covered).to_be_bytes() == *checksum)
-    });
     let is_plain = *stated == header && width.min(height) > 0 && data.iter().all(|(kind, _)| *kind == b"IDAT");
     let rows = Rows { length: 1 + 4 * u64::from(width), count: height.into(), bytes_seen: 0 };
-    file.starts_with(SIGNATURE) && is_plain && checksums_hold && rows.are_in(data.iter().map(|(_, part)| *part))
+    is_plain && is_intact(file) && rows.are_in(data.iter().map(|(_, part)| *part))
 }
 
 struct Rows {
@@ -58,6 +50,7 @@ mod tests {
 
     use super::*;
     use crate::codec::deflate::deflate;
+    use crate::codec::png::SIGNATURE;
     use crate::image;
 
     /// A file with right checksums around any `stream`, in parts of 1000 bytes.

@@ -12,6 +12,8 @@ pub(crate) const SIGNATURE: &[u8; 8] = b"\x89PNG\r\n\x1a\n";
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x5E];
 const BAND_BYTES: usize = 1 << 20;
 const PIXEL: usize = 4;
+/// A chunk's length, kind and checksum.
+const FRAME: usize = 12;
 
 #[derive(Clone, Copy)]
 enum Method {
@@ -115,6 +117,41 @@ pub(crate) fn chunks(file: &[u8]) -> impl Iterator<Item = (&[u8; 4], &[u8])> + C
         rest = after_data.get(4..)?;
         Some((kind, data))
     })
+}
+
+/// Each whole chunk up to the end of the image, as it stands in the file: its length, kind, data and checksum.
+fn framed_chunks(file: &[u8]) -> impl Iterator<Item = (&[u8; 4], &[u8])> {
+    let (mut start, mut has_ended) = (SIGNATURE.len(), false);
+    chunks(file).map_while(move |(kind, data)| {
+        let framed = file.get(start..start + FRAME + data.len()).filter(|_| !has_ended)?;
+        start += framed.len();
+        has_ended = kind == b"IEND";
+        Some((kind, framed))
+    })
+}
+
+/// Whether a PNG has image data and an end, and every chunk has the right checksum.
+pub(crate) fn is_intact(file: &[u8]) -> bool {
+    let (mut has_data, mut has_end) = (false, false);
+    for (kind, framed) in framed_chunks(file) {
+        let (covered, checksum) = framed[4..].split_at(framed.len() - 8);
+        if crc32fast::hash(covered).to_be_bytes() != checksum {
+            return false;
+        }
+        has_data |= kind == b"IDAT";
+        has_end |= kind == b"IEND";
+    }
+    has_data && has_end
+}
+
+/// A PNG with only the chunks that `keeps` accepts, and a proper end; `None` if that is the file itself, or it is no PNG.
+pub(crate) fn with_chunks(file: &[u8], keeps: impl Fn(&[u8; 4]) -> bool) -> Option<Vec<u8>> {
+    const END: &[u8] = b"\0\0\0\0IEND\xAE\x42\x60\x82";
+    let mut parts = vec![file.get(..SIGNATURE.len()).filter(|start| start == SIGNATURE)?];
+    parts.extend(framed_chunks(file).filter(|(kind, _)| *kind != b"IEND" && keeps(kind)).map(|(_, framed)| framed));
+    parts.push(END);
+    let length: usize = parts.iter().map(|part| part.len()).sum();
+    (length != file.len() || !file.ends_with(END)).then(|| parts.concat())
 }
 
 /// Refuses a PNG whose data expands past what its header declares, which our decoder would pass over and a player's

@@ -7,6 +7,7 @@ mod layout;
 mod survey;
 mod tiling;
 
+use std::collections::BTreeSet;
 use std::io::Write;
 
 use awaken_core::json;
@@ -58,6 +59,20 @@ fn cut_short(what: &str, needed: usize, found: usize) -> Error {
 pub(crate) struct Pinned {
     blob: Bytes,
     pub(crate) reason: Diagnostic,
+    possible_spans: BTreeSet<survey::Pair>,
+}
+
+impl Pinned {
+    /// Each pair in `root` that may stand for bytes of the blob, with its pointer.
+    pub(crate) fn doubts_in(&self, root: &Json) -> Vec<(String, [usize; 2])> {
+        let mut doubts = Vec::new();
+        survey::for_each_pair(root.view(), &mut |pair, place| {
+            if self.possible_spans.contains(&pair) {
+                doubts.push((place.to_string(), pair.into()));
+            }
+        });
+        doubts
+    }
 }
 
 /// A container's content.
@@ -90,7 +105,7 @@ pub(crate) fn read(file: &Bytes, limits: &Limits) -> Result<Outcome<Container>> 
     }
     diagnostics.extend(found.errors);
     diagnostics.extend(found.doubt.clone());
-    let pinned = found.doubt.map(|reason| Pinned { blob, reason });
+    let pinned = found.doubt.map(|reason| Pinned { blob, reason, possible_spans: found.possible });
     Ok(Outcome::new(Container { root, pinned }, diagnostics))
 }
 

@@ -38,6 +38,8 @@ pub(super) struct Survey {
     pub(super) spans: Vec<Span>,
     pub(super) errors: Vec<Diagnostic>,
     pub(super) doubt: Option<Diagnostic>,
+    /// The pairs outside known fields that may be spans. With a doubt, they stay pairs.
+    pub(super) possible: BTreeSet<Pair>,
 }
 
 pub(super) fn survey(root: JsonRef<'_>, version: u32, blob_length: usize, is_zero: &dyn Fn(usize) -> bool) -> Survey {
@@ -62,6 +64,7 @@ pub(super) fn survey(root: JsonRef<'_>, version: u32, blob_length: usize, is_zer
     });
     let known: Vec<Pair> = survey.spans.iter().map(Span::pair).filter(|(_, length)| *length > 0).collect();
     let pairs: Vec<Pair> = candidates.iter().map(Span::pair).collect();
+    survey.possible = possible_spans(&known, &pairs);
     match settle(tile(&known, &pairs, blob_length, is_zero), &candidates, blob_length) {
         Ok(tiles) => {
             let spans: HashSet<Pair> = tiles.iter().chain(&known).copied().collect();
@@ -75,6 +78,16 @@ pub(super) fn survey(root: JsonRef<'_>, version: u32, blob_length: usize, is_zer
         Err(error) => survey.errors.push(error.into()),
     }
     survey
+}
+
+/// A pair that overlaps a known span, and is not that span, is plain data.
+fn possible_spans(known: &[Pair], pairs: &[Pair]) -> BTreeSet<Pair> {
+    let known: BTreeSet<Pair> = known.iter().copied().collect();
+    let overlaps = |&(offset, length): &Pair| {
+        let last_before_end = known.range(..(offset.saturating_add(length), 0)).next_back();
+        last_before_end.is_some_and(|&(start, size)| start + size > offset)
+    };
+    pairs.iter().filter(|pair| known.contains(pair) || !overlaps(pair)).copied().collect()
 }
 
 /// The pairs that fill the blob, or a doubt, or the error that the file is cut short.

@@ -9,6 +9,7 @@ use awaken_core::Bytes;
 
 use super::disk::{self, check_way};
 use super::journal::SYNC;
+use crate::files::{folder_of, real_path};
 
 const PREFIX: &str = "base-";
 /// A browser that downloads each save gives the file a new name every time.
@@ -32,7 +33,9 @@ impl Base {
 
 /// The base's path in the folder. It depends on the way from folder to file, so the two can move together.
 pub(super) fn path_for(file: &Path, root: &Path) -> String {
-    let (file, root) = (absolute(file), root.canonicalize().unwrap_or_else(|_| absolute(root)));
+    // A file that is a link keeps its own name.
+    let file = real_path(folder_of(file)).join(file.file_name().unwrap_or_default());
+    let root = real_path(root);
     let shared = file.components().zip(root.components()).take_while(|(a, b)| a == b).count();
     let way = root.components().skip(shared).map(|_| Component::ParentDir).chain(file.components().skip(shared));
     let way: Vec<_> = way.map(|part| part.as_os_str().to_string_lossy()).collect();
@@ -52,13 +55,6 @@ pub(super) fn forget_oldest(root: &Path) {
         // One that stays costs only space.
         _ = fs::remove_file(root.join(path));
     }
-}
-
-/// The same whether or not `path` exists yet.
-fn absolute(path: &Path) -> std::path::PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let real = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    real().unwrap_or(path)
 }
 
 fn newest_first(root: &Path) -> Vec<String> {

@@ -13,5 +13,7 @@ awaken_core::define_codes! {
     STALE_WASM = "stale-wasm": "A script's source changed, and its compiled form did not.";
     LINE_ENDS = "line-ends": "A script differs between file and folder only in its line ends.";
     CHANGES_BACKED_UP = "changes-backed-up": "Changes were overwritten, and a backup holds them.";
-    NO_BASE = "no-base": "The state in which file and folder agree could not be kept.";
+    NO_BASE = "no-base": "The state in which file and folder last agreed is not recorded, or could not be.";
+    FILE_BEHIND = "file-behind": "A project file lacks changes that were made to its unpacked folder.";
+    FOLDER_BEHIND = "folder-behind": "An unpacked folder lacks changes that were saved to its project file.";
 }

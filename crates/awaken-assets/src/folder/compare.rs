@@ -10,7 +10,7 @@ use super::base::Base;
 use super::form::{self, Stored};
 use super::reading::Reading;
 use super::{codes, content, cut, disk};
-use crate::{ProjectBundle, decode_project_with};
+use crate::{ProjectBundle, decode_project_with, git};
 
 /// Which side changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +52,11 @@ pub struct Comparison {
 }
 
 impl Comparison {
+    /// Whether it is known how the two last agreed. If not, `state` is only a guess.
+    pub fn has_base(&self) -> bool {
+        self.base.is_some()
+    }
+
     /// The project as it was when the two last agreed. A fresh clone has none.
     pub fn base(&self, context: &Context) -> Result<Option<ProjectBundle>> {
         self.base.as_ref().map(|bytes| Ok(decode_project_with(bytes.clone(), context)?.value)).transpose()
@@ -62,7 +67,7 @@ impl Comparison {
 pub fn compare(file: impl AsRef<Path>, folder: impl AsRef<Path>, context: &Context) -> Result<Outcome<Comparison>> {
     let (file, root) = (file.as_ref(), folder.as_ref());
     let _lock = disk::lock(root);
-    let mut notes = Vec::new();
+    let mut notes = Vec::from_iter(git::open_conflict(root));
     let stored = Stored::read(file, context)?.report_to(&mut notes);
     let reading = Reading::of(root, context)?;
     let project = reading.checked_project(&mut notes)?;

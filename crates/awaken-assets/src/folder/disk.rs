@@ -1,8 +1,9 @@
 //! The folder on disk: what is in it, and reading that never leaves it.
 
-use std::collections::{BTreeSet, HashMap};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -10,6 +11,7 @@ use awaken_core::{Bytes, Error, Result};
 
 use super::join::Source;
 use super::{codes, layout, names};
+use crate::files::{self, Fingerprint, if_present, in_file};
 
 pub(super) struct Disk {
     /// As the user named it, for messages.
@@ -18,6 +20,8 @@ pub(super) struct Disk {
     /// The files at the top and in the project's subfolders, without dot-files.
     listing: BTreeSet<String>,
     by_folded_name: HashMap<String, String>,
+    /// The real path of each file that has been read, and what it held the first time.
+    seen: RefCell<BTreeMap<String, (PathBuf, Fingerprint)>>,
 }
 
 impl Disk {
@@ -29,7 +33,7 @@ impl Disk {
         while let Some(prefix) = prefixes.pop() {
             for (name, is_folder) in entries(&root.join(&prefix))? {
                 let path = format!("{prefix}{name}");
-                if name.starts_with('.') {
+                if layout::is_ignored(&name) {
                     continue;
                 } else if !is_folder {
                     listing.insert(path);
@@ -39,7 +43,7 @@ impl Disk {
             }
         }
         let by_folded_name = listing.iter().map(|path| (names::fold(path), path.clone())).collect();
-        Ok(Disk { root: root.to_owned(), real_root, listing, by_folded_name })
+        Ok(Disk { root: root.to_owned(), real_root, listing, by_folded_name, seen: RefCell::default() })
     }
 
     pub(super) fn root(&self) -> &Path {
@@ -48,6 +52,37 @@ impl Disk {
 
     pub(super) fn files_in_subfolders(&self) -> impl Iterator<Item = &String> {
         self.listing.iter().filter(|path| layout::is_in_project_subfolder(path))
+    }
+
+    /// What a file held when it was read.
+    pub(super) fn fingerprint(&self, path: &str) -> Option<Fingerprint> {
+        self.seen.borrow().get(path).map(|(_, fingerprint)| *fingerprint)
+    }
+
+    /// Those of `paths` that have been read, as they were then.
+    pub(super) fn source<'a>(&self, paths: impl IntoIterator<Item = &'a String>) -> files::Source {
+        let seen = self.seen.borrow();
+        files::Source::of_files(&self.root, paths.into_iter().filter_map(|path| seen.get(path).cloned()).collect())
+    }
+
+    pub(super) fn real_path(&self, path: &str) -> PathBuf {
+        self.real_root.join(path)
+    }
+
+    /// The path of the file that a write to `path` must change: another one, if `path` is a link to a file of the folder.
+    pub(super) fn through_link(&self, path: &str) -> String {
+        let target = || {
+            let real = self.root.join(path).canonicalize().ok().filter(|real| real.is_file())?;
+            let parts = real.strip_prefix(&self.real_root).ok()?.iter().map(|part| part.to_str());
+            Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
+        };
+        if self.root.join(path).is_symlink()
+            && let Some(target) = target()
+        {
+            target
+        } else {
+            path.to_owned()
+        }
     }
 
     pub(super) fn modified(&self, path: &str) -> Option<SystemTime> {
@@ -70,7 +105,13 @@ impl Source for Disk {
         if !fs::metadata(&real)?.is_file() {
             return Err(Error::new(codes::BAD_PATH, "this is not a plain file; put the file itself here"));
         }
-        Ok(Some(fs::read(real)?.into()))
+        let bytes = fs::read(&real)?;
+        self.seen.borrow_mut().entry(path.to_owned()).or_insert_with(|| (real, Fingerprint::of(&bytes)));
+        Ok(Some(bytes.into()))
+    }
+
+    fn parts(&self) -> Vec<String> {
+        self.files_in_subfolders().cloned().collect()
     }
 }
 
@@ -101,7 +142,7 @@ pub(super) fn check_way(root: &Path, path: &str) -> Result<()> {
     Ok(())
 }
 
-/// Keeps other runs out of the folder until it is dropped. The system releases it if the process dies.
+/// Keeps a reader from meeting a commit halfway, until it is dropped. The system releases it if the process dies.
 ///
 /// A file system without locks gives `None`, and is used as it is.
 pub(super) fn lock(root: &Path) -> Option<File> {
@@ -110,15 +151,4 @@ pub(super) fn lock(root: &Path) -> Option<File> {
     #[cfg(not(unix))]
     let file = File::create(root.join(super::journal::SYNC).join("lock"));
     file.ok().filter(|file| file.lock().is_ok())
-}
-
-pub(super) fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
-    match result {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
-        other => other.map(Some),
-    }
-}
-
-pub(super) fn in_file(path: &Path) -> impl Fn(io::Error) -> Error {
-    move |error| Error::from(error).in_file(path)
 }

@@ -9,7 +9,7 @@ use awaken_core::{Bytes, Context, Diagnostic, Error, Json, Outcome, Result};
 use super::join::{self, Joined};
 use super::names::Owners;
 use super::{Files, codes, cut};
-use crate::{PROJECT_VERSION, ProjectBundle, decode_project_with, encode_project, files};
+use crate::{PROJECT_VERSION, ProjectBundle, encode_project, files};
 
 pub(super) fn encode(project: &ProjectBundle, context: &Context) -> Result<Bytes> {
     let _phase = context.phase("Packing", 0);
@@ -53,7 +53,7 @@ impl Stored {
         let bytes = files::read(file)?;
         let modified = file.metadata().and_then(|found| found.modified()).ok();
         let decode = || {
-            let Outcome { value: project, diagnostics } = decode_project_with(bytes.clone(), context)?;
+            let Outcome { value: project, diagnostics } = ProjectBundle::from_file(file, bytes.clone(), context)?;
             let saved = encode_like(&bytes, &project, context)?;
             let is_as_saved = saved == bytes;
             Ok(Outcome::new(Stored { project, saved, is_as_saved, modified }, diagnostics).in_file(file))

@@ -10,7 +10,8 @@ use awaken_core::{Bytes, Context, Diagnostic, Error, Json, JsonRef, Limits, Outc
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::layout::{PROJECT_FILE, Part, Shape, VERSION_KEY};
+use super::bare::{self, Unclaimed};
+use super::layout::{self, PROJECT_FILE, Part, Shape, VERSION_KEY};
 use super::names::{self, Owners};
 use super::tree::{self, FILE, LITERAL};
 use super::{Files, codes, content, textures};
@@ -37,6 +38,8 @@ pub(super) trait Source {
     fn locate(&self, path: &str) -> String;
     /// The content of a located file; `None` when there is no such file.
     fn read(&self, path: &str) -> Result<Option<Bytes>>;
+    /// The files in the project's subfolders.
+    fn parts(&self) -> Vec<String>;
 }
 
 impl Source for Files {
@@ -47,6 +50,12 @@ impl Source for Files {
 
     fn read(&self, path: &str) -> Result<Option<Bytes>> {
         Ok(self.get(path).cloned())
+    }
+
+    fn parts(&self) -> Vec<String> {
+        let is_part =
+            |path: &&String| layout::is_in_project_subfolder(path) && !path.split('/').any(layout::is_ignored);
+        self.keys().filter(is_part).cloned().collect()
     }
 }
 
@@ -61,7 +70,7 @@ pub(super) struct Joined {
 
 /// Follows every path, going on past a bad file so that the names of the others are known.
 pub(super) fn assemble(source: &dyn Source, limits: &Limits) -> Joined {
-    let mut joiner = Joiner { source, limits, seen: HashSet::new(), joined: Joined::default() };
+    let mut joiner = Joiner { source, limits, seen: HashSet::new(), bare: None, joined: Joined::default() };
     match joiner.project() {
         Ok(document) => joiner.joined.document = document,
         Err(error) => joiner.joined.errors.push(error.in_file(PROJECT_FILE)),
@@ -73,6 +82,8 @@ struct Joiner<'a> {
     source: &'a dyn Source,
     limits: &'a Limits,
     seen: HashSet<String>,
+    /// Present in a folder without a version.
+    bare: Option<Unclaimed>,
     joined: Joined,
 }
 
@@ -95,14 +106,32 @@ impl Joiner<'_> {
         self.seen.insert(path.clone());
         self.joined.owners.insert(String::new(), path);
         let mut top = self.parse(&bytes, PROJECT_FILE)?;
-        check_version(top.remove(VERSION_KEY))?;
+        match top.remove(VERSION_KEY) {
+            Some(version) => check_version(&version)?,
+            None if bare::is_project(top.view()) => self.bare = Some(Unclaimed::of(self.source.parts())),
+            None => return Err(not_a_project(&format!("it has no \"{VERSION_KEY}\" and names no scenes"))),
+        }
         let top = tree::as_marker(top.view()).filter(|(name, _)| *name == LITERAL).map_or(top.view(), |found| found.1);
         let document = tree::with_children(top, |key, value| self.part(key, value)).unwrap_or_else(|| top.to_json());
         if document.view().nests_deeper_than(self.limits.json_depth) {
             return Err(self.too_deep());
         }
         self.joined.owners = labelled_by_id(std::mem::take(&mut self.joined.owners), &document);
+        if self.bare.is_some() {
+            self.refuse_unclaimed();
+        }
         Ok(document)
+    }
+
+    /// In a folder that another tool wrote, a file that we cannot place may well be a part of the game.
+    fn refuse_unclaimed(&mut self) {
+        for path in self.source.parts().into_iter().filter(|path| !self.seen.contains(path)) {
+            let message = format!(
+                "{PROJECT_FILE} has no \"{VERSION_KEY}\", and no record can be told to own this file; pack the folder \
+                 with the tool that wrote it, or move the file away if the game does not need it"
+            );
+            self.joined.errors.push(Error::new(codes::STRAY_FILE, message).in_file(path));
+        }
     }
 
     fn part(&mut self, key: &str, value: JsonRef<'_>) -> Option<Json> {
@@ -171,6 +200,11 @@ impl Joiner<'_> {
         if spot.part.is_scene_at(spot.level) {
             return Ok(json);
         }
+        let json = match (&mut self.bare, spot.level, spot.place.last_key()) {
+            (Some(files), 0, _) => files.mark_index(spot.part, json),
+            (Some(files), 1, Some(id)) => files.mark_record(spot.part, id, json),
+            _ => json,
+        };
         if tree::as_marker(json.view()).is_some_and(|(name, _)| name == FILE) {
             return Err(Error::new(codes::BAD_PATH, "the file only names another; name that one in its place"));
         }
@@ -216,8 +250,7 @@ fn decode_base64(text: JsonRef<'_>) -> Result<Json> {
     bytes.map(|bytes| Bytes::from(bytes).into()).ok_or_else(|| Error::new(core_codes::WRONG_TYPE, message()))
 }
 
-fn check_version(version: Option<Json>) -> Result<()> {
-    let Some(version) = version else { return Err(not_a_project(&format!("it has no \"{VERSION_KEY}\""))) };
+fn check_version(version: &Json) -> Result<()> {
     let current = i64::from(PROJECT_VERSION);
     match version.view().as_i64() {
         Some(found) if found == current => Ok(()),

@@ -96,3 +96,12 @@ pub(super) fn is_in_project_subfolder(path: &str) -> bool {
     path.split_once('/')
         .is_some_and(|(first, _)| first != OTHER.folder && PARTS.iter().any(|part| top(part.folder) == first))
 }
+
+/// Whether a file's name is hidden, or one that a file manager leaves in any folder that it shows.
+pub(super) fn is_ignored(name: &str) -> bool {
+    name.starts_with('.') || is_file_managers(name)
+}
+
+pub(super) fn is_file_managers(name: &str) -> bool {
+    [".DS_Store", "Thumbs.db", "ehthumbs.db", "desktop.ini", "Icon\r"].iter().any(|it| name.eq_ignore_ascii_case(it))
+}

@@ -1,10 +1,10 @@
 //! A project as a folder of plain files, for git.
 //!
-//! [`unpack`], [`pack`] and [`compare`] work on a project file and its folder; [`open`] and [`save`] on a folder
+//! [`unpack`], [`pack`], [`sync`] and [`compare`] work on a project file and its folder; [`open`] and [`save`] on a folder
 //! alone. [`cut`] and [`join`] do the same in memory.
 //!
-//! Invariant: a folder is written only once its files, joined in memory, gave the project's own bytes. An edit that
-//! the other side lacks is overwritten only after it has been backed up.
+//! Invariant: a folder is written only once its files, joined in memory, gave the project's own bytes. What one side
+//! loses to the other is kept as a backup.
 //!
 //! ```no_run
 //! use awaken_assets::core::Context;
@@ -18,6 +18,8 @@
 //! # Ok::<(), awaken_assets::core::Error>(())
 //! ```
 
+mod backups;
+mod bare;
 mod base;
 pub mod codes;
 mod compare;
@@ -25,6 +27,7 @@ mod content;
 mod cut;
 mod disk;
 mod form;
+mod in_step;
 mod join;
 mod journal;
 mod layout;
@@ -32,6 +35,7 @@ mod names;
 mod pack;
 mod plan;
 mod reading;
+mod sync;
 mod textures;
 mod tree;
 mod unpack;
@@ -41,12 +45,15 @@ use std::path::{Path, PathBuf};
 
 use awaken_core::Bytes;
 
+pub(crate) use backups::backup_slot_of_part;
 pub use compare::{Comparison, State, compare};
 pub use cut::cut;
+pub(crate) use in_step::out_of_step;
 pub use join::join;
 pub use pack::pack;
-pub use reading::{is_project_folder, open};
-pub use unpack::{save, unpack, write_both};
+pub use reading::{holding, is_project_folder, open};
+pub use sync::{Synced, sync};
+pub use unpack::{repair, save, save_in, unpack};
 
 /// A folder in memory: each file's content, by its path from the top with `/` between the parts.
 pub type Files = BTreeMap<String, Bytes>;
@@ -90,5 +97,18 @@ pub fn default_file(folder: impl AsRef<Path>) -> PathBuf {
     let folder = folder.as_ref();
     // `.` and `..` say nothing of the folder's name.
     let real = folder.file_name().is_none().then(|| folder.canonicalize().ok()).flatten();
-    real.as_deref().unwrap_or(folder).components().as_path().with_added_extension("awaken")
+    let file = real.as_deref().unwrap_or(folder).components().as_path().with_added_extension("awaken");
+    if file.exists() {
+        return file;
+    }
+    // `GAME.AWAKEN` unpacks to `GAME`.
+    for entry in std::fs::read_dir(crate::files::folder_of(&file)).into_iter().flatten().flatten() {
+        let other = file.with_file_name(entry.file_name());
+        if other.file_stem() == file.file_stem()
+            && other.extension().is_some_and(|end| end.eq_ignore_ascii_case("awaken"))
+        {
+            return other;
+        }
+    }
+    file
 }

@@ -1,36 +1,47 @@
 //! Writing a project file from its folder.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use awaken_core::{Bytes, Context, Diagnostic, Error, Field, Outcome, Result, Severity};
 
+use super::backups::NextBackup;
 use super::base::{self, Base};
 use super::compare::{self, State};
 use super::form::{self, Stored};
+use super::journal::Staging;
 use super::reading::Reading;
-use super::{Options, Written, codes, disk, journal, unpack};
-use crate::files::{self, WriteOptions};
+use super::{Options, Written, codes, disk, unpack};
+use crate::files::{Backup, Transaction};
 use crate::graph::{ReferenceGraph, report_missing};
 use crate::records::ScriptAsset;
-use crate::{ProjectBundle, Table, decode_project_with};
+use crate::{AssetId, ProjectBundle, Table, decode_project_with, git};
 
 /// Writes the project in `folder` to `file`, unless its bytes would not change.
 ///
 /// A damaged folder is refused. Unless forced, so is a file that changed along with the folder, or that cannot be
-/// read. A file with changes of its own, or of an older version, is first kept as `<file>.bak`.
+/// read. A file with changes of its own, or of an older version, is kept as `<file>.bak`, and any other in
+/// `.sync/backups/`.
 pub fn pack(
     folder: impl AsRef<Path>,
     file: impl AsRef<Path>,
     options: &Options,
     context: &Context,
 ) -> Result<Outcome<Written>> {
-    let (root, file) = (folder.as_ref(), file.as_ref());
+    pack_in(Transaction::new(context).dry_run(options.dry_run), folder.as_ref(), file.as_ref(), options)
+}
+
+pub(super) fn pack_in(
+    mut transaction: Transaction,
+    root: &Path,
+    file: &Path,
+    options: &Options,
+) -> Result<Outcome<Written>> {
+    let context = &transaction.context().clone();
+    transaction.lock([root, file])?;
+    let mut notes = unpack::repair(root, &mut transaction)?;
+    notes.extend(git::open_conflict(root));
     let _lock = disk::lock(root);
-    let mut notes = Vec::new();
-    if options.force && !options.dry_run {
-        unpack::repair(root, context, &mut notes)?;
-    }
     let reading = Reading::of(root, context)?;
     let project = reading.checked_project(&mut notes)?;
     let packed = form::encode(project, context).map_err(|error| error.in_file(root))?;
@@ -47,32 +58,38 @@ pub fn pack(
             _ => true,
         },
     };
-    let from_base = || Some(decode_project_with(base?.bytes, context).ok()?.value);
-    if let Some(before) = old.and_then(Result::ok).map(|old| old.project).or_else(from_base) {
-        notes.extend(stale_wasm(&before, project, &reading));
+    let old = old.and_then(Result::ok);
+    if let Some(source) = old.as_ref().and_then(|old| old.project.source()) {
+        transaction.expect(source);
     }
-
+    notes.extend(stale_wasm(old.as_ref(), base.as_ref(), project, root, context));
     notes.extend(missing_references(project, root, context));
 
-    let written = write_file(file, &packed, back_up || options.back_up, options, &mut notes)?;
-    if !options.dry_run && file.is_file() {
-        notes.extend(record_base(file, root, &packed).err().map(no_base));
+    // A file that was not there when we looked may be by now.
+    let backup = if back_up || options.back_up || old.is_none() { Backup::Always } else { Backup::NotNeeded };
+    let mut written = write_file(&mut transaction, file, &packed, backup, &mut notes)?;
+    transaction.apply()?;
+    if !transaction.is_dry_run() && file.is_file() {
+        match record_base(file, root, &packed, written.file_written && backup == Backup::NotNeeded) {
+            Ok(kept) => written.backups.extend(kept),
+            Err(error) => notes.push(no_base(error)),
+        }
     }
     Ok(Outcome::new(written, notes))
 }
 
 pub(super) fn write_file(
+    transaction: &mut Transaction,
     file: &Path,
     bytes: &[u8],
-    back_up: bool,
-    options: &Options,
+    backup: Backup,
     notes: &mut Vec<Diagnostic>,
 ) -> Result<Written> {
-    let how = WriteOptions { dry_run: options.dry_run, back_up };
-    let written = files::write_with(file, how, |out| Ok(out.write_all(bytes)?))?;
+    let written = transaction.write(file, backup, bytes)?;
+    let would_keep = transaction.is_dry_run() && backup == Backup::Always && written.changed && file.is_file();
     let message = match &written.backup {
         Some(backup) => Some(format!("a backup of the old file was kept as {}", backup.display())),
-        None => (options.dry_run && back_up && written.changed).then(|| "a backup of it would be kept".to_owned()),
+        None => would_keep.then(|| "a backup of it would be kept".to_owned()),
     };
     notes.extend(message.map(|message| Diagnostic::warning(codes::CHANGES_BACKED_UP, message).in_file(file)));
     Ok(Written { file_written: written.changed, backups: written.backup.into_iter().collect(), ..Written::default() })
@@ -85,12 +102,20 @@ pub(super) fn unless_forced(error: &Error) -> Error {
     refusal.into()
 }
 
-fn record_base(file: &Path, root: &Path, packed: &Bytes) -> Result<()> {
-    if !base::is_recorded(file, root, packed) {
-        journal::replace(root, &base::path_for(file, root), packed)?;
-        base::forget_oldest(root);
+/// With `keep_old`, the old base is what the file held a moment ago. It becomes a backup, whose path is returned: the
+/// folder may have been put back by git, and then nothing else has what the editor saved.
+fn record_base(file: &Path, root: &Path, packed: &Bytes, keep_old: bool) -> Result<Option<PathBuf>> {
+    if base::is_recorded(file, root, packed) {
+        return Ok(None);
     }
-    Ok(())
+    let slot = NextBackup::of(root).routine_slot;
+    let kept = keep_old.then(|| slot.path.join(file.file_name().unwrap_or_default()));
+    Staging::create(root)?.replace(&base::path_for(file, root), packed, kept.as_deref())?;
+    if keep_old {
+        slot.remove_expiring();
+    }
+    base::forget_oldest(root);
+    Ok(kept)
 }
 
 /// The file is written by now, and a folder that may only be read should still pack.
@@ -105,19 +130,30 @@ pub(super) fn missing_references(project: &ProjectBundle, root: &Path, context: 
     report_missing(project, graph.missing()).map(|found| found.with_severity(Severity::Warning).in_file(root)).collect()
 }
 
-fn stale_wasm(before: &ProjectBundle, now: &ProjectBundle, folder: &Reading) -> Vec<Diagnostic> {
+/// A warning for each script whose source is not that of the file, or else of the base, while its `wasm` is.
+pub(super) fn stale_wasm(
+    file: Option<&Stored>,
+    base: Option<&Base>,
+    now: &ProjectBundle,
+    root: &Path,
+    context: &Context,
+) -> Vec<Diagnostic> {
+    let from_base = || Some(decode_project_with(base?.bytes.clone(), context).ok()?.value);
+    let Some(before) = file.map(|file| file.project.clone()).or_else(from_base) else { return Vec::new() };
     let compiled = |project: &ProjectBundle| -> Vec<(String, ScriptAsset)> {
         let with_wasm = project.records(Table::Scripts).filter(|(_, record)| record.holds_bytes());
         with_wasm.filter_map(|(id, record)| Some((id.into_owned(), ScriptAsset::read(record).ok()?))).collect()
     };
-    let before: HashMap<_, _> = compiled(before).into_iter().collect();
+    let before: HashMap<_, _> = compiled(&before).into_iter().collect();
     let is_stale = |(id, new): &(String, ScriptAsset)| {
         before.get(id).is_some_and(|old| old.source != new.source && old.wasm.is_some() && old.wasm == new.wasm)
     };
     let warning = |(id, _): (String, ScriptAsset)| {
         let message =
             format!("the source of scripts:{id} changed and its wasm did not; compile it again in the editor");
-        Diagnostic::warning(codes::STALE_WASM, message).in_file(folder.disk.root())
+        Diagnostic::warning(codes::STALE_WASM, message)
+            .at(now.pointer_to(&AssetId::new(Table::Scripts, id)))
+            .in_file(root)
     };
     compiled(now).into_iter().filter(is_stale).map(warning).collect()
 }

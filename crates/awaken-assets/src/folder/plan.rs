@@ -1,16 +1,19 @@
 //! What must change for a folder to hold exactly one project, as a value: a dry run and a real one share it.
 
 use std::collections::HashSet;
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use awaken_core::{Bytes, Context, Diagnostic, Error, Result};
 
+use super::backups::{self, NextBackup};
 use super::disk::Disk;
 use super::join::Source;
-use super::journal::{self, ATTRIBUTES, Journal, Kept, SYNC, Step};
+use super::journal::{self, ATTRIBUTES, Journal, Kept, Staging, Step};
 use super::reading::Reading;
-use super::{Files, Written, codes, names};
+use super::{Files, Written, base, codes, names};
+use crate::files::backup::Slot;
+use crate::files::{Change, Fingerprint, Transaction, UndoLog, changed_meanwhile};
 
 const REMOVED: &str = ".sync/removed";
 const MOST_BACKUPS_NAMED: usize = 5;
@@ -28,10 +31,20 @@ const ATTRIBUTES_TEXT: &str = "\
 /// What becomes of old files besides those that the new ones replace.
 #[derive(Clone, Copy)]
 pub(super) struct Care {
-    /// Keep every file that is replaced or deleted.
-    pub(super) back_up: bool,
+    pub(super) keep: Keep,
     /// Move away the files that no index names.
     pub(super) sweep: bool,
+}
+
+/// What the project's files that are replaced or deleted are worth.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Keep {
+    /// The new project holds all that they held.
+    Nothing,
+    /// The project file had them too, and has been saved since.
+    Routine,
+    /// They may hold what nothing else does.
+    Changes,
 }
 
 pub(super) struct Plan<'a> {
@@ -40,23 +53,26 @@ pub(super) struct Plan<'a> {
     /// The files that the project holds in a poorer form, and so cannot give back.
     originals: &'a Files,
     care: Care,
-    backup_folder: String,
+    backup: NextBackup,
     journal: Journal,
     contents: Vec<Bytes>,
+    /// The project's files that come and go, as an index names them.
+    written: Vec<String>,
+    removed: Vec<String>,
 }
 
 impl<'a> Plan<'a> {
     pub(super) fn new(old: &'a Reading, files: &Files, care: Care) -> Result<Plan<'a>> {
         let (disk, root) = (&old.disk, old.disk.root());
-        let backups = (1_u64..).map(|number| format!("{SYNC}/backups/{number}"));
-        let backup_folder = backups.into_iter().find(|folder| !root.join(folder).exists()).unwrap_or_default();
         let named = old.owners.values().map(String::as_str).collect();
         let mut plan = Plan {
             disk,
             named,
             originals: &old.converted,
             care,
-            backup_folder,
+            backup: NextBackup::of(root),
+            written: Vec::new(),
+            removed: Vec::new(),
             journal: Journal::default(),
             contents: Vec::new(),
         };
@@ -65,10 +81,12 @@ impl<'a> Plan<'a> {
         for (path, content) in files {
             let located = disk.locate(path);
             if names::same_but_for_unicode_form(&located, path) && old.holds(&located, content) {
+                staying.insert(disk.through_link(&located));
                 staying.insert(located);
             } else {
-                plan.write(path, content.clone())?;
+                staying.insert(disk.through_link(path));
                 staying.insert(path.clone());
+                plan.write(path, content.clone())?;
             }
         }
         let in_the_way = files.keys().map(|path| disk.locate(path));
@@ -77,7 +95,8 @@ impl<'a> Plan<'a> {
         leaving.sort();
         leaving.dedup();
         for path in leaving.iter().filter(|path| !staying.contains(*path) && is_file_or_link(&root.join(path))) {
-            let step = plan.step(path)?;
+            let step = plan.step(path, path)?;
+            plan.removed.push(path.clone());
             plan.journal.removals.push(step);
         }
         if fs::symlink_metadata(root.join(ATTRIBUTES)).is_err() {
@@ -93,22 +112,26 @@ impl<'a> Plan<'a> {
     }
 
     fn write(&mut self, path: &str, content: Bytes) -> Result<()> {
-        let step = self.step(path)?;
+        let step = self.step(path, &self.disk.through_link(path))?;
+        self.written.push(path.to_owned());
         self.journal.writes.push(step);
         self.contents.push(content);
         Ok(())
     }
 
-    /// How `path` is emptied. Whatever could stop that halfway is refused here, before anything changes.
-    fn step(&self, path: &str) -> Result<Step> {
+    /// How `target`, which an index knows as `path`, is emptied. Whatever could stop that is refused here.
+    fn step(&self, path: &str, target: &str) -> Result<Step> {
         let is_named = self.named.contains(path);
-        let keep_in = Some(if is_named { self.backup_folder.clone() } else { REMOVED.to_owned() });
-        let is_in_project = is_named && !self.care.back_up && !self.originals.contains_key(path);
-        let old_content = is_in_project.then(|| self.disk.read(path).ok().flatten()).flatten();
-        let unless_checksum = old_content.map(|bytes| crc32fast::hash(&bytes));
-        let step = Step { path: path.to_owned(), keep_in, unless_checksum, ..Step::default() };
+        let is_in_project = is_named && self.care.keep != Keep::Changes && !self.originals.contains_key(path);
+        let step = Step {
+            path: target.to_owned(),
+            keep_in: Some(if is_named { self.backup.changes.clone() } else { REMOVED.to_owned() }),
+            unless_checksum: self.disk.fingerprint(path).filter(|_| is_in_project).map(|read| read.checksum),
+            routine_in: (self.care.keep == Keep::Routine).then(|| self.backup.routine.clone()),
+            ..Step::default()
+        };
         journal::check_step(self.disk.root(), &step)?;
-        let full = self.disk.root().join(path);
+        let full = self.disk.root().join(target);
         match fs::symlink_metadata(&full) {
             Ok(old) if old.is_dir() => {
                 Err(Error::new(codes::BAD_PATH, "a folder stands where a file belongs; move it away").in_file(full))
@@ -120,28 +143,79 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// Applies the plan, or in a dry run only says what it would do.
-    pub(super) fn apply(self, dry_run: bool, context: &Context, notes: &mut Vec<Diagnostic>) -> Result<Written> {
+    /// Hands the plan to `transaction`, with the lock that keeps readers out, and says what its commit will do.
+    pub(super) fn stage(
+        self,
+        transaction: &mut Transaction,
+        lock: Option<File>,
+        notes: &mut Vec<Diagnostic>,
+    ) -> Result<Written> {
         let root = self.disk.root();
-        let kept =
-            if dry_run { self.would_keep() } else { journal::commit(root, &self.journal, &self.contents, context)? };
-        let paths = |steps: &[Step]| {
-            steps.iter().filter(|step| step.keep_in.is_some()).map(|step| step.path.clone()).collect::<Vec<_>>()
-        };
-        let (written, removed) = (paths(&self.journal.writes), paths(&self.journal.removals));
-        let backups = report_kept(root, &kept, dry_run, notes);
-        Ok(Written { written, removed, backups, ..Written::default() })
+        let (mut kept, mut vacant) = (Vec::new(), Vec::new());
+        for step in self.journal.steps() {
+            let path = root.join(&step.path);
+            if !is_file_or_link(&path) {
+                vacant.push(path);
+            } else if let Some(place) = step.place_to_keep(root, step.unless_checksum.is_some() && !path.is_symlink()) {
+                kept.push((step.path.clone(), place));
+            }
+        }
+        let backups = report_kept(root, &kept, transaction.is_dry_run(), notes);
+        if !transaction.is_dry_run() && self.journal.steps().next().is_some() {
+            transaction.expect(&self.disk.source(self.written.iter().chain(&self.removed)));
+            let staging = Staging::create(root)?;
+            staging.fill(&self.journal, &self.contents, transaction.context())?;
+            let files = self.files_after();
+            let slots = [self.backup.changes_slot, self.backup.routine_slot];
+            let root = root.to_owned();
+            transaction.add(Staged { root, staging, journal: self.journal, vacant, files, slots, _lock: lock });
+        }
+        Ok(Written { written: self.written, removed: self.removed, backups, ..Written::default() })
     }
 
-    fn would_keep(&self) -> Vec<Kept> {
-        let root = self.disk.root();
-        let steps = self.journal.removals.iter().chain(&self.journal.writes);
-        let kept = steps.filter(|step| step.unless_checksum.is_none() && is_file_or_link(&root.join(&step.path)));
-        kept.filter_map(|step| Some((step.path.clone(), root.join(step.keep_in.as_ref()?).join(&step.path)))).collect()
+    /// What each of the project's files that change will hold.
+    fn files_after(&self) -> Vec<(PathBuf, Option<Fingerprint>)> {
+        let mut files: Vec<_> = self.removed.iter().map(|path| (self.disk.real_path(path), None)).collect();
+        for (step, content) in self.journal.writes.iter().zip(&self.contents) {
+            if names::stays_inside(&step.path) {
+                files.push((self.disk.real_path(&step.path), Some(Fingerprint::of(content))));
+            }
+        }
+        files
     }
 }
 
-/// Says where each kept file went, and returns the folders that hold backups.
+/// A plan whose new files are written, and wait for a commit.
+struct Staged {
+    root: PathBuf,
+    staging: Staging,
+    journal: Journal,
+    /// The paths at which there was no file when the plan was made.
+    vacant: Vec<PathBuf>,
+    files: Vec<(PathBuf, Option<Fingerprint>)>,
+    slots: [Slot; 2],
+    _lock: Option<File>,
+}
+
+impl Change for Staged {
+    fn apply(&mut self, log: &mut UndoLog, _: bool, context: &Context) -> Result<()> {
+        if let Some(path) = self.vacant.iter().find(|path| fs::symlink_metadata(path).is_ok()) {
+            return Err(changed_meanwhile().in_file(path));
+        }
+        self.staging.apply(&self.journal, log, context)
+    }
+
+    fn finish(&mut self) -> Vec<(PathBuf, Option<Fingerprint>)> {
+        self.staging.finish(&self.journal);
+        base::forget_oldest(&self.root);
+        for slot in self.slots.iter().filter(|slot| slot.path.exists()) {
+            slot.remove_expiring();
+        }
+        std::mem::take(&mut self.files)
+    }
+}
+
+/// Warns of each kept file that may be the only copy of somebody's work, and returns the folders that hold backups.
 pub(super) fn report_kept(root: &Path, kept: &[Kept], dry_run: bool, notes: &mut Vec<Diagnostic>) -> Vec<PathBuf> {
     let verb = if dry_run { "would be" } else { "was" };
     let (strays, replaced): (Vec<_>, Vec<_>) =
@@ -152,8 +226,9 @@ pub(super) fn report_kept(root: &Path, kept: &[Kept], dry_run: bool, notes: &mut
     }
     let folder_of = |(path, place): &&Kept| place.ancestors().nth(path.split('/').count()).map(Path::to_owned);
     let mut folders: Vec<_> = replaced.iter().filter_map(folder_of).collect();
+    folders.sort();
     folders.dedup();
-    for folder in &folders {
+    for folder in folders.iter().filter(|folder| !backups::is_routine(folder)) {
         let inside = replaced.iter().filter(|(_, place)| place.starts_with(folder));
         let paths: Vec<&str> = inside.map(|(path, _)| path.as_str()).collect();
         let (named, others) = paths.split_at(paths.len().min(MOST_BACKUPS_NAMED));

@@ -4,37 +4,46 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::SystemTime;
 
-use awaken_core::json::decode_text;
-use awaken_core::{Bytes, Context, Diagnostic, Error, Outcome, Result};
+use awaken_core::json::{decode_text, parse_file};
+use awaken_core::{Bytes, Context, Diagnostic, Error, Limits, Outcome, Result};
 
 use super::disk::{self, Disk};
 use super::join::{self, Joined, Source};
 use super::journal::{self, SYNC};
-use super::layout::{PROJECT_FILE, VERSION_KEY};
+use super::layout::{self, PROJECT_FILE, VERSION_KEY};
 use super::names::Owners;
 use super::textures::{self, Adopted};
-use super::{Files, codes};
+use super::{Files, bare, codes};
 use crate::ProjectBundle;
 
-/// What git and file managers put in a folder that its owner would call empty.
-const SIGNS_OF_NOTHING: &[&str] = &[SYNC, ".git", ".gitattributes", ".gitignore", ".DS_Store"];
+/// What git and we put in a folder that its owner would call empty.
+const SIGNS_OF_NOTHING: &[&str] = &[SYNC, ".git", ".gitattributes", ".gitignore"];
 
 /// Reads the project that a folder holds. It warns of each file that no index names.
 pub fn open(folder: impl AsRef<Path>, context: &Context) -> Result<Outcome<ProjectBundle>> {
     let _lock = disk::lock(folder.as_ref());
     let mut notes = Vec::new();
     let reading = Reading::of(folder.as_ref(), context)?;
-    Ok(Outcome::new(reading.checked_project(&mut notes)?.clone(), notes))
+    let project = reading.checked_project(&mut notes)?.clone();
+    Ok(Outcome::new(project.with_warnings(notes.clone()), notes))
 }
 
 /// Whether `folder` is an unpacked project, sound or not. Another tool's `project.json` does not make it one.
 pub fn is_project_folder(folder: impl AsRef<Path>) -> bool {
     let folder = folder.as_ref();
     let path = folder.join(PROJECT_FILE);
-    let has_version = |bytes: Vec<u8>| {
-        decode_text(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes)).contains(&format!("\"{VERSION_KEY}\""))
+    let is_ours = |bytes: Vec<u8>| {
+        let text = decode_text(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes));
+        text.contains(&format!("\"{VERSION_KEY}\""))
+            || parse_file(&bytes, &Limits::default()).is_ok_and(|top| bare::is_project(top.value.view()))
     };
-    path.is_file() && std::fs::read(path).is_ok_and(has_version)
+    path.is_file() && std::fs::read(path).is_ok_and(is_ours)
+}
+
+/// The unpacked project that `path` is, or lies in.
+pub fn holding(path: &Path) -> Option<&Path> {
+    let mut folders = path.ancestors().map(|it| if it.as_os_str().is_empty() { Path::new(".") } else { it });
+    folders.find(|folder| is_project_folder(folder))
 }
 
 pub(super) struct Reading {
@@ -66,7 +75,8 @@ impl Reading {
         let project = damage.or(errors.first()).cloned().map_or(Ok(document), Err).and_then(|document| {
             let Adopted { document, stored } = textures::adopt(document, &owners, context)?.report_to(&mut notes);
             converted = stored;
-            Ok(ProjectBundle::from_json(document, context)?.report_to(&mut notes))
+            let project = ProjectBundle::from_json(document, context)?.report_to(&mut notes);
+            Ok(project.with_source(disk.source(owners.values())))
         });
         let project = project.map_err(|error| under(root, error.into()).into());
         let notes = notes.into_iter().map(|note| under(root, note)).collect();
@@ -108,7 +118,10 @@ impl Reading {
 /// Whether `root` holds nothing yet. One that holds something else than a project is refused.
 pub(super) fn is_vacant(root: &Path) -> Result<bool> {
     let refuse = |message| Err(not_a_project(root, message));
-    if disk::entries(root)?.iter().all(|(name, _)| SIGNS_OF_NOTHING.contains(&name.as_str())) {
+    if disk::entries(root)?
+        .iter()
+        .all(|(name, _)| SIGNS_OF_NOTHING.contains(&name.as_str()) || layout::is_file_managers(name))
+    {
         return Ok(true);
     }
     let has_project_file = root.join(PROJECT_FILE).exists();

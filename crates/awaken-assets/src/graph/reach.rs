@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Reference, ReferenceGraph, Referrer};
 use crate::AssetId;
+use crate::round_trip::Places;
 
 /// The part of a [`ReferenceGraph`] that its roots lead to.
 #[derive(Clone, Debug)]
@@ -11,14 +12,25 @@ pub struct Reach<'a> {
     graph: &'a ReferenceGraph,
     /// The reference that first led to each referrer; none for a root.
     ways: BTreeMap<Referrer, Option<&'a Reference>>,
+    /// The places whose references do not count.
+    ignored: Places,
 }
 
 impl<'a> Reach<'a> {
-    /// Breadth first, so that each way is a shortest one.
     pub(super) fn of(
         graph: &'a ReferenceGraph,
         roots: impl Iterator<Item = Referrer>,
         admits: impl Fn(&AssetId) -> bool,
+    ) -> Reach<'a> {
+        Reach::without(graph, roots, admits, Places::default())
+    }
+
+    /// Breadth first, so that each way is a shortest one.
+    pub(crate) fn without(
+        graph: &'a ReferenceGraph,
+        roots: impl Iterator<Item = Referrer>,
+        admits: impl Fn(&AssetId) -> bool,
+        ignored: Places,
     ) -> Reach<'a> {
         let mut ways = BTreeMap::new();
         let mut level: Vec<(Referrer, Option<&Reference>)> = roots.map(|root| (root, None)).collect();
@@ -27,12 +39,13 @@ impl<'a> Reach<'a> {
                 if ways.contains_key(&referrer) || !referrer.asset().is_none_or(&admits) {
                     continue;
                 }
-                let onward = graph.references_from(&referrer).filter(|reference| !reference.is_missing);
+                let onward =
+                    graph.references_from(&referrer).filter(|it| !it.is_missing && !ignored.covers(&it.pointer));
                 level.extend(onward.map(|reference| ((&reference.to).into(), Some(reference))));
                 ways.insert(referrer, way);
             }
         }
-        Reach { graph, ways }
+        Reach { graph, ways, ignored }
     }
 
     /// Whether `asset` is a root, or a root leads to it.
@@ -47,7 +60,10 @@ impl<'a> Reach<'a> {
 
     /// Every reference that is held by something reached.
     pub fn references(&self) -> impl Iterator<Item = &'a Reference> {
-        self.ways.keys().flat_map(|referrer| self.graph.references_from(referrer))
+        self.ways
+            .keys()
+            .flat_map(|referrer| self.graph.references_from(referrer))
+            .filter(|it| !self.ignored.covers(&it.pointer))
     }
 
     /// Those of its [`references`](Self::references) whose target is absent.

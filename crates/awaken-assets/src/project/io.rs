@@ -3,12 +3,12 @@
 use std::io::Write;
 use std::path::Path;
 
-use awaken_core::{Bytes, Context, Diagnostic, Error, Json, Outcome, Result, Severity, codes, json};
+use awaken_core::{Bytes, Context, Diagnostic, Error, Json, Outcome, Result, Severity, codes, json, parallel};
 
 use super::{PROJECT_VERSION, ProjectBundle, open_scene, upgrade};
 use crate::container::{self, Header};
 use crate::document::unrecognised;
-use crate::files::{self, WriteOptions, Written};
+use crate::files::{self, Backup, Source, Transaction, WriteOptions, Written};
 use crate::{Document, Table};
 
 const MAGIC: &[u8; 4] = b"AWKN";
@@ -19,7 +19,7 @@ pub fn is_project(file: &[u8]) -> bool {
     Header::has_magic(file, MAGIC) || Header::has_magic(file, EARLIER_MAGIC)
 }
 
-/// Reads a project of any version and upgrades it. [`decode_project_with`] gives the warnings.
+/// Reads a project of any version and upgrades it. The project keeps its [`warnings`](ProjectBundle::warnings).
 pub fn decode_project(file: impl Into<Bytes>) -> Result<ProjectBundle> {
     Ok(decode_project_with(file, &Context::default())?.value)
 }
@@ -40,7 +40,7 @@ pub(crate) fn read_leniently(file: &Bytes, context: &Context) -> Result<Outcome<
         container::read(file, &context.limits)?.report_to(&mut diagnostics)
     };
     let project = upgraded(container.root, version, context)?.report_to(&mut diagnostics);
-    Ok(Outcome::new(project.with_pinned(container.pinned), diagnostics))
+    Ok(Outcome::new(project.with_pinned(container.pinned).with_warnings(diagnostics.clone()), diagnostics))
 }
 
 fn check_header(file: &[u8]) -> Result<u32> {
@@ -77,6 +77,7 @@ fn upgraded(root: Json, version: u32, context: &Context) -> Result<Outcome<Proje
         stored_version: version,
         as_stored: changed.then_some(stored),
         blocked,
+        warnings: diagnostics.clone(),
         ..ProjectBundle::of(document)
     };
     Ok(Outcome::new(project, diagnostics))
@@ -101,7 +102,7 @@ pub fn encode_project(project: &ProjectBundle) -> Result<Vec<u8>> {
 }
 
 impl ProjectBundle {
-    /// Opens a project file of any version. [`open_with`](Self::open_with) gives the warnings.
+    /// Opens a project file of any version. The project keeps its [`warnings`](Self::warnings).
     pub fn open(path: impl AsRef<Path>) -> Result<ProjectBundle> {
         Ok(ProjectBundle::open_with(path, &Context::default())?.value)
     }
@@ -112,7 +113,15 @@ impl ProjectBundle {
             let _phase = context.phase("Reading file", 0);
             files::read(&path)?
         };
-        Ok(decode_project_with(file, context).map_err(|error| error.in_file(&path))?.in_file(&path))
+        ProjectBundle::from_file(path.as_ref(), file, context)
+    }
+
+    /// As [`open_with`](Self::open_with), for the bytes that the caller has already read from `path`.
+    pub fn from_file(path: &Path, file: Bytes, context: &Context) -> Result<Outcome<ProjectBundle>> {
+        let (decoded, source) =
+            parallel::join(|| decode_project_with(file.clone(), context), || Source::of_file(path, &file));
+        let Outcome { value, diagnostics } = decoded.map_err(|error| error.in_file(path))?.in_file(path);
+        Ok(Outcome::new(value.with_source(source).with_warnings(diagnostics.clone()), diagnostics))
     }
 
     /// Takes a document of the current version, such as [`to_saved_json`](Self::to_saved_json) gives, as a project.
@@ -137,14 +146,39 @@ impl ProjectBundle {
         container::write((MAGIC, PROJECT_VERSION), &self.to_saved_json()?, self.pinned.as_ref(), self.limits(), out)
     }
 
-    /// Saves the project as the current version, [atomically](files::write_with).
+    /// Saves the project as the current version, in a [`Transaction`] of its own.
+    ///
+    /// The file that it was opened from is refused if another program has changed it since. The old file is kept as
+    /// `<file>.bak` unless it is that file and nothing of it is lost: no upgrade, no duplicate key, and no asset or
+    /// setting replaced or removed.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Written> {
         self.save_with(path, WriteOptions::default(), &Context::default())
     }
 
     /// [`save`](Self::save), with options and progress.
     pub fn save_with(&self, path: impl AsRef<Path>, options: WriteOptions, context: &Context) -> Result<Written> {
+        let mut transaction = Transaction::new(context).dry_run(options.dry_run);
+        let written = self.save_in(&mut transaction, path, options.back_up)?;
+        transaction.commit()?;
+        Ok(written)
+    }
+
+    /// [`save`](Self::save), as a part of `transaction`. With `back_up`, the old file is kept in any case.
+    pub fn save_in(&self, transaction: &mut Transaction, path: impl AsRef<Path>, back_up: bool) -> Result<Written> {
+        let context = transaction.context().clone();
         let _phase = context.phase("Writing file", 0);
-        files::write_with(path, options, |out| self.write_to(out))
+        let needs_backup = self.prepare_to_replace(path.as_ref(), transaction);
+        let backup = if back_up || needs_backup { Backup::Always } else { Backup::NotNeeded };
+        transaction.write_with(path, backup, |out| self.write_to(out))
+    }
+
+    /// Has `transaction` watch `path` if the project came from there, and says whether what is there needs a backup.
+    pub(crate) fn prepare_to_replace(&self, path: &Path, transaction: &mut Transaction) -> bool {
+        let Some(source) = self.source().filter(|source| source.is_at(path)) else { return true };
+        transaction.expect(source);
+        self.has_lost_data
+            || self.stored_version < PROJECT_VERSION
+            || self.was_upgraded()
+            || self.warnings.iter().any(|warning| warning.code == codes::DUPLICATE_KEY)
     }
 }

@@ -19,6 +19,7 @@ pub use legacy::encode_project_v3;
 
 use crate::container::Pinned;
 use crate::document::unrecognised;
+use crate::files::Source;
 use crate::records::{AppSettings, ProjectSettings};
 use crate::{Asset, AssetId, Document, Table};
 
@@ -38,6 +39,11 @@ pub struct ProjectBundle {
     blocked: Vec<upgrade::Blocked>,
     /// The tables that are known to hold only records that we recognise, so that many inserts check once.
     accepting: BTreeSet<Table>,
+    /// The file or folder that it was opened from.
+    source: Option<Source>,
+    warnings: Vec<Diagnostic>,
+    /// Whether an asset or setting has been replaced or removed since.
+    has_lost_data: bool,
 }
 
 impl Deref for ProjectBundle {
@@ -68,8 +74,39 @@ impl ProjectBundle {
     }
 
     fn of(document: Document) -> ProjectBundle {
-        let (as_stored, pinned, blocked, accepting) = Default::default();
-        ProjectBundle { document, stored_version: PROJECT_VERSION, as_stored, pinned, blocked, accepting }
+        ProjectBundle {
+            document,
+            stored_version: PROJECT_VERSION,
+            as_stored: None,
+            pinned: None,
+            blocked: Vec::new(),
+            accepting: BTreeSet::new(),
+            source: None,
+            warnings: Vec::new(),
+            has_lost_data: false,
+        }
+    }
+
+    pub(crate) fn with_source(self, source: Source) -> ProjectBundle {
+        ProjectBundle { source: Some(source), ..self }
+    }
+
+    pub(crate) fn with_warnings(self, warnings: Vec<Diagnostic>) -> ProjectBundle {
+        ProjectBundle { warnings, ..self }
+    }
+
+    /// The file or folder that it was opened from, as it was then.
+    pub fn source(&self) -> Option<&Source> {
+        self.source.as_ref()
+    }
+
+    /// What was noticed in opening it, such as a duplicate key or a record that we do not recognise.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    pub(crate) fn pinned_blob(&self) -> Option<&Pinned> {
+        self.pinned.as_ref()
     }
 
     pub(crate) fn with_pinned(self, pinned: Option<Pinned>) -> ProjectBundle {
@@ -147,6 +184,7 @@ impl ProjectBundle {
         if !asset.table.recognises(record.view()) {
             self.accepting.remove(&asset.table);
         }
+        self.has_lost_data |= self.record(asset).is_some_and(|old| !old.is_identical(record.view()));
         self.document.put_record(asset, record)
     }
 
@@ -158,7 +196,9 @@ impl ProjectBundle {
         if asset.table == Table::Meshes {
             self.document.take_record(&AssetId::new(Table::MeshMaterials, &asset.id));
         }
-        self.document.take_record(asset)
+        let removed = self.document.take_record(asset);
+        self.has_lost_data |= removed.is_some();
+        removed
     }
 
     /// Stores a scene in the library. If it is the open scene, that follows.
@@ -173,6 +213,7 @@ impl ProjectBundle {
 
     /// Makes `scene` the one that is open in the editor. When it equals a library scene, it is stored once.
     pub fn set_open_scene(&mut self, scene: Scene) {
+        self.has_lost_data |= self.setting("scene").is_some_and(|old| !old.is_identical(scene.as_json().view()));
         open_scene::set(&mut self.document, scene.into());
     }
 
@@ -206,6 +247,7 @@ impl ProjectBundle {
     /// Sets a top-level key. [`Bytes`](awaken_core::Bytes) in the value are saved as spans.
     pub fn set_setting(&mut self, key: &str, value: Json) {
         self.accepting.retain(|table| table.key() != key);
+        self.has_lost_data |= self.setting(key).is_some_and(|old| !old.is_identical(value.view()));
         self.document.root.set(key, value);
     }
 }

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::ops::Deref;
 
-use awaken_core::{Context, Json, JsonRef, Outcome, Result, parallel};
+use awaken_core::{Context, Diagnostic, Json, JsonRef, Outcome, Result, parallel};
 
 use crate::container::Pinned;
 use crate::graph::stored::{self, Stored};
@@ -26,6 +26,7 @@ pub(super) const OWN_KEYS: &[&str] = &["version", "title", "compiled"];
 pub struct SceneFile {
     pub(super) document: Document,
     pub(super) pinned: Option<Pinned>,
+    pub(super) warnings: Vec<Diagnostic>,
 }
 
 impl Deref for SceneFile {
@@ -48,6 +49,11 @@ impl SceneFile {
     /// The game's title.
     pub fn title(&self) -> Cow<'_, str> {
         self.root.get("title").and_then(JsonRef::as_str).unwrap_or_default()
+    }
+
+    /// What was noticed in reading it.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
     }
 
     /// The ES module that a TypeScript script was compiled to.

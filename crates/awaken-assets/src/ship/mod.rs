@@ -13,24 +13,25 @@
 //! # Ok::<(), awaken_assets::Error>(())
 //! ```
 
+mod build;
 pub mod codes;
-mod compiler;
 mod export;
 mod file;
+mod gate;
 mod gzip;
+mod metadata;
 mod options;
 mod read;
 mod records;
 mod select;
 mod write;
 
-pub use compiler::ScriptCompiler;
-pub(crate) use compiler::compile_script;
-pub use export::{Shipped, bundle_to_scene_file, bundle_to_scene_file_with};
+pub use export::{Shipped, bundle_to_scene_file, bundle_to_scene_file_with, export};
 pub use file::{SCENE_FILE_VERSION, SceneFile};
 pub use options::{ShipOptions, TextureFormat};
 pub use read::decode_scene_container;
 pub(crate) use read::read_leniently;
-pub(crate) use records::{Code, code_of};
 pub use select::{left_out, reach};
 pub use write::{ShipFormat, encode_scene_container};
+
+pub use crate::script::ScriptCompiler;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::ScriptCompiler;
 use crate::Pattern;
+use crate::script::{ScriptCompiler, default_compiler};
 
 /// How to export a game. Start from `default()` and change a field.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ShipOptions {
     /// The library scene that the game starts with, in place of the project's own choice.
@@ -21,15 +21,35 @@ pub struct ShipOptions {
     pub textures: TextureFormat,
     /// Whether meshes ship as 32-bit floats instead of quantized.
     pub float_meshes: bool,
-    /// What compiles TypeScript. Without one, no script is compiled, with a warning.
+    /// Whether to ship although a reference leads to nothing that ships. Each is then a warning.
+    pub allow_missing: bool,
+    /// Whether to decode all binary data, and to fail on any warning but those that `allow_missing` allows.
+    pub strict: bool,
+    /// What compiles TypeScript: with the feature `typescript`, ours. Without one, a game that has any is refused.
     pub compiler: Option<Arc<dyn ScriptCompiler>>,
+}
+
+impl Default for ShipOptions {
+    fn default() -> ShipOptions {
+        ShipOptions {
+            entry: None,
+            entry_only: false,
+            keep: Vec::new(),
+            exclude: Vec::new(),
+            textures: TextureFormat::default(),
+            float_meshes: false,
+            allow_missing: false,
+            strict: false,
+            compiler: default_compiler(),
+        }
+    }
 }
 
 /// The image format of a ship file's textures. Each is lossless.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TextureFormat {
-    /// The PNG that the project holds, copied.
+    /// The PNG that the project holds, without its metadata.
     #[default]
     Png,
     /// WebP, encoded anew.

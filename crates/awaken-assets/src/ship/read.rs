@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use awaken_core::json::{self, Kind, Place};
-use awaken_core::{Bytes, Context, Error, Field, Json, JsonRef, Limits, Outcome, Result, Scene};
+use awaken_core::{Bytes, Context, Diagnostic, Error, Field, Json, JsonRef, Limits, Outcome, Result, Scene};
 use awaken_core::{codes as core_codes, migrate_scene, parallel};
 use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, GeneralPurposeConfig};
@@ -25,7 +25,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 /// How every JSON ship file that we write starts.
 const OUR_START: &[u8] = br#"{"version":1,"title":"#;
 
-/// Reads the binary container of a ship file, gzipped or not. [`SceneFile::decode`] gives the warnings.
+/// Reads the binary container of a ship file, gzipped or not. It keeps its [`warnings`](SceneFile::warnings).
 pub fn decode_scene_container(file: impl Into<Bytes>) -> Result<SceneFile> {
     let file = file.into();
     json::check_real_content(&file)?;
@@ -41,10 +41,7 @@ pub fn decode_scene_container(file: impl Into<Bytes>) -> Result<SceneFile> {
 impl SceneFile {
     /// Whether `file` is a ship file in one of its forms.
     pub fn sniff(file: &[u8]) -> bool {
-        if gzip::is_gzip(file) {
-            return starts_as_ours(&gzip::peek(file, OUR_START.len() as u64));
-        }
-        starts_as_ours(file) || json::parse_file(file, &Limits::default()).is_ok_and(|json| is_ship_json(&json.value))
+        is_ours(file) || json::parse_file(file, &Limits::default()).is_ok_and(|json| is_ship_json(&json.value))
     }
 
     /// Reads a ship file in any form, and migrates its scenes. No asset is decoded yet.
@@ -52,10 +49,19 @@ impl SceneFile {
         read_leniently(file.into(), context)?.without_errors()
     }
 
-    /// Opens a ship file in any form. [`decode`](Self::decode) gives the warnings.
+    /// Opens a ship file in any form. It keeps its [`warnings`](Self::warnings).
     pub fn open(path: impl AsRef<Path>) -> Result<SceneFile> {
         let decoded = SceneFile::decode(files::read(&path)?, &Context::default());
         Ok(decoded.map_err(|error| error.in_file(&path))?.value)
+    }
+}
+
+/// Whether the first bytes of a file are those of a ship file that we wrote.
+pub(super) fn is_ours(start: &[u8]) -> bool {
+    if gzip::is_gzip(start) {
+        starts_as_ours(&gzip::peek(start, OUR_START.len() as u64))
+    } else {
+        starts_as_ours(start)
     }
 }
 
@@ -79,15 +85,22 @@ pub(crate) fn read_leniently(file: Bytes, context: &Context) -> Result<Outcome<S
         return Err(not_a_ship_file("it has no scene to start with, or is tagged as a content file"));
     }
     let mut document = Document::new(root, &context.limits)?;
+    found.extend(convert_from_json_form(&mut document));
+    Ok(Outcome::new(SceneFile { document, pinned, warnings: found.clone() }, found))
+}
+
+/// Gives records and scenes the form that they have in a project, and returns what was noticed.
+pub(super) fn convert_from_json_form(document: &mut Document) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
     for convert in [decode_base64, pack_clips, migrate_scenes] {
-        for (pointer, converted) in convert(&document) {
+        for (pointer, converted) in convert(document) {
             match converted {
                 Ok(value) => replace(&mut document.root, &pointer, value.at(&pointer).report_to(&mut found)),
                 Err(error) => found.push(error.at(pointer).into()),
             }
         }
     }
-    Ok(Outcome::new(SceneFile { document, pinned }, found))
+    found
 }
 
 fn read_root(file: &Bytes, limits: &Limits) -> Result<Outcome<Container>> {

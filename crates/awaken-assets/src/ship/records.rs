@@ -1,12 +1,12 @@
 //! A project's records as a ship file has them. What needs no change is shared, not decoded.
 
-use awaken_core::{Bytes, Diagnostic, Field, Json, JsonRef, Limits, Outcome, Result, define_record};
+use awaken_core::{Bytes, Field, Json, JsonRef, Limits, Outcome, Result};
 
-use super::{ShipOptions, TextureFormat};
+use super::{ShipOptions, TextureFormat, metadata};
+use crate::Table;
 use crate::codec::{mesh, texture};
-use crate::records::{Language, ScriptKind};
-use crate::validate::codes::NOT_COMPILED;
-use crate::{AssetId, Table};
+use crate::document::children_mut;
+use crate::records::ScriptKind;
 
 /// Converts a record that we recognise.
 pub(super) fn convert(
@@ -19,7 +19,26 @@ pub(super) fn convert(
         Table::Meshes if options.float_meshes => mesh::with_floats(record, limits).map(Into::into),
         Table::Meshes => mesh::quantized(record),
         Table::Textures => convert_texture(record, options.textures, limits).map(Into::into),
+        Table::UiImages => {
+            let mut image = record.to_json();
+            change_data(&mut image, metadata::image);
+            Ok(image.into())
+        }
         _ => Ok(record.to_json().into()),
+    }
+}
+
+pub(super) fn app_settings(settings: JsonRef<'_>) -> Json {
+    let mut settings = settings.to_json();
+    for image in settings.get_mut("images").map(children_mut).unwrap_or_default() {
+        change_data(image, metadata::image);
+    }
+    settings
+}
+
+fn change_data(record: &mut Json, change: fn(&Bytes) -> Bytes) {
+    if let Some(data) = record.get("data").and_then(JsonRef::as_bytes).map(change) {
+        record.set("data", data);
     }
 }
 
@@ -27,6 +46,9 @@ pub(super) fn convert(
 fn convert_texture(record: JsonRef<'_>, format: TextureFormat, limits: &Limits) -> Result<Json> {
     let mut texture = texture::as_png(record, limits)?;
     let is_png = texture.get("png").and_then(JsonRef::as_bool) == Some(true);
+    if is_png || texture.get("mime").is_some() {
+        change_data(&mut texture, metadata::texture);
+    }
     if let Some(fields) = texture.as_object_mut().filter(|_| is_png) {
         fields.remove("png");
         fields.insert_at(fields.position("data").unwrap_or(0), "mime", "image/png");
@@ -59,35 +81,4 @@ fn encode_webp(record: JsonRef<'_>, limits: &Limits) -> Result<Bytes> {
 pub(super) fn is_for_the_editor(script: JsonRef<'_>) -> bool {
     let kind = script.get("kind").and_then(|kind| ScriptKind::read(kind).ok());
     matches!(kind, Some(ScriptKind::Editor | ScriptKind::Plugin))
-}
-
-define_record! {
-    /// Only what decides how a script runs, so that a strange value elsewhere does not stop an export.
-    struct Runnable {
-        source: String,
-        language: Option<Language>,
-        wasm: Option<Bytes>,
-    }
-}
-
-/// What a player runs of a script.
-pub(crate) enum Code {
-    /// This source, once compiled.
-    TypeScript(String),
-    /// Its stored `wasm`.
-    Wasm,
-    /// Nothing, for the reason in this warning.
-    Absent(Diagnostic),
-}
-
-pub(crate) fn code_of(script: &AssetId, record: JsonRef<'_>) -> Result<Code> {
-    let Runnable { source, language, wasm, .. } = Runnable::read(record)?;
-    Ok(match (language.unwrap_or_default(), wasm) {
-        (Language::TypeScript, _) => Code::TypeScript(source),
-        (_, Some(wasm)) if wasm.starts_with(b"\0asm") => Code::Wasm,
-        (language, _) => {
-            let cause = format!("{script} is in {language} and has no WebAssembly module, so a player cannot run it");
-            Code::Absent(Diagnostic::warning(NOT_COMPILED, format!("{cause}; compile it in the editor")))
-        }
-    })
 }

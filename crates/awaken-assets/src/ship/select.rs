@@ -1,12 +1,11 @@
 //! Which scene a game starts with, and which assets ship.
 
-use std::collections::BTreeSet;
-
 use awaken_core::{Diagnostic, Error, Result, Scene, Severity, did_you_mean};
 
 use super::records::is_for_the_editor;
 use super::{ShipOptions, codes};
-use crate::graph::{Reach, Reference, ReferenceGraph, ReferenceKind, Referrer, report_missing};
+use crate::graph::{Reach, ReferenceGraph, Referrer};
+use crate::round_trip::Places;
 use crate::{AssetId, Document, Pattern, Table};
 
 /// The top-level keys of a project that do not ship as they are.
@@ -62,7 +61,7 @@ fn matches(patterns: &[Pattern], asset: &AssetId) -> bool {
     patterns.iter().any(|pattern| pattern.matches(asset))
 }
 
-fn never_ships(project: &Document, asset: &AssetId) -> bool {
+pub(super) fn never_ships(project: &Document, asset: &AssetId) -> bool {
     asset.table.is_editor_only()
         || (asset.table == Table::Scripts && project.record(asset).is_some_and(is_for_the_editor))
 }
@@ -71,6 +70,16 @@ fn never_ships(project: &Document, asset: &AssetId) -> bool {
 ///
 /// It also answers for a project that has no entry scene.
 pub fn reach<'a>(project: &Document, graph: &'a ReferenceGraph, options: &ShipOptions) -> Reach<'a> {
+    reach_without(project, graph, options, Places::of(project))
+}
+
+/// [`reach`], without following the references that stand in `ignored`.
+pub(super) fn reach_without<'a>(
+    project: &Document,
+    graph: &'a ReferenceGraph,
+    options: &ShipOptions,
+    ignored: Places,
+) -> Reach<'a> {
     let entry = Entry::of(project, options).ok().map(|entry| entry.referrer());
     let is_spared = |asset: &AssetId| {
         let is_entry = entry.as_ref().and_then(Referrer::asset) == Some(asset);
@@ -80,9 +89,10 @@ pub fn reach<'a>(project: &Document, graph: &'a ReferenceGraph, options: &ShipOp
     let settings = graph
         .referrers_outside_tables()
         .filter(|referrer| matches!(referrer, Referrer::Setting(key) if is_shipped_key(key)));
-    graph.reach_within(entry.iter().cloned().chain(rooted.map(Referrer::from)).chain(settings.cloned()), |asset| {
-        !matches(&options.exclude, asset) && !is_spared(asset) && !never_ships(project, asset)
-    })
+    let roots = entry.iter().cloned().chain(rooted.map(Referrer::from)).chain(settings.cloned());
+    let admits =
+        |asset: &AssetId| !matches(&options.exclude, asset) && !is_spared(asset) && !never_ships(project, asset);
+    Reach::without(graph, roots, admits, ignored)
 }
 
 /// The assets of `project` that `reach` does not hold. An entry of `meshMaterials` counts as part of its mesh.
@@ -90,33 +100,12 @@ pub fn left_out(project: &Document, reach: &Reach<'_>) -> Vec<AssetId> {
     project.assets().filter(|asset| asset.table != Table::MeshMaterials && !reach.contains(asset)).collect()
 }
 
-/// Everything that a player may look for in vain, and each pattern that selects nothing.
-pub(super) fn warnings(project: &Document, reach: &Reach<'_>, options: &ShipOptions) -> Vec<Diagnostic> {
-    let mut reported = BTreeSet::new();
-    let missing = report_missing(project, reach.missing().filter(|reference| reported.insert(&reference.to)));
-    let mut warnings: Vec<Diagnostic> = missing.map(|found| found.with_severity(Severity::Warning)).collect();
-
-    let mut cut_off: Vec<&Reference> =
-        reach.references().filter(|reference| !reference.is_missing && !reach.contains(&reference.to)).collect();
-    cut_off.sort_by_key(|reference| (&reference.to, reference.kind != ReferenceKind::Declared));
-    cut_off.dedup_by_key(|reference| &reference.to);
-    warnings.extend(cut_off.into_iter().filter_map(|reference| not_shipped(project, reference)));
-
+/// A warning for each pattern that selects nothing.
+pub(super) fn unmatched_patterns(project: &Document, options: &ShipOptions) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
     for pattern in options.keep.iter().chain(&options.exclude) {
         let nothing = project.select(pattern).err().filter(|error| error.kind() == awaken_core::codes::NOT_FOUND);
         warnings.extend(nothing.map(|error| Diagnostic::from(error).with_severity(Severity::Warning)));
     }
     warnings
-}
-
-/// A mention may be a coincidence, so it is only worth a note, and none where the target is the editor's.
-fn not_shipped(project: &Document, reference: &Reference) -> Option<Diagnostic> {
-    let (severity, why) = match (reference.kind, never_ships(project, &reference.to)) {
-        (ReferenceKind::Declared, true) => (Severity::Warning, "runs only in the editor; change its kind"),
-        (ReferenceKind::Declared, false) => (Severity::Warning, "is left out as asked; ship it"),
-        (_, true) => return None,
-        (_, false) => (Severity::Info, "is left out as asked; ship it"),
-    };
-    let message = format!("{reference}, which {why}, or change the reference");
-    Some(Diagnostic::new(severity, codes::NOT_SHIPPED, message).at(&reference.pointer))
 }

@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use awaken_core::{Error, Json, Result};
+use awaken_core::{Context, Error, Json, Result, json};
 
 use super::file::{clips, convert_records};
 use super::gzip::GzipWriter;
-use super::{SCENE_FILE_VERSION, SceneFile, codes};
+use super::{SCENE_FILE_VERSION, SceneFile, codes, read};
 use crate::codec::clip::with_key_arrays;
-use crate::files::{self, WriteOptions, Written};
+use crate::files::{self, Backup, Transaction, Written};
 use crate::{Table, container};
 
 pub(super) const MAGIC: &[u8; 4] = b"AWKS";
@@ -48,9 +48,31 @@ impl SceneFile {
         Ok(bytes)
     }
 
-    /// Saves it [atomically](files::write_with), in the [form that the name asks for](ShipFormat::for_path).
+    /// Saves it in the [form that the name asks for](ShipFormat::for_path), in a [`Transaction`] of its own.
+    ///
+    /// It replaces a ship file of ours, refuses a project or any other JSON file, and keeps a backup of anything else.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Written> {
-        files::write_with(&path, WriteOptions::default(), |out| self.write_to(ShipFormat::for_path(&path), out))
+        let mut transaction = Transaction::new(&Context::default());
+        let (written, _) = self.save_in(&mut transaction, path, u64::MAX)?;
+        transaction.commit()?;
+        Ok(written)
+    }
+
+    /// [`save`](Self::save) as a part of `transaction`, with the file's size. More than `max_bytes` is an error.
+    pub fn save_in(
+        &self,
+        transaction: &mut Transaction,
+        path: impl AsRef<Path>,
+        max_bytes: u64,
+    ) -> Result<(Written, u64)> {
+        let path = path.as_ref();
+        transaction.lock([path])?;
+        let mut size = 0;
+        let written = transaction.write_with(path, backup_for(path)?, |out| {
+            size = self.write_at_most(max_bytes, ShipFormat::for_path(path), out)?;
+            Ok(())
+        })?;
+        Ok((written, size))
     }
 
     /// Writes it piece by piece, without holding the whole in memory.
@@ -93,6 +115,22 @@ impl SceneFile {
         convert_records(&mut root, recognised, |clip| Ok(with_key_arrays(clip)?.compacted()))?;
         Ok(root)
     }
+}
+
+/// A ship file cannot stand in for what it was made from. A scene with a syntax error is still a scene.
+fn backup_for(path: &Path) -> Result<Backup> {
+    let start = files::read_start(path);
+    if start.is_empty() || read::is_ours(&start) {
+        return Ok(Backup::NotNeeded);
+    }
+    let old = files::read(path)?;
+    let is_json = json::decode_text(&old).is_ok_and(|text| text.trim_start().starts_with('{'));
+    if is_json && !SceneFile::sniff(&old) {
+        let message =
+            "this may be a scene or a part of a project, which a ship file must not replace; choose another output";
+        return Err(Error::new(crate::codes::FILE_EXISTS, message).in_file(path));
+    }
+    Ok(Backup::Always)
 }
 
 /// Counts every byte, and passes on none past the cap.

@@ -1,34 +1,37 @@
 //! Every problem of a project or ship file, found in one run.
-//!
-//! Invariant: no problem hides another, and none is reported twice. Each asset is decoded and checked on its own, and
-//! one that cannot be read is left out of the checks that would need it.
 
-mod animation;
-mod assets;
 pub mod codes;
-mod structure;
 
 use std::sync::Arc;
 
-use awaken_core::{Bytes, Context, Diagnostic, Outcome, Result, parallel, validate_scene};
+use awaken_core::json::Place;
+use awaken_core::{Bytes, Context, Diagnostic, Outcome, Result, parallel};
 
+use crate::check::{Checker, Depth};
 use crate::codes::{BAD_SPAN, UNRECOGNISED_RECORD};
 use crate::graph::{ReferenceGraph, report_missing, stored};
-use crate::ship::{self, Code, SceneFile, ScriptCompiler, code_of};
+use crate::script::{Runs, ScriptCompiler, default_compiler, runs};
+use crate::ship::{self, SceneFile};
 use crate::{Document, ProjectBundle, Table, project};
 
 /// How to validate. Start from `default()` and change a field.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ValidateOptions {
-    /// What checks the syntax of TypeScript. Without one, it is not checked.
+    /// What checks the syntax of TypeScript: with the feature `typescript`, ours. Without one, it is not checked.
     pub compiler: Option<Arc<dyn ScriptCompiler>>,
+}
+
+impl Default for ValidateOptions {
+    fn default() -> ValidateOptions {
+        ValidateOptions { compiler: default_compiler() }
+    }
 }
 
 /// The findings of a project or package, each with a JSON pointer into its document.
 pub fn validate_project(project: &ProjectBundle, options: &ValidateOptions, context: &Context) -> Vec<Diagnostic> {
     let mut findings = validate_document(project, options, context);
-    findings.extend(project.unknown_keys().map(|key| structure::unknown_key(&key)));
+    findings.extend(project.unknown_keys().map(|key| unknown_key(&key)));
     findings
 }
 
@@ -51,7 +54,7 @@ pub fn validate_ship_file(
     Ok(after_reading(ship::read_leniently(file.into(), context)?, |file| {
         let mut findings = validate_document(file, options, context);
         findings.extend(uncompiled_scripts(file));
-        findings.extend(file.unknown_keys().map(|key| structure::unknown_key(&key)));
+        findings.extend(file.unknown_keys().map(|key| unknown_key(&key)));
         findings
     }))
 }
@@ -75,36 +78,33 @@ fn after_reading<T>(read: Outcome<T>, validate: impl FnOnce(&T) -> Vec<Diagnosti
 }
 
 fn validate_document(document: &Document, options: &ValidateOptions, context: &Context) -> Vec<Diagnostic> {
-    let records = stored::records(document);
-    let mut findings = structure::check(document, &records);
-    let (of_scenes, of_assets) =
-        parallel::join(|| check_scenes(document, context), || assets::check_all(document, &records, options, context));
-    findings.extend(of_scenes);
-    findings.extend(of_assets);
-    findings
-}
-
-fn check_scenes(document: &Document, context: &Context) -> Vec<Diagnostic> {
     // A ship file holds its entry scene twice.
     let entry = document.entry().and_then(|name| document.scene(&name).ok());
     let is_copy =
         entry.zip(document.root.get("scene")).is_some_and(|(entry, open)| open.is_identical(entry.as_json().view()));
     let is_repeat = |pointer: &str| is_copy && (pointer == "/scene" || pointer.starts_with("/scene/"));
 
-    let mut findings = Vec::new();
-    for (pointer, scene) in document.all_scenes().filter(|(pointer, _)| !is_repeat(pointer)) {
-        let mut found = validate_scene(&scene, &context.registry);
-        found.extend(animation::check_entities(document, &scene));
-        findings.extend(found.into_iter().map(|found| found.at(&pointer)));
-    }
-    let graph = ReferenceGraph::of(document, context);
+    let scenes: Vec<_> = document.all_scenes().filter(|(pointer, _)| !is_repeat(pointer)).collect();
+
+    let checker = Checker { document, depth: Depth::Decode, compiler: options.compiler.as_deref(), context };
+    let (of_contents, graph) = parallel::join(
+        || checker.contents(&stored::records(document), &scenes),
+        || ReferenceGraph::of(document, context),
+    );
+    let mut findings = checker.top_level();
+    findings.extend(of_contents);
     findings.extend(report_missing(document, graph.missing().filter(|reference| !is_repeat(&reference.pointer))));
     findings
 }
 
+fn unknown_key(key: &str) -> Diagnostic {
+    let message = format!("the key {key:?} is not known; it is kept as it is");
+    Diagnostic::info(codes::UNKNOWN_KEY, message).at(Place::ROOT.key(key))
+}
+
 fn uncompiled_scripts(file: &SceneFile) -> impl Iterator<Item = Diagnostic> {
     let is_uncompiled = |script: &stored::Stored<'_>| {
-        matches!(code_of(&script.asset, script.record), Ok(Code::TypeScript(_)))
+        matches!(runs(&script.asset, script.record), Ok(Runs::TypeScript(_)))
             && file.compiled(&script.asset.id).is_none()
     };
     stored::records_of(file, Table::Scripts).filter(is_uncompiled).map(|script| {

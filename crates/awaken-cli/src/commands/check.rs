@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use awaken_assets::core::{Error, Result, codes};
 use awaken_assets::folder::{self, State};
 
-use crate::git;
 use crate::project_folder::{self, list_files};
 use crate::reply::Reply;
 use crate::shell::Shell;
@@ -26,7 +25,6 @@ pub(super) fn run(Args { file, dir }: Args, shell: &mut Shell) -> Result<Reply> 
         let message = format!("there is no such file; `awaken pack \"{}\"` makes one of the folder", dir.display());
         return Err(Error::new(codes::IO, message).in_file(file));
     }
-    shell.warn(git::unmerged_warning(&dir));
     let context = shell.context_for(&file)?;
     let comparison = shell.take(&file, folder::compare(&file, &dir, &context))?;
     let mut reply = Reply { has_findings: comparison.state != State::Same, ..Reply::default() };

@@ -1,17 +1,16 @@
 //! `awaken convert`
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Context, Error, Json, Result};
-use awaken_assets::files::{self, WriteOptions, Written};
-use awaken_interop::{Export, ExportOptions};
+use awaken_assets::files::{self, Backup, Source, Transaction, Written};
+use awaken_interop::{Export, ExportOptions, gltf};
 
+use crate::codes;
 use crate::formats::{Format, Input};
 use crate::opened::DryRun;
 use crate::reply::{Reply, path_json};
 use crate::shell::Shell;
-use crate::{codes, output};
 
 /// Convert between a project and glTF, bg2, Yugma or rig scenes
 #[derive(clap::Args)]
@@ -31,15 +30,6 @@ pub(crate) struct Args {
     write: DryRun,
 }
 
-/// One file to write.
-struct Planned<'a> {
-    path: PathBuf,
-    bytes: &'a [u8],
-    back_up: bool,
-    /// Whether it is in a subfolder of the export's own. A missing folder in OUT is more likely a slip.
-    makes_folder: bool,
-}
-
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let Some(write) = Format::of_name(&args.output).and_then(|format| format.write) else {
         let endings = Format::writable_extensions().join(", ");
@@ -47,8 +37,12 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
         return Err(Error::new(codes::USAGE, message).in_file(&args.output));
     };
     let context = shell.context_for(&args.input)?;
+    let mut transaction = args.write.begin(&[&args.output], &context, shell)?;
     let input = Input::read(&args.input, &context).or_else(|error| as_link(&args.input, &context).ok_or(error))?;
     let mut project = shell.take(&input.path, input.open(&context))?;
+    if files::is_same(&args.input, &args.output) {
+        transaction.expect(&Source::of_file(&input.path, &input.bytes));
+    }
     // A project keeps every scene, so there the one asked for is opened.
     if let Some(name) = &args.scene {
         let scene = project.scene(name).or_else(|error| project.prefab(name).or(Err(error)));
@@ -58,16 +52,14 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     options.scene.clone_from(&args.scene);
     let export = shell.take(&input.path, write(&project, &args.output, &options, &context))?;
 
-    // Everything is tried first, so that a refusal changes nothing.
-    let plan = plan(&export, &options.name, &args);
-    let mut written = plan.iter().map(|file| file.write(true)).collect::<Result<Vec<_>>>()?;
-    if !args.write.dry_run {
-        written = plan.iter().map(|file| file.write(false)).collect::<Result<_>>()?;
-    }
+    let written = stage(&mut transaction, &export, &args)?;
+    transaction.commit()?;
     let mut reply = Reply::default();
-    plan.iter().zip(&written).for_each(|(file, written)| args.write.tell(&mut reply, &file.path, written));
+    for (path, written) in &written {
+        args.write.tell(&mut reply, path, written);
+    }
     reply.set("file", path_json(&args.output));
-    reply.set("files", Json::array(plan.iter().map(|file| path_json(&file.path))));
+    reply.set("files", Json::array(written.iter().map(|(path, _)| path_json(path))));
     Ok(reply)
 }
 
@@ -78,39 +70,17 @@ fn as_link(argument: &Path, context: &Context) -> Option<Input> {
 }
 
 /// The main file comes last, so that it never names a file that is not there yet.
-fn plan<'a>(export: &'a Export, stem: &str, args: &Args) -> Vec<Planned<'a>> {
-    let replaces_our_own = is_our_gltf(&args.output) && !output::is_same(&args.output, &args.input);
-    // Only a file that lies beside an earlier output, and is named after it, is ours. Any other is somebody's work.
-    let is_ours = |name: &str| replaces_our_own && name.starts_with(stem);
-    let beside = export.beside.iter().map(|(name, bytes)| Planned {
-        path: args.output.with_file_name(name),
-        bytes,
-        back_up: !is_ours(name),
-        makes_folder: name.contains('/'),
-    });
-    let main =
-        Planned { path: args.output.clone(), bytes: &export.main, back_up: !replaces_our_own, makes_folder: false };
-    beside.chain([main]).collect()
-}
-
-/// Only glTF says what wrote it, and a modelling tool that saves the file puts its own name there.
-fn is_our_gltf(path: &Path) -> bool {
-    let start = String::from_utf8_lossy(&output::start_of(path)).replace(' ', "");
-    start.contains(r#""generator":"awaken""#)
-}
-
-impl Planned<'_> {
-    fn write(&self, dry_run: bool) -> Result<Written> {
-        if let Some(folder) = self.path.parent().filter(|folder| self.makes_folder && !folder.exists()) {
-            if dry_run {
-                let mut written = Written::default();
-                written.changed = true;
-                return Ok(written);
-            }
-            fs::create_dir_all(folder).map_err(|error| Error::from(error).in_file(folder))?;
-        }
-        let mut options = WriteOptions::default();
-        (options.dry_run, options.back_up) = (dry_run, self.back_up);
-        files::write_with(&self.path, options, |out| Ok(out.write_all(self.bytes)?))
+fn stage(transaction: &mut Transaction, export: &Export, args: &Args) -> Result<Vec<(PathBuf, Written)>> {
+    let can_be_earlier_output = args.output.is_file() && !files::is_same(&args.output, &args.input);
+    let earlier = if can_be_earlier_output { gltf::OwnOutput::of(&files::read(&args.output)?) } else { None };
+    let backup = |is_ours: bool| if is_ours { Backup::NotNeeded } else { Backup::Always };
+    let mut written = Vec::new();
+    for (name, bytes) in export.beside.iter() {
+        let path = args.output.with_file_name(name);
+        let length = path.metadata().map_or(0, |found| found.len());
+        let is_ours = earlier.as_ref().is_some_and(|earlier| earlier.has_buffer(name, length));
+        written.push((path, transaction.write_beside(&args.output, name, backup(is_ours), bytes)?));
     }
+    written.push((args.output.clone(), transaction.write(&args.output, backup(earlier.is_some()), &export.main)?));
+    Ok(written)
 }

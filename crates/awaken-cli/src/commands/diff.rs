@@ -7,7 +7,6 @@ use awaken_assets::{files, folder};
 use awaken_diff::{Change, DiffOptions, Version};
 
 use crate::codes;
-use crate::project_folder;
 use crate::reply::Reply;
 use crate::shell::Shell;
 
@@ -110,7 +109,7 @@ fn for_git(args: &[PathBuf], options: &DiffOptions, shell: &mut Shell) -> Reply 
 /// The context of the unpacked folder that `path` lies in, or else of `path` itself.
 pub(super) fn context_near(path: &Path, shell: &Shell) -> Result<Context> {
     let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-    shell.context_for(is_json.then(|| project_folder::holding(path)).flatten().unwrap_or(path))
+    shell.context_for(is_json.then(|| folder::holding(path)).flatten().unwrap_or(path))
 }
 
 /// A project, a folder or a JSON file. An empty file is no version at all.

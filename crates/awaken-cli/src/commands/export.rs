@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use awaken_assets::core::{Error, Outcome, Result};
-use awaken_assets::{AssetId, Pattern, ProjectBundle, files};
+use awaken_assets::files::{self, Backup, Transaction};
+use awaken_assets::{AssetId, Pattern, ProjectBundle};
 use awaken_content::{ContentFile, ContentKind, assemble_package};
 
+use crate::codes;
 use crate::opened::{DryRun, Opened};
 use crate::reply::{Reply, path_json};
 use crate::shell::Shell;
-use crate::{codes, output};
 
 /// Write one asset as its content file, or any selection with all that it needs as a package
 #[derive(clap::Args)]
@@ -34,9 +35,12 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let opened = Opened::open(&args.project, shell)?;
     let file = shell.take(&args.project, export(&opened, &args.assets, kind))?;
     let bytes = file.encode()?;
-    let written = files::write_with(&args.output, args.write.options(), |out| Ok(out.write_all(&bytes)?))?;
-
     let assets: Vec<AssetId> = file.to_bundle()?.assets().collect();
+    // People edit these files by hand, so one that is there may be more than an earlier export.
+    let mut transaction = Transaction::new(&opened.context).dry_run(args.write.dry_run);
+    let written = transaction.write(&args.output, Backup::Always, &bytes)?;
+    transaction.commit()?;
+
     let mut reply = Reply::default();
     assets.iter().for_each(|asset| reply.line(format_args!("exported {asset}")));
     args.write.tell(&mut reply, &args.output, &written);
@@ -47,7 +51,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
 }
 
 fn output_kind(args: &Args) -> Result<ContentKind> {
-    if output::is_same(&args.output, &args.project) {
+    if files::is_same(&args.output, &args.project) {
         return Err(Error::new(
             codes::USAGE,
             "this is the input, which would lose its other assets; pick another name",

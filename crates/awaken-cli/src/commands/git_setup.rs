@@ -5,11 +5,12 @@ mod attributes;
 
 use std::path::{Path, PathBuf};
 
-use awaken_assets::core::{Diagnostic, Result};
-use awaken_assets::{files, folder};
+use awaken_assets::core::{Context, Diagnostic, Result, Severity};
+use awaken_assets::files::{self, Backup, Source, Transaction};
+use awaken_assets::folder;
 
 use crate::codes;
-use crate::git::Git;
+use crate::git::{self, Git};
 use crate::opened::DryRun;
 use crate::reply::Reply;
 use crate::shell::Shell;
@@ -47,9 +48,10 @@ pub(super) fn run(Args { write, after_merge, after_rewrite }: Args, shell: &mut 
         return Ok(Reply::default());
     }
     let program = program()?;
-    let mut setup = Setup { git: &git, write, reply: Reply::default(), changed: Vec::new() };
-    setup.configure(&program)?;
     let shared = git.folder.join(".gitattributes");
+    let transaction = write.begin(&[&shared], &Context::default(), shell)?;
+    let mut setup = Setup { git: &git, transaction, reply: Reply::default(), changed: Vec::new(), hooks: Vec::new() };
+    let settings = setup.plan_settings(&program);
     let must_commit = setup.update(&shared, |old| attributes::with_block(old, &attributes::shared(&folders)))?;
     let local = attributes::local(&git.folder, &folders, shell)?;
     setup.update(&git.own_file("info/attributes")?, |old| attributes::with_block(old, &local))?;
@@ -57,26 +59,52 @@ pub(super) fn run(Args { write, after_merge, after_rewrite }: Args, shell: &mut 
         setup.add_hook(hook, &format!("{program} git-setup {flag}"), !folders.is_empty(), shell)?;
     }
 
-    let Setup { mut reply, changed, .. } = setup;
+    let Setup { mut reply, changed, transaction, hooks, .. } = setup;
+    if !write.dry_run {
+        let applied = settings.iter().try_for_each(|setting| git.set_config(setting.key, Some(&setting.new)));
+        if let Err(error) = applied.and_then(|()| transaction.commit()) {
+            for setting in &settings {
+                _ = git.set_config(setting.key, setting.old.as_deref());
+            }
+            return Err(error);
+        }
+        reply.has_written = !changed.is_empty();
+        for hook in &hooks {
+            shell.warn(
+                make_executable(hook)
+                    .err()
+                    .map(|error| Diagnostic::from(error).with_severity(Severity::Warning).in_file(hook)),
+            );
+        }
+    }
     if changed.is_empty() {
         reply.line("git is set up already");
     } else if must_commit && !write.dry_run {
         reply.line("commit .gitattributes, so that a clone without this set-up conflicts instead of merging wrongly");
     }
     reply.set_list("changed", changed);
-    reply.set_list("folders", folders);
+    reply.set_list("folders", folders.iter().map(|folder| String::from_utf8_lossy(folder)));
     Ok(reply)
 }
 
 struct Setup<'a> {
     git: &'a Git,
-    write: DryRun,
+    transaction: Transaction,
     reply: Reply,
     changed: Vec<String>,
+    /// The hooks that are written.
+    hooks: Vec<PathBuf>,
+}
+
+/// A key of git's configuration that is to change.
+struct Setting {
+    key: &'static str,
+    old: Option<String>,
+    new: String,
 }
 
 impl Setup<'_> {
-    fn configure(&mut self, program: &str) -> Result<()> {
+    fn plan_settings(&mut self, program: &str) -> Vec<Setting> {
         let settings = [
             ("diff.awaken.command", format!("{program} diff --git")),
             // `git log -p` and `git show` do not run the command above.
@@ -86,20 +114,19 @@ impl Setup<'_> {
             // When git merges two ancestors into one base, a conflict there must not quietly become one side.
             ("merge.awaken.recursive", "binary".to_owned()),
         ];
-        for (key, value) in settings {
-            if self.git.text(&["config", "--local", "--get", key]).is_ok_and(|old| old == value) {
-                continue;
+        let mut changing = Vec::new();
+        for (key, new) in settings {
+            let old = self.git.text(&["config", "--local", "--get", key]).ok();
+            if old.as_ref() != Some(&new) {
+                self.note("set", "set", key.to_owned());
+                changing.push(Setting { key, old, new });
             }
-            if !self.write.dry_run {
-                self.git.bytes(&["config", "--local", "--replace-all", key, &value])?;
-            }
-            self.note("set", "set", key.to_owned());
         }
-        Ok(())
+        changing
     }
 
     fn note(&mut self, plan: &str, deed: &str, what: String) {
-        let verb = if self.write.dry_run { format!("would {plan}") } else { deed.to_owned() };
+        let verb = if self.transaction.is_dry_run() { format!("would {plan}") } else { deed.to_owned() };
         self.reply.line(format_args!("{verb} {what}"));
         self.changed.push(what);
     }
@@ -111,9 +138,11 @@ impl Setup<'_> {
         if new == *old {
             return Ok(false);
         }
-        if !self.write.dry_run {
-            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-            files::write_atomically(path, &new)?;
+        if !self.transaction.is_dry_run() {
+            self.transaction.expect(&Source::of_file(path, &old));
+            self.transaction.create_folder(path.with_file_name(""))?;
+            // Only our own lines change.
+            self.transaction.write(path, Backup::NotNeeded, &new)?;
         }
         self.note("write", "wrote", path.strip_prefix(".").unwrap_or(path).display().to_string());
         Ok(true)
@@ -130,10 +159,8 @@ impl Setup<'_> {
         // A hooks folder that is configured may be committed, or serve other repositories.
         let is_elsewhere = self.git.text(&["config", "--get", "core.hooksPath"]).is_ok();
         if old.as_ref().map_or(!is_elsewhere, is_only_ours) {
-            if self.update(&path, |_| format!("#!/bin/sh\n{HOOK_MARK}\n{command}\n").into_bytes())?
-                && !self.write.dry_run
-            {
-                make_executable(&path)?;
+            if self.update(&path, |_| format!("#!/bin/sh\n{HOOK_MARK}\n{command}\n").into_bytes())? {
+                self.hooks.push(path);
             }
         } else if is_needed && !old.is_some_and(|old| old.contains("git-setup --after-")) {
             let message =
@@ -156,14 +183,15 @@ fn make_executable(_: &Path) -> Result<()> {
 }
 
 /// The unpacked folders that git tracks or could, from the top: each ends in `/`, and the top itself is empty.
-fn project_folders(git: &Git) -> Result<Vec<String>> {
+fn project_folders(git: &Git) -> Result<Vec<Vec<u8>>> {
     let listed =
-        git.text(&["ls-files", "-z", "--cached", "--others", "--exclude-standard", ":(glob)**/project.json"])?;
-    let mut folders: Vec<_> = listed.split('\0').filter_map(|path| path.strip_suffix("project.json")).collect();
-    folders.retain(|folder| folder::is_project_folder(git.folder.join(folder)));
+        git.bytes(&["ls-files", "-z", "--cached", "--others", "--exclude-standard", ":(glob)**/project.json"])?;
+    let mut folders: Vec<_> =
+        listed.split(|&byte| byte == 0).filter_map(|path| path.strip_suffix(b"project.json")).collect();
+    folders.retain(|folder| folder::is_project_folder(git.folder.join(git::path_of(folder))));
     folders.sort_unstable();
     folders.dedup();
-    Ok(folders.into_iter().map(str::to_owned).collect())
+    Ok(folders.into_iter().map(<[u8]>::to_vec).collect())
 }
 
 /// This program, as git's shell is to call it: by name if the PATH leads here, which survives an upgrade.

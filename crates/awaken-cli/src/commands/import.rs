@@ -83,7 +83,7 @@ impl Args {
 }
 
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
-    let mut opened = Opened::open(&args.project, shell)?;
+    let (mut opened, transaction) = Opened::to_change(&args.project, &args.save, shell)?;
     let context = &opened.context;
     let files = gather::read_all(&args.paths, &args.images(), context, shell)?;
     // The given files are searched too: an image among them may be needed as the other sort of image.
@@ -99,7 +99,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let imported = shell.take(&args.project, imported)?;
 
     let mut reply = describe(&imported, args.save.write.dry_run);
-    opened.save(&args.save, !imported.replaced.is_empty(), shell, &mut reply)?;
+    opened.save(transaction, &args.save, shell, &mut reply)?;
     Ok(reply)
 }
 

@@ -4,8 +4,9 @@ pub(super) mod conflicts;
 
 use std::path::{Path, PathBuf};
 
-use awaken_assets::core::{Context, Diagnostic, Error, Result};
-use awaken_assets::files::{self, WriteOptions, Written};
+use awaken_assets::core::{Diagnostic, Error, Outcome, Result};
+use awaken_assets::files::{self, Backup, Source, Transaction, Written};
+use awaken_assets::folder;
 use awaken_diff::Version;
 use conflicts::Choices;
 
@@ -13,7 +14,7 @@ use super::diff::{context_near, read, read_present};
 use crate::opened::InPlace;
 use crate::reply::Reply;
 use crate::shell::Shell;
-use crate::{codes, output, project_folder};
+use crate::{codes, project_folder};
 
 /// Merge what two sides did to a project, folder, scene or content file, into OURS (exit 1 on a conflict)
 #[derive(clap::Args)]
@@ -56,7 +57,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
 ///
 /// After a rename, each label is a branch, a colon and that side's path.
 fn refuse_renamed(path: &Path, labels: &[String]) -> Option<Reply> {
-    let (folder, name) = (project_folder::holding(path)?, path.file_name()?.to_str()?);
+    let (folder, name) = (folder::holding(path)?, path.file_name()?.to_str()?);
     labels.iter().find(|label| label.ends_with(&format!(":{}", path.display())))?;
     let (_, other) = labels
         .iter()
@@ -74,14 +75,30 @@ fn refuse_renamed(path: &Path, labels: &[String]) -> Option<Reply> {
 fn merge(args: &Args, shell: &mut Shell) -> Result<Reply> {
     let name = args.git.as_ref().unwrap_or(&args.ours);
     let context = context_near(name, shell)?;
-    let base = read(&args.base, &context, shell)?;
-    let (ours, theirs) = (read_present(&args.ours, &context, shell)?, read_present(&args.theirs, &context, shell)?);
-    let merged = shell.take(name, awaken_diff::merge(&base, &ours, &theirs, &args.choices.options(), &context))?;
+    let target = args.place.target(&args.ours);
+    let mut transaction = args.place.write.begin(&[target], &context, shell)?;
+    let mut versions = Vec::new();
+    for (path, may_be_absent) in [(&args.base, true), (&args.ours, false), (&args.theirs, false)] {
+        // Before it is read, so that a save in between is noticed too.
+        if path.is_file() && files::is_same(path, target) {
+            transaction.expect(&Source::of_file(path, &files::read(path)?));
+        }
+        let version = if may_be_absent { read(path, &context, shell)? } else { read_present(path, &context, shell)? };
+        if let Version::Project(project) = &version
+            && let Some(source) = project.source().filter(|source| source.is_at(target))
+        {
+            transaction.expect(source);
+        }
+        versions.push(version);
+    }
+    let merged = awaken_diff::merge(&versions[0], &versions[1], &versions[2], &args.choices.options(), &context);
+    let merged = shell.take(name, merged)?;
 
-    let (target, mut how) = args.place.target(&args.ours, args.git.is_none());
-    how.back_up |= args.git.is_none() && [&args.base, &args.theirs].iter().any(|input| output::is_same(target, input));
+    // Git keeps our version itself.
+    let backup = if args.git.is_some() { Backup::NotNeeded } else { Backup::Always };
     let as_folder = target.is_dir() || (args.ours.is_dir() && !target.exists() && target.extension().is_none());
-    let written = write(&merged.result, target, as_folder, how, &context, shell)?;
+    let written = shell.take(target, write(&mut transaction, &merged.result, target, as_folder, backup))?;
+    transaction.commit()?;
 
     let mut reply = conflicts::reply_of(&merged, ["ours", "theirs"]);
     match &args.git {
@@ -101,21 +118,22 @@ fn merge(args: &Args, shell: &mut Shell) -> Result<Reply> {
 }
 
 fn write(
+    transaction: &mut Transaction,
     version: &Version,
     target: &Path,
     as_folder: bool,
-    how: WriteOptions,
-    context: &Context,
-    shell: &mut Shell,
-) -> Result<Written> {
-    let written = match version {
-        Version::Project(project) if as_folder => project_folder::save(project, target, how, context),
-        Version::Project(project) => project.save_with(target, how, context).map(Into::into),
+    backup: Backup,
+) -> Result<Outcome<Written>> {
+    match version {
+        Version::Project(project) if as_folder => {
+            let mut options = folder::Options::default();
+            options.back_up = true;
+            project_folder::save(transaction, project, target, &options)
+        }
+        Version::Project(project) => {
+            transaction.write_with(target, backup, |out| project.write_to(out)).map(Into::into)
+        }
         _ if as_folder => Err(Error::new(codes::USAGE, "only a project can be written to a folder; name a file")),
-        _ => version.encode().and_then(|file| {
-            output::check_keeps_projects(target, &file)?;
-            files::write_with(target, how, |out| Ok(out.write_all(&file)?)).map(Into::into)
-        }),
-    };
-    shell.take(target, written)
+        _ => transaction.write(target, backup, &version.encode()?).map(Into::into),
+    }
 }

@@ -1,17 +1,19 @@
 //! `awaken migrate`
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{
     Context, Error, Json, Result, SCENE_VERSION, Scene, codes as core_codes, json, migrate_scene,
 };
-use awaken_assets::{PROJECT_VERSION, encode_project_v3, files};
+use awaken_assets::files::{self, Backup, Source, Transaction};
+use awaken_assets::{PROJECT_VERSION, encode_project_v3};
 
+use crate::codes;
 use crate::formats::Input;
-use crate::opened::{InPlace, Opened};
+use crate::opened::{DryRun, InPlace, Opened};
 use crate::reply::{Reply, path_json};
 use crate::shell::Shell;
-use crate::{codes, output};
 
 const EARLIER_VERSION: u32 = 3;
 
@@ -51,7 +53,8 @@ struct Migration {
 
 enum Converted {
     Project(Box<Opened>),
-    File(Vec<u8>),
+    /// The new bytes, and the input as it was read.
+    File(Vec<u8>, Option<Source>),
 }
 
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
@@ -61,20 +64,22 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
             "-o names one file, but there are several inputs; migrate them one at a time",
         ));
     }
-    // Every input is converted before any is written, so that a bad one changes nothing.
-    let migrations = args.files.iter().map(|path| convert(path, &args, shell)).collect::<Result<Vec<_>>>()?;
+    // A pattern of the shell may name a file that is also named by itself.
+    let mut seen = HashSet::new();
+    let inputs: Vec<&PathBuf> = args.files.iter().filter(|path| seen.insert(files::real_path(path))).collect();
+    let targets: Vec<&Path> = inputs.iter().map(|input| args.save.target(input)).collect();
+    let write = DryRun { dry_run: args.save.write.dry_run || args.check };
+    let mut transaction = write.begin(&targets, &shell.context_for(inputs[0])?, shell)?;
+
+    let migrations = inputs.iter().map(|path| convert(path, &args, shell)).collect::<Result<Vec<_>>>()?;
     let mut reply = Reply { has_findings: args.check && migrations.iter().any(|it| it.is_behind), ..Reply::default() };
-    if !args.check && migrations.len() > 1 {
-        let mut rehearsal = InPlace { output: None, write: args.save.write };
-        rehearsal.write.dry_run = true;
-        migrations.iter().try_for_each(|migration| migration.save(&rehearsal, shell, &mut Reply::default()))?;
-    }
     for migration in &migrations {
         reply.line(format_args!("{}: {}", migration.path.display(), migration.summary(args.check)));
         if !args.check {
-            migration.save(&args.save, shell, &mut reply)?;
+            migration.save_in(&mut transaction, &args.save, shell, &mut reply)?;
         }
     }
+    transaction.commit()?;
     let entry = |it: &Migration| {
         Json::object([
             ("file", path_json(&it.path)),
@@ -98,7 +103,9 @@ fn convert(path: &Path, args: &Args, shell: &mut Shell) -> Result<Migration> {
         "scene" => Err(Error::new(codes::USAGE, "--to names a project version, and this is a scene; leave it out")),
         other => Err(Error::new(
             core_codes::WRONG_KIND,
-            format!("this is a {other} file, not a project or scene; try `awaken convert`"),
+            format!(
+                "its kind is {other:?}, and only projects and scenes have versions to migrate; try `awaken convert`"
+            ),
         )),
     };
     migration.map_err(|error| error.in_file(path))
@@ -112,7 +119,8 @@ fn convert_project(input: Input, context: Context, args: &Args, shell: &mut Shel
         project.was_upgraded() || project.all_scenes().any(|(_, scene)| is_behind(&scene)),
     );
     let result = if to == EARLIER_VERSION {
-        Converted::File(shell.take(&input.path, encode_project_v3(&project, args.lossy, &context))?)
+        let file = shell.take(&input.path, encode_project_v3(&project, args.lossy, &context))?;
+        Converted::File(file, project.source().cloned())
     } else {
         Converted::Project(Box::new(Opened { project, path: input.path.clone(), context }))
     };
@@ -124,7 +132,8 @@ fn convert_scene(input: &Input, context: &Context, shell: &mut Shell) -> Result<
     let migrated = shell.take(&input.path, Ok(migrate_scene(&stored)))?;
     let (from, to) = (stored.version(), migrated.version());
     let file = if from == to { input.bytes.to_vec() } else { migrated.encode().into_bytes() };
-    Ok(Migration { path: input.path.clone(), from, to, is_behind: is_behind(&stored), result: Converted::File(file) })
+    let result = Converted::File(file, Some(Source::of_file(&input.path, &input.bytes)));
+    Ok(Migration { path: input.path.clone(), from, to, is_behind: is_behind(&stored), result })
 }
 
 fn is_behind(scene: &Scene) -> bool {
@@ -142,14 +151,21 @@ impl Migration {
         }
     }
 
-    fn save(&self, args: &InPlace, shell: &mut Shell, reply: &mut Reply) -> Result<()> {
+    fn save_in(
+        &self,
+        transaction: &mut Transaction,
+        args: &InPlace,
+        shell: &mut Shell,
+        reply: &mut Reply,
+    ) -> Result<()> {
         match &self.result {
-            Converted::Project(opened) => opened.save(args, false, shell, reply).map(drop),
-            Converted::File(bytes) => {
-                let (target, options) = args.target(&self.path, true);
-                output::check_keeps_projects(target, bytes)?;
-                let written = files::write_with(target, options, |out| Ok(out.write_all(bytes)?))?;
-                args.write.tell(reply, target, &written);
+            Converted::Project(opened) => opened.save_in(transaction, args, shell, reply),
+            Converted::File(bytes, source) => {
+                let target = args.target(&self.path);
+                if let Some(source) = source.as_ref().filter(|source| source.is_at(target)) {
+                    transaction.expect(source);
+                }
+                args.write.tell(reply, target, &transaction.write(target, Backup::Always, bytes)?);
                 Ok(())
             }
         }

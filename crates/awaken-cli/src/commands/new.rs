@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use awaken_assets::ProjectBundle;
 use awaken_assets::core::{Context, Error, Result, Scene};
+use awaken_assets::files::Transaction;
 
 use crate::codes;
 use crate::opened::DryRun;
@@ -24,12 +25,15 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: Args, _: &mut Shell) -> Result<Reply> {
+    let mut transaction = Transaction::new(&Context::default()).dry_run(args.write.dry_run);
+    transaction.lock([&args.file])?;
     if args.file.exists() {
-        let message = "it exists already; pick another name, or remove it first";
+        let message = "it exists already; pick another name";
         return Err(Error::new(codes::FILE_EXISTS, message).in_file(&args.file));
     }
     let project = ProjectBundle::with_scene(&args.scene, Scene::default());
-    let written = project.save_with(&args.file, args.write.options(), &Context::default())?;
+    let written = project.save_in(&mut transaction, &args.file, false)?;
+    transaction.commit()?;
     let mut reply = Reply::default();
     args.write.tell(&mut reply, &args.file, &written);
     reply.set("file", path_json(&args.file));

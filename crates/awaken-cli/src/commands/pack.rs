@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use awaken_assets::core::Result;
 use awaken_assets::{files, folder};
 
-use crate::git;
 use crate::project_folder::{Overwrite, reply_of};
 use crate::reply::Reply;
 use crate::shell::Shell;
@@ -24,7 +23,6 @@ pub(crate) struct Args {
 
 pub(super) fn run(Args { dir, file, how }: Args, shell: &mut Shell) -> Result<Reply> {
     let file = file.unwrap_or_else(|| folder::default_file(&dir));
-    shell.warn(git::unmerged_warning(&dir));
     let context = shell.context_for(&dir)?;
     let done = shell.take(&dir, folder::pack(&dir, &file, &how.options(), &context))?;
     let mut reply = reply_of(&file, &dir, &done);

@@ -27,7 +27,7 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
-    let mut opened = Opened::open(&args.project, shell)?;
+    let (mut opened, transaction) = Opened::to_change(&args.project, &args.save, shell)?;
     let mut options = PruneOptions::default();
     options.keep = args.keep;
     let removed = shell.take(&args.project, opened.project.prune(&options, &opened.context))?;
@@ -39,7 +39,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
         reply.line("nothing to remove");
     }
     if !removed.is_empty() || args.save.output.is_some() {
-        opened.save(&args.save, true, shell, &mut reply)?;
+        opened.save(transaction, &args.save, shell, &mut reply)?;
     }
     Ok(reply)
 }

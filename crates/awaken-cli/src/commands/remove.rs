@@ -30,12 +30,12 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
-    let mut opened = Opened::open(&args.project, shell)?;
+    let (mut opened, transaction) = Opened::to_change(&args.project, &args.save, shell)?;
     let removed = shell.take(&args.project, remove(&mut opened, &args))?;
     let mut reply = reply_of_removal(&removed.assets, &args.save);
     reply.set_list("unresolved", removed.unresolved.iter().map(|reference| &reference.to).collect::<BTreeSet<_>>());
     reply.set("references", Json::array(removed.unresolved.iter().map(reference_json)));
-    opened.save(&args.save, true, shell, &mut reply)?;
+    opened.save(transaction, &args.save, shell, &mut reply)?;
     Ok(reply)
 }
 

@@ -26,7 +26,7 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
-    let mut opened = Opened::open(&args.project, shell)?;
+    let (mut opened, transaction) = Opened::to_change(&args.project, &args.save, shell)?;
     let in_project = |error: awaken_assets::Error| error.in_file(&args.project);
     let old = opened.project.find(&args.asset).map_err(in_project)?;
     let new = AssetId::new(old.table, args.new.strip_prefix(&format!("{}:", old.table)).unwrap_or(&args.new));
@@ -43,6 +43,6 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     }
     reply.set_list("unresolved", renamed.mentions.first().map(|mention| &mention.to));
     reply.set("mentions", Json::array(renamed.mentions.iter().map(reference_json)));
-    opened.save(&args.save, false, shell, &mut reply)?;
+    opened.save(transaction, &args.save, shell, &mut reply)?;
     Ok(reply)
 }

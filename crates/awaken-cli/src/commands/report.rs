@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Error, Result};
-use awaken_assets::files;
+use awaken_assets::files::{self, Backup, Transaction};
 
 use crate::formats::Input;
 use crate::opened::DryRun;
@@ -31,7 +31,11 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     refuse_to_replace_other_work(&output)?;
     let opened = input.open(&context).map_err(|error| error.in_file(&args.project))?;
     let page = report::page(&name_of(&input.path)?, opened, &context);
-    let written = files::write_with(&output, args.write.options(), |out| Ok(out.write_all(page.as_bytes())?))?;
+    let mut transaction = Transaction::new(&context).dry_run(args.write.dry_run);
+    transaction.lock([&output])?;
+    let backup = if report::is_ours(&files::read_start(&output)) { Backup::NotNeeded } else { Backup::Always };
+    let written = transaction.write(&output, backup, page.as_bytes())?;
+    transaction.commit()?;
     let mut reply = Reply::default();
     args.write.tell(&mut reply, &output, &written);
     reply.set("file", path_json(&output));

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use awaken_assets::core::{Error, Result};
+use awaken_assets::files::Backup;
 use awaken_diff::{Conflict, MergeOptions, Side};
 use unmerged::Unmerged;
 
@@ -33,6 +34,7 @@ pub(crate) struct Args {
 
 pub(super) fn run(Args { file, choices, write }: Args, shell: &mut Shell) -> Result<Reply> {
     let context = context_near(&file, shell)?;
+    let transaction = write.begin(&[&file], &context, shell)?;
     let unmerged = Unmerged::read(&file, &context, shell)?;
     let [base, ours, theirs] = &unmerged.versions;
     let merge = |options: &MergeOptions| awaken_diff::merge(base, ours, theirs, options, &context);
@@ -48,8 +50,7 @@ pub(super) fn run(Args { file, choices, write }: Args, shell: &mut Shell) -> Res
             "it has changed since the merge was committed, and would lose that; `git stash -u` the changes first";
         return Err(Error::new(codes::GIT, message).in_file(file));
     }
-    let mut how = write.options();
-    how.back_up = earlier.is_none() && !unmerged.is_untouched;
+    let backup = if earlier.is_none() && !unmerged.is_untouched { Backup::Always } else { Backup::NotNeeded };
 
     let mut options = choices.options();
     let has_choices = options.prefer.is_some() || !options.take.is_empty();
@@ -67,7 +68,7 @@ pub(super) fn run(Args { file, choices, write }: Args, shell: &mut Shell) -> Res
 
     let mut reply = conflicts::reply_of(&merged, names);
     if merged.conflicts.is_empty() || !merged.settled.is_empty() {
-        write.tell(&mut reply, &file, &unmerged.write(&merged, how, &context, shell)?);
+        write.tell(&mut reply, &file, &unmerged.write(transaction, &merged, backup, shell)?);
     }
     reply.line(match merged.conflicts.is_empty() {
         true => format!("no conflict is left; run `git add \"{}\"` to go on", file.display()),

@@ -1,20 +1,18 @@
 //! `awaken ship`
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use awaken_assets::core::{Context, Error, Json, Result, Severity};
-use awaken_assets::ship::{self, ShipFormat, Shipped, TextureFormat};
-use awaken_assets::typescript::TypeScriptCompiler;
-use awaken_assets::{AssetId, Pattern, SceneFile, ShipOptions, Table, files};
+use awaken_assets::core::{Diagnostic, Error, Json, Outcome, Result};
+use awaken_assets::files::Transaction;
+use awaken_assets::ship::{self, Shipped, TextureFormat};
+use awaken_assets::validate::codes::{MISSING_ASSET, MISSING_SCENE};
+use awaken_assets::{AssetId, Pattern, ShipOptions, Table};
 
 use super::deps::list_by_table;
-use crate::formats::Input;
 use crate::opened::{DryRun, Opened};
 use crate::reply::{Reply, path_json};
 use crate::shell::Shell;
 use crate::text::{count, size};
-use crate::{codes, output, project_folder};
 
 /// Export the game as one file for the player, and say what was left out
 #[derive(clap::Args)]
@@ -36,7 +34,10 @@ pub(crate) struct Args {
     /// Fail, writing nothing, if the file would be larger: 500kB, 20MB, 1.5MiB, or a number of bytes
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_size: Option<u64>,
-    /// Fail, writing nothing, on any warning, such as a missing reference
+    /// Ship although a reference leads to nothing that ships
+    #[arg(long)]
+    allow_missing: bool,
+    /// Decode all binary data, and fail on any warning
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
@@ -88,52 +89,39 @@ fn parse_size(text: &str) -> Result<u64, String> {
 
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let Opened { project, context, .. } = Opened::open(&args.project, shell)?;
-    check_output(&args.output, &context)?;
-    shell.warn(project_folder::behind_warning(&args.project, &context));
     let mut options = args.selection.into_options();
-    options.compiler = Some(Arc::new(TypeScriptCompiler::default()));
+    options.allow_missing = args.allow_missing;
+    options.strict = args.strict;
     options.float_meshes = args.float_meshes;
     options.textures = match args.textures {
         Textures::Png => TextureFormat::Png,
         Textures::Webp => TextureFormat::WebP,
     };
-    let shipped = shell.take(&args.project, ship::bundle_to_scene_file_with(&project, &options, &context))?;
-    let warnings = shell.warnings().iter().filter(|found| found.severity >= Severity::Warning).count();
-    if args.strict && warnings > 0 {
-        let cause = format!("nothing was written, because of {}", count(warnings, "warning", "warnings"));
-        return Err(Error::new(ship::codes::STRICT, format!("{cause}; mend the cause, or leave --strict out")));
-    }
+    let Outcome { value: shipped, diagnostics } = ship::export(&project, &options, &context).in_file(&args.project);
+    shell.warn(diagnostics);
+    let shipped = shipped.map_err(|error| with_way_out(error.in_file(&args.project)))?;
 
     let _phase = context.phase("Writing file", 0);
-    let (format, mut bytes) = (ShipFormat::for_path(&args.output), 0);
-    let written = files::write_with(&args.output, args.write.options(), |out| {
-        bytes = shipped.file.write_at_most(args.max_size.unwrap_or(u64::MAX), format, out)?;
-        Ok(())
-    });
-    let written = written.map_err(|error| match error.kind() {
+    let mut transaction = Transaction::new(&context).dry_run(args.write.dry_run);
+    let saved = shipped.file.save_in(&mut transaction, &args.output, args.max_size.unwrap_or(u64::MAX));
+    let (written, bytes) = saved.map_err(|error| match error.kind() {
         ship::codes::TOO_LARGE => error.in_file(&args.output),
         _ => error.in_file(&args.project),
     })?;
+    transaction.commit()?;
     let mut reply = summary(&shipped, bytes);
     reply.set("file", path_json(&args.output));
     args.write.tell(&mut reply, &args.output, &written);
     Ok(reply)
 }
 
-/// A ship file cannot stand in for what it was made from, so it never replaces a project, a part of one, or a scene.
-fn check_output(output: &Path, context: &Context) -> Result<()> {
-    let Some(old) = output.canonicalize().ok().filter(|old| old.is_file()) else { return Ok(()) };
-    if SceneFile::sniff(&output::start_of(&old)) {
-        return Ok(());
+/// Adds the flag that lets a missing reference through, which the library cannot name.
+fn with_way_out(error: Error) -> Error {
+    let mut cause = Diagnostic::from(error);
+    if [MISSING_ASSET, MISSING_SCENE, ship::codes::NOT_SHIPPED].contains(&cause.code) {
+        cause.message += " (--allow-missing ships without it)";
     }
-    let what = match Input::read(&old, &Context::default())?.format(context).map(|format| format.name) {
-        Ok("ship") => return Ok(()),
-        _ if project_folder::holding(&old).is_some() => "a part of a project".to_owned(),
-        Ok(other) => format!("a {other} file"),
-        Err(_) => return Ok(()),
-    };
-    let message = format!("this is {what}, which a ship file must not replace; choose another output");
-    Err(Error::new(codes::FILE_EXISTS, message).in_file(output))
+    cause.into()
 }
 
 fn summary(Shipped { file, left_out, .. }: &Shipped, bytes: u64) -> Reply {

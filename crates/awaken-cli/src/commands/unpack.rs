@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use awaken_assets::core::Result;
 use awaken_assets::folder;
 
-use crate::project_folder::{self, Overwrite, list_files, reply_of};
+use crate::project_folder::{self, Overwrite, list_files, reply_of, tell_backups};
 use crate::reply::Reply;
 use crate::shell::Shell;
 use crate::text::count;
@@ -37,5 +37,6 @@ pub(super) fn run(Args { file, dir, how }: Args, shell: &mut Shell) -> Result<Re
     } else {
         reply.line(format_args!("wrote {written} and removed {removed} in {}", dir.display()));
     }
+    tell_backups(&mut reply, &done, how.write);
     Ok(reply)
 }

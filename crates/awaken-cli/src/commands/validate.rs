@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Diagnostic, Json, Result, Severity, did_you_mean};
+use awaken_assets::folder;
 
 use crate::codes;
 use crate::formats::Input;
@@ -58,6 +59,10 @@ fn slip_in(ignored: &str, findings: &[Diagnostic]) -> Option<Diagnostic> {
 /// Fails only where there is nothing to judge. Whatever is wrong with the bytes is a finding.
 fn findings_of(file: &Path, shell: &Shell) -> Result<Vec<Diagnostic>> {
     let context = shell.context_for(file)?;
+    if file.is_dir() && !folder::is_project_folder(file) {
+        // The error says what the folder lacks.
+        _ = folder::open(file, &context)?;
+    }
     let input = Input::read(file, &context)?;
     let findings = match input.format(&context) {
         Ok(format) => (format.validate)(&input, &context),

@@ -1,6 +1,7 @@
 //! The five content files that are text. A package is read as the project that it is.
 
 use awaken_assets::core::{Context, Outcome, Result};
+use awaken_assets::validate::ValidateOptions;
 use awaken_content::{CONTENT_VERSION, ContentFile, ContentKind};
 
 use super::{Description, Format, Input};
@@ -11,9 +12,7 @@ pub(super) const FORMATS: &[Format] = &[Format {
     sniff: |file| ContentKind::sniff(file).is_some(),
     open: |input, context| Ok(describe(input, context)?.map(|description| description.project)),
     describe: Some(describe),
-    validate: |input, context| {
-        awaken_content::validate(input.bytes.clone(), &super::project::validate_options(), context)
-    },
+    validate: |input, context| awaken_content::validate(input.bytes.clone(), &ValidateOptions::default(), context),
     write: None,
 }];
 

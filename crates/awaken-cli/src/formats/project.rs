@@ -1,12 +1,9 @@
 //! Projects and packages, as files or folders.
 
-use std::sync::Arc;
-
 use awaken_assets::codes::UNRECOGNISED_RECORD;
 use awaken_assets::core::{Context, Diagnostic, JsonRef, Outcome, Result};
-use awaken_assets::typescript::TypeScriptCompiler;
 use awaken_assets::validate::{ValidateOptions, validate_project, validate_project_file};
-use awaken_assets::{ProjectBundle, decode_project_with, encode_project, folder, is_project};
+use awaken_assets::{ProjectBundle, encode_project, folder, is_project};
 use awaken_interop::Export;
 
 use super::{Description, Format, Input};
@@ -25,7 +22,7 @@ fn open(input: &Input, context: &Context) -> Result<Outcome<ProjectBundle>> {
     if input.path.is_dir() {
         folder::open(&input.path, context)
     } else {
-        decode_project_with(input.bytes.clone(), context)
+        ProjectBundle::from_file(&input.path, input.bytes.clone(), context)
     }
 }
 
@@ -37,19 +34,13 @@ fn describe(input: &Input, context: &Context) -> Result<Outcome<Description>> {
     }))
 }
 
-pub(super) fn validate_options() -> ValidateOptions {
-    let mut options = ValidateOptions::default();
-    options.compiler = Some(Arc::new(TypeScriptCompiler::default()));
-    options
-}
-
 fn validate(input: &Input, context: &Context) -> Result<Vec<Diagnostic>> {
     if !input.path.is_dir() {
-        return validate_project_file(input.bytes.clone(), &validate_options(), context);
+        return validate_project_file(input.bytes.clone(), &ValidateOptions::default(), context);
     }
     let Outcome { value: project, mut diagnostics } = open(input, context)?;
     // Opening reports these by table, and validating reports each.
     diagnostics.retain(|found| found.code != UNRECOGNISED_RECORD);
-    diagnostics.extend(validate_project(&project, &validate_options(), context));
+    diagnostics.extend(validate_project(&project, &ValidateOptions::default(), context));
     Ok(diagnostics)
 }

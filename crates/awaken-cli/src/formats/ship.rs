@@ -1,10 +1,9 @@
 //! Ship files, as JSON or as the binary container.
 
 use awaken_assets::core::{Context, Outcome, Result};
-use awaken_assets::validate::validate_ship_file;
+use awaken_assets::validate::{ValidateOptions, validate_ship_file};
 use awaken_assets::{ProjectBundle, SCENE_FILE_VERSION, SceneFile};
 
-use super::project::validate_options;
 use super::{Description, Format, Input};
 
 pub(super) const FORMATS: &[Format] = &[Format {
@@ -14,7 +13,8 @@ pub(super) const FORMATS: &[Format] = &[Format {
     open,
     describe: Some(describe),
     validate: |input, context| {
-        validate_ship_file(input.bytes.clone(), &validate_options(), context).unwrap_or_else(|error| vec![error.into()])
+        validate_ship_file(input.bytes.clone(), &ValidateOptions::default(), context)
+            .unwrap_or_else(|error| vec![error.into()])
     },
     write: None,
 }];

@@ -5,9 +5,9 @@ mod history;
 use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
-use awaken_assets::core::{Diagnostic, Error, Result};
+use awaken_assets::core::{Error, Result};
 pub(crate) use history::{FolderHistory, Revisions};
 
 use crate::codes;
@@ -34,12 +34,8 @@ impl Git {
 
     /// What the command prints when it reads `input`.
     fn answer(&self, args: &[impl AsRef<OsStr>], input: &str) -> Result<Vec<u8>> {
-        let mut command = Command::new("git");
-        command.arg("-C").arg(&self.folder).args(args);
-        if std::env::var_os("GIT_WORK_TREE").is_none() {
-            // Git sets this for the hooks of a linked work tree, and would then take any folder for the top.
-            command.env_remove("GIT_DIR");
-        }
+        let mut command = awaken_assets::git::command(&self.folder);
+        command.args(args);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let output = command.spawn().and_then(|mut git| {
             let pipe = git.stdin.take();
@@ -56,6 +52,14 @@ impl Git {
         Ok(output.stdout)
     }
 
+    /// Sets a key of this repository's own configuration, or with `None` removes it.
+    pub(crate) fn set_config(&self, key: &str, value: Option<&str>) -> Result<()> {
+        match value {
+            Some(value) => self.bytes(&["config", "--local", "--replace-all", key, value]).map(drop),
+            None => self.bytes(&["config", "--local", "--unset-all", key]).map(drop),
+        }
+    }
+
     /// The hash of what `name` names, if anything.
     pub(crate) fn hash_of(&self, name: &str) -> Option<String> {
         self.text(&["rev-parse", "--quiet", "--verify", name]).ok()
@@ -67,14 +71,10 @@ impl Git {
     }
 }
 
-/// A warning if git has an open conflict in `folder`, whose files then open but lack some of the other side's work.
-pub(crate) fn unmerged_warning(folder: &Path) -> Option<Diagnostic> {
-    folder.canonicalize().ok()?.ancestors().find(|above| above.join(".git").exists())?;
-    let listed = Git::in_folder(folder).text(&["ls-files", "--unmerged", "-z"]).ok()?;
-    let (_, file) = listed.split('\0').next()?.split_once('\t')?;
-    let message = format!(
-        "git has an open conflict in {file}, so the other side's work may be missing; run `awaken resolve` on that \
-         file, and then `git add`"
-    );
-    Some(Diagnostic::warning(codes::GIT, message).in_file(folder))
+/// A path as git prints it: on Unix any bytes, and elsewhere UTF-8.
+pub(crate) fn path_of(printed: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    return <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(printed).into();
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(printed).into_owned().into();
 }

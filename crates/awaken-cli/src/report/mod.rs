@@ -39,6 +39,11 @@ pub(crate) fn page(name: &str, opened: Outcome<ProjectBundle>, context: &Context
     fill(&data)
 }
 
+/// Whether a file that starts so is a report. The script sets the real title, so every one has the same head.
+pub(crate) fn is_ours(start: &[u8]) -> bool {
+    String::from_utf8_lossy(start).contains("<title>Awaken report</title>")
+}
+
 fn subtitle(name: &str, project: &ProjectBundle) -> String {
     let mut parts = vec![name.to_owned()];
     parts.extend(project.entry().map(|scene| format!("the game starts with “{scene}”")));

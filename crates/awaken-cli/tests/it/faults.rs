@@ -58,7 +58,13 @@ fn a_killed_save_leaves_a_whole_file_and_the_next_leaves_no_litter() {
 
         sandbox.awaken(&SAVE).exits(0);
         assert!(sandbox.read("game.awaken") == new);
-        assert_eq!(sandbox.names(), ["game.awaken", "new.awaken"]);
+        let (backups, others): (Vec<_>, Vec<_>) = sandbox.names().into_iter().partition(|name| name.contains(".bak"));
+        assert_eq!(others, ["game.awaken", "new.awaken"]);
+        assert!(!backups.is_empty());
+        for backup in backups {
+            assert!(sandbox.read(&backup) == old);
+            std::fs::remove_file(sandbox.path(&backup)).unwrap();
+        }
     }
     assert!(interrupted > 0, "no kill came before the save ended");
 }

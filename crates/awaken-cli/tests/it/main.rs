@@ -1,6 +1,7 @@
 //! Runs the `awaken` binary as a user would.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod at_once;
 mod bg2;
 mod common;
 mod content;
@@ -12,5 +13,6 @@ mod overwriting;
 mod project;
 mod report;
 mod rig;
+mod shipping;
 mod tools;
 mod yugma;

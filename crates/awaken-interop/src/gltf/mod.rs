@@ -12,6 +12,7 @@ mod import;
 mod keys;
 mod notes;
 mod optics;
+mod own_output;
 mod schema;
 mod uv;
 mod weights;
@@ -19,6 +20,7 @@ mod weights;
 use awaken_assets::ProjectBundle;
 use awaken_assets::core::{Context, Diagnostic, Json, Outcome, Result, Severity, json};
 pub use carried::GltfNode;
+pub use own_output::OwnOutput;
 
 use crate::codes::NOT_CONVERTED;
 use crate::{Export, ExportOptions, Files};

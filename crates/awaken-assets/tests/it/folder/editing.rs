@@ -128,6 +128,9 @@ fn a_reference_to_an_absent_asset_is_warned_of() {
     assert!(packed.value.file_written);
     let [warning] = &packed.diagnostics[..] else { panic!("{:?}", packed.diagnostics) };
     assert!(warning.message.contains("materials:platinum"), "{warning}");
-    let both = folder::write_both(&game.project(), &game.file, &game.folder, &Options::default(), &Context::default());
-    assert_eq!(both.unwrap().diagnostics, packed.diagnostics);
+    game.edit_file(|project| project.set_entry("Level 2"));
+    game.replace("materials/gold.json", "Gold", "Lead");
+    let merge = |[_, _, folder]: [&ProjectBundle; 3]| Ok(Some(folder.clone()));
+    let both = folder::sync(&game.file, &game.folder, &Options::default(), &Context::default(), merge).unwrap();
+    assert!(both.diagnostics.contains(warning));
 }

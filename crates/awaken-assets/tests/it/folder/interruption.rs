@@ -62,7 +62,10 @@ fn each_step_leaves_the_old_project_or_a_refusal_and_the_next_run_leaves_no_trac
                 Ok(found) => assert!([old.as_json(), new.as_json()].contains(&found.value.as_json())),
                 Err(error) if is_first && error.kind() == codes::NOT_A_PROJECT_FOLDER => {}
                 Err(_) => {
-                    assert_eq!(killed.refusal(Game::pack).code, codes::HALF_WRITTEN);
+                    assert_eq!(
+                        killed.refusal(|game| folder::compare(&game.file, &game.folder, &Context::default())).code,
+                        codes::HALF_WRITTEN
+                    );
                     refusals += 1;
                 }
             }
@@ -82,10 +85,20 @@ fn an_edit_made_after_the_interruption_is_backed_up() {
 }
 
 #[test]
-fn a_forced_pack_finishes_the_run_first() {
+fn pack_finishes_the_run_first() {
     let game = half_written();
-    assert_eq!(codes_of(&game.pack_with(&forced()).unwrap()), [codes::HALF_WRITTEN]);
+    assert_eq!(codes_of(&game.pack().unwrap()), [codes::HALF_WRITTEN]);
     assert_eq!((game.compare().value.state, game.project().as_json()), (State::Same, old_and_new()[1].as_json()));
+}
+
+#[test]
+fn a_journal_without_routine_backups_is_finished_too() {
+    let game = Game::demo();
+    game.write(".sync/staging/0", "// new");
+    game.write(".sync/staging/journal.json", r#"{"writes":[{"path":"scripts/Score.ts","keepIn":".sync/backups/1"}]}"#);
+    let old = game.text("scripts/Score.ts");
+    _ = game.pack().unwrap();
+    assert_eq!([game.text("scripts/Score.ts"), game.text(".sync/backups/1/scripts/Score.ts")], ["// new", &old]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! A project as a folder.
 
+mod bare;
 mod editing;
 mod interruption;
 mod memory;

@@ -69,3 +69,17 @@ fn the_folder_itself_may_be_a_link() {
     game.edit_file(|project| project.set_entry("Level 2"));
     assert_eq!(game.unpack().unwrap().value.written, ["project.json"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_file_inside_is_written_through() {
+    let game = Game::demo();
+    game.write("src/Score.ts", game.text("scripts/Score.ts"));
+    fs::remove_file(game.path("scripts/Score.ts")).unwrap();
+    std::os::unix::fs::symlink("../src/Score.ts", game.path("scripts/Score.ts")).unwrap();
+    let change = |script: &mut awaken_assets::records::ScriptAsset| script.source = "// new".into();
+    game.edit_file(|project| project.update("score", change).unwrap());
+    assert_eq!(game.unpack().unwrap().value.written, ["scripts/Score.ts"]);
+    assert!(game.path("scripts/Score.ts").is_symlink());
+    assert_eq!(game.text("src/Score.ts"), "// new");
+}

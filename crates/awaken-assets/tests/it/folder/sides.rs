@@ -58,13 +58,90 @@ fn when_both_changed_only_force_overwrites() {
     }
 }
 
+fn sync(game: &Game) -> Result<Outcome<folder::Synced>> {
+    folder::sync(&game.file, &game.folder, &Options::default(), &Context::default(), |[_, file, folder]| {
+        let mut merged = folder.clone();
+        merged.set_entry(&file.entry().unwrap());
+        Ok(Some(merged))
+    })
+}
+
 #[test]
-fn the_everyday_directions_keep_no_backup() {
+fn a_folder_edit_that_a_stale_save_undoes_is_kept() {
     let game = Game::demo();
-    save_in_editor(&game);
-    assert_eq!(game.unpack().unwrap().value.backups.len(), 0);
+    let in_the_editor = fs::read(&game.file).unwrap();
     pull(&game);
-    assert_eq!(game.pack().unwrap().value.backups.len(), 0);
+    _ = game.pack().unwrap();
+    fs::write(&game.file, in_the_editor).unwrap();
+    let synced = sync(&game).unwrap();
+    assert_eq!(codes_of(&synced), []);
+    assert_eq!(synced.value.written.unwrap().backups, [game.path(".sync/backups/2-routine")]);
+    assert!(game.text(".sync/backups/2-routine/materials/gold.json").contains("Lead"));
+}
+
+#[test]
+fn a_save_that_git_undoes_in_the_folder_is_kept() {
+    let game = Game::demo();
+    let committed = game.text("project.json");
+    save_in_editor(&game);
+    let saved = fs::read(&game.file).unwrap();
+    _ = game.unpack().unwrap();
+    game.write("project.json", committed);
+    assert_eq!(fs::read(&game.pack().unwrap().value.backups[0]).unwrap(), saved);
+}
+
+#[test]
+fn routine_backups_are_bounded_and_push_out_no_other() {
+    let game = Game::demo();
+    pull(&game);
+    _ = game.unpack().unwrap();
+    for round in 0..14 {
+        game.edit_file(|project| project.set_setting("round", round.into()));
+        _ = game.unpack().unwrap();
+    }
+    let mut expected: Vec<String> =
+        (7..=15).chain([2]).map(|number| format!("{number}-routine/project.json")).collect();
+    expected.push("1/materials/gold.json".into());
+    expected.sort();
+    assert_eq!(contents(&game.path(".sync/backups")).into_keys().collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn without_a_base_sync_refuses_sides_that_differ() {
+    let game = Game::demo();
+    fs::remove_dir_all(game.path(".sync")).unwrap();
+    assert_eq!(sync(&game).unwrap().value.state, State::Same);
+    fs::remove_dir_all(game.path(".sync")).unwrap();
+    pull(&game);
+    let refusal = game.refusal(sync);
+    assert!(refusal.code == codes::NO_BASE && refusal.message.contains("awaken pack"), "{refusal}");
+}
+
+#[test]
+fn a_save_to_a_folder_refuses_an_edit_made_since_it_was_opened() {
+    let (game, context) = (Game::demo(), Context::default());
+    let mut project = folder::open(&game.folder, &context).unwrap().value;
+    for entry in ["Level 2", "Level 1"] {
+        project.set_entry(entry);
+        _ = folder::save(&project, &game.folder, &Options::default(), &context).unwrap();
+    }
+    pull(&game);
+    let refusal = game.refusal(|game| folder::save(&project, &game.folder, &Options::default(), &context));
+    assert_eq!(refusal.code, awaken_assets::codes::CHANGED_MEANWHILE);
+    assert_eq!(refusal.file, Some(game.path("materials/gold.json")));
+}
+
+#[test]
+fn a_folder_is_put_back_when_a_later_file_fails() {
+    let (game, context) = (Game::demo(), Context::default());
+    let (late, before) = (game.home.path().join("late"), contents(&game.folder));
+    let mut transaction = awaken_assets::files::Transaction::new(&context);
+    _ = folder::save_in(&mut transaction, &ProjectBundle::new(), &game.folder, &Options::default()).unwrap();
+    demo().save_in(&mut transaction, &late, false).unwrap();
+    fs::write(&late, "in the way").unwrap();
+    assert_eq!(transaction.commit().unwrap_err().kind(), awaken_assets::codes::CHANGED_MEANWHILE);
+    assert!(contents(&game.folder) == before);
+    assert!(!game.path(".sync/backups").exists());
 }
 
 #[test]
@@ -101,9 +178,8 @@ fn writing_both_backs_up_each_and_leaves_them_in_agreement() {
     pull(&game);
     let mut merged = game.compare().value.folder;
     merged.set_entry("Level 2");
-    let written = folder::write_both(&merged, &game.file, &game.folder, &Options::default(), &Context::default());
     assert_eq!(
-        written.unwrap().value.backups,
+        sync(&game).unwrap().value.written.unwrap().backups,
         [game.home.path().join("game.awaken.bak"), game.path(".sync/backups/1")]
     );
     assert_eq!((game.compare().value.state, game.project().as_json()), (State::Same, merged.as_json()));

@@ -174,3 +174,20 @@ fn a_files_mode_is_kept_and_a_read_only_one_is_refused() {
     assert_eq!(game.unpack().unwrap().value.written, ["project.json"]);
     assert_eq!(game.path("project.json").metadata().unwrap().permissions().mode() & 0o777, 0o660);
 }
+
+#[test]
+fn a_file_in_capitals_is_found_again() {
+    let game = Game::of(&demo());
+    let file = game.home.path().join("BIG.AWAKEN");
+    fs::rename(&game.file, &file).unwrap();
+    assert_eq!(folder::default_file(folder::default_folder(&file)), file);
+}
+
+#[test]
+fn what_a_file_manager_leaves_is_neither_content_nor_a_stray() {
+    let game = Game::of(&demo());
+    game.write("Thumbs.db", "x");
+    _ = game.unpack().unwrap();
+    ["scenes/Thumbs.db", "textures/desktop.ini"].iter().for_each(|path| game.write(path, "x"));
+    assert_eq!((codes_of(&game.pack().unwrap()), codes_of(&game.unpack().unwrap())), (vec![], vec![]));
+}

@@ -1,6 +1,9 @@
 //! What ships, and the ship file's three forms.
 
+mod damage;
 mod forms;
+mod gate;
+mod private;
 #[cfg(feature = "typescript")]
 mod typescript;
 
@@ -56,7 +59,8 @@ fn the_demo_ships_what_is_used_and_nothing_of_the_editor() {
 
 #[test]
 fn the_entry_is_the_option_then_the_setting_then_what_is_open_then_the_only_scene() {
-    let scene = |count| format!(r#"{{"version":4,"entities":[{}]}}"#, vec![r#"{"id":0}"#; count].join(","));
+    let entities = [r#"{"id":0}"#, r#"{"id":1}"#, r#"{"id":2}"#];
+    let scene = |count: usize| format!(r#"{{"version":4,"entities":[{}]}}"#, entities[..count].join(","));
     let library = format!(r#""scenes":{{"A":{},"B":{}}}"#, scene(1), scene(2));
     let entry = |members: String, option: Option<&str>| {
         let shipped = ship(&project(&format!("{{{members}}}")), |options| options.entry = option.map(Into::into))?;
@@ -93,6 +97,7 @@ fn entry_only_keep_and_exclude_choose_the_assets() {
         (options.entry, options.entry_only) = (Some("Level 2".into()), true);
         options.keep = vec!["meshes:p*".into(), "scripts:*".into()];
         options.exclude = vec!["stone".into(), "step*".into(), "nothing-*".into()];
+        options.allow_missing = true;
     })
     .unwrap();
     let file = &shipped.value.file;
@@ -102,24 +107,22 @@ fn entry_only_keep_and_exclude_choose_the_assets() {
     assert_eq!(ids(file, Table::Sounds), ["jump"]);
     assert_eq!(ids(file, Table::Scripts), ["controller", "pickup", "score", "dice"]);
     assert!(file.as_json().pointer("/scripts/dice/wasm").unwrap().as_bytes().unwrap().starts_with(b"\0asm"));
-    assert_eq!(warnings(&shipped.diagnostics), ["not-shipped", "not-found"]);
+    assert_eq!(warnings(&shipped.diagnostics), ["not-found", "not-shipped"]);
 
     let error = ship(&demo(), |options| options.exclude = vec!["scenes:*".into()]).unwrap_err();
     assert_eq!(error.kind(), codes::NO_ENTRY);
 }
 
 #[test]
-fn whatever_a_player_would_look_for_in_vain_is_a_warning() {
+fn what_a_player_may_not_understand_is_a_warning() {
     let project = with_door(
-        r#""MeshRenderer":{"mesh":"gone"},"Script":{"scripts":[{"name":"tool"},{"name":"native"},{"name":"plain"}]}"#,
-        r#""scripts":{"tool":{"source":"","kind":"plugin"},"native":{"source":"","language":"c"},"plain":{"source":""}},
-           "materials":{"unused":{"albedo":"gone too"}},"quests":[1],"title":"ours""#,
+        r#""Script":{"scripts":[{"name":"native"}]}"#,
+        r#""scripts":{"native":{"source":"","language":"c"}},"quests":[1],"title":"ours","awaken":"prefab""#,
     );
-    let shipped = ship(&project, |options| options.compiler = None).unwrap();
-    let expected = ["missing-asset", "not-shipped", "not-compiled", "not-compiled", "unknown-key", "not-shipped"];
-    assert_eq!(warnings(&shipped.diagnostics), expected);
-    assert_eq!(ids(&shipped.value.file, Table::Scripts), ["native", "plain"]);
+    let shipped = ship(&project, |_| {}).unwrap();
+    assert_eq!(warnings(&shipped.diagnostics), ["not-compiled", "unknown-key", "not-shipped", "not-shipped"]);
     assert_eq!(texts(shipped.value.file.unknown_keys()), ["quests"]);
+    assert_eq!(ship(&project, |options| options.strict = true).unwrap_err().kind(), codes::STRICT);
 }
 
 #[test]
@@ -140,9 +143,9 @@ fn meshes_ship_as_floats_on_request() {
 }
 
 #[test]
-fn a_setting_or_table_of_another_form_ships_as_it_is() {
-    let odd = project(r#"{"scene":{"version":4,"entities":[]},"render":"high","simulations":"abc","plugins":{}}"#);
-    let Outcome { value: Shipped { file, .. }, diagnostics } = ship(&odd, |_| {}).unwrap();
-    assert!(file.as_json().to_string().ends_with(r#"[]},"simulations":"abc","render":"high"}"#));
-    assert_eq!(codes_of(&diagnostics), ["unrecognised-record"]);
+fn a_setting_of_another_form_ships_as_it_is_and_a_table_does_not() {
+    let odd = project(r#"{"scene":{"version":4,"entities":[]},"render":"high","plugins":{}}"#);
+    assert!(ship(&odd, |_| {}).unwrap().value.file.as_json().to_string().ends_with(r#"[]},"render":"high"}"#));
+    let odd = project(r#"{"scene":{"version":4,"entities":[]},"simulations":"abc"}"#);
+    assert_eq!(ship(&odd, |_| {}).unwrap_err().kind().name(), "wrong-type");
 }

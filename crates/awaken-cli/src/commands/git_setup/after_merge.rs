@@ -8,7 +8,7 @@ use awaken_assets::validate::codes::MISSING_ASSET;
 use awaken_diff::{DiffOptions, MergeOptions, diff_projects, merge_projects};
 
 use crate::codes;
-use crate::git::{FolderHistory, Git, Revisions};
+use crate::git::{self, FolderHistory, Git, Revisions};
 use crate::opened::Opened;
 use crate::shell::Shell;
 
@@ -22,11 +22,11 @@ struct Automatic {
 }
 
 /// `rewritten` is what git gives a post-rewrite hook: on each line, a commit and the one that took its place.
-pub(super) fn check(git: &Git, folders: &[String], rewritten: Option<&str>, shell: &mut Shell) -> Result<()> {
+pub(super) fn check(git: &Git, folders: &[Vec<u8>], rewritten: Option<&str>, shell: &mut Shell) -> Result<()> {
     let merges = rewritten.map_or_else(|| last_merge(git).into_iter().collect(), |lines| picks(git, lines));
     for folder in folders {
         // Git starts a hook at the top of the work tree.
-        let folder = Path::new(folder.strip_suffix('/').unwrap_or("."));
+        let folder = &git::path_of(folder.strip_suffix(b"/").unwrap_or(b"."));
         let Opened { project, context, .. } = Opened::open(folder, shell)?;
         shell.warn(ReferenceGraph::of(&project, &context).missing().map(|missing| {
             let message = format!("{missing}; restore it, or change the reference");

@@ -20,7 +20,7 @@ const OTHER_CONTENT: [&str; 4] = ["*.awakenfx", "*.awakenscript", "*.awakenanimg
 const SCENES: [&str; 3] = ["scene.json", "scenes/*.json", "prefabs/*.json"];
 
 /// The lines to commit.
-pub(super) fn shared(folders: &[String]) -> Vec<String> {
+pub(super) fn shared(folders: &[Vec<u8>]) -> Vec<String> {
     let mut lines: Vec<_> = NEVER_AS_TEXT.iter().map(|pattern| format!("{pattern} merge=binary -text")).collect();
     for folder in folders {
         lines.push(format!("{} -text", pattern(folder, "**")));
@@ -31,13 +31,13 @@ pub(super) fn shared(folders: &[String]) -> Vec<String> {
 }
 
 /// The lines for this clone alone.
-pub(super) fn local(top: &Path, folders: &[String], shell: &mut Shell) -> Result<Vec<String>> {
+pub(super) fn local(top: &Path, folders: &[Vec<u8>], shell: &mut Shell) -> Result<Vec<String>> {
     let mut patterns: BTreeSet<_> = NEVER_AS_TEXT.iter().chain(&OTHER_CONTENT).map(|&it| it.to_owned()).collect();
     for folder in folders.iter().filter(|folder| !folder.is_empty()) {
         patterns.insert(pattern(folder, "**/*.json"));
     }
     // A project at the top shares its folder with other tools' JSON files.
-    if folders.iter().any(String::is_empty) {
+    if folders.iter().any(Vec::is_empty) {
         let Opened { project, context, .. } = Opened::open(top, shell)?;
         let files = folder::cut(&project.to_saved_json()?, &context);
         for file in files.keys().map(String::as_str).chain(SCENES).filter(|file| file.ends_with(".json")) {
@@ -50,13 +50,33 @@ pub(super) fn local(top: &Path, folders: &[String], shell: &mut Shell) -> Result
 }
 
 /// The pattern for `files` in a folder whose name is to be taken literally.
-fn pattern(folder: &str, files: &str) -> String {
-    let escape = |it: char| if matches!(it, '*' | '?' | '[' | '\\') { format!("\\{it}") } else { it.to_string() };
-    let pattern = format!("/{}{files}", folder.chars().map(escape).collect::<String>());
-    if !pattern.contains([' ', '\t', '\n', '"']) {
-        return pattern;
+fn pattern(folder: &[u8], files: &str) -> String {
+    let mut pattern = vec![b'/'];
+    for &byte in folder {
+        if matches!(byte, b'*' | b'?' | b'[' | b'\\') {
+            pattern.push(b'\\');
+        }
+        pattern.push(byte);
     }
-    format!("\"{}\"", pattern.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n"))
+    pattern.extend(files.bytes());
+    if let Ok(text) = str::from_utf8(&pattern)
+        && !text.contains(|it: char| it == ' ' || it == '"' || it.is_ascii_control())
+    {
+        return text.to_owned();
+    }
+    // Git reads a quoted pattern as C reads a string.
+    let mut quoted = String::from('"');
+    for chunk in pattern.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match character {
+                '"' | '\\' => quoted.extend(['\\', character]),
+                _ if character.is_ascii_control() => quoted += &format!("\\{:03o}", u32::from(character)),
+                _ => quoted.push(character),
+            }
+        }
+        quoted.extend(chunk.invalid().iter().map(|byte| format!("\\{byte:03o}")));
+    }
+    quoted + "\""
 }
 
 /// The file with these lines in place of those that an earlier run wrote, or else at its end.

@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Bytes, Context, Error, Result};
-use awaken_assets::files::{self, WriteOptions, Written};
+use awaken_assets::files::{self, Backup, Source, Transaction, Written};
 use awaken_assets::{encode_project, folder};
 use awaken_diff::{MergeOptions, Merged, Side, Version};
 
@@ -21,6 +21,8 @@ pub(super) struct Unmerged {
     pub(super) names: [String; 2],
     /// What the work tree holds, as one file.
     pub(super) present: Bytes,
+    /// The same, for noticing a change; none for a folder that does not open.
+    source: Option<Source>,
     /// Whether that is one of the three versions, which git keeps anyway.
     pub(super) is_untouched: bool,
     /// Whether the merge is committed, and the work tree has changed since.
@@ -43,7 +45,7 @@ impl Unmerged {
         // Each entry is a mode, a hash and a stage, and then the path.
         let entries: Vec<Vec<&str>> = listed.split('\0').map(|it| it.split([' ', '\t']).collect()).collect();
         let hashes = ["1", "2", "3"].map(|stage| entries.iter().find(|it| it.get(2) == Some(&stage)).map(|it| it[1]));
-        let problem = match (hashes, project_folder::holding(path)) {
+        let problem = match (hashes, folder::holding(path)) {
             ([_, Some(_), Some(_)], _) => None,
             ([None, None, None], _) => {
                 Some("git has no conflict in this file; `git status` lists the unmerged ones".into())
@@ -71,6 +73,7 @@ impl Unmerged {
             names: side_names(&git, Revisions::in_progress(&git).as_ref()),
             is_untouched: stages.contains(&present),
             has_later_work: false,
+            source: Some(Source::of_file(path, &present)),
             present,
             choices_file: choices_file(&git, hashes)?,
         })
@@ -86,12 +89,13 @@ impl Unmerged {
             let message = "no merge or rebase has stopped, and the last commit is not a merge; name a file instead";
             return Err(Error::new(codes::GIT, message));
         };
-        let present = folder::open(path, context).and_then(|project| encode_project(&project.value));
+        let project = folder::open(path, context).ok().map(|opened| opened.value);
         Ok(Unmerged {
             path: path.to_owned(),
             versions: FolderHistory::of(path, context).projects(&commits)?.map(Version::Project),
             names: side_names(&git, Some(&commits)),
-            present: present.unwrap_or_default().into(),
+            present: project.as_ref().and_then(|project| encode_project(project).ok()).unwrap_or_default().into(),
+            source: project.and_then(|project| project.source().cloned()),
             is_untouched: false,
             has_later_work,
             choices_file: choices_file(&git, [commits.base.as_deref(), Some(&commits.ours), Some(&commits.theirs)])?,
@@ -100,23 +104,31 @@ impl Unmerged {
 
     pub(super) fn write(
         &self,
+        mut transaction: Transaction,
         merged: &Merged<Version>,
-        how: WriteOptions,
-        context: &Context,
+        backup: Backup,
         shell: &mut Shell,
     ) -> Result<Written> {
+        if let Some(source) = &self.source {
+            transaction.expect(source);
+        }
         let written = match &merged.result {
             Version::Project(project) if self.path.is_dir() => {
-                project_folder::replace(project, &self.path, how, context)
+                // Over whatever the merge left there: conflict markers, and files that no index names.
+                let mut options = folder::Options::default();
+                options.force = true;
+                options.sweep = Some(true);
+                project_folder::save(&mut transaction, project, &self.path, &options)
             }
-            other => files::write_with(&self.path, how, |out| Ok(out.write_all(&other.encode()?)?)).map(Into::into),
+            other => transaction.write(&self.path, backup, &other.encode()?).map(Into::into),
         };
         let written = shell.take(&self.path, written)?;
-        if !how.dry_run {
+        if !transaction.is_dry_run() {
             let lines: String = merged.settled.iter().map(|(it, side)| format!("{}={side}\n", it.id)).collect();
-            self.choices_file.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-            files::write_atomically(&self.choices_file, lines.as_bytes())?;
+            transaction.create_folder(self.choices_file.with_file_name(""))?;
+            transaction.write(&self.choices_file, Backup::NotNeeded, lines.as_bytes())?;
         }
+        transaction.commit()?;
         Ok(written)
     }
 

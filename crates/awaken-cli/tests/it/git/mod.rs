@@ -66,7 +66,7 @@ fn edit_level(sandbox: &Sandbox, project: &str, change: impl FnOnce(&mut Vec<Sce
     bundle.set_scene("Level 1", scene).unwrap();
     match path.is_dir() {
         true => _ = awaken_assets::folder::save(&bundle, path, &Default::default(), &context).unwrap(),
-        false => _ = bundle.save(path).unwrap(),
+        false => std::fs::write(path, awaken_assets::encode_project(&bundle).unwrap()).unwrap(),
     }
 }
 

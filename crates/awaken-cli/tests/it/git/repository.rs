@@ -143,3 +143,21 @@ fn a_folder_at_the_top_of_the_repository_claims_only_its_own_files() {
     driver("scenes/Level 1.json").prints("merge: awaken");
     driver("package.json").prints("merge: unspecified");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn git_setup_covers_a_folder_whatever_bytes_its_name_has() {
+    use std::os::unix::ffi::OsStrExt;
+    let sandbox = Sandbox::new();
+    git(&sandbox, &["init", "--quiet"]).exits(0);
+    sandbox.awaken(&["new", "g.awaken"]).exits(0);
+    let names = [&b"lat\xe9"[..], b"cr\rx", b"a [\"b\"] \\"].map(std::ffi::OsStr::from_bytes);
+    for name in names {
+        Run::of(sandbox.command(crate::common::AWAKEN).args(["unpack", "g.awaken"]).arg(name)).exits(0);
+    }
+    run(&sandbox, crate::common::AWAKEN, &["git-setup"]).exits(0);
+    for name in names {
+        let scene = std::path::Path::new(name).join("scenes/Main.json");
+        Run::of(sandbox.command("git").args(["check-attr", "merge", "--"]).arg(scene)).prints(": merge: awaken");
+    }
+}

@@ -75,10 +75,10 @@ fn a_file_that_no_index_names_stays_with_a_warning() {
 }
 
 #[test]
-fn ship_warns_of_a_file_that_is_behind_its_folder() {
+fn ship_refuses_a_file_that_is_behind_its_folder() {
     let sandbox = unpacked();
     sandbox.awaken(&["ship", "game.awaken", "--strict"]).exits(0);
     set(&sandbox, "game", SUN, 4);
-    sandbox.awaken(&["ship", "game.awaken", "--strict"]).exits(2).complains("warning[file-behind]");
+    sandbox.awaken(&["ship", "game.awaken"]).exits(2).complains("error[file-behind]");
     sandbox.awaken(&["ship", "game", "--strict"]).exits(0);
 }

@@ -40,18 +40,21 @@ fn ship_writes_either_form_and_says_what_it_left_out() {
 fn a_failed_export_leaves_the_old_file() {
     let sandbox = with_missing_mesh();
     sandbox.write("scene.awaken.json", "old");
-    run(&sandbox, "ship game.awaken --strict").exits(2).complains("meshes:spire").complains("error[strict]");
-    run(&sandbox, "ship game.awaken --max-size 1kB").exits(2).complains("error[too-large]: scene.awaken.json");
+    run(&sandbox, "ship game.awaken").exits(2).complains("meshes:spire");
+    run(&sandbox, "ship game.awaken --allow-missing --strict --keep nothing").exits(2).complains("error[strict]");
+    run(&sandbox, "ship game.awaken --allow-missing --max-size 1kB")
+        .exits(2)
+        .complains("error[too-large]: scene.awaken.json");
     run(&sandbox, "ship game.awaken --entry Level").exits(2).complains(r#""Level 1", "Level 2""#);
 
     let mut project = ProjectBundle::open(sandbox.path("game.awaken")).unwrap();
     project.update("score", |script: &mut ScriptAsset| script.source = "\nlet = ;".into()).unwrap();
     project.save(sandbox.path("typo.awaken")).unwrap();
-    run(&sandbox, "ship typo.awaken").exits(2).complains(r#"script "score", line 2, column"#);
+    run(&sandbox, "ship typo.awaken --allow-missing").exits(2).complains(r#"script "score", line 2, column"#);
     run(&sandbox, "validate typo.awaken").exits(1).prints("error[script-syntax]: typo.awaken: /scripts/score/source");
 
     assert_eq!(sandbox.read_text("scene.awaken.json"), "old");
-    run(&sandbox, "ship game.awaken").exits(0).complains("warning[missing-asset]");
+    run(&sandbox, "ship game.awaken --allow-missing").exits(0).complains("warning[missing-asset]");
 }
 
 #[test]

@@ -174,7 +174,7 @@ impl Writer {
     }
 
     fn json(&mut self, scene: &schema::Scene, carried: CarriedFile) -> Result<Json> {
-        self.root.asset.generator = Some("awaken".into());
+        self.root.asset.generator = Some(crate::gltf::own_output::GENERATOR.into());
         self.root.asset.copyright = carried.copyright;
         self.root.scene = Some(Index::new(0));
         self.root.extensions_used = self.extensions.iter().cloned().collect();

@@ -1,0 +1,202 @@
+//! One file's new content, waiting under a temporary name beside it.
+//!
+//! Invariant: the file is at every moment the old one or the new one, whole.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use awaken_core::{Context, Result};
+
+use super::backup::Slot;
+use super::lock::is_one_file;
+use super::source::changed_meanwhile;
+use super::{Change, Fingerprint, UndoLog, folder_of, hidden_beside, if_present, in_file, real_path, sync_folder};
+
+pub(super) const BUFFER_BYTES: usize = 256 << 10;
+/// As many bytes as a container's magic has.
+const MAGIC_BYTES: usize = 4;
+
+pub(super) struct Replacement {
+    target: PathBuf,
+    /// What stood there when the new content was compared with it.
+    old: Option<Metadata>,
+    new_file: PathBuf,
+    /// A second name of the old file, from which a failed commit puts it back.
+    old_file: PathBuf,
+    /// The first bytes of the new content.
+    pub(super) start: Vec<u8>,
+    fingerprint: Fingerprint,
+    pub(super) backup: Option<Slot>,
+    /// Without it, only the comparison is made.
+    writes: bool,
+}
+
+impl Replacement {
+    /// Compares what `produce` writes with `target`; `None` if it is the same.
+    ///
+    /// `owner` names the lock under which this runs, so that no other writer uses the same temporary names.
+    pub(super) fn prepare(
+        target: &Path,
+        owner: &[u8],
+        writes: bool,
+        produce: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<Option<Replacement>> {
+        let old = if_present(File::open(target))?;
+        let mut replacement = Replacement {
+            target: target.to_owned(),
+            old: old.as_ref().map(File::metadata).transpose()?,
+            new_file: hidden_beside(target, owner, "tmp"),
+            old_file: hidden_beside(target, &[owner, b".old"].concat(), "tmp"),
+            start: Vec::new(),
+            fingerprint: Fingerprint::default(),
+            backup: None,
+            writes,
+        };
+        replacement.remove_temporary_files();
+        let old = old.map(|file| BufReader::with_capacity(BUFFER_BYTES, file));
+        let writer = Writer { replacement: &mut replacement, old, equal_bytes: 0, state: State::EqualSoFar };
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, writer);
+        produce(&mut out)?;
+        match out.into_inner().map_err(io::IntoInnerError::into_error)?.finish()? {
+            State::EqualSoFar => return Ok(None),
+            State::Discarding => {}
+            State::Writing(file) => {
+                if let Some(old) = &replacement.old {
+                    file.set_permissions(old.permissions())?;
+                }
+                file.sync_all()?;
+            }
+        }
+        Ok(Some(replacement))
+    }
+
+    fn remove_temporary_files(&self) {
+        if self.writes {
+            _ = fs::remove_file(&self.new_file);
+            _ = fs::remove_file(&self.old_file);
+        }
+    }
+
+    /// A file that is about to be replaced needs no copy where a second name can keep it.
+    fn keep_old_file(&self) -> io::Result<()> {
+        if fs::hard_link(&self.target, &self.old_file).is_err() {
+            fs::copy(&self.target, &self.old_file)?;
+            File::options().write(true).open(&self.old_file)?.sync_all()?;
+        }
+        Ok(())
+    }
+}
+
+impl Change for Replacement {
+    fn apply(&mut self, log: &mut UndoLog, is_last: bool, _: &Context) -> Result<()> {
+        let is_as_it_was = match (&self.old, if_present(fs::metadata(&self.target)).map_err(in_file(&self.target))?) {
+            (Some(old), Some(now)) => {
+                is_one_file(old, &now) && old.len() == now.len() && old.modified().ok() == now.modified().ok()
+            }
+            (old, now) => old.is_none() && now.is_none(),
+        };
+        if !is_as_it_was {
+            return Err(changed_meanwhile().in_file(&self.target));
+        }
+        if self.old.is_none() {
+            return log.rename(&self.new_file, &self.target);
+        }
+        if self.backup.is_some() || !is_last {
+            self.keep_old_file().map_err(in_file(&self.target))?;
+        }
+        if let Some(backup) = &self.backup {
+            log.rename(&self.old_file, &backup.path)?;
+        }
+        log.replace(&self.new_file, &self.target, self.backup.as_ref().map_or(&self.old_file, |backup| &backup.path))
+    }
+
+    fn finish(&mut self) -> Vec<(PathBuf, Option<Fingerprint>)> {
+        sync_folder(folder_of(&self.target));
+        if let Some(backup) = &self.backup {
+            backup.remove_expiring();
+        }
+        vec![(real_path(&self.target), Some(self.fingerprint))]
+    }
+}
+
+impl Drop for Replacement {
+    fn drop(&mut self) {
+        self.remove_temporary_files();
+    }
+}
+
+/// Compares what is written with the old file, and starts the new one only at the first difference.
+struct Writer<'a> {
+    replacement: &'a mut Replacement,
+    old: Option<BufReader<File>>,
+    equal_bytes: u64,
+    state: State,
+}
+
+enum State {
+    EqualSoFar,
+    Discarding,
+    Writing(File),
+}
+
+impl Writer<'_> {
+    fn diverge(&mut self) -> io::Result<()> {
+        if !self.replacement.writes {
+            self.state = State::Discarding;
+            return Ok(());
+        }
+        let mut file = File::create_new(&self.replacement.new_file)?;
+        if let Some(mut old) = self.old.take().map(BufReader::into_inner) {
+            old.rewind()?;
+            if io::copy(&mut old.take(self.equal_bytes), &mut file)? != self.equal_bytes {
+                return Err(io::Error::other("another program changed the file meanwhile; try again"));
+            }
+        }
+        self.state = State::Writing(file);
+        Ok(())
+    }
+
+    fn finish(mut self) -> io::Result<State> {
+        if matches!(self.state, State::EqualSoFar)
+            && self.old.as_mut().map_or(Ok(true), |old| old.fill_buf().map(|rest| !rest.is_empty()))?
+        {
+            self.diverge()?;
+        }
+        Ok(self.state)
+    }
+
+    /// How many of `bytes` it took.
+    fn take(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match &mut self.state {
+            State::Writing(file) => return file.write(bytes),
+            State::Discarding => return Ok(bytes.len()),
+            State::EqualSoFar => {}
+        }
+        if let Some(old) = &mut self.old {
+            let ahead = old.fill_buf()?;
+            let length = ahead.len().min(bytes.len());
+            if (length > 0 || bytes.is_empty()) && ahead[..length] == bytes[..length] {
+                old.consume(length);
+                self.equal_bytes += length as u64;
+                return Ok(length);
+            }
+        }
+        self.diverge()?;
+        self.take(bytes)
+    }
+}
+
+impl Write for Writer<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let taken = &bytes[..self.take(bytes)?];
+        let Replacement { start, fingerprint, .. } = self.replacement;
+        start.extend(taken.iter().take(MAGIC_BYTES - start.len()));
+        fingerprint.append(taken);
+        Ok(taken.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

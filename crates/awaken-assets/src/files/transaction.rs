@@ -1,0 +1,288 @@
+//! Changing any number of files and folders as one.
+//!
+//! Invariant: nothing that a user can see changes before `commit`, and a `commit` that fails puts everything back.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use awaken_core::{Context, Diagnostic, Error, Result, codes as core_codes};
+
+use super::backup::Backups;
+use super::lock::Lock;
+use super::replacement::{BUFFER_BYTES, Replacement};
+use super::{Fingerprint, Source, UndoLog, Written, folder_of, follow_links, if_present, read_start, real_path};
+use crate::{codes, is_project};
+
+/// Writes files and folders: all of them, or none.
+///
+/// [`lock`](Self::lock) what you will change, read it, say what you [`expect`](Self::expect) to find there, write, and
+/// [`commit`](Self::commit). Dropping it changes nothing. A file keeps its mode, a symbolic link is written through,
+/// a read-only file is refused, and a file whose bytes would not change is left alone.
+///
+/// ```no_run
+/// use awaken_assets::files::{Transaction, WriteOptions};
+/// use awaken_assets::{ProjectBundle, core::Context};
+///
+/// let mut transaction = Transaction::new(&Context::default());
+/// transaction.lock(["game.awaken"])?; // other runs wait from here on
+/// let mut project = ProjectBundle::open("game.awaken")?;
+/// project.set_entry("Level 2");
+/// project.save_in(&mut transaction, "game.awaken", false)?;
+/// transaction.commit()?;
+/// # Ok::<(), awaken_assets::Error>(())
+/// ```
+#[must_use]
+pub struct Transaction {
+    context: Context,
+    dry_run: bool,
+    changes: Vec<Box<dyn Change>>,
+    /// The real paths that are written.
+    targets: HashSet<PathBuf>,
+    expected: Vec<Source>,
+    backups: Backups,
+    locked: HashSet<PathBuf>,
+    locks: Vec<Lock>,
+    new_folders: UndoLog,
+}
+
+/// Whether a write keeps the file that it replaces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backup {
+    /// As `<file>.bak`, then `.bak.1` and so on; for a part of an unpacked project, in its `.sync/backups/`.
+    Always,
+    /// The old file can be made again, or the new one holds all that it held.
+    NotNeeded,
+}
+
+/// Something that is ready to take effect by renames alone. Dropping it clears away what it has staged.
+pub(crate) trait Change {
+    /// Nothing can fail after the last change, so that one need not be undone once it has succeeded.
+    fn apply(&mut self, log: &mut UndoLog, is_last: bool, context: &Context) -> Result<()>;
+
+    /// Tidies up once every change is applied, and returns the real path of each file that came or went.
+    fn finish(&mut self) -> Vec<(PathBuf, Option<Fingerprint>)>;
+}
+
+impl Transaction {
+    /// One that has locked and written nothing yet.
+    pub fn new(context: &Context) -> Transaction {
+        Transaction {
+            context: context.clone(),
+            dry_run: false,
+            changes: Vec::new(),
+            targets: HashSet::new(),
+            expected: Vec::new(),
+            backups: Backups::default(),
+            locked: HashSet::new(),
+            locks: Vec::new(),
+            new_folders: UndoLog::default(),
+        }
+    }
+
+    /// In a dry run, each write only says what it would do.
+    pub fn dry_run(mut self, dry_run: bool) -> Transaction {
+        self.dry_run = dry_run;
+        self
+    }
+
+    /// Whether it is a dry run.
+    pub fn is_dry_run(&self) -> bool {
+        self.dry_run
+    }
+
+    pub(crate) fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// Keeps other transactions away from these files and folders, after waiting up to a minute for them.
+    ///
+    /// Name them all in one call: two runs then take them in the same order, and never wait for each other.
+    pub fn lock(&mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+        let mut paths: Vec<(PathBuf, PathBuf)> =
+            paths.into_iter().map(|path| (real_path(path.as_ref()), path.as_ref().to_owned())).collect();
+        paths.sort();
+        for (real, path) in paths {
+            if !self.dry_run && !is_device(&path) && !self.locked.contains(&real) {
+                let lock = Lock::take(&real, &self.context).map_err(|error| error.in_file(path))?;
+                self.locked.extend(lock.is_some().then_some(real));
+                self.locks.extend(lock);
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the commit fail if `source` has changed by then, as it does when a program that takes no lock saves it.
+    pub fn expect(&mut self, source: &Source) {
+        self.expected.push(source.clone());
+    }
+
+    /// Makes a folder and those above it, which go again unless the transaction is committed.
+    pub fn create_folder(&mut self, folder: impl AsRef<Path>) -> Result<()> {
+        if self.dry_run { Ok(()) } else { self.new_folders.create_folder(folder.as_ref()) }
+    }
+
+    /// [`write_with`](Self::write_with) of bytes in memory.
+    pub fn write(&mut self, path: impl AsRef<Path>, backup: Backup, bytes: &[u8]) -> Result<Written> {
+        self.write_with(path, backup, |out| Ok(out.write_all(bytes)?))
+    }
+
+    /// Locks a file, and prepares to replace it with what `produce` writes. The result holds once it is committed.
+    ///
+    /// A project is replaced only by a project. A pipe or a device cannot be replaced, and is written to at once.
+    pub fn write_with(
+        &mut self,
+        path: impl AsRef<Path>,
+        backup: Backup,
+        produce: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<Written> {
+        let path = path.as_ref();
+        check_folder_exists(path)?;
+        self.lock([path])?;
+        self.stage(path, b"", backup, produce)
+    }
+
+    /// Writes a file that belongs to `main`, at the relative path `name` from it, and makes the folders on the way.
+    ///
+    /// The lock of `main` covers it, since there may be more such files than a process can hold open.
+    pub fn write_beside(&mut self, main: &Path, name: &str, backup: Backup, bytes: &[u8]) -> Result<Written> {
+        let path = main.with_file_name(name);
+        check_folder_exists(main)?;
+        self.lock([main])?;
+        self.create_folder(folder_of(&path))?;
+        let owner = main.file_name().unwrap_or_default().as_encoded_bytes();
+        self.stage(&path, owner, backup, |out| Ok(out.write_all(bytes)?))
+    }
+
+    fn stage(
+        &mut self,
+        path: &Path,
+        owner: &[u8],
+        backup: Backup,
+        produce: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<Written> {
+        let staged = if is_device(path) {
+            write_to_device(path, self.dry_run, produce)
+        } else {
+            self.stage_file(path, owner, backup, produce)
+        };
+        // What `produce` finds wrong is about its input, not about this file.
+        staged.map_err(|error| match error.kind() {
+            core_codes::IO | codes::READ_ONLY | codes::FILE_EXISTS => error.in_file(path),
+            _ => error,
+        })
+    }
+
+    fn stage_file(
+        &mut self,
+        path: &Path,
+        owner: &[u8],
+        backup: Backup,
+        produce: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<Written> {
+        let old = if_present(fs::metadata(path))?;
+        if old.as_ref().is_some_and(fs::Metadata::is_dir) {
+            return Err(io::Error::from(ErrorKind::IsADirectory).into());
+        }
+        self.claim(path)?;
+        let target = follow_links(path);
+        let is_read_only = old.as_ref().is_some_and(|old| old.permissions().readonly());
+        let Some(mut replacement) = Replacement::prepare(&target, owner, !self.dry_run && !is_read_only, produce)?
+        else {
+            return Ok(Written::default());
+        };
+        if is_read_only {
+            return Err(Error::new(codes::READ_ONLY, "the file is read-only; make it writable, or write elsewhere"));
+        }
+        let old_start = read_start(&target);
+        if old_start.len() > replacement.start.len() && is_project(&old_start) && !is_project(&replacement.start) {
+            let message = "this is a project, which another kind of file must not replace; choose another output";
+            return Err(Error::new(codes::FILE_EXISTS, message));
+        }
+        if self.dry_run {
+            return Ok(Written { changed: true, backup: None });
+        }
+        if backup == Backup::Always && !old_start.is_empty() {
+            replacement.backup = Some(self.backups.slot_for(&target));
+        }
+        let backup = replacement.backup.as_ref().map(|slot| slot.path.clone());
+        self.add(replacement);
+        Ok(Written { changed: true, backup })
+    }
+
+    /// Refuses a second write to one place, which would undo the first.
+    pub(crate) fn claim(&mut self, path: &Path) -> Result<()> {
+        if self.targets.insert(real_path(path)) {
+            return Ok(());
+        }
+        Err(Error::new(codes::FILE_EXISTS, "this would be written twice; name it once").in_file(path))
+    }
+
+    pub(crate) fn add(&mut self, change: impl Change + 'static) {
+        self.changes.push(Box::new(change));
+    }
+
+    /// Makes every write take effect, in the order in which they were made, or on an error none.
+    pub fn commit(mut self) -> Result<()> {
+        self.apply()
+    }
+
+    /// As [`commit`](Self::commit), but the locks are held until it is dropped.
+    pub(crate) fn apply(&mut self) -> Result<()> {
+        let mut changes = std::mem::take(&mut self.changes);
+        let count = changes.len();
+        if count > 0 {
+            self.expected.iter().try_for_each(Source::check)?;
+        }
+        let mut log = UndoLog::default();
+        for (index, change) in changes.iter_mut().enumerate() {
+            if let Err(error) = change.apply(&mut log, index + 1 == count, &self.context) {
+                return Err(roll_back(&mut log, error));
+            }
+        }
+        self.new_folders = UndoLog::default();
+        let files: Vec<_> = changes.iter_mut().flat_map(|change| change.finish()).collect();
+        for source in &self.expected {
+            source.update(&files);
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Transaction {
+    fn drop(&mut self) {
+        // Staged files go while the locks are held, and folders once they are empty.
+        self.changes.clear();
+        self.locks.clear();
+        _ = self.new_folders.roll_back();
+    }
+}
+
+fn roll_back(log: &mut UndoLog, cause: Error) -> Error {
+    let Err(second) = log.roll_back() else { return cause };
+    let mut both = Diagnostic::from(cause);
+    both.message += &format!(" (and what was written before it could not be put back: {second})");
+    both.into()
+}
+
+/// A missing folder in a path that a person gave is more likely a slip than a wish.
+fn check_folder_exists(path: &Path) -> Result<()> {
+    if folder_of(path).exists() {
+        return Ok(());
+    }
+    let message = format!("the folder {} does not exist; make it first", folder_of(path).display());
+    Err(Error::new(core_codes::IO, message).in_file(path))
+}
+
+fn is_device(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+fn write_to_device(path: &Path, dry_run: bool, produce: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Written> {
+    let device: Box<dyn Write> = if dry_run { Box::new(io::sink()) } else { Box::new(File::create(path)?) };
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, device);
+    produce(&mut out)?;
+    out.flush()?;
+    Ok(Written { changed: true, backup: None })
+}

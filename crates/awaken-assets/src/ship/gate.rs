@@ -1,0 +1,136 @@
+//! What stops an export: whatever validation calls an error, in something that ships.
+//!
+//! Invariant: a ship file that passes holds no error that validation would find, unless the caller allowed missing
+//! references, or a PNG was already broken when its checksums were made and the export was not strict.
+
+use std::collections::{BTreeSet, HashSet};
+
+use awaken_core::json::Place;
+use awaken_core::{Context, Diagnostic, Scene, Severity, migrate_scene};
+
+use super::select::{self, Entry, is_shipped_key, never_ships};
+use super::{SceneFile, ShipOptions, codes, read};
+use crate::check::{Checker, Depth};
+use crate::codes::{PINNED_BLOB, UNRECOGNISED_RECORD};
+use crate::graph::stored::{self, Stored};
+use crate::graph::{Reach, Reference, report_missing};
+use crate::{AssetId, Document, ProjectBundle, folder};
+
+pub(super) struct Gate<'a> {
+    pub(super) project: &'a ProjectBundle,
+    /// The project without its round-trip data.
+    pub(super) game: &'a Document,
+    pub(super) entry: &'a Entry,
+    pub(super) reach: &'a Reach<'a>,
+    pub(super) options: &'a ShipOptions,
+    pub(super) context: &'a Context,
+}
+
+impl Gate<'_> {
+    /// The errors and warnings of the game, but for its references.
+    pub(super) fn check_content(&self) -> Vec<Diagnostic> {
+        let (records, left_out): (Vec<_>, Vec<_>) =
+            stored::records(self.game).into_iter().partition(|stored| self.reach.contains(&stored.asset));
+        let mut findings = folder::out_of_step(self.project, self.context);
+        let left_out: HashSet<&str> = left_out.iter().map(|stored| stored.pointer.as_str()).collect();
+        findings.retain(|found| found.code != folder::codes::STALE_WASM || !left_out.contains(found.pointer.as_str()));
+
+        let checker = self.checker(self.game);
+        let mut found = checker.top_level();
+        found.retain(|found| Place::segments(&found.pointer).next().is_some_and(|key| is_shipped_key(&key)));
+        found.extend(checker.contents(&records, &self.scenes(&records)));
+        // The export warns of unrecognised records itself, once for each table.
+        found.retain(|found| found.severity > Severity::Info && found.code != UNRECOGNISED_RECORD);
+        findings.extend(found);
+        findings.extend(select::unmatched_patterns(self.game, self.options));
+        findings
+    }
+
+    /// Scripts are left to the export, which compiles them anyway.
+    fn checker<'d>(&'d self, document: &'d Document) -> Checker<'d> {
+        let depth = if self.options.strict { Depth::Decode } else { Depth::Checksums };
+        Checker { document, depth, compiler: None, context: self.context }
+    }
+
+    /// Each scene that ships, as a player will have it once it is migrated.
+    fn scenes(&self, records: &[Stored<'_>]) -> Vec<(String, Scene)> {
+        let mut scenes = Vec::new();
+        if self.entry.name.is_none() {
+            scenes.push(("/scene".to_owned(), migrate_scene(&self.entry.scene).value));
+        }
+        let mut stored: Vec<_> = records.iter().map(|it| (it.asset.table, it.pointer.clone(), it.record)).collect();
+        for &table in crate::Table::ALL {
+            stored.extend(stored::without_id(self.game, table).map(|(pointer, record)| (table, pointer, record)));
+        }
+        for (table, pointer, record) in stored {
+            if table.holds_scenes()
+                && let Ok(scene) = Scene::from_json(record.to_json())
+            {
+                scenes.push((pointer, migrate_scene(&scene).value));
+            }
+        }
+        scenes
+    }
+
+    /// Everything that a player would look for in vain, once for each target.
+    pub(super) fn check_references(&self) -> Vec<Diagnostic> {
+        let mut reported = BTreeSet::new();
+        let missing = self.reach.missing().filter(|reference| reported.insert(&reference.to));
+        let mut findings: Vec<Diagnostic> = report_missing(self.game, missing).collect();
+
+        let is_cut_off = |reference: &&Reference| !reference.is_missing && !self.reach.contains(&reference.to);
+        let mut cut_off: Vec<&Reference> = self.reach.references().filter(is_cut_off).collect();
+        cut_off.sort_by_key(|reference| (&reference.to, !reference.kind.is_certain()));
+        cut_off.dedup_by_key(|reference| &reference.to);
+        findings.extend(cut_off.into_iter().filter_map(|reference| self.not_shipped(reference)));
+
+        if self.options.allow_missing {
+            for found in &mut findings {
+                found.severity = found.severity.min(Severity::Warning);
+            }
+        }
+        findings
+    }
+
+    /// A mention may be a coincidence, so it is only worth a note, and none where the target is the editor's.
+    fn not_shipped(&self, reference: &Reference) -> Option<Diagnostic> {
+        let (severity, why) = match (reference.kind.is_certain(), never_ships(self.game, &reference.to)) {
+            (true, true) => (Severity::Error, "runs only in the editor; change its kind"),
+            (true, false) => (Severity::Error, "is left out as asked; ship it"),
+            (false, true) => return None,
+            (false, false) => (Severity::Info, "is left out as asked; ship it"),
+        };
+        let message = format!("{reference}, which {why}, or change the reference");
+        Some(Diagnostic::new(severity, codes::NOT_SHIPPED, message).at(&reference.pointer))
+    }
+
+    /// The errors that only show in the finished file.
+    pub(super) fn check_file(&self, file: &SceneFile) -> Vec<Diagnostic> {
+        let mut findings = self.check_unrecognised(file);
+        for (pointer, [offset, length]) in
+            self.project.pinned_blob().into_iter().flat_map(|it| it.doubts_in(&file.root))
+        {
+            let message = format!(
+                "[{offset},{length}] may stand for bytes of the project file, and would ship without them; save the \
+                 project in the editor, or if these are plain numbers, store them in another form, such as an object"
+            );
+            findings.push(Diagnostic::error(PINNED_BLOB, message).at(pointer));
+        }
+        findings
+    }
+
+    /// A ship file has text where a project has spans, so a reader may recognise there what we do not here.
+    fn check_unrecognised(&self, file: &SceneFile) -> Vec<Diagnostic> {
+        let unrecognised: HashSet<AssetId> = file.unrecognised().collect();
+        if unrecognised.is_empty() {
+            return Vec::new();
+        }
+        let mut as_read = file.document.clone();
+        let mut findings = read::convert_from_json_form(&mut as_read);
+        let mut records = stored::records(&as_read);
+        records.retain(|stored| unrecognised.contains(&stored.asset));
+        findings.extend(self.checker(&as_read).contents(&records, &[]));
+        findings.retain(|found| found.severity == Severity::Error);
+        findings
+    }
+}

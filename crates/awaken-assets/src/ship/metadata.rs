@@ -1,0 +1,71 @@
+//! Image files without what they say of their making: paths, names, dates and places.
+
+use awaken_core::Bytes;
+use image::metadata::Orientation;
+use img_parts::ImageEXIF;
+use img_parts::jpeg::{Jpeg, markers};
+use img_parts::webp::{CHUNK_EXIF, CHUNK_VP8X, CHUNK_XMP, WebP};
+
+use crate::codec::png;
+
+/// What makes a PNG's pixels. Nothing else may change how a texture looks, or it would differ from its WebP form.
+const PIXEL_CHUNKS: &[&[u8; 4]] = &[b"IHDR", b"PLTE", b"tRNS", b"IDAT"];
+/// What a browser also shows of an image: its colour space and its animation.
+const DISPLAY_CHUNKS: &[&[u8; 4]] =
+    &[b"gAMA", b"cHRM", b"sRGB", b"iCCP", b"cICP", b"mDCV", b"cLLI", b"sBIT", b"acTL", b"fcTL", b"fdAT"];
+/// In a WebP file's `VP8X` chunk, the flags for EXIF and XMP.
+const WEBP_METADATA_FLAGS: u8 = 0b1100;
+
+/// A texture's file, with its pixels alone.
+pub(super) fn texture(file: &Bytes) -> Bytes {
+    png::with_chunks(file, |kind| PIXEL_CHUNKS.contains(&kind)).map_or_else(|| image(file), Bytes::from)
+}
+
+/// An image that a browser shows as before. One of another format, or that cannot be taken apart, stays as it is.
+pub(super) fn image(file: &Bytes) -> Bytes {
+    let stripped = match crate::image::sniff(file) {
+        Some("image/png") => {
+            png::with_chunks(file, |kind| PIXEL_CHUNKS.contains(&kind) || DISPLAY_CHUNKS.contains(&kind))
+        }
+        Some("image/jpeg") => jpeg(file),
+        Some("image/webp") => webp(file),
+        _ => None,
+    };
+    stripped.map_or_else(|| file.clone(), Bytes::from)
+}
+
+fn jpeg(file: &[u8]) -> Option<Vec<u8>> {
+    let mut jpeg = Jpeg::from_bytes(file.to_vec().into()).ok()?;
+    let orientation = jpeg.exif().and_then(|exif| Orientation::from_exif_chunk(&exif));
+    let count = jpeg.segments().len();
+    // EXIF and XMP, Photoshop's captions, and comments.
+    jpeg.segments_mut().retain(|segment| ![markers::APP1, markers::APP13, markers::COM].contains(&segment.marker()));
+    if jpeg.segments().len() == count {
+        return None;
+    }
+    if let Some(turned) = orientation.filter(|&orientation| orientation != Orientation::NoTransforms) {
+        // A TIFF header, and one directory whose one entry is the orientation.
+        let exif =
+            [&b"Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"[..], &[turned.to_exif()], &[0; 6]].concat();
+        let after_jfif = usize::from(jpeg.segments().first()?.marker() == markers::APP0);
+        let segment = img_parts::jpeg::JpegSegment::new_with_contents(markers::APP1, exif.into());
+        jpeg.segments_mut().insert(after_jfif, segment);
+    }
+    Some(jpeg.encoder().bytes().to_vec())
+}
+
+fn webp(file: &[u8]) -> Option<Vec<u8>> {
+    let mut webp = WebP::from_bytes(file.to_vec().into()).ok()?;
+    if !webp.has_chunk(CHUNK_EXIF) && !webp.has_chunk(CHUNK_XMP) {
+        return None;
+    }
+    webp.remove_chunks_by_id(CHUNK_EXIF);
+    webp.remove_chunks_by_id(CHUNK_XMP);
+    let mut stripped = webp.encoder().bytes().to_vec();
+    if let [_, _, _, _, _, _, _, _, _, _, _, _, a, b, c, d, _, _, _, _, flags, ..] = &mut stripped[..]
+        && [*a, *b, *c, *d] == CHUNK_VP8X
+    {
+        *flags &= !WEBP_METADATA_FLAGS;
+    }
+    Some(stripped)
+}

@@ -1,0 +1,72 @@
+//! What `ship` refuses, and what it keeps from players.
+
+use crate::common::{Run, Sandbox};
+
+#[test]
+fn a_missing_reference_stops_it_until_it_is_allowed() {
+    let sandbox = Sandbox::with_demo();
+    sandbox.awaken(&["remove", "game.awaken", "meshes:coin", "--force"]).exits(0);
+    sandbox.awaken(&["ship", "game.awaken"]).exits(2).complains("meshes:coin").complains("--allow-missing");
+    assert!(!sandbox.path("scene.awaken.json").exists());
+    sandbox.awaken(&["ship", "game.awaken", "--allow-missing"]).exits(0).complains("warning[missing-asset]");
+}
+
+#[test]
+fn an_open_conflict_in_the_folder_or_the_file_stops_it() {
+    for (project, path) in [("game", "game/scripts/Score.ts"), ("game.awaken", "game.awaken")] {
+        let sandbox = Sandbox::with_demo();
+        let git = |args: &[&str]| Run::of(sandbox.command("git").args(args)).exits(0).stdout;
+        sandbox.awaken(&["unpack", "game.awaken"]).exits(0);
+        git(&["init", "--quiet"]);
+        sandbox.awaken(&["ship", project]).exits(0);
+        let blob = git(&["hash-object", "-w", path]);
+        sandbox.write("stages", [2, 3].map(|stage| format!("100644 {} {stage}\t{path}\n", blob.trim())).concat());
+        let stages = std::fs::File::open(sandbox.path("stages")).unwrap();
+        Run::of(sandbox.command("git").args(["update-index", "--index-info"]).stdin(stages)).exits(0);
+        sandbox.awaken(&["ship", project]).exits(2).complains("error[git]").complains("open conflict");
+    }
+}
+
+#[test]
+fn no_converter_leaves_its_own_data_in_the_game() {
+    for name in ["level.glb", "level.vitscnj", "level.yugma.json", "level.rigscene"] {
+        let sandbox = Sandbox::with_demo();
+        sandbox.awaken(&["convert", "game.awaken", name]).exits(0);
+        sandbox.awaken(&["convert", name, "back.awaken"]).exits(0);
+        sandbox.awaken(&["ship", "back.awaken", "--allow-missing"]).exits(0);
+        let has_key = |file: &str| {
+            let text = String::from_utf8_lossy(&sandbox.read(file)).into_owned();
+            ["gltf", "bg2", "yugma", "rig"].iter().any(|key| text.contains(&format!("\"{key}\":")))
+        };
+        assert!(has_key("back.awaken") || name == "level.glb", "{name}");
+        assert!(!has_key("scene.awaken.json"), "{name}");
+    }
+}
+
+#[test]
+fn validate_catches_hand_edits() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "Main.json",
+        r#"{"version":4,"entities":[
+            {"id":0,"components":{"Transform":{"rotation":{"x":0,"y":90,"z":0},"postion":{"x":3}}}},
+            {"id":1,"parnet":0,"components":{"Transform":{"rotation":{"y":0.7,"w":0.7},"pivot":1},"Light":{"intensity":-3}}},
+            {"id":2,"components":{"Camera":{"fovDeg":0,"near":10,"far":1},"UINode":{"next":1}}}]}"#,
+    );
+    let findings = sandbox.awaken(&["validate", "Main.json", "--json"]).exits(1).json()["findings"].clone();
+    let line =
+        |found: &serde_json::Value| ["severity", "code", "pointer"].map(|key| found[key].as_str().unwrap()).join(" ");
+    assert_eq!(
+        findings.as_array().unwrap().iter().map(line).collect::<Vec<_>>(),
+        [
+            "warning misspelt-field /entities/0/components/Transform/postion",
+            "error bad-value /entities/0/components/Transform/rotation",
+            "warning misspelt-field /entities/1/parnet",
+            "warning bad-value /entities/1/components/Light/intensity",
+            "error bad-value /entities/2/components/Camera/near",
+            "error bad-value /entities/2/components/Camera/fovDeg",
+        ]
+    );
+    std::fs::create_dir(sandbox.path("empty")).unwrap();
+    sandbox.awaken(&["validate", "empty"]).exits(2).complains("not-a-project-folder");
+}
