@@ -15,7 +15,7 @@ use super::{Change, Fingerprint, UndoLog, folder_of, hidden_beside, if_present, 
 
 pub(super) const BUFFER_BYTES: usize = 256 << 10;
 /// As many bytes as a container's magic has.
-const MAGIC_BYTES: usize = 4;
+pub(super) const MAGIC_BYTES: usize = 4;
 
 pub(super) struct Replacement {
     target: PathBuf,

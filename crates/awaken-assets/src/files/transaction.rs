@@ -11,9 +11,9 @@ use awaken_core::{Context, Diagnostic, Error, Result, codes as core_codes};
 
 use super::backup::Backups;
 use super::lock::Lock;
-use super::replacement::{BUFFER_BYTES, Replacement};
+use super::replacement::{BUFFER_BYTES, MAGIC_BYTES, Replacement};
 use super::{Fingerprint, Source, UndoLog, Written, folder_of, follow_links, if_present, read_start, real_path};
-use crate::{codes, is_project};
+use crate::{codes, folder, is_project};
 
 /// Writes files and folders: all of them, or none.
 ///
@@ -196,10 +196,7 @@ impl Transaction {
             return Err(Error::new(codes::READ_ONLY, "the file is read-only; make it writable, or write elsewhere"));
         }
         let old_start = read_start(&target);
-        if old_start.len() > replacement.start.len() && is_project(&old_start) && !is_project(&replacement.start) {
-            let message = "this is a project, which another kind of file must not replace; choose another output";
-            return Err(Error::new(codes::FILE_EXISTS, message));
-        }
+        check_kinds(&target, &old_start, &replacement.start)?;
         if self.dry_run {
             return Ok(Written { changed: true, backup: None });
         }
@@ -264,6 +261,20 @@ fn roll_back(log: &mut UndoLog, cause: Error) -> Error {
     let mut both = Diagnostic::from(cause);
     both.message += &format!(" (and what was written before it could not be put back: {second})");
     both.into()
+}
+
+/// A backup would save the bytes, but not the person who finds that the project no longer opens.
+fn check_kinds(target: &Path, old_start: &[u8], new_start: &[u8]) -> Result<()> {
+    let is_whole_magic = |start: &[u8]| start.len() >= MAGIC_BYTES && is_project(start);
+    let what = match (is_whole_magic(old_start), is_whole_magic(new_start)) {
+        (true, false) => "a project",
+        (false, true) if !old_start.is_empty() && folder::root_of_part(target).is_some() => {
+            "a part of an unpacked project"
+        }
+        _ => return Ok(()),
+    };
+    let message = format!("this is {what}, which another kind of file must not replace; choose another output");
+    Err(Error::new(codes::FILE_EXISTS, message))
 }
 
 /// A missing folder in a path that a person gave is more likely a slip than a wish.

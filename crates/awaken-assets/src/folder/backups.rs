@@ -4,7 +4,7 @@
 //! valuable. Each sort is counted by itself, so that everyday work does not push out the first.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::disk::{self, check_way};
 use super::{layout, reading};
@@ -50,15 +50,20 @@ pub(super) fn is_routine(folder: &Path) -> bool {
     folder.file_name().is_some_and(|name| name.as_encoded_bytes().ends_with(ROUTINE.as_bytes()))
 }
 
-/// The place for a backup of `file`, if that is one of the parts of an unpacked project.
-pub(crate) fn backup_slot_of_part(file: &Path) -> Option<Slot> {
+/// The unpacked project of which `file` is a part, and the file's path from there.
+pub(crate) fn root_of_part(file: &Path) -> Option<(PathBuf, PathBuf)> {
     let file = real_path(file);
     let root = reading::holding(&file)?;
     let inside = file.strip_prefix(root).ok()?;
     let first = inside.components().next()?.as_os_str().to_str()?;
-    if !layout::is_in_project_subfolder(&format!("{first}/")) || check_way(root, &format!("{BACKUPS}/")).is_err() {
-        return None;
-    }
-    let slot = NextBackup::of(root).changes_slot;
+    let is_part = first == layout::PROJECT_FILE || layout::is_in_project_subfolder(&format!("{first}/"));
+    is_part.then(|| (root.to_owned(), inside.to_owned()))
+}
+
+/// The place for a backup of `file`, if that is a part of an unpacked project.
+pub(crate) fn backup_slot_of_part(file: &Path) -> Option<Slot> {
+    let (root, inside) = root_of_part(file)?;
+    check_way(&root, &format!("{BACKUPS}/")).ok()?;
+    let slot = NextBackup::of(&root).changes_slot;
     Some(Slot { path: slot.path.join(inside), ..slot })
 }

@@ -45,7 +45,7 @@ use std::path::{Path, PathBuf};
 
 use awaken_core::Bytes;
 
-pub(crate) use backups::backup_slot_of_part;
+pub(crate) use backups::{backup_slot_of_part, root_of_part};
 pub use compare::{Comparison, State, compare};
 pub use cut::cut;
 pub(crate) use in_step::out_of_step;

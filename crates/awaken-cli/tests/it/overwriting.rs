@@ -57,7 +57,7 @@ fn a_missing_output_folder_is_named() {
 fn whatever_an_output_replaces_is_kept() {
     for (command, target, backup) in [
         ("migrate game.awaken -o OUT", "other.awaken", "other.awaken.bak"),
-        ("migrate game.awaken -o OUT", "g/scenes/Level 1.json", "g/.sync/backups/1/scenes/Level 1.json"),
+        ("migrate old.json -o OUT", "g/scenes/Level 1.json", "g/.sync/backups/1/scenes/Level 1.json"),
         ("import game.awaken t.ts -o OUT", "t.ts", "t.ts.bak"),
         ("export game.awaken sparks -o OUT", "a.awakenfx", "a.awakenfx.bak"),
         ("report game.awaken -o OUT", "index.html", "index.html.bak"),
@@ -66,6 +66,7 @@ fn whatever_an_output_replaces_is_kept() {
     ] {
         let sandbox = Sandbox::with_demo();
         sandbox.awaken(&["unpack", "game.awaken", "g"]).exits(0);
+        sandbox.copy("scenes/level-v1.json", "old.json");
         sandbox.write(target, "// mine");
         let args: Vec<&str> = command.split(' ').map(|word| if word == "OUT" { target } else { word }).collect();
         sandbox.awaken(&args).exits(0).prints(backup);
@@ -91,6 +92,16 @@ fn our_own_earlier_output_is_just_replaced_but_an_image_beside_it_is_not_ours() 
     write_all("Level 1");
     let backups: Vec<String> = sandbox.names().into_iter().filter(|name| name.contains(".bak")).collect();
     assert_eq!(backups, [format!("{image}.bak")]);
+}
+
+#[test]
+fn a_project_does_not_replace_a_part_of_an_unpacked_one() {
+    let sandbox = Sandbox::with_demo();
+    sandbox.awaken(&["unpack", "game.awaken"]).exits(0);
+    for part in ["game/project.json", "game/scenes/Level 1.json"] {
+        sandbox.awaken(&["migrate", "game.awaken", "-o", part]).exits(2).complains("error[file-exists]");
+    }
+    sandbox.awaken(&["check", "game.awaken"]).exits(0);
 }
 
 #[test]

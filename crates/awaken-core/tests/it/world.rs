@@ -122,6 +122,16 @@ fn a_newer_scene_keeps_its_number_and_its_keys() {
 }
 
 #[test]
+fn a_world_keeps_the_warnings_of_loading_and_instantiating() {
+    let mut world = World::load(&scene(r#"{"id":0,"components":{"Camera":{"follow":9}}}"#)).unwrap();
+    world.instantiate(&scene(r#"{"id":0,"parent":5}"#), None).unwrap();
+    assert_eq!(
+        places(&world.warnings()),
+        ["dangling-entity /entities/0/components/Camera/follow", "missing-parent /entities/0/parent"]
+    );
+}
+
+#[test]
 fn depth_has_no_limit() {
     let chain: Vec<String> = (0..30_000).map(|id| format!(r#"{{"id":{id},"parent":{}}}"#, id + 1)).collect();
     let mut world = World::load(&scene(&chain.join(","))).unwrap();
