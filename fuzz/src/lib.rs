@@ -8,6 +8,7 @@ pub fn context() -> Context {
     let mut context = Context::default();
     context.limits.texture_side = 256;
     context.limits.asset_bytes = 4 << 20;
+    context.limits.budget_floor = 4 << 20;
     context.limits.share_link_bytes = 1 << 20;
     context
 }

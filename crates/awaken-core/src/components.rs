@@ -152,7 +152,7 @@ define_component! {
         pub kind as "type": LightKind,
         /// Its colour.
         pub color: Color,
-        /// Its strength.
+        /// Its strength, in glTF's units: lux for a directional light, and candela for the others.
         pub intensity: f64 = 1.0,
         /// How far it reaches, in metres; absent for no end.
         pub range: Option<f64>,

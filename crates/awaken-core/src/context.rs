@@ -40,6 +40,10 @@ impl Context {
         Context { listener: Some(Arc::new(listener)), ..self }
     }
 
+    pub(crate) fn without_progress(self) -> Context {
+        Context { listener: None, ..self }
+    }
+
     /// Starts a phase of `total` items. It ends when the result is dropped.
     pub fn phase(&self, name: &'static str, total: usize) -> Phase<'_> {
         // The clock is read only for a listener, since WebAssembly has none.

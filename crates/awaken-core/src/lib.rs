@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod budget;
 mod bytes;
 pub mod codes;
 pub mod components;
@@ -16,6 +17,7 @@ mod scene;
 mod suggest;
 mod world;
 
+pub use budget::format_size;
 pub use bytes::Bytes;
 pub use context::{Context, Phase, Progress};
 pub use diagnostic::{Code, Diagnostic, Outcome, Position, Severity};

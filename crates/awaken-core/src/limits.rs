@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use crate::budget::Budget;
 use crate::{Error, Result, codes};
 
 /// How much a file may demand. Start from [`Limits::default`] and change a field.
@@ -12,22 +13,40 @@ pub struct Limits {
     pub json_depth: usize,
     /// The width or height of a texture: 16,384.
     pub texture_side: u32,
-    /// The decoded size of one asset, and of all that records share: 2 GiB.
+    /// The decoded size of one asset: 2 GiB.
     pub asset_bytes: u64,
     /// The text of a share link once expanded: 64 MiB.
     pub share_link_bytes: u64,
+    /// What any [job](Self::job) may make of its input, however small that is: 32 MB.
+    pub budget_floor: u64,
+    /// What a job may make on top of that, for each byte of its input: 64.
+    pub budget_ratio: u64,
+    pub(crate) budget: Budget,
 }
 
 impl Default for Limits {
     fn default() -> Limits {
-        Limits { json_depth: 256, texture_side: 16_384, asset_bytes: 2 << 30, share_link_bytes: 64 << 20 }
+        Limits {
+            json_depth: 256,
+            texture_side: 16_384,
+            asset_bytes: 2 << 30,
+            share_link_bytes: 64 << 20,
+            budget_floor: 32_000_000,
+            budget_ratio: 64,
+            budget: Budget::default(),
+        }
     }
 }
 
 impl Limits {
     /// The error for `what` being past the limit whose field is called `name`.
     pub fn exceeded(what: impl Display, name: &str, limit: impl Display) -> Error {
-        let remedy = format!("if the file is sound, make it smaller or raise `Limits::{name}`");
+        let remedy = match name {
+            "json_depth" => "store the data with fewer levels",
+            "texture_side" => "scale the image down",
+            "share_link_bytes" => "save the scene as a file",
+            _ => "make it smaller, or split it into parts",
+        };
         Error::new(codes::LIMIT, format!("{what}, past the limit {name} of {limit}; {remedy}"))
     }
 

@@ -1,6 +1,7 @@
 //! The integration tests of awaken-core.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod budget;
 mod json;
 mod migrate;
 mod reflect;

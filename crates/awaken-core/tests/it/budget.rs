@@ -1,0 +1,44 @@
+//! One budget for a job.
+
+use awaken_core::{Context, Limits, format_size};
+
+#[test]
+fn a_job_has_a_floor_and_a_share_for_each_byte_of_input() {
+    let job = Limits::default().job(1_000_000);
+    job.spend(90_000_000, "this").unwrap();
+    let error = job.spend(7_000_000, "that").unwrap_err();
+    let cause = "that would take 7.0 MB on top of 90.0 MB, past this job's budget of 96.0 MB for 1.0 MB of input;";
+    assert!(error.diagnostic().is_past_budget() && error.to_string().starts_with(cause), "{error}");
+    assert_eq!((job.spend(0, "nothing"), job.check_budget()), (Err(error.clone()), Err(error)));
+    job.without_job().spend(32_000_000, "the next job").unwrap();
+}
+
+#[test]
+fn many_inputs_share_one_floor_and_the_same_one_is_refused_every_time() {
+    let inputs: Vec<u128> = (0..1000).map(|index| if index % 100 == 0 { 10_000_000 } else { 640 }).collect();
+    let context = Context::default();
+    for _ in 0..20 {
+        let results = context.read_each(&inputs, |&bytes, context| context.limits.job(10).spend(bytes, "this"));
+        assert_eq!((results.len(), results.iter().position(Result::is_err)), (301, Some(300)));
+    }
+}
+
+#[test]
+fn a_refusal_that_a_reader_swallows_still_counts() {
+    let results = Context::default()
+        .read_each(&[1_000_000, u128::MAX], |&bytes, context| Ok(context.limits.spend(bytes, "this").is_ok()));
+    assert!(matches!(results[..], [Ok(true), Err(_)]));
+}
+
+#[test]
+fn only_a_large_image_from_a_tiny_file_costs_anything() {
+    let limits = Limits::default();
+    assert!(limits.spend_on_image(4096, 4096, 30).is_ok() && limits.spend_on_image(16_384, 16_384, 270_000).is_ok());
+    let error = limits.spend_on_image(16_384, 16_384, 33_000).unwrap_err();
+    assert!(error.to_string().starts_with("an image of 16384 x 16384 would take 1.1 GB"), "{error}");
+}
+
+#[test]
+fn sizes_round_to_the_next_unit() {
+    assert_eq!([999_u64, 1000, 999_949, 999_950].map(format_size), ["999 B", "1.0 kB", "999.9 kB", "1.0 MB"]);
+}
