@@ -3,19 +3,27 @@
 //! Invariant: a table keeps the form that it came in, a map by id or a list of records with `id`.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use awaken_core::json::{Kind, Object, Place};
 use awaken_core::{Error, Field, Json, JsonRef, Limits, Result, Scene, codes as core_codes, did_you_mean};
 
 use crate::records::{AppSettings, ProjectSettings};
+use crate::root::Root;
 use crate::{Asset, AssetId, Pattern, Table, codes};
 
 /// Read access to the assets and settings of a [`ProjectBundle`](crate::ProjectBundle) or a ship file, each of which
 /// dereferences to this.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Document {
-    pub(crate) root: Json,
+    pub(crate) root: Root,
     pub(crate) limits: Limits,
+}
+
+impl Clone for Document {
+    fn clone(&self) -> Document {
+        Document { root: self.root.share(), limits: self.limits.clone() }
+    }
 }
 
 impl Document {
@@ -29,7 +37,7 @@ impl Document {
             table.as_array_mut().into_iter().flatten().for_each(|record| _ = record.as_object_mut());
             table.as_object_mut();
         }
-        Ok(Document { root, limits: limits.clone() })
+        Ok(Document { root: root.into(), limits: limits.without_job() })
     }
 
     /// The whole document, unknown keys included. Each span is [`Bytes`](awaken_core::Bytes).
@@ -165,7 +173,7 @@ impl Document {
     /// One record as it is stored.
     pub fn record(&self, asset: &AssetId) -> Option<JsonRef<'_>> {
         let table = self.root.get(asset.table.key())?;
-        table.get(&asset.id).or_else(|| table.items().nth(position_in_list(table, &asset.id)?))
+        table.get(&asset.id).or_else(|| table.items().nth(self.root.position(asset)?))
     }
 
     /// As [`record`](Self::record), with an error that suggests the nearest ids.
@@ -179,7 +187,7 @@ impl Document {
     /// The JSON pointer of an asset's record.
     pub fn pointer_to(&self, asset: &AssetId) -> String {
         let table = Place::ROOT.key(asset.table.key());
-        match self.root.get(asset.table.key()).and_then(|records| position_in_list(records, &asset.id)) {
+        match self.root.position(asset) {
             Some(index) => table.index(index).to_string(),
             None => table.key(&asset.id).to_string(),
         }
@@ -202,13 +210,17 @@ impl Document {
     }
 
     pub(crate) fn record_mut(&mut self, asset: &AssetId) -> Option<&mut Json> {
-        let pointer = self.contains(asset).then(|| self.pointer_to(asset))?;
-        self.root.pointer_mut(&pointer)
+        let position = self.root.position(asset);
+        let table = self.root.table_mut(asset.table)?;
+        match position {
+            Some(position) => table.as_array_mut()?.get_mut(position),
+            None => table.get_mut(&asset.id),
+        }
     }
 
     /// Every record of a table, for changing: in a list also those without an id.
     pub(crate) fn records_mut(&mut self, table: Table) -> Vec<&mut Json> {
-        self.root.get_mut(table.key()).map(children_mut).unwrap_or_default()
+        self.root.table_mut(table).map(children_mut).unwrap_or_default()
     }
 
     /// The pointer of each of [`records_mut`](Self::records_mut).
@@ -227,29 +239,42 @@ impl Document {
             let message = format!("{key} is {form}, so {asset} cannot be added to it; add it in the editor");
             return Err(Error::new(codes::UNRECOGNISED_RECORD, message).at(Place::ROOT.key(key)));
         }
-        if form == Kind::Array && id_in_list(record.view()).is_none_or(|id| id != asset.id) {
-            record.as_object_mut().into_iter().for_each(|fields| fields.insert_at(0, "id", asset.id.as_str()));
+        if form == Kind::Array {
+            if id_in_list(record.view()).is_none_or(|id| id != asset.id)
+                && let Some(fields) = record.as_object_mut()
+            {
+                fields.insert_at(0, "id", asset.id.as_str());
+            }
+            self.root.put_in_list(asset, record);
+            return Ok(());
         }
         if form == Kind::Null {
             self.root.set(key, Object::new());
         }
-        if let Some(old) = self.record_mut(asset) {
-            *old = record;
-        } else if let Some(table) = self.root.get_mut(key) {
-            match table.as_array_mut() {
-                Some(list) => list.push(record),
-                None => table.set(&asset.id, record),
-            }
+        if let Some(table) = self.root.table_mut(asset.table) {
+            table.set(&asset.id, record);
         }
         Ok(())
     }
 
     /// Takes a record out.
     pub(crate) fn take_record(&mut self, asset: &AssetId) -> Option<Json> {
-        let table = self.root.get_mut(asset.table.key())?;
-        match position_in_list(table.view(), &asset.id) {
-            Some(index) => Some(table.as_array_mut()?.remove(index)),
+        self.record(asset)?;
+        let position = self.root.position(asset);
+        let table = self.root.table_mut(asset.table)?;
+        match position {
+            Some(position) => Some(table.as_array_mut()?.remove(position)),
             None => table.remove(&asset.id),
+        }
+    }
+
+    /// Removes every record of a table that has one of these ids, in one pass.
+    pub(crate) fn remove_records(&mut self, table: Table, ids: &HashSet<&str>) {
+        let Some(records) = self.root.table_mut(table) else { return };
+        if let Some(list) = records.as_array_mut() {
+            list.retain(|record| id_in_list(record.view()).is_none_or(|id| !ids.contains(&*id)));
+        } else if let Some(map) = records.as_object_mut() {
+            map.retain(|id, _| !ids.contains(id));
         }
     }
 }
@@ -275,12 +300,6 @@ pub(crate) fn is_empty(value: JsonRef<'_>) -> bool {
 pub(crate) fn id_in_list(record: JsonRef<'_>) -> Option<Cow<'_, str>> {
     let id = record.get("id")?;
     id.as_str().or_else(|| (id.kind() == Kind::Number).then(|| id.to_text()))
-}
-
-/// Of records with one id the last counts, as of duplicate keys.
-fn position_in_list(table: JsonRef<'_>, id: &str) -> Option<usize> {
-    let matching = table.items().enumerate().filter(|(_, record)| id_in_list(*record).is_some_and(|found| found == id));
-    matching.last().map(|(index, _)| index)
 }
 
 pub(crate) fn unrecognised(asset: &AssetId) -> Error {

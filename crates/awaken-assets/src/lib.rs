@@ -15,6 +15,7 @@ mod inventory;
 mod pattern;
 mod project;
 pub mod records;
+mod root;
 pub mod ship;
 mod tables;
 #[cfg(feature = "typescript")]

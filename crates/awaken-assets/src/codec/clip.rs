@@ -130,13 +130,19 @@ define_record! {
 
 /// A clip whose channels have `times` and `values`, with those moved into `keys`.
 pub(crate) fn with_key_span(record: JsonRef<'_>) -> Result<Json> {
-    let mut keys: Vec<f64> = Vec::new();
+    pack(record, &ClipData::read(record)?.channels)
+}
+
+/// `record` with the keys of `sources` as its span, in place of any in its channels.
+fn pack(record: JsonRef<'_>, sources: &[Channel]) -> Result<Json> {
+    let mut keys = Vec::with_capacity(sources.iter().map(|channel| channel.times.len() + channel.values.len()).sum());
     let mut channels = Vec::new();
-    for (index, mut channel) in ClipData::read(record)?.channels.into_iter().enumerate() {
+    let stated = record.get("channels").into_iter().flat_map(JsonRef::items);
+    for (index, (channel, stated)) in sources.iter().zip(stated).enumerate() {
         let expected = channel.times.len() * channel.values_per_key();
         check_count("values", channel.values.len(), expected, "parts of keys")
             .map_err(|error| error.at(Place::of("/channels").index(index)))?;
-        let mut fields = channel.origin.json().and_then(|json| json.view().to_object()).unwrap_or_default();
+        let mut fields = stated.to_object().unwrap_or_default();
         if fields.get("count").is_some_and(|count| *count != channel.times.len().into()) {
             let message = "a channel has a count that is not its number of keys; remove that field";
             return Err(Error::new(codes::UNRECOGNISED_RECORD, message).at(Place::of("/channels").index(index)));
@@ -146,8 +152,8 @@ pub(crate) fn with_key_span(record: JsonRef<'_>) -> Result<Json> {
         fields.insert("count", channel.times.len());
         fields.remove("times");
         channels.push(Json::from(fields));
-        keys.append(&mut channel.times);
-        keys.append(&mut channel.values);
+        keys.extend_from_slice(&channel.times);
+        keys.extend_from_slice(&channel.values);
     }
     let mut clip = record.to_json();
     let channels = Json::from(channels);
@@ -196,7 +202,20 @@ impl Asset for ClipData {
     }
 
     fn encode(&self, previous: Option<JsonRef<'_>>, _: &Limits) -> Result<Outcome<Json>> {
-        let stored = with_key_span(self.to_json()?.view())?;
+        // Keys as JSON would take five times their size, so only a channel that must be refused goes that way.
+        let mut channels = Vec::new();
+        for channel in &self.channels {
+            let Channel { joint, path, interpolation, times, values, origin } = channel;
+            if !times.iter().chain(values).all(|number| number.is_finite()) {
+                channels.push(channel.clone());
+                continue;
+            }
+            let (joint, path, interpolation) = (joint.clone(), path.clone(), interpolation.clone());
+            channels.push(Channel { joint, path, interpolation, origin: origin.clone(), ..Default::default() });
+        }
+        let (name, skeleton, origin) = (self.name.clone(), self.skeleton.clone(), self.origin.clone());
+        let without_keys = ClipData { name, duration: self.duration, skeleton, channels, origin };
+        let stored = pack(without_keys.to_json()?.view(), &self.channels)?;
         Ok(previous.filter(|&previous| previous == stored.view()).map_or(stored, JsonRef::to_json).into())
     }
 }

@@ -14,12 +14,12 @@ const WINDOW_BITS: u8 = 15;
 /// Stays in the cache.
 const PIECE_BYTES: usize = 256 << 10;
 /// No DEFLATE stream expands by more.
-const MOST_EXPANSION: usize = 1032;
+pub(crate) const MAX_EXPANSION: usize = 1032;
 
 /// Expands a zlib or raw stream to at most `declared_size` bytes.
 pub(crate) fn inflate(stream: &[u8], declared_size: usize) -> Result<Vec<u8>> {
     // One byte more, to tell a stream that goes on.
-    let room = declared_size.min(stream.len().saturating_mul(MOST_EXPANSION)).saturating_add(1);
+    let room = declared_size.min(stream.len().saturating_mul(MAX_EXPANSION)).saturating_add(1);
     let mut data = u8::new_vec_zeroed(room).map_err(|_| out_of_memory(room))?;
     for has_zlib_header in [true, false] {
         let mut state = Inflate::new(has_zlib_header, WINDOW_BITS);

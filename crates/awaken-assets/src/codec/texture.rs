@@ -2,7 +2,7 @@
 
 use awaken_core::{Bytes, Error, Field, Json, JsonRef, Limits, Outcome, Result, define_record};
 
-use super::deflate::{deflate, inflate};
+use super::deflate::{MAX_EXPANSION, deflate, inflate};
 use super::numeric::previous_or_new;
 use crate::{Asset, Table, codes, image};
 
@@ -41,6 +41,8 @@ pub struct TexturePng {
 impl TexturePng {
     /// Checks an image file by decoding it, and converts it unless it [is storable](image::is_storable_png).
     pub fn from_image(file: Bytes, role: &str, limits: &Limits) -> Result<TexturePng> {
+        let (width, height) = image::size(&file, limits)?;
+        limits.spend_on_image(width, height, file.len() as u64)?;
         let image::Image { width, height, pixels } = image::decode(&file, limits)?;
         let png = if image::is_storable_png(&file) { file } else { image::encode_png(width, height, &pixels)?.into() };
         Ok(TexturePng { width, height, role: role.to_owned(), png })
@@ -171,6 +173,10 @@ impl Asset for TexturePng {
 pub(crate) fn as_png(record: JsonRef<'_>, limits: &Limits) -> Result<Json> {
     let mut stored = StoredTexture::read(record)?;
     if !(stored.is_image_file() || (stored.is_device_encoded() && stored.z == Some(true))) {
+        // A stream too short for its size is damaged, which decoding finds without the memory.
+        if u64::from(stored.width) * u64::from(stored.height) <= (stored.data.len() as u64) * MAX_EXPANSION as u64 {
+            limits.spend_on_image(stored.width, stored.height, stored.data.len() as u64)?;
+        }
         stored.set_pixels(&stored.pixels(limits)?)?;
     }
     stored.to_json()

@@ -31,7 +31,11 @@ pub(crate) struct Header {
 }
 
 impl Header {
-    const SIZE: usize = size_of::<Header>();
+    pub(crate) const SIZE: usize = size_of::<Header>();
+
+    pub(crate) fn json_end(&self) -> usize {
+        Header::SIZE.saturating_add(self.json_length.get() as usize)
+    }
 
     /// Whether `file` starts with `magic`, in either byte order, or is cut short within it.
     pub(crate) fn has_magic(file: &[u8], magic: &[u8; 4]) -> bool {
@@ -71,7 +75,7 @@ pub(crate) struct Container {
 /// Each bad span is a diagnostic of error severity and stays a pair, so that `validate` can report all of them.
 pub(crate) fn read(file: &Bytes, limits: &Limits) -> Result<Outcome<Container>> {
     let header = Header::read(file)?;
-    let json_end = Header::SIZE.saturating_add(header.json_length.get() as usize);
+    let json_end = header.json_end();
     let padded_json = file.get(Header::SIZE..json_end).ok_or_else(|| cut_short("its JSON", json_end, file.len()))?;
     let length = padded_json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
     let text = file.slice(Header::SIZE..Header::SIZE + length).unwrap_or_default();
@@ -82,7 +86,7 @@ pub(crate) fn read(file: &Bytes, limits: &Limits) -> Result<Outcome<Container>> 
     let blob = file.slice(aligned(json_end)..file.len()).unwrap_or_default();
     let is_zero = |offset: usize| blob.get(offset..offset + ALIGNMENT) == Some(&[0; ALIGNMENT]);
     let found = survey::survey(root.view(), header.version.get(), blob.len(), &is_zero);
-    check_sharing(&found.spans, blob.len(), limits)?;
+    check_sharing(&found.spans, blob.len(), &limits.job(file.len() as u64))?;
     for span in &found.spans {
         if let Some((pair, bytes)) = root.pointer_mut(&span.pointer).zip(blob.slice(span.offset..span.end())) {
             *pair = bytes.into();
@@ -104,11 +108,7 @@ fn in_binary(diagnostic: Diagnostic, text: &[u8]) -> Diagnostic {
 /// A save writes a shared span once for each of its records, so a small file could ask for a huge one.
 fn check_sharing(spans: &[survey::Span], blob_length: usize, limits: &Limits) -> Result<()> {
     let repeated = spans.iter().map(|span| span.length as u64).sum::<u64>().saturating_sub(blob_length as u64);
-    if repeated > limits.asset_bytes {
-        let what = format!("records share spans that add up to {repeated} bytes");
-        return Err(Limits::exceeded(what, "asset_bytes", limits.asset_bytes));
-    }
-    Ok(())
+    limits.spend(repeated.into(), "a copy of each shared span for each of its records")
 }
 
 /// Writes a container. Everything that can fail but `out` is checked before the first byte.

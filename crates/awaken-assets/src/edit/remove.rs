@@ -1,6 +1,6 @@
 //! Removing assets: those that nothing reaches, or those that the caller names.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use awaken_core::{Context, Diagnostic, Error, JsonRef, Outcome, Result};
 
@@ -64,7 +64,7 @@ impl ProjectBundle {
 
         let mut unreached: Vec<AssetId> = self.assets().filter(|asset| !reach.contains(asset)).collect();
         let meshes: BTreeSet<AssetId> = unreached.iter().filter_map(default_material_of).collect();
-        unreached.iter().for_each(|asset| self.remove_every_record(asset));
+        self.remove_all(unreached.iter().chain(&meshes));
         unreached.retain(|asset| !meshes.contains(asset));
         let notes = Vec::from_iter(self.pinned_note().filter(|_| !unreached.is_empty()));
         Ok(Outcome::new(unreached, notes))
@@ -91,14 +91,24 @@ impl ProjectBundle {
         if !options.force && !unresolved.is_empty() {
             return Err(still_used(&unresolved));
         }
-        going.iter().for_each(|asset| self.remove_every_record(asset));
+        self.remove_all(going.iter().copied());
         let assets = going.into_iter().filter(|asset| !with_meshes.contains(asset)).cloned().collect();
         Ok(Removed { assets, unresolved })
     }
 
-    /// A table in list form can have an id twice.
-    fn remove_every_record(&mut self, asset: &AssetId) {
-        while self.remove_record(asset).is_some() {}
+    /// One pass over each table, since removing a record shifts all that follow it.
+    fn remove_all<'a>(&mut self, assets: impl Iterator<Item = &'a AssetId>) {
+        let mut ids: BTreeMap<Table, HashSet<&str>> = BTreeMap::new();
+        for asset in assets {
+            if asset.table == Table::Scenes && self.open_scene_name().is_some_and(|name| name == asset.id) {
+                // This keeps a copy of it open.
+                self.remove_record(asset);
+            }
+            ids.entry(asset.table).or_default().insert(&asset.id);
+        }
+        for (table, ids) in ids {
+            self.document.remove_records(table, &ids);
+        }
     }
 
     fn pinned_note(&self) -> Option<Diagnostic> {
@@ -113,7 +123,8 @@ fn default_material_of(asset: &AssetId) -> Option<AssetId> {
 
 fn still_used(references: &[Reference]) -> Error {
     const MOST_LISTED: usize = 5;
-    let line = |reference: &Reference| format!("\n  {reference} ({})", reference.pointer);
+    let line =
+        |reference: &Reference| format!("\n  {}", format!("{reference} ({})", reference.pointer).replace('\n', r"\n"));
     let mut listed: String = references.iter().take(MOST_LISTED).map(line).collect();
     if let more @ 1.. = references.len().saturating_sub(MOST_LISTED) {
         listed += &format!("\n  and {more} more");

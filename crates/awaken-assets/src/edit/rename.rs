@@ -102,15 +102,13 @@ fn rekey(document: &mut Document, asset: &AssetId, new: &str) {
     let is_map = document.root.get(asset.table.key()).is_some_and(|table| table.get(&asset.id).is_some());
     if !is_map {
         // Of records with one id the last counts; one left behind would take its place.
-        while let Some(record) = document.record_mut(asset) {
-            record.set("id", new);
-        }
+        document.root.rename_in_list(asset, new);
         return;
     }
     if let Some(record) = document.record_mut(asset).filter(|record| record.get("id").is_some()) {
         replace_text(record.get_mut("id"), &asset.id, new);
     }
-    if let Some(table) = document.root.get_mut(asset.table.key()).and_then(Json::as_object_mut) {
+    if let Some(table) = document.root.table_mut(asset.table).and_then(Json::as_object_mut) {
         table.rename(&asset.id, new);
     }
 }

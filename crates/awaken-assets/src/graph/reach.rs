@@ -55,6 +55,11 @@ impl<'a> Reach<'a> {
         self.references().filter(|reference| reference.is_missing)
     }
 
+    /// The end of [`chain`](Self::chain), without the cost of the rest.
+    pub fn last_step(&self, asset: &AssetId) -> Option<&'a Reference> {
+        *self.ways.get(&asset.into())?
+    }
+
     /// A shortest way from a root to `asset`: empty for a root, and `None` when it is not reached.
     pub fn chain(&self, asset: &AssetId) -> Option<Vec<&'a Reference>> {
         let last = *self.ways.get(&asset.into())?;

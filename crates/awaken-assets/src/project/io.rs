@@ -129,7 +129,7 @@ impl ProjectBundle {
         }
         let mut document = self.document.clone();
         open_scene::share_with_library(&mut document);
-        Ok(document.root)
+        Ok(document.root.clone())
     }
 
     /// Writes the project as the current version.

@@ -50,7 +50,10 @@ impl Deref for ProjectBundle {
 
 impl Default for ProjectBundle {
     fn default() -> ProjectBundle {
-        ProjectBundle::of(Document { root: awaken_core::json::Object::new().into(), limits: Limits::default() })
+        ProjectBundle::of(Document {
+            root: Json::from(awaken_core::json::Object::new()).into(),
+            limits: Limits::default(),
+        })
     }
 }
 
@@ -64,7 +67,7 @@ impl ProjectBundle {
     pub fn with_scene(name: &str, scene: Scene) -> ProjectBundle {
         let scenes = Json::object([(name, scene.into())]);
         let root = Json::object([("sceneRef", name.into()), ("entry", name.into()), ("scenes", scenes)]);
-        ProjectBundle::of(Document { root, limits: Limits::default() })
+        ProjectBundle::of(Document { root: root.into(), limits: Limits::default() })
     }
 
     fn of(document: Document) -> ProjectBundle {

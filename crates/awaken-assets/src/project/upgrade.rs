@@ -5,7 +5,7 @@
 
 use awaken_core::json::{Kind, Place};
 use awaken_core::{Context, Diagnostic, Error, Field, Json, JsonRef, Limits, Outcome, Result, Scene};
-use awaken_core::{codes as core_codes, migrate_scene, parallel};
+use awaken_core::{codes as core_codes, migrate_scene};
 
 use super::{PROJECT_VERSION, open_scene};
 use crate::codec::{clip, mesh, texture};
@@ -61,7 +61,7 @@ pub(super) struct Upgraded {
 }
 
 pub(super) fn upgrade(stored: &Document, version: u32, context: &Context) -> Result<Outcome<Upgraded>> {
-    check_shared_textures(stored)?;
+    check_shared_textures(stored, &context.limits)?;
     let mut upgraded = Upgraded { document: stored.clone(), blocked: Vec::new(), changed: version < PROJECT_VERSION };
     let mut diagnostics = Vec::new();
     if version < 5 {
@@ -85,10 +85,8 @@ impl Upgraded {
             return Ok(());
         }
         let phase = context.phase(step.phase, records.len());
-        let converted = parallel::map(&records, |record| {
-            let converted = (step.convert)(record.view(), &context.limits);
-            phase.advance();
-            converted
+        let converted = context.read_each(&records, |record, context| {
+            (step.convert)(record.view(), &context.limits).inspect(|_| phase.advance())
         });
         for ((record, pointer), converted) in records.into_iter().zip(pointers).zip(converted) {
             match converted {
@@ -128,8 +126,8 @@ fn blocking(error: &Error, version: u32) -> Diagnostic {
     Diagnostic::warning(codes::UPGRADE_BLOCKED, message).at(&found.pointer)
 }
 
-/// Textures that share one compressed span each expand it, so together they count as one asset.
-fn check_shared_textures(document: &Document) -> Result<()> {
+/// Textures that share one compressed span each expand it, so the budget pays for all but the first.
+fn check_shared_textures(document: &Document, limits: &Limits) -> Result<()> {
     let decoded = |record: JsonRef<'_>| {
         let side = |key| record.get(key).and_then(|side| u32::read(side).ok()).map_or(0, u64::from);
         Some((record.get("data")?.as_bytes()?.as_ptr_range(), (side("width") * side("height")).saturating_mul(4)))
@@ -137,14 +135,17 @@ fn check_shared_textures(document: &Document) -> Result<()> {
     let records = document.root.get(Table::Textures.key()).into_iter().flat_map(JsonRef::children);
     let mut textures: Vec<_> = records.filter_map(decoded).collect();
     textures.sort_by_key(|(memory, _)| memory.start);
-    let (mut claimed_up_to, mut repeated) = (std::ptr::null(), 0_u64);
+    let (mut claimed_up_to, mut input, mut repeated) = (std::ptr::null(), 0, 0);
     for (memory, size) in textures {
-        repeated = repeated.saturating_add(if memory.start < claimed_up_to { size } else { 0 });
+        if memory.start < claimed_up_to {
+            repeated += u128::from(size);
+        } else {
+            input += memory.end.addr() - memory.start.addr();
+        }
         claimed_up_to = claimed_up_to.max(memory.end);
     }
-    let limit = document.limits.asset_bytes;
-    let what = || format!("textures share spans that decode to {repeated} bytes in all");
-    if repeated > limit { Err(Limits::exceeded(what(), "asset_bytes", limit).at("/textures")) } else { Ok(()) }
+    let paid = limits.job(input as u64).spend(repeated, "decoding each shared span for each of its textures");
+    paid.map_err(|error| error.at("/textures"))
 }
 
 /// Version 4 kept native scripts apart, under `modules`.

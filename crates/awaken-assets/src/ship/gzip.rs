@@ -4,10 +4,13 @@
 
 use std::io::{self, Read, Write};
 
-use awaken_core::{Error, Limits, Result, codes, parallel};
+use awaken_core::{Error, Json, JsonRef, Limits, Result, codes, format_size, parallel};
 use flate2::bufread::MultiGzDecoder;
 
-use crate::codec::deflate::deflate_part;
+use super::write::MAGIC;
+use crate::Table;
+use crate::codec::deflate::{MAX_EXPANSION, deflate_part};
+use crate::container::Header;
 
 /// DEFLATE, with no name, no time and no system, so that the bytes depend on the content alone.
 const HEADER: [u8; 10] = [0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 0xFF];
@@ -81,29 +84,74 @@ pub(super) fn peek(file: &[u8], length: u64) -> Vec<u8> {
     start
 }
 
-/// The content, which counts as one asset for the limits.
+/// The content, which counts as one asset for the limits, and is paid for from the job's budget.
 pub(super) fn expand(file: &[u8], limits: &Limits) -> Result<Vec<u8>> {
     /// The size at the end of a file is only that of its last member, so a usual ratio is allowed whatever it says.
     const USUAL_RATIO: u64 = 32;
+    let limits = job(file.len(), limits);
     let declared = file.last_chunk().map_or(0, |size| u32::from_le_bytes(*size));
     let most = u64::from(declared).max(USUAL_RATIO.saturating_mul(file.len() as u64)).min(limits.asset_bytes);
     let mut content = Vec::new();
-    match MultiGzDecoder::new(file).take(most.saturating_add(1)).read_to_end(&mut content).map(|size| size as u64) {
-        Ok(size) if size <= most => Ok(content),
-        Ok(size) if size > limits.asset_bytes => {
-            Err(Limits::exceeded("the gzip stream goes on expanding", "asset_bytes", limits.asset_bytes))
-        }
-        Ok(_) => {
-            let cause =
-                format!("the gzip stream is cut short, or past its limit, the declared size of {declared} bytes");
-            Err(Error::new(codes::LIMIT, format!("{cause}; export the game again")))
-        }
-        Err(cause) if cause.kind() == io::ErrorKind::OutOfMemory => {
-            Err(Error::new(codes::LIMIT, "the gzip stream expands past the limit of this machine's memory"))
-        }
-        Err(cause) => {
+    // Only a guess, since a file that is cut short ends in any four bytes.
+    _ = content.try_reserve_exact((declared as usize).min(file.len().saturating_mul(MAX_EXPANSION)).min(most as usize));
+    let mut decoder = MultiGzDecoder::new(file).take(most.saturating_add(1));
+    let mut piece = vec![0; BLOCK];
+    loop {
+        let length = decoder.read(&mut piece).map_err(|cause| {
             let message = format!("the gzip stream is cut short or damaged ({cause}); export the game again");
-            Err(Error::new(codes::CUT_SHORT, message))
+            Error::new(codes::CUT_SHORT, message)
+        })?;
+        if length == 0 {
+            break;
+        }
+        if content.try_reserve(length).is_err() {
+            let cause = format!("the gzip stream expands to more than {}", format_size(content.len() as u64));
+            let message = format!("{cause}, past the limit of this machine's memory; ship fewer or smaller assets");
+            return Err(Error::new(codes::LIMIT, message));
+        }
+        content.extend_from_slice(&piece[..length]);
+        limits.spend(cost(&content, length), "expanding the next part of the gzip stream")?;
+    }
+    if content.len() as u64 > limits.asset_bytes {
+        return Err(Limits::exceeded("the gzip stream goes on expanding", "asset_bytes", limits.asset_bytes));
+    }
+    if content.len() as u64 > most {
+        let cause = format!("the gzip stream is cut short, or past its limit, the declared size of {declared} bytes");
+        return Err(Error::new(codes::LIMIT, format!("{cause}; export the game again")));
+    }
+    Ok(content)
+}
+
+/// A generated level shrinks to three bytes an entity, so compressed input allows more than plain input does.
+fn job(file_bytes: usize, limits: &Limits) -> Limits {
+    let mut limits = limits.without_job();
+    limits.budget_ratio = limits.budget_ratio.saturating_mul(4);
+    limits.job(file_bytes as u64)
+}
+
+/// What the last `length` bytes of `content` will take once they are parsed.
+///
+/// A container's blob is free: it is only sliced, and a flat terrain or a silent sound shrinks a thousandfold.
+fn cost(content: &[u8], length: usize) -> u128 {
+    /// What the parser and its callers keep for an object or array.
+    const CONTAINER_BYTES: usize = 32;
+    let json_end = match Header::read(&content[..content.len().min(Header::SIZE)]) {
+        Ok(header) if Header::has_magic(content, MAGIC) => header.json_end().min(content.len()),
+        _ => content.len(),
+    };
+    let json = content.get(content.len() - length..json_end).unwrap_or_default();
+    (json.len() + CONTAINER_BYTES * memchr::memchr2_iter(b'{', b'[', json).count()) as u128
+}
+
+/// Pays for the records and entities that came out of a gzip file of `file_bytes`, since each is opened and checked.
+pub(super) fn spend_on_items(root: &Json, file_bytes: usize, limits: &Limits) -> Result<()> {
+    const ITEM_BYTES: u128 = 384;
+    let entities = |scene: JsonRef<'_>| scene.get("entities").map_or(0, |list| list.items().count());
+    let mut count = root.get("scene").map_or(0, entities);
+    for table in Table::ALL {
+        for record in root.get(table.key()).into_iter().flat_map(JsonRef::children) {
+            count += 1 + if table.holds_scenes() { entities(record) } else { 0 };
         }
     }
+    job(file_bytes, limits).spend(count as u128 * ITEM_BYTES, format_args!("{count} records and entities"))
 }

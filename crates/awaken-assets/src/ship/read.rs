@@ -71,9 +71,13 @@ fn is_ship_json(json: &Json) -> bool {
 /// As [`SceneFile::decode`], but each bad span or clip is a diagnostic of error severity.
 pub(crate) fn read_leniently(file: Bytes, context: &Context) -> Result<Outcome<SceneFile>> {
     let _phase = context.phase("Reading ship file", 0);
+    let compressed_bytes = gzip::is_gzip(&file).then_some(file.len());
     let file = if gzip::is_gzip(&file) { gzip::expand(&file, &context.limits)?.into() } else { file };
     let mut found = Vec::new();
     let Container { root, pinned } = read_root(&file, &context.limits)?.report_to(&mut found);
+    if let Some(bytes) = compressed_bytes {
+        gzip::spend_on_items(&root, bytes, &context.limits)?;
+    }
     check_version(root.get("version").map_or(Ok(1), u32::read).map_err(|error| error.at("/version"))?)?;
     if !is_ship_json(&root) {
         return Err(not_a_ship_file("it has no scene to start with, or is tagged as a content file"));

@@ -122,10 +122,10 @@ fn a_project_cut_short_says_so() {
 fn many_records_cannot_share_one_span_without_end() {
     let records: Vec<String> = (0..20).map(|index| format!(r#""{index}":{{"data":[0,100]}}"#)).collect();
     let mut context = Context::default();
-    context.limits.asset_bytes = 1000;
+    (context.limits.budget_floor, context.limits.budget_ratio) = (1000, 1);
     let file = container(15, &format!(r#"{{"sounds":{{{}}}}}"#, records.join(",")), &[7; 100]);
     let error = decode_project_with(file, &context).unwrap_err();
-    assert!(error.kind() == core_codes::LIMIT && error.to_string().contains("asset_bytes"), "{error}");
+    assert!(error.kind() == core_codes::LIMIT && error.to_string().contains("would take 1.9 kB"), "{error}");
 }
 
 #[test]

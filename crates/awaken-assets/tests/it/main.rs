@@ -7,6 +7,7 @@ mod edit;
 mod files;
 mod folder;
 mod graph;
+mod lists;
 mod records;
 mod ship;
 mod upgrade;

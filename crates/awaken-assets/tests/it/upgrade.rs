@@ -149,10 +149,10 @@ fn opening_reports_its_phases() {
 }
 
 #[test]
-fn textures_that_overlap_count_as_one_asset() {
+fn textures_that_overlap_are_paid_for_together() {
     let record = |index: usize| format!(r#"{{"width":9000,"height":9000,"z":true,"data":[{},64]}}"#, index * 4);
     let json = format!(r#"{{"textures":[{}]}}"#, (0..10).map(record).collect::<Vec<_>>().join(","));
-    assert!(decode_project(container(14, &json, &[1; 100])).unwrap_err().to_string().contains("asset_bytes"));
+    assert!(decode_project(container(14, &json, &[1; 100])).unwrap_err().to_string().contains("would take 2.9 GB"));
 }
 
 #[test]

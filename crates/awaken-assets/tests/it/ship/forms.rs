@@ -177,3 +177,27 @@ fn a_pinned_container_keeps_its_bytes_or_is_refused() {
     assert!(encode_scene_container(&file).unwrap().ends_with(blob));
     assert_eq!(file.encode(ShipFormat::Json).unwrap_err().kind(), awaken_assets::codes::PINNED_BLOB);
 }
+
+#[test]
+fn gzip_pays_for_its_json_and_not_for_its_blob() {
+    let mut context = Context::default();
+    context.limits.budget_floor = 0;
+    let decoded = |project: &_| {
+        let bytes = ship(project, |_| {}).unwrap().value.file.encode(ShipFormat::Gzip).unwrap();
+        SceneFile::decode(bytes, &context).map(drop)
+    };
+    let mut project = demo();
+    project.update("wind", |sound: &mut Sound| sound.data = vec![0; 8 << 20].into()).unwrap();
+    decoded(&project).unwrap();
+    project.update("wind", |sound: &mut Sound| sound.name = "w".repeat(16 << 20)).unwrap();
+    assert!(decoded(&project).unwrap_err().diagnostic().is_past_budget());
+}
+
+#[test]
+fn gzip_pays_for_each_entity() {
+    let json = format!(r#"{{"version":1,"scene":{{"version":4,"entities":[{}{{}}]}}}}"#, "{},".repeat(199_999));
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    std::io::Write::write_all(&mut gzip, json.as_bytes()).unwrap();
+    let error = decode(gzip.finish().unwrap()).unwrap_err();
+    assert!(error.to_string().contains("200000 records and entities would take 76.8 MB"), "{error}");
+}
