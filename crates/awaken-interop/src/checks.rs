@@ -2,14 +2,12 @@
 
 use std::borrow::Cow;
 
-use awaken_assets::core::{JsonRef, Limits, Result};
-use awaken_assets::{MeshData, ProjectBundle};
+use awaken_assets::core::{JsonRef, Result};
+use awaken_assets::{Asset, AssetId, MeshData, ProjectBundle};
 
-/// Refuses a scene of more entities than the limits allow. A model that is drawn many times multiplies them.
-pub(crate) fn check_entity_count(count: u64, limits: &Limits) -> Result<()> {
-    /// About what one entity takes in memory.
-    const ENTITY_BYTES: u64 = 1024;
-    limits.check_asset_bytes(count.saturating_mul(ENTITY_BYTES))
+/// An asset, or `None` when the project has none with this id. `get` would search the table for ids to suggest.
+pub(crate) fn asset<T: Asset>(project: &ProjectBundle, id: &str) -> Result<Option<T>> {
+    project.contains(&AssetId::new(T::TABLE, id)).then(|| project.get(id)).transpose()
 }
 
 /// The keys of `plugins`, such as what rode in from other formats, that an export to `format` leaves behind.

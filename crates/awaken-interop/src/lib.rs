@@ -12,6 +12,8 @@ mod files;
 pub mod gltf;
 #[allow(dead_code, reason = "which helpers are used depends on the features")]
 mod ids;
+#[allow(dead_code, reason = "which helpers are used depends on the features")]
+mod job;
 pub mod primitives;
 #[cfg(feature = "rig")]
 pub mod rig;

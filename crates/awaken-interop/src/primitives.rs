@@ -63,23 +63,30 @@ impl Primitive {
     /// Its triangles, normals and UVs. So many segments that the mesh would pass `limits` are an error.
     pub fn mesh(&self, limits: &Limits) -> Result<MeshData> {
         let most = limits.asset_bytes.min(u32::MAX.into());
-        if self.most_bytes() > most {
-            return Err(Limits::exceeded(format!("the shape needs {} bytes", self.most_bytes()), "asset_bytes", most));
+        if self.mesh_bytes() > most.into() {
+            return Err(Limits::exceeded(format!("the shape needs {} bytes", self.mesh_bytes()), "asset_bytes", most));
         }
         Ok(self.build())
     }
 
-    /// An upper bound on the size of its mesh.
-    pub(crate) fn most_bytes(&self) -> u64 {
-        let product =
-            |a: u32, b: u32, each: u64| (u64::from(a) + 3).saturating_mul(u64::from(b) + 3).saturating_mul(each);
-        // A vertex takes 32 bytes and an index 4. A grid has six indices to a vertex, and a polyhedron one.
+    /// The size of its mesh: exact but for the poles, for a shape whose segments can be chosen, and else an upper bound.
+    pub(crate) fn mesh_bytes(&self) -> u128 {
+        const VERTEX: u128 = 32;
+        const INDEX: u128 = 4;
+        let grid = |columns: u32, rows: u32| {
+            let (columns, rows) = (u128::from(columns), u128::from(rows));
+            (columns + 1) * (rows + 1) * VERTEX + columns * rows * 6 * INDEX
+        };
+        let polyhedron = |faces: u128, detail: u32| faces * (u128::from(detail) + 1).pow(2) * 3 * (VERTEX + INDEX);
         match *self {
-            Primitive::Sphere { width_segments, height_segments, .. } => product(width_segments, height_segments, 56),
-            Primitive::Torus { segments, .. } => product(segments, TUBE_SIDES, 56),
-            Primitive::Tetrahedron { detail, .. } => product(detail, detail, 4 * 3 * 36),
-            Primitive::Dodecahedron { detail, .. } => product(detail, detail, 36 * 3 * 36),
-            _ => product(ROUND_SIDES, 3, 56),
+            Primitive::Sphere { width_segments, height_segments, .. } => {
+                grid(width_segments.max(3), height_segments.max(2))
+            }
+            Primitive::Torus { segments, .. } => grid(segments.max(3), TUBE_SIDES),
+            Primitive::Tetrahedron { detail, .. } => polyhedron(4, detail),
+            Primitive::Dodecahedron { detail, .. } => polyhedron(36, detail),
+            Primitive::Box { .. } | Primitive::Plane { .. } => 6 * grid(1, 1),
+            _ => grid(ROUND_SIDES, 6),
         }
     }
 

@@ -11,9 +11,9 @@ use awaken_assets::core::{
 };
 use awaken_assets::graph::Referrer;
 use awaken_assets::records::{Material, MeshMaterial, Skeleton};
-use awaken_assets::{Asset, AssetId, MeshData, ProjectBundle, ReferenceGraph, Table};
+use awaken_assets::{AssetId, MeshData, ProjectBundle, ReferenceGraph, Table};
 
-use crate::checks::other_plugins;
+use crate::checks::{asset, other_plugins};
 use crate::codes::NOT_CONVERTED;
 use crate::{ExportOptions, primitives};
 
@@ -97,11 +97,6 @@ impl<'a> Stage<'a> {
             }
         }
     }
-}
-
-/// An asset, or `None` when the project has none with this id.
-pub(crate) fn asset<T: Asset>(project: &ProjectBundle, id: &str) -> Result<Option<T>> {
-    project.contains(&AssetId::new(T::TABLE, id)).then(|| project.get(id)).transpose()
 }
 
 /// The tree in which each item has this parent. One whose parent is absent, or closes a loop, is a root.

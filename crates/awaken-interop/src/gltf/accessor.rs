@@ -1,6 +1,6 @@
 //! The numbers that accessors hold: interleaved, sparse, normalized or quantized.
 //!
-//! Invariant: an accessor's range is checked against its view, and its count against the limits, before any reading.
+//! Invariant: an accessor's range is checked against its view, and its count paid for, before any reading.
 
 use std::cell::OnceCell;
 
@@ -12,7 +12,7 @@ use gltf::json::{Index, buffer};
 use super::document::{Document, damaged, load};
 use crate::Files;
 
-/// Reads a document's accessors, loading each buffer when it is first needed.
+/// Reads a document's accessors.
 pub(super) struct Accessors<'a> {
     document: &'a Document,
     files: &'a dyn Files,
@@ -32,6 +32,13 @@ struct Run {
 impl<'a> Accessors<'a> {
     pub(super) fn new(document: &'a Document, files: &'a dyn Files, limits: &'a Limits) -> Accessors<'a> {
         Accessors { document, files, limits, buffers: vec![OnceCell::new(); document.buffers.all().len()] }
+    }
+
+    /// Loads the buffers that can be loaded. One that cannot is an error only when something needs it.
+    pub(super) fn load_buffers(&self) {
+        for index in 0..self.buffers.len() {
+            _ = self.buffer(index);
+        }
     }
 
     /// How many numbers each element has.
@@ -130,8 +137,9 @@ impl<'a> Accessors<'a> {
     }
 
     fn count(&self, count: USize64, width: usize, here: &str) -> Result<usize> {
-        let bytes = count.0.saturating_mul(4 * width as u64);
-        self.limits.check_asset_bytes(bytes).map_err(|error| error.at(here))?;
+        let bytes = u128::from(count.0) * 4 * width as u128;
+        self.limits.spend(bytes, format_args!("its {} elements", count.0)).map_err(|error| error.at(here))?;
+        self.limits.check_asset_bytes(bytes.try_into().unwrap_or(u64::MAX)).map_err(|error| error.at(here))?;
         usize::try_from(count.0).map_err(|_| damaged("its count is too large").at(here))
     }
 

@@ -8,6 +8,7 @@ mod carried;
 pub mod codes;
 mod document;
 mod export;
+mod glb;
 mod import;
 mod keys;
 mod notes;
@@ -21,11 +22,11 @@ use awaken_assets::core::{Context, Diagnostic, Json, Outcome, Result, Severity, 
 pub use carried::GltfNode;
 
 use crate::codes::NOT_CONVERTED;
-use crate::{Export, ExportOptions, Files};
-use document::MAGIC;
+use crate::{Export, ExportOptions, Files, job};
 #[cfg(feature = "yugma")]
 pub(crate) use document::load as load_uri;
 use export::Form;
+use glb::MAGIC;
 
 /// Whether these are the bytes of a `.glb` or `.gltf` file, of any version.
 pub fn sniff(bytes: &[u8]) -> bool {
@@ -41,6 +42,16 @@ pub fn sniff(bytes: &[u8]) -> bool {
 /// Meshes, skins, skeletons and clips have the id `name` or `name/part`. A texture's or material's id is its own name
 /// and a digest of its content, so that models which share one agree on its id, and others never clash.
 pub fn to_project(bytes: &[u8], name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
+    job::import(bytes.len(), files, context, |files, context| convert(bytes, name, files, context))
+}
+
+/// [`to_project`], within a job that has counted `bytes` already.
+pub(crate) fn convert(
+    bytes: &[u8],
+    name: &str,
+    files: &dyn Files,
+    context: &Context,
+) -> Result<Outcome<ProjectBundle>> {
     // The text of a .glb has no lines to point at.
     let located = |error| if bytes.starts_with(MAGIC) { error } else { json::locate_error(bytes, error) };
     import::run(bytes, name, files, context).map_err(located)

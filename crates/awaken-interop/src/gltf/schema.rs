@@ -223,6 +223,10 @@ impl Node {
         Some(self.extensions.as_ref()?.light.as_ref()?.light)
     }
 
+    pub(super) fn instancing(&self) -> Option<&Instancing> {
+        self.extensions.as_ref()?.instancing.as_ref()
+    }
+
     pub(super) fn is_visible(&self) -> bool {
         self.extensions.as_ref().and_then(|all| all.visibility.as_ref()).is_none_or(|visibility| visibility.visible)
     }

@@ -2,23 +2,28 @@
 
 use std::collections::{HashMap, HashSet};
 
+use awaken_assets::codes::COARSE_UVS;
 use awaken_assets::core::components::{Animator, Joint, MeshRenderer};
 use awaken_assets::core::json::Place;
 use awaken_assets::core::{Context, Diagnostic, Entity, Field, Outcome, Result, Scene, SceneEntity, Severity};
-use awaken_assets::{Asset, ProjectBundle, TexturePng};
+use awaken_assets::{Asset, Channel, ProjectBundle, TexturePng};
 
 use super::carried::{CarriedFile, CarriedObject, KEY};
 use super::check::{Records, object_tree};
 use super::skeleton::{self, JointOrder};
 use super::{Animation, Mesh, Object, RigFile, SkeletonInfo, convert};
-use crate::Files;
 use crate::ids::{Ids, readable, stem};
 use crate::stage::{optional_file, set_plugin};
+use crate::{Files, job};
+
+/// About what a record takes without its data.
+const ASSET_BYTES: usize = 1024;
 
 /// Reads a rig scene or part as a project with one scene, called `name`.
 pub fn to_project(file: &[u8], name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
     let Outcome { value: rig, mut diagnostics } = RigFile::decode(file)?;
-    let project = rig.to_project(name, files, context)?.report_to(&mut diagnostics);
+    let converted = job::import(file.len(), files, context, |files, context| rig.convert(name, files, context));
+    let project = converted?.report_to(&mut diagnostics);
     Ok(Outcome::new(project, diagnostics))
 }
 
@@ -28,7 +33,7 @@ pub fn validate(file: &[u8], files: &dyn Files, context: &Context) -> Vec<Diagno
         Ok(read) => read,
         Err(error) => return vec![error.into()],
     };
-    match rig.to_project("scene", files, context) {
+    match job::import(file.len(), files, context, |files, context| rig.convert("scene", files, context)) {
         Ok(converted) => diagnostics.extend(converted.diagnostics),
         // A broken record that stops the conversion has been reported already, with its place in the file.
         Err(_) if diagnostics.iter().any(|found| found.severity == Severity::Error) => {}
@@ -42,6 +47,10 @@ impl RigFile {
     ///
     /// Weights and animations that do not fit their object only ride along; [`check`](Self::check) says why.
     pub fn to_project(&self, name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
+        job::import(self.encode()?.len(), files, context, |files, context| self.convert(name, files, context))
+    }
+
+    fn convert(&self, name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
         let mut importer = Importer {
             records: Records::of(self),
             directory: self.scene().map_or("", |scene| &scene.data_directory),
@@ -111,11 +120,17 @@ impl Importer<'_> {
     fn meshes(&mut self) -> Result<()> {
         let users = self.records.objects.iter().rev().filter_map(|object| Some((object.mesh?, &*object.name)));
         let names: HashMap<u32, &str> = users.collect();
+        let textured = self.records.objects.iter().filter(|object| !object.textures.is_empty());
+        let textured: HashSet<u32> = textured.filter_map(|object| object.mesh).collect();
         let phase = self.context.phase("Converting meshes", self.records.meshes.len());
         for (index, mesh) in (0..).zip(self.records.meshes.clone()) {
             let mesh = convert::mesh_to_project(mesh);
             mesh.check().map_err(|error| error.at(Place::of("/meshes").index(index as usize)))?;
+            let first_new = self.found.len();
             let id = self.add(names.get(&index).unwrap_or(&""), "mesh", &mesh)?;
+            if !textured.contains(&index) {
+                self.found.extract_if(first_new.., |found| found.code == COARSE_UVS).for_each(drop);
+            }
             self.carried.meshes.insert(id.clone(), index);
             self.made.meshes.push(id);
             phase.advance();
@@ -137,6 +152,7 @@ impl Importer<'_> {
 
     fn entities(&mut self) -> Result<Vec<SceneEntity>> {
         let (objects, tree) = (self.records.objects, object_tree(self.records.objects));
+        job::spend_on_entities(objects.len() as u128, &self.context.limits)?;
         let mut entities = Vec::new();
         for (index, object) in objects.iter().enumerate() {
             let place = Place::of("/scenes/0/objects");
@@ -146,7 +162,7 @@ impl Importer<'_> {
             entity.insert(&convert::transform_to_project(object)).map_err(|error| error.at(place.index(index)))?;
             self.dress(&mut entity, object, &place.index(index))?;
             entity.insert(&CarriedObject { object: index, scene: self.carried.scene.clone(), ..Default::default() })?;
-            entities.push(entity);
+            entities.push(job::compact(&entity, &self.context.limits)?);
         }
         // The topmost object of a skeleton moves it for all below.
         let mut moved_above: Vec<Option<u32>> = vec![None; objects.len()];
@@ -208,6 +224,12 @@ impl Importer<'_> {
         }
         let (weights, (id, order)) =
             (self.records.weights.get(index as usize), &self.made.skeletons[skeleton as usize]);
+        // Each skeleton that uses a record gets its own copy.
+        let bytes = weights.map_or(0, |weights| ASSET_BYTES + weights.name.len() + size_of_val(&*weights.vertices));
+        self.context
+            .limits
+            .spend(bytes as u128, "a copy of these weights")
+            .map_err(|error| error.at(Place::of("/weights").index(index as usize)))?;
         let skin = weights.and_then(|&weights| Some((&weights.name, convert::skin_to_project(weights, id, order)?)));
         let id = skin.map(|(name, skin)| self.add(name, "skin", &skin)).transpose()?;
         self.carried.skins.extend(id.clone().zip(Some(index)));
@@ -218,8 +240,11 @@ impl Importer<'_> {
     fn clip(&mut self, index: u32, skeleton: u32) -> Result<()> {
         if !self.made.clips.contains_key(&(index, skeleton)) {
             let (id, order) = &self.made.skeletons[skeleton as usize];
-            let clip =
-                self.records.animations.get(index as usize).and_then(|it| convert::clip_to_project(it, id, order));
+            let animation = self.records.animations.get(index as usize);
+            let paid =
+                self.context.limits.spend(animation.map_or(0, |it| clip_bytes(it)) as u128, "a copy of this animation");
+            paid.map_err(|error| error.at(Place::of("/animations").index(index as usize)))?;
+            let clip = animation.and_then(|it| convert::clip_to_project(it, id, order));
             let id = clip.map(|clip| self.add(&clip.name, "clip", &clip)).transpose()?;
             self.carried.clips.extend(id.clone().zip(Some(index)));
             self.made.clips.insert((index, skeleton), id);
@@ -250,9 +275,22 @@ impl Importer<'_> {
 
     /// Takes a file of the data directory along as it is.
     fn carry(&mut self, name: &str, place: &Place<'_>) -> Result<()> {
-        let read =
-            convert::data_path(self.directory, name).and_then(|path| Ok((path.clone(), self.files.read(&path)?)));
-        self.carried.files.extend(optional_file(read, place, &mut self.found)?);
+        if let Some(path) = optional_file(convert::data_path(self.directory, name), place, &mut self.found)?
+            && !self.carried.files.contains_key(&path)
+            && let Some(file) = optional_file(self.files.read(&path), place, &mut self.found)?
+        {
+            self.carried.files.insert(path, file);
+        }
         Ok(())
     }
+}
+
+/// About what the clip of an animation takes.
+fn clip_bytes(animation: &Animation) -> usize {
+    let mut bytes = ASSET_BYTES + animation.name.len();
+    for track in &animation.tracks {
+        bytes += size_of::<Channel>() + track.property.len() + track.interpolation.len();
+        bytes += (track.times.len() + track.values.len()) * size_of::<f64>();
+    }
+    bytes
 }

@@ -88,7 +88,7 @@ impl Findings {
             }
         };
         object.parent_id.iter().for_each(|id| check(id, &place.key("parentId")));
-        for (key, ids) in object.relationships.iter().flat_map(|ties| ties.lists()) {
+        for (key, ids) in object.relationships.iter().flat_map(|ties| ties.id_lists()) {
             ids.iter().enumerate().for_each(|(at, id)| check(id, &place.key("relationships").key(key).index(at)));
         }
     }

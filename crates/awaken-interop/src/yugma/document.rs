@@ -7,8 +7,8 @@ use awaken_assets::core::{
 };
 
 use super::{Meta, Scene, check, link};
-use crate::Files;
 use crate::stage::softened;
+use crate::{Files, job};
 
 define_record! {
     /// A scene as Yugma's database holds it.
@@ -38,11 +38,11 @@ impl From<Scene> for Document {
 impl Document {
     /// Reads a scene, a stored document or a share link. What [`check`](Self::check) finds comes back as warnings.
     pub fn decode(file: &[u8], context: &Context) -> Result<Outcome<Document>> {
-        Document::decode_checked(file, context).map(softened)
+        Document::decode_checked(file, &context.job(file.len() as u64)).map(softened)
     }
 
     /// Reads a file, with each finding at its full severity.
-    fn decode_checked(file: &[u8], context: &Context) -> Result<Outcome<Document>> {
+    pub(super) fn decode_checked(file: &[u8], context: &Context) -> Result<Outcome<Document>> {
         let Outcome { value: json, mut diagnostics } = parse(file, context)?;
         let document = Document::from_json(&json).map_err(|error| json::locate_error(file, error))?;
         diagnostics.extend(document.check());
@@ -114,13 +114,14 @@ pub fn sniff(file: &[u8]) -> bool {
 
 /// Every problem of a file in any of the three forms, the models that it names included.
 pub fn validate(file: &[u8], files: &dyn Files, context: &Context) -> Vec<Diagnostic> {
+    let context = &context.job(file.len() as u64);
     let Outcome { value: document, mut diagnostics } = match Document::decode_checked(file, context) {
         Ok(read) => read,
         Err(error) => {
             return Some(type_errors(file, context)).filter(|all| !all.is_empty()).unwrap_or(vec![error.into()]);
         }
     };
-    match document.to_project("scene", files, context) {
+    match job::import(0, files, context, |files, context| document.convert("scene", files, context)) {
         Ok(converted) => diagnostics.extend(converted.diagnostics),
         Err(error) => diagnostics.push(error.into()),
     }

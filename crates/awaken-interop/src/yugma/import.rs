@@ -10,19 +10,20 @@ use awaken_assets::core::{Bytes, Context, Diagnostic, Entity, Error, Json, Outco
 use super::carried::{CarriedDocument, CarriedObject, KEY};
 use super::models::{Model, renumbered};
 use super::{Document, Object, ObjectKind, codes, look, placement, shape};
-use crate::checks::check_entity_count;
 use crate::ids::{Ids, readable, stem};
 use crate::primitives::Primitive;
-use crate::stage::{optional_file, set_plugin, tree};
-use crate::{Export, ExportOptions, Files, gltf};
+use crate::stage::{optional_file, set_plugin, softened, tree};
+use crate::{Export, ExportOptions, Files, gltf, job};
 
 /// Reads a scene, stored document or share link as a project with one scene, called `name`.
 pub fn to_project(file: &[u8], name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
-    let Outcome { value: document, mut diagnostics } = Document::decode(file, context)?;
-    let converted = document.to_project(name, files, context).map_err(|error| json::locate_error(file, error))?;
-    let project = converted.report_to(&mut diagnostics);
-    json::locate(file, &mut diagnostics);
-    Ok(Outcome::new(project, diagnostics))
+    job::import(file.len(), files, context, |files, context| {
+        let Outcome { value: document, mut diagnostics } = softened(Document::decode_checked(file, context)?);
+        let converted = document.convert(name, files, context).map_err(|error| json::locate_error(file, error))?;
+        let project = converted.report_to(&mut diagnostics);
+        json::locate(file, &mut diagnostics);
+        Ok(Outcome::new(project, diagnostics))
+    })
 }
 
 /// Reads a scene, stored document or share link, and writes it as one `.glb` file.
@@ -35,7 +36,14 @@ pub fn to_glb(file: &[u8], name: &str, files: &dyn Files, context: &Context) -> 
 impl Document {
     /// The document as a project with one scene, called `name`. Its models are read from `files`.
     pub fn to_project(&self, name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
+        let input_bytes = self.to_json()?.view().text_len();
+        job::import(input_bytes, files, context, |files, context| self.convert(name, files, context))
+    }
+
+    /// [`to_project`](Self::to_project), within a job that has counted the document already.
+    pub(super) fn convert(&self, name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
         let objects: Vec<_> = self.scene.ordered().collect();
+        job::spend_on_entities(objects.len() as u128, &context.limits)?;
         let positions: HashMap<&str, usize> = objects.iter().enumerate().map(|(at, &(key, _))| (key, at)).collect();
         let parents = tree(objects.iter().map(|(_, object)| positions.get(object.parent_id.as_deref()?).copied()));
         let project = ProjectBundle::with_scene(name, Scene::default());
@@ -47,12 +55,14 @@ impl Document {
             let (parent, place) = (parents.parent(index).map(|at| (at, objects[at].1)), Place::of(&pointer));
             let (entity, model) = importer.entity(index, key, object, parent, &place.key(key))?;
             let first = objects.len() + parts.len();
-            check_entity_count((first + model.len()) as u64, &context.limits)?;
-            parts.extend(renumbered(model, first, entity.id(), &context.registry));
-            entities.push(entity);
+            job::spend_on_entities(model.len() as u128, &context.limits).map_err(|error| error.at(place.key(key)))?;
+            for mut part in renumbered(model, first, entity.id(), &context.registry) {
+                part.set_component(KEY, Json::from(json::Object::new()));
+                parts.push(job::compact(&part, &context.limits)?);
+            }
+            entities.push(job::compact(&entity, &context.limits)?);
             phase.advance();
         }
-        parts.iter_mut().for_each(|part| part.set_component(KEY, Json::from(json::Object::new())));
         let Importer { mut project, assets, found, .. } = importer;
         project.set_scene(name, Scene::new(entities.into_iter().chain(parts)))?;
         let mut shell = self.clone();
@@ -79,7 +89,6 @@ struct Assets {
     ids: Ids,
     /// The ids of meshes and materials, by the name that spells their content.
     by_name: HashMap<String, String>,
-    mesh_bytes: u64,
     /// The name and parts of the model at each URL, if it could be read.
     models: HashMap<String, Option<(String, Vec<SceneEntity>)>>,
     files: BTreeMap<String, Bytes>,
@@ -147,9 +156,8 @@ impl Importer<'_> {
     fn mesh(&mut self, shape: &Primitive) -> Result<String> {
         let (id, is_new) = self.assets.id(&shape::name(shape));
         if is_new {
-            // A few bytes ask for each shape, so the limit is on all of them together.
-            self.assets.mesh_bytes = self.assets.mesh_bytes.saturating_add(shape.most_bytes());
-            self.context.limits.check_asset_bytes(self.assets.mesh_bytes)?;
+            shape::check_counts(shape)?;
+            self.context.limits.spend(shape.mesh_bytes(), "the mesh of this shape")?;
             let mesh = shape.mesh(&self.context.limits)?;
             if !mesh.positions.as_flattened().iter().all(|coordinate| coordinate.is_finite()) {
                 return Err(Error::new(codes::OUT_OF_RANGE, "the shape is too large for a mesh; make it smaller"));

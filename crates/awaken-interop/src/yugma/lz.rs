@@ -122,7 +122,11 @@ fn pieces(compressed: &str, limits: &Limits) -> Result<Vec<Piece>> {
     loop {
         let start = length;
         match read(code_width(phrases.len()))? {
-            END => return Ok(pieces),
+            END => {
+                // Two bytes for each UTF-16 unit, and one or more for the text that is made of them.
+                limits.spend(length as u128 * 3, "the text of the share link")?;
+                return Ok(pieces);
+            }
             code @ (NARROW_UNIT | WIDE_UNIT) => {
                 pieces.push(Piece::Unit(read(if code == WIDE_UNIT { 16 } else { 8 })? as u16));
                 length += 1;

@@ -184,16 +184,16 @@ define_record! {
         pub next_to: Option<Vec<String>>,
         /// What rests on it.
         pub supports: Option<Vec<String>>,
-        /// What it refers to.
+        /// What it refers to: the ids of objects, or any other names.
         pub references: Option<Vec<String>>,
     }
 }
 
 impl Relationships {
-    /// Each list, with its key in JSON.
-    pub(super) fn lists(&self) -> impl Iterator<Item = (&'static str, &Vec<String>)> {
-        let Relationships { parent_of, next_to, supports, references, .. } = self;
-        [("parentOf", parent_of), ("nextTo", next_to), ("supports", supports), ("references", references)]
+    /// Each list of object ids, with its key in JSON. `references` may name anything.
+    pub(super) fn id_lists(&self) -> impl Iterator<Item = (&'static str, &Vec<String>)> {
+        let Relationships { parent_of, next_to, supports, .. } = self;
+        [("parentOf", parent_of), ("nextTo", next_to), ("supports", supports)]
             .into_iter()
             .filter_map(|(key, ids)| Some((key, ids.as_ref()?)))
     }

@@ -21,12 +21,12 @@ pub(super) struct Model {
 }
 
 impl Model {
-    /// Reads the model at `url`, giving its assets ids that start with `name`.
+    /// Reads the model at `url`, within a job, giving its assets ids that start with `name`.
     pub(super) fn load(url: &str, name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<Model>> {
         let files = Recording { files, read: Mutex::default() };
         let bytes = gltf::load_uri(url, &files)?;
         let path = files.first_path();
-        let converted = gltf::to_project(&bytes, name, &Subfolder::of(&files, &path), context);
+        let converted = gltf::convert(&bytes, name, &Subfolder::of(&files, &path), context);
         let converted = match path.as_str() {
             "" => converted?,
             path => converted.map_err(|error| error.in_file(path))?.in_file(path),

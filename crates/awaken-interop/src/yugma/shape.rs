@@ -1,5 +1,7 @@
 //! Which primitive an object is, and which object a built-in mesh is.
 
+use awaken_assets::core::{Error, Result, codes};
+
 use super::{Geometry, Object, ObjectKind};
 use crate::primitives::Primitive;
 
@@ -37,6 +39,21 @@ impl Object {
             ObjectKind::CustomGltf | ObjectKind::Other(_) => return None,
         })
     }
+}
+
+/// Refuses a count that [`Object::primitive`] had to cut down, since no true size could be told of the shape.
+pub(super) fn check_counts(shape: &Primitive) -> Result<()> {
+    let largest = match *shape {
+        Primitive::Sphere { width_segments, height_segments, .. } => width_segments.max(height_segments),
+        Primitive::Torus { segments, .. } => segments,
+        Primitive::Tetrahedron { detail, .. } | Primitive::Dodecahedron { detail, .. } => detail,
+        _ => 0,
+    };
+    if largest == u32::MAX {
+        let message = format!("the shape has {largest} segments or more, past the limit of any mesh; give it fewer");
+        return Err(Error::new(codes::LIMIT, message));
+    }
+    Ok(())
 }
 
 /// A name that differs between any two shapes, such as `Box 1 2 0.5`.

@@ -3,6 +3,8 @@
 
 #[cfg(feature = "bg2")]
 mod bg2;
+#[cfg(all(feature = "bg2", feature = "rig", feature = "yugma"))]
+mod budget;
 mod files;
 #[cfg(feature = "gltf")]
 mod gltf;

@@ -43,7 +43,7 @@ impl LightType {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Light {
-    /// Its kind. Mandatory, but a name that is not known leaves it as it was.
+    /// Its kind. A name that is absent or not known leaves it as it was.
     pub light_type: LightType,
     /// Mandatory.
     pub ambient: Color,
@@ -57,11 +57,11 @@ pub struct Light {
     pub spot_cutoff: f64,
     /// A spot's inner angle, where that is less than the cutoff; 30 by default.
     pub spot_exponent: f64,
-    /// How dark its shadows are. Mandatory.
+    /// How dark its shadows are. When absent, it stays as it was.
     pub shadow_strength: f64,
     /// The projection of its shadow map. Mandatory.
     pub projection: Matrix,
-    /// Mandatory.
+    /// False when absent.
     pub cast_shadows: bool,
     /// Read only for a spot. Always written, 0 as 0.0029.
     pub shadow_bias: f64,
@@ -122,8 +122,7 @@ impl Serializable for Light {
     }
 
     fn deserialize(&mut self, data: &SceneData) -> Result<()> {
-        let named = data.require::<awaken_assets::core::Json>("lightType")?;
-        let named = named.as_str().and_then(|name| LightType::named(&name));
+        let named = data.find::<String>("lightType").and_then(|name| LightType::named(&name));
         let is_spot = named == Some(LightType::Spot);
         *self = Light {
             light_type: named.unwrap_or(self.light_type),
@@ -133,9 +132,9 @@ impl Serializable for Light {
             specular: data.require("specular")?,
             spot_cutoff: read_or(data, "spotCutoff", SPOT_CUTOFF)?,
             spot_exponent: read_or(data, "spotExponent", SPOT_EXPONENT)?,
-            shadow_strength: data.require("shadowStrength")?,
+            shadow_strength: data.get("shadowStrength")?.unwrap_or(self.shadow_strength),
             projection: Matrix(data.require("projection")?),
-            cast_shadows: data.require("castShadows")?,
+            cast_shadows: data.get("castShadows")?.unwrap_or(false),
             intensity: read_or(data, "intensity", INTENSITY)?,
         };
         Ok(())

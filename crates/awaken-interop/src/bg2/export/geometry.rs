@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use awaken_assets::core::{Matrix, Result};
+use awaken_assets::core::{JsonRef, Matrix, Result};
 use awaken_assets::records::MeshMaterial;
 use awaken_assets::{AssetId, MeshData, Table};
 use glam::{DMat3, DMat4, Vec3};
@@ -12,8 +12,9 @@ use super::placed::Draw;
 use crate::bg2::carried::{self, CarriedMesh, CarriedModel, from_base64, image_names, unpack_uvs};
 use crate::bg2::mapping::Tiling;
 use crate::bg2::{Material, Model, PolyList};
+use crate::checks::asset;
 use crate::ids::Ids;
-use crate::primitives;
+use crate::primitives::{self, Primitive};
 
 /// bg2 2.x draws a list with fewer indices than this through 16-bit ones, however many vertices it has.
 const NARROWED_INDICES: usize = 65_535;
@@ -21,14 +22,16 @@ const NARROWED_INDICES: usize = 65_535;
 impl Exporter<'_> {
     /// A model of these meshes, each moved by its matrix.
     pub(super) fn model(&mut self, lists: &[(Draw, Matrix)], source: Option<&CarriedModel>) -> Result<Model> {
+        let bytes = lists.iter().map(|(draw, _)| self.list_bytes(&draw.mesh)).sum();
+        self.limits.spend(bytes, format_args!("a model of {} meshes", lists.len()))?;
         let source = source.cloned().unwrap_or_default();
         let projector = source.projector.as_deref().and_then(from_base64).map(Into::into);
         let (version, joints, components) = (source.version, source.joints, source.components);
         let mut model = Model { version, joints, components, projector, ..Model::default() };
         let (mut names, mut shared) = (Ids::default(), HashMap::new());
         for (draw, matrix) in lists {
-            let material_id = match self.project.get(&draw.mesh) {
-                Ok(MeshMaterial(id)) if draw.material.is_empty() => id,
+            let material_id = match asset(self.project, &draw.mesh) {
+                Ok(Some(MeshMaterial(id))) if draw.material.is_empty() => id,
                 _ => draw.material.clone(),
             };
             let (mut material, is_from_bg2) = self.material(&material_id)?;
@@ -52,6 +55,17 @@ impl Exporter<'_> {
         self.write_carried(model.materials.iter().flat_map(Material::textures))?;
         self.write_carried(model.components.iter().flatten().flat_map(image_names))?;
         Ok(model)
+    }
+
+    /// About what the poly list of a mesh takes.
+    fn list_bytes(&self, id: &str) -> u128 {
+        const VERTEX_BYTES: u128 = 32;
+        let Some(record) = self.project.record(&AssetId::new(Table::Meshes, id)) else {
+            return Primitive::built_in(id).map_or(0, |shape| shape.mesh_bytes());
+        };
+        let length = |key| record.get(key).and_then(JsonRef::as_bytes).map_or(0, |bytes| bytes.len() as u128);
+        // A stored position takes six bytes or more, and an index two or more.
+        length("positions") / 6 * VERTEX_BYTES + length("indices") * 2
     }
 
     fn poly_list(&mut self, id: &str, tiling: Tiling) -> Result<Option<PolyList>> {

@@ -8,6 +8,7 @@ use super::Exporter;
 use super::nodes::file_stem;
 use crate::bg2::carried::{self, CarriedMaterial, fingerprint};
 use crate::bg2::{Map, Material, Surface};
+use crate::checks::asset;
 use crate::ids::stem;
 
 const GREEN: u8 = 1;
@@ -97,9 +98,14 @@ impl Exporter<'_> {
     }
 
     fn png(&mut self, id: &str) -> Option<Bytes> {
-        let texture = Some(id).filter(|id| !id.is_empty()).map(|id| self.project.get::<TexturePng>(id))?;
-        let texture = texture.map_err(|_| self.left_out.add("textures that are missing or have no PNG form", id));
-        Some(texture.ok()?.png)
+        if id.is_empty() {
+            return None;
+        }
+        let Ok(Some(texture)) = asset::<TexturePng>(self.project, id) else {
+            self.left_out.add("textures that are missing or have no PNG form", id);
+            return None;
+        };
+        Some(texture.png)
     }
 
     fn texture_file(&mut self, id: &str, name: &str, png: Bytes) -> String {

@@ -1,5 +1,6 @@
 //! From a project to a scene with its models, or to one model.
 
+mod exposure;
 mod geometry;
 mod materials;
 mod nodes;
@@ -7,14 +8,14 @@ mod placed;
 
 use std::collections::HashMap;
 
-use awaken_assets::core::{self, Context, Diagnostic, Error, Matrix, Outcome, Result};
+use awaken_assets::core::{self, Context, Diagnostic, Error, Limits, Matrix, Outcome, Result};
 use awaken_assets::{ProjectBundle, Table};
 
 use super::carried::{self, CarriedScene};
 use super::{Material, Scene, block_on};
 use crate::ids::{Ids, stem};
 use crate::stage::{LeftOut, Stage, read_plugin};
-use crate::{Export, ExportOptions, MemoryFiles};
+use crate::{Export, ExportOptions, MemoryFiles, job};
 use placed::Placed;
 
 const CONVERTED_TABLES: &[Table] = &[Table::Meshes, Table::Materials, Table::MeshMaterials, Table::Textures];
@@ -63,6 +64,8 @@ pub fn model_from_project(
 
 struct Exporter<'a> {
     project: &'a ProjectBundle,
+    /// With the job's budget, which pays for each copy of a mesh.
+    limits: Limits,
     carried: CarriedScene,
     beside: MemoryFiles,
     left_out: LeftOut,
@@ -81,6 +84,7 @@ impl<'a> Exporter<'a> {
     fn new(project: &'a ProjectBundle, options: &ExportOptions, context: &Context) -> Result<(Self, Vec<Placed>)> {
         let mut exporter = Exporter {
             project,
+            limits: job::export(project, context),
             carried: read_plugin(project, carried::KEY)?.unwrap_or_default(),
             beside: MemoryFiles::default(),
             left_out: LeftOut::default(),

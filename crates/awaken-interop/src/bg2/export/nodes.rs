@@ -4,6 +4,7 @@ use awaken_assets::core::components as awaken;
 use awaken_assets::core::{Context, Field, Matrix, Result};
 
 use super::Exporter;
+use super::exposure::Exposure;
 use super::placed::Placed;
 use crate::bg2::carried::image_names;
 use crate::bg2::mapping::{restored, write_camera, write_light};
@@ -21,6 +22,8 @@ impl Exporter<'_> {
         let mut too_deep: Vec<(Matrix, bool)> = Vec::new();
         let mut has_camera =
             placed.iter().any(|each| carries::<Camera>(each) && each.entity.component("Camera").is_some());
+        let exposure = Exposure::of(placed.iter().filter(|each| !carries::<Light>(each)));
+        self.diagnostics.extend(exposure.warnings());
         for each in placed {
             too_deep.truncate(each.depth.saturating_sub(MOST_LEVELS));
             let (mut local, mut enabled) = (each.local, each.entity.is_active());
@@ -32,7 +35,7 @@ impl Exporter<'_> {
                 too_deep.push((local, enabled));
             }
             close_to(each.depth.min(MOST_LEVELS), &mut open, &mut roots);
-            let components = self.components(each, local, &mut has_camera)?;
+            let components = self.components(each, local, &exposure, &mut has_camera)?;
             open.push(Node {
                 enabled,
                 steady: each.entity.is_static(),
@@ -46,7 +49,13 @@ impl Exporter<'_> {
         Ok(roots)
     }
 
-    fn components(&mut self, placed: &Placed, local: Matrix, has_camera: &mut bool) -> Result<Vec<SceneData>> {
+    fn components(
+        &mut self,
+        placed: &Placed,
+        local: Matrix,
+        exposure: &Exposure,
+        has_camera: &mut bool,
+    ) -> Result<Vec<SceneData>> {
         let mut components = placed.carried.components.clone().unwrap_or_default();
         self.write_carried(components.iter().flat_map(image_names))?;
         let is_placed =
@@ -55,7 +64,13 @@ impl Exporter<'_> {
             let is_same = carries::<Transform>(placed) && restored(data).as_ref() == Ok(transform);
             if is_same { Ok(()) } else { transform.serialize(data) }
         })?;
-        patch::<Light, _>(&mut components, placed.entity.get()?, write_light)?;
+        let mut light = placed.entity.get::<awaken::Light>()?;
+        if let Some(light) = &mut light
+            && !carries::<Light>(placed)
+        {
+            exposure.apply(light);
+        }
+        patch::<Light, _>(&mut components, light, write_light)?;
         patch::<Camera, awaken::Camera>(&mut components, placed.entity.get()?, |camera, data| {
             if camera.follow.is_some() {
                 self.left_out.add("what is followed by the cameras", &placed.entity.name());

@@ -9,6 +9,7 @@ use super::Exporter;
 use crate::bg2::carried::{CarriedNode, KEY};
 use crate::bg2::mapping::restored;
 use crate::bg2::{Component, SceneData, Transform};
+use crate::checks::asset;
 use crate::stage::{Stage, rest_pose};
 use crate::transform;
 
@@ -80,7 +81,8 @@ impl Exporter<'_> {
         let original = original.and_then(|data| restored::<Transform>(data).ok()).map(|original| original.matrix);
         let mut local = original.filter(|matrix| transform::nearest(matrix) == placement).unwrap_or(placement.matrix());
         if let Some(Joint { skeleton, joint, .. }) = entity.get()? {
-            let pose_of = |id: &String| self.project.get(id).as_ref().map(rest_pose).unwrap_or_default();
+            let pose_of =
+                |id: &String| asset(self.project, id).ok().flatten().as_ref().map(rest_pose).unwrap_or_default();
             let pose = poses.entry(skeleton).or_insert_with_key(pose_of);
             local = pose.get(joint as usize).map_or(local, |&joint| joint * local);
         }

@@ -88,7 +88,11 @@ impl Import<'_> {
 
     /// An image that cannot be decoded is only a warning, since the file itself rides along.
     fn decoded(&mut self, path: &str) -> Option<Image> {
-        let decoded = image::decode(&self.image_file(path)?, &self.context.limits);
+        let (file, limits) = (self.image_file(path)?, &self.context.limits);
+        let decoded = image::size(&file, limits).and_then(|(width, height)| {
+            limits.spend_on_image(width, height, file.len() as u64)?;
+            image::decode(&file, limits)
+        });
         let warn =
             |error| self.diagnostics.push(Diagnostic::from(error).with_severity(Severity::Warning).in_file(path));
         decoded.map_err(warn).ok()
@@ -115,6 +119,14 @@ impl Import<'_> {
             let (Image { width, height, .. }, _) =
                 sources.iter().flatten().max_by_key(|(image, _)| image.pixels.len())?;
             let (columns, rows) = (*width as usize, *height as usize);
+            // A few images can be paired in many ways.
+            let bytes: usize = roughness
+                .into_iter()
+                .chain(metalness)
+                .filter_map(|map| Some(import.image_file(&map.file)?.len()))
+                .sum();
+            let paid = import.context.limits.spend(bytes as u128, "packing a roughness and a metalness map");
+            import.recorded(paid)?;
             let texel = |at: usize| {
                 let place = [(at % columns, columns), (at / columns, rows)];
                 let [green, blue] =

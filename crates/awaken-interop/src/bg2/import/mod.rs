@@ -14,10 +14,10 @@ use awaken_assets::{Asset, AssetId, ProjectBundle};
 
 use super::carried::{self, CarriedScene};
 use super::{Scene, is_model};
-use crate::Files;
 use crate::codes::NOT_CONVERTED;
 use crate::ids::{Ids, readable};
 use crate::stage::set_plugin;
+use crate::{Files, job};
 
 /// Converts a scene or a model to a project with one scene, called `name`.
 ///
@@ -35,6 +35,10 @@ pub fn validate(file: &[u8], files: &dyn Files, context: &Context) -> Vec<Diagno
 }
 
 fn import(file: &[u8], name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
+    job::import(file.len(), files, context, |files, context| convert(file, name, files, context))
+}
+
+fn convert(file: &[u8], name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
     let mut import = Import {
         files,
         context,

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use awaken_assets::MeshData;
+use awaken_assets::codes::COARSE_UVS;
 use awaken_assets::core::{Diagnostic, Field, Result};
 use awaken_assets::records::{self, AlphaMode};
 
@@ -128,9 +129,14 @@ impl Import<'_> {
         };
         let uv_sets = [pack_uvs(second), pack_uvs(third)];
         let carried = CarriedMesh { name: list.name.clone(), uv_sets, ..Default::default() };
+        let first_new = self.diagnostics.len();
+        let mesh = self.add(asset_name, &mesh, Some(carried.to_json()?))?;
+        if material.is_none_or(|material| material.textures().is_empty()) {
+            self.diagnostics.extract_if(first_new.., |found| found.code == COARSE_UVS).for_each(drop);
+        }
         Ok(Part {
             name: list.name.clone(),
-            mesh: self.add(asset_name, &mesh, Some(carried.to_json()?))?,
+            mesh,
             material: material
                 .map(|source| self.material(source, &surface, asset_name))
                 .transpose()?

@@ -10,9 +10,8 @@ use super::models::{Drawn, Part};
 use crate::bg2::carried::{CarriedNode, image_names};
 use crate::bg2::mapping::{read_camera, read_light, restored};
 use crate::bg2::{Camera, Component, Drawable, Light, Node, Scene, SceneData, Transform, codes};
-use crate::checks::check_entity_count;
 use crate::codes::NOT_CONVERTED;
-use crate::transform;
+use crate::{job, transform};
 
 impl Import<'_> {
     pub(super) fn scene(&mut self, scene: Scene) -> Result<()> {
@@ -104,15 +103,15 @@ impl Import<'_> {
             entity.insert(&renderer(only))?;
             parts = &[];
         }
-        check_entity_count((self.entities.len() + parts.len()) as u64, &self.context.limits)?;
+        job::spend_on_entities(1 + parts.len() as u128, &self.context.limits)?;
         entity.insert(&carried)?;
-        self.entities.push(entity);
+        self.entities.push(job::compact(&entity, &self.context.limits)?);
         for part in parts {
             let mut child = self.new_entity(&part.name, Some(id))?;
             child.set_active(part.visible);
             child.insert(&renderer(part))?;
             child.insert(&CarriedNode { part: Some(true), ..Default::default() })?;
-            self.entities.push(child);
+            self.entities.push(job::compact(&child, &self.context.limits)?);
         }
         Ok(id)
     }

@@ -14,6 +14,7 @@ use super::nodes::unit;
 use super::skeletons::Bones;
 use super::writer::extras;
 use super::{Exporter, narrow};
+use crate::checks::asset;
 use crate::gltf::carried::CarriedAsset;
 use crate::gltf::keys::{INTERPOLATIONS, PATHS, TIMES_MOVED, make_ascending};
 
@@ -32,6 +33,8 @@ impl Exporter<'_> {
             let bones = Rc::clone(&self.rigs.all[rig].bones);
             for clip in self.clips_of(&bones.id, &self.rigs.all[rig].graph) {
                 let Some(mut animation) = self.animation(&bones, clip)? else { continue };
+                let bytes = animation.channels.len() * (size_of::<animation::Channel>() + size_of::<Sampler>());
+                self.limits.spend(bytes as u128, "a copy of a clip for one more Animator")?;
                 for Target { node, .. } in animation.channels.iter_mut().map(|channel| &mut channel.target) {
                     *node = Index::new(self.rigs.all[rig].nodes[node.value()] as u32);
                 }
@@ -44,7 +47,7 @@ impl Exporter<'_> {
 
     /// The clips that name the skeleton, and those that the graph plays. With one skeleton, those that name none too.
     fn clips_of(&self, skeleton: &str, graph: &str) -> Vec<AssetId> {
-        let states = self.project.get::<AnimGraph>(graph).unwrap_or_default().states;
+        let states = asset::<AnimGraph>(self.project, graph).ok().flatten().unwrap_or_default().states;
         let is_only_skeleton = self.project.records(Table::Skeletons).nth(1).is_none();
         let mut clips = Vec::new();
         for table in [Table::Clips, Table::RigClips] {

@@ -15,6 +15,7 @@ use gltf::json::{Accessor, Index, Mesh};
 use super::Exporter;
 use super::materials::Look;
 use super::writer::{Writer, extras};
+use crate::checks::asset;
 use crate::codes::NOT_CONVERTED;
 use crate::gltf::carried::CarriedAsset;
 use crate::gltf::uv::UvMap;
@@ -41,7 +42,9 @@ impl Exporter<'_> {
         let own_look = self.look(&renderer.material)?;
         let look = match own_look {
             Some(look) => Some(look),
-            None => self.look(&self.project.get::<MeshMaterial>(&renderer.mesh).unwrap_or_default().0)?,
+            None => {
+                self.look(&asset::<MeshMaterial>(self.project, &renderer.mesh).ok().flatten().unwrap_or_default().0)?
+            }
         };
         let Some(mut geometry) = self.geometry(&renderer.mesh, look.and_then(|look| look.uvs)) else { return Ok(()) };
         let weights = self.wear(index, &renderer.skin, geometry.vertices);

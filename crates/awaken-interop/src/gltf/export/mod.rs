@@ -14,20 +14,22 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use awaken_assets::core::json::Place;
 use awaken_assets::core::reflect::Found;
-use awaken_assets::core::{Context, Diagnostic, Field, Outcome, Result, SceneEntity};
+use awaken_assets::core::{Context, Diagnostic, Error, Field, Limits, Outcome, Result, SceneEntity, codes};
 use awaken_assets::{Asset, AssetId, ProjectBundle, Table, graph::is_built_in};
 pub(super) use writer::Form;
 
 use super::carried::{CarriedFile, IN_PROJECT};
 use super::notes::{Notes, listed};
 use super::schema;
-use crate::checks::other_plugins;
-use crate::{Export, ExportOptions};
+use crate::checks::{self, other_plugins};
+use crate::{Export, ExportOptions, job};
 use writer::Writer;
 
 struct Exporter<'a> {
     project: &'a ProjectBundle,
     context: &'a Context,
+    /// With the job's budget, which pays for each copy of a skeleton and of its clips.
+    limits: Limits,
     /// What is left of each entity, as its node takes fields over.
     entities: Vec<SceneEntity>,
     scene_pointer: String,
@@ -55,6 +57,7 @@ pub(super) fn run(
     let mut exporter = Exporter {
         project,
         context,
+        limits: job::export(project, context),
         entities: scene.entities().collect(),
         scene_pointer: stored.map_or_else(|| "/scene".into(), |id| project.pointer_to(id)),
         parents: Vec::new(),
@@ -81,7 +84,9 @@ impl Exporter<'_> {
     /// An asset for the file. One that is missing or cannot be read is left out, with a warning.
     fn asset<T: Asset>(&mut self, id: &str) -> Option<T> {
         let asset = AssetId::new(T::TABLE, id);
-        let read = self.project.get::<T>(id).map_err(|error| self.leave_out(&asset, error.into())).ok();
+        let missing = || Error::new(codes::NOT_FOUND, "the project has no such asset; add it, or change the reference");
+        let read = checks::asset::<T>(self.project, id).and_then(|found| found.ok_or_else(missing));
+        let read = read.map_err(|error| self.leave_out(&asset, error.into())).ok();
         self.handled.insert(asset);
         read
     }

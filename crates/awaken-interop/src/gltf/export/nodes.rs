@@ -22,7 +22,7 @@ impl Exporter<'_> {
         let hierarchy = hierarchy.value;
         self.parents = (0..self.entities.len()).map(|index| hierarchy.parent(index)).collect();
         (0..self.entities.len()).for_each(|index| self.start_node(index));
-        self.rig(&hierarchy);
+        self.rig(&hierarchy)?;
 
         let phase = self.context.phase("Writing nodes", self.entities.len());
         for index in 0..self.entities.len() {

@@ -6,13 +6,14 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use awaken_assets::core::Hierarchy;
 use awaken_assets::core::components::{Animator, Joint, MeshRenderer, Transform};
+use awaken_assets::core::{Hierarchy, Result};
 
 use super::Exporter;
 use super::nodes::place;
 use super::skeletons::{Bones, Weights};
 use crate::gltf::schema::{Node, omitting_defaults};
+use crate::job;
 
 pub(super) struct Rig {
     pub bones: Rc<Bones>,
@@ -45,7 +46,7 @@ struct Follower {
 
 impl Exporter<'_> {
     /// Adds the nodes of every rig, and hangs the entities that follow a joint from it.
-    pub(super) fn rig(&mut self, hierarchy: &Hierarchy) {
+    pub(super) fn rig(&mut self, hierarchy: &Hierarchy) -> Result<()> {
         let mut followers = Vec::new();
         // The rigs of the entity's ancestors, each with its owner's depth.
         let mut above: Vec<(usize, usize)> = Vec::new();
@@ -66,7 +67,10 @@ impl Exporter<'_> {
                 above.extend((self.rigs.all[rig].owner == Some(entity)).then_some((depth, rig)));
             }
         }
+        let joints: usize = self.rigs.all.iter().map(|rig| rig.bones.skeleton.joints.len()).sum();
+        job::spend_on_entities(joints as u128, &self.limits)?;
         self.add_joints(&followers);
+        Ok(())
     }
 
     fn follower(&mut self, entity: usize, above: &[(usize, usize)]) -> Option<Follower> {

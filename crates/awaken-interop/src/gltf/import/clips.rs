@@ -63,6 +63,11 @@ impl Importer<'_> {
             ChannelPath::Rotation => self.accessors.finite::<4>(sampler.output.value())?.into_flattened(),
             _ => self.accessors.finite::<3>(sampler.output.value())?.into_flattened(),
         };
+        let widened_bytes = (times.len() + values.len()) as u128 * size_of::<f64>() as u128;
+        self.context
+            .limits
+            .spend(widened_bytes, format_args!("its {} keys", times.len()))
+            .map_err(|error| error.at(here))?;
         let widened = |numbers: Vec<f32>| numbers.into_iter().map(f64::from).collect();
         let channel =
             Channel { path, interpolation, times: widened(times), values: widened(values), ..Default::default() };

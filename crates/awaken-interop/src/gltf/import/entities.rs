@@ -6,25 +6,26 @@ use std::collections::HashMap;
 
 use awaken_assets::core::components::{Animator, Camera, Joint, Light, MeshRenderer, Transform};
 use awaken_assets::core::json::Kind;
-use awaken_assets::core::{Component, Entity, Json, JsonRef, Matrix, Registry, Result, Scene, SceneEntity};
+use awaken_assets::core::{Component, Entity, Json, JsonRef, Limits, Matrix, Registry, Result, Scene, SceneEntity};
 
 use super::Importer;
 use super::meshes::Part;
 use super::rigs::JointAt;
-use crate::checks::check_entity_count;
+use super::tree::Placed;
 use crate::gltf::carried::{GltfNode, IN_EXTRAS, foreign_extras};
 use crate::gltf::document::damaged;
 use crate::gltf::optics;
 use crate::gltf::schema::{Node, omitting_defaults};
-use crate::transform;
+use crate::{job, transform};
 
 /// The entities so far, each with the id that it had in the project that it was exported from.
-struct Entities {
+struct Entities<'a> {
+    limits: &'a Limits,
     list: Vec<(Option<Entity>, SceneEntity)>,
     next_id: usize,
 }
 
-impl Entities {
+impl Entities<'_> {
     /// An entity that stands for no node.
     fn extra(&mut self, name: &str, parent: Option<Entity>, transform: &Transform) -> Result<SceneEntity> {
         let mut entity = SceneEntity::new(Entity::from_index(self.next_id), name);
@@ -40,20 +41,34 @@ impl Entities {
             draw(&mut entity, part)?;
         }
         let (id, name) = (entity.id(), entity.name().into_owned());
-        self.list.push((label, entity));
+        self.list.push((label, job::compact(&entity, self.limits)?));
         for (number, part) in parts.iter().enumerate().filter(|_| parts.len() > 1) {
             let mut child = self.extra(&format!("{name} {}", number + 1), id, &Transform::default())?;
             draw(&mut child, part)?;
-            self.list.push((None, child));
+            self.list.push((None, job::compact(&child, self.limits)?));
         }
         Ok(())
     }
 }
 
 impl Importer<'_> {
+    /// Pays for an entity for each node, instance and primitive, before any is made.
+    pub(super) fn spend_on_nodes(&self) -> Result<()> {
+        let mut count = 0_u128;
+        for placed in &self.tree.places {
+            let mesh = placed.node.mesh.and_then(|mesh| self.document.meshes.all().get(mesh));
+            let children = mesh.map(|mesh| mesh.primitives.len()).filter(|&parts| parts > 1).unwrap_or(0) as u128;
+            count = count.saturating_add(match self.instance_count(placed)? {
+                Some(instances) => 1 + u128::from(instances) * (1 + children),
+                None => 1 + children,
+            });
+        }
+        job::spend_on_entities(count, &self.context.limits).map_err(|error| error.at("/nodes"))
+    }
+
     pub(super) fn scene(&mut self) -> Result<Scene> {
         let (tree, rigs) = (self.tree, self.rigs);
-        let mut entities = Entities { list: Vec::new(), next_id: tree.places.len() };
+        let mut entities = Entities { limits: &self.context.limits, list: Vec::new(), next_id: tree.places.len() };
         let mut root = None;
         if rigs.all.first().is_some_and(|rig| rig.owner.is_none()) {
             let mut entity = entities.extra(self.name, None, &Transform::default())?;
@@ -161,8 +176,7 @@ impl Importer<'_> {
         all: &mut Entities,
     ) -> Result<()> {
         let parts = self.parts(place)?;
-        check_entity_count((all.list.len() + parts.len()) as u64, &self.context.limits)?;
-        let Some(instances) = self.instances(place, all.list.len(), parts.len())? else {
+        let Some(instances) = self.instances(place)? else {
             return all.push(label, entity, &parts);
         };
         let (id, name) = (entity.id(), entity.name().into_owned());
@@ -174,22 +188,24 @@ impl Importer<'_> {
         Ok(())
     }
 
-    /// The transforms of a node's GPU instances, if it has any.
-    fn instances(&mut self, place: usize, entities_so_far: usize, parts: usize) -> Result<Option<Vec<Transform>>> {
-        let placed = &self.tree.places[place];
-        let Some(batch) = placed.node.extensions.as_ref().and_then(|all| all.instancing.as_ref()) else {
-            return Ok(None);
-        };
-        let counts = batch.attributes.values().map(|&index| Ok(self.document.accessors.get(index)?.count.0));
-        let counts = counts.collect::<Result<Vec<u64>>>()?;
-        let Some(&count) = counts.first() else { return Ok(None) };
-        let here = self.document.nodes.pointer(placed.index);
-        if counts.iter().any(|&other| other != count) {
-            return Err(damaged("the attributes of this node's instances differ in length").at(here));
+    /// How many GPU instances a node has, if it has any.
+    fn instance_count(&self, placed: &Placed) -> Result<Option<u64>> {
+        let mut count = None;
+        for &index in placed.node.instancing().into_iter().flat_map(|batch| batch.attributes.values()) {
+            let own = self.document.accessors.get(index)?.count.0;
+            if count.replace(own).is_some_and(|other| other != own) {
+                let here = self.document.nodes.pointer(placed.index);
+                return Err(damaged("the attributes of this node's instances differ in length").at(here));
+            }
         }
-        let entities = count.saturating_mul(parts as u64 + 1).saturating_add(entities_so_far as u64);
-        check_entity_count(entities, &self.context.limits).map_err(|error| error.at(&here))?;
+        Ok(count)
+    }
 
+    /// The transforms of a node's GPU instances, if it has any.
+    fn instances(&mut self, place: usize) -> Result<Option<Vec<Transform>>> {
+        let placed = &self.tree.places[place];
+        let Some((batch, count)) = placed.node.instancing().zip(self.instance_count(placed)?) else { return Ok(None) };
+        let here = self.document.nodes.pointer(placed.index);
         let mut all = vec![Transform::default(); count as usize];
         for (name, &index) in &batch.attributes {
             let each = all.iter_mut();
@@ -246,6 +262,6 @@ fn numbered(mut list: Vec<(Option<Entity>, SceneEntity)>, registry: &Registry) -
         entity.set_id(Entity::from_index(index));
         entity.set_parent(by_id.get(&entity.parent()).copied());
         entity.remap_references(registry, |old, _| by_label.get(&old).copied());
-        entity
+        entity.as_json().compacted().into()
     }))
 }

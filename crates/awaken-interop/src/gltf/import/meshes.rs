@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use awaken_assets::codes::COARSE_UVS;
 use awaken_assets::core::Result;
-use awaken_assets::{MeshData, SkinData, Table};
+use awaken_assets::{Asset, MeshData, SkinData, Table};
 use gltf::json::mesh::{Mesh, Primitive, Semantic};
 use gltf::json::validation::Checked::{self, Valid};
 
@@ -30,6 +31,8 @@ pub(super) struct Stored {
     parts: HashMap<(usize, Option<usize>), Vec<Part>>,
     /// The id and vertex count; `None` for a mesh without a triangle.
     meshes: HashMap<Geometry, Option<(String, usize)>>,
+    /// By the id of a mesh: a warning that is due once a texture reads its UVs.
+    coarse_uvs: HashMap<String, String>,
 }
 
 /// A primitive, with what is needed to name and report it.
@@ -37,7 +40,7 @@ struct Source<'a> {
     primitive: &'a Primitive,
     pointer: String,
     id: String,
-    carried: CarriedAsset,
+    carried: &'a CarriedAsset,
 }
 
 impl Importer<'_> {
@@ -49,12 +52,13 @@ impl Importer<'_> {
             return Ok(parts.clone());
         }
         let (mesh, mut parts) = (self.document.meshes.get(index)?, Vec::new());
+        let carried = CarriedAsset::in_raw_extras(&mesh.extras);
         for (number, primitive) in mesh.primitives.iter().enumerate() {
             let source = Source {
                 primitive,
                 pointer: format!("{}/primitives/{number}", self.document.meshes.pointer(index)),
                 id: self.mesh_id(place, mesh, number),
-                carried: CarriedAsset::in_raw_extras(&mesh.extras),
+                carried: &carried,
             };
             parts.extend(self.part(&source, node.skin)?);
         }
@@ -81,6 +85,11 @@ impl Importer<'_> {
             self.notes.left_out(&source.pointer, message);
             return Ok(None);
         };
+        if first_texture.is_some()
+            && let Some(warning) = self.meshes.coarse_uvs.remove(&mesh)
+        {
+            self.notes.warn(COARSE_UVS, &source.pointer, warning);
+        }
         self.note_the_unread(source, uvs, material.is_some_and(|material| material.normal_texture.is_some()));
         let material = source.primitive.material.map(|index| self.material(index.value())).transpose()?;
         let skin = skin.map(|skin| self.skin(source, skin, vertices)).transpose()?;
@@ -107,8 +116,16 @@ impl Importer<'_> {
             Some(_) => "",
             None => &source.carried.id,
         };
-        let record = self.encode(mesh, &source.pointer)?;
-        self.store(Table::Meshes, carried, &source.id, record)
+        let encoded = mesh.encode(None, &self.context.limits).map_err(|error| error.at(&source.pointer))?;
+        let id = self.store(Table::Meshes, carried, &source.id, encoded.value)?;
+        for found in encoded.diagnostics {
+            if found.code == COARSE_UVS {
+                self.meshes.coarse_uvs.insert(id.clone(), found.message);
+            } else {
+                self.notes.warn(found.code, &source.pointer, found.message);
+            }
+        }
+        Ok(id)
     }
 
     fn note_the_unread(&mut self, Source { primitive, pointer, .. }: &Source, uvs: UvSource, has_normal_map: bool) {

@@ -15,7 +15,7 @@ mod unread;
 use std::collections::HashMap;
 
 use awaken_assets::core::{Context, Json, Outcome, Result, Scene};
-use awaken_assets::{Asset, AssetId, ProjectBundle, Table};
+use awaken_assets::{Asset, AssetId, ProjectBundle, Table, TexturePng};
 
 use super::accessor::Accessors;
 use super::carried::{CarriedFile, carry, foreign_extras};
@@ -44,6 +44,8 @@ struct Importer<'a> {
     meshes: meshes::Stored,
     material_ids: HashMap<usize, String>,
     texture_ids: HashMap<(usize, &'static str), String>,
+    /// `None` for a file that is missing.
+    images: HashMap<textures::Source, Option<TexturePng>>,
 }
 
 pub(super) fn run(bytes: &[u8], name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
@@ -68,7 +70,11 @@ pub(super) fn run(bytes: &[u8], name: &str, files: &dyn Files, context: &Context
         meshes: meshes::Stored::default(),
         material_ids: HashMap::new(),
         texture_ids: HashMap::new(),
+        images: HashMap::new(),
     };
+    // Buffers are input, so they add to the budget before anything is paid for.
+    importer.accessors.load_buffers();
+    importer.spend_on_nodes()?;
     importer.skeletons()?;
     importer.clips()?;
     let scene = importer.scene()?;

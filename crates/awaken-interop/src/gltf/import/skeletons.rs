@@ -56,8 +56,9 @@ impl Importer<'_> {
         let Transform { position, rotation, scale, .. } = self.transform_at(place);
         let parent = self.tree.places[place].parent.and_then(|parent| self.rigs.joint_at(parent));
         let parent = parent.map_or(-1, |at| at.joint as i32);
-        let joint =
-            SkeletonJoint { name: self.name_at(place), parent, position, rotation, scale, ..Default::default() };
+        let name = self.name_at(place);
+        self.context.limits.spend(name.len() as u128, "a joint's name")?;
+        let joint = SkeletonJoint { name, parent, position, rotation, scale, ..Default::default() };
         let mut json: Json = joint.to_json()?;
         carry(&mut json, &CarriedJoint { rigid: !self.rigs.is_bone(place), ..Default::default() })?;
         SkeletonJoint::read(json.view())
@@ -78,8 +79,16 @@ impl Importer<'_> {
             draft.skeleton.name = skin.name.clone().unwrap_or_else(|| draft.skeleton.name.clone());
         }
         let too_many = || Error::new(codes::LIMIT, "a skin can name at most 65,536 joints; split the model").at(&here);
-        let joints = places.iter().filter_map(|&place| self.rigs.joint_at(place)).zip(matrices);
-        joints.map(|(at, matrix)| u16::try_from(draft.joint_with(at.joint, matrix)).map_err(|_| too_many())).collect()
+        let mut joints = Vec::with_capacity(places.len());
+        for (at, matrix) in places.iter().filter_map(|&place| self.rigs.joint_at(place)).zip(matrices) {
+            let joint = draft.joint_with(at.joint, matrix);
+            if joint != at.joint {
+                let bytes = size_of::<SkeletonJoint>() + draft.skeleton.joints[joint].name.len();
+                self.context.limits.spend(bytes as u128, "a copy of a joint").map_err(|error| error.at(&here))?;
+            }
+            joints.push(u16::try_from(joint).map_err(|_| too_many())?);
+        }
+        Ok(joints)
     }
 }
 

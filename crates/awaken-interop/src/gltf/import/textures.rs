@@ -8,11 +8,18 @@ use percent_encoding::percent_decode_str;
 use super::{Importer, extensions};
 use crate::codes::{MISSING_FILE, OUTSIDE_FOLDER};
 use crate::gltf::carried::CarriedAsset;
-use crate::gltf::document::{damaged, load};
+use crate::gltf::document::{damaged, inline_data, load};
 use crate::ids::{by_content, readable, stem};
 
 /// The role of each slot's texture. Slots that read an image the same way share a role, and so a texture.
 const ROLES: [&str; 5] = ["albedo", "normal", "metalRough", "metalRough", "albedo"];
+
+/// Where an image's file is.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Source {
+    View(usize),
+    Uri(Option<String>),
+}
 
 impl Importer<'_> {
     /// The id of one of the file's textures in a material's slot; empty when its image is missing.
@@ -42,13 +49,32 @@ impl Importer<'_> {
 
     fn store_image(&mut self, index: usize, role: &str) -> Result<String> {
         let (image, here) = (self.document.images.get(index)?, self.document.images.pointer(index));
-        let Some(file) = self.image_file(image, &here)? else { return Ok(String::new()) };
+        let Some(mut texture) = self.decoded(image, &here)? else { return Ok(String::new()) };
         let carried = CarriedAsset::in_raw_extras(&image.extras);
         let role = if carried.role.is_empty() { role } else { &carried.role };
-        let texture = TexturePng::from_image(file, role, &self.context.limits).map_err(|error| error.at(&here))?;
+        texture.role = role.to_owned();
         let derived = by_content(&readable(&name_of(image), "texture"), &[role.as_bytes(), &texture.png]);
         let record = self.encode(&texture, &here)?;
         self.store(Table::Textures, &carried.id, &derived, record)
+    }
+
+    /// Some tools give each material its own image of one file, which is decoded once.
+    fn decoded(&mut self, image: &Image, here: &str) -> Result<Option<TexturePng>> {
+        let source = match image.buffer_view {
+            Some(view) => Source::View(view.value()),
+            None => Source::Uri(image.uri.clone()),
+        };
+        if let Some(known) = self.images.get(&source) {
+            return Ok(known.clone());
+        }
+        let mut texture = None;
+        if let Some(file) = self.image_file(image, here)? {
+            let limits = &self.context.limits;
+            limits.spend(file.len() as u128, "this image").map_err(|error| error.at(here))?;
+            texture = Some(TexturePng::from_image(file, "", limits).map_err(|error| error.at(here))?);
+        }
+        self.images.insert(source, texture.clone());
+        Ok(texture)
     }
 
     fn image_file(&mut self, image: &Image, here: &str) -> Result<Option<Bytes>> {
@@ -72,7 +98,7 @@ impl Importer<'_> {
 fn name_of(image: &Image) -> String {
     let name = image.name.as_deref().unwrap_or_default();
     let has_extension = [".png", ".jpg", ".jpeg", ".webp"].iter().any(|ending| name.to_lowercase().ends_with(ending));
-    match image.uri.as_deref().filter(|uri| !uri.starts_with("data:")) {
+    match image.uri.as_deref().filter(|uri| inline_data(uri).is_none()) {
         Some(uri) => stem(&percent_decode_str(uri).decode_utf8_lossy()).to_owned(),
         None => if has_extension { stem(name) } else { name }.to_owned(),
     }

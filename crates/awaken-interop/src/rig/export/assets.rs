@@ -8,10 +8,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use awaken_assets::core::Result;
 use awaken_assets::{AssetId, ClipData, SkinData, Table, records};
 
+use crate::checks::asset;
 use crate::rig::carried::CarriedFile;
 use crate::rig::skeleton::{self, JointOrder};
 use crate::rig::{Animation, Mesh, Object, Record, RecordKind, RigFile, Skeleton, SkeletonInfo, SkinWeights, convert};
-use crate::stage::{LeftOut, Stage, asset};
+use crate::stage::{LeftOut, Stage};
 
 pub(super) struct Assets<'a> {
     slots: Slots,

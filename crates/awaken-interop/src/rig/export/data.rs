@@ -6,12 +6,13 @@ use awaken_assets::core::{Bytes, Result};
 use awaken_assets::{ProjectBundle, TexturePng};
 
 use crate::MemoryFiles;
+use crate::checks::asset;
 use crate::files::folded;
 use crate::ids::{Ids, readable};
 use crate::rig::carried::CarriedFile;
 use crate::rig::convert::data_path;
 use crate::rig::{Object, Texture};
-use crate::stage::{LeftOut, asset};
+use crate::stage::LeftOut;
 
 pub(super) struct DataDirectory<'a> {
     directory: &'a str,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use awaken_assets::core::components::MeshRenderer;
 use awaken_assets::core::{Context, Diagnostic, Entity, Result, Scene, SceneEntity};
-use awaken_assets::{AssetId, Table};
+use awaken_assets::{AssetId, MeshData, Table};
 
 use crate::checks::same_mesh;
 use crate::codes::NOT_CONVERTED;
@@ -15,7 +15,7 @@ use crate::stage::{LeftOut, Stage};
 use crate::yugma::carried::CarriedObject;
 use crate::yugma::models::{Model, renumbered};
 use crate::yugma::{Geometry, Object, ObjectKind, look, shape};
-use crate::{ExportOptions, MemoryFiles, gltf};
+use crate::{ExportOptions, Files, MemoryFiles, gltf, job};
 
 pub(super) struct Content<'a> {
     stage: &'a Stage<'a>,
@@ -114,8 +114,11 @@ impl<'a> Content<'a> {
         }
         let Some(shape) = object.primitive().filter(|_| rode_along) else { return false };
         *self.is_shape.entry((mesh.to_owned(), shape::name(&shape))).or_insert_with(|| {
-            let both = shape.mesh(&self.context.limits).ok().zip(project.get(mesh).ok());
-            both.is_some_and(|(own, stored)| same_mesh(&own, &stored))
+            let Ok(stored) = project.get::<MeshData>(mesh) else { return false };
+            // A few bytes describe a shape of any size, so one that is plainly larger than the mesh is not made.
+            const MAX_BYTES_A_VERTEX: u128 = 256;
+            shape.mesh_bytes() <= MAX_BYTES_A_VERTEX * stored.positions.len() as u128
+                && shape.mesh(&self.context.limits).is_ok_and(|own| same_mesh(&own, &stored))
         })
     }
 
@@ -125,7 +128,8 @@ impl<'a> Content<'a> {
             return object.primitive().is_none();
         };
         let model = self.old_models.entry((url.clone(), name.clone())).or_insert_with(|| {
-            let model = Model::load(url, name, &self.old_files, self.context).ok()?.value;
+            let load = |files: &dyn Files, context: &Context| Model::load(url, name, files, context);
+            let model = job::import(url.len(), &self.old_files, self.context, load).ok()?.value;
             model.is_intact_in(self.stage.project).then_some(model)
         });
         let Some(model) = model.as_ref().filter(|model| model.parts == parts) else { return false };

@@ -187,7 +187,7 @@ fn validation_lists_every_problem_where_conversion_stops_at_the_first() {
     let found = bg2::validate(text.as_bytes(), &files, &Context::default());
     let places: Vec<_> = found.iter().map(|found| (found.code, &*found.pointer, found.position.is_some())).collect();
     let expected = [
-        (core::codes::MISSING_FIELD, "/scene/0/components/0/lightType", true),
+        (core::codes::MISSING_FIELD, "/scene/0/components/0/ambient", true),
         (codes::DUPLICATE_COMPONENT, "/scene/0/components/2", true),
         (core::codes::MISSING_FIELD, "/scene/0/children/0/components/0/name", true),
         (core::codes::CUT_SHORT, "", true),

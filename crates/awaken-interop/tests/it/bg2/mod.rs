@@ -1,6 +1,7 @@
 //! bg2's protocol, scenes and models, on files that the tests make.
 
 mod convert;
+mod lights;
 mod model;
 mod protocol;
 mod scene;

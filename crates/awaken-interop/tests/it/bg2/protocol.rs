@@ -57,8 +57,18 @@ fn only_a_spot_reads_its_shadow_bias_and_an_unknown_type_stays_directional() {
 }
 
 #[test]
+fn a_light_needs_no_type_and_no_shadow_fields() {
+    let mut light = data(LIGHT);
+    for key in ["lightType", "shadowStrength", "castShadows"] {
+        light.remove(key);
+    }
+    let light = restored::<Light>(&light).unwrap();
+    assert_eq!((light.light_type, light.shadow_strength, light.cast_shadows), (LightType::Directional, 0.7, false));
+}
+
+#[test]
 fn a_missing_mandatory_field_is_named() {
-    for key in ["lightType", "ambient", "diffuse", "specular", "shadowStrength", "projection", "castShadows"] {
+    for key in ["ambient", "diffuse", "specular", "projection"] {
         let mut light = data(LIGHT);
         light.remove(key);
         let error = restored::<Light>(&light).unwrap_err();

@@ -1,11 +1,13 @@
 //! Tests of the `gltf` module, on models that they make.
 
+mod budget;
 mod damage;
 mod export;
 mod geometry;
 mod materials;
 mod nodes;
 mod rigs;
+mod spelling;
 
 use awaken_interop::assets::core::{Code, Component, Context, Error, Outcome, Result, SceneEntity};
 use awaken_interop::assets::{Asset, ProjectBundle, Table, image};

@@ -95,6 +95,6 @@ fn nodes_times_primitives_stay_within_the_limits() {
     model.json["nodes"] = vec![json!({"mesh": 0}); 20].into();
     model.json["scenes"] = json!([{"nodes": Vec::from_iter(0..20)}]);
     let mut context = Context::default();
-    context.limits.asset_bytes = 100 << 10;
-    assert!(model.import_with("model", &context).unwrap_err().to_string().contains("asset_bytes"));
+    context.limits.budget_floor = 100 << 10;
+    assert!(model.import_with("model", &context).unwrap_err().to_string().contains("420 entities"));
 }

@@ -110,3 +110,21 @@ fn each_broken_rule_is_reported_at_its_pointer() {
     ];
     assert_eq!(places(&decode(text).check()), expected);
 }
+
+#[test]
+fn a_share_link_may_follow_a_route() {
+    let document = super::decode(super::YARD);
+    let link = document.share_link("https://example.com/").unwrap().replace('#', "#/share/");
+    // Base64 has `/` where the URI variant has `-`.
+    for link in [link.replace('-', "/"), link] {
+        assert!(awaken_interop::yugma::sniff(link.as_bytes()));
+        assert_eq!(super::decode(&link), document);
+    }
+}
+
+#[test]
+fn references_need_not_be_ids() {
+    let object = r#"{"id":"a","type":"box","relationships":{"references":["north-facade"],"nextTo":["b"]}}"#;
+    let found = super::decode(&format!(r#"{{"objects":{{"a":{object}}},"objectOrder":["a"]}}"#)).check();
+    assert_eq!(Vec::from_iter(found.iter().map(|it| &it.pointer)), ["/objects/a/relationships/nextTo/0"]);
+}
