@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::core::Json;
-use crate::location::Location;
+use crate::location::{Location, one_line};
 use crate::value::brief;
 
 /// How to compare.
@@ -79,10 +79,10 @@ impl Change {
 
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (path, before, after) = (&self.path, brief(self.before.as_ref()), brief(self.after.as_ref()));
+        let (path, before, after) = (one_line(&self.path), brief(self.before.as_ref()), brief(self.after.as_ref()));
         match (self.op, self.detail.as_deref()) {
-            (Op::Add, detail) => write!(f, "{path} added ({})", detail.unwrap_or(&after)),
-            (Op::Remove, detail) => write!(f, "{path} removed ({})", detail.unwrap_or(&before)),
+            (Op::Add, detail) => write!(f, "{path} added ({})", one_line(detail.unwrap_or(&after))),
+            (Op::Remove, detail) => write!(f, "{path} removed ({})", one_line(detail.unwrap_or(&before))),
             (Op::Change, Some(lines)) if lines.contains('\n') => {
                 write!(f, "{path} changed")?;
                 lines.lines().try_for_each(|line| write!(f, "\n    {line}"))

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 
 use crate::codes;
 use crate::core::{Diagnostic, Error, Json, Outcome, Result, did_you_mean};
-use crate::location::Location;
+use crate::location::{Location, one_line};
 use crate::value::{brief, describe_bytes};
 
 /// One of the two versions that are merged.
@@ -79,7 +79,7 @@ impl Conflict {
         let rows = [("base", &self.base), (ours, &self.ours), (theirs, &self.theirs)];
         let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or_default();
         let rows = rows.map(|(name, value)| format!("\n    {name:width$}  {}", brief(value.as_ref())));
-        format!("[{}] {}: {}{}", self.id, self.path, self.reason, rows.concat())
+        format!("[{}] {}: {}{}", self.id, one_line(&self.path), one_line(&self.reason), rows.concat())
     }
 
     pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut Json> {

@@ -72,3 +72,8 @@ impl fmt::Display for Location {
         }
     }
 }
+
+/// `text` with its line feeds spelled `\n`, so that a name cannot pass for a line of output.
+pub(crate) fn one_line(text: impl fmt::Display) -> String {
+    text.to_string().replace('\n', r"\n")
+}

@@ -1,15 +1,15 @@
 //! A file as lines that hold no entity id and no offset, for tools that can only compare lines.
 
-use crate::assets::{ProjectBundle, Table};
+use crate::assets::{Document, Table};
 use crate::core::json::Kind;
 use crate::core::{Context, JsonRef};
-use crate::location::Location;
+use crate::location::{Location, one_line};
 use crate::loose::as_scene;
 use crate::project::asset_name;
 use crate::scene::entity_bodies;
 use crate::value::is_vector;
 
-pub(crate) fn of_project(project: &ProjectBundle, context: &Context) -> String {
+pub(crate) fn of_project(project: &Document, context: &Context) -> String {
     let mut outline = Outline { context, text: String::new() };
     for (key, value) in sorted_members(project.as_json().view()) {
         match Table::from_key(&key).filter(|&table| project.records(table).count() == value.children().count()) {
@@ -36,6 +36,11 @@ struct Outline<'a> {
 }
 
 impl Outline<'_> {
+    fn line(&mut self, line: impl std::fmt::Display) {
+        self.text += &one_line(line);
+        self.text.push('\n');
+    }
+
     fn add(&mut self, location: &Location, value: JsonRef<'_>) {
         let scene = as_scene(Some(value)).filter(|_| !location.is_in_entity());
         let Some((frame, entities)) = scene.and_then(|scene| entity_bodies(&scene, self.context)) else {
@@ -44,7 +49,7 @@ impl Outline<'_> {
         self.add_parts(location, frame.view());
         for (index, (path, body)) in entities.into_iter().enumerate() {
             let location = location.entity(&path, index);
-            self.text += &format!("{location}\n");
+            self.line(&location);
             body.members().filter(|(key, _)| key != "name").for_each(|(key, it)| self.add(&location.member(&key), it));
         }
     }
@@ -52,15 +57,17 @@ impl Outline<'_> {
     fn add_parts(&mut self, location: &Location, value: JsonRef<'_>) {
         let holds_containers = || value.items().any(|item| matches!(item.kind(), Kind::Object | Kind::Bytes));
         if let Some(source) = value.as_str().filter(|_| location.is_source_code()) {
-            source.lines().for_each(|line| self.text += &format!("{location} | {line}\n"));
+            for line in source.lines() {
+                self.line(format_args!("{location} | {line}"));
+            }
         } else if let Some(bytes) = value.as_bytes() {
-            self.text += &format!("{location} = {} bytes, CRC {:08x}\n", bytes.len(), crc32fast::hash(bytes));
+            self.line(format_args!("{location} = {} bytes, CRC {:08x}", bytes.len(), crc32fast::hash(bytes)));
         } else if value.members().next().is_some() && !is_vector(value) {
             sorted_members(value).iter().for_each(|(key, member)| self.add(&location.member(key), *member));
         } else if holds_containers() {
             value.items().enumerate().for_each(|(index, item)| self.add(&location.item(index, None), item));
         } else {
-            self.text += &format!("{location} = {value}\n");
+            self.line(format_args!("{location} = {value}"));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! One version of a file of any kind, for callers that have only its bytes, as git's drivers do.
 
-use crate::assets::{ProjectBundle, decode_project_with, encode_project, is_project};
+use crate::assets::ship::ShipFormat;
+use crate::assets::{ProjectBundle, SceneFile, decode_project_with, encode_project, is_project};
 use crate::change::{Change, DiffOptions};
 use crate::conflict::{MergeOptions, Merged, Referee, Three};
 use crate::core::{Bytes, Context, Error, Json, JsonRef, Outcome, Result, codes, json};
@@ -18,30 +19,39 @@ pub enum Version {
     Project(ProjectBundle),
     /// A loose scene, a content file, or one JSON file of an unpacked folder.
     Json(Json),
+    /// A ship file in any of its forms. It can be compared, but not merged.
+    Ship(SceneFile),
 }
 
 impl Version {
     /// Reads a file, telling its kind by its content.
     pub fn decode(file: impl Into<Bytes>, context: &Context) -> Result<Outcome<Version>> {
         let file = file.into();
-        Ok(if file.is_empty() {
-            Version::Absent.into()
-        } else if is_project(&file) {
-            decode_project_with(file, context)?.map(Version::Project)
-        } else {
-            json::parse_file(&file, &context.limits)?.map(|mut json| {
-                // Opened, an index of thousands of assets is not scanned again for each of them.
-                json.as_object_mut();
-                Version::Json(json)
-            })
-        })
+        if file.is_empty() {
+            return Ok(Version::Absent.into());
+        }
+        if is_project(&file) {
+            return Ok(decode_project_with(file, context)?.map(Version::Project));
+        }
+        let parsed = json::parse_file(&file, &context.limits);
+        // A file of an unpacked folder may hold a scene too, but has no title beside it.
+        let may_be_shipped = parsed.as_ref().map_or(true, |json| json.value.get("title").is_some());
+        if may_be_shipped && SceneFile::sniff(&file) {
+            return Ok(SceneFile::decode(file, context)?.map(Version::Ship));
+        }
+        Ok(parsed?.map(|mut json| {
+            // Opened, an index of thousands of assets is not scanned again for each of them.
+            json.as_object_mut();
+            Version::Json(json)
+        }))
     }
 
-    /// The file's bytes: a project at the current version, and JSON indented.
+    /// The file's bytes: a project at the current version, JSON indented, and a ship file in its JSON form.
     pub fn encode(&self) -> Result<Vec<u8>> {
         match self {
             Version::Absent => Ok(Vec::new()),
             Version::Project(project) => encode_project(project),
+            Version::Ship(game) => game.encode(ShipFormat::Json),
             Version::Json(json) => Ok(json.view().to_pretty().into_bytes()),
         }
     }
@@ -51,6 +61,7 @@ impl Version {
         match self {
             Version::Absent => String::new(),
             Version::Project(project) => outline::of_project(project, context),
+            Version::Ship(game) => outline::of_project(game, context),
             Version::Json(json) => outline::of_json(json.view(), context),
         }
     }
@@ -59,7 +70,7 @@ impl Version {
         match self {
             Version::Absent => Ok(empty),
             Version::Project(project) => Ok(project),
-            Version::Json(_) => Err(other_kinds()),
+            Version::Json(_) | Version::Ship(_) => Err(other_kinds()),
         }
     }
 
@@ -77,17 +88,50 @@ fn are_projects(versions: &[&Version]) -> Result<bool> {
 }
 
 fn other_kinds() -> Error {
-    let message = "the files are not of one kind; give projects, or scenes, or content files of one sort";
+    let message =
+        "the files are not of one kind; give projects, or ship files, or scenes, or content files of one sort";
     Error::new(codes::WRONG_KIND, message)
 }
 
 /// What was done to `old` to make it `new`. It is an error if they are of different kinds.
 pub fn diff(old: &Version, new: &Version, options: &DiffOptions, context: &Context) -> Result<Outcome<Vec<Change>>> {
+    if [old, new].iter().any(|version| matches!(version, Version::Ship(_))) {
+        return diff_ship_files(old, new, options, context);
+    }
     if are_projects(&[old, new])? {
         let empty = ProjectBundle::new();
         return Ok(diff_projects(old.project(&empty)?, new.project(&empty)?, options, context));
     }
     Ok(loose::diff_files([old.json(), new.json()], options, context))
+}
+
+fn diff_ship_files(
+    old: &Version,
+    new: &Version,
+    options: &DiffOptions,
+    context: &Context,
+) -> Result<Outcome<Vec<Change>>> {
+    let as_project = |version: &Version| match version {
+        Version::Absent => Ok(ProjectBundle::new()),
+        Version::Ship(game) => {
+            let mut project = game.to_project(context)?.value;
+            for key in ["title", "compiled"] {
+                if let Some(value) = game.as_json().get(key) {
+                    project.set_setting(key, value.to_json());
+                }
+            }
+            Ok(project)
+        }
+        _ => Err(other_kinds()),
+    };
+    // Only this comparison knows that bytes under an unknown key are base64 text in the JSON form.
+    if let (Version::Ship(old), Version::Ship(new)) = (old, new)
+        && old == new
+        && old.encode(ShipFormat::Json).is_ok()
+    {
+        return Ok(Vec::new().into());
+    }
+    Ok(diff_projects(&as_project(old)?, &as_project(new)?, options, context))
 }
 
 /// Merges what `ours` and `theirs` each did to `base`. They must be of one kind, and only the base may be absent.
@@ -100,6 +144,11 @@ pub fn merge(
 ) -> Result<Outcome<Merged<Version>>> {
     if [ours, theirs].iter().any(|side| matches!(side, Version::Absent)) {
         return Err(Error::new(codes::EMPTY_FILE, "one side of the merge is an empty file; restore it from a copy"));
+    }
+    if [base, ours, theirs].iter().any(|version| matches!(version, Version::Ship(_))) {
+        let message =
+            "a ship file is built from a project, so it is not merged; merge the projects, and ship the result";
+        return Err(Error::new(codes::WRONG_KIND, message));
     }
     if are_projects(&[base, ours, theirs])? {
         let empty = ProjectBundle::new();

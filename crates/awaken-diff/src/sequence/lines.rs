@@ -2,14 +2,73 @@
 
 use std::ops::Range;
 
-use diffy::{DiffOptions, Line};
+use gix_imara_diff::{Algorithm, Diff, InternedInput};
 
 use crate::conflict::{Side, Three};
 
+const CONTEXT_LINES: usize = 3;
+
+/// A run of old lines, and the new lines that took its place.
+struct Hunk {
+    old: Range<usize>,
+    new: Range<usize>,
+}
+
+fn lines_of(text: &str) -> Vec<&str> {
+    text.split_inclusive('\n').collect()
+}
+
+/// Myers' algorithm with git's shortcuts, which keep it fast when most lines changed.
+fn hunks(old: &[&str], new: &[&str]) -> Vec<Hunk> {
+    let mut input = InternedInput::default();
+    input.update_before(old.iter().copied());
+    input.update_after(new.iter().copied());
+    let mut diff = Diff::compute(Algorithm::Myers, &input);
+    diff.postprocess_no_heuristic(&input);
+    let widen = |lines: Range<u32>| lines.start as usize..lines.end as usize;
+    diff.hunks().map(|hunk| Hunk { old: widen(hunk.before), new: widen(hunk.after) }).collect()
+}
+
 /// The hunks of a unified diff.
 pub(crate) fn line_diff(old: &str, new: &str) -> String {
-    let patch = diffy::create_patch(old, new).to_string();
-    patch.split_inclusive('\n').skip_while(|line| !line.starts_with("@@")).collect()
+    let (old, new) = (lines_of(old), lines_of(new));
+    let mut text = String::new();
+    for group in hunks(&old, &new).chunk_by(|hunk, next| next.old.start - hunk.old.end <= 2 * CONTEXT_LINES) {
+        let (first, last) = (&group[0], &group[group.len() - 1]);
+        let (before, after) = (first.old.start.min(CONTEXT_LINES), (old.len() - last.old.end).min(CONTEXT_LINES));
+        let old_range = header_range(first.old.start - before..last.old.end + after);
+        let new_range = header_range(first.new.start - before..last.new.end + after);
+        text += &format!("@@ -{old_range} +{new_range} @@\n");
+        let mut done = first.old.start - before;
+        for hunk in group {
+            push_lines(&mut text, ' ', &old[done..hunk.old.start]);
+            push_lines(&mut text, '-', &old[hunk.old.clone()]);
+            push_lines(&mut text, '+', &new[hunk.new.clone()]);
+            done = hunk.old.end;
+        }
+        push_lines(&mut text, ' ', &old[done..done + after]);
+    }
+    text
+}
+
+fn header_range(lines: Range<usize>) -> String {
+    match lines.len() {
+        0 => format!("{},0", lines.start),
+        1 => format!("{}", lines.start + 1),
+        count => format!("{},{count}", lines.start + 1),
+    }
+}
+
+fn push_lines(text: &mut String, sign: char, lines: &[&str]) {
+    for &line in lines {
+        if (sign, line) != (' ', "\n") {
+            text.push(sign);
+        }
+        text.push_str(line);
+        if !line.ends_with('\n') {
+            text.push_str("\n\\ No newline at end of file\n");
+        }
+    }
 }
 
 /// Lines of the base that one side replaced.
@@ -34,8 +93,8 @@ impl Edit<'_> {
 
 /// Both sides' edits. Where they overlap, `decide` is given the first line's number and the three texts.
 pub(crate) fn merge_lines(texts: Three<&str>, mut decide: impl FnMut(usize, Three<&str>) -> Side) -> String {
-    let base: Vec<&str> = texts.base.split_inclusive('\n').collect();
-    let mut edits: Vec<_> = Side::BOTH.into_iter().flat_map(|side| edits_of(side, texts)).collect();
+    let base = lines_of(texts.base);
+    let mut edits: Vec<_> = Side::BOTH.into_iter().flat_map(|side| edits_of(side, &base, texts.side(side))).collect();
     edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
 
     let (mut merged, mut done, mut rest) = (String::new(), 0, edits.as_slice());
@@ -69,18 +128,8 @@ fn apply(base: &[&str], range: Range<usize>, edits: &[Edit<'_>], side: Side) -> 
     text + &base[done..range.end].concat()
 }
 
-fn edits_of(side: Side, texts: Three<&str>) -> Vec<Edit<'_>> {
-    // With the whole text as context there is one hunk, which starts at the first line.
-    let patch = DiffOptions::new().set_context_len(texts.base.len()).create_patch(texts.base, texts.side(side));
-    let mut own_lines = texts.side(side).split_inclusive('\n');
-    let (mut edits, mut at) = (Vec::new(), 0);
-    let is_context = |line: &Line<'_, str>| matches!(line, Line::Context(_));
-    for run in patch.hunks().iter().flat_map(|hunk| hunk.lines().chunk_by(|a, b| is_context(a) == is_context(b))) {
-        let range = at..at + run.iter().filter(|line| !matches!(line, Line::Insert(_))).count();
-        let lines =
-            own_lines.by_ref().take(run.iter().filter(|line| !matches!(line, Line::Delete(_))).count()).collect();
-        at = range.end;
-        edits.extend((!run.iter().any(is_context)).then_some(Edit { side, range, lines }));
-    }
-    edits
+fn edits_of<'a>(side: Side, base: &[&str], text: &'a str) -> Vec<Edit<'a>> {
+    let lines = lines_of(text);
+    let edit = |hunk: Hunk| Edit { side, range: hunk.old, lines: lines[hunk.new].to_vec() };
+    hunks(base, &lines).into_iter().map(edit).collect()
 }

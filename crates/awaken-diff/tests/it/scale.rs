@@ -1,7 +1,8 @@
-//! Scenes so long or deep that a step which recursed, or took quadratic time, would not finish.
+//! Scenes, scripts and tables so long or deep that a step which recursed, or took quadratic time, would not finish.
 
-use awaken_diff::core::{Context, Scene};
-use awaken_diff::{MergeOptions, Op, merge_scenes};
+use awaken_diff::assets::ProjectBundle;
+use awaken_diff::core::{Context, Json, Scene};
+use awaken_diff::{DiffOptions, MergeOptions, Op, diff_projects, merge_projects, merge_scenes};
 
 use crate::level::changes;
 
@@ -40,4 +41,48 @@ fn edits_to_a_long_or_deep_scene_of_identical_entities_merge() {
 fn thousands_of_edited_siblings_are_as_many_changes() {
     let found = changes(&coins((0..2000).map(f64::from), false), &coins((0..2000).map(|n| f64::from(n) + 0.5), false));
     assert_eq!((found.len(), found.iter().filter(|change| change.op == Op::Change).count()), (2000, 2000));
+}
+
+fn project(tables: &[(&str, Json)]) -> ProjectBundle {
+    ProjectBundle::from_json(Json::object(tables.iter().cloned()), &Context::default()).unwrap().value
+}
+
+fn with_script(source: &str) -> ProjectBundle {
+    project(&[("scripts", Json::object([("s", Json::object([("name", "S".into()), ("source", source.into())]))]))])
+}
+
+fn line_diff(old: &str, new: &str) -> String {
+    let mut found = diff_projects(&with_script(old), &with_script(new), &DiffOptions::default(), &Context::default());
+    found.value.remove(0).detail.unwrap()
+}
+
+#[test]
+fn a_script_in_which_a_formatter_changed_every_line_is_compared() {
+    const LINES: usize = 100_000;
+    let old: String =
+        (0..LINES).map(|n| format!("const v{n} = \"k\";\n{}", if n % 3 == 0 { "\n" } else { "" })).collect();
+    let found = line_diff(&old, &old.replace('"', "'"));
+    assert_eq!(
+        ["-const", "+const"].map(|start| found.lines().filter(|line| line.starts_with(start)).count()),
+        [LINES; 2]
+    );
+}
+
+#[test]
+fn a_line_diff_has_three_lines_of_context() {
+    let found = line_diff("a\nb\nc\nd\ne\nf\ng\nh\ni\nj\n", "A\nb\nc\nd\ne\nf\ng\nh\ni\nj\nk");
+    let expected =
+        "@@ -1,4 +1,4 @@\n-a\n+A\n b\n c\n d\n@@ -8,3 +8,4 @@\n h\n i\n j\n+k\n\\ No newline at end of file\n";
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn each_of_many_assets_that_one_side_removed_and_the_other_now_uses_is_one_conflict() {
+    const COUNT: usize = 30_000;
+    let table = |record: fn(usize) -> Json| Json::object((0..COUNT).map(|n| (format!("a{n}"), record(n))));
+    let materials = ("materials", table(|_| Json::object([("name", "M".into())])));
+    let users = ("meshMaterials", table(|n| format!("a{n}").into()));
+    let (base, theirs) = (project(std::slice::from_ref(&materials)), project(&[materials, users]));
+    let merged = merge_projects(&base, &project(&[]), &theirs, &MergeOptions::default(), &Context::default()).unwrap();
+    assert_eq!(merged.value.conflicts.len(), COUNT);
 }
