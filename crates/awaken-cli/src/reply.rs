@@ -27,6 +27,13 @@ impl Reply {
         self.text.push('\n');
     }
 
+    /// Adds text of several lines, in which each name is on one line already.
+    pub(crate) fn lines(&mut self, text: impl Display) {
+        for line in text.to_string().split('\n') {
+            self.line(line);
+        }
+    }
+
     /// Sets a JSON key.
     pub(crate) fn set(&mut self, key: &str, value: impl Into<Json>) {
         self.json.insert(key, value);

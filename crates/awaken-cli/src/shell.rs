@@ -17,6 +17,7 @@ use crate::reply::{Reply, finding_json};
 use crate::text::printable;
 
 const COMPONENTS_FILE: &str = "awaken.components.json";
+const LIST_ITEM: &str = "\n  ";
 const FINDINGS: u8 = 1;
 const FAILURE: u8 = 2;
 
@@ -29,6 +30,9 @@ pub(crate) struct GlobalArgs {
     /// Register the components that FILE describes (awaken.components.json beside the project is read anyway)
     #[arg(long, global = true, value_name = "FILE")]
     components: Vec<PathBuf>,
+    /// Let a job make MB megabytes of its input, however small that is [default: 32]
+    #[arg(long, global = true, value_name = "MB")]
+    budget: Option<u64>,
     /// Print each phase's time
     #[arg(long, global = true)]
     timings: bool,
@@ -37,7 +41,7 @@ pub(crate) struct GlobalArgs {
 impl GlobalArgs {
     /// `--json` alone.
     pub(crate) fn json() -> GlobalArgs {
-        GlobalArgs { json: true, components: Vec::new(), timings: false }
+        GlobalArgs { json: true, components: Vec::new(), budget: None, timings: false }
     }
 }
 
@@ -61,6 +65,9 @@ impl Shell {
     pub(crate) fn context_for(&self, project: &Path) -> Result<Context> {
         let progress = Arc::clone(&self.progress);
         let mut context = Context::default().on_progress(move |report| progress.update(report));
+        if let Some(megabytes) = self.args.budget {
+            context.limits.budget_floor = megabytes.saturating_mul(1_000_000);
+        }
         // `game/` and `.` have their neighbours too.
         let project = if project.is_dir() { project.canonicalize()? } else { project.to_owned() };
         let nearby = [project.with_file_name(COMPONENTS_FILE), project.join(COMPONENTS_FILE)];
@@ -133,5 +140,17 @@ pub(crate) fn finding_line(found: &Diagnostic, coloured: bool) -> String {
         Severity::Warning => AnsiColor::Yellow.on_default().bold(),
         Severity::Info => AnsiColor::Cyan.on_default(),
     };
-    format!("{style}{}[{}]{style:#}: {}", found.severity, found.code, printable(&found.to_string()))
+    // A message may go on as a list, each item on an indented line of its own.
+    let mut lines = found.message.split(LIST_ITEM);
+    let mut first = found.clone();
+    first.message = lines.next().unwrap_or_default().to_owned();
+    let mut text = format!("{style}{}[{}]{style:#}: {}", found.severity, found.code, printable(&first.to_string()));
+    for line in lines {
+        text += LIST_ITEM;
+        text += &printable(line);
+    }
+    if found.is_past_budget() {
+        text += ", or allow more with --budget MB";
+    }
+    text
 }

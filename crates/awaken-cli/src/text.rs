@@ -2,24 +2,17 @@
 
 use std::borrow::Cow;
 
-/// `1.5 MB`, in powers of 1000.
-pub(crate) fn size(bytes: u64) -> String {
-    let units = [(1e9, "GB"), (1e6, "MB"), (1e3, "kB")];
-    // From 999.95 on, one decimal would round up to 1000.0.
-    match units.into_iter().find(|(unit, _)| bytes >= 1000 && bytes as f64 >= unit * 0.99995) {
-        Some((unit, name)) => format!("{:.1} {name}", bytes as f64 / unit),
-        None => format!("{bytes} B"),
-    }
-}
+pub(crate) use awaken_assets::core::format_size as size;
 
 /// `1 entity`, `2 entities`.
 pub(crate) fn count(number: usize, one: &str, many: &str) -> String {
     format!("{number} {}", if number == 1 { one } else { many })
 }
 
-/// The text with its control characters escaped, so that a name from a file cannot steer the terminal.
+/// The text as one line with its control characters escaped, so that a name from a file can neither steer the
+/// terminal nor pass for a line of ours.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let is_hidden = |character: char| character.is_control() && !matches!(character, '\n' | '\t');
+    let is_hidden = |character: char| character.is_control() && character != '\t';
     if !text.contains(is_hidden) {
         return text.into();
     }

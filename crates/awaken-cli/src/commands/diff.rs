@@ -10,8 +10,9 @@ use crate::codes;
 use crate::project_folder;
 use crate::reply::Reply;
 use crate::shell::Shell;
+use crate::text::printable;
 
-/// List what was done between two versions of a project, folder, scene or content file (exit 1 if anything was)
+/// List what was done between two versions of a project, folder, scene, content or ship file (exit 1 if anything was)
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  awaken diff old.awaken game.awaken")]
 pub(crate) struct Args {
@@ -62,7 +63,7 @@ fn reply_of(changes: &[Change]) -> Reply {
         Json::object(words.into_iter().map(|(key, text)| (key, text.into())).chain(more))
     };
     let mut reply = Reply::default();
-    changes.iter().for_each(|change| reply.line(change));
+    changes.iter().for_each(|change| reply.lines(change));
     reply.set("changes", Json::array(changes.iter().map(as_json)));
     reply
 }
@@ -72,8 +73,10 @@ fn outline(file: &Path, shell: &mut Shell) -> Result<Reply> {
     let context = context_near(file, shell)?;
     let text = match file.is_dir() {
         true => read(file, &context, shell)?.outline(&context),
-        false => Version::decode(files::read(file)?, &context)
-            .map_or_else(|error| format!("cannot be read: {error}\n"), |version| version.value.outline(&context)),
+        false => Version::decode(files::read(file)?, &context).map_or_else(
+            |error| format!("cannot be read: {}\n", printable(&error.to_string())),
+            |version| version.value.outline(&context),
+        ),
     };
     let mut reply = Reply::default();
     text.lines().for_each(|line| reply.line(line));
@@ -101,7 +104,7 @@ fn for_git(args: &[PathBuf], options: &DiffOptions, shell: &mut Shell) -> Reply 
     });
     match changes {
         Ok(changes) if changes.value.is_empty() => reply.line("no change but in how it is stored"),
-        Ok(changes) => changes.value.iter().for_each(|change| reply.line(change)),
+        Ok(changes) => changes.value.iter().for_each(|change| reply.lines(change)),
         Err(error) => reply.line(format_args!("cannot be compared: {error}")),
     }
     reply
@@ -113,7 +116,7 @@ pub(super) fn context_near(path: &Path, shell: &Shell) -> Result<Context> {
     shell.context_for(is_json.then(|| project_folder::holding(path)).flatten().unwrap_or(path))
 }
 
-/// A project, a folder or a JSON file. An empty file is no version at all.
+/// A project, a folder, a ship file or a JSON file. An empty file is no version at all.
 pub(super) fn read(path: &Path, context: &Context, shell: &mut Shell) -> Result<Version> {
     let version = match path.is_dir() {
         true => folder::open(path, context).map(|project| project.map(Version::Project)),

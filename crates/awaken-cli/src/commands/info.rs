@@ -62,7 +62,8 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
 fn tell_contents(reply: &mut Reply, project: &ProjectBundle, is_game: bool) {
     let entities: usize = project.all_scenes().map(|(_, scene)| scene.entity_count()).sum();
     let entry = project.entry().filter(|_| is_game).map(|name| format!("; the game starts with {name:?}"));
-    reply.line(format_args!("{}{}\n", count(entities, "entity", "entities"), entry.unwrap_or_default()));
+    reply.line(format_args!("{}{}", count(entities, "entity", "entities"), entry.unwrap_or_default()));
+    reply.line("");
 
     let records = |table: Table| project.records(table).count();
     let mut sizes = project.as_stored().sizes_by_key();
@@ -84,7 +85,7 @@ fn tell_contents(reply: &mut Reply, project: &ProjectBundle, is_game: bool) {
 fn tell_largest(reply: &mut Reply, document: &Document) {
     let largest: Vec<_> = document.sizes_by_asset().into_iter().take(LARGEST_LISTED).collect();
     if !largest.is_empty() {
-        reply.line("\nLargest:");
+        reply.lines("\nLargest:");
     }
     largest.iter().for_each(|(asset, bytes)| reply.line(format_args!("  {:>9}  {asset}", size(*bytes))));
     let entry =
@@ -97,7 +98,7 @@ fn tell_unrecognised(reply: &mut Reply, project: &Document, registry: &Registry)
     names.extend(project.unknown_components(registry).iter().map(|name| format!("component:{name}")));
     names.extend(project.unrecognised().map(|asset| asset.to_string()));
     if !names.is_empty() {
-        reply.line("\nNot recognised, and kept as it is:");
+        reply.lines("\nNot recognised, and kept as it is:");
     }
     names.iter().take(UNRECOGNISED_LISTED).for_each(|name| reply.line(format_args!("  {name}")));
     if let more @ 1.. = names.len().saturating_sub(UNRECOGNISED_LISTED) {
@@ -108,7 +109,8 @@ fn tell_unrecognised(reply: &mut Reply, project: &Document, registry: &Registry)
 
 /// Adds the scene's tree to the text, and returns it as a flat list.
 fn tell_tree(reply: &mut Reply, pointer: &str, scene: &Scene) -> Json {
-    reply.line(format_args!("\n{}", pointer.trim_start_matches('/')));
+    reply.line("");
+    reply.line(pointer.trim_start_matches('/'));
     let entities: Vec<SceneEntity> = scene.entities().collect();
     Json::array(Hierarchy::of(&entities).value.depth_first().map(|(index, depth)| {
         let entity = &entities[index];

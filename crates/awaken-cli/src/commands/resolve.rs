@@ -79,7 +79,9 @@ pub(super) fn run(Args { file, choices, write }: Args, shell: &mut Shell) -> Res
 /// Asks about each conflict, and says whether every one was answered.
 fn ask(conflicts: &[Conflict], [ours, theirs]: [&str; 2], options: &mut MergeOptions) -> Result<bool> {
     for conflict in conflicts {
-        writeln!(io::stderr(), "{}", printable(&conflict.describe(ours, theirs)))?;
+        for line in conflict.describe(ours, theirs).split('\n') {
+            writeln!(io::stderr(), "{}", printable(line))?;
+        }
         let Some(side) = read_side()? else { return Ok(false) };
         options.take.insert(conflict.id.clone(), side);
     }

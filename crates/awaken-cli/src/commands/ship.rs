@@ -140,7 +140,8 @@ fn summary(Shipped { file, left_out, .. }: &Shipped, bytes: u64) -> Reply {
     let mut reply = Reply::default();
     let title = Some(file.title()).filter(|title| !title.is_empty()).unwrap_or("The game".into());
     let entry = file.entry().map_or("the open scene".into(), |name| format!("{name:?}"));
-    reply.line(format_args!("{title} starts with {entry}, and takes {}.\n", size(bytes)));
+    reply.line(format_args!("{title} starts with {entry}, and takes {}.", size(bytes)));
+    reply.line("");
 
     reply.line("Shipped (sizes before base64 or gzip):");
     let mut sizes = file.sizes_by_key();
@@ -151,7 +152,7 @@ fn summary(Shipped { file, left_out, .. }: &Shipped, bytes: u64) -> Reply {
         reply.line(format_args!("  {key:<18}{records:>7}{:>11}", size(*bytes)));
     }
     if !left_out.is_empty() {
-        reply.line(format_args!("\nLeft out, {}:", count(left_out.len(), "asset", "assets")));
+        reply.lines(format_args!("\nLeft out, {}:", count(left_out.len(), "asset", "assets")));
         list_by_table(&mut reply, left_out);
     }
     reply.line("");

@@ -65,18 +65,21 @@ impl<'a> Inventory<'a> {
     pub(super) fn assets(&self) -> Json {
         let positions: HashMap<&AssetId, usize> = self.ids().zip(0..).collect();
         let unused: HashSet<AssetId> = ship::left_out(self.project, &self.shipped).into_iter().collect();
+        let mut first_users: HashMap<&AssetId, &Reference> = HashMap::new();
+        for reference in self.graph.references() {
+            first_users.entry(&reference.to).or_insert(reference);
+        }
         Json::array(self.sizes.iter().map(|(asset, bytes)| {
-            let chain = self.shipped.chain(asset);
-            let last_step = chain.as_ref().and_then(|chain| chain.last());
-            let reason = match (&chain, last_step) {
-                (_, Some(step)) => reason(step),
-                (Some(_), None) => "always ships".to_owned(),
-                (None, _) => format!("does not ship: {}", self.why_not(asset)),
+            let (ships, last_step) = (self.shipped.contains(asset), self.shipped.last_step(asset));
+            let reason = match last_step {
+                Some(step) => reason(step),
+                None if ships => "always ships".to_owned(),
+                None => format!("does not ship: {}", self.why_not(asset, first_users.get(asset).copied())),
             };
             let fields = [
                 ("id", asset.to_string().into()),
                 ("bytes", (*bytes).into()),
-                ("ships", chain.is_some().into()),
+                ("ships", ships.into()),
                 ("unused", unused.contains(asset).into()),
                 ("reason", reason.into()),
                 ("via", last_step.and_then(|step| positions.get(step.from.asset()?)).copied().into()),
@@ -85,14 +88,14 @@ impl<'a> Inventory<'a> {
         }))
     }
 
-    fn why_not(&self, asset: &AssetId) -> String {
+    fn why_not(&self, asset: &AssetId, user: Option<&Reference>) -> String {
         // An editor's script is left out even when the game refers to it.
         let script = (asset.table == Table::Scripts).then(|| self.project.get::<ScriptAsset>(&asset.id).ok());
         let kind = script.flatten().and_then(|script| script.kind);
         if asset.table.is_editor_only() || matches!(kind, Some(ScriptKind::Editor | ScriptKind::Plugin)) {
             return "it is for the editor".to_owned();
         }
-        match self.graph.references_to(asset).next() {
+        match user {
             Some(reference) => format!("only what is left out refers to it, such as {}", reference.from),
             None => "nothing refers to it".to_owned(),
         }

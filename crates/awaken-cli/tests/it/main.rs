@@ -2,12 +2,15 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod bg2;
+mod budget;
 mod common;
 mod content;
 mod convert;
+mod diff;
 mod faults;
 mod folder;
 mod git;
+mod names;
 mod overwriting;
 mod project;
 mod report;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use awaken_assets::core::{Context, Diagnostic, Error, Outcome, Result, codes, parallel};
+use awaken_assets::core::{Context, Diagnostic, Error, Outcome, Result, codes};
 use awaken_content::{ContentKind, ImageUse, Incoming, files_under};
 
 use crate::formats::{Format, Input};
@@ -17,6 +17,7 @@ pub(super) fn read_all(
     context: &Context,
     shell: &mut Shell,
 ) -> Result<Vec<Incoming>> {
+    let context = &context.job(0);
     let mut files = Vec::new();
     for path in paths {
         if path.is_dir() {
@@ -31,14 +32,8 @@ pub(super) fn read_all(
 fn read_folder(folder: &Path, images: &ImageUse, context: &Context, shell: &mut Shell) -> Result<Vec<Incoming>> {
     let paths = files_under(folder)?;
     let phase = context.phase("Reading files", paths.len());
-    // One line of progress for the folder, and none for each file.
-    let mut quiet = Context::default();
-    (quiet.limits, quiet.registry) = (context.limits.clone(), context.registry.clone());
-    let read = parallel::map(&paths, |path| {
-        let read = read_file(path, false, images, &quiet);
-        phase.advance();
-        read
-    });
+    let read =
+        context.read_each(&paths, |path, context| read_file(path, false, images, context).inspect(|_| phase.advance()));
     let (mut files, mut others) = (Vec::new(), Vec::new());
     for (path, read) in paths.iter().zip(read) {
         match shell.take(path, read)? {

@@ -47,7 +47,7 @@ pub(in crate::commands) fn reply_of<T>(merged: &Merged<T>, [ours, theirs]: [&str
         .conflicts
         .iter()
         .take(MOST_CONFLICTS_LISTED)
-        .for_each(|conflict| reply.line(conflict.describe(ours, theirs)));
+        .for_each(|conflict| reply.lines(conflict.describe(ours, theirs)));
     if reply.has_findings {
         let hint = if merged.conflicts.len() > MOST_CONFLICTS_LISTED { "; --json lists them all" } else { "" };
         reply.line(format_args!("{}{hint}", count(merged.conflicts.len(), "conflict", "conflicts")));
