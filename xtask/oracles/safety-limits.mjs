@@ -1,6 +1,6 @@
 // Writes a small file that asks for more than a limit allows: safety-limits.mjs NAME
 import { writeFileSync } from "node:fs";
-import { constants, crc32, deflateRawSync } from "node:zlib";
+import { constants, crc32, deflateRawSync, gzipSync } from "node:zlib";
 import { container } from "../fixtures/raw.mjs";
 
 /** A raw DEFLATE stream of `start` and then 1 GiB of zeros. @param {Buffer} start */
@@ -44,6 +44,17 @@ function endlessLink() {
   return `https://example.com/view#${(bits.match(/.{6}/g) ?? []).map((six) => ALPHABET[parseInt(six, 2)]).join("")}`;
 }
 
+/** @template T @param {number} length @param {(index: number) => T} item */
+const many = (length, item) => Array.from({ length }, (_, index) => item(index));
+
+/** An accessor with no data, which glTF fills with zeros. @param {number} count */
+const zeros = (count, type = "VEC3") => ({ count, type, componentType: 5126 });
+
+/** A model of one node that draws accessor 0, but for `changes`. @param {object} changes */
+const gltf = (changes) => JSON.stringify({
+  asset: { version: "2.0" }, nodes: [{ mesh: 0 }], meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }], ...changes,
+});
+
 /** @type {Record<string, () => Buffer | string>} */
 const FILES = {
   "deep-json.awaken": () => container(`{"dock":${"[".repeat(500_000)}${"]".repeat(500_000)}}`),
@@ -55,6 +66,25 @@ const FILES = {
     Buffer.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 3), endless(container("{}", { magic: "AWKS", version: 1 })), Buffer.of(0, 0, 0, 0, 16, 0, 0, 0),
   ]),
   "endless-link.txt": endlessLink,
+  "empty-accessor.gltf": () => gltf({ accessors: [zeros(177e6)] }),
+  "many-accessors.gltf": () => gltf({
+    accessors: many(300, () => zeros(3e5)), meshes: [{ primitives: many(300, (i) => ({ attributes: { POSITION: i } })) }],
+  }),
+  "shared-keys.gltf": () => gltf({
+    accessors: [zeros(1e5, "SCALAR"), zeros(1e5)],
+    nodes: many(300, () => ({})),
+    animations: [{ samplers: [{ input: 0, output: 1 }], channels: many(300, (node) => ({ sampler: 0, target: { node, path: "scale" } })) }],
+  }),
+  "instances.gltf": () => gltf({
+    accessors: [zeros(3), zeros(1e6)], nodes: [{ mesh: 0, extensions: { EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: 1 } } } }],
+  }),
+  "nodes-times-primitives.gltf": () => gltf({
+    accessors: [zeros(3)], nodes: many(1000, () => ({ mesh: 0 })), meshes: [{ primitives: many(1000, () => ({ attributes: { POSITION: 0 } })) }],
+  }),
+  "fine-sphere.yugma.json": () => JSON.stringify({
+    objects: { a: { id: "a", type: "sphere", geometry: { widthSegments: 4000, heightSegments: 4000 } } }, objectOrder: ["a"],
+  }),
+  "endless-json.fg": () => gzipSync(container(`{"scene":{"entities":[${"{},".repeat(1e7)}{}]}}`, { magic: "AWKS", version: 1 })),
 };
 
 writeFileSync(process.argv[2], FILES[process.argv[2]]());

@@ -20,13 +20,20 @@ use crate::workspace::{read, testdata, write};
 const PAST_A_LIMIT: &[(&str, &str)] = &[
     ("deep-json.awaken", "json_depth"),
     ("wide-png.awaken", "texture_side"),
-    ("shared-span.awaken", "asset_bytes"),
+    ("shared-span.awaken", "budget"),
     ("endless-deflate.awaken", "declared"),
     ("endless-png.awaken", "declared"),
     ("endless-gzip.fg", "declared"),
     ("endless-link.txt", "share_link_bytes"),
+    ("empty-accessor.gltf", "budget"),
+    ("many-accessors.gltf", "budget"),
+    ("shared-keys.gltf", "budget"),
+    ("instances.gltf", "budget"),
+    ("nodes-times-primitives.gltf", "budget"),
+    ("fine-sphere.yugma.json", "budget"),
+    ("endless-json.fg", "budget"),
 ];
-const ONE_SECOND_AND_256_MIB: &str = "ulimit -t 1; ulimit -d 262144";
+const ONE_SECOND_AND_256_MIB: &str = "ulimit -t 1; ulimit -v 262144";
 
 /// File-size caps, in blocks of 512 bytes: each is below the size of the demo.
 const CAPS: [u32; 7] = [0, 1, 2, 8, 16, 24, 32];
