@@ -65,16 +65,12 @@ impl<'a> Inventory<'a> {
     pub(super) fn assets(&self) -> Json {
         let positions: HashMap<&AssetId, usize> = self.ids().zip(0..).collect();
         let unused: HashSet<AssetId> = ship::left_out(self.project, &self.shipped).into_iter().collect();
-        let mut first_users: HashMap<&AssetId, &Reference> = HashMap::new();
-        for reference in self.graph.references() {
-            first_users.entry(&reference.to).or_insert(reference);
-        }
         Json::array(self.sizes.iter().map(|(asset, bytes)| {
             let (ships, last_step) = (self.shipped.contains(asset), self.shipped.last_step(asset));
             let reason = match last_step {
                 Some(step) => reason(step),
                 None if ships => "always ships".to_owned(),
-                None => format!("does not ship: {}", self.why_not(asset, first_users.get(asset).copied())),
+                None => format!("does not ship: {}", self.why_not(asset)),
             };
             let fields = [
                 ("id", asset.to_string().into()),
@@ -88,14 +84,14 @@ impl<'a> Inventory<'a> {
         }))
     }
 
-    fn why_not(&self, asset: &AssetId, user: Option<&Reference>) -> String {
+    fn why_not(&self, asset: &AssetId) -> String {
         // An editor's script is left out even when the game refers to it.
         let script = (asset.table == Table::Scripts).then(|| self.project.get::<ScriptAsset>(&asset.id).ok());
         let kind = script.flatten().and_then(|script| script.kind);
         if asset.table.is_editor_only() || matches!(kind, Some(ScriptKind::Editor | ScriptKind::Plugin)) {
             return "it is for the editor".to_owned();
         }
-        match user {
+        match self.graph.references_to(asset).next() {
             Some(reference) => format!("only what is left out refers to it, such as {}", reference.from),
             None => "nothing refers to it".to_owned(),
         }

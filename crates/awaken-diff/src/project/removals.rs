@@ -16,15 +16,13 @@ pub(super) struct Removals<'a> {
     context: &'a Context,
     /// Each is made only if a removal asks for it.
     graphs: Three<OnceCell<ReferenceGraph>>,
-    /// The references to each asset in those graphs.
-    users: Three<OnceCell<HashMap<AssetId, Vec<Reference>>>>,
     /// The assets whose removal lost a conflict, each with the side that has it.
     kept: Vec<(AssetId, Side)>,
 }
 
 impl<'a> Removals<'a> {
     pub(super) fn new(projects: Three<&'a ProjectBundle>, context: &'a Context) -> Removals<'a> {
-        Removals { projects, context, graphs: Three::default(), users: Three::default(), kept: Vec::new() }
+        Removals { projects, context, graphs: Three::default(), kept: Vec::new() }
     }
 
     fn graph(&self, side: Side) -> &ReferenceGraph {
@@ -49,14 +47,11 @@ impl<'a> Removals<'a> {
 
     fn new_reference(&self, asset: &AssetId, side: Side) -> Option<&Reference> {
         let is_personal = |from: &Referrer| matches!(from, Referrer::Setting(key) if PERSONAL_KEYS.contains(&&**key));
-        let users = self.users.side(side).get_or_init(|| by_target(self.graph(side)));
-        let mut references = users.get(asset)?.iter().filter(|it| !is_personal(&it.from)).peekable();
+        let mut references = self.graph(side).references_to(asset).filter(|it| !is_personal(&it.from)).peekable();
         references.peek()?;
-        let base = self.users.base.get_or_init(|| by_target(&ReferenceGraph::of(self.projects.base, self.context)));
+        let base = self.graphs.base.get_or_init(|| ReferenceGraph::of(self.projects.base, self.context));
         let mut old = HashMap::<_, isize>::default();
-        for known in base.get(asset).into_iter().flatten() {
-            *old.entry((&known.from, &known.entity)).or_default() += 1;
-        }
+        base.references_to(asset).for_each(|known| *old.entry((&known.from, &known.entity)).or_default() += 1);
         references
             .find(|found| *old.entry((&found.from, &found.entity)).and_modify(|left| *left -= 1).or_insert(-1) < 0)
     }
@@ -81,12 +76,4 @@ impl<'a> Removals<'a> {
         }
         Ok(())
     }
-}
-
-fn by_target(graph: &ReferenceGraph) -> HashMap<AssetId, Vec<Reference>> {
-    let mut users = HashMap::<AssetId, Vec<Reference>>::default();
-    for reference in graph.references() {
-        users.entry(reference.to.clone()).or_default().push(reference.clone());
-    }
-    users
 }
