@@ -17,6 +17,7 @@ mod inventory;
 mod pattern;
 mod project;
 pub mod records;
+mod root;
 pub mod round_trip;
 mod script;
 pub mod ship;

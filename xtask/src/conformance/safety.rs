@@ -4,7 +4,6 @@
 //! ignores the signal, gets the error that a full disk gives.
 
 use std::ffi::OsStr;
-use std::fs;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
@@ -20,13 +19,20 @@ use crate::workspace::{read, testdata, write};
 const PAST_A_LIMIT: &[(&str, &str)] = &[
     ("deep-json.awaken", "json_depth"),
     ("wide-png.awaken", "texture_side"),
-    ("shared-span.awaken", "asset_bytes"),
+    ("shared-span.awaken", "budget"),
     ("endless-deflate.awaken", "declared"),
     ("endless-png.awaken", "declared"),
     ("endless-gzip.fg", "declared"),
     ("endless-link.txt", "share_link_bytes"),
+    ("empty-accessor.gltf", "budget"),
+    ("many-accessors.gltf", "budget"),
+    ("shared-keys.gltf", "budget"),
+    ("instances.gltf", "budget"),
+    ("nodes-times-primitives.gltf", "budget"),
+    ("fine-sphere.yugma.json", "budget"),
+    ("endless-json.fg", "budget"),
 ];
-const ONE_SECOND_AND_256_MIB: &str = "ulimit -t 1; ulimit -d 262144";
+const ONE_SECOND_AND_256_MIB: &str = "ulimit -t 1; ulimit -v 262144";
 
 /// File-size caps, in blocks of 512 bytes: each is below the size of the demo.
 const CAPS: [u32; 7] = [0, 1, 2, 8, 16, 24, 32];
@@ -129,10 +135,16 @@ fn survives<P>(t: &Trial, job: &Job, points: &[P], interrupt: impl Fn(&P) -> Res
         ensure!(is_whole, "interruption {index} left neither the old project nor the new");
         finish()?;
         ensure!((job.state)(t)?.as_ref() == Some(&new), "the run after interruption {index} gave another project");
-        let litter: Vec<_> = listing(t)?.into_iter().filter(|path| !undisturbed.contains(path)).collect();
+        let litter: Vec<_> =
+            listing(t)?.into_iter().filter(|path| !undisturbed.contains(path) && !is_backup(path)).collect();
         ensure!(litter.is_empty(), "the run after interruption {index} left {litter:?}");
     }
     Ok(())
+}
+
+/// A run that is killed between its backup and its last rename leaves one backup more.
+fn is_backup(path: &str) -> bool {
+    path.contains(".awaken.bak")
 }
 
 fn survives_full_disk(t: &Trial, job: &Job) -> Result<()> {
@@ -170,7 +182,8 @@ fn saves_at_once(t: &Trial) -> Result<()> {
         }
         let is_one_of_them = sources.iter().any(|source| t.same_bytes(source, Path::new("work/game.awaken")).is_ok());
         ensure!(is_one_of_them, "the file is neither of the two projects");
-        ensure!(fs::read_dir(t.path("work"))?.count() == 1, "the saves left {:?}", listing(t)?);
+        let others: Vec<_> = listing(t)?.into_iter().filter(|path| !is_backup(path)).collect();
+        ensure!(others == ["work", "work/game.awaken"], "the saves left {others:?}");
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ mod legacy;
 mod open_scene;
 mod upgrade;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Deref;
 
 use awaken_core::json::Place;
@@ -56,7 +56,10 @@ impl Deref for ProjectBundle {
 
 impl Default for ProjectBundle {
     fn default() -> ProjectBundle {
-        ProjectBundle::of(Document { root: awaken_core::json::Object::new().into(), limits: Limits::default() })
+        ProjectBundle::of(Document {
+            root: Json::from(awaken_core::json::Object::new()).into(),
+            limits: Limits::default(),
+        })
     }
 }
 
@@ -70,7 +73,7 @@ impl ProjectBundle {
     pub fn with_scene(name: &str, scene: Scene) -> ProjectBundle {
         let scenes = Json::object([(name, scene.into())]);
         let root = Json::object([("sceneRef", name.into()), ("entry", name.into()), ("scenes", scenes)]);
-        ProjectBundle::of(Document { root, limits: Limits::default() })
+        ProjectBundle::of(Document { root: root.into(), limits: Limits::default() })
     }
 
     fn of(document: Document) -> ProjectBundle {
@@ -199,6 +202,12 @@ impl ProjectBundle {
         let removed = self.document.take_record(asset);
         self.has_lost_data |= removed.is_some();
         removed
+    }
+
+    /// Removes many records of one table in one pass.
+    pub(crate) fn remove_records(&mut self, table: Table, ids: &HashSet<&str>) {
+        self.has_lost_data |= !ids.is_empty();
+        self.document.remove_records(table, ids);
     }
 
     /// Stores a scene in the library. If it is the open scene, that follows.

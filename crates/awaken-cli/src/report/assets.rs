@@ -66,17 +66,16 @@ impl<'a> Inventory<'a> {
         let positions: HashMap<&AssetId, usize> = self.ids().zip(0..).collect();
         let unused: HashSet<AssetId> = ship::left_out(self.project, &self.shipped).into_iter().collect();
         Json::array(self.sizes.iter().map(|(asset, bytes)| {
-            let chain = self.shipped.chain(asset);
-            let last_step = chain.as_ref().and_then(|chain| chain.last());
-            let reason = match (&chain, last_step) {
-                (_, Some(step)) => reason(step),
-                (Some(_), None) => "always ships".to_owned(),
-                (None, _) => format!("does not ship: {}", self.why_not(asset)),
+            let (ships, last_step) = (self.shipped.contains(asset), self.shipped.last_step(asset));
+            let reason = match last_step {
+                Some(step) => reason(step),
+                None if ships => "always ships".to_owned(),
+                None => format!("does not ship: {}", self.why_not(asset)),
             };
             let fields = [
                 ("id", asset.to_string().into()),
                 ("bytes", (*bytes).into()),
-                ("ships", chain.is_some().into()),
+                ("ships", ships.into()),
                 ("unused", unused.contains(asset).into()),
                 ("reason", reason.into()),
                 ("via", last_step.and_then(|step| positions.get(step.from.asset()?)).copied().into()),

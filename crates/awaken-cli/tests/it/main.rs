@@ -3,12 +3,15 @@
 
 mod at_once;
 mod bg2;
+mod budget;
 mod common;
 mod content;
 mod convert;
+mod diff;
 mod faults;
 mod folder;
 mod git;
+mod names;
 mod overwriting;
 mod project;
 mod report;

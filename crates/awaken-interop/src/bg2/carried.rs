@@ -11,7 +11,7 @@ use base64::engine::general_purpose::STANDARD;
 
 use super::{Component, Drawable, Material, SceneData};
 
-pub(super) const KEY: &str = "bg2";
+pub(super) const KEY: &str = awaken_assets::round_trip::BG2;
 
 define_record! {
     /// The component of an entity that was a node or a poly list.

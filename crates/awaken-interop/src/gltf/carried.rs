@@ -10,7 +10,7 @@ use awaken_assets::core::{Component, Field, Json, Origin, Record, Result, define
 use super::schema::{Sampler, TextureTransform, omitting_defaults};
 
 /// The key in a project: of a component, of a field of a record, and under `plugins`.
-pub(super) const IN_PROJECT: &str = "gltf";
+pub(super) const IN_PROJECT: &str = awaken_assets::round_trip::GLTF;
 /// The key in `extras`.
 pub(super) const IN_EXTRAS: &str = "awaken";
 /// A material's texture fields. The UVs of a mesh are those of the first that is set.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use awaken_assets::core::{Bytes, Component, define_record};
 
 /// The name of the component, and the key under `plugins`.
-pub(super) const KEY: &str = "rig";
+pub(super) const KEY: &str = awaken_assets::round_trip::RIG;
 
 define_record! {
     /// The component `rig`.

@@ -7,7 +7,7 @@ use awaken_assets::core::{Bytes, Component, Json, define_record};
 use super::Object;
 
 /// The name of the component, and the key under `plugins`.
-pub(super) const KEY: &str = "yugma";
+pub(super) const KEY: &str = awaken_assets::round_trip::YUGMA;
 
 define_record! {
     /// The component `yugma`.
