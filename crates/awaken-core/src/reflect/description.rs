@@ -8,6 +8,34 @@ use crate::json::{self, Place};
 use crate::{Color, Diagnostic, Entity, Error, Json, JsonRef, Limits, Quat, Result, Vec3, codes};
 use crate::{define_enum, define_record, did_you_mean};
 
+/// The tables that an `asset` field can name. `awaken-assets` defines them, and tests that this list is its own.
+pub const TABLE_KEYS: &[&str] = &[
+    "scenes",
+    "prefabs",
+    "scripts",
+    "meshes",
+    "textures",
+    "materials",
+    "meshMaterials",
+    "shaders",
+    "shaderGraphs",
+    "subgraphs",
+    "computeShaders",
+    "skeletons",
+    "clips",
+    "rigClips",
+    "skins",
+    "animGraphs",
+    "particleEffects",
+    "uiClips",
+    "uiImages",
+    "fonts",
+    "sounds",
+    "terrains",
+    "renderTextures",
+    "simulations",
+];
+
 define_record! {
     struct DescriptionFile {
         components: Vec<ComponentDescription> => required(),
@@ -55,7 +83,8 @@ define_enum! {
 }
 
 impl Registry {
-    /// Adds the components that a JSON file describes: all of them, or none on an error.
+    /// Adds the components that a JSON file describes: all of them, or none on an error. The fields of a component
+    /// that is known already, such as a built-in one, are added to those that it has.
     ///
     /// A field has a `name`, a `type`, and optionally a `default` and a `doc`. The type `asset` needs `kind` (a table),
     /// `enum` needs `values`, `list` needs `of` (a field without a name), and `record` needs `fields`.
@@ -74,18 +103,20 @@ impl Registry {
     /// ```
     pub fn register_described(&mut self, file: &[u8]) -> Result<()> {
         let document = json::parse_file(file, &Limits::default())?.value;
-        let components = read_components(document.view()).map_err(|error| json::locate_error(file, error))?;
-        components.into_iter().for_each(|(name, fields)| self.register_fields(&name, fields));
+        *self = self.with_described(document.view()).map_err(|error| json::locate_error(file, error))?;
         Ok(())
     }
-}
 
-fn read_components(document: JsonRef<'_>) -> Result<Vec<(String, Vec<FieldSpec>)>> {
-    let read = |(index, component): (usize, ComponentDescription)| {
-        let fields = read_fields(&component.fields).map_err(|error| error.at(format_args!("/components/{index}")))?;
-        Ok((component.name, fields))
-    };
-    read_strictly::<DescriptionFile>(document)?.components.into_iter().enumerate().map(read).collect()
+    fn with_described(&self, document: JsonRef<'_>) -> Result<Registry> {
+        let mut registry = self.clone();
+        for (index, component) in read_strictly::<DescriptionFile>(document)?.components.iter().enumerate() {
+            let known = registry.fields(&component.name).unwrap_or_default();
+            let fields = read_fields(&component.fields, known.to_vec())
+                .map_err(|error| error.at(format_args!("/components/{index}")))?;
+            registry.register_fields(&component.name, fields);
+        }
+        Ok(registry)
+    }
 }
 
 /// A misspelt key would leave a reference unseen, so here an unknown one is an error.
@@ -105,13 +136,40 @@ fn read_strictly<T: Record>(json: JsonRef<'_>) -> Result<T> {
     first_problem.map_or_else(|| T::read(json), |problem| Err(problem.into()))
 }
 
-fn read_fields(fields: &[Json]) -> Result<Vec<FieldSpec>> {
-    let read = |(index, field): (usize, &Json)| {
-        let spec =
-            read_field(field.view()).and_then(|spec| needed(Some(spec).filter(|it| !it.name.is_empty()), "name"));
-        spec.map_err(|error| error.at(format_args!("/fields/{index}")))
+/// Adds the `described` fields to `fields`. Another type for one of those would turn its checks off, so it is an error.
+fn read_fields(described: &[Json], mut fields: Vec<FieldSpec>) -> Result<Vec<FieldSpec>> {
+    for (index, field) in described.iter().enumerate() {
+        add_field(field.view(), &mut fields).map_err(|error| error.at(format_args!("/fields/{index}")))?;
+    }
+    Ok(fields)
+}
+
+fn add_field(json: JsonRef<'_>, fields: &mut Vec<FieldSpec>) -> Result<()> {
+    let spec = needed(Some(read_field(json)?).filter(|spec| !spec.name.is_empty()), "name")?;
+    let Some(known) = fields.iter().find(|known| known.name == spec.name) else {
+        fields.push(spec);
+        return Ok(());
     };
-    fields.iter().enumerate().map(read).collect()
+    let is_same_type = match (&known.field_type, &spec.field_type) {
+        (FieldType::Integer(_), FieldType::Number) => true,
+        (FieldType::Optional(inner), described) if **inner == *described => true,
+        (known, described) => known == described,
+    };
+    if is_same_type && json.get("default").is_none_or(|default| default == known.default.view()) {
+        return Ok(());
+    }
+    let (name, known) = (&spec.name, &known.field_type);
+    let message = format!("{name:?} is a field already ({known}), with another type or default; leave it out here");
+    Err(Error::new(codes::BAD_DESCRIPTION, message))
+}
+
+fn known_table(key: String) -> Result<String> {
+    if TABLE_KEYS.contains(&key.as_str()) {
+        return Ok(key);
+    }
+    let hint = did_you_mean(&key, TABLE_KEYS);
+    let remedy = if hint.is_empty() { format!("; name one of {}", TABLE_KEYS.join(", ")) } else { hint };
+    Err(Error::new(codes::BAD_DESCRIPTION, format!("no table is called {key:?}{remedy}")).at("/kind"))
 }
 
 fn needed<T>(value: Option<T>, key: &str) -> Result<T> {
@@ -137,7 +195,7 @@ fn read_field(json: JsonRef<'_>) -> Result<FieldSpec> {
         TypeName::EntityRefMap => type_and_default::<BTreeMap<String, Option<Entity>>>()?,
         TypeName::ScriptList => type_and_default::<Vec<ScriptEntry>>()?,
         TypeName::Json | TypeName::Other(_) => type_and_default::<Json>()?,
-        TypeName::Asset => (FieldType::Asset(needed(field.kind, "kind")?), "".into()),
+        TypeName::Asset => (FieldType::Asset(known_table(needed(field.kind, "kind")?)?), "".into()),
         TypeName::Enum => {
             let values = needed(field.values, "values")?;
             let first = needed(values.first(), "values")?.as_str().into();
@@ -147,9 +205,10 @@ fn read_field(json: JsonRef<'_>) -> Result<FieldSpec> {
             let item = read_field(needed(field.of, "of")?.view()).map_err(|error| error.at("/of"))?;
             (FieldType::List(Box::new(item.field_type)), Vec::new().into())
         }
-        TypeName::Record => {
-            (FieldType::Record(read_fields(&needed(field.fields, "fields")?)?.into()), json::Object::new().into())
-        }
+        TypeName::Record => (
+            FieldType::Record(read_fields(&needed(field.fields, "fields")?, Vec::new())?.into()),
+            json::Object::new().into(),
+        ),
     };
     let default = field.default.unwrap_or(usual_default);
     let mut problems = Vec::new();

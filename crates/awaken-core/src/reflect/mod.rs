@@ -14,6 +14,8 @@ pub mod schema;
 mod spec;
 mod walk;
 
+#[doc(hidden)]
+pub use description::TABLE_KEYS;
 pub use field::Field;
 pub(crate) use field::keep_or;
 pub use record::{Component, Origin, Record};

@@ -80,6 +80,11 @@ fn components_are_described_in_json() {
         (r#"{"name":"a","type":"entityref"}"#, "/fields/0/type: expected one of bool"),
         (r#"{"name":"a","type":"string","kind":"sounds"}"#, "/kind: \"kind\" is only for the type asset"),
         (r#"{"name":"a","type":"asset"}"#, "needs \"kind\""),
+        (
+            r#"{"name":"a","type":"asset","kind":"sound"}"#,
+            "/kind: no table is called \"sound\"; did you mean \"sounds\"",
+        ),
+        (r#"{"name":"a","type":"bool"},{"name":"a","type":"number"}"#, "/fields/1: \"a\" is a field already"),
         (r#"{"name":"a","type":"bool","defualt":true}"#, "did you mean \"default\"?"),
         (r#"{"name":"a","type":"bool","default":1}"#, "/default: expected true or false"),
     ] {
@@ -87,6 +92,18 @@ fn components_are_described_in_json() {
         assert!(error.contains(words) && error.starts_with("line 2"), "{error}");
     }
     assert_eq!(described(r#"{"type":"bool"}"#).unwrap_err().kind(), codes::BAD_DESCRIPTION);
+}
+
+#[test]
+fn describing_a_built_in_component_adds_fields() {
+    let mut registry = Registry::default();
+    let file = |fields| format!(r#"{{"components":[{{"name":"MeshRenderer","fields":[{fields}]}}]}}"#);
+    let added = r#"{"name":"mesh","type":"asset","kind":"meshes"},{"name":"tint","type":"color"}"#;
+    registry.register_described(file(added).as_bytes()).unwrap();
+    let error = registry.register_described(file(r#"{"name":"mesh","type":"string"}"#).as_bytes()).unwrap_err();
+    assert_eq!(error.kind(), codes::BAD_DESCRIPTION);
+    let names: Vec<&str> = registry.fields("MeshRenderer").unwrap().iter().map(|spec| spec.name.as_str()).collect();
+    assert_eq!(names, ["mesh", "material", "skin", "tint"]);
 }
 
 #[test]
