@@ -83,11 +83,10 @@ impl ProjectBundle {
             Referrer::Setting(key) => key != "sceneRef",
             Referrer::OpenScene => true,
         };
-        let breaks = |reference: &&Reference| {
-            going.contains(&reference.to) && reference.to.table != Table::MeshMaterials && stays(&reference.from)
-        };
+        let breaks = |reference: &&Reference| reference.to.table != Table::MeshMaterials && stays(&reference.from);
         let graph = ReferenceGraph::of(self, context);
-        let unresolved: Vec<Reference> = graph.references().filter(breaks).cloned().collect();
+        let unresolved: Vec<Reference> =
+            going.iter().flat_map(|asset| graph.references_to(asset)).filter(breaks).cloned().collect();
         if !options.force && !unresolved.is_empty() {
             return Err(still_used(&unresolved));
         }

@@ -5,14 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use awaken_core::{Context, Diagnostic, Error, Json, Result};
 
 use super::codes;
-use crate::graph::{Index, Reference, ReferenceGraph, ReferenceKind, is_built_in};
+use crate::graph::defaults::write_defaults;
+use crate::graph::{Index, Reference, ReferenceGraph, ReferenceKind, is_built_in, modules};
 use crate::{AssetId, Document, ProjectBundle, Table};
 
 /// What [`ProjectBundle::rename`] did, and what it could not do. Places are as they were before.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Renamed {
-    /// The declared references that now hold the new id.
+    /// The declared references and the imports that now hold the new id.
     pub rewritten: Vec<Reference>,
     /// The mentions of the old id. They may mean something else, so they are left for a person to change.
     pub mentions: Vec<Reference>,
@@ -29,7 +30,8 @@ impl Renamed {
 }
 
 impl ProjectBundle {
-    /// Gives an asset the id `new`, in its place in its table, and rewrites every declared reference to it.
+    /// Gives an asset the id `new`, in its place in its table, and rewrites every declared reference to it and
+    /// every import of it. A field whose default is the old id is written out with the new one.
     ///
     /// A mesh takes its entry in `meshMaterials` along, and a scene `entry` and `sceneRef`. Display names stay.
     pub fn rename(&mut self, asset: &AssetId, new: &str, context: &Context) -> Result<Renamed> {
@@ -54,11 +56,22 @@ impl ProjectBundle {
         }
         let (graph, mut renamed) = (ReferenceGraph::of(self, context), Renamed::default());
         let by_asset: BTreeMap<&AssetId, &str> = new_ids.iter().map(|(asset, new)| (asset, new.as_str())).collect();
-        for (reference, new) in graph.references().filter_map(|it| Some((it, by_asset.get(&it.to)?))) {
-            if reference.kind != ReferenceKind::Declared {
-                renamed.mentions.push(reference.clone());
-            } else if replace_text(self.document.root.pointer_mut(&reference.pointer), &reference.to.id, new) {
-                renamed.rewritten.push(reference.clone());
+        for (asset, new) in &by_asset {
+            for reference in graph.references_to(asset).filter(|reference| reference.import.is_none()) {
+                match reference.kind {
+                    ReferenceKind::Declared => {
+                        let (root, pointer) = (&mut self.document.root, &reference.pointer);
+                        if root.pointer(pointer).is_none() {
+                            write_defaults(root, pointer, &context.registry);
+                        }
+                        if replace_text(root.pointer_mut(pointer), &asset.id, new) {
+                            renamed.rewritten.push(reference.clone());
+                        }
+                    }
+                    // It names the skeleton, not the clip.
+                    ReferenceKind::Playable => {}
+                    _ => renamed.mentions.push(reference.clone()),
+                }
             }
         }
         for (asset, new) in new_ids {
@@ -67,8 +80,55 @@ impl ProjectBundle {
                 rekey(&mut self.document, &AssetId::new(Table::MeshMaterials, &asset.id), new);
             }
         }
+        if by_asset.keys().any(|asset| asset.table == Table::Scripts) {
+            renamed.rewritten.extend(rewrite_imports(&mut self.document, &graph, &by_asset));
+        }
         Ok(renamed)
     }
+}
+
+/// Makes each import of `graph` load the same script under the `new_ids`, which `document` has by now.
+///
+/// Also an import of another script can need it: its importer may be in another folder, or a new id may fit its path.
+fn rewrite_imports(
+    document: &mut Document,
+    graph: &ReferenceGraph,
+    new_ids: &BTreeMap<&AssetId, &str>,
+) -> Vec<Reference> {
+    let new_id = |asset: &AssetId| new_ids.get(asset).map_or(asset.id.clone(), |&new| new.to_owned());
+    let (index, mut rewritten) = (Index::of(document), Vec::new());
+    let mut edits: BTreeMap<String, Vec<_>> = BTreeMap::new();
+    for reference in graph.imports() {
+        let (Some(import), Some(importer)) = (&reference.import, reference.from.asset()) else { continue };
+        let (importer, target) = (new_id(importer), new_id(&reference.to));
+        if target != reference.to.id || !modules::loads(&index, &importer, &import.path, &target) {
+            let path = modules::path_to(&index, &importer, &import.path, &target);
+            edits.entry(importer).or_default().push((import, path));
+            rewritten.push(reference.clone());
+        }
+    }
+    drop(index);
+    for (importer, mut edits) in edits {
+        let Some(script) = document.record_mut(&AssetId::new(Table::Scripts, importer)) else { continue };
+        let Some(mut source) = script.get("source").and_then(|source| source.as_str()).map(String::from) else {
+            continue;
+        };
+        edits.sort_by_key(|(import, _)| std::cmp::Reverse(import.range.start));
+        for (import, path) in edits {
+            // Of two records with one id, the import may be in the other.
+            if source.get(import.range.clone()).is_some_and(|old| old == import.path || old.contains('\\')) {
+                source.replace_range(import.range.clone(), &escaped(&path));
+            }
+        }
+        script.set("source", source);
+    }
+    rewritten
+}
+
+/// `text` as it stands between any of JavaScript's quotes.
+fn escaped(text: &str) -> String {
+    let text = text.replace('\\', "\\\\").replace('\n', "\\n").replace('\r', "\\r").replace("${", "\\${");
+    text.replace('"', "\\\"").replace('\'', "\\'").replace('`', "\\`")
 }
 
 /// Why references to `new` would not lead to `asset`, or would be taken from another asset.

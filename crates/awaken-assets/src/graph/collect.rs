@@ -1,12 +1,17 @@
 //! The walk that finds references in scenes, records and settings.
 
-use std::collections::BTreeSet;
+use std::collections::{HashMap, HashSet};
 
-use awaken_core::json::Place;
+use awaken_core::json::{Kind, Place};
 use awaken_core::reflect::{Found, walk, walk_fields};
 use awaken_core::{Field, FieldSpec, JsonRef, Record, Registry, Scene, SceneEntity, parallel};
 
-use super::literals::{Role, literals};
+use super::defaults::absent_fields;
+use super::groups::Selector;
+use super::modules::{self, Target};
+use super::reference::ImportPath;
+use super::script::imports::Import;
+use super::script::literals::{Part, Role, literals};
 use super::stored::{self, Stored};
 use super::{Index, Reference, ReferenceKind, Referrer, is_built_in};
 use crate::records::{AppSettings, ProjectSettings};
@@ -15,11 +20,19 @@ use crate::{AssetId, Document, Table};
 /// How many entities one job walks.
 const BATCH: usize = 1024;
 
+/// A reference, or with a selector the template of one to each asset that it selects.
+pub(super) type Collected = (Reference, Option<Selector>);
+
 /// The references of each part of `document`. A referrer can come more than once.
-pub(super) fn references(document: &Document, registry: &Registry) -> Vec<(Referrer, Vec<Reference>)> {
-    let index = Index::of(document);
-    let collector = |from: Referrer| Collector { document, index: &index, registry, from, found: Vec::new() };
-    let mut all = parallel::map(&stored::records(document), |stored| {
+pub(super) fn references(
+    document: &Document,
+    records: &[Stored<'_>],
+    index: &Index<'_>,
+    registry: &Registry,
+) -> Vec<(Referrer, Vec<Collected>)> {
+    let (imports, built_in) = (&modules::link(records, index), &Registry::default());
+    let collector = |from| Collector { document, index, registry, built_in, imports, from, found: Vec::new() };
+    let mut all = parallel::map(records, |stored| {
         let mut collector = collector((&stored.asset).into());
         collector.record(stored);
         (collector.from, collector.found)
@@ -37,8 +50,10 @@ struct Collector<'a> {
     document: &'a Document,
     index: &'a Index<'a>,
     registry: &'a Registry,
+    built_in: &'a Registry,
+    imports: &'a HashMap<&'a str, Vec<(Import, Target)>>,
     from: Referrer,
-    found: Vec<Reference>,
+    found: Vec<Collected>,
 }
 
 impl Collector<'_> {
@@ -86,32 +101,77 @@ impl Collector<'_> {
                 let default_material = self.index.get(Table::MeshMaterials, &asset.id);
                 default_material.into_iter().for_each(|entry| _ = self.push(entry, ReferenceKind::Declared, &place));
             }
-            Table::Scripts => self.script(*record, &place),
+            Table::Scripts => self.script(&asset.id, pointer, *record),
             _ => {}
         }
     }
 
     /// A script that we do not recognise has its source under some other name.
-    fn script(&mut self, script: JsonRef<'_>, place: &Place<'_>) {
+    fn script(&mut self, id: &str, pointer: &str, script: JsonRef<'_>) {
         let is_recognised = Table::Scripts.recognises(script);
         for (key, value) in script.members().filter(|(key, _)| key == "source" || !is_recognised) {
-            self.source(&value.as_str().unwrap_or_default(), &place.key(&key));
+            let imports = self.imports.get(pointer).filter(|_| key == "source").map_or(&[][..], Vec::as_slice);
+            self.source(id, &value.as_str().unwrap_or_default(), imports, &Place::of(pointer).key(&key));
         }
     }
 
-    fn source(&mut self, source: &str, place: &Place<'_>) {
-        let index = self.index;
-        for literal in literals(source) {
-            let targets: BTreeSet<AssetId> = match literal.role {
-                Role::Whole => index.named(&literal.text).collect(),
-                Role::Prefix => index.starting_with(&literal.text).collect(),
-                Role::Import => index.named(&literal.text).chain(index.imported(&literal.text)).collect(),
-            };
-            for target in targets {
-                let is_built = literal.role == Role::Prefix && target.id != literal.text;
-                let kind = if is_built { ReferenceKind::Prefix } else { ReferenceKind::Mention };
-                self.push(target, kind, place).line = Some(literal.line);
+    fn source(&mut self, id: &str, source: &str, imports: &[(Import, Target)], place: &Place<'_>) {
+        let (first, mut offsets) = (self.found.len(), Vec::new());
+        for (import, target) in imports {
+            self.import(id, import, target, place);
+            offsets.resize(self.found.len() - first, import.range.start);
+        }
+        let import_paths: HashSet<usize> = imports.iter().map(|(import, _)| import.range.start).collect();
+        literals(source, |literal| {
+            match literal.role {
+                _ if import_paths.contains(&literal.offset) => {}
+                Role::Part(part) => {
+                    let kind = match part {
+                        Part::Prefix => ReferenceKind::Prefix,
+                        Part::Suffix => ReferenceKind::Suffix,
+                        Part::Infix => ReferenceKind::Infix,
+                    };
+                    if self.index.with_part(part, &literal.text).next().is_some() {
+                        self.push_group(Selector::Name(part, literal.text), kind, place);
+                    }
+                }
+                Role::Whole => self.mention(&literal.text, place),
+                // In a comment, or in a language whose imports were resolved when it was compiled.
+                Role::Import => {
+                    self.mention(&literal.text, place);
+                    if let Target::Script(script) = modules::resolve(self.index, id, &literal.text)
+                        && script != literal.text
+                    {
+                        self.push(AssetId::new(Table::Scripts, script), ReferenceKind::Mention, place);
+                    }
+                }
             }
+            offsets.resize(self.found.len() - first, literal.offset);
+        });
+        let line_starts = line_starts(source);
+        for ((reference, _), offset) in self.found[first..].iter_mut().zip(offsets) {
+            reference.line = Some(line_starts.partition_point(|&start| start <= offset));
+        }
+        self.found[first..].sort_by_key(|(reference, _)| reference.line);
+    }
+
+    /// An import that only names types keeps its script, as a mention does, but can do without it.
+    fn import(&mut self, importer: &str, import: &Import, target: &Target, place: &Place<'_>) {
+        let (id, obstacle) = match target {
+            Target::Script(id) => (id.clone(), None),
+            Target::Missing(obstacle) if import.runs => (modules::wanted_id(importer, &import.path), obstacle.clone()),
+            _ => return,
+        };
+        let kind = if import.runs { ReferenceKind::Import } else { ReferenceKind::Mention };
+        let reference = self.push(AssetId::new(Table::Scripts, id), kind, place);
+        reference.is_missing = matches!(target, Target::Missing(_));
+        reference.import =
+            Some(Box::new(ImportPath { path: import.path.clone(), range: import.range.clone(), obstacle }));
+        // The script that it would load stays, so that the import can be mended.
+        if reference.is_missing
+            && let Target::Script(id) = modules::resolve(self.index, importer, &import.path)
+        {
+            self.push(AssetId::new(Table::Scripts, id), ReferenceKind::Mention, place);
         }
     }
 
@@ -132,14 +192,58 @@ impl Collector<'_> {
 
     fn entity(&mut self, entity: &SceneEntity, place: &Place<'_>) {
         let first = self.found.len();
-        entity.walk(self.registry, place, &mut |found, place| {
-            // The walk does not report the keys of a map such as a script's `params`, but they end the place.
-            if let (Found::Untyped(_), Some(key)) = (found, place.last_key()) {
-                self.mention(key, place);
+        entity.walk(self.registry, place, &mut |found, place| self.visit_component(found, place));
+        let components = place.key("components");
+        for (name, component) in entity.components() {
+            let place = components.key(&name);
+            self.described_fields(&name, component, &place, first);
+            if name == "Animator" {
+                self.animator(component, &place);
             }
-            self.visit(found, place);
-        });
-        self.found[first..].iter_mut().for_each(|reference| reference.entity = Some(entity.name().into()));
+        }
+        for (reference, _) in &mut self.found[first..] {
+            reference.entity = Some(entity.name().into());
+        }
+    }
+
+    fn visit_component(&mut self, found: Found<'_>, place: &Place<'_>) {
+        // The walk does not report the keys of a map such as a script's `params`, but they end the place.
+        if let (Found::Untyped(_), Some(key)) = (found, place.last_key()) {
+            self.mention(key, place);
+        }
+        self.visit(found, place);
+    }
+
+    /// Of a field that is not built in we know the type, not what the game does with it: each string may be an id, and
+    /// so may the default. `first` is where the references that were found in this entity start.
+    fn described_fields(&mut self, name: &str, component: JsonRef<'_>, place: &Place<'_>, first: usize) {
+        let fields = self.registry.fields(name).unwrap_or_default();
+        let built_in = self.built_in.fields(name).unwrap_or_default();
+        if std::ptr::eq(fields, built_in) || component.kind() != Kind::Object {
+            return;
+        }
+        let mut strings = Collector { from: self.from.clone(), found: Vec::new(), ..*self };
+        for spec in fields.iter().filter(|spec| !built_in.contains(spec)) {
+            let value = component.get(&spec.name);
+            if let Some(value) = value {
+                strings.opaque(value, &place.key(&spec.name));
+            }
+            absent_fields(spec, value, place, &mut |spec, place| {
+                walk(&spec.field_type, spec.default.view(), place, &mut |found, place| self.visit(found, place));
+                strings.opaque(spec.default.view(), place);
+            });
+        }
+        let known: HashSet<&str> = self.found[first..].iter().map(|(known, _)| known.pointer.as_str()).collect();
+        strings.found.retain(|(mention, _)| !known.contains(mention.pointer.as_str()));
+        self.found.append(&mut strings.found);
+    }
+
+    /// Without a graph, only a script can pick a clip, and it may pick any.
+    fn animator(&mut self, animator: JsonRef<'_>, place: &Place<'_>) {
+        let id_in = |field| animator.get(field).and_then(JsonRef::as_str).filter(|id| !id.is_empty());
+        if let (None, Some(skeleton)) = (id_in("graph"), id_in("skeleton")) {
+            self.push_group(Selector::ClipsOf(skeleton.into_owned()), ReferenceKind::Playable, place);
+        }
     }
 
     fn visit(&mut self, found: Found<'_>, place: &Place<'_>) {
@@ -176,6 +280,21 @@ impl Collector<'_> {
 
     fn push(&mut self, to: AssetId, kind: ReferenceKind, place: &Place<'_>) -> &mut Reference {
         let (from, pointer) = (self.from.clone(), place.to_string());
-        self.found.push_mut(Reference { from, to, kind, is_missing: false, pointer, entity: None, line: None })
+        let reference =
+            Reference { from, to, kind, is_missing: false, pointer, entity: None, line: None, import: None };
+        &mut self.found.push_mut((reference, None)).0
     }
+
+    fn push_group(&mut self, selector: Selector, kind: ReferenceKind, place: &Place<'_>) {
+        self.push(AssetId::new(Table::Scripts, ""), kind, place);
+        if let Some((_, of_last)) = self.found.last_mut() {
+            *of_last = Some(selector);
+        }
+    }
+}
+
+fn line_starts(source: &str) -> Vec<usize> {
+    let bytes = source.as_bytes();
+    let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&end| !bytes[end..].starts_with(b"\r\n"));
+    [0].into_iter().chain(ends.map(|end| end + 1)).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Reference, ReferenceGraph, Referrer};
+use super::{Reference, ReferenceGraph, Referrer, SeenGroups};
 use crate::AssetId;
 
 /// The part of a [`ReferenceGraph`] that its roots lead to.
@@ -21,13 +21,17 @@ impl<'a> Reach<'a> {
         admits: impl Fn(&AssetId) -> bool,
     ) -> Reach<'a> {
         let mut ways = BTreeMap::new();
+        let mut seen = SeenGroups::default();
         let mut level: Vec<(Referrer, Option<&Reference>)> = roots.map(|root| (root, None)).collect();
         while !level.is_empty() {
             for (referrer, way) in std::mem::take(&mut level) {
                 if ways.contains_key(&referrer) || !referrer.asset().is_none_or(&admits) {
                     continue;
                 }
-                let onward = graph.references_from(&referrer).filter(|reference| !reference.is_missing);
+                let onward = graph
+                    .unseen_references_from(&referrer, &mut seen)
+                    .into_iter()
+                    .filter(|reference| !reference.is_missing);
                 level.extend(onward.map(|reference| ((&reference.to).into(), Some(reference))));
                 ways.insert(referrer, way);
             }
@@ -45,9 +49,11 @@ impl<'a> Reach<'a> {
         self.ways.keys().filter_map(Referrer::asset)
     }
 
-    /// Every reference that is held by something reached.
+    /// Every reference that is held by something reached. Of the places that build the same name, or that may play the
+    /// same clips, only the first is given.
     pub fn references(&self) -> impl Iterator<Item = &'a Reference> {
-        self.ways.keys().flat_map(|referrer| self.graph.references_from(referrer))
+        let mut seen = SeenGroups::default();
+        self.ways.keys().flat_map(move |referrer| self.graph.unseen_references_from(referrer, &mut seen))
     }
 
     /// Those of its [`references`](Self::references) whose target is absent.

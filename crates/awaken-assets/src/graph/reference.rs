@@ -1,6 +1,7 @@
 //! One edge of the graph, with its place.
 
 use std::fmt;
+use std::ops::Range;
 
 use awaken_core::json::Place;
 
@@ -60,12 +61,20 @@ pub enum ReferenceKind {
     Mention,
     /// It starts the id, and a script appends to it, as in `"step" + n`.
     Prefix,
+    /// It ends the id, and a script appends it to something, as in `kind + "_hit"`.
+    Suffix,
+    /// It stands inside the id, and a script joins something to both its ends.
+    Infix,
+    /// It is the path of an import that is left when the script is compiled.
+    Import,
+    /// It is the skeleton of an Animator without a graph, which can play any clip of that skeleton.
+    Playable,
 }
 
 impl ReferenceKind {
     /// Whether the game surely needs the target. Any other kind may be a coincidence.
     pub fn is_certain(self) -> bool {
-        self == ReferenceKind::Declared
+        matches!(self, ReferenceKind::Declared | ReferenceKind::Import)
     }
 }
 
@@ -79,7 +88,7 @@ pub struct Reference {
     pub to: AssetId,
     /// How sure it is.
     pub kind: ReferenceKind,
-    /// Whether the target is absent.
+    /// Whether the target is absent, or an import cannot load it.
     pub is_missing: bool,
     /// The JSON pointer of the string in the whole document; for a key, of its value.
     pub pointer: String,
@@ -87,6 +96,17 @@ pub struct Reference {
     pub entity: Option<String>,
     /// In a script's source, its line, from 1.
     pub line: Option<usize>,
+    pub(crate) import: Option<Box<ImportPath>>,
+}
+
+/// The path of an import, whether that runs or only names types.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct ImportPath {
+    pub(crate) path: String,
+    /// Where it stands in the source, between its quotes.
+    pub(crate) range: Range<usize>,
+    /// Why it loads nothing although a script fits, with the remedy.
+    pub(crate) obstacle: Option<String>,
 }
 
 impl Reference {
@@ -113,7 +133,9 @@ impl fmt::Display for Reference {
         let verb = match self.kind {
             ReferenceKind::Declared => "needs",
             ReferenceKind::Mention => "mentions",
-            ReferenceKind::Prefix => "may build the name of",
+            ReferenceKind::Prefix | ReferenceKind::Suffix | ReferenceKind::Infix => "may build the name of",
+            ReferenceKind::Import => "imports",
+            ReferenceKind::Playable => "has no graph, so it may play",
         };
         write!(f, "{} {verb} {}", self.place(), self.to)
     }

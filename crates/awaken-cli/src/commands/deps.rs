@@ -109,7 +109,11 @@ pub(super) fn list_by_table(reply: &mut Reply, assets: &[AssetId]) {
 pub(super) fn reference_json(reference: &Reference) -> Json {
     let kind = match reference.kind {
         ReferenceKind::Declared => "declared",
+        ReferenceKind::Import => "import",
         ReferenceKind::Prefix => "prefix",
+        ReferenceKind::Suffix => "suffix",
+        ReferenceKind::Infix => "infix",
+        ReferenceKind::Playable => "playable",
         _ => "mention",
     };
     let mut json = Json::object([

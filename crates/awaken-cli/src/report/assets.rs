@@ -113,7 +113,9 @@ impl<'a> Inventory<'a> {
 fn reason(step: &Reference) -> String {
     let verb = match step.kind {
         ReferenceKind::Declared => "needed by",
-        ReferenceKind::Prefix => "its name may be built by",
+        ReferenceKind::Import => "imported by",
+        ReferenceKind::Prefix | ReferenceKind::Suffix | ReferenceKind::Infix => "its name may be built by",
+        ReferenceKind::Playable => "may be played by",
         _ => "mentioned by",
     };
     format!("{verb} {}", step.place())

@@ -105,7 +105,9 @@ impl Batch {
         }
         let graph = ReferenceGraph::of(&self.bundle, context);
         let new_id = |asset: &AssetId| new_ids.get(asset).or_else(|| new_ids.get(&namesake(asset)?));
-        self.rewrite(graph.missing().filter_map(|reference| Some((reference, new_id(&reference.to)?.as_str()))))
+        // The place of an import is its script's whole source.
+        let declared = graph.missing().filter(|reference| reference.kind == ReferenceKind::Declared);
+        self.rewrite(declared.filter_map(|reference| Some((reference, new_id(&reference.to)?.as_str()))))
     }
 
     /// Puts `prefix` before every id.
@@ -167,8 +169,7 @@ impl Batch {
         let scripts: BTreeSet<_> = new_ids.iter().map(|(old, _)| old).filter(|it| it.table == Table::Scripts).collect();
         if !scripts.is_empty() {
             let graph = ReferenceGraph::of(&self.bundle, context);
-            let declared =
-                graph.references().filter(|it| it.kind == ReferenceKind::Declared && scripts.contains(&it.to));
+            let declared = graph.certain().filter(|it| it.kind == ReferenceKind::Declared && scripts.contains(&it.to));
             self.rewrite(declared.map(|reference| (reference, reference.to.id.as_str())))?;
         }
         let warnings = self.bundle.rename_all(new_ids, context)?.warnings().collect();

@@ -74,13 +74,13 @@ fn a_rename_reaches_the_other_files_of_the_import() {
 }
 
 #[test]
-fn a_prefix_rewrites_declared_references_and_lists_mentions() {
+fn a_prefix_rewrites_declared_references_and_imports() {
     let (mut project, mut options) = (ProjectBundle::new(), ImportOptions::default());
     options.prefix = "lib/".into();
     let outcome = import(&mut project, &[sample("flicker.awakenscript"), sample("wobble.ts")], &options).unwrap();
     assert_eq!(at(&project, "/scripts/lib~1flicker/uses"), r#"["lib/wobble"]"#);
-    assert_eq!(codes_of(&outcome.diagnostics), [awaken_content::assets::edit::codes::STALE_MENTION]);
-    assert!(outcome.diagnostics[0].message.contains("line 1 mentions scripts:wobble"));
+    assert!(at(&project, "/scripts/lib~1flicker/source").contains(r#"from \"lib/wobble\";"#));
+    assert!(outcome.diagnostics.is_empty());
 }
 
 #[test]

@@ -79,7 +79,7 @@ fn an_id_that_would_lead_elsewhere_is_refused() {
         ("coin", "spire"),
         ("coin", "capsule"),
         ("coin", ""),
-        ("gong", "builtin:gong"),
+        ("guide-moves", "builtin:moves"),
         ("gold", "flutter"),
         ("flutter", "gold"),
         ("meshMaterials:island", "coin"),

@@ -1,5 +1,9 @@
 //! Which strings are references, and where they lead.
 
+mod components;
+mod imports;
+mod names;
+
 use awaken_assets::core::{Context, define_component};
 use awaken_assets::graph::{ReferenceKind, Referrer};
 use awaken_assets::{AssetId, ProjectBundle, ReferenceGraph, Table};
@@ -70,11 +74,11 @@ fn an_import_keeps_its_script_without_uses() {
 fn built_in_and_empty_ids_are_never_missing() {
     let project = with_door(
         r#""MeshRenderer":{"mesh":"cube","material":"","skin":null},"Animator":{"graph":"builtin:walk"},
-           "AudioSource":{"sound":"cube"}"#,
+           "AudioSource":{"sound":"cube"},"UINode":{"font":"builtin:sans"}"#,
         r#""meshMaterials":{"cube":"grid"},"materials":{"grid":{}}"#,
     );
     let graph = graph(&project);
-    assert_eq!(texts(graph.missing().map(|it| &it.to)), ["sounds:cube"]);
+    assert_eq!(texts(graph.missing().map(|it| &it.to)), ["sounds:cube", "fonts:builtin:sans"]);
     assert!(graph.reach([AssetId::new(Table::Scenes, "Main")]).contains(&AssetId::new(Table::Materials, "grid")));
 }
 

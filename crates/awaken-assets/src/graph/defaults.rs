@@ -1,0 +1,72 @@
+//! The fields that a component leaves out, which read as their defaults.
+
+use awaken_core::json::{Kind, Place};
+use awaken_core::{FieldSpec, FieldType, Json, JsonRef, Registry};
+
+/// Calls `visit` for each field that `value`, or a record inside it, leaves out, with the place that it would have.
+pub(super) fn absent_fields(
+    spec: &FieldSpec,
+    value: Option<JsonRef<'_>>,
+    place: &Place<'_>,
+    visit: &mut dyn FnMut(&FieldSpec, &Place<'_>),
+) {
+    let place = place.key(&spec.name);
+    if value.is_none() {
+        visit(spec, &place);
+    }
+    absent_within(&spec.field_type, value.unwrap_or(spec.default.view()), &place, visit);
+}
+
+fn absent_within(
+    field_type: &FieldType,
+    value: JsonRef<'_>,
+    place: &Place<'_>,
+    visit: &mut dyn FnMut(&FieldSpec, &Place<'_>),
+) {
+    match field_type {
+        FieldType::Optional(inner) => absent_within(inner, value, place, visit),
+        FieldType::List(item) | FieldType::Tuple(item, _) => {
+            for (index, value) in value.items().enumerate() {
+                absent_within(item, value, &place.index(index), visit);
+            }
+        }
+        FieldType::Map(item) => {
+            for (key, value) in value.members() {
+                absent_within(item, value, &place.key(&key), visit);
+            }
+        }
+        FieldType::Record(fields) if value.kind() == Kind::Object => {
+            for spec in fields.iter() {
+                absent_fields(spec, value.get(&spec.name), place, visit);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Writes out the defaults on the way to `pointer`, a place in a component, so that there is a value to change.
+pub(crate) fn write_defaults(root: &mut Json, pointer: &str, registry: &Registry) -> Option<()> {
+    // `/scene/entities/0/components/Door`, with one more segment in a table.
+    let segments = if pointer.starts_with("/scene/") { 5 } else { 6 };
+    let (component, inside) = pointer.split_at(pointer.match_indices('/').nth(segments)?.0);
+    let mut field_type = &FieldType::Record(registry.fields(&Place::segments(component).last()?)?.into());
+    let mut value = root.pointer_mut(component)?;
+    for segment in Place::segments(inside) {
+        while let FieldType::Optional(inner) = field_type {
+            field_type = inner;
+        }
+        field_type = match field_type {
+            FieldType::Record(fields) => {
+                let spec = fields.iter().find(|spec| spec.name == segment)?;
+                if value.get(&segment).is_none() {
+                    value.set(&segment, spec.default.clone());
+                }
+                &spec.field_type
+            }
+            FieldType::List(item) | FieldType::Tuple(item, _) | FieldType::Map(item) => item,
+            _ => return None,
+        };
+        value = value.pointer_mut(&Place::ROOT.key(&segment).to_string())?;
+    }
+    Some(())
+}
