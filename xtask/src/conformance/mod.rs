@@ -13,6 +13,7 @@ mod gltf;
 mod project;
 mod report;
 mod safety;
+mod scripts;
 mod suite;
 mod table;
 mod tools;
@@ -36,6 +37,7 @@ const MODULES: &[Module] = &[
     ("folder", folder::check),
     ("content", content::check),
     ("tools", tools::check),
+    ("scripts", scripts::check),
     ("diff", diff::check),
     ("gltf", gltf::check),
     ("bg2", bg2::check),
