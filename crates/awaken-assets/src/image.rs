@@ -3,10 +3,12 @@
 use std::io::Cursor;
 
 use awaken_core::{Error, Limits, Result, json};
+use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageReader};
 
 use crate::codec::{deflate, png};
 use crate::codes;
+use crate::media::{self, MediaType};
 
 /// Pixels as 8-bit RGBA, row by row from the top.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,12 +23,17 @@ pub struct Image {
 
 /// The media type of a PNG, JPEG or WebP file, by its first bytes.
 pub fn sniff(file: &[u8]) -> Option<&'static str> {
-    match file {
-        _ if file.starts_with(png::SIGNATURE) => Some("image/png"),
-        [0xFF, 0xD8, 0xFF, ..] => Some("image/jpeg"),
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
-        _ => None,
+    let found = media::by_signature(file)?;
+    [MediaType::PNG, MediaType::JPEG, MediaType::WEBP].contains(&found).then_some(found.mime)
+}
+
+/// Whether a PNG or WebP file has more frames than the one that [`decode`] gives.
+pub fn is_animated(file: &[u8]) -> bool {
+    const WEBP_ANIMATION: u8 = 2;
+    if media::by_signature(file) == Some(MediaType::WEBP) {
+        return matches!(file.get(12..21), Some([b'V', b'P', b'8', b'X', .., flags]) if flags & WEBP_ANIMATION != 0);
     }
+    png::chunks(file).any(|(kind, data)| kind == b"acTL" && !data.starts_with(&[0, 0, 0, 1]))
 }
 
 /// The width and height of an image file, from its header.
@@ -50,15 +57,68 @@ fn decoder<'a>(file: &'a [u8], limits: &Limits) -> Result<impl ImageDecoder + us
 }
 
 /// Decodes an image file. No gamma is applied, and a 16-bit sample becomes round(v / 257).
+///
+/// The rows are as they are stored, whatever the EXIF orientation, because a model's UVs refer to those.
 pub fn decode(file: &[u8], limits: &Limits) -> Result<Image> {
+    decode_oriented(file, Orientation::NoTransforms, limits)
+}
+
+/// A PNG of the image as a viewer shows it, if its EXIF orientation says to rotate or mirror it.
+pub fn upright_png(file: &[u8], limits: &Limits) -> Result<Option<Vec<u8>>> {
+    // Viewers ignore EXIF data that they cannot read.
+    let orientation = decoder(file, limits)?.orientation().unwrap_or(Orientation::NoTransforms);
+    if orientation == Orientation::NoTransforms {
+        return Ok(None);
+    }
+    let image = decode_oriented(file, orientation, limits)?;
+    encode_png(image.width, image.height, &image.pixels).map(Some)
+}
+
+fn decode_oriented(file: &[u8], orientation: Orientation, limits: &Limits) -> Result<Image> {
     let decoder = decoder(file, limits)?;
+    check_complete(file)?;
     let (width, height) = decoder.dimensions();
     png::check_stream(file)?;
     let converted =
         if decoder.color_type() == image::ColorType::Rgba8 { 0 } else { u64::from(width) * u64::from(height) * 4 };
     deflate::check_memory(usize::try_from(decoder.total_bytes() + converted).unwrap_or(usize::MAX))?;
-    let pixels = DynamicImage::from_decoder(decoder).map_err(undecodable)?.into_rgba8().into_raw();
-    Ok(Image { width, height, pixels })
+    let mut image = DynamicImage::from_decoder(decoder).map_err(undecodable)?;
+    if orientation != Orientation::NoTransforms {
+        // A quarter turn makes a copy.
+        deflate::check_memory(image.as_bytes().len())?;
+        image.apply_orientation(orientation);
+    }
+    Ok(Image { width: image.width(), height: image.height(), pixels: image.into_rgba8().into_raw() })
+}
+
+/// Refuses a JPEG or WebP file that is cut short, without decoding it. A JPEG decoder would fill the rest with grey.
+pub(crate) fn check_complete(file: &[u8]) -> Result<()> {
+    let is_complete = match (media::by_signature(file), file) {
+        (Some(MediaType::JPEG), _) => jpeg_end(file).is_some(),
+        (Some(MediaType::WEBP), &[_, _, _, _, a, b, c, d, ref rest @ ..]) => {
+            rest.len() as u64 >= u64::from(u32::from_le_bytes([a, b, c, d]))
+        }
+        _ => true,
+    };
+    if is_complete {
+        return Ok(());
+    }
+    Err(Error::new(codes::BAD_IMAGE, "the image is cut short; restore it from a copy"))
+}
+
+/// The offset after a JPEG's end marker. Segments are skipped whole, since a thumbnail in one has its own.
+fn jpeg_end(file: &[u8]) -> Option<usize> {
+    let mut offset = 2;
+    loop {
+        offset += memchr::memchr(0xFF, file.get(offset..)?)? + 1;
+        match *file.get(offset..)? {
+            [0xD9, ..] => return Some(offset + 1),
+            // A stuffed byte, a marker without a segment, or padding.
+            [0x00 | 0x01 | 0xD0..=0xD8 | 0xFF, ..] => {}
+            [_, high, low, ..] => offset += 1 + usize::from(u16::from_be_bytes([high, low])),
+            _ => return None,
+        }
+    }
 }
 
 fn undecodable(cause: image::ImageError) -> Error {

@@ -12,6 +12,7 @@ pub mod folder;
 pub mod graph;
 pub mod image;
 mod inventory;
+pub mod media;
 mod pattern;
 mod project;
 pub mod records;

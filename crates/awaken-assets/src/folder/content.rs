@@ -3,29 +3,9 @@
 use awaken_core::json::{check_real_content, decode_text, has_unpaired_surrogate};
 use awaken_core::{Error, Json, JsonRef, Position, Result, codes};
 
-const TEXT_EXTENSIONS: &[&str] = &["ts", "mts", "js", "mjs", "c", "h", "cpp", "wgsl", "txt"];
+use crate::media::{self, MediaType};
 
-/// An extension, the offset of its signature, and the signature. The first match counts.
-const SIGNATURES: &[(&str, usize, &[u8])] = &[
-    ("png", 0, b"\x89PNG"),
-    ("jpg", 0, b"\xFF\xD8\xFF"),
-    ("gif", 0, b"GIF8"),
-    ("webp", 8, b"WEBP"),
-    ("avif", 4, b"ftypavi"),
-    ("svg", 0, b"<svg"),
-    ("ico", 0, b"\0\0\x01\0"),
-    ("opus", 28, b"OpusHead"),
-    ("ogg", 0, b"OggS"),
-    ("wav", 8, b"WAVE"),
-    ("flac", 0, b"fLaC"),
-    ("mp3", 0, b"ID3"),
-    ("m4a", 4, b"ftyp"),
-    ("webm", 0, b"\x1A\x45\xDF\xA3"),
-    ("otf", 0, b"OTTO"),
-    ("ttf", 0, b"\0\x01\0\0"),
-    ("woff", 0, b"wOFF"),
-    ("woff2", 0, b"wOF2"),
-];
+const TEXT_EXTENSIONS: &[&str] = &["ts", "mts", "js", "mjs", "c", "h", "cpp", "wgsl", "txt"];
 
 pub(super) fn has_extension(path: &str, extension: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, found)| found.eq_ignore_ascii_case(extension))
@@ -35,16 +15,9 @@ pub(super) fn is_text_file(path: &str) -> bool {
     TEXT_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }
 
-/// The extension of an imported file, by its first bytes or else its media type.
+/// The extension of an imported file, by its content or else its media type.
 pub(super) fn imported_extension(bytes: &[u8], mime: &str) -> &'static str {
-    let signed = SIGNATURES.iter().find(|(_, at, start)| bytes.get(*at..).is_some_and(|rest| rest.starts_with(start)));
-    let subtype = match mime.split(['/', ';', '+']).nth(1).unwrap_or_default() {
-        "mpeg" => "mp3",
-        "mp4" => "m4a",
-        "jpeg" => "jpg",
-        other => other,
-    };
-    signed.or_else(|| SIGNATURES.iter().find(|row| row.0 == subtype)).map_or("bin", |row| row.0)
+    media::sniff(bytes).or_else(|| MediaType::for_mime(mime)).map_or("bin", |found| found.extension)
 }
 
 pub(super) fn script_extension(language: Option<&str>) -> &'static str {
