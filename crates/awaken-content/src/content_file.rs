@@ -135,9 +135,9 @@ fn no_content_file(asset: &AssetId) -> Error {
     Error::new(codes::NO_CONTENT_FILE, format!("{asset} {cause}; export it as an .awakenpkg"))
 }
 
-/// Takes out binary data, and in a script the keys that its file uses for itself.
+/// Takes out binary data, and in a script or hook material the keys that its file uses for itself.
 fn leave_out_what_text_cannot_hold(asset: &AssetId, record: &mut Json) -> Vec<Diagnostic> {
-    let is_taken = |key: &str| asset.table == Table::Scripts && HEADER_KEYS.contains(&key);
+    let is_taken = |key: &str| matches!(asset.table, Table::Scripts | Table::Shaders) && HEADER_KEYS.contains(&key);
     let lost = record.members().filter(|(key, value)| value.holds_bytes() || is_taken(key));
     let lost: Vec<String> = lost.map(|(key, _)| key.into_owned()).collect();
     let leave_out = |key: &String| {
@@ -182,8 +182,9 @@ fn unwrap<T: TextFile>(file: &T, table: Table) -> Result<(AssetId, Json)> {
     let record = match T::PAYLOAD {
         Some(payload) => json.remove(payload.key).unwrap_or_default(),
         None => {
-            let header = if T::KIND.tag().is_some() { &HEADER_KEYS[..] } else { &HEADER_KEYS[..1] };
-            header.iter().for_each(|key| _ = json.remove(key));
+            for key in HEADER_KEYS {
+                json.remove(key);
+            }
             json
         }
     };

@@ -38,11 +38,11 @@ pub(crate) trait TextFile: Record {
 pub(crate) fn fields<T: TextFile>() -> Vec<FieldSpec> {
     let mut fields = vec![FieldSpec::new("$schema", FieldType::String, Json::NULL)];
     if let Some(tag) = T::KIND.tag() {
-        let versions = FieldType::Integer(1..=CONTENT_VERSION.into());
         let tag = FieldSpec::new("awaken", FieldType::Enum(vec![tag.into()]), tag.into());
         fields.push(tag.required().with_doc("What kind of file this is."));
-        fields.push(FieldSpec::new("version", versions, 1.into()).with_doc("The version of this kind of file."));
     }
+    let versions = FieldType::Integer(1..=CONTENT_VERSION.into());
+    fields.push(FieldSpec::new("version", versions, 1.into()).with_doc("The version of this kind of file."));
     fields.extend_from_slice(T::fields());
     fields
 }
@@ -54,7 +54,7 @@ pub(crate) fn decode<T: TextFile>(file: &[u8], context: &Context) -> Result<Outc
 
 /// The file as it counts, and every finding with its line and column. An error means that it is not such a file at all.
 pub(crate) fn examine<T: TextFile>(file: &[u8], context: &Context) -> Result<Outcome<Json>> {
-    if awaken_assets::is_project(file) || crate::media::describe(file).is_some() {
+    if awaken_assets::is_project(file) || awaken_assets::media::sniff(file).is_some() {
         return Err(wrong_kind(file, T::KIND));
     }
     let Outcome { value: mut json, mut diagnostics } = json::parse_file(file, &context.limits)?;
@@ -100,7 +100,7 @@ fn check_header(kind: ContentKind, json: JsonRef<'_>, file: &[u8]) -> Result<()>
         let error = wrong_kind(file, kind);
         return Err(if tag.is_some() { error.at("/awaken") } else { error });
     }
-    match json.get("version").filter(|_| kind.tag().is_some()) {
+    match json.get("version") {
         Some(version) if version.as_f64().is_some_and(|version| version > CONTENT_VERSION.into()) => {
             let message = format!(
                 "this file is version {version}, but this build reads up to {CONTENT_VERSION}; use a later build"

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use awaken_assets::core::json::{self, Kind};
 use awaken_assets::core::{Error, Json, JsonRef, Scene, codes};
-use awaken_assets::{Table, is_project};
+use awaken_assets::{Table, is_project, media};
 
-use crate::{media, package};
+use crate::package;
 
 /// A kind of content file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -148,8 +148,8 @@ fn describe(file: &[u8]) -> (String, String) {
     if is_project(file) {
         return ("a project".into(), "export the assets that you want from it as a package".into());
     }
-    if let Some(words) = media::describe(file) {
-        return (words.into(), check_path());
+    if let Some(format) = media::sniff(file) {
+        return (format.description.into(), check_path());
     }
     let Ok(text) = json::decode_text(file) else { return ("binary data of no known kind".into(), check_path()) };
     let Ok(json) = text.parse::<Json>() else { return ("text that is not JSON".into(), check_path()) };

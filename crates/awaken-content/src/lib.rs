@@ -16,9 +16,11 @@ pub use awaken_assets as assets;
 pub use content_file::ContentFile;
 pub use dependencies::{PrefabDependencies, prefab_dependencies};
 pub use envelope::CONTENT_VERSION;
-pub use import::{ImportOptions, Imported, Incoming, OnClash, Resolver, Search, files_under, import, import_with};
+pub use import::{
+    ImportOptions, Imported, Incoming, OnClash, Preview, Resolver, Search, files_under, import, import_with,
+};
 pub use kind::ContentKind;
-pub use media::ImageUse;
+pub use media::{ImageUse, Unsupported};
 pub use package::{Package, assemble_package};
 pub use text_files::{AnimGraphFile, EffectFile, MaterialFile, PrefabFile, ScriptFile};
 pub use validate::validate;

@@ -43,11 +43,16 @@ fn says_package(document: &Json) -> bool {
     document.get("package").and_then(JsonRef::as_bool) == Some(true)
 }
 
+/// How many bytes from its start [`is_marked`] needs of a container.
+pub(crate) fn metadata_end(start: &[u8]) -> u64 {
+    let Some(&[.., a, b, c, d]) = start.first_chunk::<12>() else { return 0 };
+    12 + u64::from(u32::from_le_bytes([a, b, c, d]))
+}
+
 /// Whether a container says that it is a package. Its spans are not looked at, so a damaged one is still recognised.
 pub(crate) fn is_marked(container: &[u8]) -> bool {
-    let Some((&[.., a, b, c, d], rest)) = container.split_first_chunk::<12>() else { return false };
-    let stated = rest.get(..u32::from_le_bytes([a, b, c, d]) as usize);
-    let Ok(text) = std::str::from_utf8(stated.unwrap_or(rest)) else { return false };
+    let end = metadata_end(container).min(container.len() as u64) as usize;
+    let Some(Ok(text)) = container.get(12..end).map(std::str::from_utf8) else { return false };
     match text.contains("\"package\"").then(|| text.trim_end_matches('\0').parse::<Json>()) {
         Some(Ok(document)) => says_package(&document),
         Some(Err(_)) => text.contains("\"package\":true"),

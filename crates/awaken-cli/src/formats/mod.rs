@@ -13,7 +13,9 @@ use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Bytes, Context, Diagnostic, Error, Outcome, Result, codes, json};
 use awaken_assets::{ProjectBundle, files};
+use awaken_content::Unsupported;
 use awaken_interop::{Export, ExportOptions};
+use unicode_normalization::UnicodeNormalization;
 
 /// A file that the user named. For a project folder, `bytes` is empty.
 pub(crate) struct Input {
@@ -76,6 +78,11 @@ impl Format {
             .map(|(format, _)| format)
     }
 
+    /// The formats whose files may begin with `start`. One of JSON is known only from its whole text.
+    pub(crate) fn of_start(start: &[u8]) -> impl Iterator<Item = &'static Format> {
+        all().filter(move |format| (format.sniff)(start))
+    }
+
     /// The endings of the names that `convert` can write.
     pub(crate) fn writable_extensions() -> Vec<&'static str> {
         all().filter(|format| format.write.is_some()).flat_map(|format| format.extensions).copied().collect()
@@ -94,7 +101,7 @@ impl Input {
         self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
     }
 
-    /// The file's name without its extension.
+    /// The file's name without its extension, in the composed form of Unicode, which ids have.
     pub(crate) fn stem(&self) -> String {
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();
         let ending = |extension: &&str| {
@@ -103,7 +110,7 @@ impl Input {
                 .filter(|&at| name.get(at..).is_some_and(|end| end.eq_ignore_ascii_case(extension)))
         };
         let known = all().flat_map(|format| format.extensions).filter_map(ending).min();
-        name[..known.or_else(|| name.rfind('.')).filter(|&at| at > 0).unwrap_or(name.len())].to_owned()
+        name[..known.or_else(|| name.rfind('.')).filter(|&at| at > 0).unwrap_or(name.len())].nfc().collect()
     }
 
     /// Its format, by its content. The error says why it is none.
@@ -117,6 +124,9 @@ impl Input {
     }
 
     fn why_unknown(&self, context: &Context) -> Error {
+        if let Some(model) = Unsupported::sniff(&self.path, &self.bytes).filter(Unsupported::is_model) {
+            return model.error();
+        }
         let start = &self.bytes[..self.bytes.len().min(256)];
         let is_utf16 =
             start.starts_with(&[0xFF, 0xFE]) || start.starts_with(&[0xFE, 0xFF]) || start.starts_with(b"{\0");

@@ -8,6 +8,7 @@ use awaken_assets::graph::{Reference, ReferenceGraph, ReferenceKind};
 use awaken_assets::{AssetId, ProjectBundle, Table};
 
 use super::OnClash;
+use super::bindings::Binding;
 use super::incoming::{Incoming, Sort};
 use crate::{codes, media};
 
@@ -23,8 +24,12 @@ pub(super) struct Source {
 }
 
 impl Source {
-    pub(super) fn on_clash(&self, asked: Option<OnClash>) -> OnClash {
-        let replaces = self.is_named && matches!(self.sort, Sort::Asset | Sort::Media(_));
+    pub(super) fn on_clash(&self, table: Table, asked: Option<OnClash>) -> OnClash {
+        let replaces = match self.sort {
+            Sort::Model | Sort::Package => false,
+            // The engine updates an effect by its id, also from a folder.
+            _ => self.is_named || table == Table::ParticleEffects,
+        };
         asked.unwrap_or(if replaces { OnClash::Replace } else { OnClash::Keep })
     }
 }
@@ -36,18 +41,20 @@ impl Source {
 pub(super) struct Batch {
     pub(super) bundle: ProjectBundle,
     pub(super) sources: BTreeMap<AssetId, Source>,
+    /// The script that each reference to one means, which renaming and merging must not change.
+    pub(super) bindings: Vec<Binding>,
 }
 
 impl Batch {
-    /// Adds those of a file's assets that are `wanted`. Of two files with one id, the one that was named counts.
+    /// Adds the `wanted` assets of a file. Of two files with one id, the one that was named counts.
     pub(super) fn add(
         &mut self,
         incoming: &Incoming,
-        wanted: impl Fn(&AssetId) -> bool,
+        wanted: impl Iterator<Item = AssetId>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<()> {
         let source = Source { path: incoming.path.clone(), sort: incoming.sort, is_named: incoming.is_named };
-        for asset in incoming.bundle.assets().filter(wanted) {
+        for asset in wanted {
             let Some(record) = incoming.bundle.record(&asset) else { continue };
             if let Some(earlier) = self.sources.get(&asset) {
                 if self.bundle.record(&asset) != Some(record) {
@@ -63,39 +70,27 @@ impl Batch {
         Ok(())
     }
 
-    /// The record that `asset` would be in place of `old`, which keeps what the incoming file cannot say.
-    pub(super) fn record_over(&self, asset: &AssetId, old: Option<JsonRef<'_>>) -> Option<Json> {
-        let (new, sort) = (self.bundle.record(asset)?, self.sources.get(asset)?.sort);
-        let Some(old) = old.filter(|old| asset.table.recognises(*old)) else { return Some(new.to_json()) };
-        let mut record = match sort {
-            Sort::Media(decides) => media::overlay(asset.table, old, new, decides),
+    /// The record that `new`, which is `asset`, would be in place of `old`. It keeps what the file cannot say.
+    pub(super) fn record_over(&self, asset: &AssetId, new: JsonRef<'_>, old: Option<JsonRef<'_>>) -> Json {
+        let Some(old) = old.filter(|old| asset.table.recognises(*old)) else { return new.to_json() };
+        let mut record = match self.sources.get(asset).map(|source| source.sort) {
+            Some(Sort::Media(decides)) => media::overlay(asset.table, old, new, decides),
             _ => new.to_json(),
         };
         let is_same_code = ["source", "language"].iter().all(|key| old.get(key) == record.get(key));
         if let Some(wasm) = old.get("wasm").filter(|_| is_same_code && record.get("wasm").is_none()) {
             record.set("wasm", wasm);
         }
-        Some(record)
+        record
     }
 
-    /// Whether `project` has, under `there`, just what `asset` is.
-    pub(super) fn matches(&self, asset: &AssetId, project: &ProjectBundle, there: &AssetId) -> bool {
+    /// Whether `old` is already what `new`, which is `asset`, would make it.
+    pub(super) fn matches(&self, asset: &AssetId, new: JsonRef<'_>, old: JsonRef<'_>) -> bool {
         let without_id = |mut record: Json| {
             record.remove("id");
             record
         };
-        let old = project.record(there);
-        old.is_some() && old.map(Json::from).map(without_id) == self.record_over(asset, old).map(without_id)
-    }
-
-    /// Whether `there` is taken by something else than `asset`. A mesh is also the material that it is drawn with.
-    fn clashes(&self, asset: &AssetId, project: &ProjectBundle, there: &AssetId) -> bool {
-        let (ours, theirs) = (material_entry(asset), material_entry(there));
-        let entries =
-            ours.and_then(|ours| self.bundle.record(&ours)).zip(theirs.and_then(|theirs| project.record(&theirs)));
-        let is_drawn_otherwise = entries.is_some_and(|(ours, theirs)| ours != theirs);
-        (project.contains(there) && (!self.matches(asset, project, there) || is_drawn_otherwise))
-            || namesake(there).is_some_and(|other| !project.contains(there) && project.contains(&other))
+        without_id(old.to_json()) == without_id(self.record_over(asset, new, Some(old)))
     }
 
     /// Points the references that it cannot satisfy itself at the `new_ids` of the assets of earlier batches.
@@ -121,50 +116,16 @@ impl Batch {
         Ok(Outcome::new(new_ids, warnings))
     }
 
-    /// Gives each asset that clashes the first of `id-2`, `id-3`, … that does not.
-    ///
-    /// A second import therefore finds the copies that the first one made.
-    pub(super) fn rename_clashes(&mut self, project: &ProjectBundle, context: &Context) -> Result<Outcome<NewIds>> {
-        let mut renamed = Outcome::from(NewIds::new());
-        let assets = self.renamable();
-        if !assets.iter().any(|asset| self.clashes(asset, project, asset)) {
-            return Ok(renamed);
-        }
-        // Renaming an asset changes those that refer to it, so what is needed goes before what needs it.
-        let graph = ReferenceGraph::of(&self.bundle, context);
-        let mut by_needs: BTreeMap<usize, Vec<AssetId>> = BTreeMap::new();
-        for asset in assets {
-            by_needs.entry(graph.reach([asset.clone()]).assets().count()).or_default().push(asset);
-        }
-        for mut waiting in by_needs.into_values() {
-            // More than one round only for assets that need each other.
-            loop {
-                let clashing = waiting.extract_if(.., |asset| self.clashes(asset, project, asset));
-                let new_ids: NewIds = clashing.map(|asset| (asset.clone(), self.free_id(&asset, project))).collect();
-                if new_ids.is_empty() {
-                    break;
-                }
-                renamed.diagnostics.extend(self.rename(&new_ids, context)?);
-                renamed.value.extend(new_ids);
-            }
-        }
-        Ok(renamed)
-    }
-
-    fn free_id(&self, asset: &AssetId, project: &ProjectBundle) -> String {
-        let mut numbered = (2_u64..).map(|number| AssetId::new(asset.table, format!("{}-{number}", asset.id)));
-        let is_ours =
-            |new: &AssetId| self.bundle.contains(new) || namesake(new).is_some_and(|it| self.bundle.contains(&it));
-        numbered.find(|new| !is_ours(new) && !self.clashes(asset, project, new)).map(|new| new.id).unwrap_or_default()
-    }
-
     /// An entry of `meshMaterials` has no id of its own: it follows its mesh.
-    fn renamable(&self) -> Vec<AssetId> {
+    pub(super) fn renamable(&self) -> Vec<AssetId> {
         self.bundle.assets().filter(|asset| asset.table != Table::MeshMaterials).collect()
     }
 
     /// Returns a warning for each mention that is left.
-    fn rename(&mut self, new_ids: &NewIds, context: &Context) -> Result<Vec<Diagnostic>> {
+    pub(super) fn rename(&mut self, new_ids: &NewIds, context: &Context) -> Result<Vec<Diagnostic>> {
+        if new_ids.is_empty() {
+            return Ok(Vec::new());
+        }
         // In the project, a script's name may lead to its namesake, so references to it must go by id.
         let scripts: BTreeSet<_> = new_ids.iter().map(|(old, _)| old).filter(|it| it.table == Table::Scripts).collect();
         if !scripts.is_empty() {
@@ -180,11 +141,20 @@ impl Batch {
                 }
             }
         }
+        let by_asset: BTreeMap<&AssetId, &String> = new_ids.iter().map(|(old, id)| (old, id)).collect();
+        for binding in &mut self.bindings {
+            binding.follow(&by_asset);
+        }
         Ok(warnings)
     }
 
+    /// The id or name that a declared reference holds.
+    pub(super) fn text_of(&self, reference: &Reference) -> Option<String> {
+        Some(self.bundle.as_json().pointer(&reference.pointer)?.as_str()?.into_owned())
+    }
+
     /// Puts an id in the place of each declared reference.
-    fn rewrite<'a>(&mut self, changes: impl Iterator<Item = (&'a Reference, &'a str)>) -> Result<()> {
+    pub(super) fn rewrite<'a>(&mut self, changes: impl Iterator<Item = (&'a Reference, &'a str)>) -> Result<()> {
         let mut records: BTreeMap<&AssetId, Json> = BTreeMap::new();
         for (reference, id) in changes {
             let Some((asset, stored)) = reference.from.asset().and_then(|it| Some((it, self.bundle.record(it)?)))
@@ -192,16 +162,21 @@ impl Batch {
                 continue;
             };
             let record = records.entry(asset).or_insert_with(|| stored.to_json());
-            let inside = reference.pointer.strip_prefix(&self.bundle.pointer_to(asset));
-            if let Some(value) = inside.and_then(|inside| record.pointer_mut(inside)) {
-                *value = id.into();
-            }
+            set_reference(record, &self.bundle.pointer_to(asset), reference, id);
         }
         records.into_iter().try_for_each(|(asset, record)| self.bundle.set_record(asset, record))
     }
 }
 
-fn material_entry(asset: &AssetId) -> Option<AssetId> {
+/// Puts `id` in the place of a declared reference, in the value whose pointer is `start`.
+pub(super) fn set_reference(holder: &mut Json, start: &str, reference: &Reference, id: &str) {
+    let inside = reference.pointer.strip_prefix(start).and_then(|inside| holder.pointer_mut(inside));
+    if let Some(value) = inside.filter(|value| value.as_str().is_some()) {
+        *value = id.into();
+    }
+}
+
+pub(super) fn material_entry(asset: &AssetId) -> Option<AssetId> {
     (asset.table == Table::Meshes).then(|| AssetId::new(Table::MeshMaterials, &asset.id))
 }
 
@@ -215,10 +190,12 @@ pub(super) fn namesake(asset: &AssetId) -> Option<AssetId> {
 }
 
 /// The warning for two files that give one id different content, or the error when the user named both.
+///
+/// No script is passed over, since its users would run the other one.
 fn rivalry(asset: &AssetId, earlier: &Source, later: &Source) -> Result<Diagnostic> {
     let (taken, left) = if later.is_named { (later, earlier) } else { (earlier, later) };
     let cause = format!("{} also gives {asset}, with other content", taken.path.display());
-    if left.is_named {
+    if left.is_named || (asset.table == Table::Scripts && !taken.is_named) {
         return Err(
             Error::new(codes::ID_CLASH, format!("{cause}; import one of them, or change an id")).in_file(&left.path)
         );

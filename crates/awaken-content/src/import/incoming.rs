@@ -1,16 +1,18 @@
 //! One file that is about to be imported, read and checked.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use awaken_assets::core::json::{self, Place};
-use awaken_assets::core::{Bytes, Context, Diagnostic, JsonRef, Outcome, Result, Scene};
-use awaken_assets::{AssetId, ProjectBundle, Table, files, is_project};
+use awaken_assets::core::{Bytes, Context, Diagnostic, Error, JsonRef, Outcome, Result, Scene, codes as core_codes};
+use awaken_assets::{AssetId, ProjectBundle, Table, files};
 
 use crate::content_file::refusal;
 use crate::kind::is_meant_as_json;
 use crate::package::movable_record;
 use crate::text_files::checked_scene;
-use crate::{ContentFile, ContentKind, ImageUse, codes, media};
+use crate::{ContentFile, ContentKind, ImageUse, Unsupported, codes, media};
 
 const IMPORTABLE: &str = "a content file, package, model, scene, image, sound, font or script source";
 
@@ -21,15 +23,25 @@ pub(super) enum Sort {
     Asset,
     /// One asset, of which the file decides these keys.
     Media(&'static [&'static str]),
+    /// A loose scene.
+    Scene,
     Model,
     Package,
+}
+
+impl Sort {
+    /// Whether its assets take their ids from the file's name.
+    pub(super) fn is_named_after_file(self) -> bool {
+        matches!(self, Sort::Media(_) | Sort::Scene | Sort::Model)
+    }
 }
 
 /// The assets of one file, ready for [`import`](crate::import). Its warnings are reported by the import.
 #[derive(Clone, Debug)]
 pub struct Incoming {
     pub(super) path: PathBuf,
-    pub(super) bundle: ProjectBundle,
+    /// Shared, since a search hands out one package for each asset that is wanted from it.
+    pub(super) bundle: Arc<ProjectBundle>,
     pub(super) sort: Sort,
     /// Whether the user named this very file, and not a folder that holds it.
     pub(super) is_named: bool,
@@ -39,7 +51,7 @@ pub struct Incoming {
 impl Incoming {
     fn new(path: &Path, sort: Sort, read: Outcome<ProjectBundle>) -> Incoming {
         let Outcome { value: bundle, diagnostics } = read.in_file(path);
-        Incoming { path: path.to_owned(), bundle, sort, is_named: true, diagnostics }
+        Incoming { path: path.to_owned(), bundle: Arc::new(bundle), sort, is_named: true, diagnostics }
     }
 
     /// Reads a content file, package, loose scene, image (as a texture), sound, font or script source.
@@ -57,7 +69,10 @@ impl Incoming {
     ) -> Result<Incoming> {
         let (path, file) = (path.as_ref(), file.into());
         let read = Incoming::recognise(path, file.clone(), images, context)?;
-        read.ok_or_else(|| refusal(&file, IMPORTABLE, context).in_file(path))
+        read.ok_or_else(|| match Unsupported::sniff(path, &file) {
+            Some(found) => found.error().in_file(path),
+            None => refusal(&file, IMPORTABLE, context).in_file(path),
+        })
     }
 
     /// As [`decode`](Self::decode), but a file that is not of a kind to import, such as a read-me, is `None`.
@@ -100,7 +115,7 @@ impl Incoming {
         Ok(Incoming::new(path.as_ref(), Sort::Model, bundle.into()))
     }
 
-    /// Marks it as found in a folder. By default only a file that the user named replaces an asset.
+    /// Marks it as found in a folder. By default such a file replaces no asset but an effect.
     #[must_use]
     pub fn found_in_folder(self) -> Incoming {
         Incoming { is_named: false, ..self }
@@ -113,22 +128,27 @@ impl Incoming {
 
     /// Which of its assets would satisfy a reference to `wanted`.
     pub fn provides(&self, wanted: &AssetId) -> Option<AssetId> {
-        provider(&self.bundle, wanted)
+        providers(&self.bundle).remove(wanted)
     }
 }
 
-/// The asset of `bundle` that a reference to `wanted` means: a hook material stands for a material, and a script
-/// answers to its name.
-pub(super) fn provider(bundle: &ProjectBundle, wanted: &AssetId) -> Option<AssetId> {
-    let is_named =
-        |record: JsonRef<'_>| record.get("name").and_then(JsonRef::as_str).is_some_and(|name| name == wanted.id);
-    match wanted.table {
-        _ if bundle.contains(wanted) => Some(wanted.clone()),
-        Table::Materials => Some(AssetId::new(Table::Shaders, &wanted.id)).filter(|hook| bundle.contains(hook)),
-        Table::Scripts => {
-            let (id, _) = bundle.records(Table::Scripts).find(|(_, record)| is_named(*record))?;
-            Some(AssetId::new(Table::Scripts, id))
+/// The asset of `bundle` that each reference means: a hook material stands for a material, and a script answers to
+/// its name.
+pub(super) fn providers(bundle: &ProjectBundle) -> HashMap<AssetId, AssetId> {
+    let mut providers: HashMap<AssetId, AssetId> = bundle.assets().map(|asset| (asset.clone(), asset)).collect();
+    for asset in bundle.assets() {
+        if let Some(alias) = bundle.record(&asset).and_then(|record| alias(&asset, record)) {
+            providers.entry(alias).or_insert(asset);
         }
+    }
+    providers
+}
+
+/// The other reference that an asset satisfies.
+pub(super) fn alias(asset: &AssetId, record: JsonRef<'_>) -> Option<AssetId> {
+    match asset.table {
+        Table::Shaders => Some(AssetId::new(Table::Materials, &asset.id)),
+        Table::Scripts => Some(AssetId::new(Table::Scripts, record.get("name")?.as_str()?)),
         _ => None,
     }
 }
@@ -146,21 +166,36 @@ pub(super) fn read_as(
             return read_content(path, kind, file, context).map(Some);
         }
         if let Some(media) = media::read(path, file, id, images, context)? {
-            return Ok(Some(Incoming::new(path, Sort::Media(media.decides), media.bundle.into())));
+            return Ok(Some(Incoming::new(path, Sort::Media(media.decides), media.bundle)));
         }
         if let Some(scene) = read_scene(file, context)? {
             let mut bundle = ProjectBundle::new();
             bundle.set_prefab(id, scene.value)?;
-            return Ok(Some(Incoming::new(path, Sort::Asset, Outcome::new(bundle, scene.diagnostics))));
+            return Ok(Some(Incoming::new(path, Sort::Scene, Outcome::new(bundle, scene.diagnostics))));
         }
         // The name only says what to expect of a file that is past recognising.
-        match ContentKind::for_path(path) {
-            Some(kind) => read_content(path, kind, file, context).map(Some),
-            None if file.is_empty() || is_project(file) => Ok(None),
-            None => json::check_real_content(file).map(|()| None),
+        if let Some(kind) = ContentKind::for_path(path) {
+            return read_content(path, kind, file, context).map(Some);
         }
+        if !file.is_empty() || media::promised_by(path).is_some() {
+            json::check_real_content(file)?;
+        }
+        check_not_promised(path, file).map(|()| None)
     };
     read().map_err(|error| error.in_file(path))
+}
+
+/// A damaged image, sound or font must not be passed over as a stray file. A video is no damaged sound.
+fn check_not_promised(path: &Path, file: &[u8]) -> Result<()> {
+    let Some(promised) = media::promised_by(path) else { return Ok(()) };
+    match Unsupported::sniff(path, file) {
+        Some(found) if found.is_video() => Ok(()),
+        Some(found) => Err(found.error()),
+        None => {
+            let cause = format!("the name says {}, but the content is not one", promised.description);
+            Err(Error::new(core_codes::WRONG_KIND, format!("{cause}; restore the file from a copy, or save it again")))
+        }
+    }
 }
 
 fn read_content(path: &Path, kind: ContentKind, file: &Bytes, context: &Context) -> Result<Incoming> {

@@ -3,14 +3,24 @@
 //! Invariant: an import is all or nothing. It works on a copy, which takes the project's place only at the end.
 
 mod batch;
+mod bindings;
+mod cycles;
 mod incoming;
 mod merge;
+mod preview;
+mod rename;
+mod resolve;
 mod search;
+mod source_tree;
+mod spelling;
+
+use std::collections::HashMap;
 
 use awaken_assets::core::{Context, Diagnostic, Outcome, Result};
 use awaken_assets::graph::Reference;
 use awaken_assets::{AssetId, ProjectBundle, Table};
 pub use incoming::Incoming;
+pub use preview::Preview;
 pub use search::{Search, files_under};
 
 use self::batch::Batch;
@@ -34,7 +44,8 @@ pub enum OnClash {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ImportOptions {
-    /// Without one, a named file of one asset replaces; a package, a model or a file from a folder does not.
+    /// Without one, a named file of one asset replaces; a package, a model or a file from a folder does not,
+    /// unless that is an effect. The import is then refused if a new asset would run a script that is not its own.
     pub on_clash: Option<OnClash>,
     /// Put before the id of every asset of the given files. Their declared references follow.
     pub prefix: String,
@@ -78,7 +89,7 @@ pub fn import_with(
     resolve: &mut Resolver<'_>,
     context: &Context,
 ) -> Result<Outcome<Imported>> {
-    let mut merge = Merge::new(project.clone(), options, context);
+    let mut merge = Merge::new(project, options, context);
     let batches = batches(files, &mut merge.diagnostics)?;
     let phase = context.phase("Merging assets", batches.len());
     for batch in batches {
@@ -86,25 +97,27 @@ pub fn import_with(
         phase.advance();
     }
     drop(phase);
-    merge.resolve(resolve)?;
-    *project = merge.project;
-    Ok(Outcome::new(merge.imported, merge.diagnostics))
+    let Outcome { value: (merged, imported), diagnostics } = merge.finish(resolve)?;
+    *project = merged;
+    Ok(Outcome::new(imported, diagnostics))
 }
 
 /// A batch for each package and model, and last one for all the other files, which so have the last word.
 fn batches(files: &[Incoming], diagnostics: &mut Vec<Diagnostic>) -> Result<Vec<Batch>> {
     let (mut batches, mut singles) = (Vec::new(), Batch::default());
+    let models_by_image = models_by_image(files);
     for file in files {
         diagnostics.extend_from_slice(&file.diagnostics);
-        if let Some(model) = model_with_image(file, files) {
+        let is_loose = !file.is_named && matches!(file.sort, Sort::Media(_));
+        if is_loose && let Some(model) = images(file).find_map(|image| models_by_image.get(image)) {
             let message = format!("{} brings this image already", model.path.display());
             diagnostics.push(Diagnostic::info(codes::PASSED_OVER, message).in_file(&file.path));
         } else if matches!(file.sort, Sort::Model | Sort::Package) {
             let mut batch = Batch::default();
-            batch.add(file, |_| true, diagnostics)?;
+            batch.add(file, file.bundle.assets(), diagnostics)?;
             batches.push(batch);
         } else {
-            singles.add(file, |_| true, diagnostics)?;
+            singles.add(file, file.bundle.assets(), diagnostics)?;
         }
     }
     batches.push(singles);
@@ -112,9 +125,16 @@ fn batches(files: &[Incoming], diagnostics: &mut Vec<Diagnostic>) -> Result<Vec<
 }
 
 /// A folder of models holds their textures as loose images too, which would arrive a second time.
-fn model_with_image<'a>(image: &Incoming, files: &'a [Incoming]) -> Option<&'a Incoming> {
-    let is_loose = !image.is_named && matches!(image.sort, Sort::Media(_));
-    let data = image.bundle.records(Table::Textures).next().filter(|_| is_loose)?.1.get("data")?;
-    let mut models = files.iter().filter(|file| file.sort == Sort::Model);
-    models.find(|model| model.bundle.records(Table::Textures).any(|(_, texture)| texture.get("data") == Some(data)))
+fn models_by_image(files: &[Incoming]) -> HashMap<&[u8], &Incoming> {
+    let mut models = HashMap::new();
+    for model in files.iter().filter(|file| file.sort == Sort::Model) {
+        for image in images(model) {
+            models.entry(image).or_insert(model);
+        }
+    }
+    models
+}
+
+fn images(file: &Incoming) -> impl Iterator<Item = &[u8]> {
+    file.bundle.records(Table::Textures).filter_map(|(_, texture)| Some(&texture.get("data")?.as_bytes()?[..]))
 }

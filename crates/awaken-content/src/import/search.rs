@@ -1,17 +1,19 @@
 //! Looking in files and folders for an asset that is missing.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Context, Diagnostic, Error, Result, Severity};
+use awaken_assets::folder::is_project_folder;
 use awaken_assets::{AssetId, Table, files};
+use unicode_normalization::UnicodeNormalization;
 
-use super::incoming::{Incoming, read_as};
-use crate::{ContentKind, ImageUse, media};
+use super::incoming::{Incoming, providers, read_as};
+use crate::{ContentKind, ImageUse, Preview, media};
 
-/// Every file under a folder, sorted. Hidden entries and `node_modules` are passed over, and a folder that links
-/// reach twice is read once.
+/// Every file under a folder, sorted. Hidden entries, `node_modules` and unpacked projects inside it are passed
+/// over, and a folder that links reach twice is read once.
 pub fn files_under(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
     let (mut found, mut waiting, mut seen) = (Vec::new(), vec![folder.as_ref().to_owned()], BTreeSet::new());
     while let Some(folder) = waiting.pop() {
@@ -24,7 +26,9 @@ pub fn files_under(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
         entries.sort();
         for path in entries.into_iter().rev().filter(|path| !is_passed_over(path)) {
             if path.is_dir() {
-                waiting.push(path);
+                if !is_project_folder(&path) {
+                    waiting.push(path);
+                }
             } else if path.is_file() {
                 found.push(path);
             }
@@ -43,8 +47,13 @@ fn is_passed_over(path: &Path) -> bool {
 /// Content files and packages are found by the ids inside them; images, sounds, fonts and script sources by their names.
 #[derive(Debug, Default)]
 pub struct Search {
-    files: Vec<PathBuf>,
-    content: Option<Vec<Incoming>>,
+    /// The content files and packages that have yet to be read.
+    unread: Vec<PathBuf>,
+    content: Vec<Incoming>,
+    /// For each reference that `content` can satisfy, the index of the file with the fewest assets.
+    providers: HashMap<AssetId, usize>,
+    /// The other files, by the id that their names give.
+    by_name: HashMap<String, Vec<PathBuf>>,
     unreadable: Vec<Diagnostic>,
 }
 
@@ -59,29 +68,56 @@ impl Search {
                 _ => files.push(path.to_owned()),
             }
         }
-        Ok(Search { files, ..Search::default() })
+        let mut search = Search::default();
+        for path in files {
+            if ContentKind::for_path(&path).is_some() {
+                search.unread.push(path);
+            } else {
+                search.by_name.entry(media::id_and_language(&path).0).or_default().push(path);
+            }
+        }
+        Ok(search)
     }
 
     /// The first file that provides `wanted`. A file of that one asset goes before a package.
     pub fn find(&mut self, wanted: &AssetId, context: &Context) -> Option<Incoming> {
-        let (content, others): (Vec<_>, Vec<_>) =
-            self.files.iter().partition(|path| ContentKind::for_path(path).is_some());
-        let mut read = |path: &PathBuf| {
-            let warn = |error| self.unreadable.push(Diagnostic::from(error).with_severity(Severity::Warning));
-            Search::open_for(path, wanted, context).map_err(warn).ok().flatten()
-        };
-        let content = self.content.get_or_insert_with(|| content.into_iter().filter_map(&mut read).collect());
-        let providers = content.iter().filter(|incoming| incoming.provides(wanted).is_some());
-        let found = providers.min_by_key(|incoming| incoming.bundle.assets().count()).cloned();
-        found.or_else(|| {
-            let namesakes = others.into_iter().filter(|path| media::id_and_language(path).0 == wanted.id);
-            namesakes.filter_map(read).find(|incoming| incoming.provides(wanted).is_some())
+        if !self.unread.is_empty() {
+            self.read_content(wanted, context);
+        }
+        if let Some(&index) = self.providers.get(wanted) {
+            return self.content.get(index).cloned();
+        }
+        let namesakes = self.by_name.get(&wanted.id.nfc().collect::<String>())?.clone();
+        namesakes.iter().find_map(|path| self.read(path, wanted, context).filter(|it| it.provides(wanted).is_some()))
+    }
+
+    fn read_content(&mut self, wanted: &AssetId, context: &Context) {
+        for path in std::mem::take(&mut self.unread) {
+            if let Some(incoming) = self.read(&path, wanted, context) {
+                self.content.push(incoming);
+            }
+        }
+        self.content.sort_by_cached_key(|incoming| incoming.bundle.assets().count());
+        for (index, incoming) in self.content.iter().enumerate() {
+            for reference in providers(&incoming.bundle).into_keys() {
+                self.providers.entry(reference).or_insert(index);
+            }
+        }
+    }
+
+    fn read(&mut self, path: &Path, wanted: &AssetId, context: &Context) -> Option<Incoming> {
+        Search::open_for(path, wanted, context).unwrap_or_else(|error| {
+            self.unreadable.push(Diagnostic::from(error).with_severity(Severity::Warning));
+            None
         })
     }
 
     /// Reads a file that someone chose for `wanted`. An image, sound, font or script source takes the wanted id,
     /// whatever its name. `None` is a file of no kind to import.
     pub fn open_for(path: impl AsRef<Path>, wanted: &AssetId, context: &Context) -> Result<Option<Incoming>> {
+        if !Preview::of(&path)?.may_be_importable() {
+            return Ok(None);
+        }
         let images = if wanted.table == Table::UiImages { ImageUse::UiImage } else { ImageUse::Texture };
         read_as(path.as_ref(), &files::read(&path)?, &wanted.id, &images, context)
     }

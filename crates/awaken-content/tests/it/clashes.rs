@@ -4,7 +4,7 @@ use awaken_content::assets::records::{HookMaterial, Material};
 use awaken_content::assets::{ProjectBundle, TextureData, encode_project};
 use awaken_content::{ImportOptions, Incoming, OnClash, codes, import};
 
-use crate::common::{add, at, codes_of, demo, incoming, names, package_of, sample, sample_text};
+use crate::common::{add, at, codes_of, demo, incoming, names, package_of, project_of, sample, sample_text};
 
 /// The island mesh, with its material and that one's texture, in which one pixel differs from the demo's.
 fn repainted_island() -> [Incoming; 1] {
@@ -58,10 +58,11 @@ fn a_mesh_that_is_turned_away_does_not_lend_its_material() {
 fn an_edited_effect_replaces_the_one_with_its_id_whatever_the_files_name() {
     let mut project = demo();
     let edited = incoming("other name.awakenfx", sample_text("embers.awakenfx"));
-    let from_folder = add(&mut project, &[edited.clone().found_in_folder()], None).value;
-    assert_eq!(names(&from_folder.kept), "particleEffects:embers");
-    let named = add(&mut project, &[edited], None).value;
-    assert_eq!((names(&named.replaced).as_str(), named.added), ("particleEffects:embers", vec![]));
+    let in_folder = [edited.clone().found_in_folder()];
+    assert_eq!(names(&add(&mut demo(), &in_folder, Some(OnClash::Keep)).value.kept), "particleEffects:embers");
+    assert_eq!(names(&add(&mut demo(), &[edited], None).value.replaced), "particleEffects:embers");
+    let updated = add(&mut project, &in_folder, None).value;
+    assert_eq!((names(&updated.replaced).as_str(), updated.added), ("particleEffects:embers", vec![]));
     assert_eq!(at(&project, "/particleEffects/embers/maxParticles"), "96");
 }
 
@@ -115,10 +116,6 @@ fn wasm_stays_while_the_source_is_the_same() {
     assert_eq!(at(&project, "/scripts/dice/wasm"), at(&demo(), "/scripts/dice/wasm"));
     assert!(codes_of(&add(&mut project, &dice("\"new\""), None).diagnostics).contains(&codes::LEFT_BEHIND));
     assert_eq!(at(&project, "/scripts/dice/wasm"), "absent");
-}
-
-fn project_of(json: &str) -> ProjectBundle {
-    ProjectBundle::from_json(json.parse().unwrap(), &Default::default()).unwrap().value
 }
 
 #[test]

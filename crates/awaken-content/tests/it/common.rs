@@ -50,3 +50,7 @@ pub(crate) fn codes_of(diagnostics: &[Diagnostic]) -> Vec<Code> {
 pub(crate) fn at(project: &ProjectBundle, pointer: &str) -> String {
     project.as_json().pointer(pointer).map_or("absent".into(), |value| value.to_string())
 }
+
+pub(crate) fn project_of(json: &str) -> ProjectBundle {
+    ProjectBundle::from_json(json.parse().unwrap(), &Default::default()).unwrap().value
+}

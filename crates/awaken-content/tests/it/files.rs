@@ -223,3 +223,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_hook_material_of_a_later_version_is_refused() {
+    let with_version = |version: u32| {
+        let text = sample_text("glow.awakenmat").replacen('{', &format!("{{\"version\": {version},"), 1);
+        ContentFile::decode(text.into_bytes(), &Context::default())
+    };
+    assert_eq!(with_version(2).unwrap_err().kind(), core::NEWER_VERSION);
+    let current = with_version(1).unwrap();
+    assert_eq!(current.diagnostics, []);
+    assert!(current.value.to_bundle().unwrap().as_json().pointer("/shaders/glow/version").is_none());
+}

@@ -4,6 +4,8 @@
 mod clashes;
 mod common;
 mod files;
+mod growth;
 mod media;
 mod packages;
 mod resolving;
+mod scripts;

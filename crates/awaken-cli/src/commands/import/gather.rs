@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Context, Diagnostic, Error, Outcome, Result, codes, parallel};
-use awaken_content::{ContentKind, ImageUse, Incoming, files_under};
+use awaken_assets::folder::is_project_folder;
+use awaken_content::{ContentKind, ImageUse, Incoming, Preview, Unsupported, files_under};
 
 use crate::formats::{Format, Input};
 use crate::shell::Shell;
 use crate::text::count;
 
-const MOST_NAMES_LISTED: usize = 5;
+const MAX_NAMES_LISTED: usize = 5;
 
 pub(super) fn read_all(
     paths: &[PathBuf],
@@ -22,43 +23,86 @@ pub(super) fn read_all(
         if path.is_dir() {
             files.extend(read_folder(path, images, context, shell)?);
         } else {
-            files.extend(shell.take(path, read_file(path, true, images, context))?);
+            files.extend(shell.take(path, read_named(path, images, context))?);
         }
     }
     Ok(files)
 }
 
 fn read_folder(folder: &Path, images: &ImageUse, context: &Context, shell: &mut Shell) -> Result<Vec<Incoming>> {
+    if is_project_folder(folder) {
+        let message = "this is a project, which cannot be imported whole; export the assets that you want from it as \
+                       a package";
+        return Err(Error::new(codes::WRONG_KIND, message).in_file(folder));
+    }
     let paths = files_under(folder)?;
     let phase = context.phase("Reading files", paths.len());
     // One line of progress for the folder, and none for each file.
     let mut quiet = Context::default();
     (quiet.limits, quiet.registry) = (context.limits.clone(), context.registry.clone());
     let read = parallel::map(&paths, |path| {
-        let read = read_file(path, false, images, &quiet);
+        let read = read_found(path, images, &quiet);
         phase.advance();
         read
     });
     let (mut files, mut others) = (Vec::new(), Vec::new());
+    let mut first_unsupported = None;
     for (path, read) in paths.iter().zip(read) {
         match shell.take(path, read)? {
-            Some(file) => files.push(file.found_in_folder()),
-            None => others.push(path.strip_prefix(folder).unwrap_or(path).display().to_string()),
+            Found::Importable(file) => files.push(file.found_in_folder()),
+            Found::Other(unsupported) => {
+                let name = path.strip_prefix(folder).unwrap_or(path).display();
+                match unsupported.filter(|found| found.is_model() || found.is_video()) {
+                    Some(found) => {
+                        others.push(format!("{name} ({found})"));
+                        first_unsupported.get_or_insert_with(|| found.error().in_file(path));
+                    }
+                    None => others.push(name.to_string()),
+                }
+            }
         }
     }
     if files.is_empty() {
         let message = "the folder holds no file that can be imported; check the path";
-        return Err(Error::new(codes::NOT_FOUND, message).in_file(folder));
+        return Err(first_unsupported.unwrap_or_else(|| Error::new(codes::NOT_FOUND, message).in_file(folder)));
     }
     shell.warn(passed_over(&others).map(|note| note.in_file(folder)));
     Ok(files)
 }
 
 fn passed_over(names: &[String]) -> Option<Diagnostic> {
-    let more = if names.len() > MOST_NAMES_LISTED { ", …" } else { "" };
-    let listed = names[..names.len().min(MOST_NAMES_LISTED)].join(", ");
+    let more = if names.len() > MAX_NAMES_LISTED { ", …" } else { "" };
+    let listed = names[..names.len().min(MAX_NAMES_LISTED)].join(", ");
     let message = format!("passed over {} of no kind to import: {listed}{more}", count(names.len(), "file", "files"));
     (!names.is_empty()).then(|| Diagnostic::info(awaken_content::codes::PASSED_OVER, message))
+}
+
+/// A file of a folder.
+enum Found {
+    Importable(Incoming),
+    Other(Option<Unsupported>),
+}
+
+fn read_found(path: &Path, images: &ImageUse, context: &Context) -> Result<Outcome<Found>> {
+    let preview = Preview::of(path)?;
+    let read = if is_worth_reading(path, &preview) { read_file(path, false, images, context)? } else { None.into() };
+    Ok(read.map(|file| file.map_or(Found::Other(preview.unsupported()), Found::Importable)))
+}
+
+fn read_named(path: &Path, images: &ImageUse, context: &Context) -> Result<Outcome<Option<Incoming>>> {
+    // A pipe can be read only once.
+    if path.is_file() {
+        let preview = Preview::of(path)?;
+        if let Some(found) = preview.unsupported().filter(|_| !is_worth_reading(path, &preview)) {
+            return Err(found.error());
+        }
+    }
+    read_file(path, true, images, context)
+}
+
+fn is_worth_reading(path: &Path, preview: &Preview) -> bool {
+    preview.may_be_importable()
+        || Format::of_name(path).into_iter().chain(Format::of_start(preview.start())).any(is_model)
 }
 
 /// A file of no kind to import is an error if it was named, and `None` in a folder.
