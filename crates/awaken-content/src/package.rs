@@ -77,8 +77,8 @@ pub fn assemble_package(project: &ProjectBundle, selection: &[AssetId], context:
 }
 
 pub(crate) fn unresolved(reference: &Reference) -> Diagnostic {
-    let message = format!("{reference}, which is missing; that part does nothing until it is added");
-    Diagnostic::warning(MISSING_ASSET, message)
+    let rest = reference.import_obstacle().unwrap_or("which is missing; that part does nothing until it is added");
+    Diagnostic::warning(MISSING_ASSET, format!("{reference}, {rest}"))
 }
 
 /// A record that means the same in another file: one that an upgrade left behind does not, nor one that may hold

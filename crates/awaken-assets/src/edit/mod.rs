@@ -4,6 +4,7 @@
 //! Invariant: one that fails changes nothing.
 
 pub mod codes;
+mod redirect;
 mod remove;
 mod rename;
 

@@ -126,7 +126,7 @@ fn rewrite_imports(
 }
 
 /// `text` as it stands between any of JavaScript's quotes.
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     let text = text.replace('\\', "\\\\").replace('\n', "\\n").replace('\r', "\\r").replace("${", "\\${");
     text.replace('"', "\\\"").replace('\'', "\\'").replace('`', "\\`")
 }

@@ -1,6 +1,6 @@
 //! Incoming assets that refer to one another, and so are renamed together.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use awaken_assets::core::{Context, Diagnostic, Error, Json, JsonRef, Outcome, Result};
@@ -9,7 +9,8 @@ use awaken_assets::{AssetId, ProjectBundle, Table};
 
 use super::OnClash;
 use super::bindings::Binding;
-use super::incoming::{Incoming, Sort};
+use super::incoming::{Incoming, Sort, look_up};
+use super::rewrite::rewrite;
 use crate::{codes, media};
 
 /// Assets, each with the id that it gets.
@@ -94,15 +95,13 @@ impl Batch {
     }
 
     /// Points the references that it cannot satisfy itself at the `new_ids` of the assets of earlier batches.
-    pub(super) fn follow(&mut self, new_ids: &BTreeMap<AssetId, String>, context: &Context) -> Result<()> {
+    pub(super) fn follow(&mut self, new_ids: &HashMap<AssetId, String>, context: &Context) -> Result<()> {
         if new_ids.is_empty() {
             return Ok(());
         }
         let graph = ReferenceGraph::of(&self.bundle, context);
-        let new_id = |asset: &AssetId| new_ids.get(asset).or_else(|| new_ids.get(&namesake(asset)?));
-        // The place of an import is its script's whole source.
-        let declared = graph.missing().filter(|reference| reference.kind == ReferenceKind::Declared);
-        self.rewrite(declared.filter_map(|reference| Some((reference, new_id(&reference.to)?.as_str()))))
+        let new_id = |asset: &AssetId| look_up(new_ids, asset).or_else(|| new_ids.get(&namesake(asset)?));
+        self.rewrite(graph.missing().filter_map(|reference| Some((reference, new_id(&reference.to)?.as_str()))))
     }
 
     /// Puts `prefix` before every id.
@@ -153,26 +152,9 @@ impl Batch {
         Some(self.bundle.as_json().pointer(&reference.pointer)?.as_str()?.into_owned())
     }
 
-    /// Puts an id in the place of each declared reference.
+    /// Makes each of its certain references name an id.
     pub(super) fn rewrite<'a>(&mut self, changes: impl Iterator<Item = (&'a Reference, &'a str)>) -> Result<()> {
-        let mut records: BTreeMap<&AssetId, Json> = BTreeMap::new();
-        for (reference, id) in changes {
-            let Some((asset, stored)) = reference.from.asset().and_then(|it| Some((it, self.bundle.record(it)?)))
-            else {
-                continue;
-            };
-            let record = records.entry(asset).or_insert_with(|| stored.to_json());
-            set_reference(record, &self.bundle.pointer_to(asset), reference, id);
-        }
-        records.into_iter().try_for_each(|(asset, record)| self.bundle.set_record(asset, record))
-    }
-}
-
-/// Puts `id` in the place of a declared reference, in the value whose pointer is `start`.
-pub(super) fn set_reference(holder: &mut Json, start: &str, reference: &Reference, id: &str) {
-    let inside = reference.pointer.strip_prefix(start).and_then(|inside| holder.pointer_mut(inside));
-    if let Some(value) = inside.filter(|value| value.as_str().is_some()) {
-        *value = id.into();
+        rewrite(&mut self.bundle, changes)
     }
 }
 

@@ -1,40 +1,52 @@
 //! Keeping each script's users its own.
 //!
 //! Invariant: a reference to a script leads to the same script after an import as before it, in the project and in
-//! each incoming file. A reference may go by a display name, which another script can share or have as its id. Such a
-//! field is rewritten to the id; an `import` in a source cannot be, so the whole import is refused.
+//! each incoming file. A reference may go by a display name, which another script can share or have as its id. It is
+//! then rewritten to the id, and where even that does not serve, the import is refused.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use awaken_assets::core::{Diagnostic, Error, Json, Result};
+use awaken_assets::core::{Diagnostic, Error, Result};
 use awaken_assets::graph::{Reference, ReferenceGraph, ReferenceKind, Referrer};
-use awaken_assets::{AssetId, ProjectBundle, Table};
+use awaken_assets::{AssetId, Table};
 
-use super::batch::{Batch, set_reference};
+use super::batch::Batch;
 use super::merge::Merge;
+use super::rewrite::{pointer_in_holder, rewrite};
 use crate::codes;
 
-/// A certain reference to a script, which is still recognised after the asset that holds it has moved.
+/// A certain reference to a script, which is still recognised after its holder has moved or been rewritten.
 #[derive(Clone, Debug)]
-pub(super) struct Binding(Reference);
-
-/// Where a reference stands: in what, at which pointer inside that, and on which line of a source.
-type Site<'a> = (&'a Referrer, &'a str, Option<usize>);
+pub(super) struct Binding {
+    reference: Reference,
+    /// How many such references come before it in the same string, which is a source.
+    ordinal: usize,
+}
 
 impl Binding {
-    fn all(graph: &ReferenceGraph) -> impl Iterator<Item = Binding> {
-        graph.references().filter(|reference| binds(reference)).cloned().map(Binding)
+    /// Those that are missing too.
+    fn all(graph: &ReferenceGraph) -> Vec<Binding> {
+        let mut bindings: Vec<Binding> = Vec::new();
+        for reference in graph.certain().filter(|reference| reference.to.table == Table::Scripts) {
+            let previous = bindings.last().filter(|last| last.reference.pointer == reference.pointer);
+            bindings.push(Binding { reference: reference.clone(), ordinal: previous.map_or(0, |it| it.ordinal + 1) });
+        }
+        bindings
+    }
+
+    fn site(&self) -> (&Referrer, &str, usize) {
+        (&self.reference.from, pointer_in_holder(&self.reference), self.ordinal)
     }
 
     pub(super) fn user(&self) -> Option<&AssetId> {
-        self.0.from.asset()
+        self.reference.from.asset()
     }
 
     pub(super) fn follow(&mut self, new_ids: &BTreeMap<&AssetId, &String>) {
-        if let Some(&id) = new_ids.get(&self.0.to) {
-            self.0.to.id.clone_from(id);
+        if let Some(&id) = new_ids.get(&self.reference.to) {
+            self.reference.to.id.clone_from(id);
         }
-        if let Referrer::Asset(user) = &mut self.0.from
+        if let Referrer::Asset(user) = &mut self.reference.from
             && let Some(&id) = new_ids.get(&*user)
         {
             user.id.clone_from(id);
@@ -42,19 +54,18 @@ impl Binding {
     }
 }
 
-fn binds(reference: &Reference) -> bool {
-    reference.to.table == Table::Scripts && reference.kind.is_certain() && !reference.is_missing
+/// Each of the `found` references that does not lead where one of the `expected` at its site does, with that script.
+fn captured<'a>(expected: &'a [Binding], found: &'a [Binding]) -> Vec<(&'a Reference, &'a AssetId)> {
+    let targets: HashMap<_, _> = expected.iter().map(|binding| (binding.site(), &binding.reference.to)).collect();
+    let pairs = found.iter().filter_map(|binding| Some((&binding.reference, *targets.get(&binding.site())?)));
+    pairs.filter(|(reference, target)| reference.is_missing || reference.to != **target).collect()
 }
 
-/// Splits a reference's pointer into that of its record or setting, and the rest.
-fn split_pointer(reference: &Reference) -> (&str, &str) {
-    let depth = if reference.from.asset().is_some() { 2 } else { 1 };
-    let pointer = &reference.pointer;
-    pointer.split_at(pointer.match_indices('/').nth(depth).map_or(pointer.len(), |(offset, _)| offset))
-}
-
-fn site(reference: &Reference) -> Site<'_> {
-    (&reference.from, split_pointer(reference).1, reference.line)
+/// Whether an import's path ends in its script's id, and not in its display name.
+fn goes_by_id(path: &str, id: &str) -> bool {
+    let file = path.rsplit('/').next().unwrap_or(path);
+    let name = id.rsplit('/').next().unwrap_or(id);
+    name == "index" || file.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 impl Merge<'_> {
@@ -64,17 +75,29 @@ impl Merge<'_> {
         if batch.bundle.records(Table::Scripts).next().is_none() {
             return Ok(());
         }
-        let graph = ReferenceGraph::of(&batch.bundle, self.context);
-        batch.bindings = Binding::all(&graph).collect();
+        let mut bindings = Binding::all(&ReferenceGraph::of(&batch.bundle, self.context));
+        bindings.retain(|binding| !binding.reference.is_missing);
         let mut by_id = Vec::new();
-        for reference in graph.references().filter(|it| binds(it) && it.kind == ReferenceKind::Declared) {
-            let Some(text) = batch.text_of(reference) else { continue };
-            let written = AssetId::new(Table::Scripts, text);
-            if written != reference.to && self.provider(&written).is_some_and(|found| *found != reference.to) {
-                by_id.push((reference, reference.to.id.as_str()));
+        for Binding { reference, .. } in &bindings {
+            let script = &reference.to;
+            let Some(name) = batch.bundle.record(script).and_then(|it| it.get("name")?.as_str()) else { continue };
+            let name = AssetId::new(Table::Scripts, name);
+            let mut holders = self.providers(&name);
+            let is_misled = match reference.import_path() {
+                // A field takes the first script of its name, and an import needs there to be only one.
+                Some(path) => !goes_by_id(path, &script.id) && holders.any(|holder| holder != script),
+                None => {
+                    batch.text_of(reference).is_some_and(|text| text != script.id)
+                        && holders.next().is_some_and(|holder| holder != script)
+                }
+            };
+            if is_misled {
+                by_id.push((reference, script.id.as_str()));
             }
         }
-        batch.rewrite(by_id.into_iter())
+        batch.rewrite(by_id.into_iter())?;
+        batch.bindings = bindings;
+        Ok(())
     }
 
     /// Upholds the invariant, once every asset has its place.
@@ -83,28 +106,40 @@ impl Merge<'_> {
             return Ok(());
         }
         self.check_kept_scripts()?;
-        let is_as_before = |user: &AssetId| {
-            !self.changes.replaced.contains(user) && self.bindings.get(user).is_none_or(|own| own.is_empty())
-        };
-        let before = ReferenceGraph::of(self.before, self.context);
-        let ours = Binding::all(&before).filter(|binding| binding.user().is_none_or(is_as_before));
-        let expected: Vec<Binding> = ours.chain(self.bindings.values().flatten().cloned()).collect();
+        let is_as_before = |user: &AssetId| !self.changes.replaced.contains(user);
+        let mut expected = Binding::all(&ReferenceGraph::of(self.before, self.context));
+        expected.retain(|binding| !binding.reference.is_missing && binding.user().is_none_or(is_as_before));
+        expected.extend(self.bindings.values().flatten().cloned());
 
         let after = ReferenceGraph::of(&self.project, self.context);
-        let found: HashSet<_> = after.references().filter(|it| binds(it)).map(|it| (site(it), &it.to)).collect();
-        let mut captured: BTreeMap<&Referrer, Vec<&Reference>> = BTreeMap::new();
-        for Binding(reference) in expected.iter().filter(|Binding(it)| !found.contains(&(site(it), &it.to))) {
-            if reference.kind != ReferenceKind::Declared {
-                return Err(self.misled_import(reference));
-            }
-            captured.entry(&reference.from).or_default().push(reference);
+        self.warn_of_captured_mentions(&after);
+        let found = Binding::all(&after);
+        let mut changes = captured(&expected, &found);
+        if changes.is_empty() {
+            return Ok(());
         }
-        for (user, references) in captured {
-            write_ids(&mut self.project, user, &references)?;
-            let message = format!("{user} now names a script by its id, since its name would have led to another");
+        // An import that is ambiguous can be mended. One that finds its script and cannot use it has another fault.
+        let finds = |import: &Reference, script: &AssetId| {
+            after.references_to(script).any(|it| it.from == import.from && it.line == import.line && !it.is_missing)
+        };
+        if let Some(&(import, script)) =
+            changes.iter().find(|(it, script)| it.import_obstacle().is_some() && finds(it, script))
+        {
+            return Err(self.misled(import, script));
+        }
+        // A record that blocks saving would, once rewritten, pass for one that was mended.
+        self.project.to_saved_json()?;
+        rewrite(&mut self.project, changes.iter().map(|&(reference, script)| (reference, script.id.as_str())))?;
+        let found = Binding::all(&ReferenceGraph::of(&self.project, self.context));
+        if let Some(&(reference, script)) = captured(&expected, &found).first() {
+            return Err(self.misled(reference, script));
+        }
+        changes.dedup_by_key(|(reference, script)| (&reference.from, *script));
+        for (Reference { from, .. }, script) in changes {
+            let message =
+                format!("{from} now names {script} by its id, since the name would have led to another script");
             self.diagnostics.push(Diagnostic::info(codes::SCRIPT_CLASH, message));
         }
-        self.warn_of_captured_mentions(&after);
         Ok(())
     }
 
@@ -117,7 +152,7 @@ impl Merge<'_> {
         let mut waiting: Vec<&AssetId> = self.changes.added.iter().chain(&self.changes.replaced).collect();
         let mut seen: HashSet<&AssetId> = waiting.iter().copied().collect();
         while let Some(user) = waiting.pop() {
-            for Binding(reference) in self.bindings.get(user).into_iter().flatten() {
+            for Binding { reference, .. } in self.bindings.get(user).into_iter().flatten() {
                 if let Some(source) = self.other_code.get(&reference.to) {
                     let cause = format!("{reference}, but that id is taken by other code, which would run instead");
                     let remedy = "say whether to keep, replace or rename on a clash, or import with a prefix";
@@ -131,11 +166,9 @@ impl Merge<'_> {
         Ok(())
     }
 
-    fn misled_import(&self, reference: &Reference) -> Error {
-        let (place, script) = (reference.place(), &reference.to);
-        let cause = format!("{place} imports {script}, and would no longer lead to it among scripts of the same name");
-        let remedy = "give one of those scripts another name, also where it is imported";
-        let error = Error::new(codes::SCRIPT_CLASH, format!("{cause}; {remedy}"));
+    fn misled(&self, reference: &Reference, script: &AssetId) -> Error {
+        let rest = reference.import_obstacle().unwrap_or("but would get another script; write its id there");
+        let error = Error::new(codes::SCRIPT_CLASH, format!("{} needs {script}, {rest}", reference.place()));
         match reference.from.asset().and_then(|user| self.landed.get(user)) {
             Some(source) => error.in_file(&source.path),
             None => error,
@@ -146,10 +179,9 @@ impl Merge<'_> {
     fn warn_of_captured_mentions(&mut self, after: &ReferenceGraph) {
         let names = self.before.records(Table::Scripts).filter_map(|(_, script)| script.get("name")?.as_str());
         let names: HashSet<_> = names.collect();
-        for reference in after.references().filter(|it| it.kind == ReferenceKind::Mention) {
-            if reference.to.table == Table::Scripts
-                && names.contains(reference.to.id.as_str())
-                && self.changes.added.contains(&reference.to)
+        let added = self.changes.added.iter().filter(|it| it.table == Table::Scripts && names.contains(it.id.as_str()));
+        for reference in added.flat_map(|script| after.references_to(script)) {
+            if reference.kind == ReferenceKind::Mention
                 && reference.from.asset().is_none_or(|user| !self.landed.contains_key(user))
             {
                 let message =
@@ -158,23 +190,4 @@ impl Merge<'_> {
             }
         }
     }
-}
-
-/// Makes each of the `references`, which `user` holds, name its script by id.
-fn write_ids(project: &mut ProjectBundle, user: &Referrer, references: &[&Reference]) -> Result<()> {
-    // A record that blocks saving would, once rewritten, pass for one that was mended.
-    if user.asset().is_some_and(|asset| project.record(asset).is_some_and(|it| !asset.table.recognises(it))) {
-        project.to_saved_json()?;
-    }
-    let key = if let Referrer::Setting(key) = user { key } else { "scene" };
-    let stored = user.asset().map_or_else(|| project.setting(key), |asset| project.record(asset));
-    let Some(mut holder) = stored.map(Json::from) else { return Ok(()) };
-    for reference in references {
-        set_reference(&mut holder, split_pointer(reference).0, reference, &reference.to.id);
-    }
-    match user.asset() {
-        Some(asset) => project.set_record(asset, holder)?,
-        None => project.set_setting(key, holder),
-    }
-    Ok(())
 }

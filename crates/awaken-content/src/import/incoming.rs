@@ -121,6 +121,15 @@ impl Incoming {
         Incoming { is_named: false, ..self }
     }
 
+    /// A file of one asset, with that asset under another id.
+    pub(super) fn with_id(&self, id: &str) -> Result<Incoming> {
+        let mut bundle = ProjectBundle::new();
+        for asset in self.bundle.assets() {
+            bundle.set_record(&AssetId::new(asset.table, id), self.bundle.require(&asset)?.to_json())?;
+        }
+        Ok(Incoming { bundle: Arc::new(bundle), ..self.clone() })
+    }
+
     /// Its assets.
     pub fn contents(&self) -> &ProjectBundle {
         &self.bundle
@@ -128,7 +137,7 @@ impl Incoming {
 
     /// Which of its assets would satisfy a reference to `wanted`.
     pub fn provides(&self, wanted: &AssetId) -> Option<AssetId> {
-        providers(&self.bundle).remove(wanted)
+        look_up(&providers(&self.bundle), wanted).cloned()
     }
 }
 
@@ -142,6 +151,12 @@ pub(super) fn providers(bundle: &ProjectBundle) -> HashMap<AssetId, AssetId> {
         }
     }
     providers
+}
+
+/// An import wants a script by an id with folders, and is content with one that lacks them.
+pub(super) fn look_up<'a, T>(providers: &'a HashMap<AssetId, T>, wanted: &AssetId) -> Option<&'a T> {
+    let bare = || wanted.id.rsplit('/').next().filter(|_| wanted.table == Table::Scripts);
+    providers.get(wanted).or_else(|| providers.get(&AssetId::new(wanted.table, bare()?)))
 }
 
 /// The other reference that an asset satisfies.

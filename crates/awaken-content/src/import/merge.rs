@@ -32,7 +32,7 @@ pub(super) struct Merge<'a> {
     aliases: HashMap<AssetId, Vec<AssetId>>,
     spellings: Spellings<'a>,
     /// The ids that the assets of the given files have here, where those are not their own.
-    new_ids: BTreeMap<AssetId, String>,
+    new_ids: HashMap<AssetId, String>,
     /// The tables that have been found to take our records.
     accepting: BTreeSet<Table>,
     pub(super) options: &'a ImportOptions,
@@ -70,7 +70,7 @@ impl<'a> Merge<'a> {
             other_code: HashMap::new(),
             aliases,
             spellings: Spellings::new(before),
-            new_ids: BTreeMap::new(),
+            new_ids: HashMap::new(),
             accepting: BTreeSet::new(),
             options,
             context,
@@ -88,13 +88,13 @@ impl<'a> Merge<'a> {
         Ok(Outcome::new((self.project, imported), self.diagnostics))
     }
 
-    /// The asset of the project that a reference to `wanted` means.
-    pub(super) fn provider<'b>(&'b self, wanted: &'b AssetId) -> Option<&'b AssetId> {
-        if self.project.contains(wanted) {
-            return Some(wanted);
-        }
-        let alias_of = |asset: &AssetId| alias(asset, self.project.record(asset)?);
-        self.aliases.get(wanted)?.iter().find(|asset| alias_of(asset).as_ref() == Some(wanted))
+    /// The assets of the project that answer to `wanted`. A reference means the first.
+    pub(super) fn providers<'b>(&'b self, wanted: &'b AssetId) -> impl Iterator<Item = &'b AssetId> {
+        let still_has_alias = move |asset: &&AssetId| {
+            self.project.record(asset).and_then(|record| alias(asset, record)).as_ref() == Some(wanted)
+        };
+        let by_alias = self.aliases.get(wanted).into_iter().flatten().filter(still_has_alias);
+        Some(wanted).filter(|wanted| self.project.contains(wanted)).into_iter().chain(by_alias)
     }
 
     /// Takes the assets of one of the given files.

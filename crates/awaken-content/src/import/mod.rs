@@ -10,7 +10,9 @@ mod merge;
 mod preview;
 mod rename;
 mod resolve;
+mod rewrite;
 mod search;
+mod source_ids;
 mod source_tree;
 mod spelling;
 
@@ -90,21 +92,27 @@ pub fn import_with(
     context: &Context,
 ) -> Result<Outcome<Imported>> {
     let mut merge = Merge::new(project, options, context);
-    let batches = batches(files, &mut merge.diagnostics)?;
-    let phase = context.phase("Merging assets", batches.len());
-    for batch in batches {
+    let (wholes, singles) = sort_out(files, &mut merge.diagnostics);
+    let phase = context.phase("Merging assets", wholes.len() + 1);
+    for file in wholes {
+        let mut batch = Batch::default();
+        batch.add(file, file.bundle.assets(), &mut merge.diagnostics)?;
         merge.take_given(batch)?;
         phase.advance();
     }
+    // These come last, and so have the last word.
+    let batch = source_tree::batch(&singles, &merge)?.report_to(&mut merge.diagnostics);
+    merge.take_given(batch)?;
+    phase.advance();
     drop(phase);
     let Outcome { value: (merged, imported), diagnostics } = merge.finish(resolve)?;
     *project = merged;
     Ok(Outcome::new(imported, diagnostics))
 }
 
-/// A batch for each package and model, and last one for all the other files, which so have the last word.
-fn batches(files: &[Incoming], diagnostics: &mut Vec<Diagnostic>) -> Result<Vec<Batch>> {
-    let (mut batches, mut singles) = (Vec::new(), Batch::default());
+/// The packages and models, and the files of one asset each.
+fn sort_out<'a>(files: &'a [Incoming], diagnostics: &mut Vec<Diagnostic>) -> (Vec<&'a Incoming>, Vec<&'a Incoming>) {
+    let (mut wholes, mut singles) = (Vec::new(), Vec::new());
     let models_by_image = models_by_image(files);
     for file in files {
         diagnostics.extend_from_slice(&file.diagnostics);
@@ -113,15 +121,12 @@ fn batches(files: &[Incoming], diagnostics: &mut Vec<Diagnostic>) -> Result<Vec<
             let message = format!("{} brings this image already", model.path.display());
             diagnostics.push(Diagnostic::info(codes::PASSED_OVER, message).in_file(&file.path));
         } else if matches!(file.sort, Sort::Model | Sort::Package) {
-            let mut batch = Batch::default();
-            batch.add(file, file.bundle.assets(), diagnostics)?;
-            batches.push(batch);
+            wholes.push(file);
         } else {
-            singles.add(file, file.bundle.assets(), diagnostics)?;
+            singles.push(file);
         }
     }
-    batches.push(singles);
-    Ok(batches)
+    (wholes, singles)
 }
 
 /// A folder of models holds their textures as loose images too, which would arrive a second time.

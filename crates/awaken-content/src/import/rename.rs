@@ -6,24 +6,34 @@
 use std::collections::{BTreeMap, HashMap};
 
 use awaken_assets::core::{Context, Json, Outcome, Result};
-use awaken_assets::graph::{ReferenceGraph, ReferenceKind};
+use awaken_assets::graph::{Reference, ReferenceGraph, ReferenceKind};
+use awaken_assets::records::ScriptAsset;
 use awaken_assets::{AssetId, ProjectBundle, Table};
 
-use super::batch::{Batch, NewIds, material_entry, namesake, set_reference};
+use super::batch::{Batch, NewIds, material_entry, namesake};
 use super::cycles;
 use super::incoming::providers;
+use super::rewrite::set_field;
 
 /// Gives each asset that clashes the first of `id-2`, `id-3`, … that does not.
 pub(super) fn rename_clashes(batch: &mut Batch, project: &ProjectBundle, context: &Context) -> Result<Outcome<NewIds>> {
     let graph = ReferenceGraph::of(&batch.bundle, context);
     let assets: Vec<AssetId> = batch.bundle.assets().collect();
     let numbers: HashMap<&AssetId, usize> = assets.iter().zip(0..).collect();
-    let needs = |asset: &AssetId| {
-        let declared = graph.references_from(&asset.into()).filter(|it| it.kind == ReferenceKind::Declared);
-        declared.filter_map(|reference| numbers.get(&reference.to).copied()).collect()
-    };
-    let edges: Vec<Vec<usize>> = assets.iter().map(needs).collect();
-    let mut plan = Plan { batch, project, graph: &graph, ours: providers(&batch.bundle), new_ids: BTreeMap::new() };
+    let mut references = vec![Vec::new(); assets.len()];
+    let mut edges = vec![Vec::new(); assets.len()];
+    let fields = graph.certain().filter(|reference| reference.kind == ReferenceKind::Declared);
+    let to_scripts = assets.iter().filter(|it| it.table == Table::Scripts).flat_map(|it| graph.references_to(it));
+    for reference in fields.chain(to_scripts.filter(|it| it.import_path().is_some() && !it.is_missing)) {
+        if let Some(&from) = reference.from.asset().and_then(|from| numbers.get(from))
+            && let Some(&to) = numbers.get(&reference.to)
+        {
+            references[from].push(reference);
+            edges[from].push(to);
+        }
+    }
+    let references = assets.iter().zip(references).collect();
+    let mut plan = Plan { batch, project, references, ours: providers(&batch.bundle), new_ids: BTreeMap::new() };
     // Renaming an asset changes those that need it, so they come later. Those that need each other move together.
     for group in cycles::groups(&edges) {
         let members = group.into_iter().map(|number| &assets[number]);
@@ -42,7 +52,8 @@ pub(super) fn rename_clashes(batch: &mut Batch, project: &ProjectBundle, context
 struct Plan<'a> {
     batch: &'a Batch,
     project: &'a ProjectBundle,
-    graph: &'a ReferenceGraph,
+    /// The references of each asset that a rename rewrites.
+    references: HashMap<&'a AssetId, Vec<&'a Reference>>,
     /// What the batch itself answers to.
     ours: HashMap<AssetId, AssetId>,
     new_ids: BTreeMap<AssetId, String>,
@@ -71,12 +82,24 @@ impl Plan<'_> {
     /// An asset's record, with the new ids in its references.
     fn rewritten(&self, asset: &AssetId) -> Option<Json> {
         let mut record = self.batch.bundle.record(asset)?.to_json();
-        let start = self.batch.bundle.pointer_to(asset);
-        for reference in self.graph.references_from(&asset.into()).filter(|it| it.kind == ReferenceKind::Declared) {
-            if let Some(id) = self.new_ids.get(&reference.to) {
-                set_reference(&mut record, &start, reference, id);
+        let mut imports = Vec::new();
+        for &reference in self.references.get(asset)? {
+            match self.new_ids.get(&reference.to) {
+                Some(id) if reference.kind == ReferenceKind::Declared => set_field(&mut record, reference, id),
+                Some(id) => imports.push((reference, id.as_str())),
+                None => {}
             }
         }
-        Some(record)
+        if imports.is_empty() {
+            return Some(record);
+        }
+        // How a path is spelled depends on which scripts there are.
+        let mut scripts = ProjectBundle::new();
+        for (_, id) in &imports {
+            scripts.insert(id, &ScriptAsset::default()).ok()?;
+        }
+        scripts.set_record(asset, record).ok()?;
+        scripts.redirect_imports(&imports).ok()?;
+        scripts.record(asset).map(Json::from)
     }
 }

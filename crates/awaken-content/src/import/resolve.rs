@@ -9,7 +9,7 @@ use awaken_assets::{AssetId, ProjectBundle};
 
 use super::Resolver;
 use super::batch::{Batch, Source};
-use super::incoming::{Incoming, Sort, providers};
+use super::incoming::{Incoming, Sort, look_up, providers};
 use super::merge::Merge;
 use crate::package::unresolved;
 
@@ -34,7 +34,7 @@ impl Merge<'_> {
             let mut waiting: VecDeque<Reference> = wanted.map(|(reference, _)| reference.clone()).collect();
             let mut has_grown = false;
             while let Some(reference) = waiting.pop_front() {
-                if self.provider(&reference.to).is_none()
+                if self.providers(&reference.to).next().is_none()
                     && asked.insert(reference.to.clone())
                     && let Some(file) = resolve(&reference)?
                 {
@@ -63,7 +63,7 @@ impl Merge<'_> {
             is_used: false,
             file: file.found_in_folder(),
         });
-        let Some(root) = answer.providers.get(wanted) else { return Ok(Vec::new()) };
+        let Some(root) = look_up(&answer.providers, wanted) else { return Ok(Vec::new()) };
         if !std::mem::replace(&mut answer.is_used, true) {
             self.diagnostics.extend_from_slice(&answer.file.diagnostics);
         }

@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 use awaken_assets::core::{Context, Diagnostic, Error, Result, Severity};
 use awaken_assets::folder::is_project_folder;
 use awaken_assets::{AssetId, Table, files};
-use unicode_normalization::UnicodeNormalization;
 
-use super::incoming::{Incoming, providers, read_as};
-use crate::{ContentKind, ImageUse, Preview, media};
+use super::incoming::{Incoming, look_up, providers, read_as};
+use crate::{ContentKind, ImageUse, Preview, codes, media};
 
 /// Every file under a folder, sorted. Hidden entries, `node_modules` and unpacked projects inside it are passed
 /// over, and a folder that links reach twice is read once.
@@ -84,11 +83,40 @@ impl Search {
         if !self.unread.is_empty() {
             self.read_content(wanted, context);
         }
-        if let Some(&index) = self.providers.get(wanted) {
+        if let Some(&index) = look_up(&self.providers, wanted) {
             return self.content.get(index).cloned();
         }
-        let namesakes = self.by_name.get(&wanted.id.nfc().collect::<String>())?.clone();
+        let id = media::composed(&wanted.id);
+        let namesakes = match wanted.table {
+            Table::Scripts => vec![self.source_for(&id)?],
+            _ => self.by_name.get(&id)?.clone(),
+        };
         namesakes.iter().find_map(|path| self.read(path, wanted, context).filter(|it| it.provides(wanted).is_some()))
+    }
+
+    /// The one source whose path ends most like `id`. Of several, none is guessed.
+    fn source_for(&mut self, id: &str) -> Option<PathBuf> {
+        let name = id.rsplit('/').next()?;
+        let is_source = |path: &&PathBuf| media::id_and_language(path).1.is_some();
+        let files = self.by_name.get(name).into_iter().flatten().filter(is_source);
+        let mut found: Vec<(PathBuf, &PathBuf)> = files.map(|path| (path.with_file_name(name), path)).collect();
+        if found.is_empty() {
+            let indexes = self.by_name.get("index")?.iter().filter(is_source);
+            found.extend(indexes.filter_map(|path| Some((path.parent()?.to_owned(), path))));
+            found.retain(|(folder, _)| folder.ends_with(name));
+        }
+        if found.iter().any(|(stem, _)| stem.ends_with(id)) {
+            found.retain(|(stem, _)| stem.ends_with(id));
+        }
+        let &(_, first) = found.first()?;
+        let content = |path| fs::read(path).ok();
+        let Some((_, other)) = found.iter().find(|&&(_, path)| path != first && content(path) != content(first)) else {
+            return Some(first.clone());
+        };
+        let cause = format!("scripts:{id} may be this file or {}, so neither is taken", other.display());
+        let warning = Diagnostic::warning(codes::SCRIPT_CLASH, format!("{cause}; import the right one by its path"));
+        self.unreadable.push(warning.in_file(first));
+        None
     }
 
     fn read_content(&mut self, wanted: &AssetId, context: &Context) {
@@ -122,7 +150,7 @@ impl Search {
         read_as(path.as_ref(), &files::read(&path)?, &wanted.id, &images, context)
     }
 
-    /// A warning for each file that was looked at and could not be read.
+    /// A warning for each file that was looked at and could not be used.
     pub fn unreadable(&self) -> &[Diagnostic] {
         &self.unreadable
     }

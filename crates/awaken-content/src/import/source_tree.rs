@@ -1,1 +1,160 @@
-//! x
+//! The files of one asset each, among which scripts may share a name as files in different folders do.
+//!
+//! Invariant: a relative import leads to the file that TypeScript would take, and a field that names a script leads to
+//! the nearest file of that name.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use awaken_assets::core::{Context, Error, Outcome, Result};
+use awaken_assets::graph::{Reference, ReferenceGraph, ReferenceKind};
+use awaken_assets::{AssetId, Table};
+
+use super::batch::Batch;
+use super::incoming::{Incoming, Sort};
+use super::merge::Merge;
+use super::source_ids::{Sources, location};
+use crate::{codes, media};
+
+/// What TypeScript puts after a path, in the order in which it tries them.
+const ENDINGS: &[&str] = &[".ts", ".tsx", ".js", ".jsx", "/index.ts", "/index.tsx", "/index.js", "/index.jsx"];
+
+/// An import that does not lead to the source that TypeScript would take.
+struct Misled<'a> {
+    reference: &'a Reference,
+    importer: usize,
+    target: usize,
+}
+
+/// Makes one batch of `files`.
+pub(super) fn batch(files: &[&Incoming], merge: &Merge<'_>) -> Result<Outcome<Batch>> {
+    let mut sources = Sources::new(files, merge.before, &merge.options.prefix);
+    let mut batch = assemble(files, &sources)?;
+    if batch.value.bundle.records(Table::Scripts).next().is_none() {
+        return Ok(batch);
+    }
+    let mut graph = ReferenceGraph::of(&batch.value.bundle, merge.context);
+    // An id with folders spares rewriting the source.
+    let mut has_moved = false;
+    for misled in misled_imports(&batch.value, &graph, &sources)? {
+        has_moved |= sources.add_folders_if_new(misled.importer);
+    }
+    if has_moved {
+        batch = assemble(files, &sources)?;
+        graph = ReferenceGraph::of(&batch.value.bundle, merge.context);
+    }
+    rewrite_references(&mut batch.value, &graph, &sources, merge.context)?;
+    batch.diagnostics.extend(sources.superseded());
+    Ok(batch)
+}
+
+fn assemble(files: &[&Incoming], sources: &Sources<'_>) -> Result<Outcome<Batch>> {
+    let (mut batch, mut diagnostics) = (Batch::default(), Vec::new());
+    for &file in files {
+        match sources.at(&file.path).map(|source| &sources.all[source]).filter(|source| source.id != source.name) {
+            Some(source) => {
+                let moved = file.with_id(&source.id)?;
+                batch.add(&moved, moved.bundle.assets(), &mut diagnostics)?;
+            }
+            None => batch.add(file, file.bundle.assets(), &mut diagnostics)?,
+        }
+    }
+    Ok(Outcome::new(batch, diagnostics))
+}
+
+fn misled_imports<'g>(batch: &Batch, graph: &'g ReferenceGraph, sources: &Sources<'_>) -> Result<Vec<Misled<'g>>> {
+    let mut misled = Vec::new();
+    for reference in graph.certain() {
+        let Some(path) = reference.import_path() else { continue };
+        let Some(holder) = reference.from.asset().and_then(|script| batch.sources.get(script)) else { continue };
+        let Some(importer) = sources.at(&holder.path) else { continue };
+        let candidates = typescript_candidates(&sources.all[importer].location, path);
+        let Some(file) = candidates.iter().find(|file| sources.at(file).is_some() || file.is_file()) else { continue };
+        let refusal = |cause: &str| {
+            let message = format!("{} imports {path:?}, which is {}, {cause}", reference.place(), file.display());
+            Err(Error::new(codes::SCRIPT_CLASH, message).in_file(&holder.path))
+        };
+        match sources.at(file) {
+            Some(target) if reference.is_missing || reference.to.id != sources.all[target].id => {
+                misled.push(Misled { reference, importer, target });
+            }
+            Some(_) => {}
+            None if media::id_and_language(file).1.is_none() => {
+                return refusal("and such a file cannot be a script; make it a .ts file");
+            }
+            None if !reference.is_missing => {
+                return refusal(&format!("but would load {}; import that file too", reference.to));
+            }
+            // The project may have it already.
+            None => {}
+        }
+    }
+    Ok(misled)
+}
+
+fn rewrite_references(batch: &mut Batch, graph: &ReferenceGraph, sources: &Sources<'_>, context: &Context) -> Result<()> {
+    let misled = misled_imports(batch, graph, sources)?;
+    let nearest = nearest_scripts(batch, graph)?;
+    let imports = misled.iter().map(|it| (it.reference, sources.all[it.target].id.as_str()));
+    batch.rewrite(imports.chain(nearest.iter().map(|(reference, id)| (*reference, id.as_str()))))?;
+    if misled.is_empty() {
+        return Ok(());
+    }
+    let graph = ReferenceGraph::of(&batch.bundle, context);
+    let Some(left) = misled_imports(batch, &graph, sources)?.into_iter().next() else { return Ok(()) };
+    let rest = left.reference.import_obstacle().unwrap_or("which is not the file that it names; rename that file");
+    let error = Error::new(codes::SCRIPT_CLASH, format!("{}, {rest}", left.reference));
+    Err(error.in_file(&sources.all[left.importer].file.path))
+}
+
+/// For each field that names a script by a name that several files have, the id of the one in the nearest folder.
+fn nearest_scripts<'g>(batch: &Batch, graph: &'g ReferenceGraph) -> Result<Vec<(&'g Reference, String)>> {
+    // For a name and a folder: the scripts of that name under the folder, each with how deep it lies there.
+    let mut under: HashMap<(String, PathBuf), BTreeSet<(usize, String)>> = HashMap::new();
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for (id, script) in batch.bundle.records(Table::Scripts) {
+        let source = batch.sources.get(&AssetId::new(Table::Scripts, &*id));
+        let (Some(name), Some(source)) = (script.get("name").and_then(|name| name.as_str()), source) else { continue };
+        *counts.entry(name.to_string()).or_default() += 1;
+        for (depth, folder) in location(&source.path).ancestors().skip(1).enumerate() {
+            under.entry((name.to_string(), folder.to_owned())).or_default().insert((depth, id.to_string()));
+        }
+    }
+    let mut nearest = Vec::new();
+    for reference in graph.certain().filter(|it| it.kind == ReferenceKind::Declared && it.to.table == Table::Scripts) {
+        let Some(name) = batch.text_of(reference).filter(|text| counts.get(text) > Some(&1)) else { continue };
+        // An id that a file states binds, whatever the names of the others.
+        if reference.to.id == name && batch.sources.get(&reference.to).is_some_and(|it| it.sort == Sort::Asset) {
+            continue;
+        }
+        let Some(user) = reference.from.asset().and_then(|user| batch.sources.get(user)) else { continue };
+        let location = location(&user.path);
+        let found = location.ancestors().find_map(|folder| under.get(&(name.clone(), folder.to_owned())));
+        let mut candidates = found.into_iter().flatten();
+        match (candidates.next(), candidates.next()) {
+            (Some((depth, first)), Some((other_depth, second))) if *depth > 0 || *other_depth == 0 => {
+                let cause = format!("{name:?} in {} may be scripts:{first} or scripts:{second}", reference.place());
+                return Err(Error::new(codes::SCRIPT_CLASH, format!("{cause}; write the id there")).in_file(&user.path));
+            }
+            (Some((_, id)), _) => nearest.push((reference, id.clone())),
+            (None, _) => {}
+        }
+    }
+    Ok(nearest)
+}
+
+/// The files that `path`, in the source at `importer`, may mean, the likeliest first. None if it is not relative.
+fn typescript_candidates(importer: &Path, path: &str) -> Vec<PathBuf> {
+    if !matches!(path.split('/').next(), Some("." | "..")) {
+        return Vec::new();
+    }
+    let is_folder = matches!(path.rsplit('/').next(), Some("" | "." | ".."));
+    let mut names = Vec::new();
+    if !is_folder && Path::new(path).extension().is_some() {
+        names.extend(path.strip_suffix(".js").map(|stem| format!("{stem}.ts")));
+        names.push(path.to_owned());
+    }
+    let endings = ENDINGS.iter().filter(|ending| !is_folder || ending.starts_with('/'));
+    names.extend(endings.map(|ending| format!("{path}{ending}")));
+    names.iter().map(|name| location(&importer.with_file_name(name))).collect()
+}

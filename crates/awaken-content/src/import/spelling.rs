@@ -8,9 +8,10 @@ use std::collections::HashMap;
 use awaken_assets::core::{Context, Result};
 use awaken_assets::graph::ReferenceGraph;
 use awaken_assets::{AssetId, ProjectBundle};
-use unicode_normalization::{UnicodeNormalization, is_nfc};
+use unicode_normalization::is_nfc;
 
 use super::batch::{Batch, NewIds};
+use crate::media;
 
 pub(super) struct Spellings<'a> {
     project: &'a ProjectBundle,
@@ -41,7 +42,7 @@ impl<'a> Spellings<'a> {
     fn collect(&self, context: &Context) -> HashMap<AssetId, String> {
         let graph = ReferenceGraph::of(self.project, context);
         let ids = graph.missing().map(|reference| reference.to.clone()).chain(self.project.assets());
-        let composed = |asset: &AssetId| AssetId::new(asset.table, asset.id.nfc().collect::<String>());
+        let composed = |asset: &AssetId| AssetId::new(asset.table, media::composed(&asset.id));
         ids.filter(|asset| !is_nfc(&asset.id)).map(|asset| (composed(&asset), asset.id)).collect()
     }
 }

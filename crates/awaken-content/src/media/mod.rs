@@ -51,10 +51,14 @@ pub(crate) fn promised_by(path: &Path) -> Option<MediaType> {
     MediaType::for_extension(path.extension()?.to_str()?).filter(|&format| is_read(format))
 }
 
+/// macOS may store an accent in a name apart from its letter, and a keyboard types the two as one.
+pub(crate) fn composed(name: &str) -> String {
+    name.nfc().collect()
+}
+
 /// The id that a file's name gives, and its language if it is a script's source. Declarations (`.d.ts`) are no script.
 pub(crate) fn id_and_language(path: &Path) -> (String, Option<Language>) {
-    // macOS may store an accent apart from its letter, and a keyboard types the two as one.
-    let name: String = path.file_name().unwrap_or_default().to_string_lossy().nfc().collect();
+    let name = composed(&path.file_name().unwrap_or_default().to_string_lossy());
     let lower = name.to_ascii_lowercase();
     let is_source = |ending: &str| lower.len() > ending.len() && lower.ends_with(ending) && !lower.ends_with(".d.ts");
     match SOURCE_ENDINGS.iter().find(|(ending, _)| is_source(ending)) {

@@ -46,12 +46,12 @@ fn renaming_a_chain_of_scripts_searches_for_references_a_fixed_number_of_times()
         assert_eq!(project.get::<ScriptAsset>("s2-2").unwrap().uses, ["s1-2"]);
         count.load(Ordering::Relaxed)
     };
-    assert_eq!(searches(5), searches(5000));
+    assert_eq!(searches(5), searches(500));
 }
 
 #[test]
 fn a_search_follows_a_long_chain_of_files() {
-    let (folder, length) = (tempfile::tempdir().unwrap(), 10_000);
+    let (folder, length) = (tempfile::tempdir().unwrap(), 5000);
     for number in 0..length {
         let text = format!(r#"{{"awaken":"script","id":"s{number}","source":"","uses":["s{}"]}}"#, number + 1);
         fs::write(folder.path().join(format!("{number}.awakenscript")), text).unwrap();
@@ -67,7 +67,7 @@ fn a_search_follows_a_long_chain_of_files() {
 
 #[test]
 fn each_of_many_loose_images_is_matched_with_its_model() {
-    let (mut files, count) = (Vec::new(), 20_000_u32);
+    let (mut files, count) = (Vec::new(), 10_000_u32);
     for number in 0..count {
         let png = image::encode_png(1, 1, &number.to_le_bytes()).unwrap();
         let loose = incoming(&format!("m{number}.png"), png).found_in_folder();

@@ -69,7 +69,7 @@ fn a_source_file_takes_no_users_from_the_script_that_has_its_name() {
     assert_eq!(run_by(&project, "Lift"), ["rise"]);
     assert!(project.setting("scene").unwrap().to_string().contains("s-7"));
     assert_eq!(codes_of(&outcome.diagnostics), [codes::SCRIPT_CLASH; 3]);
-    assert!(outcome.diagnostics[2].message.contains("scripts:a, line 1 mentions"));
+    assert!(outcome.diagnostics[0].message.contains("scripts:a, line 1 mentions"));
 }
 
 #[test]
@@ -102,4 +102,102 @@ fn scripts_that_use_each_other_are_renamed_together_and_once() {
     let mut project = pair("old");
     add_twice(&mut project, &[package_of(&pair("new"), "a")], Some(OnClash::Rename));
     assert_eq!([run_by(&project, "b"), run_by(&project, "b-2")], [["old"], ["new"]]);
+}
+
+fn folder(files: &[(&str, &str)]) -> Vec<Incoming> {
+    files.iter().map(|(path, text)| incoming(&format!("no such folder/{path}"), text).found_in_folder()).collect()
+}
+
+const TWO_CONFIGS: [(&str, &str); 4] = [
+    ("src/enemy/ai.ts", "import './config'; import '../player/config.js'"),
+    ("src/enemy/config.ts", "// enemy"),
+    ("src/main.ts", "import './player/config'; import './enemy/config'; import './enemy/ai'"),
+    ("src/player/config.ts", "// player"),
+];
+
+#[test]
+fn sources_of_one_name_get_their_folders_and_stay_as_they_were_written() {
+    let (mut project, files) = (ProjectBundle::new(), folder(&TWO_CONFIGS));
+    add_twice(&mut project, &files, None);
+    let ids = "scripts:enemy/ai scripts:enemy/config scripts:main scripts:player/config";
+    assert_eq!(names(&project.assets().collect::<Vec<_>>()), ids);
+    assert_eq!(run_by(&project, "main"), ["// player", "// enemy", TWO_CONFIGS[0].1]);
+    assert_eq!(run_by(&project, "enemy/ai"), ["// enemy", "// player"]);
+
+    let edited = [incoming("no such folder/src/player/config.ts", "// edited")];
+    assert_eq!(names(&add(&mut project, &edited, None).value.replaced), "scripts:player/config");
+}
+
+#[test]
+fn a_script_that_the_project_has_keeps_its_id_when_its_import_gets_a_namesake() {
+    let mut project = ProjectBundle::new();
+    _ = add(&mut project, &folder(&[("src/enemy/ai.ts", "import './config'"), TWO_CONFIGS[1]]), None);
+    let outcome = add(&mut project, &folder(&TWO_CONFIGS), Some(OnClash::Replace));
+    assert_eq!(names(&outcome.value.replaced), "scripts:ai");
+    assert_eq!(run_by(&project, "ai"), ["// enemy", "// player"]);
+    assert!(outcome.diagnostics[0].message.contains("scripts:config stays"));
+}
+
+#[test]
+fn every_relative_import_in_every_small_tree_leads_to_its_file() {
+    const PATHS: [&str; 7] = ["index", "a", "lib", "lib/index", "lib/a", "lib/lib/a", "a/lib"];
+    for chosen in 1..1_u32 << PATHS.len() {
+        let paths: Vec<&str> = (0..PATHS.len()).filter(|bit| chosen >> bit & 1 == 1).map(|bit| PATHS[bit]).collect();
+        let source = |from: &str| {
+            let up = "../".repeat(from.matches('/').count());
+            let path_to = |to: &str| match to.strip_suffix("/index") {
+                Some(folder) if !paths.contains(&folder) => format!("./{up}{folder}"),
+                _ => format!("./{up}{to}"),
+            };
+            let imports: String = paths.iter().map(|to| format!("\nimport '{}';", path_to(to))).collect();
+            format!("//{from}{imports}")
+        };
+        let files: Vec<_> = paths.iter().flat_map(|path| folder(&[(&format!("{path}.ts"), &source(path))])).collect();
+        let mut project = ProjectBundle::new();
+        add_twice(&mut project, &files, None);
+        assert_eq!(project.assets().count(), paths.len());
+        for script in project.assets() {
+            let loaded = run_by(&project, &script.to_string());
+            let loaded: Vec<&str> = loaded.iter().map(|source| &source.lines().next().unwrap()[2..]).collect();
+            assert_eq!(loaded, paths, "{script}");
+        }
+    }
+}
+
+#[test]
+fn a_prefab_uses_the_script_of_its_own_folder() {
+    let script = |id| format!(r#"{{"awaken":"script","id":"{id}","name":"mover","source":"spin"}}"#);
+    for (name, text) in [("b/mover.ts", "spin".to_owned()), ("b/x/m.awakenscript", script("s-41"))] {
+        let mut files = folder(&[("a/Lift.json", USER), ("a/mover.ts", "rise"), ("b/Fan.json", USER), (name, &text)]);
+        let mut project = ProjectBundle::new();
+        add_twice(&mut project, &files, None);
+        assert_eq!([run_by(&project, "Lift"), run_by(&project, "Fan")], [["rise"], ["spin"]]);
+        files.extend(folder(&[("c/Door.json", USER)]));
+        assert!(refusal(&mut ProjectBundle::new(), &files).contains("prefabs:Door"));
+    }
+}
+
+#[test]
+fn a_second_folder_does_not_import_the_first_ones_script() {
+    let mut project = ProjectBundle::new();
+    _ = add(&mut project, &folder(&[("a/main.ts", "import './config'"), ("a/config.ts", "// a")]), None);
+    let second = folder(&[("b/boss.ts", "import './config'"), ("b/config.ts", "// b")]);
+    assert!(refusal(&mut project, &second).contains("scripts:boss, line 1 imports scripts:config"));
+    add_twice(&mut project, &second, Some(OnClash::Rename));
+    assert_eq!([run_by(&project, "main"), run_by(&project, "boss")], [["// a"], ["// b"]]);
+}
+
+#[test]
+fn an_import_by_name_keeps_its_script_on_both_sides() {
+    let with_importer = |user: &str, id: &str| {
+        let importer = format!(r#""{user}":{{"source":"import './mover'"}}"#);
+        project_of(&format!(r#"{{"scripts":{{{importer},"{id}":{{"name":"mover","source":"// {user}"}}}}}}"#))
+    };
+    for (first, second) in [("s-7", "s-41"), ("mover", "s-41"), ("s-7", "mover")] {
+        for mode in [None, Some(OnClash::Rename)] {
+            let mut project = with_importer("lift", first);
+            add_twice(&mut project, &[package_of(&with_importer("fan", second), "fan")], mode);
+            assert_eq!([run_by(&project, "lift"), run_by(&project, "fan")], [["// lift"], ["// fan"]]);
+        }
+    }
 }

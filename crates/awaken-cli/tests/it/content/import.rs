@@ -109,3 +109,33 @@ fn a_model_becomes_a_prefab() {
     let second = import(&sandbox, &["new.awaken", "isle.glb", "--search", "all.awakenpkg"]);
     assert_eq!((&second["identical"], &second["unresolved"]), (&first["added"], &json!([])));
 }
+
+#[test]
+fn an_import_of_a_file_that_cannot_come_along_is_refused() {
+    let sandbox = new_project();
+    sandbox.write("src/main.ts", "import './helper.js';");
+    sandbox.write("src/helper.js", "");
+    sandbox
+        .awaken(&["import", "new.awaken", "src"])
+        .exits(2)
+        .complains("helper.js, and such a file cannot be a script");
+    sandbox.write("game/main.ts", "import '../shared/util';");
+    sandbox.write("game/tools/util.ts", "// another");
+    sandbox.write("shared/util.ts", "// the one");
+    sandbox.awaken(&["import", "new.awaken", "game"]).exits(2).complains("import that file too");
+}
+
+#[test]
+fn a_search_takes_the_source_that_a_path_names_and_never_guesses() {
+    let sandbox = new_project();
+    sandbox.write("src/main.ts", "import './player/config'; import './lib'; import 'util';");
+    for name in ["enemy/config", "player/config", "lib/index", "a/util", "b/util"] {
+        sandbox.write(&format!("src/{name}.ts"), format!("// {name}"));
+    }
+    let report = import(&sandbox, &["new.awaken", "src/main.ts", "--search", "src"]);
+    assert_eq!(report["added"], json!(["scripts:main", "scripts:player/config", "scripts:lib"]));
+    assert_eq!(report["unresolved"], json!(["scripts:util"]));
+    let project = awaken_assets::ProjectBundle::open(sandbox.path("new.awaken")).unwrap();
+    let script: awaken_assets::records::ScriptAsset = project.get("player/config").unwrap();
+    assert_eq!(script.source, "// player/config");
+}
