@@ -1,6 +1,6 @@
 //! Looking in files and folders for an asset that is missing.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -49,8 +49,8 @@ pub struct Search {
     /// The content files and packages that have yet to be read.
     unread: Vec<PathBuf>,
     content: Vec<Incoming>,
-    /// For each reference that `content` can satisfy, the index of the file with the fewest assets.
-    providers: HashMap<AssetId, usize>,
+    /// For each reference that `content` can satisfy, the assets that do, each with the index of its smallest file.
+    providers: HashMap<AssetId, BTreeMap<AssetId, usize>>,
     /// The other files, by the id that their names give.
     by_name: HashMap<String, Vec<PathBuf>>,
     unreadable: Vec<Diagnostic>,
@@ -83,8 +83,16 @@ impl Search {
         if !self.unread.is_empty() {
             self.read_content(wanted, context);
         }
-        if let Some(&index) = look_up(&self.providers, wanted) {
-            return self.content.get(index).cloned();
+        if let Some(found) = look_up(&self.providers, wanted) {
+            let mut files = found.values().map(|&index| &self.content[index]);
+            return match (found.get(wanted), files.next(), files.next()) {
+                (Some(&index), ..) => Some(self.content[index].clone()),
+                (None, Some(first), Some(second)) => {
+                    self.unreadable.push(ambiguity(&wanted.id, &first.path, &second.path));
+                    None
+                }
+                (None, only, _) => only.cloned(),
+            };
         }
         let id = media::composed(&wanted.id);
         let namesakes = match wanted.table {
@@ -113,9 +121,7 @@ impl Search {
         let Some((_, other)) = found.iter().find(|&&(_, path)| path != first && content(path) != content(first)) else {
             return Some(first.clone());
         };
-        let cause = format!("scripts:{id} may be this file or {}, so neither is taken", other.display());
-        let warning = Diagnostic::warning(codes::SCRIPT_CLASH, format!("{cause}; import the right one by its path"));
-        self.unreadable.push(warning.in_file(first));
+        self.unreadable.push(ambiguity(id, first, other));
         None
     }
 
@@ -127,8 +133,8 @@ impl Search {
         }
         self.content.sort_by_cached_key(|incoming| incoming.bundle.assets().count());
         for (index, incoming) in self.content.iter().enumerate() {
-            for reference in providers(&incoming.bundle).into_keys() {
-                self.providers.entry(reference).or_insert(index);
+            for (reference, asset) in providers(&incoming.bundle) {
+                self.providers.entry(reference).or_default().entry(asset).or_insert(index);
             }
         }
     }
@@ -154,4 +160,9 @@ impl Search {
     pub fn unreadable(&self) -> &[Diagnostic] {
         &self.unreadable
     }
+}
+
+fn ambiguity(script: &str, first: &Path, second: &Path) -> Diagnostic {
+    let cause = format!("the script {script:?} may be in this file or in {}, so neither is taken", second.display());
+    Diagnostic::warning(codes::SCRIPT_CLASH, format!("{cause}; import the right one by its path")).in_file(first)
 }

@@ -92,7 +92,12 @@ fn misled_imports<'g>(batch: &Batch, graph: &'g ReferenceGraph, sources: &Source
     Ok(misled)
 }
 
-fn rewrite_references(batch: &mut Batch, graph: &ReferenceGraph, sources: &Sources<'_>, context: &Context) -> Result<()> {
+fn rewrite_references(
+    batch: &mut Batch,
+    graph: &ReferenceGraph,
+    sources: &Sources<'_>,
+    context: &Context,
+) -> Result<()> {
     let misled = misled_imports(batch, graph, sources)?;
     let nearest = nearest_scripts(batch, graph)?;
     let imports = misled.iter().map(|it| (it.reference, sources.all[it.target].id.as_str()));

@@ -243,3 +243,18 @@ fn an_accent_in_a_files_name_gives_the_id_that_the_project_knows() {
     assert_eq!(names(&add(&mut project, &file, None).value.added), "sounds:cafe\u{301}");
     assert_eq!(names(&add(&mut project, &file, None).value.identical), "sounds:cafe\u{301}");
 }
+
+#[test]
+fn no_damage_to_a_header_causes_a_panic() {
+    let mut files = ["tagged.aac", "padded.mp3", "animated.webp", "Demo-Condensed.ttf"].map(fixture).to_vec();
+    files.push(b"\0\0\0\x0Cftypisom\0\0\0\x01moov\0\0\0\0\0\0\0\x2C\0\0\0\0trak\0\0\0\0mdia\0\0\0\0hdlr....".to_vec());
+    for file in files {
+        for (offset, byte) in (0..file.len().min(720)).flat_map(|offset| [0, 1, 0xFF].map(|byte| (offset, byte))) {
+            let mut damaged = file.clone();
+            damaged[offset] = byte;
+            for bytes in [&damaged[..], &damaged[..=offset]] {
+                _ = Incoming::decode("a", bytes, &ImageUse::Texture, &Context::default());
+            }
+        }
+    }
+}

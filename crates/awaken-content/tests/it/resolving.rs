@@ -94,3 +94,16 @@ fn a_models_scene_becomes_a_prefab_and_its_image_arrives_once() {
     assert_eq!(codes_of(&outcome.diagnostics), [codes::PASSED_OVER]);
     assert_eq!(at(&project, "/entry"), "absent");
 }
+
+#[test]
+fn a_search_does_not_guess_between_scripts_of_one_name() {
+    let folder = tempfile::tempdir().unwrap();
+    for id in ["s-7", "s-41"] {
+        let text = format!(r#"{{"awaken":"script","id":"{id}","name":"mover","source":""}}"#);
+        fs::write(folder.path().join(format!("{id}.awakenscript")), text).unwrap();
+    }
+    let mut search = Search::new([folder.path()]).unwrap();
+    let mut finds = |id| search.find(&AssetId::new(Table::Scripts, id), &Context::default()).is_some();
+    assert_eq!([finds("s-7"), finds("mover")], [true, false]);
+    assert_eq!(codes_of(search.unreadable()), [codes::SCRIPT_CLASH]);
+}
