@@ -6,17 +6,17 @@ use std::path::Path;
 use awaken_assets::core::{Error, codes};
 use awaken_assets::media::{self, MediaKind, MediaType};
 
-/// Formats of models: a signature if there is one, the extensions, and what messages call it.
-const MODELS: &[(Option<&[u8]>, &[&str], &str)] = &[
-    (Some(b"Kaydara FBX Binary"), &["fbx"], "an FBX model"),
-    (Some(b"; FBX"), &[], "an FBX model"),
-    (Some(b"BLENDER"), &["blend"], "a Blender file"),
-    (Some(b"PXR-USDC"), &["usd", "usda", "usdc", "usdz"], "a USD scene"),
-    (None, &["obj"], "an OBJ model"),
-    (None, &["dae"], "a COLLADA model"),
-    (None, &["stl"], "an STL model"),
-    (None, &["ply"], "a PLY model"),
-    (None, &["3ds"], "a 3DS model"),
+/// Formats of models: the signature (empty for none), the extensions, and what messages call it.
+const MODELS: &[(&[u8], &[&str], &str)] = &[
+    (b"Kaydara FBX Binary", &["fbx"], "an FBX model"),
+    (b"; FBX", &[], "an FBX model"),
+    (b"BLENDER", &["blend"], "a Blender file"),
+    (b"PXR-USDC", &["usd", "usda", "usdc", "usdz"], "a USD scene"),
+    (b"", &["obj"], "an OBJ model"),
+    (b"", &["dae"], "a COLLADA model"),
+    (b"", &["stl"], "an STL model"),
+    (b"", &["ply"], "a PLY model"),
+    (b"", &["3ds"], "a 3DS model"),
 ];
 
 /// A model, image or video in a format that is known and is not imported. It prints as "an FBX model".
@@ -40,7 +40,7 @@ impl Unsupported {
             return (!super::is_read(format)).then_some(found);
         }
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        let by_content = MODELS.iter().find(|(signature, ..)| signature.is_some_and(|mark| start.starts_with(mark)));
+        let by_content = MODELS.iter().find(|(signature, ..)| !signature.is_empty() && start.starts_with(signature));
         let by_name = || MODELS.iter().find(|(_, extensions, _)| extensions.contains(&extension.as_str()));
         let &(.., description) = by_content.or_else(by_name)?;
         Some(Unsupported { description, kind: None })
