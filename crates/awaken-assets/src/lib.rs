@@ -14,6 +14,7 @@ pub mod git;
 pub mod graph;
 pub mod image;
 mod inventory;
+pub mod media;
 mod pattern;
 mod project;
 pub mod records;
