@@ -34,12 +34,10 @@ pub enum Primitive {
     Dodecahedron { radius: f64, detail: u32 },
 }
 
-/// The mesh that Awaken has built in under this id, with or without `builtin:`. Each fits the unit cube.
+/// The mesh that Awaken has built in under this id. Each fits the unit cube.
 pub fn built_in(id: &str) -> Option<MeshData> {
     match id {
-        "plane" | "builtin:plane" => {
-            Some(Builder::with(|mesh| mesh.face(DVec3::X, DVec3::NEG_Z, [1.0, 0.0, 1.0].into())))
-        }
+        "plane" => Some(Builder::with(|mesh| mesh.face(DVec3::X, DVec3::NEG_Z, [1.0, 0.0, 1.0].into()))),
         _ => Primitive::built_in(id).map(|shape| shape.build()),
     }
 }
@@ -47,7 +45,7 @@ pub fn built_in(id: &str) -> Option<MeshData> {
 impl Primitive {
     /// The shape of a built-in mesh. The plane has none, since it faces +Y.
     pub(crate) fn built_in(id: &str) -> Option<Primitive> {
-        Some(match id.strip_prefix("builtin:").unwrap_or(id) {
+        Some(match id {
             "cube" => Primitive::Box { width: 1.0, height: 1.0, depth: 1.0 },
             "sphere" => {
                 Primitive::Sphere { radius: 0.5, width_segments: ROUND_SIDES, height_segments: ROUND_SIDES / 2 }

@@ -71,14 +71,24 @@ fn list(folder: &Path) -> HashMap<OsString, BTreeMap<u64, PathBuf>> {
     let mut backups: HashMap<OsString, BTreeMap<u64, PathBuf>> = HashMap::new();
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let path = entry.path();
-        let numbered = path.extension().and_then(|extension| number(extension.to_str()?));
-        let unnumbered = if numbered.is_some() { path.with_extension("") } else { path.clone() };
-        if unnumbered.extension().is_some_and(|extension| extension == "bak")
+        if let Some((name, number)) = parse_name(&path)
             && entry.file_type().is_ok_and(|kind| kind.is_file())
-            && let Some(name) = unnumbered.file_stem()
         {
-            backups.entry(name.to_owned()).or_default().insert(numbered.unwrap_or(0), path);
+            backups.entry(name).or_default().insert(number, path);
         }
     }
     backups
+}
+
+/// Whether a file is named as our backups are. It holds an old state, so nothing should take it for an input.
+pub fn is_backup(path: &Path) -> bool {
+    parse_name(path).is_some()
+}
+
+/// The name of the file that `path` is a backup of, and the backup's number: 0 for the first.
+fn parse_name(path: &Path) -> Option<(OsString, u64)> {
+    let number = path.extension().and_then(|extension| number(extension.to_str()?));
+    let unnumbered = if number.is_some() { path.with_extension("") } else { path.to_owned() };
+    let name = unnumbered.file_stem().filter(|_| unnumbered.extension().is_some_and(|extension| extension == "bak"))?;
+    Some((name.to_owned(), number.unwrap_or(0)))
 }

@@ -12,6 +12,7 @@ use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use awaken_core::{Bytes, Context, Error, Result};
+pub use backup::is_backup;
 pub use source::Source;
 pub(crate) use source::{Fingerprint, changed_meanwhile};
 pub(crate) use transaction::Change;

@@ -140,3 +140,16 @@ fn a_full_disk_changes_none_of_several_files() {
         assert!(state() == before, "{command}");
     }
 }
+
+#[test]
+fn an_import_of_a_folder_does_not_take_a_backup_for_the_file() {
+    let sandbox = Sandbox::with_demo();
+    sandbox.write("library/fx.awakenfx", r#"{"awaken":"particleEffect","id":"old","effect":{}}"#);
+    sandbox
+        .awaken(&["export", "game.awaken", "sparks", "-o", "library/fx.awakenfx"])
+        .exits(0)
+        .prints("fx.awakenfx.bak");
+    sandbox.awaken(&["new", "other.awaken"]).exits(0);
+    let added = sandbox.awaken(&["import", "other.awaken", "library", "--json"]).exits(0).json()["added"].clone();
+    assert_eq!(added, serde_json::json!(["particleEffects:sparks"]));
+}

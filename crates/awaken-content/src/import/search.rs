@@ -38,7 +38,9 @@ pub fn files_under(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
 }
 
 fn is_passed_over(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".") || name == "node_modules")
+    let is_hidden =
+        path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".") || name == "node_modules");
+    is_hidden || awaken_assets::files::is_backup(path)
 }
 
 /// Files in which missing assets are looked for. None is read until something is asked for.

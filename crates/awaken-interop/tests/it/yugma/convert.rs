@@ -140,7 +140,7 @@ fn built_in_meshes_become_primitives_and_what_has_no_place_is_named() {
         world.insert(group, &Transform { scale: Vec3::new(2.0, 1.0, 1.0), ..Default::default() }).unwrap();
         world.insert(group, &Light::default()).unwrap();
         world.set_active(group, false).unwrap();
-        for (name, mesh, turn) in [("Hat", "builtin:cone", 0.0), ("Tilted", "cube", 0.4)] {
+        for (name, mesh, turn) in [("Hat", "cone", 0.0), ("Tilted", "cube", 0.4)] {
             let entity = world.spawn(name, Some(group)).unwrap();
             world.insert(entity, &MeshRenderer { mesh: mesh.into(), ..Default::default() }).unwrap();
             world
