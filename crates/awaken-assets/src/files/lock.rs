@@ -73,13 +73,13 @@ fn attempt(path: &Path) -> Attempt {
 }
 
 #[cfg(unix)]
-pub(super) fn is_one_file(a: &Metadata, b: &Metadata) -> bool {
+fn is_one_file(a: &Metadata, b: &Metadata) -> bool {
     use std::os::unix::fs::MetadataExt;
     a.ino() == b.ino()
 }
 
 #[cfg(not(unix))]
-pub(super) fn is_one_file(a: &Metadata, b: &Metadata) -> bool {
+fn is_one_file(a: &Metadata, b: &Metadata) -> bool {
     a.created().ok() == b.created().ok()
 }
 

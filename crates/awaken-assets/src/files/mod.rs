@@ -4,6 +4,7 @@ pub(crate) mod backup;
 mod lock;
 mod replacement;
 mod source;
+mod stamp;
 mod transaction;
 mod undo;
 

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use awaken_core::{Context, Result};
 
 use super::backup::Slot;
-use super::lock::is_one_file;
 use super::source::changed_meanwhile;
+use super::stamp::Stamp;
 use super::{Change, Fingerprint, UndoLog, folder_of, hidden_beside, if_present, in_file, real_path, sync_folder};
 
 pub(super) const BUFFER_BYTES: usize = 256 << 10;
@@ -26,7 +26,8 @@ pub(super) struct Replacement {
     old_file: PathBuf,
     /// The first bytes of the new content.
     pub(super) start: Vec<u8>,
-    fingerprint: Fingerprint,
+    /// Of the new content, if a [`Source`](super::Source) is to learn it.
+    fingerprint: Option<Fingerprint>,
     pub(super) backup: Option<Slot>,
     /// Without it, only the comparison is made.
     writes: bool,
@@ -40,6 +41,7 @@ impl Replacement {
         target: &Path,
         owner: &[u8],
         writes: bool,
+        is_watched: bool,
         produce: impl FnOnce(&mut dyn Write) -> Result<()>,
     ) -> Result<Option<Replacement>> {
         let old = if_present(File::open(target))?;
@@ -49,7 +51,7 @@ impl Replacement {
             new_file: hidden_beside(target, owner, "tmp"),
             old_file: hidden_beside(target, &[owner, b".old"].concat(), "tmp"),
             start: Vec::new(),
-            fingerprint: Fingerprint::default(),
+            fingerprint: is_watched.then(Fingerprint::default),
             backup: None,
             writes,
         };
@@ -90,13 +92,8 @@ impl Replacement {
 
 impl Change for Replacement {
     fn apply(&mut self, log: &mut UndoLog, is_last: bool, _: &Context) -> Result<()> {
-        let is_as_it_was = match (&self.old, if_present(fs::metadata(&self.target)).map_err(in_file(&self.target))?) {
-            (Some(old), Some(now)) => {
-                is_one_file(old, &now) && old.len() == now.len() && old.modified().ok() == now.modified().ok()
-            }
-            (old, now) => old.is_none() && now.is_none(),
-        };
-        if !is_as_it_was {
+        let now = if_present(fs::metadata(&self.target)).map_err(in_file(&self.target))?;
+        if now.as_ref().map(Stamp::of) != self.old.as_ref().map(Stamp::of) {
             return Err(changed_meanwhile().in_file(&self.target));
         }
         if self.old.is_none() {
@@ -116,7 +113,7 @@ impl Change for Replacement {
         if let Some(backup) = &self.backup {
             backup.remove_expiring();
         }
-        vec![(real_path(&self.target), Some(self.fingerprint))]
+        Vec::from_iter(self.fingerprint.map(|new| (real_path(&self.target), Some(new))))
     }
 }
 
@@ -192,7 +189,9 @@ impl Write for Writer<'_> {
         let taken = &bytes[..self.take(bytes)?];
         let Replacement { start, fingerprint, .. } = self.replacement;
         start.extend(taken.iter().take(MAGIC_BYTES - start.len()));
-        fingerprint.append(taken);
+        if let Some(fingerprint) = fingerprint {
+            fingerprint.append(taken);
+        }
         Ok(taken.len())
     }
 

@@ -1,13 +1,14 @@
 //! What a file or folder held when it was read, so that a save notices a change made meanwhile.
 
 use std::collections::BTreeMap;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use awaken_core::{Error, Result};
+use awaken_core::{Bytes, Error, Result};
 
+use super::stamp::Stamp;
 use super::{if_present, in_file, real_path};
 use crate::codes;
 
@@ -19,9 +20,6 @@ pub(crate) struct Fingerprint {
     length: u64,
     pub(crate) checksum: u32,
 }
-
-/// By real path.
-pub(crate) type Fingerprints = BTreeMap<PathBuf, Fingerprint>;
 
 impl Fingerprint {
     pub(crate) fn of(bytes: &[u8]) -> Fingerprint {
@@ -36,14 +34,57 @@ impl Fingerprint {
         self.checksum = hasher.finalize();
         self.length += bytes.len() as u64;
     }
+}
 
-    fn of_file(path: &Path, buffer: &mut [u8]) -> io::Result<Fingerprint> {
-        let mut file = File::open(path)?;
-        let mut fingerprint = Fingerprint::default();
-        loop {
-            match file.read(buffer)? {
-                0 => return Ok(fingerprint),
-                length => fingerprint.append(&buffer[..length]),
+/// What one file is expected to hold.
+#[derive(Debug)]
+struct Expected {
+    content: Content,
+    /// While the file has this stamp, it is known to hold that, and need not be read again.
+    verified: Option<Stamp>,
+}
+
+#[derive(Debug)]
+enum Content {
+    /// A project shares the bytes of its file anyway, so keeping them costs less than a checksum of them.
+    Bytes(Bytes),
+    Fingerprint(Fingerprint),
+}
+
+impl Expected {
+    fn new(content: Content) -> Expected {
+        Expected { content, verified: None }
+    }
+
+    fn is_in(&mut self, path: &Path, buffer: &mut [u8]) -> io::Result<bool> {
+        let stamp = Stamp::of(&fs::metadata(path)?);
+        if self.verified == Some(stamp) {
+            return Ok(true);
+        }
+        let is_settled = stamp.is_settled();
+        let is_equal = self.content.is_in(File::open(path)?, buffer)?;
+        self.verified = (is_equal && is_settled).then_some(stamp);
+        Ok(is_equal)
+    }
+}
+
+impl Content {
+    fn is_in(&self, mut file: File, buffer: &mut [u8]) -> io::Result<bool> {
+        match self {
+            Content::Bytes(bytes) => {
+                let mut rest = &bytes[..];
+                while let length @ 1.. = file.read(buffer)? {
+                    let Some(after) = rest.strip_prefix(&buffer[..length]) else { return Ok(false) };
+                    rest = after;
+                }
+                Ok(rest.is_empty())
+            }
+            Content::Fingerprint(expected) => {
+                let mut found = Fingerprint::default();
+                while let length @ 1.. = file.read(buffer)? {
+                    found.append(&buffer[..length]);
+                }
+                Ok(found == *expected)
             }
         }
     }
@@ -59,21 +100,27 @@ pub struct Source(Arc<Shared>);
 struct Shared {
     path: PathBuf,
     real_path: PathBuf,
-    files: Mutex<Fingerprints>,
+    /// By real path.
+    files: Mutex<BTreeMap<PathBuf, Expected>>,
 }
 
 impl Source {
     /// The file at `path`, from which `bytes` were read. A pipe cannot be read again, so it never counts as changed.
-    pub fn of_file(path: impl AsRef<Path>, bytes: &[u8]) -> Source {
+    pub fn of_file(path: impl AsRef<Path>, bytes: &Bytes) -> Source {
         let path = path.as_ref();
-        let mut files = Fingerprints::new();
+        let mut files = BTreeMap::new();
         if path.is_file() {
-            files.insert(real_path(path), Fingerprint::of(bytes));
+            files.insert(real_path(path), Expected::new(Content::Bytes(bytes.clone())));
         }
-        Source::of_files(path, files)
+        Source::new(path, files)
     }
 
-    pub(crate) fn of_files(path: &Path, files: Fingerprints) -> Source {
+    /// The folder at `path`, from which the files with these real paths were read.
+    pub(crate) fn of_folder(path: &Path, files: impl Iterator<Item = (PathBuf, Fingerprint)>) -> Source {
+        Source::new(path, files.map(|(path, read)| (path, Expected::new(Content::Fingerprint(read)))).collect())
+    }
+
+    fn new(path: &Path, files: BTreeMap<PathBuf, Expected>) -> Source {
         Source(Arc::new(Shared { path: path.to_owned(), real_path: real_path(path), files: Mutex::new(files) }))
     }
 
@@ -93,8 +140,8 @@ impl Source {
             return Ok(());
         }
         let mut buffer = vec![0; BUFFER_BYTES];
-        for (path, expected) in self.files().iter() {
-            if if_present(Fingerprint::of_file(path, &mut buffer)).map_err(in_file(path))? != Some(*expected) {
+        for (path, expected) in self.files().iter_mut() {
+            if if_present(expected.is_in(path, &mut buffer)).map_err(in_file(path))? != Some(true) {
                 let inside = path.strip_prefix(&self.0.real_path).unwrap_or(path);
                 let named: PathBuf = self.path().components().chain(inside.components()).collect();
                 return Err(changed_meanwhile().in_file(named));
@@ -108,13 +155,13 @@ impl Source {
         let mut files = self.files();
         for (path, fingerprint) in changes.iter().filter(|(path, _)| path.starts_with(&self.0.real_path)) {
             match fingerprint {
-                Some(fingerprint) => files.insert(path.clone(), *fingerprint),
+                Some(fingerprint) => files.insert(path.clone(), Expected::new(Content::Fingerprint(*fingerprint))),
                 None => files.remove(path),
             };
         }
     }
 
-    fn files(&self) -> MutexGuard<'_, Fingerprints> {
+    fn files(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Expected>> {
         self.0.files.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

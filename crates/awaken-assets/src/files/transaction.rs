@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use awaken_core::{Context, Diagnostic, Error, Result, codes as core_codes};
 
@@ -114,6 +115,8 @@ impl Transaction {
     }
 
     /// Makes the commit fail if `source` has changed by then, as it does when a program that takes no lock saves it.
+    ///
+    /// Call this before the write that replaces it.
     pub fn expect(&mut self, source: &Source) {
         self.expected.push(source.clone());
     }
@@ -188,10 +191,16 @@ impl Transaction {
         self.claim(path)?;
         let target = follow_links(path);
         let is_read_only = old.as_ref().is_some_and(|old| old.permissions().readonly());
-        let Some(mut replacement) = Replacement::prepare(&target, owner, !self.dry_run && !is_read_only, produce)?
-        else {
-            return Ok(Written::default());
-        };
+        let writes = !self.dry_run && !is_read_only;
+        let watched = self.expected.iter().find(|source| source.is_at(path));
+        let prepared = thread::scope(|scope| {
+            // Reading the old file now, on another core, leaves the commit only a look at its stamp.
+            if let Some(source) = watched.filter(|_| writes) {
+                _ = thread::Builder::new().spawn_scoped(scope, || source.check());
+            }
+            Replacement::prepare(&target, owner, writes, watched.is_some(), produce)
+        });
+        let Some(mut replacement) = prepared? else { return Ok(Written::default()) };
         if is_read_only {
             return Err(Error::new(codes::READ_ONLY, "the file is read-only; make it writable, or write elsewhere"));
         }

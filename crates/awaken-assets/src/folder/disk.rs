@@ -62,7 +62,7 @@ impl Disk {
     /// Those of `paths` that have been read, as they were then.
     pub(super) fn source<'a>(&self, paths: impl IntoIterator<Item = &'a String>) -> files::Source {
         let seen = self.seen.borrow();
-        files::Source::of_files(&self.root, paths.into_iter().filter_map(|path| seen.get(path).cloned()).collect())
+        files::Source::of_folder(&self.root, paths.into_iter().filter_map(|path| seen.get(path).cloned()))
     }
 
     pub(super) fn real_path(&self, path: &str) -> PathBuf {

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use awaken_core::{Bytes, Context, Diagnostic, Error, Json, Outcome, Result, Severity, codes, json, parallel};
+use awaken_core::{Bytes, Context, Diagnostic, Error, Json, Outcome, Result, Severity, codes, json};
 
 use super::{PROJECT_VERSION, ProjectBundle, open_scene, upgrade};
 use crate::container::{self, Header};
@@ -118,9 +118,9 @@ impl ProjectBundle {
 
     /// As [`open_with`](Self::open_with), for the bytes that the caller has already read from `path`.
     pub fn from_file(path: &Path, file: Bytes, context: &Context) -> Result<Outcome<ProjectBundle>> {
-        let (decoded, source) =
-            parallel::join(|| decode_project_with(file.clone(), context), || Source::of_file(path, &file));
-        let Outcome { value, diagnostics } = decoded.map_err(|error| error.in_file(path))?.in_file(path);
+        let source = Source::of_file(path, &file);
+        let decoded = decode_project_with(file, context).map_err(|error| error.in_file(path))?;
+        let Outcome { value, diagnostics } = decoded.in_file(path);
         Ok(Outcome::new(value.with_source(source).with_warnings(diagnostics.clone()), diagnostics))
     }
 

@@ -2,9 +2,10 @@
 
 use std::fmt;
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
 use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use base64::engine::general_purpose::PAD;
 
 use super::value::Node;
 use super::view::View;
@@ -12,6 +13,13 @@ use super::{Json, JsonRef, Object, string};
 
 /// Base64 is made this many bytes at a time, so that it stays in the cache. A multiple of 3.
 const BASE64_STEP: usize = 48 << 10;
+
+/// Base64 is most of a ship file, and vector instructions make it several times as fast.
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
+static BASE64: LazyLock<base64::engine::Simd> = LazyLock::new(|| base64::engine::Simd::standard(PAD));
+#[cfg(not(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon"))))]
+static BASE64: LazyLock<base64::engine::GeneralPurpose> =
+    LazyLock::new(|| base64::engine::GeneralPurpose::new(&base64::alphabet::STANDARD, PAD));
 
 impl<'a> JsonRef<'a> {
     /// Writes the compact text. Bytes become base64.
@@ -63,7 +71,7 @@ fn write_base64<W: Write + ?Sized>(bytes: &[u8], out: &mut W) -> io::Result<()> 
     let mut encoded = vec![0; bytes.len().min(BASE64_STEP).div_ceil(3) * 4];
     out.write_all(b"\"")?;
     for chunk in bytes.chunks(BASE64_STEP) {
-        let length = STANDARD.encode_slice(chunk, &mut encoded).map_err(io::Error::other)?;
+        let length = BASE64.encode_slice(chunk, &mut encoded).map_err(io::Error::other)?;
         out.write_all(&encoded[..length])?;
     }
     out.write_all(b"\"")
