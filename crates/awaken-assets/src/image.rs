@@ -107,7 +107,7 @@ pub(crate) fn check_complete(file: &[u8]) -> Result<()> {
 }
 
 /// The offset after a JPEG's end marker. Segments are skipped whole, since a thumbnail in one has its own.
-fn jpeg_end(file: &[u8]) -> Option<usize> {
+pub(crate) fn jpeg_end(file: &[u8]) -> Option<usize> {
     let mut offset = 2;
     loop {
         offset += memchr::memchr(0xFF, file.get(offset..)?)? + 1;

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use awaken_core::json::Place;
+use awaken_core::json::{Kind, Place};
 use awaken_core::{Json, JsonRef};
 
 use crate::graph::stored;
@@ -23,6 +23,38 @@ pub const RIG: &str = "rig";
 /// In the component `gltf`, an artist's custom properties, which a game's scripts read.
 const CUSTOM_PROPERTIES: &str = "extras";
 
+/// A game's own component or plugin may have one of these keys too, so ours are told by their fields.
+struct Shape {
+    key: &'static str,
+    component: &'static [&'static str],
+    plugin: &'static [&'static str],
+}
+
+const SHAPES: [Shape; 4] = [
+    Shape {
+        key: GLTF,
+        component: &["extras", "aspectRatio", "endless"],
+        plugin: &["copyright", "extras", "sceneExtras"],
+    },
+    Shape { key: BG2, component: &["components", "fields", "model", "part"], plugin: &["header", "files"] },
+    Shape {
+        key: YUGMA,
+        component: &["key", "object", "detached", "model"],
+        plugin: &["scene", "document", "keys", "files"],
+    },
+    Shape {
+        key: RIG,
+        component: &["object", "scene"],
+        plugin: &["scene", "file", "meshes", "skeletons", "skins", "clips", "textures", "files"],
+    },
+];
+
+/// Whether `value` is an object, most of whose fields are among these. A field that somebody added does not disguise it.
+fn is_shaped(value: JsonRef<'_>, fields: &[&str]) -> bool {
+    let (ours, others): (Vec<_>, Vec<_>) = value.members().partition(|(field, _)| fields.contains(&&**field));
+    value.kind() == Kind::Object && (others.is_empty() || ours.len() > others.len())
+}
+
 /// Where a document has such data, as JSON pointers.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Places(BTreeSet<String>);
@@ -30,11 +62,10 @@ pub(crate) struct Places(BTreeSet<String>);
 impl Places {
     pub(crate) fn of(document: &Document) -> Places {
         let mut places = Places::default();
-        if let Some(plugins) = document.root.get("plugins") {
-            places.add_members(plugins, &Place::of("/plugins"));
-            // A plugin of the engine may well be called "rig". Ours holds the file.
-            if plugins.get(RIG).is_some_and(|rig| rig.get("file").is_some() && rig.get("scene").is_some()) {
-                places.0.insert(format!("/plugins/{RIG}"));
+        for Shape { key, plugin, .. } in &SHAPES {
+            let pointer = format!("/plugins/{key}");
+            if document.root.pointer(&pointer).is_some_and(|data| is_shaped(data, plugin)) {
+                places.0.insert(pointer);
             }
         }
         for (pointer, scene) in document.all_scenes() {
@@ -54,33 +85,28 @@ impl Places {
 
     fn add_members(&mut self, object: JsonRef<'_>, place: &Place<'_>) {
         for (key, _) in object.members() {
-            if [GLTF, BG2, YUGMA].contains(&&*key) {
+            if [GLTF, BG2].contains(&&*key) {
                 self.0.insert(place.key(&key).to_string());
             }
         }
     }
 
     fn add_scene(&mut self, scene: JsonRef<'_>, pointer: &str) {
-        if ![GLTF, BG2, YUGMA, RIG].iter().any(|key| scene.may_contain(&format!("\"{key}\""))) {
+        if !SHAPES.iter().any(|shape| scene.may_contain(&format!("\"{}\"", shape.key))) {
             return;
         }
         for (index, entity) in scene.get("entities").into_iter().flat_map(JsonRef::items).enumerate() {
             for (name, component) in entity.get("components").into_iter().flat_map(JsonRef::members) {
-                let place = || format!("{pointer}/entities/{index}/components/{name}");
-                match &*name {
-                    GLTF if component.get(CUSTOM_PROPERTIES).is_some_and(|extras| !extras.is_null()) => {
-                        for (field, _) in component.members().filter(|(field, _)| field != CUSTOM_PROPERTIES) {
-                            self.0.insert(Place::of(&place()).key(&field).to_string());
-                        }
+                if !SHAPES.iter().any(|shape| shape.key == name && is_shaped(component, shape.component)) {
+                    continue;
+                }
+                let place = format!("{pointer}/entities/{index}/components/{name}");
+                if name == GLTF && component.get(CUSTOM_PROPERTIES).is_some_and(|extras| !extras.is_null()) {
+                    for (field, _) in component.members().filter(|(field, _)| field != CUSTOM_PROPERTIES) {
+                        self.0.insert(Place::of(&place).key(&field).to_string());
                     }
-                    GLTF | BG2 | YUGMA => _ = self.0.insert(place()),
-                    // So may a game's own component. Ours has an object's number, and at most its scene's name.
-                    RIG if component.get("object").is_some()
-                        && component.members().all(|(field, _)| field == "object" || field == "scene") =>
-                    {
-                        self.0.insert(place());
-                    }
-                    _ => {}
+                } else {
+                    self.0.insert(place);
                 }
             }
         }

@@ -43,7 +43,8 @@ impl Lock {
                 waiting.get_or_insert_with(|| (Instant::now(), context.phase("Waiting for another run", 0)));
             if since.elapsed() > MAX_WAIT {
                 let cause = format!("another run has been changing it for more than {} s", MAX_WAIT.as_secs());
-                return Err(Error::new(codes::LOCKED, format!("{cause}; let that one finish, and try again")));
+                let remedy = format!("let that one finish, or if there is none, delete {}", path.display());
+                return Err(Error::new(codes::LOCKED, format!("{cause}; {remedy}")));
             }
             phase.advance();
             thread::sleep(RETRY_AFTER);
@@ -53,7 +54,12 @@ impl Lock {
 
 fn attempt(path: &Path) -> Attempt {
     let file = match File::create_new(path) {
-        Ok(file) => file,
+        Ok(file) => {
+            // Whatever the umask, another user must be able to take over the file of a run that died.
+            #[cfg(unix)]
+            let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644));
+            file
+        }
         Err(error) if error.kind() != ErrorKind::AlreadyExists => return Attempt::Impossible,
         Err(_) if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) => return Attempt::Impossible,
         Err(_) => match File::open(path) {

@@ -46,12 +46,18 @@ pub(super) fn is_recorded(file: &Path, root: &Path, bytes: &Bytes) -> bool {
     Base::find(file, root).is_some_and(|base| base.is_own && base.bytes == *bytes)
 }
 
+pub(super) fn has_own(file: &Path, root: &Path) -> bool {
+    root.join(path_for(file, root)).is_file()
+}
+
 pub(super) fn has_any(root: &Path) -> bool {
     !newest_first(root).is_empty()
 }
 
 pub(super) fn forget_oldest(root: &Path) {
-    for path in newest_first(root).iter().skip(BASES_KEPT) {
+    // Copies that were packed under other names must not push out the base of the folder's own file.
+    let own = path_for(&super::default_file(root), root);
+    for path in newest_first(root).iter().skip(BASES_KEPT).filter(|path| **path != own) {
         // One that stays costs only space.
         _ = fs::remove_file(root.join(path));
     }

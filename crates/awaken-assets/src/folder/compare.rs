@@ -9,8 +9,8 @@ use awaken_core::{Bytes, Context, Diagnostic, Error, Outcome, Result};
 use super::base::Base;
 use super::form::{self, Stored};
 use super::reading::Reading;
-use super::{codes, content, cut, disk};
-use crate::{ProjectBundle, decode_project_with, git};
+use super::{codes, content, cut, disk, in_step};
+use crate::{ProjectBundle, decode_project_with};
 
 /// Which side changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,12 +49,13 @@ pub struct Comparison {
     /// The project in the folder.
     pub folder: ProjectBundle,
     base: Option<Bytes>,
+    is_certain: bool,
 }
 
 impl Comparison {
-    /// Whether it is known how the two last agreed. If not, `state` is only a guess.
-    pub fn has_base(&self) -> bool {
-        self.base.is_some()
+    /// Whether `state` is known, and is no guess from modification times or from the base of another file.
+    pub fn is_certain(&self) -> bool {
+        self.is_certain
     }
 
     /// The project as it was when the two last agreed. A fresh clone has none.
@@ -67,7 +68,7 @@ impl Comparison {
 pub fn compare(file: impl AsRef<Path>, folder: impl AsRef<Path>, context: &Context) -> Result<Outcome<Comparison>> {
     let (file, root) = (file.as_ref(), folder.as_ref());
     let _lock = disk::lock(root);
-    let mut notes = Vec::from_iter(git::open_conflict(root));
+    let mut notes = Vec::from_iter(in_step::open_conflict(root));
     let stored = Stored::read(file, context)?.report_to(&mut notes);
     let reading = Reading::of(root, context)?;
     let project = reading.checked_project(&mut notes)?;
@@ -77,8 +78,13 @@ pub fn compare(file: impl AsRef<Path>, folder: impl AsRef<Path>, context: &Conte
         State::Same => Vec::new(),
         _ => differing_files(&stored.project, project, &reading, context).report_to(&mut notes),
     };
+    // A file that equals any base holds nothing that the folder has not had.
+    let is_certain = state == State::Same || base.as_ref().is_some_and(|base| base.is_own || state == State::Folder);
     let base = base.map(|base| base.bytes);
-    Ok(Outcome::new(Comparison { state, files, file: stored.project, folder: project.clone(), base }, notes))
+    Ok(Outcome::new(
+        Comparison { state, files, file: stored.project, folder: project.clone(), base, is_certain },
+        notes,
+    ))
 }
 
 /// `packed` is the folder as a project file. A folder that does not pack has changed.

@@ -97,6 +97,15 @@ pub(super) fn is_in_project_subfolder(path: &str) -> bool {
         .is_some_and(|(first, _)| first != OTHER.folder && PARTS.iter().any(|part| top(part.folder) == first))
 }
 
+/// Whether a project could have a file at `path`. The folder may hold others, at the top of a repository above all.
+pub(super) fn may_be_part(path: &str) -> bool {
+    let is_one_file = |key: &str| Part::of(key).shape == Shape::OneFile;
+    path == PROJECT_FILE
+        || path.strip_suffix(".json").is_some_and(is_one_file)
+        || path.split_once('/').is_some_and(|(first, _)| first == OTHER.folder)
+        || is_in_project_subfolder(path)
+}
+
 /// Whether a file's name is hidden, or one that a file manager leaves in any folder that it shows.
 pub(super) fn is_ignored(name: &str) -> bool {
     name.starts_with('.') || is_file_managers(name)

@@ -39,6 +39,7 @@ mod sync;
 mod textures;
 mod tree;
 mod unpack;
+mod wasm;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

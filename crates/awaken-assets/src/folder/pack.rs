@@ -1,9 +1,8 @@
 //! Writing a project file from its folder.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use awaken_core::{Bytes, Context, Diagnostic, Error, Field, Outcome, Result, Severity};
+use awaken_core::{Bytes, Context, Diagnostic, Error, Outcome, Result, Severity};
 
 use super::backups::NextBackup;
 use super::base::{self, Base};
@@ -11,11 +10,11 @@ use super::compare::{self, State};
 use super::form::{self, Stored};
 use super::journal::Staging;
 use super::reading::Reading;
-use super::{Options, Written, codes, disk, unpack};
+use super::wasm::StaleWasm;
+use super::{Options, Written, codes, disk, in_step, unpack};
 use crate::files::{Backup, Transaction};
 use crate::graph::{ReferenceGraph, report_missing};
-use crate::records::ScriptAsset;
-use crate::{AssetId, ProjectBundle, Table, decode_project_with, git};
+use crate::{ProjectBundle, decode_project_with};
 
 /// Writes the project in `folder` to `file`, unless its bytes would not change.
 ///
@@ -40,7 +39,7 @@ pub(super) fn pack_in(
     let context = &transaction.context().clone();
     transaction.lock([root, file])?;
     let mut notes = unpack::repair(root, &mut transaction)?;
-    notes.extend(git::open_conflict(root));
+    notes.extend(in_step::open_conflict(root));
     let _lock = disk::lock(root);
     let reading = Reading::of(root, context)?;
     let project = reading.checked_project(&mut notes)?;
@@ -62,7 +61,8 @@ pub(super) fn pack_in(
     if let Some(source) = old.as_ref().and_then(|old| old.project.source()) {
         transaction.expect(source);
     }
-    notes.extend(stale_wasm(old.as_ref(), base.as_ref(), project, root, context));
+    let stale = stale_wasm(old.as_ref(), base.as_ref(), project, root, context);
+    notes.extend(stale.warnings(project, root));
     notes.extend(missing_references(project, root, context));
 
     // A file that was not there when we looked may be by now.
@@ -70,7 +70,8 @@ pub(super) fn pack_in(
     let mut written = write_file(&mut transaction, file, &packed, backup, &mut notes)?;
     transaction.apply()?;
     if !transaction.is_dry_run() && file.is_file() {
-        match record_base(file, root, &packed, written.file_written && backup == Backup::NotNeeded) {
+        let keep_old = written.file_written && backup == Backup::NotNeeded;
+        match stale.record(root).and_then(|()| record_base(file, root, &packed, keep_old)) {
             Ok(kept) => written.backups.extend(kept),
             Err(error) => notes.push(no_base(error)),
         }
@@ -119,7 +120,7 @@ fn record_base(file: &Path, root: &Path, packed: &Bytes, keep_old: bool) -> Resu
 }
 
 /// The file is written by now, and a folder that may only be read should still pack.
-fn no_base(cause: Error) -> Diagnostic {
+pub(super) fn no_base(cause: Error) -> Diagnostic {
     let message = format!("the next check may not know which side changed, as .sync/ was not updated: {cause}");
     Diagnostic::warning(codes::NO_BASE, message)
 }
@@ -130,30 +131,15 @@ pub(super) fn missing_references(project: &ProjectBundle, root: &Path, context: 
     report_missing(project, graph.missing()).map(|found| found.with_severity(Severity::Warning).in_file(root)).collect()
 }
 
-/// A warning for each script whose source is not that of the file, or else of the base, while its `wasm` is.
+/// The scripts whose source is not that of the file, or else of the base, while its `wasm` is.
 pub(super) fn stale_wasm(
     file: Option<&Stored>,
     base: Option<&Base>,
     now: &ProjectBundle,
     root: &Path,
     context: &Context,
-) -> Vec<Diagnostic> {
+) -> StaleWasm {
     let from_base = || Some(decode_project_with(base?.bytes.clone(), context).ok()?.value);
-    let Some(before) = file.map(|file| file.project.clone()).or_else(from_base) else { return Vec::new() };
-    let compiled = |project: &ProjectBundle| -> Vec<(String, ScriptAsset)> {
-        let with_wasm = project.records(Table::Scripts).filter(|(_, record)| record.holds_bytes());
-        with_wasm.filter_map(|(id, record)| Some((id.into_owned(), ScriptAsset::read(record).ok()?))).collect()
-    };
-    let before: HashMap<_, _> = compiled(&before).into_iter().collect();
-    let is_stale = |(id, new): &(String, ScriptAsset)| {
-        before.get(id).is_some_and(|old| old.source != new.source && old.wasm.is_some() && old.wasm == new.wasm)
-    };
-    let warning = |(id, _): (String, ScriptAsset)| {
-        let message =
-            format!("the source of scripts:{id} changed and its wasm did not; compile it again in the editor");
-        Diagnostic::warning(codes::STALE_WASM, message)
-            .at(now.pointer_to(&AssetId::new(Table::Scripts, id)))
-            .in_file(root)
-    };
-    compiled(now).into_iter().filter(is_stale).map(warning).collect()
+    let before = file.map(|file| file.project.clone()).or_else(from_base);
+    StaleWasm::find(before.as_deref(), now, root)
 }

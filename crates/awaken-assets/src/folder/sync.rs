@@ -24,7 +24,7 @@ pub struct Synced {
 /// Packs or unpacks, by which side changed. When both did, it writes to both what `merge` makes of the base, the file's
 /// project and the folder's, and keeps a backup of each.
 ///
-/// Two sides that differ and have no base, as in a fresh clone, are refused: nothing says which is newer.
+/// Two sides that differ and have no base of their own, as in a fresh clone, are refused: nothing says which is newer.
 pub fn sync(
     file: impl AsRef<Path>,
     folder: impl AsRef<Path>,
@@ -51,8 +51,8 @@ pub fn sync(
     }
 
     let Outcome { value: both, diagnostics } = compare(file, root, context)?;
-    if both.state != State::Same && !both.has_base() {
-        return Err(no_base(file, root));
+    if !both.is_certain() {
+        return Err(no_base(file, root, both.state));
     }
     for source in [&both.file, &both.folder].into_iter().filter_map(ProjectBundle::source) {
         transaction.expect(source);
@@ -69,19 +69,22 @@ pub fn sync(
             notes.extend(diagnostics);
             let base = both.base(context)?.unwrap_or_default();
             let merged = merge([&base, &both.file, &both.folder])?;
-            merged.map(|merged| unpack::write_both(transaction, &merged, file, root, options)).transpose()?
+            merged
+                .map(|merged| unpack::write_both(transaction, &merged, &both.file, file, root, options))
+                .transpose()?
         }
     };
     let written = written.map(|written| written.report_to(&mut notes));
     Ok(Outcome::new(Synced { state: both.state, files: both.files, written }, notes))
 }
 
-pub(super) fn no_base(file: &Path, root: &Path) -> Error {
+pub(super) fn no_base(file: &Path, root: &Path, guess: State) -> Error {
     let (file, root) = (file.display(), root.display());
-    let cause = format!("{file} and the folder {root} differ, and nothing records which is newer, as in a fresh clone");
-    let remedy = format!(
-        "see how with `awaken diff \"{file}\" \"{root}\"`, then keep the folder's with `awaken pack \"{root}\" \"{file}\"` \
-         or the file's with `awaken unpack \"{file}\" \"{root}\"`; each keeps a backup of the other"
+    let force = if guess == State::Both { " --force" } else { "" };
+    let message = format!(
+        "{file} and the folder {root} differ, and nothing records which is newer, as in a fresh clone; see how with \
+         `awaken diff \"{file}\" \"{root}\"`, then keep the folder's with `awaken pack \"{root}\" \"{file}\"{force}` or \
+         the file's with `awaken unpack \"{file}\" \"{root}\"{force}`; each keeps a backup of the other"
     );
-    Error::new(codes::NO_BASE, format!("{cause}; {remedy}"))
+    Error::new(codes::NO_BASE, message)
 }

@@ -10,6 +10,7 @@ use super::compare::{self, State};
 use super::form::{self, Stored, Unpackable};
 use super::plan::{self, Care, Keep, Plan};
 use super::reading::{self, Reading};
+use super::wasm::StaleWasm;
 use super::{Options, Written, codes, disk, journal, pack};
 use crate::ProjectBundle;
 use crate::files::{Backup, Transaction};
@@ -90,18 +91,24 @@ pub fn save_in(
 pub(super) fn write_both(
     mut transaction: Transaction,
     project: &ProjectBundle,
+    in_file: &ProjectBundle,
     file: &Path,
     root: &Path,
     options: &Options,
 ) -> Result<Outcome<Written>> {
     let mut notes = pack::missing_references(project, root, transaction.context());
+    let stale = StaleWasm::find(Some(in_file), project, root);
+    notes.extend(stale.warnings(project, root));
     let project = Unpackable::of(project, transaction.context())?;
     let target = Target::open(root, options, &mut transaction, &mut notes)?;
     // The file goes first: until the base follows, the two still count as both changed.
     let of_file = pack::write_file(&mut transaction, file, &project.bytes, Backup::Always, &mut notes)?;
     let care = Care { keep: Keep::Changes, sweep: options.sweep.unwrap_or(false) };
     let of_folder = target.stage(&project, Some(file), care, &mut transaction, &mut notes)?;
-    transaction.commit()?;
+    transaction.apply()?;
+    if !transaction.is_dry_run() {
+        notes.extend(stale.record(root).err().map(pack::no_base));
+    }
     let backups = [of_file.backups, of_folder.backups].concat();
     Ok(Outcome::new(Written { file_written: of_file.file_written, backups, ..of_folder }, notes))
 }

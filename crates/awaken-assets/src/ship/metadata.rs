@@ -4,7 +4,7 @@ use awaken_core::Bytes;
 use image::metadata::Orientation;
 use img_parts::ImageEXIF;
 use img_parts::jpeg::{Jpeg, markers};
-use img_parts::webp::{CHUNK_EXIF, CHUNK_VP8X, CHUNK_XMP, WebP};
+use img_parts::webp::{CHUNK_VP8X, WebP};
 
 use crate::codec::png;
 
@@ -13,6 +13,7 @@ const PIXEL_CHUNKS: &[&[u8; 4]] = &[b"IHDR", b"PLTE", b"tRNS", b"IDAT"];
 /// What a browser also shows of an image: its colour space and its animation.
 const DISPLAY_CHUNKS: &[&[u8; 4]] =
     &[b"gAMA", b"cHRM", b"sRGB", b"iCCP", b"cICP", b"mDCV", b"cLLI", b"sBIT", b"acTL", b"fcTL", b"fdAT"];
+const WEBP_CHUNKS: &[&[u8; 4]] = &[b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ANIM", b"ANMF", b"ICCP"];
 /// In a WebP file's `VP8X` chunk, the flags for EXIF and XMP.
 const WEBP_METADATA_FLAGS: u8 = 0b1100;
 
@@ -35,13 +36,20 @@ pub(super) fn image(file: &Bytes) -> Bytes {
 }
 
 fn jpeg(file: &[u8]) -> Option<Vec<u8>> {
-    let mut jpeg = Jpeg::from_bytes(file.to_vec().into()).ok()?;
+    // A phone appends further images, each with metadata of its own.
+    let first_image = &file[..crate::image::jpeg_end(file)?];
+    let mut jpeg = Jpeg::from_bytes(first_image.to_vec().into()).ok()?;
     let orientation = jpeg.exif().and_then(|exif| Orientation::from_exif_chunk(&exif));
     let count = jpeg.segments().len();
-    // EXIF and XMP, Photoshop's captions, and comments.
-    jpeg.segments_mut().retain(|segment| ![markers::APP1, markers::APP13, markers::COM].contains(&segment.marker()));
+    jpeg.segments_mut().retain(|segment| match segment.marker() {
+        markers::APP0 => segment.contents().starts_with(b"JFIF\0"),
+        markers::APP2 => segment.contents().starts_with(b"ICC_PROFILE\0"),
+        // It says how the colours are coded.
+        markers::APP14 => true,
+        marker => !(markers::APP0..=markers::APP15).contains(&marker) && marker != markers::COM,
+    });
     if jpeg.segments().len() == count {
-        return None;
+        return (first_image.len() < file.len()).then(|| first_image.to_vec());
     }
     if let Some(turned) = orientation.filter(|&orientation| orientation != Orientation::NoTransforms) {
         // A TIFF header, and one directory whose one entry is the orientation.
@@ -56,11 +64,7 @@ fn jpeg(file: &[u8]) -> Option<Vec<u8>> {
 
 fn webp(file: &[u8]) -> Option<Vec<u8>> {
     let mut webp = WebP::from_bytes(file.to_vec().into()).ok()?;
-    if !webp.has_chunk(CHUNK_EXIF) && !webp.has_chunk(CHUNK_XMP) {
-        return None;
-    }
-    webp.remove_chunks_by_id(CHUNK_EXIF);
-    webp.remove_chunks_by_id(CHUNK_XMP);
+    webp.chunks_mut().retain(|chunk| WEBP_CHUNKS.contains(&&chunk.id()));
     let mut stripped = webp.encoder().bytes().to_vec();
     if let [_, _, _, _, _, _, _, _, _, _, _, _, a, b, c, d, _, _, _, _, flags, ..] = &mut stripped[..]
         && [*a, *b, *c, *d] == CHUNK_VP8X

@@ -1,6 +1,6 @@
 //! What `ship` refuses, and what it keeps from players.
 
-use crate::common::{Run, Sandbox};
+use crate::common::{AWAKEN, Run, Sandbox};
 
 #[test]
 fn a_missing_reference_stops_it_until_it_is_allowed() {
@@ -20,11 +20,30 @@ fn an_open_conflict_in_the_folder_or_the_file_stops_it() {
         git(&["init", "--quiet"]);
         sandbox.awaken(&["ship", project]).exits(0);
         let blob = git(&["hash-object", "-w", path]);
-        sandbox.write("stages", [2, 3].map(|stage| format!("100644 {} {stage}\t{path}\n", blob.trim())).concat());
-        let stages = std::fs::File::open(sandbox.path("stages")).unwrap();
-        Run::of(sandbox.command("git").args(["update-index", "--index-info"]).stdin(stages)).exits(0);
-        sandbox.awaken(&["ship", project]).exits(2).complains("error[git]").complains("open conflict");
+        let make_conflict = |path: &str| {
+            sandbox.write("stages", [2, 3].map(|stage| format!("100644 {} {stage}\t{path}\n", blob.trim())).concat());
+            let stages = std::fs::File::open(sandbox.path("stages")).unwrap();
+            Run::of(sandbox.command("git").args(["update-index", "--index-info"]).stdin(stages)).exits(0);
+        };
+        make_conflict("game/README.md");
+        sandbox.awaken(&["ship", project]).exits(0);
+        make_conflict(path);
+        sandbox
+            .awaken(&["ship", project])
+            .exits(2)
+            .complains("error[git]")
+            .complains(&format!("`awaken resolve \"{project}\"`"));
     }
+}
+
+#[test]
+fn a_stopped_merge_stops_it_even_where_git_cannot_be_asked() {
+    let sandbox = Sandbox::with_demo();
+    let without_git = || Run::of(sandbox.command(AWAKEN).args(["ship", "game.awaken"]).env("PATH", ""));
+    sandbox.write(".git/HEAD", "ref: refs/heads/main");
+    without_git().exits(0);
+    sandbox.write(".git/MERGE_HEAD", "0");
+    without_git().exits(2).complains("a merge has stopped");
 }
 
 #[test]

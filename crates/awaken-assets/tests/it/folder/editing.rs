@@ -121,6 +121,13 @@ fn a_source_that_changed_without_its_wasm_is_warned_of() {
 }
 
 #[test]
+fn a_stored_record_of_stale_wasm_is_read() {
+    let game = Game::demo();
+    fs::copy(testdata("sync/stale-wasm.json"), game.path(".sync/stale-wasm.json")).unwrap();
+    assert_eq!(codes_of(&game.pack().unwrap()), [codes::STALE_WASM]);
+}
+
+#[test]
 fn a_reference_to_an_absent_asset_is_warned_of() {
     let game = Game::demo();
     game.replace("prefabs/Coin.json", r#""gold""#, r#""platinum""#);

@@ -115,6 +115,10 @@ fn without_a_base_sync_refuses_sides_that_differ() {
     pull(&game);
     let refusal = game.refusal(sync);
     assert!(refusal.code == codes::NO_BASE && refusal.message.contains("awaken pack"), "{refusal}");
+    // The base of a copy says nothing of this file.
+    _ = folder::pack(&game.folder, game.home.path().join("copy.awaken"), &Options::default(), &Context::default())
+        .unwrap();
+    assert_eq!(game.refusal(sync).code, codes::NO_BASE);
 }
 
 #[test]

@@ -114,6 +114,29 @@ fn a_pinned_project_ships_unless_a_pair_in_doubt_would() {
     assert_eq!((error.kind().name(), &*error.diagnostic().pointer), ("pinned-blob", "/plugins/nav"));
 }
 
+fn pack_as(home: &std::path::Path, name: &str) {
+    _ = folder::pack(home.join("g"), home.join(name), &folder::Options::default(), &Context::default()).unwrap();
+}
+
+#[cfg(unix)]
+#[test]
+fn the_other_side_is_found_through_a_link_and_under_another_name() {
+    let (home, context) = (tempfile::tempdir().unwrap(), Context::default());
+    let path = |name: &str| home.path().join(name);
+    for (file, root) in [("g.awaken", "g"), ("game.awaken", "src")] {
+        demo().save(path(file)).unwrap();
+        _ = folder::unpack(path(file), path(root), &folder::Options::default(), &context).unwrap();
+        fs::write(path(root).join("scripts/Score.ts"), "export const add = 1;").unwrap();
+        ProjectBundle::with_scene("Saved", Default::default()).save(path(file)).unwrap();
+    }
+    std::os::unix::fs::symlink("g.awaken", path("latest.awaken")).unwrap();
+    std::os::unix::fs::symlink("g", path("current")).unwrap();
+    for (file, root) in [("latest.awaken", "current"), ("game.awaken", "src")] {
+        assert_eq!(verdict(&ProjectBundle::open(path(file)).unwrap(), |_| {}), "file-behind");
+        assert_eq!(verdict(&folder::open(path(root), &context).unwrap().value, |_| {}), "folder-behind");
+    }
+}
+
 #[test]
 fn a_side_that_is_out_of_step_does_not_ship() {
     type Edit = fn(&std::path::Path);
@@ -126,7 +149,17 @@ fn a_side_that_is_out_of_step_does_not_ship() {
     let clone: Edit = |home| fs::remove_dir_all(home.join("g/.sync")).unwrap();
     let stray: Edit = |home| fs::write(home.join("g/scripts/New.ts"), "").unwrap();
     let native: Edit = |home| fs::write(home.join("g/scripts/Dice.txt"), "int roll;").unwrap();
-    let cases: [(&[Edit], [&str; 2]); 8] = [
+    let pack: Edit = |home| pack_as(home, "g.awaken");
+    let copies: Edit = |home| (0..5).for_each(|number| pack_as(home, &format!("build{number}.awaken")));
+    let restored: Edit = |home| {
+        let source = demo().get::<awaken_assets::records::ScriptAsset>("dice").unwrap().source;
+        fs::write(home.join("g/scripts/Dice.txt"), source).unwrap();
+    };
+    let cases: [(&[Edit], [&str; 2]); 12] = [
+        (&[pull, copies], ["file-behind", "ships"]),
+        (&[clone, pull, copies], ["no-base", "no-base"]),
+        (&[native, pack], ["stale-wasm", "stale-wasm"]),
+        (&[native, pack, restored, pack], ["ships", "ships"]),
         (&[], ["ships", "ships"]),
         (&[clone], ["ships", "ships"]),
         (&[save], ["ships", "folder-behind"]),

@@ -13,7 +13,7 @@ fn round_trip_data_stays_behind_with_what_only_it_names() {
             {"id":0,"components":{"gltf":{"extras":{"loot":"gem"},"endless":true},"MeshRenderer":{"material":"m"}}},
             {"id":1,"components":{"gltf":{"endless":true},"bg2":{"fields":{"look":"spare"}},"yugma":{"key":"a"},
                                   "rig":{"object":0,"scene":"r"},"Animator":{"skeleton":"s"}}},
-            {"id":2,"components":{"rig":{"object":"crane","reach":3}}}]}},
+            {"id":2,"components":{"rig":{"object":"crane","reach":3},"gltf":{"url":"hat.glb"}}}]}},
            "materials":{"m":{"gltf":{"extras":"C:/art"},"bg2":{},"shine":1},"spare":{},"gem":{}},
            "skeletons":{"s":{"joints":[{"name":"hip","gltf":{"rigid":true}}]}},
            "plugins":{"gltf":{"extras":"C:/art"},"yugma":{"document":{"meta":{"ownerId":"me"}}},"bg2":{"files":"spare"},
@@ -27,7 +27,7 @@ fn round_trip_data_stays_behind_with_what_only_it_names() {
             [
                 r#"{"gltf":{"extras":{"loot":"gem"}},"MeshRenderer":{"material":"m"}}"#,
                 r#"{"Animator":{"skeleton":"s"}}"#,
-                r#"{"rig":{"object":"crane","reach":3}}"#
+                r#"{"rig":{"object":"crane","reach":3},"gltf":{"url":"hat.glb"}}"#
             ]
         );
     }
@@ -93,6 +93,8 @@ fn a_photograph_ships_without_its_exif_and_stays_upright() {
     let (mut jpeg, mut webp) = (Vec::new(), Vec::new());
     encode(JpegEncoder::new(&mut jpeg));
     encode(WebPEncoder::new_lossless(&mut webp));
+    // Content credentials in front, and a second image behind.
+    let jpeg = [&jpeg[..2], b"\xFF\xEB\0\x09at home", &jpeg[2..], &jpeg].concat();
     for (file, orientation) in [(jpeg, Orientation::Rotate90), (webp, Orientation::NoTransforms)] {
         let tells = |file: &[u8]| String::from_utf8_lossy(file).contains("at home");
         let shipped = shipped_image(file.clone().into());
