@@ -249,7 +249,7 @@ impl Transaction {
         }
         self.new_folders = UndoLog::default();
         let files: Vec<_> = changes.iter_mut().flat_map(|change| change.finish()).collect();
-        for source in &self.expected {
+        for source in std::mem::take(&mut self.expected) {
             source.update(&files);
         }
         Ok(())

@@ -67,6 +67,8 @@ pub(super) fn pack_in(
 
     // A file that was not there when we looked may be by now.
     let backup = if back_up || options.back_up || old.is_none() { Backup::Always } else { Backup::NotNeeded };
+    // Each is as large as the project, and writing needs neither.
+    drop((old, base));
     let mut written = write_file(&mut transaction, file, &packed, backup, &mut notes)?;
     transaction.apply()?;
     if !transaction.is_dry_run() && file.is_file() {
