@@ -67,8 +67,10 @@ const FILES = {
   ]),
   "endless-link.txt": endlessLink,
   "empty-accessor.gltf": () => gltf({ accessors: [zeros(177e6)] }),
+  // Each fits the budget alone. Two in one primitive spare an unoptimized build the making of a mesh.
   "many-accessors.gltf": () => gltf({
-    accessors: many(300, () => zeros(3e5)), meshes: [{ primitives: many(300, (i) => ({ attributes: { POSITION: i } })) }],
+    accessors: many(300, () => zeros(1.5e6)),
+    meshes: [{ primitives: many(150, (i) => ({ attributes: { POSITION: 2 * i, NORMAL: 2 * i + 1 } })) }],
   }),
   "shared-keys.gltf": () => gltf({
     accessors: [zeros(1e5, "SCALAR"), zeros(1e5)],
