@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use awaken_core::Result;
+use awaken_core::{Json, Result};
 
-use super::rename::escaped;
-use crate::graph::{Index, Reference, modules};
+use crate::graph::{ImportPath, Index, Reference, modules};
 use crate::{AssetId, ProjectBundle};
 
 impl Reference {
@@ -25,27 +24,40 @@ impl ProjectBundle {
     ///
     /// The references must come from a graph of the project as it is now. Those that are no imports are ignored.
     pub fn redirect_imports(&mut self, changes: &[(&Reference, &str)]) -> Result<()> {
-        let mut edits: BTreeMap<&AssetId, BTreeMap<(usize, usize), String>> = BTreeMap::new();
+        let mut edits: BTreeMap<&AssetId, Vec<_>> = BTreeMap::new();
         let mut index = None;
         for (reference, id) in changes {
             if let (Some(import), Some(importer)) = (&reference.import, reference.from.asset()) {
                 let path =
                     modules::path_to(index.get_or_insert_with(|| Index::of(self)), &importer.id, &import.path, id);
-                edits.entry(importer).or_default().insert((import.range.start, import.range.end), escaped(&path));
+                edits.entry(importer).or_default().push((&**import, path));
             }
         }
         drop(index);
         for (importer, edits) in edits {
             let mut script = self.require(importer)?.to_json();
-            let Some(mut source) = script.get("source").and_then(|it| it.as_str()).map(String::from) else { continue };
-            for ((start, end), path) in edits.into_iter().rev() {
-                if source.get(start..end).is_some() {
-                    source.replace_range(start..end, &path);
-                }
-            }
-            script.set("source", source);
+            write_import_paths(&mut script, edits);
             self.set_record(importer, script)?;
         }
         Ok(())
     }
+}
+
+/// Gives imports in the source of `script` their new paths. Of two paths for one import, the last counts.
+pub(super) fn write_import_paths(script: &mut Json, edits: Vec<(&ImportPath, String)>) {
+    let Some(mut source) = script.get("source").and_then(|source| source.as_str()).map(String::from) else { return };
+    let by_start: BTreeMap<usize, _> = edits.into_iter().map(|edit| (edit.0.range.start, edit)).collect();
+    for (import, path) in by_start.into_values().rev() {
+        // Of two records with one id, the import may be in the other.
+        if source.get(import.range.clone()).is_some_and(|old| old == import.path || old.contains('\\')) {
+            source.replace_range(import.range.clone(), &escaped(&path));
+        }
+    }
+    script.set("source", source);
+}
+
+/// `text` as it stands between any of JavaScript's quotes.
+fn escaped(text: &str) -> String {
+    let text = text.replace('\\', "\\\\").replace('\n', "\\n").replace('\r', "\\r").replace("${", "\\${");
+    text.replace('"', "\\\"").replace('\'', "\\'").replace('`', "\\`")
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use awaken_core::{Context, Diagnostic, Error, Json, Result};
 
 use super::codes;
+use super::redirect::write_import_paths;
 use crate::graph::defaults::write_defaults;
 use crate::graph::{Index, Reference, ReferenceGraph, ReferenceKind, is_built_in, modules};
 use crate::{AssetId, Document, ProjectBundle, Table};
@@ -103,32 +104,17 @@ fn rewrite_imports(
         let (importer, target) = (new_id(importer), new_id(&reference.to));
         if target != reference.to.id || !modules::loads(&index, &importer, &import.path, &target) {
             let path = modules::path_to(&index, &importer, &import.path, &target);
-            edits.entry(importer).or_default().push((import, path));
+            edits.entry(importer).or_default().push((&**import, path));
             rewritten.push(reference.clone());
         }
     }
     drop(index);
-    for (importer, mut edits) in edits {
-        let Some(script) = document.record_mut(&AssetId::new(Table::Scripts, importer)) else { continue };
-        let Some(mut source) = script.get("source").and_then(|source| source.as_str()).map(String::from) else {
-            continue;
-        };
-        edits.sort_by_key(|(import, _)| std::cmp::Reverse(import.range.start));
-        for (import, path) in edits {
-            // Of two records with one id, the import may be in the other.
-            if source.get(import.range.clone()).is_some_and(|old| old == import.path || old.contains('\\')) {
-                source.replace_range(import.range.clone(), &escaped(&path));
-            }
+    for (importer, edits) in edits {
+        if let Some(script) = document.record_mut(&AssetId::new(Table::Scripts, importer)) {
+            write_import_paths(script, edits);
         }
-        script.set("source", source);
     }
     rewritten
-}
-
-/// `text` as it stands between any of JavaScript's quotes.
-pub(super) fn escaped(text: &str) -> String {
-    let text = text.replace('\\', "\\\\").replace('\n', "\\n").replace('\r', "\\r").replace("${", "\\${");
-    text.replace('"', "\\\"").replace('\'', "\\'").replace('`', "\\`")
 }
 
 /// Why references to `new` would not lead to `asset`, or would be taken from another asset.

@@ -35,6 +35,7 @@ use awaken_core::{Context, Diagnostic, did_you_mean};
 pub(crate) use index::Index;
 pub use index::is_built_in;
 pub use reach::Reach;
+pub(crate) use reference::ImportPath;
 pub use reference::{Reference, ReferenceKind, Referrer};
 
 use self::groups::{Groups, GroupsBuilder};

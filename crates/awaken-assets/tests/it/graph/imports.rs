@@ -124,3 +124,21 @@ fn renaming_keeps_each_import_with_its_script() {
         assert_eq!(graph(&project).missing().count(), 0);
     }
 }
+
+#[test]
+fn redirecting_an_import_spares_another_record_of_the_same_id() {
+    let mut project = crate::common::project(
+        r#"{"version": 15, "scripts": [
+            {"id": "a", "name": "a", "source": "import './b'"},
+            {"id": "a", "name": "a", "source": "let speed = 100; import './b'"},
+            {"id": "b", "name": "b", "source": ""},
+            {"id": "c", "name": "c", "source": ""}
+        ]}"#,
+    );
+    let graph = graph(&project);
+    let imports: Vec<_> = graph.references().filter(|it| it.import_path().is_some()).map(|it| (it, "c")).collect();
+    assert_eq!(imports.len(), 2);
+    project.redirect_imports(&imports).unwrap();
+    let script = project.record(&AssetId::new(Table::Scripts, "a")).unwrap();
+    assert_eq!(script.get("source").unwrap().as_str().unwrap(), "let speed = 100; import './c'");
+}
