@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Context, Error, Json, Result, json};
-use awaken_assets::{files, folder};
+use awaken_assets::files::{self, Source};
+use awaken_assets::folder;
 use awaken_diff::{Change, DiffOptions, Version};
 
 use crate::codes;
@@ -41,7 +42,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     match (args.a.zip(args.b), args.outline) {
         (Some((a, b)), _) => {
             let context = context_near(&b, shell)?;
-            let (old, new) = (read_present(&a, &context, shell)?, read_present(&b, &context, shell)?);
+            let (old, new) = (read_present(&a, &context, shell)?.0, read_present(&b, &context, shell)?.0);
             let changes = shell.take(&b, awaken_diff::diff(&old, &new, &options, &context))?;
             Ok(Reply { has_findings: !changes.is_empty(), ..reply_of(&changes) })
         }
@@ -71,7 +72,7 @@ fn reply_of(changes: &[Change]) -> Reply {
 fn outline(file: &Path, shell: &mut Shell) -> Result<Reply> {
     let context = context_near(file, shell)?;
     let text = match file.is_dir() {
-        true => read(file, &context, shell)?.outline(&context),
+        true => read(file, &context, shell)?.0.outline(&context),
         false => Version::decode(files::read(file)?, &context).map_or_else(
             |error| format!("cannot be read: {}\n", printable(&error.to_string())),
             |version| version.value.outline(&context),
@@ -115,20 +116,23 @@ pub(super) fn context_near(path: &Path, shell: &Shell) -> Result<Context> {
     shell.context_for(is_json.then(|| folder::holding(path)).flatten().unwrap_or(path))
 }
 
-/// A project, a folder, a ship file or a JSON file. An empty file is no version at all.
-pub(super) fn read(path: &Path, context: &Context, shell: &mut Shell) -> Result<Version> {
-    let version = match path.is_dir() {
-        true => folder::open(path, context).map(|project| project.map(Version::Project)),
-        false => Version::decode(files::read(path)?, context),
-    };
-    shell.take(path, version)
+/// A project, a folder, a ship file or a JSON file, and what it was read from. An empty file is no version at all.
+pub(super) fn read(path: &Path, context: &Context, shell: &mut Shell) -> Result<(Version, Option<Source>)> {
+    if path.is_dir() {
+        let project = shell.take(path, folder::open(path, context))?;
+        let source = project.source().cloned();
+        return Ok((Version::Project(project), source));
+    }
+    let bytes = files::read(path)?;
+    let source = Source::of_file(path, &bytes);
+    Ok((shell.take(path, Version::decode(bytes, context))?, Some(source)))
 }
 
 /// [`read`], where an empty file is an error.
-pub(super) fn read_present(path: &Path, context: &Context, shell: &mut Shell) -> Result<Version> {
-    let version = read(path, context, shell)?;
+pub(super) fn read_present(path: &Path, context: &Context, shell: &mut Shell) -> Result<(Version, Option<Source>)> {
+    let (version, source) = read(path, context, shell)?;
     if matches!(version, Version::Absent) {
         json::check_real_content(&[]).map_err(|error| error.in_file(path))?;
     }
-    Ok(version)
+    Ok((version, source))
 }

@@ -5,7 +5,7 @@ pub(super) mod conflicts;
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Diagnostic, Error, Outcome, Result};
-use awaken_assets::files::{self, Backup, Source, Transaction, Written};
+use awaken_assets::files::{Backup, Transaction, Written};
 use awaken_assets::folder;
 use awaken_diff::Version;
 use conflicts::Choices;
@@ -79,15 +79,10 @@ fn merge(args: &Args, shell: &mut Shell) -> Result<Reply> {
     let mut transaction = args.place.write.begin(&[target], &context, shell)?;
     let mut versions = Vec::new();
     for (path, may_be_absent) in [(&args.base, true), (&args.ours, false), (&args.theirs, false)] {
-        // Before it is read, so that a save in between is noticed too.
-        if path.is_file() && files::is_same(path, target) {
-            transaction.expect(&Source::of_file(path, &files::read(path)?));
-        }
-        let version = if may_be_absent { read(path, &context, shell)? } else { read_present(path, &context, shell)? };
-        if let Version::Project(project) = &version
-            && let Some(source) = project.source().filter(|source| source.is_at(target))
-        {
-            transaction.expect(source);
+        let (version, source) =
+            if may_be_absent { read(path, &context, shell)? } else { read_present(path, &context, shell)? };
+        if let Some(source) = source.filter(|source| source.is_at(target)) {
+            transaction.expect(&source);
         }
         versions.push(version);
     }
