@@ -92,7 +92,7 @@ fn decode_oriented(file: &[u8], orientation: Orientation, limits: &Limits) -> Re
 }
 
 /// Refuses a JPEG or WebP file that is cut short, without decoding it. A JPEG decoder would fill the rest with grey.
-pub(crate) fn check_complete(file: &[u8]) -> Result<()> {
+fn check_complete(file: &[u8]) -> Result<()> {
     let is_complete = match (media::by_signature(file), file) {
         (Some(MediaType::JPEG), _) => jpeg_end(file).is_some(),
         (Some(MediaType::WEBP), &[_, _, _, _, a, b, c, d, ref rest @ ..]) => {

@@ -38,7 +38,7 @@ pub(super) struct Survey {
     pub(super) spans: Vec<Span>,
     pub(super) errors: Vec<Diagnostic>,
     pub(super) doubt: Option<Diagnostic>,
-    /// The pairs outside known fields that may be spans. With a doubt, they stay pairs.
+    /// With a doubt, the pairs outside known fields that may be spans. They stay pairs.
     pub(super) possible: BTreeSet<Pair>,
 }
 
@@ -64,7 +64,6 @@ pub(super) fn survey(root: JsonRef<'_>, version: u32, blob_length: usize, is_zer
     });
     let known: Vec<Pair> = survey.spans.iter().map(Span::pair).filter(|(_, length)| *length > 0).collect();
     let pairs: Vec<Pair> = candidates.iter().map(Span::pair).collect();
-    survey.possible = possible_spans(&known, &pairs);
     match settle(tile(&known, &pairs, blob_length, is_zero), &candidates, blob_length) {
         Ok(tiles) => {
             let spans: HashSet<Pair> = tiles.iter().chain(&known).copied().collect();
@@ -76,6 +75,9 @@ pub(super) fn survey(root: JsonRef<'_>, version: u32, blob_length: usize, is_zer
             survey.doubt = (blob_length > 0).then(|| Diagnostic::from(doubt).with_severity(Severity::Warning));
         }
         Err(error) => survey.errors.push(error.into()),
+    }
+    if survey.doubt.is_some() {
+        survey.possible = possible_spans(&known, &pairs);
     }
     survey
 }

@@ -58,14 +58,13 @@ impl Gate<'_> {
         if self.entry.name.is_none() {
             scenes.push(("/scene".to_owned(), migrate_scene(&self.entry.scene).value));
         }
-        let mut stored: Vec<_> = records.iter().map(|it| (it.asset.table, it.pointer.clone(), it.record)).collect();
-        for &table in crate::Table::ALL {
-            stored.extend(stored::without_id(self.game, table).map(|(pointer, record)| (table, pointer, record)));
+        let with_id = records.iter().filter(|stored| stored.asset.table.holds_scenes());
+        let mut stored: Vec<_> = with_id.map(|stored| (stored.pointer.clone(), stored.record)).collect();
+        for &table in crate::Table::ALL.iter().filter(|table| table.holds_scenes()) {
+            stored.extend(stored::without_id(self.game, table));
         }
-        for (table, pointer, record) in stored {
-            if table.holds_scenes()
-                && let Ok(scene) = Scene::from_json(record.to_json())
-            {
+        for (pointer, record) in stored {
+            if let Ok(scene) = Scene::from_json(record.to_json()) {
                 scenes.push((pointer, migrate_scene(&scene).value));
             }
         }
