@@ -109,7 +109,7 @@ impl Opened {
         let saved = if target.is_dir() {
             project_folder::save(transaction, &self.project, target, &folder::Options::default())
         } else {
-            self.project.save_in(transaction, target, false).map(Into::into)
+            self.project.save_in(transaction, target).map(Into::into)
         };
         args.write.tell(reply, target, &shell.take(&self.path, saved)?);
         Ok(())

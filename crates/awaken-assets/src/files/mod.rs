@@ -22,6 +22,7 @@ pub(crate) use undo::UndoLog;
 
 #[cfg(unix)]
 const WORTH_A_THREAD: usize = 8 << 20;
+const BUFFER_BYTES: usize = 256 << 10;
 const MAX_LINKS_FOLLOWED: usize = 40;
 /// Enough to tell a project, or a file that we wrote.
 const START_BYTES: u64 = 1024;

@@ -11,9 +11,10 @@ use awaken_core::{Context, Result};
 use super::backup::Slot;
 use super::source::changed_meanwhile;
 use super::stamp::Stamp;
-use super::{Change, Fingerprint, UndoLog, folder_of, hidden_beside, if_present, in_file, real_path, sync_folder};
+use super::{
+    BUFFER_BYTES, Change, Fingerprint, UndoLog, folder_of, hidden_beside, if_present, in_file, real_path, sync_folder,
+};
 
-pub(super) const BUFFER_BYTES: usize = 256 << 10;
 /// As many bytes as a container's magic has.
 pub(super) const MAGIC_BYTES: usize = 4;
 

@@ -9,10 +9,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use awaken_core::{Bytes, Error, Result};
 
 use super::stamp::Stamp;
-use super::{if_present, in_file, real_path};
+use super::{BUFFER_BYTES, if_present, in_file, real_path};
 use crate::codes;
-
-const BUFFER_BYTES: usize = 256 << 10;
 
 /// Tells contents apart. Times cannot: two saves may fall in one tick of the clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

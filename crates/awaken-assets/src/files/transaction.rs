@@ -2,7 +2,7 @@
 //!
 //! Invariant: nothing that a user can see changes before `commit`, and a `commit` that fails puts everything back.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -12,8 +12,10 @@ use awaken_core::{Context, Diagnostic, Error, Result, codes as core_codes};
 
 use super::backup::Backups;
 use super::lock::Lock;
-use super::replacement::{BUFFER_BYTES, MAGIC_BYTES, Replacement};
-use super::{Fingerprint, Source, UndoLog, Written, folder_of, follow_links, if_present, read_start, real_path};
+use super::replacement::{MAGIC_BYTES, Replacement};
+use super::{
+    BUFFER_BYTES, Fingerprint, Source, UndoLog, Written, folder_of, follow_links, if_present, read_start, real_path,
+};
 use crate::{codes, folder, is_project};
 
 /// Writes files and folders: all of them, or none.
@@ -23,14 +25,14 @@ use crate::{codes, folder, is_project};
 /// a read-only file is refused, and a file whose bytes would not change is left alone.
 ///
 /// ```no_run
-/// use awaken_assets::files::{Transaction, WriteOptions};
+/// use awaken_assets::files::Transaction;
 /// use awaken_assets::{ProjectBundle, core::Context};
 ///
 /// let mut transaction = Transaction::new(&Context::default());
 /// transaction.lock(["game.awaken"])?; // other runs wait from here on
 /// let mut project = ProjectBundle::open("game.awaken")?;
 /// project.set_entry("Level 2");
-/// project.save_in(&mut transaction, "game.awaken", false)?;
+/// project.save_in(&mut transaction, "game.awaken")?;
 /// transaction.commit()?;
 /// # Ok::<(), awaken_assets::Error>(())
 /// ```
@@ -43,8 +45,8 @@ pub struct Transaction {
     targets: HashSet<PathBuf>,
     expected: Vec<Source>,
     backups: Backups,
-    locked: HashSet<PathBuf>,
-    locks: Vec<Lock>,
+    /// By real path.
+    locks: HashMap<PathBuf, Lock>,
     new_folders: UndoLog,
 }
 
@@ -76,8 +78,7 @@ impl Transaction {
             targets: HashSet::new(),
             expected: Vec::new(),
             backups: Backups::default(),
-            locked: HashSet::new(),
-            locks: Vec::new(),
+            locks: HashMap::new(),
             new_folders: UndoLog::default(),
         }
     }
@@ -105,10 +106,9 @@ impl Transaction {
             paths.into_iter().map(|path| (real_path(path.as_ref()), path.as_ref().to_owned())).collect();
         paths.sort();
         for (real, path) in paths {
-            if !self.dry_run && !is_device(&path) && !self.locked.contains(&real) {
+            if !self.dry_run && !is_device(&path) && !self.locks.contains_key(&real) {
                 let lock = Lock::take(&real, &self.context).map_err(|error| error.in_file(path))?;
-                self.locked.extend(lock.is_some().then_some(real));
-                self.locks.extend(lock);
+                self.locks.extend(lock.map(|lock| (real, lock)));
             }
         }
         Ok(())

@@ -158,16 +158,21 @@ impl ProjectBundle {
     /// [`save`](Self::save), with options and progress.
     pub fn save_with(&self, path: impl AsRef<Path>, options: WriteOptions, context: &Context) -> Result<Written> {
         let mut transaction = Transaction::new(context).dry_run(options.dry_run);
-        let written = self.save_in(&mut transaction, path, options.back_up)?;
+        let written = self.stage(&mut transaction, path.as_ref(), options.back_up)?;
         transaction.commit()?;
         Ok(written)
     }
 
-    /// [`save`](Self::save), as a part of `transaction`. With `back_up`, the old file is kept in any case.
-    pub fn save_in(&self, transaction: &mut Transaction, path: impl AsRef<Path>, back_up: bool) -> Result<Written> {
+    /// [`save`](Self::save), as a part of `transaction`.
+    pub fn save_in(&self, transaction: &mut Transaction, path: impl AsRef<Path>) -> Result<Written> {
+        self.stage(transaction, path.as_ref(), false)
+    }
+
+    /// With `back_up`, the old file is kept in any case.
+    fn stage(&self, transaction: &mut Transaction, path: &Path, back_up: bool) -> Result<Written> {
         let context = transaction.context().clone();
         let _phase = context.phase("Writing file", 0);
-        let needs_backup = self.prepare_to_replace(path.as_ref(), transaction);
+        let needs_backup = self.prepare_to_replace(path, transaction);
         let backup = if back_up || needs_backup { Backup::Always } else { Backup::NotNeeded };
         transaction.write_with(path, backup, |out| self.write_to(out))
     }

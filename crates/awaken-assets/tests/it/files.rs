@@ -178,7 +178,7 @@ fn edits_under_a_lock_all_land() {
                     transaction.lock([path]).unwrap();
                     let mut project = ProjectBundle::open(path).unwrap();
                     project.insert(&format!("{writer}-{round}"), &Material::default()).unwrap();
-                    project.save_in(&mut transaction, path, false).unwrap();
+                    project.save_in(&mut transaction, path).unwrap();
                     transaction.commit().unwrap();
                 }
             });

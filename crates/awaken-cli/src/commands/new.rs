@@ -32,7 +32,7 @@ pub(super) fn run(args: Args, _: &mut Shell) -> Result<Reply> {
         return Err(Error::new(codes::FILE_EXISTS, message).in_file(&args.file));
     }
     let project = ProjectBundle::with_scene(&args.scene, Scene::default());
-    let written = project.save_in(&mut transaction, &args.file, false)?;
+    let written = project.save_in(&mut transaction, &args.file)?;
     transaction.commit()?;
     let mut reply = Reply::default();
     args.write.tell(&mut reply, &args.file, &written);

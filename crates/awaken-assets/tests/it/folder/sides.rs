@@ -141,7 +141,7 @@ fn a_folder_is_put_back_when_a_later_file_fails() {
     let (late, before) = (game.home.path().join("late"), contents(&game.folder));
     let mut transaction = awaken_assets::files::Transaction::new(&context);
     _ = folder::save_in(&mut transaction, &ProjectBundle::new(), &game.folder, &Options::default()).unwrap();
-    demo().save_in(&mut transaction, &late, false).unwrap();
+    demo().save_in(&mut transaction, &late).unwrap();
     fs::write(&late, "in the way").unwrap();
     assert_eq!(transaction.commit().unwrap_err().kind(), awaken_assets::codes::CHANGED_MEANWHILE);
     assert!(contents(&game.folder) == before);
