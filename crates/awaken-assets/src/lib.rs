@@ -15,6 +15,7 @@ pub mod graph;
 pub mod image;
 mod inventory;
 pub mod media;
+pub mod names;
 mod pattern;
 mod project;
 pub mod records;

@@ -69,7 +69,7 @@ pub(crate) fn finding_json(found: &Diagnostic) -> Json {
         ("code", found.code.name().into()),
         ("file", found.file.as_deref().map(path_json).into()),
         ("pointer", found.pointer.as_str().into()),
-        ("message", found.message.as_str().into()),
+        ("message", found.text().into()),
     ]);
     match found.position {
         Some(Position::Text { line, column }) => {

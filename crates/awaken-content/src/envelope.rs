@@ -1,10 +1,11 @@
 //! What the five text files share: the tag, the version, and an id and name that outrank those inside.
 
+use awaken_assets::core::internal::check_typed_fields;
 use awaken_assets::core::json::{self, Kind, Place};
 use awaken_assets::core::{
     Context, Diagnostic, Error, FieldSpec, FieldType, Json, JsonRef, Outcome, Record, Result, codes as core_codes,
 };
-use awaken_assets::effect::{self, check_typed_fields};
+use awaken_assets::effect;
 
 use crate::kind::wrong_kind;
 use crate::{ContentKind, codes};
@@ -62,7 +63,7 @@ pub(crate) fn examine<T: TextFile>(file: &[u8], context: &Context) -> Result<Out
     let written_key = T::PAYLOAD.and_then(|payload| adopt_payload(&mut json, payload));
     impose_identity::<T>(&mut json);
 
-    let mut findings = check_typed_fields(&fields::<T>(), json.view());
+    let mut findings = check_typed_fields(&fields::<T>(), json.view(), effect::codes::UNKNOWN_FIELD);
     if json.get(T::ID_KEY).and_then(JsonRef::as_str).is_some_and(|id| id.trim().is_empty()) {
         let message = format!("the {} is empty, so nothing could refer to this asset; give it one", T::ID_KEY);
         findings.push(Diagnostic::error(codes::EMPTY_ID, message).at(Place::ROOT.key(T::ID_KEY)));

@@ -6,7 +6,8 @@
 use std::fmt::Display;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::{Context, Diagnostic, Error, Limits, Result, codes, parallel};
+use crate::internal::parallel;
+use crate::{Context, Diagnostic, Error, Limits, Result, codes};
 
 /// How many pixels an image may have at no cost: this many, or `per_byte` for each byte of its file.
 struct FreePixels {

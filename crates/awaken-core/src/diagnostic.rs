@@ -112,14 +112,17 @@ pub struct Diagnostic {
     pub position: Option<Position>,
     /// A JSON pointer to the value; empty for the whole document.
     pub pointer: String,
-    /// The cause and, after a semicolon, the remedy.
+    /// What was found.
     pub message: String,
+    /// What to do about it, where there is something to do. It names no flag, so an application may add its own.
+    pub remedy: Option<String>,
 }
 
 impl Diagnostic {
     /// A finding that has no place yet.
     pub fn new(severity: Severity, code: Code, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { severity, code, file: None, position: None, pointer: String::new(), message: message.into() }
+        let message = message.into();
+        Diagnostic { severity, code, file: None, position: None, pointer: String::new(), message, remedy: None }
     }
 
     /// A finding of [`Severity::Error`].
@@ -135,6 +138,21 @@ impl Diagnostic {
     /// A finding of [`Severity::Info`].
     pub fn info(code: Code, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(Severity::Info, code, message)
+    }
+
+    /// Says what to do about it.
+    #[must_use]
+    pub fn with_remedy(mut self, remedy: impl Into<String>) -> Diagnostic {
+        self.remedy = Some(remedy.into());
+        self
+    }
+
+    /// The message and, after a semicolon, the remedy. `Display` puts the file and place before this.
+    pub fn text(&self) -> String {
+        match &self.remedy {
+            Some(remedy) => format!("{}; {remedy}", self.message),
+            None => self.message.clone(),
+        }
     }
 
     /// Puts `pointer` in front of the pointer so far, so that each caller adds the part that it knows.
@@ -176,7 +194,7 @@ impl fmt::Display for Diagnostic {
         if !self.pointer.is_empty() {
             write!(f, "{}: ", self.pointer)?;
         }
-        f.write_str(&self.message)
+        f.write_str(&self.text())
     }
 }
 

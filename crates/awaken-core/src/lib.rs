@@ -7,11 +7,11 @@ pub mod components;
 mod context;
 mod diagnostic;
 mod error;
+#[doc(hidden)]
+pub mod internal;
 pub mod json;
 mod limits;
 mod math;
-#[doc(hidden)]
-pub mod parallel;
 pub mod reflect;
 mod scene;
 mod suggest;

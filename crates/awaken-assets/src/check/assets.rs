@@ -1,9 +1,10 @@
 //! Each asset on its own: the types of its fields, and then its decoded data.
 
+use awaken_core::internal::parallel;
 use awaken_core::json::{Place, check_real_content};
 use awaken_core::reflect::walk;
 use awaken_core::{Bytes, Diagnostic, Error, Field, Json, JsonRef, Limits, Result, Severity};
-use awaken_core::{codes, define_record, misspelt_field, parallel};
+use awaken_core::{codes, define_record, misspelt_field};
 
 use super::{Checker, Depth, animation};
 use crate::codec::{plain_png, png};

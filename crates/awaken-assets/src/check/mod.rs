@@ -7,7 +7,8 @@ mod animation;
 mod assets;
 mod structure;
 
-use awaken_core::{Context, Diagnostic, Scene, parallel, validate_scene};
+use awaken_core::internal::parallel;
+use awaken_core::{Context, Diagnostic, Scene, validate_scene};
 
 use crate::Document;
 use crate::graph::stored::Stored;

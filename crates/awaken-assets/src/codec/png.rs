@@ -3,7 +3,8 @@
 //! Bands of rows are compressed apart, so on any number of cores, and join into one zlib stream. Their height depends
 //! on the image alone, so the bytes do too.
 
-use awaken_core::{Result, parallel};
+use awaken_core::Result;
+use awaken_core::internal::parallel;
 use zlib_rs::adler32::{adler32, adler32_combine};
 
 use super::deflate;

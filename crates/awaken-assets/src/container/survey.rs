@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use awaken_core::internal::RawText;
 use awaken_core::json::{Kind, Place};
 use awaken_core::{Diagnostic, JsonRef, Result, Severity};
 

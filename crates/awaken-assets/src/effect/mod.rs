@@ -12,6 +12,4 @@ mod tests;
 pub use record::{
     Blend, Burst, Curve, CurveKey, EmitterShape, EmitterShapeKind, Gradient, GradientStop, ParticleEffect,
 };
-#[doc(hidden)]
-pub use rules::check_typed_fields;
 pub use rules::{check, parse};

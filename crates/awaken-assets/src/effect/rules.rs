@@ -2,11 +2,9 @@
 
 use std::fmt::Display;
 
-use awaken_core::json::{Kind, Place};
-use awaken_core::reflect::{Found, walk_fields};
-use awaken_core::{
-    Color, Diagnostic, Field, FieldSpec, Json, JsonRef, Outcome, Record, Result, Severity, did_you_mean,
-};
+use awaken_core::internal::check_typed_fields;
+use awaken_core::json::Kind;
+use awaken_core::{Color, Diagnostic, Field, FieldSpec, Json, JsonRef, Outcome, Record, Result, Severity};
 
 use super::{EmitterShape, ParticleEffect, codes};
 
@@ -48,37 +46,9 @@ pub fn parse(json: JsonRef<'_>) -> Result<Outcome<ParticleEffect>> {
     Ok(Outcome::new(ParticleEffect::read(complete.view())?, diagnostics))
 }
 
-/// The type problems of something that a person typed, and a warning for each unknown field, which may be a slip.
-pub fn check_typed_fields(fields: &[FieldSpec], json: JsonRef<'_>) -> Vec<Diagnostic> {
-    let mut findings = Vec::new();
-    walk_fields(fields, json, &Place::ROOT, &mut |found, place| {
-        let finding = match found {
-            Found::Unknown { key, known, .. } => {
-                let hint = did_you_mean(key, known.iter().map(|spec| &spec.name));
-                let message = format!("the field {key:?} is not known, and is kept as it is{hint}");
-                Some(Diagnostic::warning(codes::UNKNOWN_FIELD, message))
-            }
-            Found::Absent(spec) => Some(absence(spec, json.pointer(&place.to_string()))),
-            _ => found.problem(),
-        };
-        findings.extend(finding.map(|finding| finding.at(place)));
-    });
-    findings
-}
-
-/// Only the first error is shown on a refusal, so it names the misspelt key that is the likely cause.
-fn absence(spec: &FieldSpec, holder: Option<JsonRef<'_>>) -> Diagnostic {
-    let mut absence = Diagnostic::from(spec.absence());
-    let keys = holder.into_iter().flat_map(JsonRef::members).map(|(key, _)| key);
-    if let Some(near) = awaken_core::nearest_names(&spec.name, keys).first() {
-        absence.message += &format!(", or correct the spelling of {near:?}");
-    }
-    absence
-}
-
 /// The clamped effect, where its types are right, and every finding.
 fn examine(json: JsonRef<'_>) -> Outcome<Option<ParticleEffect>> {
-    let mut findings = check_typed_fields(ParticleEffect::fields(), json);
+    let mut findings = check_typed_fields(ParticleEffect::fields(), json, codes::UNKNOWN_FIELD);
     for finding in &mut findings {
         if finding.code == awaken_core::codes::UNKNOWN_VALUE {
             finding.severity = Severity::Error;

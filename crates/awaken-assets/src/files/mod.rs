@@ -42,7 +42,7 @@ fn read_whole(path: &Path) -> io::Result<Vec<u8>> {
         use std::os::unix::fs::FileExt;
         bytes = zerocopy::FromZeros::new_vec_zeroed(length).map_err(|_| ErrorKind::OutOfMemory)?;
         let (front, back) = bytes.split_at_mut(length / 2);
-        let halves = awaken_core::parallel::join(
+        let halves = awaken_core::internal::parallel::join(
             || file.read_exact_at(front, 0),
             || file.read_exact_at(back, length as u64 / 2),
         );

@@ -8,10 +8,11 @@ use std::collections::BTreeMap;
 use awaken_core::json::Kind;
 use awaken_core::{Json, JsonRef};
 
+use super::content;
 use super::layout::{Content, Part, Shape};
 use super::tree::{self, FILE, marker};
-use super::{content, names};
 use crate::Table;
+use crate::names;
 
 /// Whether a `project.json` without a version is a project's: one of its parts is named by a JSON file.
 pub(super) fn is_project(top: JsonRef<'_>) -> bool {

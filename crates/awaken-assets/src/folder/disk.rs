@@ -10,8 +10,9 @@ use std::time::SystemTime;
 use awaken_core::{Bytes, Error, Result};
 
 use super::join::Source;
-use super::{codes, layout, names};
+use super::{codes, layout};
 use crate::files::{self, Fingerprint, if_present, in_file};
+use crate::names;
 
 pub(super) struct Disk {
     /// As the user named it, for messages.

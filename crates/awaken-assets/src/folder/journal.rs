@@ -8,8 +8,9 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use awaken_core::internal::parallel;
 use awaken_core::json::parse_file;
-use awaken_core::{Bytes, Context, Error, Field, Result, define_record, parallel};
+use awaken_core::{Bytes, Context, Error, Field, Result, define_record};
 
 use super::disk::check_way;
 use super::{codes, default_file, names};

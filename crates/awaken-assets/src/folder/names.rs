@@ -9,6 +9,7 @@ use awaken_core::JsonRef;
 use unicode_normalization::UnicodeNormalization;
 
 use super::tree::has_place;
+use crate::names::{fold, portable};
 
 const LONGEST_NAME: usize = 120;
 /// Room for what tells two names apart: a checksum and a counter.
@@ -57,14 +58,6 @@ impl<'a> Namer<'a> {
     }
 }
 
-/// The form in which two names that some file system confuses are equal.
-pub(super) fn fold(name: &str) -> String {
-    if name.is_ascii() {
-        return name.to_ascii_lowercase();
-    }
-    name.nfd().flat_map(char::to_lowercase).flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
-}
-
 pub(super) fn same_but_for_unicode_form(a: &str, b: &str) -> bool {
     a == b || a.nfc().eq(b.nfc())
 }
@@ -75,30 +68,4 @@ pub(super) fn stays_inside(path: &str) -> bool {
         let is_plain = Path::new(part).components().eq([Component::Normal(part.as_ref())]);
         is_plain && !part.starts_with('.') && !part.contains('\0')
     })
-}
-
-fn portable(name: &str, longest: usize) -> String {
-    let mut stem: String = name.nfc().map(|character| if is_forbidden(character) { '_' } else { character }).collect();
-    if stem.is_empty() || stem.starts_with(['.', ' ']) || is_device(&stem) {
-        stem.insert(0, '_');
-    }
-    stem.truncate(stem.floor_char_boundary(longest));
-    stem.truncate(stem.trim_end_matches(['.', ' ']).len());
-    stem
-}
-
-/// What Windows forbids, what macOS ignores or refuses, and what stands in for half an emoji.
-fn is_forbidden(character: char) -> bool {
-    character.is_control()
-        || r#"<>:"/\|?*"#.contains(character)
-        || matches!(character, '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2060}'..='\u{206F}')
-        || matches!(character, '\u{FDD0}'..='\u{FDEF}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}' | '\u{E0000}'..)
-}
-
-/// Windows takes these for devices in any case, and with any extension.
-fn is_device(name: &str) -> bool {
-    let base = name.split('.').next().unwrap_or(name).trim_end().to_ascii_lowercase();
-    let port = base.strip_prefix("com").or_else(|| base.strip_prefix("lpt"));
-    matches!(&*base, "con" | "prn" | "aux" | "nul" | "conin$" | "conout$")
-        || port.is_some_and(|number| number.chars().count() == 1 && number.chars().all(char::is_numeric))
 }

@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use awaken_core::internal::parallel;
 use awaken_core::json::Place;
-use awaken_core::{Bytes, Context, Diagnostic, Error, Json, JsonRef, Limits, Outcome, Result, parallel};
+use awaken_core::{Bytes, Context, Diagnostic, Error, Json, JsonRef, Limits, Outcome, Result};
 
 use super::names::Owners;
 use super::{Files, codes, content, tree};

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
+use awaken_core::internal::RawText;
 use awaken_core::json::{Kind, Place};
 use awaken_core::{Json, JsonRef};
 

@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use awaken_core::internal::{RawText, parallel};
 use awaken_core::json::{Kind, Place};
 use awaken_core::reflect::{Found, walk, walk_fields};
-use awaken_core::{Field, FieldSpec, JsonRef, Record, Registry, Scene, SceneEntity, parallel};
+use awaken_core::{Field, FieldSpec, JsonRef, Record, Registry, Scene, SceneEntity};
 
 use super::defaults::absent_fields;
 use super::groups::Selector;

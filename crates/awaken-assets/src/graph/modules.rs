@@ -5,7 +5,8 @@
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 
-use awaken_core::{Field, JsonRef, parallel};
+use awaken_core::internal::parallel;
+use awaken_core::{Field, JsonRef};
 
 use super::Index;
 use super::script::imports::{Import, Module};

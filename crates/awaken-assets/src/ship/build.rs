@@ -1,7 +1,8 @@
 //! The document of a ship file, made of what has passed the gate.
 
+use awaken_core::internal::parallel;
 use awaken_core::json::{Object, Place};
-use awaken_core::{Context, Diagnostic, Json, JsonRef, Outcome, parallel};
+use awaken_core::{Context, Diagnostic, Json, JsonRef, Outcome};
 
 use super::file::OWN_KEYS;
 use super::select::{self, Entry};

@@ -6,7 +6,8 @@
 use std::borrow::Cow;
 use std::ops::Deref;
 
-use awaken_core::{Context, Diagnostic, Json, JsonRef, Outcome, Result, parallel};
+use awaken_core::internal::parallel;
+use awaken_core::{Context, Diagnostic, Json, JsonRef, Outcome, Result};
 
 use crate::container::Pinned;
 use crate::graph::stored::{self, Stored};

@@ -4,7 +4,8 @@
 
 use std::io::{self, Read, Write};
 
-use awaken_core::{Error, Json, JsonRef, Limits, Result, codes, format_size, parallel};
+use awaken_core::internal::parallel;
+use awaken_core::{Error, Json, JsonRef, Limits, Result, codes, format_size};
 use flate2::bufread::MultiGzDecoder;
 
 use super::write::MAGIC;

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use awaken_core::internal::parallel;
 use awaken_core::json::{self, Kind, Place};
 use awaken_core::{Bytes, Context, Diagnostic, Error, Field, Json, JsonRef, Limits, Outcome, Result, Scene};
-use awaken_core::{codes as core_codes, migrate_scene, parallel};
+use awaken_core::{codes as core_codes, migrate_scene};
 use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, GeneralPurposeConfig};
 use base64::{alphabet, engine::DecodePaddingMode};

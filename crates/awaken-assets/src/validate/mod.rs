@@ -4,8 +4,9 @@ pub mod codes;
 
 use std::sync::Arc;
 
+use awaken_core::internal::parallel;
 use awaken_core::json::Place;
-use awaken_core::{Bytes, Context, Diagnostic, Outcome, Result, parallel};
+use awaken_core::{Bytes, Context, Diagnostic, Outcome, Result};
 
 use crate::check::{Checker, Depth};
 use crate::codes::{BAD_SPAN, UNRECOGNISED_RECORD};

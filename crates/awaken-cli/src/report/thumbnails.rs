@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use awaken_assets::core::{Bytes, Context, Json, parallel};
+use awaken_assets::core::internal::parallel;
+use awaken_assets::core::{Bytes, Context, Json};
 use awaken_assets::{AssetId, Document, Table, TextureData, image};
 
 const SIDE: u32 = 128;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use awaken_assets::core::internal::RawText;
 use awaken_assets::core::{Context, Diagnostic, Json, Outcome, Result};
 use awaken_assets::graph::is_built_in;
 use awaken_assets::records::Font;

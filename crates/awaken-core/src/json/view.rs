@@ -63,7 +63,7 @@ impl<'a> JsonRef<'a> {
     }
 
     #[inline]
-    pub(super) fn text(self) -> Option<&'a str> {
+    pub(crate) fn text(self) -> Option<&'a str> {
         match self.0 {
             View::Node(_) => None,
             View::Text { source, start, end } => Some(&source.text[start.offset..end]),
@@ -215,18 +215,6 @@ impl<'a> JsonRef<'a> {
         !is_shallow_text
             && matches!(self.kind(), Kind::Array | Kind::Object)
             && (limit == 0 || self.children().any(|child| child.nests_deeper_than(limit - 1)))
-    }
-
-    /// Whether the compact text may hold `needle`: a quick way to rule a search out. `false` is certain.
-    #[doc(hidden)]
-    pub fn may_contain(self, needle: &str) -> bool {
-        self.text().is_none_or(|text| memchr::memmem::find(text.as_bytes(), needle.as_bytes()).is_some())
-    }
-
-    /// The compact text, if the value is still held as text. A search can use it to rule a whole value out.
-    #[doc(hidden)]
-    pub fn unopened_text(self) -> Option<&'a str> {
-        self.text()
     }
 
     #[inline]

@@ -82,7 +82,7 @@ leaf!(
     |json| json.as_f64().filter(|value| value.is_finite()),
     |value| Json::number(*value),
     fn read_list_at_once(json: JsonRef<'_>) -> Option<Vec<f64>> {
-        finite_numbers(json.unopened_text()?)
+        finite_numbers(json.text()?)
     }
 );
 leaf!(String, FieldType::String, |json| json.as_str().map(String::from), |value| Ok(value.as_str().into()));

@@ -145,6 +145,7 @@ impl FieldSpec {
 
     /// The error for its absence.
     pub fn absence(&self) -> Error {
-        Error::new(codes::MISSING_FIELD, format!("the field {:?} is missing; add it as {}", self.name, self.field_type))
+        Error::new(codes::MISSING_FIELD, format!("the field {:?} is missing", self.name))
+            .with_remedy(format!("add it as {}", self.field_type))
     }
 }

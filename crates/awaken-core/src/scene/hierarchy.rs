@@ -53,14 +53,34 @@ impl Hierarchy {
     pub fn of(entities: &[SceneEntity]) -> Outcome<Hierarchy> {
         let mut problems = Vec::new();
         let ids = Ids::of(entities, &mut problems);
-        let mut parents = resolve_parents(entities, &ids, &mut problems);
-        break_cycles(&mut parents, &mut problems);
-
-        let (mut children, mut roots) = (vec![Vec::new(); entities.len()], Vec::new());
-        for (index, parent) in parents.iter().enumerate() {
-            parent.map_or(&mut roots, |parent| &mut children[parent]).push(index);
+        let parents = resolve_parents(entities, &ids, &mut problems);
+        let (tree, cycles) = Hierarchy::from_parents(parents);
+        for index in cycles {
+            let problem = Diagnostic::error(codes::PARENT_CYCLE, "this entity is its own ancestor")
+                .with_remedy("give it a parent outside its subtree, or null");
+            problems.push(problem.at(format_args!("/entities/{index}/parent")));
         }
-        Outcome::new(Hierarchy { ids, parents, children, roots }, problems)
+        Outcome::new(Hierarchy { ids, ..tree }, problems)
+    }
+
+    /// The tree of any list whose items name their parents by position, such as a skeleton's joints, and the items
+    /// that were made roots to break a cycle. An item whose parent is past the end of the list is a root too.
+    pub fn from_parents(mut parents: Vec<Option<usize>>) -> (Hierarchy, Vec<usize>) {
+        let count = parents.len();
+        for parent in &mut parents {
+            *parent = parent.filter(|&parent| parent < count);
+        }
+        let cycles = break_cycles(&mut parents);
+
+        let mut children = vec![Vec::new(); count];
+        let mut roots = Vec::new();
+        for (index, parent) in parents.iter().enumerate() {
+            match parent {
+                Some(parent) => children[*parent].push(index),
+                None => roots.push(index),
+            }
+        }
+        (Hierarchy { ids: Ids::default(), parents, children, roots }, cycles)
     }
 
     /// The position of the first entity with this id.
@@ -108,7 +128,9 @@ fn resolve_parents(entities: &[SceneEntity], ids: &Ids, problems: &mut Vec<Diagn
     entities.iter().enumerate().map(resolve).collect()
 }
 
-fn break_cycles(parents: &mut [Option<usize>], problems: &mut Vec<Diagnostic>) {
+/// Returns the items that lost their parent.
+fn break_cycles(parents: &mut [Option<usize>]) -> Vec<usize> {
+    let mut detached = Vec::new();
     // Each entity is marked with the start of the first climb that passed it. Meeting one's own mark is a cycle.
     let mut climbed_from = vec![None; parents.len()];
     for start in 0..parents.len() {
@@ -119,8 +141,8 @@ fn break_cycles(parents: &mut [Option<usize>], problems: &mut Vec<Diagnostic>) {
         }
         if let Some(index) = next.filter(|&index| climbed_from[index] == Some(start)) {
             parents[index] = None;
-            let message = "this entity is its own ancestor; give it a parent outside its subtree, or null";
-            problems.push(Diagnostic::error(codes::PARENT_CYCLE, message).at(format_args!("/entities/{index}/parent")));
+            detached.push(index);
         }
     }
+    detached
 }

@@ -5,8 +5,9 @@
 use std::borrow::Cow;
 
 use super::Scene;
+use crate::internal::parallel;
 use crate::json::{Kind, Object};
-use crate::{Diagnostic, Error, Field, FieldType, Json, JsonRef, Outcome, Result, Vec3, codes, parallel};
+use crate::{Diagnostic, Error, Field, FieldType, Json, JsonRef, Outcome, Result, Vec3, codes};
 
 /// The version of the scenes that this build writes.
 pub const SCENE_VERSION: u32 = 4;

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use super::{Entity, Hierarchy, Scene, SceneEntity, values};
+use crate::internal::parallel;
 use crate::json::{Kind, Place};
 use crate::reflect::{Found, check_fields};
-use crate::{Diagnostic, Registry, codes, did_you_mean, misspelt_field, parallel};
+use crate::{Diagnostic, Registry, codes, did_you_mean, misspelt_field};
 
 /// Reports ids, parents, entity references and field values that are wrong, and each unknown component once.
 ///

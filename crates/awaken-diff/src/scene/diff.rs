@@ -5,7 +5,8 @@ use super::nodes::{Numbered, resolve_markers};
 use super::tree::Tree;
 use super::{migrated, report_once};
 use crate::change::{Change, Op};
-use crate::core::{Context, Json, Scene, parallel};
+use crate::core::internal::parallel;
+use crate::core::{Context, Json, Scene};
 use crate::location::Location;
 use crate::value::ValueDiff;
 

@@ -4,8 +4,9 @@ use std::sync::OnceLock;
 
 use super::facts::{Facts, Link};
 use crate::core::components::Transform;
+use crate::core::internal::parallel;
 use crate::core::json::Kind;
-use crate::core::{Entity, Hierarchy, Matrix, Outcome, Registry, Scene, SceneEntity, Severity, parallel};
+use crate::core::{Entity, Hierarchy, Matrix, Outcome, Registry, Scene, SceneEntity, Severity};
 
 /// A path shows no more ancestors than this, so that its cost does not grow with depth.
 const MOST_NAMES_IN_A_PATH: usize = 12;

@@ -9,7 +9,7 @@
 use std::ops::Range;
 
 use super::{Checker, Survey, Trail};
-use crate::parallel;
+use crate::internal::parallel;
 
 /// Small enough that two threads end together, and large enough that most of it lies inside runs.
 pub(super) const STRETCH: usize = 1 << 20;

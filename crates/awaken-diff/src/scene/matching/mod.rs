@@ -18,7 +18,7 @@ use prints::{Print, Reading, prints_of};
 use super::facts::Link;
 use super::id_fields::IdFields;
 use super::tree::Tree;
-use crate::core::parallel;
+use crate::core::internal::parallel;
 use crate::sequence::in_order;
 
 pub(super) struct Matching {

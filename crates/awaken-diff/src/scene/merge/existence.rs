@@ -4,7 +4,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::SceneMerge;
 use crate::conflict::{Referee, Side, Three};
-use crate::core::{Json, parallel};
+use crate::core::Json;
+use crate::core::internal::parallel;
 
 /// What a side did that depends on which entity of the base this is.
 #[derive(Clone, Copy, PartialEq, Eq)]

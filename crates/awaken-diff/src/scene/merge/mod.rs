@@ -16,7 +16,8 @@ use super::nodes::{Numbered, resolve_markers};
 use super::tree::Tree;
 use super::{migrated, report_once};
 use crate::conflict::{Referee, Side, Three};
-use crate::core::{Context, Json, Registry, Scene, SceneEntity, parallel};
+use crate::core::internal::parallel;
+use crate::core::{Context, Json, Registry, Scene, SceneEntity};
 use crate::location::Location;
 use crate::value::{merge_value, merge_whole};
 

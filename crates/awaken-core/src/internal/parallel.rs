@@ -1,4 +1,4 @@
-//! The one place that knows whether there are threads. For the Awaken crates only: not a stable API.
+//! The one place that knows whether there are threads.
 //!
 //! Invariant: results come back in the order of the input, so they never depend on the number of threads.
 
@@ -7,11 +7,11 @@
 pub fn map<'a, T: Sync, U: Send>(items: &'a [T], work: impl Fn(&'a T) -> U + Send + Sync) -> Vec<U> {
     use rayon::prelude::*;
     /// Left to itself, rayon would give one thread all of a run of costly items, such as the textures among the records.
-    const LEAST_JOBS: usize = 512;
+    const MIN_JOBS: usize = 512;
     if items.len() < 2 {
         return items.iter().map(work).collect();
     }
-    items.par_iter().with_max_len(items.len().div_ceil(LEAST_JOBS)).map(work).collect()
+    items.par_iter().with_max_len(items.len().div_ceil(MIN_JOBS)).map(work).collect()
 }
 
 /// `work` of each item.

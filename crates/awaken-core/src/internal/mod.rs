@@ -1,0 +1,11 @@
+//! What the Awaken crates share and applications must not use. It changes in any release, which is why the crates pin
+//! each other's exact version.
+
+mod list;
+pub mod parallel;
+mod raw_text;
+mod typed_fields;
+
+pub use list::{list_some, list_some_with};
+pub use raw_text::RawText;
+pub use typed_fields::check_typed_fields;
