@@ -8,8 +8,8 @@ use super::{Component, Light, LightType, SceneData, Serializable, Transform};
 /// bg2 2.x multiplies a point or spot light's `intensity` by this, unless the light has `color`.
 const LOCAL_LIGHT_GAIN: f64 = 20.0;
 
-/// Reads a JSON file that may have the C++ writer's comma before `]` or `}`.
-pub(super) fn parse(file: &[u8], limits: &Limits) -> Result<Outcome<Json>> {
+/// Parses JSON as bg2 writes it: its C++ writer leaves a comma before `]` and `}`, which no other parser takes.
+pub fn parse_json(file: &[u8], limits: &Limits) -> Result<Outcome<Json>> {
     json::check_real_content(file)?;
     json::parse_file(&without_trailing_commas(&json::decode_text(file)?), limits)
 }

@@ -30,14 +30,15 @@ mod scene;
 
 pub use components::{Camera, Drawable, Light, LightType, Projection, Texture, Transform};
 pub use data::SceneData;
+pub use dialect::parse_json;
 pub use export::{from_project, model_from_project};
-pub use import::{to_project, validate};
+pub use import::{json_to_project, to_project, validate, validate_json};
 pub use model::{Map, Material, Model, PolyList, Surface, is_model};
 pub use protocol::{
     AsyncSerializable, Asynchronous, Loader, Pending, Protocol, Serializable, Synchronous, Writer, block_on,
 };
 pub use registry::{AnyComponent, Component, Registry};
-pub use scene::{Node, Scene, is_scene};
+pub use scene::{Node, Scene, has_keys, is_scene};
 
 /// Whether a file is a bg2 scene or model.
 pub fn sniff(file: &[u8]) -> bool {

@@ -3,7 +3,7 @@
 //! The file nests as deep as its tree does, so the JSON depth limit bounds every recursion here.
 
 use awaken_assets::core::json::{self, Kind};
-use awaken_assets::core::{Context, Error, Field, Json, Limits, Outcome, Result, codes};
+use awaken_assets::core::{Context, Error, Field, Json, JsonRef, Limits, Outcome, Result, codes};
 
 use super::{AnyComponent, Component, Loader, Pending, Registry, SceneData, Writer, dialect};
 
@@ -53,13 +53,14 @@ impl Scene {
         loader: &dyn Loader,
         context: &Context,
     ) -> Result<Outcome<Scene>> {
-        let mut scene = Scene::decode(file, context)?;
-        let restored = restore_all(&mut scene.value.nodes, registry, loader).await;
+        let Outcome { value: document, diagnostics } = dialect::parse_json(file, &context.limits)?;
+        let mut scene = Scene::from_json(&document, file)?;
+        let restored = restore_all(&mut scene.nodes, registry, loader).await;
         restored.map_err(|error| match error.diagnostic().file {
             Some(_) => error,
             None => json::locate_error(file, error.at("/scene")),
         })?;
-        Ok(scene)
+        Ok(Outcome::new(scene, diagnostics))
     }
 
     /// The text of the file. Components hand their own files to `writer`.
@@ -81,15 +82,14 @@ impl Scene {
     }
 
     /// Reads the tree, and leaves every component as data.
-    pub(super) fn decode(file: &[u8], context: &Context) -> Result<Outcome<Scene>> {
-        let Outcome { value: document, diagnostics } = dialect::parse(file, &context.limits)?;
+    pub(super) fn from_json(document: &Json, file: &[u8]) -> Result<Scene> {
         if document.get("scene").is_none_or(|nodes| nodes.kind() != Kind::Array) {
             let message = "this is no bg2 scene, since it has no list `scene`; name a .vitscnj file";
             return Err(Error::new(codes::WRONG_KIND, message));
         }
         let mut header = SceneData::read(document.view())?;
         let nodes = take_nodes(&mut header, "scene").map_err(|error| json::locate_error(file, error))?;
-        Ok(Outcome::new(Scene { nodes, header }, diagnostics))
+        Ok(Scene { nodes, header })
     }
 }
 
@@ -155,14 +155,16 @@ impl Node {
     }
 }
 
-/// Whether a file says that it is a bg2 scene. One that says so first counts even if the rest is damaged.
+/// Whether a file is a bg2 scene.
 pub fn is_scene(file: &[u8]) -> bool {
-    let Some(text) = json::decode_text(file).ok().filter(|text| text.contains(FILE_TYPE)) else { return false };
-    let opening = format!(r#"{{"fileType":"{FILE_TYPE}""#);
-    let states_it =
-        |parsed: Outcome<Json>| parsed.value.get("fileType").and_then(|name| name.as_str()) == Some(FILE_TYPE.into());
-    text.chars().filter(|character| !character.is_whitespace()).take(opening.len()).eq(opening.chars())
-        || dialect::parse(file, &Limits::default()).is_ok_and(states_it)
+    // The test for the type's name spares other JSON a copy and a parse.
+    json::decode_text(file).is_ok_and(|text| text.contains(FILE_TYPE))
+        && dialect::parse_json(file, &Limits::default()).is_ok_and(|parsed| has_keys(parsed.value.view()))
+}
+
+/// Whether a parsed JSON file says that it is a bg2 scene.
+pub fn has_keys(document: JsonRef<'_>) -> bool {
+    document.get("fileType").and_then(JsonRef::as_str).is_some_and(|name| name == FILE_TYPE)
 }
 
 /// Places an error in the scene, unless it lies in another file.

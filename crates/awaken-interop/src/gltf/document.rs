@@ -37,8 +37,12 @@ impl Document {
     pub(super) fn parse(bytes: &[u8], limits: &Limits) -> Result<Outcome<Document>> {
         let (text, binary) = if bytes.starts_with(glb::MAGIC) { glb::split(bytes)? } else { (bytes, None) };
         let Outcome { value: json, diagnostics } = json::parse_file(text, limits)?;
+        Ok(Outcome::new(Document::from_json(json, binary, limits)?, diagnostics))
+    }
+
+    pub(super) fn from_json(json: Json, binary: Option<&[u8]>, limits: &Limits) -> Result<Document> {
         check_version(&json)?;
-        let document = Document {
+        Ok(Document {
             binary: binary.map(Bytes::from),
             accessors: List::read(&json, "/accessors", limits, deserialize)?,
             animations: List::read(&json, "/animations", limits, animation)?,
@@ -55,8 +59,7 @@ impl Document {
             textures: List::read(&json, "/textures", limits, Field::read)?,
             views: List::read(&json, "/bufferViews", limits, deserialize)?,
             json,
-        };
-        Ok(Outcome::new(document, diagnostics))
+        })
     }
 
     /// The value at `pointer`, if there is one.

@@ -19,12 +19,13 @@ mod uv;
 mod weights;
 
 use awaken_assets::ProjectBundle;
-use awaken_assets::core::{Context, Diagnostic, Json, Outcome, Result, Severity, json};
+use awaken_assets::core::{Context, Diagnostic, Json, JsonRef, Limits, Outcome, Result, Severity, json};
 pub use carried::GltfNode;
 pub use own_output::OwnOutput;
 
 use crate::codes::NOT_CONVERTED;
 use crate::{Export, ExportOptions, Files, job};
+use document::Document;
 #[cfg(feature = "yugma")]
 pub(crate) use document::load as load_uri;
 use export::Form;
@@ -32,11 +33,17 @@ use glb::MAGIC;
 
 /// Whether these are the bytes of a `.glb` or `.gltf` file, of any version.
 pub fn sniff(bytes: &[u8]) -> bool {
-    let states_version = |text: &str| {
-        let is_object = text.trim_start().starts_with('{') && text.contains("\"asset\"");
-        is_object && text.parse::<Json>().is_ok_and(|json| json.pointer("/asset/version").is_some())
-    };
-    bytes.starts_with(MAGIC) || json::decode_text(bytes).is_ok_and(|text| states_version(&text))
+    is_glb(bytes) || json::parse_file(bytes, &Limits::default()).is_ok_and(|parsed| has_keys(parsed.value.view()))
+}
+
+/// Whether a file starts as a `.glb` does. Four bytes are enough to tell.
+pub fn is_glb(start: &[u8]) -> bool {
+    start.starts_with(MAGIC)
+}
+
+/// Whether a parsed JSON file is a `.gltf`, of any version.
+pub fn has_keys(document: JsonRef<'_>) -> bool {
+    document.pointer("/asset/version").is_some()
 }
 
 /// A project whose one scene, called `name`, is the file's default scene.
@@ -47,6 +54,20 @@ pub fn to_project(bytes: &[u8], name: &str, files: &dyn Files, context: &Context
     job::import(bytes.len(), files, context, |files, context| convert(bytes, name, files, context))
 }
 
+/// [`to_project`] for a `.gltf` that is parsed already. `file` is its text, for the lines and columns of errors.
+pub fn json_to_project(
+    document: &Json,
+    file: &[u8],
+    name: &str,
+    files: &dyn Files,
+    context: &Context,
+) -> Result<Outcome<ProjectBundle>> {
+    let converted = job::import(file.len(), files, context, |files, context| {
+        import::run(Document::from_json(document.clone(), None, &context.limits)?.into(), name, files, context)
+    });
+    converted.map_err(|error| json::locate_error(file, error))
+}
+
 /// [`to_project`], within a job that has counted `bytes` already.
 pub(crate) fn convert(
     bytes: &[u8],
@@ -54,9 +75,10 @@ pub(crate) fn convert(
     files: &dyn Files,
     context: &Context,
 ) -> Result<Outcome<ProjectBundle>> {
+    let converted =
+        Document::parse(bytes, &context.limits).and_then(|document| import::run(document, name, files, context));
     // The text of a .glb has no lines to point at.
-    let located = |error| if bytes.starts_with(MAGIC) { error } else { json::locate_error(bytes, error) };
-    import::run(bytes, name, files, context).map_err(located)
+    if is_glb(bytes) { converted } else { converted.map_err(|error| json::locate_error(bytes, error)) }
 }
 
 /// One scene of a project, with what it draws and its animations, as a `.glb`.
@@ -75,10 +97,23 @@ pub fn from_project_as_text(
 
 /// What is wrong in the file's default scene, up to the first error; and, as notes, what [`to_project`] would lose.
 pub fn validate(bytes: &[u8], files: &dyn Files, context: &Context) -> Vec<Diagnostic> {
-    let mut found =
-        to_project(bytes, "model", files, context).map_or_else(|error| vec![error.into()], |o| o.diagnostics);
-    for loss in found.iter_mut().filter(|found| [NOT_CONVERTED, codes::PLAIN_MATERIAL].contains(&found.code)) {
-        loss.severity = Severity::Info;
+    findings(to_project(bytes, "model", files, context))
+}
+
+/// [`validate`] for a `.gltf` that is parsed already. `file` is its text, for the lines and columns of errors.
+pub fn validate_json(document: &Json, file: &[u8], files: &dyn Files, context: &Context) -> Vec<Diagnostic> {
+    findings(json_to_project(document, file, "model", files, context))
+}
+
+fn findings(converted: Result<Outcome<ProjectBundle>>) -> Vec<Diagnostic> {
+    let mut findings = match converted {
+        Ok(converted) => converted.diagnostics,
+        Err(error) => return vec![error.into()],
+    };
+    for found in &mut findings {
+        if [NOT_CONVERTED, codes::PLAIN_MATERIAL].contains(&found.code) {
+            found.severity = Severity::Info;
+        }
     }
-    found
+    findings
 }

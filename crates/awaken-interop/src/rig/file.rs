@@ -242,7 +242,7 @@ impl RigFile {
     }
 }
 
-/// Whether the file starts as a rig scene or part does.
+/// Whether the file starts as a rig scene or part does. Four bytes are enough to tell.
 pub fn sniff(file: &[u8]) -> bool {
     file.starts_with(&MAGIC)
 }

@@ -3,12 +3,11 @@
 use awaken_assets::core::json::{self, Place};
 use awaken_assets::core::reflect::check_fields;
 use awaken_assets::core::{
-    Context, Diagnostic, Error, Field, Json, Origin, Outcome, Record, Result, codes, define_record,
+    Context, Diagnostic, Error, Field, Json, JsonRef, Limits, Origin, Outcome, Record, Result, codes, define_record,
 };
 
 use super::{Meta, Scene, check, link};
 use crate::stage::softened;
-use crate::{Files, job};
 
 define_record! {
     /// A scene as Yugma's database holds it.
@@ -38,12 +37,13 @@ impl From<Scene> for Document {
 impl Document {
     /// Reads a scene, a stored document or a share link. What [`check`](Self::check) finds comes back as warnings.
     pub fn decode(file: &[u8], context: &Context) -> Result<Outcome<Document>> {
-        Document::decode_checked(file, &context.job(file.len() as u64)).map(softened)
+        let parsed = parse(file, &context.job(file.len() as u64))?;
+        Document::checked(parsed, file).map(softened)
     }
 
-    /// Reads a file, with each finding at its full severity.
-    pub(super) fn decode_checked(file: &[u8], context: &Context) -> Result<Outcome<Document>> {
-        let Outcome { value: json, mut diagnostics } = parse(file, context)?;
+    /// Reads the JSON of `file`, with each finding at its full severity.
+    pub(super) fn checked(parsed: Outcome<Json>, file: &[u8]) -> Result<Outcome<Document>> {
+        let Outcome { value: json, mut diagnostics } = parsed;
         let document = Document::from_json(&json).map_err(|error| json::locate_error(file, error))?;
         diagnostics.extend(document.check());
         json::locate(file, &mut diagnostics);
@@ -93,52 +93,34 @@ impl Document {
     }
 }
 
-/// Whether the file looks like a Yugma scene, stored document or share link, whole or not.
+/// Whether a file is a Yugma scene, stored document or share link.
 pub fn sniff(file: &[u8]) -> bool {
-    let Ok(text) = json::decode_text(file) else { return false };
-    if !text.trim_start().starts_with('{') {
-        return link::sniff(&text);
-    }
-    // Most JSON is ruled out without being parsed.
-    if !text.contains("\"objects\"") {
-        return false;
-    }
-    match text.parse::<Json>() {
-        Ok(json) => {
-            let scene = json.get("scene").filter(|_| json.get("objects").is_none()).unwrap_or(json.view());
-            scene.get("objects").is_some_and(|it| it.kind() == json::Kind::Object || scene.get("objectOrder").is_some())
-        }
-        Err(_) => ["\"objectOrder\"", "\"castShadow\"", "\"hdriPreset\""].iter().any(|key| text.contains(key)),
-    }
+    is_share_link(file) || json::parse_file(file, &Limits::default()).is_ok_and(|parsed| has_keys(parsed.value.view()))
 }
 
-/// Every problem of a file in any of the three forms, the models that it names included.
-pub fn validate(file: &[u8], files: &dyn Files, context: &Context) -> Vec<Diagnostic> {
-    let context = &context.job(file.len() as u64);
-    let Outcome { value: document, mut diagnostics } = match Document::decode_checked(file, context) {
-        Ok(read) => read,
-        Err(error) => {
-            return Some(type_errors(file, context)).filter(|all| !all.is_empty()).unwrap_or(vec![error.into()]);
-        }
+/// Whether a file is a share link, whole or not. Nothing is expanded, and JSON is ruled out by its first character.
+pub fn is_share_link(file: &[u8]) -> bool {
+    !file.trim_ascii_start().starts_with(b"{") && json::decode_text(file).is_ok_and(|text| link::sniff(&text))
+}
+
+/// Whether a parsed JSON file is a Yugma scene or stored document.
+pub fn has_keys(document: JsonRef<'_>) -> bool {
+    let scene = match (document.get("objects"), document.get("scene")) {
+        (None, Some(scene)) => scene,
+        _ => document,
     };
-    match job::import(0, files, context, |files, context| document.convert("scene", files, context)) {
-        Ok(converted) => diagnostics.extend(converted.diagnostics),
-        Err(error) => diagnostics.push(error.into()),
-    }
-    json::locate(file, &mut diagnostics);
-    diagnostics
+    let Some(objects) = scene.get("objects") else { return false };
+    objects.kind() == json::Kind::Object || scene.get("objectOrder").is_some()
 }
 
 /// Every field of the wrong type, where reading stops at the first.
-fn type_errors(file: &[u8], context: &Context) -> Vec<Diagnostic> {
-    let Ok(Outcome { value: json, .. }) = parse(file, context) else { return Vec::new() };
-    let Ok(stored) = is_stored(&json) else { return Vec::new() };
-    let mut found = check_fields(if stored { Stored::fields() } else { Scene::fields() }, json.view(), &Place::ROOT);
-    json::locate(file, &mut found);
-    found
+pub(super) fn type_errors(json: &Json) -> Vec<Diagnostic> {
+    let Ok(stored) = is_stored(json) else { return Vec::new() };
+    check_fields(if stored { Stored::fields() } else { Scene::fields() }, json.view(), &Place::ROOT)
 }
 
-fn parse(file: &[u8], context: &Context) -> Result<Outcome<Json>> {
+/// The JSON of a file in any of the three forms.
+pub(super) fn parse(file: &[u8], context: &Context) -> Result<Outcome<Json>> {
     json::check_real_content(file)?;
     let text = json::decode_text(file)?;
     if !link::is_meant(&text) {

@@ -8,6 +8,7 @@ use awaken_assets::core::json::{self, Place};
 use awaken_assets::core::{Bytes, Context, Diagnostic, Entity, Error, Json, Outcome, Result, Scene, SceneEntity};
 
 use super::carried::{CarriedDocument, CarriedObject, KEY};
+use super::document::{parse, type_errors};
 use super::models::{Model, renumbered};
 use super::{Document, Object, ObjectKind, codes, look, placement, shape};
 use crate::ids::{Ids, readable, stem};
@@ -18,12 +19,68 @@ use crate::{Export, ExportOptions, Files, gltf, job};
 /// Reads a scene, stored document or share link as a project with one scene, called `name`.
 pub fn to_project(file: &[u8], name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
     job::import(file.len(), files, context, |files, context| {
-        let Outcome { value: document, mut diagnostics } = softened(Document::decode_checked(file, context)?);
-        let converted = document.convert(name, files, context).map_err(|error| json::locate_error(file, error))?;
-        let project = converted.report_to(&mut diagnostics);
-        json::locate(file, &mut diagnostics);
-        Ok(Outcome::new(project, diagnostics))
+        convert_json(parse(file, context)?, file, name, files, context)
     })
+}
+
+/// [`to_project`] for JSON that is parsed already. `file` is its text, for the lines and columns of findings.
+pub fn json_to_project(
+    document: &Json,
+    file: &[u8],
+    name: &str,
+    files: &dyn Files,
+    context: &Context,
+) -> Result<Outcome<ProjectBundle>> {
+    job::import(file.len(), files, context, |files, context| {
+        convert_json(document.clone().into(), file, name, files, context)
+    })
+}
+
+fn convert_json(
+    parsed: Outcome<Json>,
+    file: &[u8],
+    name: &str,
+    files: &dyn Files,
+    context: &Context,
+) -> Result<Outcome<ProjectBundle>> {
+    let Outcome { value: document, mut diagnostics } = softened(Document::checked(parsed, file)?);
+    let converted = document.convert(name, files, context).map_err(|error| json::locate_error(file, error))?;
+    let project = converted.report_to(&mut diagnostics);
+    json::locate(file, &mut diagnostics);
+    Ok(Outcome::new(project, diagnostics))
+}
+
+/// Every problem of a file in any of the three forms, the models that it names included.
+pub fn validate(file: &[u8], files: &dyn Files, context: &Context) -> Vec<Diagnostic> {
+    let context = context.job(file.len() as u64);
+    match parse(file, &context) {
+        Ok(parsed) => findings(parsed, file, files, &context),
+        Err(error) => vec![error.into()],
+    }
+}
+
+/// [`validate`] for JSON that is parsed already. `file` is its text, for the lines and columns of findings.
+pub fn validate_json(document: &Json, file: &[u8], files: &dyn Files, context: &Context) -> Vec<Diagnostic> {
+    findings(document.clone().into(), file, files, &context.job(file.len() as u64))
+}
+
+fn findings(parsed: Outcome<Json>, file: &[u8], files: &dyn Files, context: &Context) -> Vec<Diagnostic> {
+    let json = parsed.value.clone();
+    let mut findings = match Document::checked(parsed, file) {
+        Ok(Outcome { value: document, mut diagnostics }) => {
+            match job::import(0, files, context, |files, context| document.convert("scene", files, context)) {
+                Ok(converted) => diagnostics.extend(converted.diagnostics),
+                Err(error) => diagnostics.push(error.into()),
+            }
+            diagnostics
+        }
+        Err(error) => {
+            let all = type_errors(&json);
+            if all.is_empty() { vec![error.into()] } else { all }
+        }
+    };
+    json::locate(file, &mut findings);
+    findings
 }
 
 /// Reads a scene, stored document or share link, and writes it as one `.glb` file.

@@ -25,9 +25,9 @@ mod models;
 mod placement;
 mod shape;
 
-pub use document::{Document, sniff, validate};
+pub use document::{Document, has_keys, is_share_link, sniff};
 pub use export::{from_project, from_project_as_link};
-pub use import::{to_glb, to_project};
+pub use import::{json_to_project, to_glb, to_project, validate, validate_json};
 pub use model::{
     Environment, Geometry, HdriPreset, Material, Meta, Object, ObjectKind, Relationships, Scene, Transform,
 };

@@ -13,7 +13,7 @@ use awaken_assets::core::{self, Context, Diagnostic, Json, Outcome, Result, Scen
 use awaken_assets::{Asset, AssetId, ProjectBundle};
 
 use super::carried::{self, CarriedScene};
-use super::{Scene, is_model};
+use super::{Scene, dialect, is_model};
 use crate::codes::NOT_CONVERTED;
 use crate::ids::{Ids, readable};
 use crate::stage::set_plugin;
@@ -23,22 +23,57 @@ use crate::{Files, job};
 ///
 /// `files` gives the models and textures that it names; one that is missing is a warning.
 pub fn to_project(file: &[u8], name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
-    import(file, name, files, context)?.without_errors()
+    import(None, file, name, files, context)?.without_errors()
+}
+
+/// [`to_project`] for a scene that is parsed already. `file` is its text, for the lines and columns of findings.
+pub fn json_to_project(
+    document: &Json,
+    file: &[u8],
+    name: &str,
+    files: &dyn Files,
+    context: &Context,
+) -> Result<Outcome<ProjectBundle>> {
+    import(Some(document), file, name, files, context)?.without_errors()
 }
 
 /// Every problem of a scene or a model, and of the models and textures that it names.
 pub fn validate(file: &[u8], files: &dyn Files, context: &Context) -> Vec<Diagnostic> {
-    let mut found =
-        import(file, "model", files, context).map_or_else(|error| vec![error.into()], |all| all.diagnostics);
-    found.retain(|found| ![NOT_CONVERTED, awaken_assets::codes::COARSE_UVS].contains(&found.code));
-    found
+    findings(import(None, file, "model", files, context))
 }
 
-fn import(file: &[u8], name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
-    job::import(file.len(), files, context, |files, context| convert(file, name, files, context))
+/// [`validate`] for a scene that is parsed already. `file` is its text, for the lines and columns of findings.
+pub fn validate_json(document: &Json, file: &[u8], files: &dyn Files, context: &Context) -> Vec<Diagnostic> {
+    findings(import(Some(document), file, "model", files, context))
 }
 
-fn convert(file: &[u8], name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
+fn findings(converted: Result<Outcome<ProjectBundle>>) -> Vec<Diagnostic> {
+    let mut findings = match converted {
+        Ok(converted) => converted.diagnostics,
+        Err(error) => return vec![error.into()],
+    };
+    findings.retain(|found| ![NOT_CONVERTED, awaken_assets::codes::COARSE_UVS].contains(&found.code));
+    findings
+}
+
+/// `parsed` is the JSON of `file`, where the caller has it.
+fn import(
+    parsed: Option<&Json>,
+    file: &[u8],
+    name: &str,
+    files: &dyn Files,
+    context: &Context,
+) -> Result<Outcome<ProjectBundle>> {
+    job::import(file.len(), files, context, |files, context| convert(parsed, file, name, files, context))
+}
+
+fn convert(
+    parsed: Option<&Json>,
+    file: &[u8],
+    name: &str,
+    files: &dyn Files,
+    context: &Context,
+) -> Result<Outcome<ProjectBundle>> {
     let mut import = Import {
         files,
         context,
@@ -52,11 +87,14 @@ fn convert(file: &[u8], name: &str, files: &dyn Files, context: &Context) -> Res
         image_files: HashMap::new(),
         textures: HashMap::new(),
     };
-    if is_model(file) || file.starts_with(&[0]) {
+    if parsed.is_none() && (is_model(file) || file.starts_with(&[0])) {
         import.lone_model(file, name)?;
     } else {
-        let scene = Scene::decode(file, context)?.report_to(&mut import.diagnostics);
-        import.scene(scene)?;
+        let document = match parsed {
+            Some(document) => document.clone(),
+            None => dialect::parse_json(file, &context.limits)?.report_to(&mut import.diagnostics),
+        };
+        import.scene(Scene::from_json(&document, file)?)?;
         locate_own(file, &mut import.diagnostics);
     }
     let Import { mut project, entities, carried, diagnostics, .. } = import;

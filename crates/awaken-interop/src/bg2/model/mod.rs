@@ -111,7 +111,7 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::new(codes::BAD_MODEL, format!("{cause}; export the model again"))
 }
 
-/// Whether a file starts as a model does.
+/// Whether a file starts as a model does. Eight bytes are enough to tell.
 pub fn is_model(file: &[u8]) -> bool {
     file.get(4..8) == Some(HEADER)
 }

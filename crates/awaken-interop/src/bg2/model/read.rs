@@ -167,7 +167,7 @@ impl<'a> Reader<'a> {
         if text.trim().is_empty() {
             return Ok(None);
         }
-        let parsed = dialect::parse(text.as_bytes(), self.limits).map_err(|error| place(error.into()))?;
+        let parsed = dialect::parse_json(text.as_bytes(), self.limits).map_err(|error| place(error.into()))?;
         self.diagnostics.extend(parsed.diagnostics.into_iter().map(place));
         Ok(Option::<T>::read(parsed.value.view()).map_err(|error| place(error.into()))?)
     }

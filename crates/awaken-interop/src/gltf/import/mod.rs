@@ -48,9 +48,14 @@ struct Importer<'a> {
     images: HashMap<textures::Source, Option<TexturePng>>,
 }
 
-pub(super) fn run(bytes: &[u8], name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
+pub(super) fn run(
+    document: Outcome<Document>,
+    name: &str,
+    files: &dyn Files,
+    context: &Context,
+) -> Result<Outcome<ProjectBundle>> {
     let mut notes = Notes::default();
-    let document = &Document::parse(bytes, &context.limits)?.report_to(&mut notes.all);
+    let document = &document.report_to(&mut notes.all);
     extensions::check(document, &mut notes)?;
     let shown = document.field("/scene")?.or(document.scenes.all().first().map(|_| 0));
     let tree = &Tree::of(document, shown, &mut notes)?;

@@ -83,6 +83,9 @@ fn a_scene_becomes_entities_that_share_their_assets() {
     let Outcome { value: project, diagnostics } = import(level().as_bytes(), &level_files()).unwrap();
     assert_eq!(codes_of(&diagnostics), [NOT_CONVERTED]);
     assert!(diagnostics[0].message.contains("light.tga"));
+    let parsed =
+        bg2::json_to_project(&json(&level()), level().as_bytes(), "level", &level_files(), &Context::default());
+    assert_eq!(encode_project(&parsed.unwrap().value).unwrap(), encode_project(&project).unwrap());
     let entities: Vec<_> = project.scene("level").unwrap().entities().collect();
     let outline: Vec<_> = entities.iter().map(|entity| format!("{} {}", entity.name(), entity.is_active())).collect();
     let expected = "Root true, Crate true, lid true, band false, Twin true, lid true, band false, Lamp false";
@@ -193,6 +196,7 @@ fn validation_lists_every_problem_where_conversion_stops_at_the_first() {
         (core::codes::CUT_SHORT, "", true),
     ];
     assert_eq!(places, expected);
+    assert_eq!(bg2::validate_json(&json(&text), text.as_bytes(), &files, &Context::default()), found);
     assert_eq!(import(text.as_bytes(), &files).unwrap_err().diagnostic(), &found[0]);
 }
 
@@ -270,11 +274,8 @@ fn a_tree_too_deep_for_a_file_is_flattened_in_place() {
 #[test]
 fn scenes_and_models_are_told_by_their_content() {
     let reordered = r#"{"scene":[],"fileType":"vwgl::scene",}"#;
-    assert!(
-        [level().as_bytes(), &level().as_bytes()[..40], reordered.as_bytes(), &red_square()]
-            .into_iter()
-            .all(bg2::sniff)
-    );
+    assert!([level().as_bytes(), reordered.as_bytes(), &red_square()].into_iter().all(bg2::sniff));
+    assert!(!bg2::sniff(&level().as_bytes()[..40]));
     assert!(!bg2::sniff(br#"{"plugins":{"fileType":"vwgl::scene"}}"#) && !bg2::sniff(b""));
 }
 

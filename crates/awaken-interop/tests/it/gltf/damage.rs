@@ -117,5 +117,8 @@ fn sniffing_and_validating() {
     assert!(gltf::sniff(b"\xEF\xBB\xBF {\"asset\": {\"version\": \"2.0\"}}"));
     assert!(!gltf::sniff(br#"{"entities": [{"asset": {"version": 1}}]}"#));
     let text = br#"{"asset": {"version": "2.0"}, "scenes": [{}, {}]}"#;
-    assert_eq!(gltf::validate(text, &MemoryFiles::default(), &Context::default())[0].severity, Severity::Info);
+    let found = gltf::validate(text, &MemoryFiles::default(), &Context::default());
+    assert_eq!(found[0].severity, Severity::Info);
+    let parsed = str::from_utf8(text).unwrap().parse().unwrap();
+    assert_eq!(gltf::validate_json(&parsed, text, &MemoryFiles::default(), &Context::default()), found);
 }

@@ -214,6 +214,17 @@ fn validate_reports_every_field_of_the_wrong_type() {
         (core_codes::MISSING_FIELD, "/objects/a"),
     ];
     assert_eq!(places(&found), expected);
+    let parsed = str::from_utf8(text).unwrap().parse().unwrap();
+    assert_eq!(yugma::validate_json(&parsed, text, &MemoryFiles::default(), &Context::default()), found);
+}
+
+#[test]
+fn a_parsed_file_converts_as_its_text_does() {
+    let files = MemoryFiles::default();
+    let parsed = yugma::json_to_project(&YARD.parse().unwrap(), YARD.as_bytes(), "main", &files, &Context::default());
+    let parsed = parsed.unwrap();
+    assert_eq!(parsed.value.as_json(), yard().as_json());
+    assert_eq!(parsed.diagnostics, import(YARD, &files).diagnostics);
 }
 
 #[test]

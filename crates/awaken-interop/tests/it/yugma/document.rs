@@ -80,6 +80,7 @@ fn what_is_cut_short_or_damaged_is_refused() {
     assert_eq!(kind(PACKED.replace("xg", "x\ng").as_bytes()), codes::BAD_LINK);
     assert_eq!(kind(b"N4-----"), codes::BAD_LINK);
     assert_eq!(kind(br#"{"entities":[]}"#), core_codes::WRONG_KIND);
+    assert!(!yugma::sniff(&SMALL.as_bytes()[..SMALL.len() - 1]));
     assert!(!yugma::sniff(br#"{"entities":[{"objects":{}}]}"#) && !yugma::sniff(b"Notes") && !yugma::sniff(b""));
 }
 
