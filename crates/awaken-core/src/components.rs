@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::internal::serde_as_json;
 use crate::{Color, Entity, Json, Quat, Registry, Vec3, define_component, define_enum, define_record};
 
 pub(crate) fn register_all(registry: &mut Registry) {
@@ -18,6 +19,9 @@ pub(crate) fn register_all(registry: &mut Registry) {
     registry.register::<UINode>();
     registry.register::<Terrain>();
 }
+
+serde_as_json!(Transform, MeshRenderer, Collider, ColliderShape, ShapeKind, ColliderPart, Script, ScriptEntry);
+serde_as_json!(ParticleEmitter, Animator, Joint, Light, LightKind, Camera, AudioSource, UINode, Terrain);
 
 define_component! {
     /// Where an entity is, relative to its parent.

@@ -5,7 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::{Limits, Registry};
+use crate::budget::{Account, Budget};
+use crate::internal::parallel;
+use crate::{Limits, Registry, Result};
+
+/// Where there is no operating system to ask, `Instant::now` panics.
+const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
 
 type Listener = dyn Fn(&Progress) + Send + Sync;
 
@@ -29,7 +34,8 @@ pub struct Progress {
     pub done: usize,
     /// How many items it has; 0 when it is not counted in items.
     pub total: usize,
-    /// How long the phase took. Only its last report has this.
+    /// How long the phase took. Only its last report has this; it is zero on `wasm32-unknown-unknown`, which has no
+    /// clock.
     pub took: Option<Duration>,
 }
 
@@ -40,17 +46,62 @@ impl Context {
         Context { listener: Some(Arc::new(listener)), ..self }
     }
 
-    pub(crate) fn without_progress(self) -> Context {
-        Context { listener: None, ..self }
-    }
-
     /// Starts a phase of `total` items. It ends when the result is dropped.
     pub fn phase(&self, name: &'static str, total: usize) -> Phase<'_> {
-        // The clock is read only for a listener, since WebAssembly has none.
-        let listener = self.listener.as_deref().map(|listener| (listener, Instant::now()));
-        let phase = Phase { listener, name, total, done: AtomicUsize::new(0) };
+        let started = if HAS_CLOCK && self.listener.is_some() { Some(Instant::now()) } else { None };
+        let phase = Phase { listener: self.listener.as_deref(), started, name, total, done: AtomicUsize::new(0) };
         phase.report(0, None);
         phase
+    }
+
+    /// This context for one job; see [`Limits::job`]. Every reader that is given the result spends the same budget.
+    #[must_use]
+    pub fn job(&self, input_bytes: u64) -> Context {
+        let mut context = self.clone();
+        context.limits = self.limits.job(input_bytes);
+        context
+    }
+
+    /// `read` of each input, as one job, on every core. The context that `read` is given reports no progress.
+    ///
+    /// Inputs that need more than their own size pays for are read again, one by one and in order, from what the
+    /// others left. The results end with the first that is past the budget.
+    pub fn read_each<'a, T: Sync, U: Send>(
+        &self,
+        inputs: &'a [T],
+        read: impl Fn(&'a T, &Context) -> Result<U> + Send + Sync,
+    ) -> Vec<Result<U>> {
+        let job = Context { listener: None, ..self.job(0) };
+        let attempts = parallel::map(inputs, |input| {
+            let mut alone = job.clone();
+            alone.limits.budget = Budget::of(Account { is_parallel: true, ..Account::default() });
+            let result = read(input, &alone);
+            let account = alone.limits.budget.with(std::mem::take);
+            if account.refusal.is_some() {
+                return None;
+            }
+            // Sums do not depend on their order.
+            job.limits.budget.with(|total| {
+                total.input = total.input.saturating_add(account.input);
+                total.spent = total.spent.saturating_add(account.spent);
+            });
+            Some(result)
+        });
+        let mut results = Vec::with_capacity(inputs.len());
+        for (input, attempt) in inputs.iter().zip(attempts) {
+            if let Some(result) = attempt {
+                results.push(result);
+                continue;
+            }
+            let result = read(input, &job);
+            if let Err(refusal) = job.limits.check_budget() {
+                // The reader's own error has the place.
+                results.push(Err(result.err().unwrap_or(refusal)));
+                break;
+            }
+            results.push(result);
+        }
+        results
     }
 }
 
@@ -63,7 +114,8 @@ impl fmt::Debug for Context {
 /// A running phase; see [`Context::phase`].
 #[must_use]
 pub struct Phase<'a> {
-    listener: Option<(&'a Listener, Instant)>,
+    listener: Option<&'a Listener>,
+    started: Option<Instant>,
     name: &'static str,
     total: usize,
     done: AtomicUsize,
@@ -76,7 +128,7 @@ impl Phase<'_> {
     }
 
     fn report(&self, done: usize, took: Option<Duration>) {
-        if let Some((listener, _)) = self.listener {
+        if let Some(listener) = self.listener {
             listener(&Progress { phase: self.name, done, total: self.total, took });
         }
     }
@@ -84,6 +136,7 @@ impl Phase<'_> {
 
 impl Drop for Phase<'_> {
     fn drop(&mut self) {
-        self.report(self.done.load(Ordering::Relaxed), self.listener.map(|(_, started)| started.elapsed()));
+        let took = self.started.map_or(Duration::ZERO, |started| started.elapsed());
+        self.report(self.done.load(Ordering::Relaxed), Some(took));
     }
 }

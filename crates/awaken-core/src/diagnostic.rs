@@ -3,8 +3,14 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
+use crate::Limit;
+
 /// How much a [`Diagnostic`] matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// Worth knowing; nothing is wrong.
     Info,
@@ -51,6 +57,13 @@ impl Code {
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name)
+    }
+}
+
+/// As its name.
+impl Serialize for Code {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name)
     }
 }
 
@@ -116,13 +129,23 @@ pub struct Diagnostic {
     pub message: String,
     /// What to do about it, where there is something to do. It names no flag, so an application may add its own.
     pub remedy: Option<String>,
+    /// The setting that would let the input through, where it is past one.
+    pub limit: Option<Limit>,
 }
 
 impl Diagnostic {
     /// A finding that has no place yet.
     pub fn new(severity: Severity, code: Code, message: impl Into<String>) -> Diagnostic {
-        let message = message.into();
-        Diagnostic { severity, code, file: None, position: None, pointer: String::new(), message, remedy: None }
+        Diagnostic {
+            severity,
+            code,
+            file: None,
+            position: None,
+            pointer: String::new(),
+            message: message.into(),
+            remedy: None,
+            limit: None,
+        }
     }
 
     /// A finding of [`Severity::Error`].
@@ -153,6 +176,11 @@ impl Diagnostic {
             Some(remedy) => format!("{}; {remedy}", self.message),
             None => self.message.clone(),
         }
+    }
+
+    /// Whether a higher [`Limits::budget_floor`](crate::Limits::budget_floor) would lift it.
+    pub fn is_past_budget(&self) -> bool {
+        self.limit == Some(Limit::Budget)
     }
 
     /// Puts `pointer` in front of the pointer so far, so that each caller adds the part that it knows.
@@ -198,54 +226,34 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// A result, with what was noticed on the way to it.
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Outcome<T> {
-    /// The result.
-    pub value: T,
-    /// Warnings and notes, in the order in which they arose.
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-impl<T> Outcome<T> {
-    /// A result and its diagnostics.
-    pub fn new(value: T, diagnostics: Vec<Diagnostic>) -> Outcome<T> {
-        Outcome { value, diagnostics }
-    }
-
-    /// Changes the value and keeps the diagnostics.
-    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
-        Outcome::new(change(self.value), self.diagnostics)
-    }
-
-    /// Fails with the first diagnostic of error severity, if there is one.
-    pub fn without_errors(self) -> crate::Result<Outcome<T>> {
-        match self.diagnostics.iter().find(|found| found.severity == Severity::Error) {
-            Some(error) => Err(error.clone().into()),
-            None => Ok(self),
+/// An object with `severity`, `code`, `file` (or null), `pointer` and `message`, which is [`Diagnostic::text`]. Where
+/// they are known, `line` and `column` or `offset` follow, and then `remedy`.
+impl Serialize for Diagnostic {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let position_fields = match self.position {
+            Some(Position::Text { .. }) => 2,
+            Some(Position::Byte(_)) => 1,
+            None => 0,
+        };
+        let length = 5 + position_fields + usize::from(self.remedy.is_some());
+        let mut fields = serializer.serialize_struct("Diagnostic", length)?;
+        fields.serialize_field("severity", &self.severity)?;
+        fields.serialize_field("code", &self.code)?;
+        // A path's own `Serialize` fails unless it is UTF-8.
+        fields.serialize_field("file", &self.file.as_deref().map(Path::to_string_lossy))?;
+        fields.serialize_field("pointer", &self.pointer)?;
+        fields.serialize_field("message", &self.text())?;
+        match self.position {
+            Some(Position::Text { line, column }) => {
+                fields.serialize_field("line", &line)?;
+                fields.serialize_field("column", &column)?;
+            }
+            Some(Position::Byte(offset)) => fields.serialize_field("offset", &offset)?,
+            None => {}
         }
-    }
-
-    /// Moves the diagnostics to the end of `sink` and returns the value.
-    pub fn report_to(self, sink: &mut Vec<Diagnostic>) -> T {
-        sink.extend(self.diagnostics);
-        self.value
-    }
-
-    /// Applies [`Diagnostic::at`] to every diagnostic.
-    pub fn at(self, pointer: impl fmt::Display) -> Outcome<T> {
-        Outcome::new(self.value, self.diagnostics.into_iter().map(|found| found.at(&pointer)).collect())
-    }
-
-    /// Applies [`Diagnostic::in_file`] to every diagnostic.
-    pub fn in_file(self, file: impl AsRef<Path>) -> Outcome<T> {
-        Outcome::new(self.value, self.diagnostics.into_iter().map(|found| found.in_file(&file)).collect())
-    }
-}
-
-impl<T> From<T> for Outcome<T> {
-    fn from(value: T) -> Outcome<T> {
-        Outcome::new(value, Vec::new())
+        if let Some(remedy) = &self.remedy {
+            fields.serialize_field("remedy", remedy)?;
+        }
+        fields.end()
     }
 }

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+pub mod as_json;
 mod budget;
 mod bytes;
 pub mod codes;
@@ -10,25 +11,30 @@ mod error;
 #[doc(hidden)]
 pub mod internal;
 pub mod json;
+mod limit;
 mod limits;
 mod math;
+mod outcome;
 pub mod reflect;
 mod scene;
+mod size;
 mod suggest;
 mod world;
 
-pub use budget::format_size;
 pub use bytes::Bytes;
 pub use context::{Context, Phase, Progress};
-pub use diagnostic::{Code, Diagnostic, Outcome, Position, Severity};
+pub use diagnostic::{Code, Diagnostic, Position, Severity};
 pub use error::{Error, Result};
 pub use json::{Json, JsonRef};
+pub use limit::Limit;
 pub use limits::Limits;
 pub use math::{Color, Matrix, Quat, Vec3};
+pub use outcome::Outcome;
 pub use reflect::{Component, Field, FieldSpec, FieldType, Origin, Record, Registry};
 pub use scene::{
     Entity, Hierarchy, SCENE_MIGRATIONS, SCENE_VERSION, Scene, SceneEntity, SceneMigration, migrate_scene,
     validate_scene,
 };
-pub use suggest::{did_you_mean, misspelt_field, nearest_names};
+pub use size::format_size;
+pub use suggest::{did_you_mean, misspelt_field, nearest_names, typo_hint};
 pub use world::World;

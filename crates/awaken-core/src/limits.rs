@@ -2,8 +2,19 @@
 
 use std::fmt::Display;
 
-use crate::budget::Budget;
-use crate::{Error, Result, codes};
+use crate::budget::{Account, Budget};
+use crate::{Diagnostic, Error, Limit, Result, codes, format_size};
+
+/// How many pixels an image may have at no cost: this many, or `per_byte` for each byte of its file.
+struct FreePixels {
+    any_file: u64,
+    per_byte: u64,
+}
+
+/// No DEFLATE stream expands more than 1,032 times, so a PNG of 8 bits a sample is always free.
+const FREE_PIXELS: FreePixels = FreePixels { any_file: 4096 * 4096, per_byte: 1032 };
+/// Larger images are decoded one at a time.
+const FREE_PIXELS_IN_PARALLEL: FreePixels = FreePixels { any_file: 2048 * 2048, per_byte: 64 };
 
 /// How much a file may demand. Start from [`Limits::default`] and change a field.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,23 +49,29 @@ impl Default for Limits {
     }
 }
 
+impl Limit {
+    /// The error for going past this limit, whose value is `max`. `what` says how: "the image is 20000 x 20000".
+    pub fn exceeded(self, what: impl Display, max: impl Display) -> Error {
+        self.error(format!("{what}, past the limit {} of {max}", self.field()))
+    }
+
+    fn error(self, message: String) -> Error {
+        Diagnostic { limit: Some(self), ..Diagnostic::error(codes::LIMIT, message) }.with_remedy(self.remedy()).into()
+    }
+}
+
 impl Limits {
     /// The error for `what` being past the limit whose field is called `name`.
-    pub fn exceeded(what: impl Display, name: &str, limit: impl Display) -> Error {
-        let remedy = match name {
-            "json_depth" => "store the data with fewer levels",
-            "texture_side" => "scale the image down",
-            "share_link_bytes" => "save the scene as a file",
-            _ => "make it smaller, or split it into parts",
-        };
-        Error::new(codes::LIMIT, format!("{what}, past the limit {name} of {limit}; {remedy}"))
+    pub fn exceeded(what: impl Display, name: &str, max: impl Display) -> Error {
+        let limits = [Limit::JsonDepth, Limit::TextureSide, Limit::ShareLinkBytes];
+        limits.into_iter().find(|limit| limit.field() == name).unwrap_or(Limit::AssetBytes).exceeded(what, max)
     }
 
     /// Refuses an asset that decodes to more than [`asset_bytes`](Self::asset_bytes).
     pub fn check_asset_bytes(&self, bytes: u64) -> Result<()> {
         if bytes > self.asset_bytes {
             let what = format!("the data decodes to {bytes} bytes");
-            return Err(Limits::exceeded(what, "asset_bytes", self.asset_bytes));
+            return Err(Limit::AssetBytes.exceeded(what, self.asset_bytes));
         }
         Ok(())
     }
@@ -63,8 +80,86 @@ impl Limits {
     pub fn check_image(&self, width: u32, height: u32) -> Result<()> {
         if width.max(height) > self.texture_side {
             let what = format!("the image is {width} x {height}");
-            return Err(Limits::exceeded(what, "texture_side", self.texture_side));
+            return Err(Limit::TextureSide.exceeded(what, self.texture_side));
         }
         self.check_asset_bytes((u64::from(width) * u64::from(height)).saturating_mul(4))
     }
+
+    /// These limits with a budget, for a job that reads `input_bytes`. Inside a job, this adds to that job's input.
+    ///
+    /// The budget is [`budget_floor`](Self::budget_floor), and [`budget_ratio`](Self::budget_ratio) for each byte.
+    #[must_use]
+    pub fn job(&self, input_bytes: u64) -> Limits {
+        let mut limits = self.clone();
+        if !limits.budget.is_in_job() {
+            limits.budget = Budget::of(Account::default());
+        }
+        limits.add_input(input_bytes);
+        limits
+    }
+
+    /// The settings alone, for a value that outlives the job which made it.
+    #[must_use]
+    pub fn without_job(&self) -> Limits {
+        Limits { budget: Budget::default(), ..self.clone() }
+    }
+
+    /// Counts one more file as the job's input.
+    pub fn add_input(&self, bytes: u64) {
+        self.budget.with(|account| account.input = account.input.saturating_add(bytes));
+    }
+
+    /// Takes `bytes` from the job's budget, before they are allocated. `what` names them: "3000 entities".
+    ///
+    /// Once one call is refused, every later one of the job is.
+    pub fn spend(&self, bytes: u128, what: impl Display) -> Result<()> {
+        self.budget.with(|account| {
+            if let Some(refusal) = &account.refusal {
+                return Err(refusal.clone());
+            }
+            let floor = if account.is_parallel { 0 } else { self.budget_floor };
+            let allowed = floor.saturating_add(self.budget_ratio.saturating_mul(account.input));
+            if let Ok(bytes) = u64::try_from(bytes)
+                && bytes <= allowed.saturating_sub(account.spent)
+            {
+                account.spent += bytes;
+                return Ok(());
+            }
+            let refusal = past_budget(&what, bytes, allowed, account);
+            account.refusal = Some(refusal.clone());
+            Err(refusal)
+        })
+    }
+
+    /// Pays for decoding an image from a file of `file_bytes`. Pixels are dropped again, so only an image that is
+    /// both large and compressed beyond what is usual costs anything.
+    pub fn spend_on_image(&self, width: u32, height: u32, file_bytes: u64) -> Result<()> {
+        let is_parallel = self.budget.with(|account| account.is_parallel);
+        let free = if is_parallel { FREE_PIXELS_IN_PARALLEL } else { FREE_PIXELS };
+        let pixels = u64::from(width) * u64::from(height);
+        if pixels <= free.any_file.max(free.per_byte.saturating_mul(file_bytes)) {
+            return Ok(());
+        }
+        self.spend(u128::from(pixels) * 4, format_args!("an image of {width} x {height}"))
+    }
+
+    /// The refusal that this job's budget gave, if it gave one.
+    pub fn check_budget(&self) -> Result<()> {
+        match self.budget.with(|account| account.refusal.clone()) {
+            Some(refusal) => Err(refusal),
+            None => Ok(()),
+        }
+    }
+}
+
+fn past_budget(what: impl Display, bytes: u128, allowed: u64, account: &Account) -> Error {
+    let mut message = format!("{what} would take {}", format_size(bytes));
+    if bytes <= allowed.into() {
+        message += &format!(" on top of {}", format_size(account.spent));
+    }
+    message += &format!(", past this job's budget of {}", format_size(allowed));
+    if account.input > 0 {
+        message += &format!(" for {} of input", format_size(account.input));
+    }
+    Limit::Budget.error(message)
 }

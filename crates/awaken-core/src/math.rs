@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use glam::{DMat4, DQuat, DVec3};
 
 use crate::components::Transform;
+use crate::internal::serde_as_json;
 use crate::reflect::{RecordReader, RecordWriter, keep_or};
 use crate::{Field, FieldSpec, FieldType, Json, JsonRef, Record, Result};
 
@@ -79,6 +80,8 @@ axes! {
     /// A rotation, as a quaternion. The default turns nothing.
     Quat[4] { x = 0, y = 0, z = 0, w = 1 }
 }
+
+serde_as_json!(Vec3, Quat, Color);
 
 impl Vec3 {
     /// One with `value` on every axis.

@@ -5,8 +5,8 @@ use crate::{Diagnostic, codes};
 
 /// Shorter names are often one letter apart on purpose, as `text` and `next` are.
 const MIN_MISSPELT_LENGTH: usize = 5;
-const MOST_SUGGESTIONS: usize = 3;
-const LEAST_SIMILARITY: f64 = 0.8;
+const MAX_SUGGESTIONS: usize = 3;
+const MIN_SIMILARITY: f64 = 0.8;
 
 /// Up to three of `known` that look like `wanted`, the nearest first.
 pub fn nearest_names<S: AsRef<str>>(wanted: &str, known: impl IntoIterator<Item = S>) -> Vec<S> {
@@ -14,19 +14,27 @@ pub fn nearest_names<S: AsRef<str>>(wanted: &str, known: impl IntoIterator<Item 
     let mut near: Vec<(f64, S)> = known
         .into_iter()
         .map(|name| (strsim::jaro_winkler(&wanted, &name.as_ref().to_lowercase()), name))
-        .filter(|(similarity, _)| *similarity >= LEAST_SIMILARITY)
+        .filter(|(similarity, _)| *similarity >= MIN_SIMILARITY)
         .collect();
     near.sort_by(|a, b| b.0.total_cmp(&a.0));
-    near.into_iter().take(MOST_SUGGESTIONS).map(|(_, name)| name).collect()
+    near.into_iter().take(MAX_SUGGESTIONS).map(|(_, name)| name).collect()
 }
 
-/// The end of a message: `; did you mean "coin"?`, or nothing when no known name is near.
-pub fn did_you_mean<S: AsRef<str>>(wanted: &str, known: impl IntoIterator<Item = S>) -> String {
+/// A remedy for a name that was not found: `did you mean "coin"?`. `None` when no known name is near.
+pub fn typo_hint<S: AsRef<str>>(wanted: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
     let near: Vec<String> = nearest_names(wanted, known).iter().map(|name| format!("{:?}", name.as_ref())).collect();
-    if near.is_empty() { String::new() } else { format!("; did you mean {}?", near.join(" or ")) }
+    if near.is_empty() { None } else { Some(format!("did you mean {}?", near.join(" or "))) }
 }
 
-/// A warning if a walk has found an unknown field that is one slip of the hand away from a known one.
+/// [`typo_hint`] as the end of a sentence: `; did you mean "coin"?`, or nothing.
+pub fn did_you_mean<S: AsRef<str>>(wanted: &str, known: impl IntoIterator<Item = S>) -> String {
+    match typo_hint(wanted, known) {
+        Some(hint) => format!("; {hint}"),
+        None => String::new(),
+    }
+}
+
+/// A warning if a walk has found an unknown field that is one typo away from a known one.
 pub fn misspelt_field(found: Found<'_>) -> Option<Diagnostic> {
     let Found::Unknown { key, known, .. } = found else { return None };
     let is_meant = |name: &str| {
@@ -34,6 +42,6 @@ pub fn misspelt_field(found: Found<'_>) -> Option<Diagnostic> {
         key.eq_ignore_ascii_case(name) || (is_near && strsim::osa_distance(key, name) == 1)
     };
     let meant = &known.iter().find(|spec| is_meant(&spec.name))?.name;
-    let message = format!("the field {key:?} is not known, and is kept as it is; did you mean {meant:?}?");
-    Some(Diagnostic::warning(codes::MISSPELT_FIELD, message))
+    let message = format!("the field {key:?} is not known, and is kept as it is");
+    Some(Diagnostic::warning(codes::MISSPELT_FIELD, message).with_remedy(format!("did you mean {meant:?}?")))
 }

@@ -1,11 +1,16 @@
 //! What the Awaken crates share and applications must not use. It changes in any release, which is why the crates pin
 //! each other's exact version.
 
+mod lfs;
 mod list;
 pub mod parallel;
 mod raw_text;
 mod typed_fields;
 
+pub use lfs::is_lfs_pointer;
 pub use list::{list_some, list_some_with};
 pub use raw_text::RawText;
+pub use serde;
 pub use typed_fields::check_typed_fields;
+
+pub use crate::__serde_as_json as serde_as_json;

@@ -2,7 +2,7 @@
 
 use crate::json::Place;
 use crate::reflect::{Found, walk_fields};
-use crate::{Code, Diagnostic, FieldSpec, JsonRef, did_you_mean, nearest_names};
+use crate::{Code, Diagnostic, FieldSpec, JsonRef, nearest_names, typo_hint};
 
 /// The type errors in `json`, and a warning with the code `unknown_field` for each field that `fields` lacks.
 pub fn check_typed_fields(fields: &[FieldSpec], json: JsonRef<'_>, unknown_field: Code) -> Vec<Diagnostic> {
@@ -10,9 +10,9 @@ pub fn check_typed_fields(fields: &[FieldSpec], json: JsonRef<'_>, unknown_field
     walk_fields(fields, json, &Place::ROOT, &mut |found, place| {
         let finding = match found {
             Found::Unknown { key, known, .. } => {
-                let hint = did_you_mean(key, known.iter().map(|spec| &spec.name));
-                let message = format!("the field {key:?} is not known, and is kept as it is{hint}");
-                Some(Diagnostic::warning(unknown_field, message))
+                let message = format!("the field {key:?} is not known, and is kept as it is");
+                let remedy = typo_hint(key, known.iter().map(|spec| &spec.name));
+                Some(Diagnostic { remedy, ..Diagnostic::warning(unknown_field, message) })
             }
             Found::Absent(spec) => Some(missing_field(spec, json.pointer(&place.to_string()))),
             _ => found.problem(),

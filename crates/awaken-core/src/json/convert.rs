@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Number, Value};
 
 use super::value::Node;
 use super::{Json, JsonRef, Kind, Object};
@@ -77,14 +77,25 @@ impl From<Value> for Json {
         match value {
             Value::Null => Json::NULL,
             Value::Bool(value) => value.into(),
-            Value::Number(number) => (number.as_i64().map(Json::from))
-                .or_else(|| number.as_u64().map(Json::from))
-                .or_else(|| Json::number(number.as_f64()?).ok())
-                .unwrap_or_default(),
+            Value::Number(number) => from_number(&number),
             Value::String(text) => text.into(),
             Value::Array(items) => Json::array(items),
             Value::Object(members) => Json::object(members.into_iter().map(|(key, value)| (key, value.into()))),
         }
+    }
+}
+
+fn from_number(number: &Number) -> Json {
+    if let Some(integer) = number.as_i64() {
+        return integer.into();
+    }
+    if let Some(integer) = number.as_u64() {
+        return integer.into();
+    }
+    match number.as_f64().map(Json::number) {
+        Some(Ok(nearest)) => nearest,
+        // With `arbitrary_precision`, a number may be past the range of an `f64`. Its text is always JSON.
+        _ => number.to_string().parse().unwrap_or(Json::NULL),
     }
 }
 

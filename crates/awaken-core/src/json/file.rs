@@ -5,18 +5,20 @@ use std::borrow::Cow;
 use super::source::solid_runs;
 use super::view::View;
 use super::{Json, Place};
+use crate::internal::is_lfs_pointer;
 use crate::{Diagnostic, Error, Limits, Outcome, Position, Result, codes};
-
-const LFS_POINTER_START: &[u8] = b"version https://git-lfs.github.com/spec/";
-const LFS_POINTER_MOST_BYTES: usize = 1024;
 
 /// Refuses what stands in for a file of any kind: nothing at all, or a Git LFS pointer.
 pub fn check_real_content(bytes: &[u8]) -> Result<()> {
     if bytes.is_empty() {
-        return Err(Error::new(codes::EMPTY_FILE, "the file is empty, or was cut short; restore it from a copy"));
+        return Err(
+            Error::new(codes::EMPTY_FILE, "the file is empty, or was cut short").with_remedy("restore it from a copy")
+        );
     }
-    if bytes.starts_with(LFS_POINTER_START) && bytes.len() < LFS_POINTER_MOST_BYTES {
-        return Err(Error::new(codes::LFS_POINTER, "found a Git LFS pointer, not the file; run `git lfs pull`"));
+    if is_lfs_pointer(bytes) {
+        return Err(
+            Error::new(codes::LFS_POINTER, "found a Git LFS pointer, not the file").with_remedy("run `git lfs pull`")
+        );
     }
     Ok(())
 }
@@ -47,7 +49,8 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
 }
 
 fn encoding_error(cause: &str, text_before: &str) -> Error {
-    Error::new(codes::TEXT_ENCODING, format!("{cause}; save the file as UTF-8"))
+    Error::new(codes::TEXT_ENCODING, cause)
+        .with_remedy("save the file as UTF-8")
         .at_position(Position::in_text(text_before, text_before.len()))
 }
 

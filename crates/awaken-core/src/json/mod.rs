@@ -10,6 +10,7 @@ mod file;
 mod object;
 mod place;
 mod pretty;
+mod serde;
 mod source;
 mod splice;
 mod string;

@@ -24,7 +24,7 @@ impl<'a> JsonRef<'a> {
             copied = end;
         }
         text.extend_from_slice(source.text.as_bytes().get(copied..end)?);
-        Json::of_written(String::from_utf8(text).ok()?)
+        Json::parse_any_depth(String::from_utf8(text).ok()?).ok()
     }
 }
 

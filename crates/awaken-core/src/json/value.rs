@@ -21,6 +21,25 @@ use crate::{Bytes, Error, Limits, Outcome, Result, codes};
 /// assert_eq!(json.to_string(), r#"{"b":1e-7,"a":1.50,"c":true}"#);
 /// # Ok::<(), awaken_core::Error>(())
 /// ```
+///
+/// # With serde
+///
+/// A human-readable format gets the value's structure, with every key in its order. serde has no place for spelling,
+/// so to keep that, store the text.
+///
+/// | In the `Json` | In a human-readable format |
+/// |---|---|
+/// | A whole number that fits 64 bits, such as `1` or `1.0` | An integer. `-0` is `0`, as in `JSON.stringify` |
+/// | Any other number | The nearest `f64`. One past that range, such as `1e999`, is an error |
+/// | An unpaired surrogate | Its [stand-in](super::has_unpaired_surrogate), which is read back as the surrogate |
+/// | [`Bytes`] | A base64 string. Only a record's field that is declared as bytes is read back as bytes |
+/// | A duplicate key | The last value, in the place of the first; reading does the same |
+///
+/// A binary format gets the compact text as bytes. That keeps the spelling too, and works in formats that do not
+/// describe themselves, such as postcard.
+///
+/// Reading refuses NaN, infinity and more than 256 levels; `serde_json` itself stops at 128. It gives the same values
+/// whichever features of `serde_json` an app turns on, and keeps more digits with `arbitrary_precision`.
 #[derive(Clone, Default)]
 pub struct Json(pub(super) Node);
 
@@ -68,7 +87,9 @@ impl Json {
     /// A number, which will be spelled as JavaScript spells it. NaN and infinity are an error.
     pub fn number(value: f64) -> Result<Json> {
         if !value.is_finite() {
-            return Err(Error::new(codes::NOT_FINITE, format!("JSON cannot hold {value}; give a finite number")));
+            return Err(
+                Error::new(codes::NOT_FINITE, format!("JSON cannot hold {value}")).with_remedy("give a finite number")
+            );
         }
         Ok(Json(Node::Number(value)))
     }
@@ -180,13 +201,14 @@ impl Json {
         if matches!(self.0, Node::Text(..)) {
             return self.clone();
         }
-        Json::of_written(self.view().to_text().into_owned()).unwrap_or_else(|| self.clone())
+        // Text of more than 4 GiB does not parse, and stays opened.
+        Json::parse_any_depth(self.view().to_text().into_owned()).unwrap_or_else(|_| self.clone())
     }
 
     /// Text that we wrote ourselves, which may be of any depth.
-    pub(super) fn of_written(text: String) -> Option<Json> {
+    pub(super) fn parse_any_depth(text: String) -> Result<Json> {
         let any_depth = Limits { json_depth: usize::MAX, ..Limits::default() };
-        Some(Json::parse_text(Text::Own(text), &any_depth).ok()?.value)
+        Ok(Json::parse_text(Text::Own(text), &any_depth)?.value)
     }
 
     /// Calls `change` on each value that is [`Bytes`], in document order.

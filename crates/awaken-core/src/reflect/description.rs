@@ -6,7 +6,7 @@ use super::{Field, FieldSpec, FieldType, Found, Record, Registry, walk, walk_fie
 use crate::components::ScriptEntry;
 use crate::json::{self, Place};
 use crate::{Color, Diagnostic, Entity, Error, Json, JsonRef, Limits, Quat, Result, Vec3, codes};
-use crate::{define_enum, define_record, did_you_mean};
+use crate::{define_enum, define_record, typo_hint};
 
 /// The tables that an `asset` field can name. `awaken-assets` defines them, and tests that this list is its own.
 pub const TABLE_KEYS: &[&str] = &[
@@ -102,123 +102,182 @@ impl Registry {
     /// # Ok::<(), awaken_core::Error>(())
     /// ```
     pub fn register_described(&mut self, file: &[u8]) -> Result<()> {
+        self.register_described_for(file, TABLE_KEYS)
+    }
+
+    /// As [`register_described`](Self::register_described), and a `kind` that is none of `tables` is an error.
+    ///
+    /// This crate knows no tables; `awaken-assets` lists them in `Table::ALL`.
+    pub fn register_described_for(&mut self, file: &[u8], tables: &[&str]) -> Result<()> {
+        DescriptionReader { tables: Some(tables) }.register(file, self)
+    }
+}
+
+struct DescriptionReader<'a> {
+    /// What an `asset` field may name; `None` for anything.
+    tables: Option<&'a [&'a str]>,
+}
+
+impl DescriptionReader<'_> {
+    fn register(&self, file: &[u8], registry: &mut Registry) -> Result<()> {
         let document = json::parse_file(file, &Limits::default())?.value;
-        *self = self.with_described(document.view()).map_err(|error| json::locate_error(file, error))?;
+        let extended = self.extend(registry.clone(), document.view());
+        *registry = extended.map_err(|error| json::locate_error(file, error))?;
         Ok(())
     }
 
-    fn with_described(&self, document: JsonRef<'_>) -> Result<Registry> {
-        let mut registry = self.clone();
+    fn extend(&self, mut registry: Registry, document: JsonRef<'_>) -> Result<Registry> {
         for (index, component) in read_strictly::<DescriptionFile>(document)?.components.iter().enumerate() {
             let known = registry.fields(&component.name).unwrap_or_default();
-            let fields = read_fields(&component.fields, known.to_vec())
+            let fields = self
+                .read_fields(&component.fields, known.to_vec())
                 .map_err(|error| error.at(format_args!("/components/{index}")))?;
             registry.register_fields(&component.name, fields);
         }
         Ok(registry)
     }
+
+    /// Adds the `described` fields to `fields`.
+    fn read_fields(&self, described: &[Json], mut fields: Vec<FieldSpec>) -> Result<Vec<FieldSpec>> {
+        for (index, field) in described.iter().enumerate() {
+            self.add_field(field.view(), &mut fields).map_err(|error| error.at(format_args!("/fields/{index}")))?;
+        }
+        Ok(fields)
+    }
+
+    /// Another type for a field that is known would turn its checks off, so it is an error.
+    fn add_field(&self, json: JsonRef<'_>, fields: &mut Vec<FieldSpec>) -> Result<()> {
+        let spec = self.read_field(json)?;
+        if spec.name.is_empty() {
+            return Err(missing("name"));
+        }
+        let Some(known) = fields.iter().find(|known| known.name == spec.name) else {
+            fields.push(spec);
+            return Ok(());
+        };
+        let is_same_type = match (&known.field_type, &spec.field_type) {
+            (FieldType::Integer(_), FieldType::Number) => true,
+            (FieldType::Optional(inner), described) if **inner == *described => true,
+            (known, described) => known == described,
+        };
+        if is_same_type && json.get("default").is_none_or(|default| default == known.default.view()) {
+            return Ok(());
+        }
+        let message =
+            format!("{:?} is a field already ({}), with another type or default", spec.name, known.field_type);
+        Err(Error::new(codes::BAD_DESCRIPTION, message).with_remedy("leave it out here"))
+    }
+
+    fn read_field(&self, json: JsonRef<'_>) -> Result<FieldSpec> {
+        let field = read_strictly::<FieldDescription>(json)?;
+        check_keys_fit_type(&field)?;
+        let (field_type, usual_default) = self.read_type(&field)?;
+        let default = field.default.unwrap_or(usual_default);
+        check_default(&field_type, default.view())?;
+        Ok(FieldSpec::new(field.name, field_type, default).with_doc(&field.doc))
+    }
+
+    /// The field's type, and the default of that type.
+    fn read_type(&self, field: &FieldDescription) -> Result<(FieldType, Json)> {
+        match field.type_name {
+            TypeName::Bool => type_and_default::<bool>(),
+            TypeName::Number => type_and_default::<f64>(),
+            TypeName::String => type_and_default::<String>(),
+            TypeName::Vec3 => type_and_default::<Vec3>(),
+            TypeName::Quat => type_and_default::<Quat>(),
+            TypeName::Color => type_and_default::<Color>(),
+            TypeName::EntityRef => type_and_default::<Option<Entity>>(),
+            TypeName::EntityRefMap => type_and_default::<BTreeMap<String, Option<Entity>>>(),
+            TypeName::ScriptList => type_and_default::<Vec<ScriptEntry>>(),
+            TypeName::Json | TypeName::Other(_) => type_and_default::<Json>(),
+            TypeName::Asset => {
+                let Some(table) = &field.kind else { return Err(missing("kind")) };
+                self.check_table(table)?;
+                Ok((FieldType::Asset(table.clone()), "".into()))
+            }
+            TypeName::Enum => match field.values.as_deref() {
+                Some(values @ [first, ..]) => Ok((FieldType::Enum(values.to_vec()), first.as_str().into())),
+                _ => Err(missing("values")),
+            },
+            TypeName::List => {
+                let Some(item) = &field.of else { return Err(missing("of")) };
+                let item = self.read_field(item.view()).map_err(|error| error.at("/of"))?;
+                Ok((FieldType::List(Box::new(item.field_type)), Vec::new().into()))
+            }
+            TypeName::Record => {
+                let Some(fields) = &field.fields else { return Err(missing("fields")) };
+                let fields = self.read_fields(fields, Vec::new())?;
+                Ok((FieldType::Record(fields.into()), json::Object::new().into()))
+            }
+        }
+    }
+
+    fn check_table(&self, key: &str) -> Result<()> {
+        let Some(tables) = self.tables else { return Ok(()) };
+        if tables.contains(&key) {
+            return Ok(());
+        }
+        let remedy = typo_hint(key, tables).unwrap_or_else(|| format!("name one of {}", tables.join(", ")));
+        Err(Error::new(codes::BAD_DESCRIPTION, format!("no table is called {key:?}")).with_remedy(remedy).at("/kind"))
+    }
 }
 
 /// A misspelt key would leave a reference unseen, so here an unknown one is an error.
 fn read_strictly<T: Record>(json: JsonRef<'_>) -> Result<T> {
-    let mut first_problem: Option<Diagnostic> = None;
+    let mut first_problem = None;
     walk_fields(T::fields(), json, &Place::ROOT, &mut |found, place| {
+        if first_problem.is_some() {
+            return;
+        }
         let problem = match found {
-            Found::Unknown { key, known, .. } if !key.starts_with('$') => {
-                let names: Vec<&str> = known.iter().map(|spec| spec.name.as_str()).collect();
-                let message = format!("{key:?} is none of {}{}", names.join(", "), did_you_mean(key, &names));
-                Some(Diagnostic::error(codes::BAD_DESCRIPTION, message))
-            }
+            Found::Unknown { key, known, .. } if !key.starts_with('$') => Some(unknown_key(key, known)),
             _ => found.problem(),
         };
-        first_problem = first_problem.take().or(problem.map(|problem| problem.at(place)));
+        first_problem = problem.map(|problem| problem.at(place));
     });
-    first_problem.map_or_else(|| T::read(json), |problem| Err(problem.into()))
-}
-
-/// Adds the `described` fields to `fields`. Another type for one of those would turn its checks off, so it is an error.
-fn read_fields(described: &[Json], mut fields: Vec<FieldSpec>) -> Result<Vec<FieldSpec>> {
-    for (index, field) in described.iter().enumerate() {
-        add_field(field.view(), &mut fields).map_err(|error| error.at(format_args!("/fields/{index}")))?;
-    }
-    Ok(fields)
-}
-
-fn add_field(json: JsonRef<'_>, fields: &mut Vec<FieldSpec>) -> Result<()> {
-    let spec = needed(Some(read_field(json)?).filter(|spec| !spec.name.is_empty()), "name")?;
-    let Some(known) = fields.iter().find(|known| known.name == spec.name) else {
-        fields.push(spec);
-        return Ok(());
-    };
-    let is_same_type = match (&known.field_type, &spec.field_type) {
-        (FieldType::Integer(_), FieldType::Number) => true,
-        (FieldType::Optional(inner), described) if **inner == *described => true,
-        (known, described) => known == described,
-    };
-    if is_same_type && json.get("default").is_none_or(|default| default == known.default.view()) {
-        return Ok(());
-    }
-    let (name, known) = (&spec.name, &known.field_type);
-    let message = format!("{name:?} is a field already ({known}), with another type or default; leave it out here");
-    Err(Error::new(codes::BAD_DESCRIPTION, message))
-}
-
-fn known_table(key: String) -> Result<String> {
-    if TABLE_KEYS.contains(&key.as_str()) {
-        return Ok(key);
-    }
-    let hint = did_you_mean(&key, TABLE_KEYS);
-    let remedy = if hint.is_empty() { format!("; name one of {}", TABLE_KEYS.join(", ")) } else { hint };
-    Err(Error::new(codes::BAD_DESCRIPTION, format!("no table is called {key:?}{remedy}")).at("/kind"))
-}
-
-fn needed<T>(value: Option<T>, key: &str) -> Result<T> {
-    value.ok_or_else(|| Error::new(codes::BAD_DESCRIPTION, format!("this field needs {key:?}; add it")))
-}
-
-fn read_field(json: JsonRef<'_>) -> Result<FieldSpec> {
-    let field = read_strictly::<FieldDescription>(json)?;
-    for (key, owner) in [("kind", "asset"), ("values", "enum"), ("of", "list"), ("fields", "record")] {
-        if json.get(key).is_some_and(|value| !value.is_null()) && field.type_name.as_str() != owner {
-            let message = format!("{key:?} is only for the type {owner}; change the type, or remove it");
-            return Err(Error::new(codes::BAD_DESCRIPTION, message).at(Place::ROOT.key(key)));
-        }
-    }
-    let (field_type, usual_default) = match field.type_name {
-        TypeName::Bool => type_and_default::<bool>()?,
-        TypeName::Number => type_and_default::<f64>()?,
-        TypeName::String => type_and_default::<String>()?,
-        TypeName::Vec3 => type_and_default::<Vec3>()?,
-        TypeName::Quat => type_and_default::<Quat>()?,
-        TypeName::Color => type_and_default::<Color>()?,
-        TypeName::EntityRef => type_and_default::<Option<Entity>>()?,
-        TypeName::EntityRefMap => type_and_default::<BTreeMap<String, Option<Entity>>>()?,
-        TypeName::ScriptList => type_and_default::<Vec<ScriptEntry>>()?,
-        TypeName::Json | TypeName::Other(_) => type_and_default::<Json>()?,
-        TypeName::Asset => (FieldType::Asset(known_table(needed(field.kind, "kind")?)?), "".into()),
-        TypeName::Enum => {
-            let values = needed(field.values, "values")?;
-            let first = needed(values.first(), "values")?.as_str().into();
-            (FieldType::Enum(values), first)
-        }
-        TypeName::List => {
-            let item = read_field(needed(field.of, "of")?.view()).map_err(|error| error.at("/of"))?;
-            (FieldType::List(Box::new(item.field_type)), Vec::new().into())
-        }
-        TypeName::Record => (
-            FieldType::Record(read_fields(&needed(field.fields, "fields")?, Vec::new())?.into()),
-            json::Object::new().into(),
-        ),
-    };
-    let default = field.default.unwrap_or(usual_default);
-    let mut problems = Vec::new();
-    walk(&field_type, default.view(), &Place::of("/default"), &mut |found, place| {
-        problems.extend(found.problem().map(|problem| problem.at(place)));
-    });
-    match problems.into_iter().next() {
+    match first_problem {
         Some(problem) => Err(problem.into()),
-        None => Ok(FieldSpec::new(field.name, field_type, default).with_doc(&field.doc)),
+        None => T::read(json),
     }
+}
+
+fn unknown_key(key: &str, known: &[FieldSpec]) -> Diagnostic {
+    let names: Vec<&str> = known.iter().map(|spec| spec.name.as_str()).collect();
+    let message = format!("{key:?} is none of {}", names.join(", "));
+    Diagnostic { remedy: typo_hint(key, &names), ..Diagnostic::error(codes::BAD_DESCRIPTION, message) }
+}
+
+fn check_keys_fit_type(field: &FieldDescription) -> Result<()> {
+    let keys = [
+        ("kind", field.kind.is_some(), TypeName::Asset),
+        ("values", field.values.is_some(), TypeName::Enum),
+        ("of", field.of.is_some(), TypeName::List),
+        ("fields", field.fields.is_some(), TypeName::Record),
+    ];
+    for (key, is_present, owner) in keys {
+        if is_present && field.type_name != owner {
+            let error = Error::new(codes::BAD_DESCRIPTION, format!("{key:?} is only for the type {owner}"));
+            return Err(error.with_remedy("change the type, or remove it").at(Place::ROOT.key(key)));
+        }
+    }
+    Ok(())
+}
+
+fn check_default(field_type: &FieldType, default: JsonRef<'_>) -> Result<()> {
+    let mut first_problem = None;
+    walk(field_type, default, &Place::of("/default"), &mut |found, place| {
+        if first_problem.is_none() {
+            first_problem = found.problem().map(|problem| problem.at(place));
+        }
+    });
+    match first_problem {
+        Some(problem) => Err(problem.into()),
+        None => Ok(()),
+    }
+}
+
+fn missing(key: &str) -> Error {
+    Error::new(codes::BAD_DESCRIPTION, format!("this field needs {key:?}")).with_remedy("add it")
 }
 
 fn type_and_default<T: Field + Default>() -> Result<(FieldType, Json)> {

@@ -50,7 +50,8 @@ pub enum FieldType {
 impl FieldType {
     /// The error for finding `found` where a value of this type belongs.
     pub fn mismatch(&self, found: JsonRef<'_>) -> Error {
-        Error::new(codes::WRONG_TYPE, format!("expected {self}, found {}; correct the value", found.summary()))
+        Error::new(codes::WRONG_TYPE, format!("expected {self}, found {}", found.summary()))
+            .with_remedy("correct the value")
     }
 
     /// Whether a value of this type can hold an entity reference.

@@ -52,8 +52,8 @@ impl<'a> Found<'a> {
     pub fn problem(self) -> Option<Diagnostic> {
         match self {
             Found::Mismatch { expected: expected @ FieldType::Enum(_), value } if value.kind() == Kind::String => {
-                let message = format!("expected {expected}, found {}; check its spelling", value.summary());
-                Some(Diagnostic::warning(codes::UNKNOWN_VALUE, message))
+                let message = format!("expected {expected}, found {}", value.summary());
+                Some(Diagnostic::warning(codes::UNKNOWN_VALUE, message).with_remedy("check its spelling"))
             }
             Found::Mismatch { expected, value } => Some(expected.mismatch(value).into()),
             Found::Absent(spec) => Some(spec.absence().into()),

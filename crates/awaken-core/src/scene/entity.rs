@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::json::{Kind, Object, Place};
 use crate::reflect::{Found, keep_or, walk};
 use crate::{Component, Field, FieldSpec, FieldType, Json, JsonRef, Record, Registry, Result, define_record};
@@ -12,7 +14,8 @@ use crate::{Component, Field, FieldSpec, FieldType, Json, JsonRef, Record, Regis
 /// is never used for another entity.
 ///
 /// In a component, hold it as `Option<Entity>`, in a list too: a reference to a despawned entity is saved as null.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Entity(i64);
 
 impl Entity {
@@ -77,7 +80,11 @@ define_record! {
 }
 
 /// One entity as a scene stores it. A value of an unexpected shape reads as absent, and is kept.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// It states no version, so deserializing one migrates nothing. To store entities across versions, store a
+/// [`Scene`](crate::Scene).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct SceneEntity(Json);
 
 impl SceneEntity {

@@ -37,8 +37,9 @@ impl Ids {
                 ids.others.insert(id, index);
                 continue;
             };
-            let message = format!("entities {first} and {index} both have id {id}; give this one an id of its own");
-            problems.push(Diagnostic::error(codes::DUPLICATE_ID, message).at(format_args!("/entities/{index}/id")));
+            let message = format!("entities {first} and {index} both have id {id}");
+            let problem = Diagnostic::error(codes::DUPLICATE_ID, message).with_remedy("give this one an id of its own");
+            problems.push(problem.at(format_args!("/entities/{index}/id")));
         }
         ids
     }
@@ -115,17 +116,21 @@ impl Hierarchy {
 }
 
 fn resolve_parents(entities: &[SceneEntity], ids: &Ids, problems: &mut Vec<Diagnostic>) -> Vec<Option<usize>> {
-    let resolve = |(index, entity): (usize, &SceneEntity)| {
-        let id = entity.parent()?;
+    let mut parents = Vec::with_capacity(entities.len());
+    for (index, entity) in entities.iter().enumerate() {
+        let Some(id) = entity.parent() else {
+            parents.push(None);
+            continue;
+        };
         let parent = ids.index_of(id);
         if parent.is_none() {
-            let message = format!("no entity has id {id}; restore it, or set this parent to null");
-            let problem = Diagnostic::error(codes::MISSING_PARENT, message);
+            let problem = Diagnostic::error(codes::MISSING_PARENT, format!("no entity has id {id}"))
+                .with_remedy("restore it, or set this parent to null");
             problems.push(problem.at(format_args!("/entities/{index}/parent")));
         }
-        parent
-    };
-    entities.iter().enumerate().map(resolve).collect()
+        parents.push(parent);
+    }
+    parents
 }
 
 /// Returns the items that lost their parent.

@@ -49,19 +49,17 @@ pub fn migrate_scene(scene: &Scene) -> Outcome<Scene> {
     let unchanged = |warning: Diagnostic| Outcome::new(scene.clone(), vec![warning.at("/version")]);
     match scene.version() {
         Some(SCENE_VERSION) => scene.clone().into(),
-        Some(version) if version > SCENE_VERSION => unchanged(Diagnostic::warning(
-            codes::NEWER_VERSION,
-            format!(
-                "this scene is version {version}, but this build knows up to {SCENE_VERSION}; \
-                 it is kept as it is, and a later build may understand more of it"
-            ),
-        )),
+        Some(version) if version > SCENE_VERSION => {
+            let message = format!("this scene is version {version}, but this build knows up to {SCENE_VERSION}");
+            let remedy = "it is kept as it is, and a later build may understand more of it";
+            unchanged(Diagnostic::warning(codes::NEWER_VERSION, message).with_remedy(remedy))
+        }
         version => match SCENE_MIGRATIONS.iter().position(|step| Some(step.from) == version) {
             Some(first) => apply_as_far_as_possible(scene, &SCENE_MIGRATIONS[first..]),
-            None => unchanged(Diagnostic::warning(
-                codes::MIGRATION_STOPPED,
-                "no migration starts from this version, so the scene is kept as it is; correct the version",
-            )),
+            None => {
+                let message = "no migration starts from this version, so the scene is kept as it is";
+                unchanged(Diagnostic::warning(codes::MIGRATION_STOPPED, message).with_remedy("correct the version"))
+            }
         },
     }
 }
@@ -82,9 +80,13 @@ fn apply_as_far_as_possible(scene: &Scene, steps: &[SceneMigration]) -> Outcome<
         Err((failed, error)) => {
             let mut reached = apply_as_far_as_possible(scene, &steps[..failed]);
             if reached.diagnostics.is_empty() {
-                let Diagnostic { pointer, message, .. } = error.into();
+                let Diagnostic { pointer, message, remedy, .. } = error.into();
                 let message = format!("the scene stays at version {}: {message}", steps[failed].from);
-                reached.diagnostics.push(Diagnostic::warning(codes::MIGRATION_STOPPED, message).at(pointer));
+                reached.diagnostics.push(Diagnostic {
+                    pointer,
+                    remedy,
+                    ..Diagnostic::warning(codes::MIGRATION_STOPPED, message)
+                });
             }
             reached
         }

@@ -17,8 +17,10 @@ pub use validate::validate_scene;
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 use crate::json::{self, Kind};
-use crate::{Context, Error, Field, FieldType, Json, JsonRef, Outcome, Registry, Result, codes};
+use crate::{Context, Diagnostic, Error, Field, FieldType, Json, JsonRef, Outcome, Registry, Result, codes};
 
 /// A scene or prefab (the engine's `SceneJSON`). Cloning is cheap; load it into a [`World`](crate::World) to edit it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,8 +35,8 @@ impl Scene {
     /// Takes JSON as a scene, at whatever version it has.
     pub fn from_json(json: Json) -> Result<Scene> {
         if json.get("entities").is_none_or(|entities| entities.kind() != Kind::Array) {
-            let message = "this is not a scene, which is an object with a list under \"entities\"; check the file";
-            return Err(Error::new(codes::WRONG_KIND, message));
+            let message = "this is not a scene, which is an object with a list under \"entities\"";
+            return Err(Error::new(codes::WRONG_KIND, message).with_remedy("check the file"));
         }
         Ok(Scene(json))
     }
@@ -114,5 +116,27 @@ impl Field for Scene {
 
     fn write(&self, _: Option<JsonRef<'_>>) -> Result<Json> {
         Ok(self.0.clone())
+    }
+}
+
+/// As its [`Json`](Json#with-serde), at the version that it has.
+impl Serialize for Scene {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+/// Migrates, as [`Scene::decode`] does. serde has no warnings, so a scene that cannot be brought to
+/// [`SCENE_VERSION`], such as a newer one, is an error; to carry such a scene, hold a [`Json`].
+impl<'de> Deserialize<'de> for Scene {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Scene, D::Error> {
+        let stored = Scene::from_json(Json::deserialize(deserializer)?).map_err(de::Error::custom)?;
+        let migrated = migrate_scene(&stored);
+        match migrated.diagnostics.first() {
+            Some(Diagnostic { pointer, message, .. }) => Err(de::Error::custom(format_args!(
+                "cannot read the scene as version {SCENE_VERSION}: {pointer}: {message}"
+            ))),
+            None => Ok(migrated.value),
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::{Entity, Hierarchy, Scene, SceneEntity, values};
 use crate::internal::parallel;
 use crate::json::{Kind, Place};
 use crate::reflect::{Found, check_fields};
-use crate::{Diagnostic, Registry, codes, did_you_mean, misspelt_field};
+use crate::{Diagnostic, Registry, codes, misspelt_field, typo_hint};
 
 /// Reports ids, parents, entity references and field values that are wrong, and each unknown component once.
 ///
@@ -55,15 +55,15 @@ fn check_entity(
 }
 
 pub(crate) fn dangling(target: Entity) -> Diagnostic {
-    let message = format!("no entity has id {target}; point this reference at one that exists, or set it to null");
-    Diagnostic::error(codes::DANGLING_ENTITY, message)
+    Diagnostic::error(codes::DANGLING_ENTITY, format!("no entity has id {target}"))
+        .with_remedy("point this reference at one that exists, or set it to null")
 }
 
 fn unknown_component(name: &str, registry: &Registry) -> Diagnostic {
-    let message = format!(
-        "the component {name:?} is not known, and is kept as it is; describe it in awaken.components.json to have it \
-         checked{}",
-        did_you_mean(name, registry.iter().map(|(known, _)| known))
-    );
-    Diagnostic::info(codes::UNKNOWN_COMPONENT, message)
+    let mut remedy = "register it to have it checked".to_owned();
+    if let Some(hint) = typo_hint(name, registry.iter().map(|(known, _)| known)) {
+        remedy = format!("{remedy}; {hint}");
+    }
+    Diagnostic::info(codes::UNKNOWN_COMPONENT, format!("the component {name:?} is not known, and is kept as it is"))
+        .with_remedy(remedy)
 }

@@ -18,9 +18,10 @@ impl World {
 
     /// Changes a component. Only the values that `change` alters are written anew.
     pub fn update<C: Component, R>(&mut self, entity: Entity, change: impl FnOnce(&mut C) -> R) -> Result<R> {
-        let mut component = self.get::<C>(entity)?.ok_or_else(|| {
-            Error::new(codes::NOT_FOUND, format!("entity {entity} has no {}; insert one first", C::NAME))
-        })?;
+        let Some(mut component) = self.get::<C>(entity)? else {
+            let message = format!("entity {entity} has no {}", C::NAME);
+            return Err(Error::new(codes::NOT_FOUND, message).with_remedy("insert one first"));
+        };
         let result = change(&mut component);
         self.insert(entity, &component)?;
         Ok(result)
@@ -68,11 +69,11 @@ impl World {
             && C::fields().iter().any(|spec| spec.field_type.holds_entities());
         if is_in_doubt && self.slot(entity)?.data.component(C::NAME).is_some() {
             let message = format!(
-                "{} was not registered when its entities were loaded, so its entity references are not handles; \
-                 register it in the Context given to World::load_with",
+                "{} was not registered when its entities were loaded, so its entity references are not handles",
                 C::NAME
             );
-            return Err(Error::new(codes::UNKNOWN_COMPONENT, message));
+            let remedy = "register it in the Context given to World::load_with";
+            return Err(Error::new(codes::UNKNOWN_COMPONENT, message).with_remedy(remedy));
         }
         Ok(())
     }

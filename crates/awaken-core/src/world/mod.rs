@@ -98,8 +98,8 @@ impl World {
             self.slot(parent)?;
             let has_children = !self.slot(entity)?.children.is_empty();
             if parent == entity || (has_children && self.ancestors(parent).any(|ancestor| ancestor == entity)) {
-                let message = format!("entity {entity} would be its own ancestor; pick a parent outside its subtree");
-                return Err(Error::new(codes::PARENT_CYCLE, message));
+                let message = format!("entity {entity} would be its own ancestor");
+                return Err(Error::new(codes::PARENT_CYCLE, message).with_remedy("pick a parent outside its subtree"));
             }
         }
         self.detach(entity)?;
@@ -185,5 +185,6 @@ impl World {
 }
 
 fn not_in_world(entity: Entity) -> Error {
-    Error::new(codes::NOT_FOUND, format!("entity {entity} is not in this world; it was despawned, or is another's"))
+    Error::new(codes::NOT_FOUND, format!("entity {entity} is not in this world"))
+        .with_remedy("it was despawned, or is another's")
 }

@@ -36,7 +36,8 @@ impl World {
         let Outcome { value: roots, diagnostics } = self.instantiate_all(prefab, parent)?;
         self.warnings.extend(diagnostics);
         let first_root = roots.first().copied();
-        first_root.ok_or_else(|| Error::new(codes::NOT_FOUND, "the prefab has no entities; add one to it"))
+        first_root
+            .ok_or_else(|| Error::new(codes::NOT_FOUND, "the prefab has no entities").with_remedy("add one to it"))
     }
 
     /// Adds a copy of a prefab under `parent`, and returns all the copy's roots, with the warnings.
@@ -50,9 +51,8 @@ impl World {
         if prefab.version() != self.frame.version() {
             let [theirs, ours] =
                 [&prefab, &self.frame].map(|it| it.version().map_or("unknown".into(), |it| it.to_string()));
-            let message =
-                format!("the prefab stays at version {theirs}, and the scene is {ours}; save both in the editor");
-            return Err(Error::new(codes::MIGRATION_STOPPED, message));
+            let message = format!("the prefab stays at version {theirs}, and the scene is {ours}");
+            return Err(Error::new(codes::MIGRATION_STOPPED, message).with_remedy("save both in the editor"));
         }
         let first = self.slots.len();
         let roots = self.append(&prefab, parent, &mut warnings)?;
@@ -153,11 +153,10 @@ fn possible_ids<'a>(
                 if let Some(id) = value.as_i64().filter(|&id| moved.contains(&Entity::from_id(id)))
                     && warned_fields.insert(without_indices(&place.to_string()))
                 {
-                    let message = format!(
-                        "{id} is kept as it is, but the entity that had id {id} was renumbered or removed; if this \
-                         field names entities, register its component or use a script's refs"
-                    );
-                    let warning = Diagnostic::warning(codes::POSSIBLE_ENTITY_ID, message);
+                    let message =
+                        format!("{id} is kept as it is, but the entity that had id {id} was renumbered or removed");
+                    let warning = Diagnostic::warning(codes::POSSIBLE_ENTITY_ID, message)
+                        .with_remedy("if this field names entities, register its component or use a script's refs");
                     warnings.push(warning.at(place).at(format_args!("/entities/{index}")));
                 }
                 true

@@ -1,6 +1,6 @@
 //! One budget for a job.
 
-use awaken_core::{Context, Limits, format_size};
+use awaken_core::{Context, Json, Limit, Limits, format_size};
 
 #[test]
 fn a_job_has_a_floor_and_a_share_for_each_byte_of_input() {
@@ -41,4 +41,21 @@ fn only_a_large_image_from_a_tiny_file_costs_anything() {
 #[test]
 fn sizes_round_to_the_next_unit() {
     assert_eq!([999_u64, 1000, 999_949, 999_950].map(format_size), ["999 B", "1.0 kB", "999.9 kB", "1.0 MB"]);
+}
+
+#[test]
+fn a_refusal_names_its_limit() {
+    let limits = Limits::default();
+    let errors = [
+        "[".repeat(257).parse::<Json>().unwrap_err(),
+        limits.check_image(16_385, 1).unwrap_err(),
+        limits.check_asset_bytes(u64::MAX).unwrap_err(),
+        limits.spend(u128::MAX, "this").unwrap_err(),
+    ];
+    let expected = [Limit::JsonDepth, Limit::TextureSide, Limit::AssetBytes, Limit::Budget];
+    assert_eq!(errors.map(|error| error.diagnostic().limit), expected.map(Some));
+
+    let error = Limit::TextureSide.exceeded("\"past this job's budget\" is 9 x 9", 8);
+    assert!(!error.diagnostic().is_past_budget());
+    assert!(error.to_string().ends_with("9 x 9, past the limit texture_side of 8; scale the image down"), "{error}");
 }

@@ -114,11 +114,13 @@ fn a_pointer_finds_its_line() {
     assert_eq!(found.map(|found| found.position), [at(3, 11), at(3, 3)]);
 }
 
-fn any_value() -> impl Strategy<Value = serde_json::Value> {
+pub(crate) fn any_value() -> impl Strategy<Value = serde_json::Value> {
     let leaf = prop_oneof![
         any::<Option<bool>>().prop_map(Into::into),
         any::<i64>().prop_map(Into::into),
-        (-1e9..1e9_f64).prop_map(Into::into),
+        (-1e9..1e9_f64)
+            .prop_filter("a whole number is read as an integer", |it| it.fract() != 0.0)
+            .prop_map(Into::into),
         r#"[\[\]{}",:\\ a-z\n\x01é😀]{0,400}"#.prop_map(Into::into),
     ];
     leaf.prop_recursive(4, 64, 8, |inner| {

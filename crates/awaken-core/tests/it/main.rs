@@ -5,6 +5,7 @@ mod budget;
 mod json;
 mod migrate;
 mod reflect;
+mod serde;
 mod world;
 
 use awaken_core::{Diagnostic, Json, Scene};

@@ -1,6 +1,6 @@
 //! What is wrong with a text that is not JSON, in words.
 
-use crate::{Error, Limits, Position, codes};
+use crate::{Error, Limit, Position, codes};
 
 pub(super) enum Fault {
     Expected(usize, &'static str),
@@ -10,37 +10,37 @@ pub(super) enum Fault {
 impl Fault {
     pub(super) fn into_error(self, text: &str, depth_limit: usize) -> Error {
         let (at, error) = match self {
-            Fault::TooDeep(at) => (at, Limits::exceeded("the JSON nests too deep", "json_depth", depth_limit)),
+            Fault::TooDeep(at) => (at, Limit::JsonDepth.exceeded("the JSON nests too deep", depth_limit)),
             Fault::Expected(at, expected) => explain(text, at, expected),
         };
         error.at_position(Position::in_text(text, at))
     }
 }
 
-/// Calls the usual slips of people and tools by their names.
+/// Calls the usual mistakes of people and tools by their names.
 fn explain(text: &str, at: usize, expected: &str) -> (usize, Error) {
     let (before, rest) = text.split_at(text.floor_char_boundary(at));
-    let syntax = |message: &str| Error::new(codes::JSON_SYNTAX, message);
+    let syntax = |message: &str, remedy: &str| Error::new(codes::JSON_SYNTAX, message).with_remedy(remedy);
     let starts_with_any = |starts: &[&str]| starts.iter().any(|start| rest.starts_with(start));
     let Some(found) = rest.chars().next() else {
-        let message = format!("the JSON is cut short: expected {expected}; complete it, or restore it from a copy");
-        return (at, Error::new(codes::CUT_SHORT, message));
+        let message = format!("the JSON is cut short: expected {expected}");
+        return (at, Error::new(codes::CUT_SHORT, message).with_remedy("complete it, or restore it from a copy"));
     };
     if matches!(found, '}' | ']') && before.trim_end().ends_with(',') {
-        return (before.trim_end().len() - 1, syntax("found a trailing comma, which JSON does not allow; remove it"));
+        return (before.trim_end().len() - 1, syntax("found a trailing comma, which JSON does not allow", "remove it"));
     }
     let error = if starts_with_any(&["<<<<<<<", "=======", ">>>>>>>", "|||||||"]) {
-        Error::new(codes::CONFLICT_MARKER, "found a git conflict marker; resolve the conflict first")
+        Error::new(codes::CONFLICT_MARKER, "found a git conflict marker").with_remedy("resolve the conflict first")
     } else if starts_with_any(&["//", "/*", "#"]) {
-        syntax("found a comment, which JSON does not allow; remove it")
+        syntax("found a comment, which JSON does not allow", "remove it")
     } else if matches!(found, '“' | '”' | '„' | '‘' | '’') {
-        syntax("found a curly quote; use the straight one, \"")
+        syntax("found a curly quote", "use the straight one, \"")
     } else if found == '\'' {
-        syntax("found a single quote; JSON needs double ones, \"")
+        syntax("found a single quote", "JSON needs double ones, \"")
     } else if starts_with_any(&["NaN", "Infinity"]) {
-        syntax("found NaN or Infinity, which JSON cannot hold; write a finite number")
+        syntax("found NaN or Infinity, which JSON cannot hold", "write a finite number")
     } else {
-        syntax(&format!("expected {expected}, found {found:?}; correct the JSON here"))
+        syntax(&format!("expected {expected}, found {found:?}"), "correct the JSON here")
     };
     (at, error)
 }

@@ -31,8 +31,8 @@ pub(super) struct Survey {
 
 pub(super) fn check(text: &str, depth_limit: usize) -> Result<Survey> {
     if u32::try_from(text.len()).is_err() {
-        let message = format!("the JSON is {} bytes, past the limit of 4 GiB; split it into smaller files", text.len());
-        return Err(Error::new(codes::LIMIT, message));
+        let message = format!("the JSON is {} bytes, past the limit of 4 GiB", text.len());
+        return Err(Error::new(codes::LIMIT, message).with_remedy("split it into smaller files"));
     }
     check_in_stretches(text, runs::STRETCH, depth_limit)
 }
@@ -204,10 +204,11 @@ impl Checker<'_> {
         let mut seen = HashSet::with_hasher(foldhash::fast::RandomState::default());
         for &(offset, key) in &self.keys[first_key..] {
             if !seen.insert(string::decode(key)) && self.duplicates.len() < MOST_DUPLICATES_LISTED {
-                let message = format!(
-                    "the key {key} stands twice and the last one counts, so a save may drop the other; remove or rename one"
-                );
-                let warning = Diagnostic::warning(codes::DUPLICATE_KEY, message).at(Trail::Key(trail, key).pointer());
+                let message =
+                    format!("the key {key} is a duplicate and the last one counts, so a save may drop the other");
+                let warning = Diagnostic::warning(codes::DUPLICATE_KEY, message)
+                    .with_remedy("remove or rename one")
+                    .at(Trail::Key(trail, key).pointer());
                 self.duplicates.push((offset, warning));
             }
         }
