@@ -3,26 +3,30 @@
 //! Invariant: a table keeps the form that it came in, a map by id or a list of records with `id`.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use awaken_core::json::{Kind, Object, Place};
-use awaken_core::{Error, Field, Json, JsonRef, Limits, Result, Scene, codes as core_codes, did_you_mean};
+use awaken_core::{Error, Field, Json, JsonRef, Limits, Result, Scene, codes as core_codes};
 
+use crate::collection::{children_mut, id_in_list};
+use crate::hint::{not_found, typo_hint};
 use crate::records::{AppSettings, ProjectSettings};
 use crate::root::Root;
-use crate::{Asset, AssetId, Pattern, Table, codes};
+use crate::{Asset, AssetId, Pattern, Setting, Table, codes, tables};
 
 /// Read access to the assets and settings of a [`ProjectBundle`](crate::ProjectBundle) or a ship file, each of which
 /// dereferences to this.
 #[derive(Debug)]
 pub struct Document {
     pub(crate) root: Root,
-    pub(crate) limits: Limits,
+    limits: Limits,
+    /// The top-level keys that this kind of file has besides a project's.
+    own_keys: &'static [&'static str],
 }
 
 impl Clone for Document {
     fn clone(&self) -> Document {
-        Document { root: self.root.share(), limits: self.limits.clone() }
+        Document { root: self.root.share(), limits: self.limits.clone(), own_keys: self.own_keys }
     }
 }
 
@@ -30,14 +34,25 @@ impl Document {
     /// Opens the top level and the tables, so that looking a record up scans nothing.
     pub(crate) fn new(mut root: Json, limits: &Limits) -> Result<Document> {
         let Some(members) = root.as_object_mut() else {
-            let message = format!("expected an object of tables and settings, found {}; check the file", root.kind());
-            return Err(Error::new(core_codes::WRONG_KIND, message));
+            let cause = format!("expected an object of tables and settings, found {}", root.kind());
+            return Err(Error::new(core_codes::WRONG_KIND, cause).with_remedy("check the file"));
         };
-        for (_, table) in members.iter_mut().filter(|(key, _)| Table::from_key(key).is_some()) {
-            table.as_array_mut().into_iter().flatten().for_each(|record| _ = record.as_object_mut());
-            table.as_object_mut();
+        for (key, table) in members.iter_mut() {
+            if Table::from_key(key).is_some() {
+                open_table(table);
+            }
         }
-        Ok(Document { root: root.into(), limits: limits.without_job() })
+        Ok(Document { root: root.into(), limits: limits.without_job(), own_keys: &[] })
+    }
+
+    /// A document made in code, with the default limits.
+    pub(crate) fn of_object(root: Object) -> Document {
+        Document { root: Json::from(root).into(), limits: Limits::default(), own_keys: &[] }
+    }
+
+    /// Has [`unknown_keys`](Self::unknown_keys) count these as known.
+    pub(crate) fn with_own_keys(self, own_keys: &'static [&'static str]) -> Document {
+        Document { own_keys, ..self }
     }
 
     /// The whole document, unknown keys included. Each span is [`Bytes`](awaken_core::Bytes).
@@ -60,7 +75,8 @@ impl Document {
     pub fn iter<T: Asset>(&self) -> impl Iterator<Item = Result<(String, T)>> {
         self.records(T::TABLE).map(|(id, record)| {
             let asset = AssetId::new(T::TABLE, id);
-            self.decode(&asset, record).map(|value| (asset.id, value))
+            let value = self.decode(&asset, record)?;
+            Ok((asset.id, value))
         })
     }
 
@@ -70,12 +86,12 @@ impl Document {
         decoded.map_err(|error| error.at(self.pointer_to(asset)))
     }
 
-    /// A scene of the library.
+    /// A scene of the library, by the name that `entry` and scripts use.
     pub fn scene(&self, name: &str) -> Result<Scene> {
         self.scene_in(&AssetId::new(Table::Scenes, name))
     }
 
-    /// A prefab.
+    /// A prefab, as the scene that `World::instantiate` takes.
     pub fn prefab(&self, name: &str) -> Result<Scene> {
         self.scene_in(&AssetId::new(Table::Prefabs, name))
     }
@@ -87,32 +103,53 @@ impl Document {
     /// The scene that is open in the editor, or that a ship file boots.
     pub fn open_scene(&self) -> Option<Scene> {
         let in_library = self.open_scene_name().and_then(|name| self.scene(&name).ok());
-        in_library.or_else(|| Scene::read(self.root.get("scene")?).ok())
+        in_library.or_else(|| Scene::read(self.value_of(Setting::Scene)?).ok())
     }
 
     /// The library scene that the open scene is a copy of (`sceneRef`).
     pub fn open_scene_name(&self) -> Option<Cow<'_, str>> {
-        self.root.get("sceneRef")?.as_str()
+        self.value_of(Setting::SceneRef)?.as_str()
     }
 
     /// The name of the scene that the game starts with, if one is set.
     pub fn entry(&self) -> Option<Cow<'_, str>> {
-        self.root.get("entry")?.as_str().filter(|name| !name.is_empty() || self.scene("").is_ok())
+        self.value_of(Setting::Entry)?.as_str().filter(|name| !name.is_empty() || self.scene("").is_ok())
     }
 
     /// The App Settings, or their defaults.
     pub fn app_settings(&self) -> Result<AppSettings> {
-        self.typed_setting("appSettings")
+        self.typed_setting(Setting::AppSettings)
     }
 
     /// The Project Settings, or their defaults.
     pub fn project_settings(&self) -> Result<ProjectSettings> {
-        self.typed_setting("projectSettings")
+        self.typed_setting(Setting::ProjectSettings)
     }
 
-    fn typed_setting<T: Field + Default>(&self, key: &str) -> Result<T> {
-        let setting = self.root.get(key).map_or(Ok(None), Option::<T>::read);
-        Ok(setting.map_err(|error| error.at(Place::ROOT.key(key)))?.unwrap_or_default())
+    fn typed_setting<T: Field + Default>(&self, setting: Setting) -> Result<T> {
+        match self.value_of(setting) {
+            Some(value) if !value.is_null() => T::read(value).map_err(|error| error.at(setting.pointer())),
+            _ => Ok(T::default()),
+        }
+    }
+
+    pub(crate) fn value_of(&self, setting: Setting) -> Option<JsonRef<'_>> {
+        self.root.get(setting.key())
+    }
+
+    /// Whether it is a package: assets that are meant to be imported into a project, with no game of their own.
+    pub fn is_package(&self) -> bool {
+        says_package(&self.root)
+    }
+
+    /// What each plugin or converter keeps in the project, by its name.
+    pub fn plugins(&self) -> impl Iterator<Item = (Cow<'_, str>, JsonRef<'_>)> {
+        self.value_of(Setting::Plugins).into_iter().flat_map(JsonRef::members)
+    }
+
+    /// One of the [`plugins`](Self::plugins).
+    pub fn plugin(&self, name: &str) -> Option<JsonRef<'_>> {
+        self.value_of(Setting::Plugins)?.get(name)
     }
 
     /// Every asset, table by table.
@@ -120,7 +157,7 @@ impl Document {
         Table::ALL.iter().flat_map(|&table| self.records(table).map(move |(id, _)| AssetId::new(table, id)))
     }
 
-    /// Whether it has the asset.
+    /// Whether there is a record with exactly this table and id, recognised or not.
     pub fn contains(&self, asset: &AssetId) -> bool {
         self.record(asset).is_some()
     }
@@ -131,19 +168,17 @@ impl Document {
             && let Some(table) = Table::from_key(table)
         {
             let asset = AssetId::new(table, id);
-            return self.require(&asset).map(|_| asset);
+            self.check_contains(&asset)?;
+            return Ok(asset);
         }
-        // An entry of `meshMaterials` shares its mesh's id, and belongs to it.
-        let named = self.assets().filter(|asset| asset.id == name && asset.table != Table::MeshMaterials);
+        let named = self.assets().filter(|asset| asset.id == name && !asset.table.is_companion());
         match named.collect::<Vec<_>>().as_slice() {
             [] => Err(self.nothing_called(name)),
             [only] => Ok(only.clone()),
             several => {
                 let choices: Vec<String> = several.iter().map(AssetId::to_string).collect();
-                Err(Error::new(
-                    codes::AMBIGUOUS_ID,
-                    format!("{name:?} names several assets; say {}", choices.join(" or ")),
-                ))
+                let error = Error::new(codes::AMBIGUOUS_ID, format!("{name:?} names several assets"));
+                Err(error.with_remedy(format!("say {}", choices.join(" or "))))
             }
         }
     }
@@ -157,10 +192,15 @@ impl Document {
         if selected.is_empty() { Err(self.nothing_called(pattern.as_str())) } else { Ok(selected) }
     }
 
+    /// Refuses a pattern that matches nothing. A bare id that several assets have is fine.
+    pub(crate) fn check_selects(&self, pattern: &Pattern) -> Result<()> {
+        if self.assets().any(|asset| pattern.matches(&asset)) { Ok(()) } else { self.select(pattern).map(drop) }
+    }
+
     fn nothing_called(&self, name: &str) -> Error {
         let as_given = |asset: AssetId| if name.contains(':') { asset.to_string() } else { asset.id };
-        let hint = did_you_mean(name, self.assets().map(as_given).collect::<std::collections::BTreeSet<_>>());
-        Error::new(core_codes::NOT_FOUND, format!("no asset is called {name:?}{hint}"))
+        let names: BTreeSet<String> = self.assets().map(as_given).collect();
+        not_found(format!("no asset is called {name:?}"), typo_hint(name, names))
     }
 
     /// Each record of a table as it is stored, with its id.
@@ -178,10 +218,16 @@ impl Document {
 
     /// As [`record`](Self::record), with an error that suggests the nearest ids.
     pub fn require(&self, asset: &AssetId) -> Result<JsonRef<'_>> {
-        self.record(asset).ok_or_else(|| {
-            let hint = did_you_mean(&asset.id, self.records(asset.table).map(|(id, _)| id));
-            Error::new(core_codes::NOT_FOUND, format!("{} has no {:?}{hint}", asset.table, asset.id))
-        })
+        self.record(asset).ok_or_else(|| self.absence_of(asset))
+    }
+
+    pub(crate) fn check_contains(&self, asset: &AssetId) -> Result<()> {
+        if self.contains(asset) { Ok(()) } else { Err(self.absence_of(asset)) }
+    }
+
+    fn absence_of(&self, asset: &AssetId) -> Error {
+        let hint = typo_hint(&asset.id, self.records(asset.table).map(|(id, _)| id));
+        not_found(format!("{} has no {:?}", asset.table, asset.id), hint)
     }
 
     /// The JSON pointer of an asset's record.
@@ -206,7 +252,8 @@ impl Document {
 
     /// The top-level keys that we do not know. They are kept.
     pub fn unknown_keys(&self) -> impl Iterator<Item = Cow<'_, str>> {
-        self.root.members().map(|(key, _)| key).filter(|key| !crate::tables::is_known_key(key))
+        let keys = self.root.members().map(|(key, _)| key);
+        keys.filter(|key| !tables::is_known_key(key) && !self.own_keys.contains(&&**key))
     }
 
     pub(crate) fn record_mut(&mut self, asset: &AssetId) -> Option<&mut Json> {
@@ -235,9 +282,15 @@ impl Document {
     pub(crate) fn put_record(&mut self, asset: &AssetId, mut record: Json) -> Result<()> {
         let key = asset.table.key();
         let form = self.root.get(key).map_or(Kind::Null, JsonRef::kind);
-        if !matches!(form, Kind::Null | Kind::Object) && (form, record.kind()) != (Kind::Array, Kind::Object) {
-            let message = format!("{key} is {form}, so {asset} cannot be added to it; add it in the editor");
-            return Err(Error::new(codes::UNRECOGNISED_RECORD, message).at(Place::ROOT.key(key)));
+        let fits = match form {
+            Kind::Null | Kind::Object => true,
+            Kind::Array => record.kind() == Kind::Object,
+            _ => false,
+        };
+        if !fits {
+            let cause = format!("{key} is {form}, so {asset} cannot be added to it");
+            let error = Error::new(codes::UNRECOGNISED_RECORD, cause).with_remedy("add it in the editor");
+            return Err(error.at(Place::ROOT.key(key)));
         }
         if form == Kind::Array {
             if id_in_list(record.view()).is_none_or(|id| id != asset.id)
@@ -257,9 +310,10 @@ impl Document {
         Ok(())
     }
 
-    /// Takes a record out.
     pub(crate) fn take_record(&mut self, asset: &AssetId) -> Option<Json> {
-        self.record(asset)?;
+        if !self.contains(asset) {
+            return None;
+        }
         let position = self.root.position(asset);
         let table = self.root.table_mut(asset.table)?;
         match position {
@@ -279,37 +333,31 @@ impl Document {
     }
 }
 
-/// An array's items or an object's values, for changing.
-pub(crate) fn children_mut(json: &mut Json) -> Vec<&mut Json> {
-    if json.kind() == Kind::Array {
-        return json.as_array_mut().into_iter().flatten().collect();
+/// Parses the table's own level, and in a list each record's, where the ids are.
+fn open_table(table: &mut Json) {
+    if let Some(records) = table.as_array_mut() {
+        for record in records {
+            record.as_object_mut();
+        }
+    } else {
+        table.as_object_mut();
     }
-    json.as_object_mut().into_iter().flat_map(Object::iter_mut).map(|(_, value)| value).collect()
 }
 
-/// Whether a value has one of the forms of a table. Null is an empty one.
-pub(crate) fn is_table(value: JsonRef<'_>) -> bool {
-    matches!(value.kind(), Kind::Null | Kind::Array | Kind::Object)
-}
-
-/// Whether a table or setting says nothing.
-pub(crate) fn is_empty(value: JsonRef<'_>) -> bool {
-    is_table(value) && value.children().next().is_none()
-}
-
-pub(crate) fn id_in_list(record: JsonRef<'_>) -> Option<Cow<'_, str>> {
-    let id = record.get("id")?;
-    id.as_str().or_else(|| (id.kind() == Kind::Number).then(|| id.to_text()))
+pub(crate) fn says_package(root: &Json) -> bool {
+    root.get(Setting::Package.key()).and_then(JsonRef::as_bool) == Some(true)
 }
 
 pub(crate) fn unrecognised(asset: &AssetId) -> Error {
-    let required = asset.table.fields().iter().filter(|spec| spec.required).map(|spec| spec.name.as_str());
-    let expected = match required.collect::<Vec<_>>() {
-        _ if asset.table.holds_scenes() => "an object with entities".to_owned(),
-        fields if fields.is_empty() => asset.table.record_type().to_string(),
-        fields => format!("the fields {}", fields.join(", ")),
+    let required = asset.table.fields().iter().filter(|spec| spec.required);
+    let required: Vec<&str> = required.map(|spec| spec.name.as_str()).collect();
+    let expected = if asset.table.holds_scenes() {
+        "an object with entities".to_owned()
+    } else if required.is_empty() {
+        asset.table.record_type().to_string()
+    } else {
+        format!("the fields {}", required.join(", "))
     };
-    let message =
-        format!("{asset} is not recognised (we expect {expected}); it is kept as it is, for the editor to read");
-    Error::new(codes::UNRECOGNISED_RECORD, message)
+    Error::new(codes::UNRECOGNISED_RECORD, format!("{asset} is not recognised (we expect {expected})"))
+        .with_remedy("it is kept as it is, for the editor to read")
 }

@@ -1,9 +1,10 @@
 #![doc = include_str!("../README.md")]
 
-mod asset;
+mod asset_id;
 mod check;
 mod codec;
 pub mod codes;
+mod collection;
 mod container;
 mod document;
 pub mod edit;
@@ -12,8 +13,11 @@ pub mod files;
 pub mod folder;
 pub mod git;
 pub mod graph;
+mod hint;
 pub mod image;
+pub mod info;
 mod inventory;
+mod located;
 pub mod media;
 pub mod names;
 mod pattern;
@@ -21,6 +25,7 @@ mod project;
 pub mod records;
 mod root;
 pub mod round_trip;
+mod row;
 mod script;
 pub mod ship;
 mod tables;
@@ -28,7 +33,7 @@ mod tables;
 pub mod typescript;
 pub mod validate;
 
-pub use asset::Asset;
+pub use asset_id::AssetId;
 pub use awaken_core as core;
 pub use awaken_core::{Error, Result};
 pub use codec::clip::{Channel, ChannelPath, ClipData, Interpolation, JointRef, RigClipData};
@@ -40,9 +45,10 @@ pub use graph::ReferenceGraph;
 pub use inventory::stored_size;
 pub use pattern::Pattern;
 pub use project::{
-    PROJECT_VERSION, ProjectBundle, decode_project, decode_project_with, encode_project, encode_project_v3, is_project,
+    PROJECT_UPGRADES, PROJECT_VERSION, ProjectBundle, ProjectUpgrade, decode_project, decode_project_with,
+    encode_project, encode_project_v3, is_package, is_project, metadata_end,
 };
 pub use ship::{
     SCENE_FILE_VERSION, SceneFile, ShipOptions, bundle_to_scene_file, decode_scene_container, encode_scene_container,
 };
-pub use tables::{AssetId, Table};
+pub use tables::{Asset, Setting, Table};

@@ -40,8 +40,14 @@ impl Pattern {
 fn glob(pattern: &str, text: &str) -> bool {
     let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
     let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = text.strip_prefix(head).and_then(|text| text.strip_suffix(tail));
-    between.is_some_and(|text| middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1)).is_some())
+    let Some(mut between) = text.strip_prefix(head).and_then(|text| text.strip_suffix(tail)) else { return false };
+    for part in middle.split('*') {
+        match between.split_once(part) {
+            Some((_, after)) => between = after,
+            None => return false,
+        }
+    }
+    true
 }
 
 impl From<&str> for Pattern {

@@ -6,36 +6,14 @@ use awaken_core::json::Object;
 use awaken_core::{Bytes, Color, Field, FieldType, Json, JsonRef, Matrix, Quat, Result, Vec3};
 use awaken_core::{define_enum, define_record};
 
-use crate::asset::stored_as_declared;
-use crate::effect::ParticleEffect;
-
-stored_as_declared! {
-    ScriptAsset => Scripts,
-    Material => Materials,
-    MeshMaterial => MeshMaterials,
-    HookMaterial => Shaders,
-    ShaderGraph => ShaderGraphs,
-    Subgraph => Subgraphs,
-    ComputeShader => ComputeShaders,
-    Skeleton => Skeletons,
-    AnimGraph => AnimGraphs,
-    ParticleEffect => ParticleEffects,
-    UiClip => UiClips,
-    UiImage => UiImages,
-    Font => Fonts,
-    Sound => Sounds,
-    RenderTexture => RenderTextures,
-    Simulation => Simulations,
-}
-
 define_record! {
     /// A script's source. The component that runs it is [`Script`](awaken_core::components::Script).
     pub struct ScriptAsset {
-        /// The name that people see.
+        /// The display name, which need not be unique.
         pub name: String,
         /// Its exact text.
         pub source: String => required(),
-        /// The language of the source.
+        /// Decides whether a player runs the compiled `source` or `wasm`.
         pub language: Language,
         /// The scripts that it imports.
         pub uses: Vec<String> => asset("scripts"),
@@ -47,13 +25,13 @@ define_record! {
 }
 
 define_enum! {
-    /// The language of a script.
+    /// What a script is written in.
     pub enum Language {
-        /// TypeScript.
+        /// Compiled to JavaScript on export.
         TypeScript = "typescript",
-        /// AssemblyScript.
+        /// Compiled to WebAssembly by the editor.
         AssemblyScript = "assemblyscript",
-        /// C.
+        /// Compiled to WebAssembly by the editor.
         C = "c",
     }
 }
@@ -73,7 +51,7 @@ define_enum! {
 define_record! {
     /// A physically based material.
     pub struct Material {
-        /// The name that people see.
+        /// The display name, which need not be unique.
         pub name: String,
         /// The base colour, which `albedo` multiplies.
         pub color: Color,
@@ -91,7 +69,7 @@ define_record! {
         pub double_sided: bool,
         /// The texture of the base colour.
         pub albedo: String => asset("textures"),
-        /// The normal map.
+        /// The texture of normals in tangent space; empty for none.
         pub normal: String => asset("textures"),
         /// Roughness in green, metalness in blue.
         pub metal_rough: String => asset("textures"),
@@ -105,11 +83,11 @@ define_record! {
 define_enum! {
     /// What a material's alpha means.
     pub enum AlphaMode {
-        /// Nothing.
+        /// Alpha is ignored.
         Opaque = "opaque",
         /// Drawn or not, by the cutoff.
         Mask = "mask",
-        /// See-through.
+        /// It mixes with what is behind it.
         Blend = "blend",
     }
 }
@@ -135,9 +113,9 @@ impl Field for MeshMaterial {
 define_record! {
     /// A material made of WGSL snippets; the table `shaders` holds these.
     pub struct HookMaterial {
-        /// Its key in the table.
+        /// Repeats its key in the table; `insert` and `rename` keep the two equal.
         pub id: String,
-        /// The name that people see.
+        /// The display name, which need not be unique.
         pub name: String,
         /// WGSL, by the name of the hook.
         pub hooks: BTreeMap<String, String> => required(),
@@ -149,7 +127,7 @@ define_record! {
 define_record! {
     /// A WGSL compute shader.
     pub struct ComputeShader {
-        /// The name that people see.
+        /// The display name, which need not be unique.
         pub name: String,
         /// Its exact text.
         pub source: String => required(),
@@ -159,7 +137,7 @@ define_record! {
 define_record! {
     /// A tree of joints.
     pub struct Skeleton {
-        /// The name that people see.
+        /// The display name, which need not be unique.
         pub name: String,
         /// The joints, which skins and clips name by index.
         pub joints: Vec<SkeletonJoint> => required(),
@@ -169,7 +147,7 @@ define_record! {
 define_record! {
     /// One joint of a [`Skeleton`], at rest.
     pub struct SkeletonJoint {
-        /// Its name, by which rig clips find it.
+        /// What rig clips find it by.
         pub name: String,
         /// Its parent's index, or -1.
         pub parent: i32 = -1,
@@ -187,17 +165,17 @@ define_record! {
 define_record! {
     /// A state machine that picks clips.
     pub struct AnimGraph {
-        /// Its key in the table.
+        /// Repeats its key in the table; `insert` and `rename` keep the two equal.
         pub id: String,
-        /// The name that people see.
+        /// The display name, which need not be unique.
         pub name: String,
         /// The name of the first state.
         pub entry: String,
         /// The values that conditions test.
         pub params: Json = Object::new().into(),
-        /// The states.
+        /// Each plays one clip. Their names must be unique.
         pub states: Vec<AnimState> => required(),
-        /// The ways between them.
+        /// When to leave one state for another.
         pub transitions: Vec<AnimTransition>,
     }
 }
@@ -217,7 +195,7 @@ define_record! {
 }
 
 define_record! {
-    /// A way from one state of an [`AnimGraph`] to another.
+    /// A change from one state of an [`AnimGraph`] to another.
     pub struct AnimTransition {
         /// The state that it leaves.
         pub from: String,
@@ -231,9 +209,9 @@ define_record! {
 }
 
 define_record! {
-    /// A font face.
+    /// One face of a font, stored as the file that was imported.
     pub struct Font {
-        /// The name that people see.
+        /// The display name, which need not be unique.
         pub name: String,
         /// The family, as CSS names it.
         pub family: String,
@@ -241,9 +219,9 @@ define_record! {
         pub weight: f64 = 400.0,
         /// "normal" or "italic".
         pub style: String = "normal".into(),
-        /// Whether it is a variable font.
+        /// Whether the one file covers a range of weights.
         pub variable: bool,
-        /// Its licence.
+        /// The terms under which it may be shipped, as text.
         pub license: String,
         /// The imported file.
         pub data: Bytes => required(),
@@ -255,7 +233,7 @@ macro_rules! imported_files {
         define_record! {
             $(#[$doc])*
             pub struct $name {
-                /// The name that people see.
+                /// The display name, which need not be unique.
                 pub name: String,
                 /// The file's media type.
                 pub mime: String,
@@ -267,7 +245,7 @@ macro_rules! imported_files {
 }
 
 imported_files! {
-    /// A sound.
+    /// An audio file, stored as it was imported.
     Sound,
     /// An image of the user interface.
     UiImage,
@@ -280,7 +258,7 @@ macro_rules! kept_as_json {
             ///
             /// The engine does not publish its other fields. They are in `origin`, and are kept.
             pub struct $name {
-                /// The name that people see.
+                /// The display name, which need not be unique.
                 pub name: String,
             }
         }
@@ -288,7 +266,7 @@ macro_rules! kept_as_json {
 }
 
 kept_as_json! {
-    /// A shader graph.
+    /// The nodes from which the editor makes a shader. It never ships.
     ShaderGraph,
     /// A reusable part of shader graphs.
     Subgraph,
@@ -321,11 +299,11 @@ define_record! {
 }
 
 define_record! {
-    /// The Project Settings.
+    /// The editor's Project Settings, which ship with the game.
     pub struct ProjectSettings {
-        /// The Time settings.
+        /// The clock of the game, in a form that the engine does not publish.
         pub time: Option<Json>,
-        /// The Quality settings.
+        /// The options of the renderer, in a form that the engine does not publish.
         pub quality: Option<Json>,
         /// The names of the render layers.
         pub render_layers: Vec<String>,

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use awaken_core::Json;
 
-use crate::document::id_in_list;
+use crate::collection::id_in_list;
 use crate::{AssetId, Table};
 
 /// The positions of the records with each id, in ascending order.
@@ -91,20 +91,27 @@ impl Root {
     }
 
     fn positions(&self, table: Table) -> &Positions {
-        self.lists[table as usize].get_or_init(|| {
-            let mut positions = Positions::new();
-            for (position, record) in self.json.get(table.key()).into_iter().flat_map(|list| list.items()).enumerate() {
-                if let Some(id) = id_in_list(record) {
-                    positions.entry(id.into_owned()).or_default().push(position);
-                }
-            }
-            Arc::new(positions)
-        })
+        self.lists[table as usize].get_or_init(|| index(&self.json, table))
     }
 
     fn list_mut(&mut self, table: Table) -> Option<(&mut Vec<Json>, &mut Positions)> {
-        self.positions(table);
+        let cached = &mut self.lists[table as usize];
+        if cached.get().is_none() {
+            *cached = index(&self.json, table).into();
+        }
         let list = self.json.get_mut(table.key())?.as_array_mut()?;
-        Some((list, Arc::make_mut(self.lists[table as usize].get_mut()?)))
+        Some((list, Arc::make_mut(cached.get_mut()?)))
     }
+}
+
+fn index(root: &Json, table: Table) -> Arc<Positions> {
+    let mut positions = Positions::new();
+    if let Some(list) = root.get(table.key()) {
+        for (position, record) in list.items().enumerate() {
+            if let Some(id) = id_in_list(record) {
+                positions.entry(id.into_owned()).or_default().push(position);
+            }
+        }
+    }
+    Arc::new(positions)
 }

@@ -9,8 +9,8 @@ use awaken_core::internal::RawText;
 use awaken_core::json::{Kind, Place};
 use awaken_core::{Json, JsonRef};
 
-use crate::graph::stored;
-use crate::{Document, Table};
+use crate::info::SkeletonInfo;
+use crate::{Document, Setting, Table, located};
 
 /// The key of glTF's data.
 pub const GLTF: &str = "gltf";
@@ -24,59 +24,70 @@ pub const RIG: &str = "rig";
 /// In the component `gltf`, an artist's custom properties, which a game's scripts read.
 const CUSTOM_PROPERTIES: &str = "extras";
 
-/// A game's own component or plugin may have one of these keys too, so ours are told by their fields.
-struct Shape {
-    key: &'static str,
-    component: &'static [&'static str],
-    plugin: &'static [&'static str],
+/// What one converter keeps. A game's own component or plugin may have the same key, so an export tells the
+/// converter's by its fields.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Format {
+    /// The name of its component, and its key in `plugins`.
+    pub key: &'static str,
+    /// Every field that its component can have.
+    pub component_fields: &'static [&'static str],
+    /// Every field that its entry in `plugins` can have.
+    pub plugin_fields: &'static [&'static str],
 }
 
-const SHAPES: [Shape; 4] = [
-    Shape {
+/// The converters whose data an export leaves out, also in a build that has none of them.
+pub const FORMATS: &[Format] = &[
+    Format {
         key: GLTF,
-        component: &["extras", "aspectRatio", "endless"],
-        plugin: &["copyright", "extras", "sceneExtras"],
+        component_fields: &["extras", "aspectRatio", "endless"],
+        plugin_fields: &["copyright", "extras", "sceneExtras"],
     },
-    Shape { key: BG2, component: &["components", "fields", "model", "part"], plugin: &["header", "files"] },
-    Shape {
+    Format {
+        key: BG2,
+        component_fields: &["components", "fields", "model", "part"],
+        plugin_fields: &["header", "files"],
+    },
+    Format {
         key: YUGMA,
-        component: &["key", "object", "detached", "model"],
-        plugin: &["scene", "document", "keys", "files"],
+        component_fields: &["key", "object", "detached", "model"],
+        plugin_fields: &["scene", "document", "keys", "files"],
     },
-    Shape {
+    Format {
         key: RIG,
-        component: &["object", "scene"],
-        plugin: &["scene", "file", "meshes", "skeletons", "skins", "clips", "textures", "files"],
+        component_fields: &["object", "scene"],
+        plugin_fields: &["scene", "file", "meshes", "skeletons", "skins", "clips", "textures", "files"],
     },
 ];
 
 /// Whether `value` is an object, most of whose fields are among these. A field that somebody added does not disguise it.
-fn is_shaped(value: JsonRef<'_>, fields: &[&str]) -> bool {
-    let (ours, others): (Vec<_>, Vec<_>) = value.members().partition(|(field, _)| fields.contains(&&**field));
-    value.kind() == Kind::Object && (others.is_empty() || ours.len() > others.len())
+fn has_fields(value: JsonRef<'_>, fields: &[&str]) -> bool {
+    let ours = value.members().filter(|(field, _)| fields.contains(&&**field)).count();
+    let others = value.members().count() - ours;
+    value.kind() == Kind::Object && (others == 0 || ours > others)
 }
 
 /// Where a document has such data, as JSON pointers.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Places(BTreeSet<String>);
+pub(crate) struct RoundTripData(BTreeSet<String>);
 
-impl Places {
-    pub(crate) fn of(document: &Document) -> Places {
-        let mut places = Places::default();
-        for Shape { key, plugin, .. } in &SHAPES {
-            let pointer = format!("/plugins/{key}");
-            if document.root.pointer(&pointer).is_some_and(|data| is_shaped(data, plugin)) {
-                places.0.insert(pointer);
+impl RoundTripData {
+    pub(crate) fn of(document: &Document) -> RoundTripData {
+        let mut places = RoundTripData::default();
+        for Format { key, plugin_fields, .. } in FORMATS {
+            if document.plugin(key).is_some_and(|data| has_fields(data, plugin_fields)) {
+                places.0.insert(format!("/{}/{key}", Setting::Plugins));
             }
         }
         for (pointer, scene) in document.all_scenes() {
             places.add_scene(scene.as_json().view(), &pointer);
         }
         for table in [Table::Meshes, Table::Materials, Table::Skeletons] {
-            for stored in stored::records_of(document, table) {
+            for stored in located::records_of(document, table) {
                 let place = Place::of(&stored.pointer);
                 places.add_members(stored.record, &place);
-                for (index, joint) in stored.record.get("joints").into_iter().flat_map(JsonRef::items).enumerate() {
+                for (index, joint) in SkeletonInfo::new(stored.record).joints().enumerate() {
                     places.add_members(joint, &place.key("joints").index(index));
                 }
             }
@@ -93,12 +104,12 @@ impl Places {
     }
 
     fn add_scene(&mut self, scene: JsonRef<'_>, pointer: &str) {
-        if !SHAPES.iter().any(|shape| scene.may_contain(&format!("\"{}\"", shape.key))) {
+        if !FORMATS.iter().any(|format| scene.may_contain(&format!("\"{}\"", format.key))) {
             return;
         }
         for (index, entity) in scene.get("entities").into_iter().flat_map(JsonRef::items).enumerate() {
             for (name, component) in entity.get("components").into_iter().flat_map(JsonRef::members) {
-                if !SHAPES.iter().any(|shape| shape.key == name && is_shaped(component, shape.component)) {
+                if !FORMATS.iter().any(|format| format.key == name && has_fields(component, format.component_fields)) {
                     continue;
                 }
                 let place = format!("{pointer}/entities/{index}/components/{name}");
@@ -115,8 +126,11 @@ impl Places {
 
     /// Whether the value at `pointer` is such data, or a part of it.
     pub(crate) fn covers(&self, pointer: &str) -> bool {
-        !self.0.is_empty()
-            && (self.0.contains(pointer) || pointer.match_indices('/').any(|(end, _)| self.0.contains(&pointer[..end])))
+        if self.0.is_empty() {
+            return false;
+        }
+        let mut ancestors = pointer.match_indices('/').map(|(end, _)| &pointer[..end]);
+        self.0.contains(pointer) || ancestors.any(|ancestor| self.0.contains(ancestor))
     }
 
     /// `root` without that data. Everything else keeps its pointer.

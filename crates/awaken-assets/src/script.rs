@@ -1,12 +1,12 @@
 //! What a player runs of a script, and the seam through which a caller supplies a TypeScript compiler.
 
+use std::borrow::Cow;
 use std::fmt;
-use std::sync::Arc;
 
-use awaken_core::{Bytes, Diagnostic, Field, JsonRef, Result, define_record};
+use awaken_core::{Diagnostic, JsonRef, Result};
 
 use crate::AssetId;
-use crate::records::Language;
+use crate::info::ScriptInfo;
 use crate::validate::codes::NOT_COMPILED;
 
 /// Turns TypeScript into JavaScript. The feature `typescript` has one, and any fitting closure is one.
@@ -27,51 +27,40 @@ impl fmt::Debug for dyn ScriptCompiler {
     }
 }
 
-/// The compiler of the feature `typescript`, where that is on.
-pub(crate) fn default_compiler() -> Option<Arc<dyn ScriptCompiler>> {
-    #[cfg(feature = "typescript")]
-    return Some(Arc::new(crate::typescript::TypeScriptCompiler::default()));
-    #[cfg(not(feature = "typescript"))]
-    return None;
-}
-
 /// Compiles the script `id`. The position of an error moves into its message, since it is not one in the file.
 pub(crate) fn compile_script(compiler: &dyn ScriptCompiler, id: &str, source: &str) -> Result<String> {
     compiler.compile(source).map_err(|error| {
-        let mut problem = Diagnostic::from(error);
-        let position = problem.position.take().map(|position| format!(", {position}")).unwrap_or_default();
-        problem.message = format!("script {id:?}{position}: {}", problem.message);
-        problem.at("/source").into()
+        let error = error.map_diagnostic(|mut problem| {
+            problem.message = match problem.position.take() {
+                Some(position) => format!("script {id:?}, {position}: {}", problem.message),
+                None => format!("script {id:?}: {}", problem.message),
+            };
+            problem
+        });
+        error.at("/source")
     })
-}
-
-define_record! {
-    /// Only what decides how a script runs, so that a strange value elsewhere does not stop an export.
-    struct Runnable {
-        source: String,
-        language: Option<Language>,
-        wasm: Option<Bytes>,
-    }
 }
 
 /// What a player runs of a script.
-pub(crate) enum Runs {
+pub(crate) enum Runs<'a> {
     /// This source, once compiled.
-    TypeScript(String),
+    TypeScript(Cow<'a, str>),
     /// Its stored `wasm`.
     Wasm,
     /// Nothing, for the reason in this warning.
-    Absent(Diagnostic),
+    Nothing(Diagnostic),
 }
 
-pub(crate) fn runs(script: &AssetId, record: JsonRef<'_>) -> Result<Runs> {
-    let Runnable { source, language, wasm, .. } = Runnable::read(record)?;
-    Ok(match (language.unwrap_or_default(), wasm) {
-        (Language::TypeScript, _) => Runs::TypeScript(source),
-        (_, Some(wasm)) if wasm.starts_with(b"\0asm") => Runs::Wasm,
-        (language, _) => {
-            let cause = format!("{script} is in {language} and has no WebAssembly module, so a player cannot run it");
-            Runs::Absent(Diagnostic::warning(NOT_COMPILED, format!("{cause}; compile it in the editor")))
-        }
-    })
+/// `None` if its source or language has the wrong type, which the check of its fields reports.
+pub(crate) fn runs<'a>(id: &AssetId, record: JsonRef<'a>) -> Option<Runs<'a>> {
+    let script = ScriptInfo::new(record);
+    if let Some(source) = script.typescript() {
+        return Some(Runs::TypeScript(source));
+    }
+    let (Some(language), Some(_)) = (script.language(), script.source()) else { return None };
+    if script.wasm().is_some_and(|wasm| wasm.starts_with(b"\0asm")) {
+        return Some(Runs::Wasm);
+    }
+    let cause = format!("{id} is in {language} and has no WebAssembly module, so a player cannot run it");
+    Some(Runs::Nothing(Diagnostic::warning(NOT_COMPILED, cause).with_remedy("compile it in the editor")))
 }

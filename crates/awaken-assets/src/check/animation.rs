@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use awaken_core::components::{Joint, MeshRenderer};
-use awaken_core::{Diagnostic, Entity, Hierarchy, JsonRef, Scene, SceneEntity, codes as core_codes, did_you_mean};
+use awaken_core::{Diagnostic, Hierarchy, JsonRef, Scene, codes as core_codes};
 
-use super::assets::check_finite;
+use crate::codec::numeric::check_finite;
+use crate::hint::{typo_hint, with_hint};
+use crate::info::{MeshInfo, SkeletonInfo, SkinInfo};
 use crate::records::{AnimGraph, Skeleton};
 use crate::validate::codes;
 use crate::{AssetId, Channel, ClipData, Document, JointRef, SkinData, Table};
@@ -18,95 +20,123 @@ fn known<'a>(document: &'a Document, table: Table, id: &str) -> Option<JsonRef<'
     document.record(&AssetId::new(table, id)).filter(|&record| table.recognises(record))
 }
 
-/// A skeleton's id and its number of joints.
-struct Joints<'a>(&'a str, usize);
+/// The joint indices that one skeleton has.
+struct JointRange<'a> {
+    skeleton: &'a str,
+    count: usize,
+}
 
-impl<'a> Joints<'a> {
-    fn of(document: &Document, skeleton: &'a str) -> Option<Joints<'a>> {
-        Some(Joints(skeleton, known(document, Table::Skeletons, skeleton)?.get("joints")?.items().count()))
+impl<'a> JointRange<'a> {
+    fn of(document: &Document, skeleton: &'a str) -> Option<JointRange<'a>> {
+        let count = SkeletonInfo::new(known(document, Table::Skeletons, skeleton)?).joint_count()?;
+        Some(JointRange { skeleton, count })
     }
 
     fn check(&self, joint: u32) -> Option<Diagnostic> {
-        let Joints(skeleton, count) = *self;
-        (joint as usize >= count).then(|| {
-            let cause = format!("found joint {joint}, but skeletons:{skeleton} has {count} joints");
-            Diagnostic::error(
-                codes::JOINT_RANGE,
-                format!("{cause}; name the right skeleton, or import the model again"),
-            )
-        })
+        let JointRange { skeleton, count } = *self;
+        if (joint as usize) < count {
+            return None;
+        }
+        let cause = format!("found joint {joint}, but skeletons:{skeleton} has {count} joints");
+        let remedy = "name the right skeleton, or import the model again";
+        Some(Diagnostic::error(codes::JOINT_RANGE, cause).with_remedy(remedy))
     }
 }
 
 pub(super) fn check_skeleton(skeleton: &Skeleton) -> Vec<Diagnostic> {
-    // Joints hang from each other as entities do.
-    let as_entity = |(index, parent): (usize, i32)| {
-        let mut entity = SceneEntity::new(Entity::from_index(index), "");
-        entity.set_parent((parent != -1).then_some(Entity::from_id(parent.into())));
-        entity
+    let bad_parent = |code, cause: &str, index: usize| {
+        let problem = Diagnostic::error(code, cause).with_remedy("give the index of its parent, or -1");
+        problem.at(format_args!("/joints/{index}/parent"))
     };
-    let entities: Vec<_> = skeleton.joints.iter().map(|joint| joint.parent).enumerate().map(as_entity).collect();
-    let about_joint = |found: Diagnostic| {
-        let (code, cause) = match found.code {
-            core_codes::PARENT_CYCLE => (found.code, "this joint is its own ancestor"),
-            _ => (codes::JOINT_RANGE, "the skeleton has no joint with this index"),
-        };
-        let message = format!("{cause}; give the index of its parent, or -1");
-        Diagnostic::error(code, message).at(found.pointer.replacen("entities", "joints", 1))
-    };
-    Hierarchy::of(&entities).diagnostics.into_iter().map(about_joint).collect()
+    let mut findings = Vec::new();
+    let mut parents = Vec::new();
+    for (index, joint) in skeleton.joints.iter().enumerate() {
+        let parent = usize::try_from(joint.parent).ok().filter(|&parent| parent < skeleton.joints.len());
+        if parent.is_none() && joint.parent != -1 {
+            findings.push(bad_parent(codes::JOINT_RANGE, "the skeleton has no joint with this index", index));
+        }
+        parents.push(parent);
+    }
+    let (_, in_cycles) = Hierarchy::from_parents(parents);
+    for index in in_cycles {
+        findings.push(bad_parent(core_codes::PARENT_CYCLE, "this joint is its own ancestor", index));
+    }
+    findings
 }
 
 pub(super) fn check_skin(document: &Document, skin: &SkinData) -> Vec<Diagnostic> {
+    let mut findings = Vec::new();
     let influences = skin.joints.as_flattened().iter().zip(skin.weights.as_flattened());
     // Exporters fill the unused places with any joint.
     let highest = influences.filter(|(_, weight)| **weight != 0.0).map(|(&joint, _)| joint).max();
-    let past_the_last = highest.and_then(|joint| Joints::of(document, &skin.skeleton)?.check(joint.into()));
-    let not_finite = check_finite(skin.weights.as_flattened(), "weights").err().map(Diagnostic::from);
-    past_the_last.map(|found| found.at("/joints")).into_iter().chain(not_finite).collect()
+    if let Some(joint) = highest
+        && let Some(range) = JointRange::of(document, &skin.skeleton)
+        && let Some(problem) = range.check(joint.into())
+    {
+        findings.push(problem.at("/joints"));
+    }
+    if let Err(error) = check_finite(skin.weights.as_flattened(), "weights") {
+        findings.push(error.into());
+    }
+    findings
 }
 
 pub(super) fn check_clip(document: &Document, clip: &ClipData) -> Vec<Diagnostic> {
-    let joints = Joints::of(document, &clip.skeleton);
+    let range = JointRange::of(document, &clip.skeleton);
     let mut findings = Vec::new();
     for (index, channel) in clip.channels.iter().enumerate() {
-        let past_the_last = match (&joints, &channel.joint) {
-            (Some(joints), JointRef::Index(joint)) => joints.check(*joint).map(|found| found.at("/joint")),
-            _ => None,
-        };
-        let found = past_the_last.into_iter().chain(check_times(channel));
-        findings.extend(found.map(|found| found.at(format_args!("/channels/{index}"))));
+        if let (Some(range), JointRef::Index(joint)) = (&range, &channel.joint)
+            && let Some(problem) = range.check(*joint)
+        {
+            findings.push(problem.at(format_args!("/channels/{index}/joint")));
+        }
+        if let Some(problem) = check_times(channel) {
+            findings.push(problem.at(format_args!("/channels/{index}")));
+        }
     }
     findings
 }
 
 fn check_times(channel: &Channel) -> Option<Diagnostic> {
     let (key, [before, time]) = channel.times.array_windows().enumerate().find(|(_, [before, time])| time < before)?;
-    let message = format!("key {} is at {time} s, after one at {before} s; sort the keys by time", key + 1);
-    Some(Diagnostic::error(codes::UNSORTED_TIMES, message))
+    let cause = format!("key {} is at {time} s, after one at {before} s", key + 1);
+    Some(Diagnostic::error(codes::UNSORTED_TIMES, cause).with_remedy("sort the keys by time"))
 }
 
 pub(super) fn check_graph(graph: &AnimGraph) -> Vec<Diagnostic> {
-    let (mut states, mut findings) = (BTreeSet::new(), Vec::new());
+    let mut findings = Vec::new();
+    let mut states = BTreeSet::new();
     for (index, state) in graph.states.iter().enumerate() {
         if !states.insert(state.name.as_str()) {
-            let message = format!("two states are called {:?}; give this one a name of its own", state.name);
-            findings
-                .push(Diagnostic::error(core_codes::DUPLICATE_ID, message).at(format_args!("/states/{index}/name")));
+            let cause = format!("two states are called {:?}", state.name);
+            let problem =
+                Diagnostic::error(core_codes::DUPLICATE_ID, cause).with_remedy("give this one a name of its own");
+            findings.push(problem.at(format_args!("/states/{index}/name")));
         }
     }
-    let mut named = Vec::from_iter((!graph.entry.is_empty()).then(|| (&graph.entry, "/entry".to_owned())));
+    for (name, pointer) in named_states(graph) {
+        if !states.contains(name) {
+            let remedy = with_hint("add it, or name another", typo_hint(name, &states).as_deref());
+            let problem = Diagnostic::error(codes::MISSING_STATE, format!("no state is called {name:?}"));
+            findings.push(problem.with_remedy(remedy).at(pointer));
+        }
+    }
+    findings
+}
+
+/// Each name that must be that of a state, with its pointer.
+fn named_states(graph: &AnimGraph) -> Vec<(&str, String)> {
+    let mut named = Vec::new();
+    if !graph.entry.is_empty() {
+        named.push((graph.entry.as_str(), "/entry".to_owned()));
+    }
     for (index, transition) in graph.transitions.iter().enumerate() {
         if !ANY_STATE.iter().any(|any| transition.from.eq_ignore_ascii_case(any)) {
             named.push((&transition.from, format!("/transitions/{index}/from")));
         }
         named.push((&transition.to, format!("/transitions/{index}/to")));
     }
-    for (name, pointer) in named.into_iter().filter(|(name, _)| !states.contains(name.as_str())) {
-        let message = format!("no state is called {name:?}; add it, or name another{}", did_you_mean(name, &states));
-        findings.push(Diagnostic::error(codes::MISSING_STATE, message).at(pointer));
-    }
-    findings
+    named
 }
 
 /// Each renderer's skin against its mesh, and each `Joint` against its skeleton.
@@ -116,23 +146,27 @@ pub(super) fn check_entities(document: &Document, scene: &Scene) -> Vec<Diagnost
     }
     let mut findings = Vec::new();
     for (index, entity) in scene.entities().enumerate() {
-        let of_skin = entity.get().ok().flatten().and_then(|renderer| check_renderer(document, &renderer));
-        let of_joint = entity
-            .get::<Joint>()
-            .ok()
-            .flatten()
-            .and_then(|joint| Some(Joints::of(document, &joint.skeleton)?.check(joint.joint)?.at("/Joint/joint")));
-        let found = of_skin.into_iter().chain(of_joint);
-        findings.extend(found.map(|found| found.at(format_args!("/entities/{index}/components"))));
+        if let Ok(Some(renderer)) = entity.get::<MeshRenderer>()
+            && let Some(problem) = check_renderer(document, &renderer)
+        {
+            findings.push(problem.at(format_args!("/entities/{index}/components/MeshRenderer/skin")));
+        }
+        if let Ok(Some(joint)) = entity.get::<Joint>()
+            && let Some(range) = JointRange::of(document, &joint.skeleton)
+            && let Some(problem) = range.check(joint.joint)
+        {
+            findings.push(problem.at(format_args!("/entities/{index}/components/Joint/joint")));
+        }
     }
     findings
 }
 
 fn check_renderer(document: &Document, MeshRenderer { mesh, skin, .. }: &MeshRenderer) -> Option<Diagnostic> {
-    let skinned = known(document, Table::Skins, skin)?.get("joints")?.as_bytes()?.len() / size_of::<[u16; 4]>();
-    let vertices = known(document, Table::Meshes, mesh)?.get("vertexCount")?.as_i64()?;
-    (usize::try_from(vertices) != Ok(skinned)).then(|| {
-        let cause = format!("skins:{skin} is for {skinned} vertices, but meshes:{mesh} has {vertices}");
-        Diagnostic::error(codes::SKIN_MISMATCH, format!("{cause}; name the mesh's own skin")).at("/MeshRenderer/skin")
-    })
+    let skinned = SkinInfo::new(known(document, Table::Skins, skin)?).vertex_count()?;
+    let vertices = MeshInfo::new(known(document, Table::Meshes, mesh)?).vertex_count()?;
+    if vertices == skinned {
+        return None;
+    }
+    let cause = format!("skins:{skin} is for {skinned} vertices, but meshes:{mesh} has {vertices}");
+    Some(Diagnostic::error(codes::SKIN_MISMATCH, cause).with_remedy("name the mesh's own skin"))
 }

@@ -3,18 +3,22 @@
 use awaken_core::internal::parallel;
 use awaken_core::json::{Place, check_real_content};
 use awaken_core::reflect::walk;
-use awaken_core::{Bytes, Diagnostic, Error, Field, Json, JsonRef, Limits, Result, Severity};
-use awaken_core::{codes, define_record, misspelt_field};
+use awaken_core::{Diagnostic, Field, Json, JsonRef, Limits, Result, Severity};
+use awaken_core::{codes, misspelt_field};
 
-use super::{Checker, Depth, animation};
+use super::animation;
+use super::checker::{Checker, Depth};
+use crate::codec::numeric::check_finite;
 use crate::codec::{plain_png, png};
 use crate::document::unrecognised;
-use crate::graph::stored::Stored;
+use crate::info::{FileInfo, TextureInfo};
+use crate::located::Located;
 use crate::records::UiImage;
 use crate::script::{Runs, compile_script, runs};
+use crate::validate::codes::IMAGE_NOT_CHECKED;
 use crate::{Asset, AssetId, MeshData, Table, TerrainData, TextureData, effect, image};
 
-pub(super) fn check_all(checker: &Checker<'_>, records: &[Stored<'_>]) -> Vec<Diagnostic> {
+pub(super) fn check_all(checker: &Checker<'_>, records: &[Located<'_>]) -> Vec<Diagnostic> {
     let phase = checker.context.phase("Checking assets", records.len());
     let findings = parallel::map(records, |stored| {
         let findings = check(checker, &stored.asset, stored.record);
@@ -33,10 +37,12 @@ fn check(checker: &Checker<'_>, asset: &AssetId, record: JsonRef<'_>) -> Vec<Dia
     }
     let mut findings = Vec::new();
     walk(asset.table.record_type(), record, &Place::ROOT, &mut |found, place| {
-        findings.extend(found.problem().or_else(|| misspelt_field(found)).map(|problem| problem.at(place)));
+        if let Some(problem) = found.problem().or_else(|| misspelt_field(found)) {
+            findings.push(problem.at(place));
+        }
     });
     // With its WebAssembly stored, a script may be in any language.
-    if asset.table == Table::Scripts && matches!(runs(asset, record), Ok(Runs::Wasm)) {
+    if asset.table == Table::Scripts && matches!(runs(asset, record), Some(Runs::Wasm)) {
         findings.retain(|found| found.pointer != "/language");
     }
     let readable = without_wrong_fields(record, &findings);
@@ -64,81 +70,79 @@ fn check_data(checker: &Checker<'_>, asset: &AssetId, record: JsonRef<'_>) -> Re
     let document = checker.document;
     let limits = document.limits();
     match asset.table {
-        Table::Meshes => return check_mesh(record, limits),
-        Table::Scripts => return check_script(checker, asset, record),
-        Table::Skeletons => return Ok(animation::check_skeleton(&Field::read(record)?)),
-        Table::Skins => return Ok(animation::check_skin(document, &Asset::decode(record, limits)?)),
-        Table::Clips | Table::RigClips => return Ok(animation::check_clip(document, &Asset::decode(record, limits)?)),
-        Table::AnimGraphs => return Ok(animation::check_graph(&Field::read(record)?)),
-        Table::Textures => check_texture(record, checker.depth, limits)?,
-        Table::Terrains => check_finite(&TerrainData::decode(record, limits)?.heights, "heights")?,
-        Table::UiImages => UiImage::read(record).and_then(|file| check_image(&file.mime, &file.data, limits))?,
-        Table::Sounds | Table::Fonts => {
-            let file = record.get("data").and_then(JsonRef::as_bytes);
-            file.map_or(Ok(()), |file| check_real_content(file)).map_err(|error| error.at("/data"))?;
+        Table::Meshes => check_mesh(record, limits),
+        Table::Scripts => check_script(checker, asset, record),
+        Table::Skeletons => Ok(animation::check_skeleton(&Field::read(record)?)),
+        Table::Skins => Ok(animation::check_skin(document, &Asset::decode(record, limits)?)),
+        Table::Clips | Table::RigClips => Ok(animation::check_clip(document, &Asset::decode(record, limits)?)),
+        Table::AnimGraphs => Ok(animation::check_graph(&Field::read(record)?)),
+        Table::Textures => check_texture(record, checker.depth, limits).map(|()| Vec::new()),
+        Table::Terrains => Ok(findings_of(check_finite(&TerrainData::decode(record, limits)?.heights, "heights"))),
+        Table::UiImages => {
+            let file = UiImage::read(record)?;
+            Ok(Vec::from_iter(check_image(&file.mime, &file.data, limits)))
         }
-        _ => {}
+        Table::Sounds | Table::Fonts => match FileInfo::new(record).data() {
+            Some(file) => Ok(findings_of(check_real_content(file).map_err(|error| error.at("/data")))),
+            None => Ok(Vec::new()),
+        },
+        _ => Ok(Vec::new()),
     }
-    Ok(Vec::new())
+}
+
+fn findings_of(check: Result<()>) -> Vec<Diagnostic> {
+    match check {
+        Ok(()) => Vec::new(),
+        Err(error) => vec![error.into()],
+    }
 }
 
 /// Decoding stops at the first wrong attribute, so it is tried again without each one that a mesh can do without.
 fn check_mesh(record: JsonRef<'_>, limits: &Limits) -> Result<Vec<Diagnostic>> {
-    let (mut record, mut findings) = (record.to_json(), Vec::new());
+    const OPTIONAL: [&str; 3] = ["normals", "uvs", "colors"];
+    let mut record = record.to_json();
+    let mut findings = Vec::new();
     loop {
-        match MeshData::decode(record.view(), limits) {
+        let error = match MeshData::decode(record.view(), limits) {
             Ok(mesh) => {
-                let checks = [
-                    mesh.check(),
-                    check_finite(mesh.positions.as_flattened(), "positions"),
-                    check_finite(mesh.uvs.unwrap_or_default().as_flattened(), "uvs"),
-                ];
-                findings.extend(checks.into_iter().filter_map(|check| check.err().map(Diagnostic::from)));
+                findings.extend(check_decoded_mesh(&mesh));
                 return Ok(findings);
             }
-            Err(error) => {
-                let field = error.diagnostic().pointer.trim_start_matches('/');
-                let can_go_on = ["normals", "uvs", "colors"].contains(&field) && record.remove(field).is_some();
-                if !can_go_on && findings.is_empty() {
-                    return Err(error);
-                }
-                findings.push(error.into());
-                if !can_go_on {
-                    return Ok(findings);
-                }
-            }
+            Err(error) => error,
+        };
+        let field = Place::segments(&error.diagnostic().pointer).next();
+        let optional = OPTIONAL.into_iter().find(|&name| field.as_deref() == Some(name) && record.get(name).is_some());
+        if optional.is_none() && findings.is_empty() {
+            return Err(error);
         }
+        findings.push(error.into());
+        let Some(field) = optional else { return Ok(findings) };
+        record.remove(field);
     }
 }
 
-pub(super) fn check_finite(values: &[f32], field: &str) -> Result<()> {
-    // Not stopping at the first lets the loop run on vectors.
-    if values.iter().fold(true, |all, value| all & value.is_finite()) {
-        return Ok(());
+fn check_decoded_mesh(mesh: &MeshData) -> Vec<Diagnostic> {
+    let mut findings = findings_of(mesh.check());
+    findings.extend(findings_of(check_finite(mesh.positions.as_flattened(), "positions")));
+    if let Some(uvs) = &mesh.uvs {
+        findings.extend(findings_of(check_finite(uvs.as_flattened(), "uvs")));
     }
-    let message = format!("the {field} hold NaN or infinity; import the asset again");
-    Err(Error::new(codes::NOT_FINITE, message).at(Place::ROOT.key(field)))
-}
-
-define_record! {
-    struct ImageTexture {
-        width: u32,
-        height: u32,
-        png: bool,
-        data: Bytes,
-    }
+    findings
 }
 
 /// What the quick look does not pass is judged by decoding it, so both depths give the same errors.
 fn check_texture(record: JsonRef<'_>, depth: Depth, limits: &Limits) -> Result<()> {
-    if let Ok(ImageTexture { width, height, png: true, data, .. }) = ImageTexture::read(record)
+    let texture = TextureInfo::new(record);
+    if texture.is_png()
+        && let Some(data) = texture.data()
+        && let Some((width, height)) = texture.size()
         && limits.check_image(width, height).is_ok()
     {
         let passes = match depth {
             Depth::Checksums => {
-                png::is_intact(&data) && image::size(&data, limits).is_ok_and(|size| size == (width, height))
+                png::is_intact(data) && image::size(data, limits).is_ok_and(|size| size == (width, height))
             }
-            Depth::Decode => plain_png::is_sound(&data, width, height),
+            Depth::Decode => plain_png::is_sound(data, width, height),
         };
         if passes {
             return Ok(());
@@ -147,18 +151,31 @@ fn check_texture(record: JsonRef<'_>, depth: Depth, limits: &Limits) -> Result<(
     TextureData::decode(record, limits).map(drop)
 }
 
-/// A browser shows more formats than we decode, so only ours are checked.
-pub(super) fn check_image(mime: &str, file: &[u8], limits: &Limits) -> Result<()> {
-    let formats = [("image/png", true), ("image/jpeg", cfg!(feature = "jpeg")), ("image/webp", cfg!(feature = "webp"))];
-    let is_decodable = formats.contains(&(image::sniff(file).unwrap_or(mime), true));
-    let checked = if is_decodable { image::decode(file, limits).map(drop) } else { check_real_content(file) };
-    checked.map_err(|error| error.at("/data"))
+/// A browser shows more formats than we decode, so only ours are checked. One that a feature would decode gets a note.
+pub(super) fn check_image(mime: &str, file: &[u8], limits: &Limits) -> Option<Diagnostic> {
+    let finding = match image::sniff(file).unwrap_or(mime) {
+        "image/jpeg" if !cfg!(feature = "jpeg") => check_without_decoder(file, "jpeg"),
+        "image/webp" if !cfg!(feature = "webp") => check_without_decoder(file, "webp"),
+        "image/png" | "image/jpeg" | "image/webp" => image::decode(file, limits).err()?.into(),
+        _ => check_real_content(file).err()?.into(),
+    };
+    Some(finding.at("/data"))
+}
+
+fn check_without_decoder(file: &[u8], feature: &str) -> Diagnostic {
+    match check_real_content(file) {
+        Ok(()) => Diagnostic::info(IMAGE_NOT_CHECKED, "this build cannot decode the image, so it is not checked")
+            .with_remedy(format!("turn on the feature `{feature}`")),
+        Err(error) => error.into(),
+    }
 }
 
 fn check_script(checker: &Checker<'_>, script: &AssetId, record: JsonRef<'_>) -> Result<Vec<Diagnostic>> {
-    match (runs(script, record)?, checker.compiler) {
-        (Runs::TypeScript(source), Some(compiler)) => compile_script(compiler, &script.id, &source).map(|_| vec![]),
-        (Runs::Absent(warning), _) => Ok(vec![warning]),
+    match (runs(script, record), checker.compiler) {
+        (Some(Runs::TypeScript(source)), Some(compiler)) => {
+            compile_script(compiler, &script.id, &source).map(|_| Vec::new())
+        }
+        (Some(Runs::Nothing(warning)), _) => Ok(vec![warning]),
         _ => Ok(Vec::new()),
     }
 }

@@ -5,31 +5,14 @@
 
 mod animation;
 mod assets;
+mod checker;
 mod structure;
 
 use awaken_core::internal::parallel;
-use awaken_core::{Context, Diagnostic, Scene, validate_scene};
+use awaken_core::{Diagnostic, Scene, validate_scene};
 
-use crate::Document;
-use crate::graph::stored::Stored;
-use crate::script::ScriptCompiler;
-
-/// How far binary data is checked.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Depth {
-    /// A PNG is taken on its size and checksums, since expanding it is most of the time of a check.
-    Checksums,
-    /// Everything is decoded.
-    Decode,
-}
-
-pub(crate) struct Checker<'a> {
-    pub(crate) document: &'a Document,
-    pub(crate) depth: Depth,
-    /// Without one, TypeScript is not checked.
-    pub(crate) compiler: Option<&'a dyn ScriptCompiler>,
-    pub(crate) context: &'a Context,
-}
+pub(crate) use self::checker::{Checker, Depth};
+use crate::located::Located;
 
 impl Checker<'_> {
     /// The problems of the settings and of the tables' forms.
@@ -38,7 +21,7 @@ impl Checker<'_> {
     }
 
     /// The problems of these records, and of these scenes with their pointers. References are the graph's to check.
-    pub(crate) fn contents(&self, records: &[Stored<'_>], scenes: &[(String, Scene)]) -> Vec<Diagnostic> {
+    pub(crate) fn contents(&self, records: &[Located<'_>], scenes: &[(String, Scene)]) -> Vec<Diagnostic> {
         let (of_scenes, of_assets) = parallel::join(|| self.scenes(scenes), || assets::check_all(self, records));
         [structure::check_ids(self.document, records), of_scenes, of_assets].concat()
     }

@@ -8,54 +8,72 @@ use awaken_core::{Diagnostic, Field, FieldType, Scene, codes as core_codes};
 
 use super::assets::check_image;
 use crate::codes::UNRECOGNISED_RECORD;
-use crate::document::is_table;
+use crate::collection::{is_table, stated_id};
 use crate::graph::is_built_in;
-use crate::graph::stored::{self, Stored};
-use crate::records::{AppSettings, ProjectSettings};
+use crate::located::{self, Located};
+use crate::row::Holds;
 use crate::validate::codes;
-use crate::{AssetId, Document, Table};
+use crate::{Document, Setting, Table};
 
 pub(super) fn check_top_level(document: &Document) -> Vec<Diagnostic> {
-    let mut findings = check_settings(document);
+    let mut findings = Vec::new();
+    for &setting in Setting::ALL {
+        findings.extend(check_setting(document, setting));
+    }
+    findings.extend(check_app_images(document));
     for &table in Table::ALL {
         findings.extend(check_form(document, table));
     }
     findings
 }
 
-pub(super) fn check_ids(document: &Document, records: &[Stored<'_>]) -> Vec<Diagnostic> {
+pub(super) fn check_ids(document: &Document, records: &[Located<'_>]) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     let mut seen = HashSet::new();
     for stored in records {
         if !seen.insert(&stored.asset) {
-            let message = format!("{} is in its table twice, and the last counts; give each its own id", stored.asset);
-            findings.push(Diagnostic::error(core_codes::DUPLICATE_ID, message).at("/id").at(&stored.pointer));
+            let cause = format!("{} is in its table twice, and the last counts", stored.asset);
+            let problem = Diagnostic::error(core_codes::DUPLICATE_ID, cause).with_remedy("give each its own id");
+            findings.push(problem.at("/id").at(&stored.pointer));
         }
-        findings.extend(check_id(document, stored).map(|found| found.at(&stored.pointer)));
+        if let Some(problem) = check_id(document, stored) {
+            findings.push(problem.at(&stored.pointer));
+        }
     }
     findings
 }
 
-fn check_settings(document: &Document) -> Vec<Diagnostic> {
-    let typed = [
-        ("entry", FieldType::String),
-        ("sceneRef", FieldType::String),
-        ("appSettings", AppSettings::field_type()),
-        ("projectSettings", ProjectSettings::field_type()),
-    ];
-    let present = |key| document.root.get(key).filter(|value| !value.is_null());
+fn check_setting(document: &Document, setting: Setting) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
-    for (key, expected, value) in typed.iter().filter_map(|(key, expected)| Some((key, expected, present(key)?))) {
-        walk(expected, value, &Place::ROOT.key(key), &mut |found, place| {
-            findings.extend(found.problem().map(|problem| problem.at(place)));
-        });
+    let Some(value) = document.value_of(setting).filter(|value| !value.is_null()) else { return findings };
+    match setting.holds() {
+        Holds::Scene => {
+            if let Err(error) = Scene::read(value) {
+                findings.push(error.at(setting.pointer()).into());
+            }
+        }
+        Holds::SceneName | Holds::Record => {
+            walk(setting.stored_type(), value, &Place::ROOT.key(setting.key()), &mut |found, place| {
+                if let Some(problem) = found.problem() {
+                    findings.push(problem.at(place));
+                }
+            });
+        }
+        Holds::Flag | Holds::GameData | Holds::EditorData => {}
     }
-    if let Some(Err(error)) = present("scene").map(Scene::read) {
-        findings.push(error.at("/scene").into());
-    }
-    for (name, image) in document.app_settings().unwrap_or_default().images {
-        let problem = check_image(&image.mime, &image.data, document.limits()).err().filter(|_| !image.data.is_empty());
-        findings.extend(problem.map(|error| error.at(Place::of("/appSettings/images").key(&name)).into()));
+    findings
+}
+
+fn check_app_images(document: &Document) -> Vec<Diagnostic> {
+    let mut findings = Vec::new();
+    // Why the settings cannot be read is reported with their types.
+    let Ok(settings) = document.app_settings() else { return findings };
+    for (name, image) in &settings.images {
+        if !image.data.is_empty()
+            && let Some(problem) = check_image(&image.mime, &image.data, document.limits())
+        {
+            findings.push(problem.at(Place::ROOT.key(Setting::AppSettings.key()).key("images").key(name)));
+        }
     }
     findings
 }
@@ -65,19 +83,23 @@ fn check_form(document: &Document, table: Table) -> Vec<Diagnostic> {
     if !is_table(records) {
         return vec![FieldType::Map(FieldType::Json.into()).mismatch(records).at(Place::ROOT.key(table.key())).into()];
     }
-    let message = "this record has no id, so nothing can refer to it; it is kept as it is, for the editor to read";
-    let nameless = stored::without_id(document, table);
-    nameless.map(|(pointer, _)| Diagnostic::warning(UNRECOGNISED_RECORD, message).at(pointer)).collect()
+    let warning = Diagnostic::warning(UNRECOGNISED_RECORD, "this record has no id, so nothing can refer to it")
+        .with_remedy("it is kept as it is, for the editor to read");
+    located::without_id(document, table).map(|(pointer, _)| warning.clone().at(pointer)).collect()
 }
 
-fn check_id(document: &Document, Stored { asset, record, .. }: &Stored<'_>) -> Option<Diagnostic> {
-    if asset.table == Table::MeshMaterials {
-        let mesh = AssetId::new(Table::Meshes, &asset.id);
-        let is_stray = !document.contains(&mesh) && !is_built_in(mesh.table, &mesh.id);
-        let message = format!("{mesh} is not there, so this default material is never used; remove the entry");
-        return is_stray.then(|| Diagnostic::warning(codes::STRAY_MESH_MATERIAL, message));
+fn check_id(document: &Document, Located { asset, record, .. }: &Located<'_>) -> Option<Diagnostic> {
+    if let Some(owner) = asset.owner() {
+        if document.contains(&owner) || is_built_in(owner.table, &owner.id) {
+            return None;
+        }
+        let cause = format!("{owner} is not there, so this default material is never used");
+        return Some(Diagnostic::warning(codes::STRAY_MESH_MATERIAL, cause).with_remedy("remove the entry"));
     }
-    let stated = record.get("id")?.as_str().filter(|id| !id.is_empty() && *id != asset.id)?;
-    let message = format!("{asset} calls itself {stated:?}, but references use its key; make the two agree");
-    Some(Diagnostic::warning(codes::ID_MISMATCH, message).at("/id"))
+    let stated = stated_id(*record)?.as_str()?;
+    if stated.is_empty() || stated == asset.id {
+        return None;
+    }
+    let cause = format!("{asset} calls itself {stated:?}, but references use its key");
+    Some(Diagnostic::warning(codes::ID_MISMATCH, cause).with_remedy("make the two agree").at("/id"))
 }

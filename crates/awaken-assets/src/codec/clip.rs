@@ -5,19 +5,20 @@ use awaken_core::{Bytes, Error, Field, FieldType, Json, JsonRef, Limits, Outcome
 use awaken_core::{define_enum, define_record};
 
 use super::numeric::{check_count, to_span, view};
-use crate::document::children_mut;
-use crate::{Asset, Table, codes};
+use super::traits::Codec;
+use crate::codes;
+use crate::collection::children_mut;
 
 define_record! {
     /// An animation of a skeleton's joints.
     pub struct ClipData {
-        /// The name that people see.
+        /// The display name, which need not be unique.
         pub name: String,
         /// In seconds.
         pub duration: f64,
         /// The skeleton that it was made for.
         pub skeleton: String => asset("skeletons"),
-        /// What moves.
+        /// One for each property of each joint that moves.
         pub channels: Vec<Channel> => required(),
     }
 }
@@ -29,9 +30,9 @@ pub struct RigClipData(pub ClipData);
 define_record! {
     /// The keys of one property of one joint.
     pub struct Channel {
-        /// The joint.
+        /// By index in a clip, and by name in a rig clip.
         pub joint: JointRef,
-        /// The property.
+        /// Which part of the joint's transform it sets.
         pub path: ChannelPath,
         /// What happens between keys.
         pub interpolation: Interpolation,
@@ -50,7 +51,8 @@ impl Channel {
 }
 
 fn values_per_key(path: &ChannelPath, interpolation: &Interpolation) -> usize {
-    (if *path == ChannelPath::Rotation { 4 } else { 3 }) * if *interpolation == Interpolation::Cubic { 3 } else { 1 }
+    let per_value = if *path == ChannelPath::Rotation { 4 } else { 3 };
+    if *interpolation == Interpolation::Cubic { 3 * per_value } else { per_value }
 }
 
 define_enum! {
@@ -98,7 +100,10 @@ impl Field for JointRef {
     }
 
     fn read(json: JsonRef<'_>) -> Result<JointRef> {
-        json.as_str().map_or_else(|| u32::read(json).map(JointRef::Index), |name| Ok(JointRef::Name(name.into())))
+        match json.as_str() {
+            Some(name) => Ok(JointRef::Name(name.into())),
+            None => u32::read(json).map(JointRef::Index),
+        }
     }
 
     fn write(&self, previous: Option<JsonRef<'_>>) -> Result<Json> {
@@ -128,6 +133,16 @@ define_record! {
     }
 }
 
+impl StoredChannel {
+    fn time_count(&self) -> usize {
+        self.count as usize
+    }
+
+    fn value_count(&self) -> usize {
+        self.time_count().saturating_mul(values_per_key(&self.path, &self.interpolation))
+    }
+}
+
 /// A clip whose channels have `times` and `values`, with those moved into `keys`.
 pub(crate) fn with_key_span(record: JsonRef<'_>) -> Result<Json> {
     pack(record, &ClipData::read(record)?.channels)
@@ -142,10 +157,10 @@ fn pack(record: JsonRef<'_>, sources: &[Channel]) -> Result<Json> {
         let expected = channel.times.len() * channel.values_per_key();
         check_count("values", channel.values.len(), expected, "parts of keys")
             .map_err(|error| error.at(Place::of("/channels").index(index)))?;
-        let mut fields = stated.to_object().unwrap_or_default();
+        let mut fields = stated.to_object().ok_or_else(|| Channel::field_type().mismatch(stated))?;
         if fields.get("count").is_some_and(|count| *count != channel.times.len().into()) {
-            let message = "a channel has a count that is not its number of keys; remove that field";
-            return Err(Error::new(codes::UNRECOGNISED_RECORD, message).at(Place::of("/channels").index(index)));
+            let error = Error::new(codes::UNRECOGNISED_RECORD, "a channel has a count that is not its number of keys");
+            return Err(error.with_remedy("remove that field").at(Place::of("/channels").index(index)));
         }
         fields.remove("values");
         fields.rename("times", "count");
@@ -165,69 +180,81 @@ fn pack(record: JsonRef<'_>, sources: &[Channel]) -> Result<Json> {
 /// A stored clip with `keys` moved into each channel's `times` and `values`.
 pub(crate) fn with_key_arrays(record: JsonRef<'_>) -> Result<Json> {
     let stored = StoredClip::read(record)?;
-    let lengths = |channel: &StoredChannel| {
-        let count = channel.count as usize;
-        (count, count.saturating_mul(values_per_key(&channel.path, &channel.interpolation)))
-    };
-    let total =
-        stored.channels.iter().map(lengths).fold(0_usize, |sum, (a, b)| sum.saturating_add(a).saturating_add(b));
+    let mut total = 0_usize;
+    for channel in &stored.channels {
+        total = total.saturating_add(channel.time_count()).saturating_add(channel.value_count());
+    }
     let keys = view::<f64>(&stored.keys, Some(total), "keys")?;
 
     let mut clip = record.to_json();
     clip.remove("keys");
-    let mut rest = &*keys;
-    let mut take = |length: usize| {
-        let numbers = rest.split_off(..length).unwrap_or_default().iter().copied().map(Json::number);
-        numbers.collect::<Result<Vec<Json>>>().map_err(|error| error.at("/keys"))
+    let mut rest = keys.iter().copied();
+    let mut take = |count: usize| {
+        let numbers: Result<Vec<Json>> = rest.by_ref().take(count).map(Json::number).collect();
+        numbers.map_err(|error| error.at("/keys"))
     };
-    for (channel, json) in stored.channels.iter().zip(clip.get_mut("channels").map(children_mut).unwrap_or_default()) {
-        let (times, values) = lengths(channel);
+    let channels = clip.get_mut("channels").into_iter().flat_map(children_mut);
+    for (channel, json) in stored.channels.iter().zip(channels) {
         let Some(fields) = json.as_object_mut() else { continue };
-        if fields.contains_key("values") || !fields.rename("count", "times") {
-            let message = "a channel has its own times or values beside the clip's keys; save it once in the editor";
-            return Err(Error::new(codes::UNRECOGNISED_RECORD, message).at("/channels"));
+        if fields.contains_key("times") || fields.contains_key("values") {
+            let cause = "a channel has its own times or values beside the clip's keys";
+            let error = Error::new(codes::UNRECOGNISED_RECORD, cause).with_remedy("save it once in the editor");
+            return Err(error.at("/channels"));
         }
-        fields.insert("times", take(times)?);
-        fields.insert("values", take(values)?);
+        fields.rename("count", "times");
+        fields.insert("times", take(channel.time_count())?);
+        fields.insert("values", take(channel.value_count())?);
     }
     Ok(clip)
 }
 
-impl Asset for ClipData {
-    const TABLE: Table = Table::Clips;
+/// Keys as JSON would take five times their size, so only those that writing must refuse are left in.
+fn without_finite_keys(channel: &Channel) -> Channel {
+    if !channel.times.iter().chain(&channel.values).all(|number| number.is_finite()) {
+        return channel.clone();
+    }
+    Channel {
+        joint: channel.joint.clone(),
+        path: channel.path.clone(),
+        interpolation: channel.interpolation.clone(),
+        times: Vec::new(),
+        values: Vec::new(),
+        origin: channel.origin.clone(),
+    }
+}
 
-    fn decode(record: JsonRef<'_>, limits: &Limits) -> Result<ClipData> {
+impl Codec for ClipData {
+    type Stored = StoredClip;
+
+    fn from_record(record: JsonRef<'_>, limits: &Limits) -> Result<ClipData> {
         limits.check_asset_bytes(record.get("keys").and_then(JsonRef::as_bytes).map_or(0, |keys| keys.len() as u64))?;
         ClipData::read(with_key_arrays(record)?.view())
     }
 
-    fn encode(&self, previous: Option<JsonRef<'_>>, _: &Limits) -> Result<Outcome<Json>> {
-        // Keys as JSON would take five times their size, so only a channel that must be refused goes that way.
-        let mut channels = Vec::new();
-        for channel in &self.channels {
-            let Channel { joint, path, interpolation, times, values, origin } = channel;
-            if !times.iter().chain(values).all(|number| number.is_finite()) {
-                channels.push(channel.clone());
-                continue;
-            }
-            let (joint, path, interpolation) = (joint.clone(), path.clone(), interpolation.clone());
-            channels.push(Channel { joint, path, interpolation, origin: origin.clone(), ..Default::default() });
-        }
-        let (name, skeleton, origin) = (self.name.clone(), self.skeleton.clone(), self.origin.clone());
-        let without_keys = ClipData { name, duration: self.duration, skeleton, channels, origin };
+    fn to_record(&self, previous: Option<JsonRef<'_>>, _: &Limits) -> Result<Outcome<Json>> {
+        let without_keys = ClipData {
+            name: self.name.clone(),
+            duration: self.duration,
+            skeleton: self.skeleton.clone(),
+            channels: self.channels.iter().map(without_finite_keys).collect(),
+            origin: self.origin.clone(),
+        };
         let stored = pack(without_keys.to_json()?.view(), &self.channels)?;
-        Ok(previous.filter(|&previous| previous == stored.view()).map_or(stored, JsonRef::to_json).into())
+        match previous {
+            Some(previous) if previous == stored.view() => Ok(previous.to_json().into()),
+            _ => Ok(stored.into()),
+        }
     }
 }
 
-impl Asset for RigClipData {
-    const TABLE: Table = Table::RigClips;
+impl Codec for RigClipData {
+    type Stored = StoredClip;
 
-    fn decode(record: JsonRef<'_>, limits: &Limits) -> Result<RigClipData> {
-        ClipData::decode(record, limits).map(RigClipData)
+    fn from_record(record: JsonRef<'_>, limits: &Limits) -> Result<RigClipData> {
+        ClipData::from_record(record, limits).map(RigClipData)
     }
 
-    fn encode(&self, previous: Option<JsonRef<'_>>, limits: &Limits) -> Result<Outcome<Json>> {
-        self.0.encode(previous, limits)
+    fn to_record(&self, previous: Option<JsonRef<'_>>, limits: &Limits) -> Result<Outcome<Json>> {
+        self.0.to_record(previous, limits)
     }
 }

@@ -5,14 +5,16 @@ use awaken_core::{codes as core_codes, define_record};
 
 use super::numeric::{check_count, previous_or_new, to_span, view};
 use super::quantize::{Grid, decode_normals, encode_normals};
-use crate::{Asset, Table, codes};
+use super::traits::Codec;
+use crate::codes;
 
 /// One texel of a 4096-texel texture: a coarser UV step shows.
-const COARSEST_UV_STEP: f64 = 1.0 / 4096.0;
+const MAX_UV_STEP: f64 = 1.0 / 4096.0;
 
 /// A triangle mesh. Front faces are counter-clockwise, and UVs start at the top left.
 ///
-/// Storing one quantizes positions, normals and UVs; indices and colours stay exact.
+/// Storing one quantizes positions, normals and UVs; indices and colours stay exact. Decoding one does not compare
+/// the indices with the vertex count; [`check`](Self::check) does.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MeshData {
     /// One for each vertex, in metres.
@@ -55,37 +57,53 @@ define_record! {
 
 impl StoredMesh {
     fn decode(&self) -> Result<MeshData> {
-        let count = Some(self.vertex_count);
-        let normals = |bytes: &Bytes| match self.min {
-            Some(_) => view(bytes, count, "normals").map(|codes| decode_normals(&codes)),
-            None => view(bytes, count, "normals").map(Into::into),
-        };
+        let uv_grid = || Grid::between(self.uv_min, self.uv_max).ok_or_else(|| no_bounds("uvs", "uvMin and uvMax"));
+        let grid = || Grid::between(self.min, self.max).ok_or_else(|| no_bounds("positions", "max"));
         Ok(MeshData {
-            positions: self.points(&self.positions, "positions", (self.min, self.max), "max")?,
-            normals: self.normals.as_ref().map(normals).transpose()?,
-            uvs: (self.uvs.as_ref())
-                .map(|bytes| self.points(bytes, "uvs", (self.uv_min, self.uv_max), "uvMin and uvMax"))
-                .transpose()?,
+            positions: self.decode_points(&self.positions, "positions", grid)?,
+            normals: self.normals.as_ref().map(|bytes| self.decode_normals(bytes)).transpose()?,
+            uvs: self.uvs.as_ref().map(|bytes| self.decode_points(bytes, "uvs", uv_grid)).transpose()?,
             indices: self.decode_indices()?,
             colors: self.colors.as_ref().map(|bytes| self.decode_colors(bytes)).transpose()?,
         })
     }
 
-    fn points<const N: usize>(
+    fn is_quantized(&self) -> bool {
+        self.min.is_some()
+    }
+
+    /// The size of its [`MeshData`], at most.
+    fn decoded_bytes(&self) -> u64 {
+        let mut floats_per_vertex = 3;
+        for (attribute, floats) in [(&self.normals, 3), (&self.uvs, 2), (&self.colors, 4)] {
+            if attribute.is_some() {
+                floats_per_vertex += floats;
+            }
+        }
+        let index_bytes = self.indices.len() as u64 * if self.index_bits == 16 { 2 } else { 1 };
+        (self.vertex_count as u64).saturating_mul(4 * floats_per_vertex).saturating_add(index_bytes)
+    }
+
+    fn decode_points<const N: usize>(
         &self,
         bytes: &[u8],
         field: &str,
-        bounds: (Option<[f64; N]>, Option<[f64; N]>),
-        bounds_fields: &str,
+        grid: impl FnOnce() -> Result<Grid<N>>,
     ) -> Result<Vec<[f32; N]>> {
         let count = Some(self.vertex_count);
-        match bounds {
-            _ if self.min.is_none() => view(bytes, count, field).map(Into::into),
-            (Some(min), Some(max)) => Ok(Grid { min, max }.decode(&view(bytes, count, field)?)),
-            _ => {
-                let message = format!("quantized {field} need {bounds_fields}; import the mesh again");
-                Err(Error::new(core_codes::MISSING_FIELD, message))
-            }
+        if self.is_quantized() {
+            Ok(grid()?.decode(&view(bytes, count, field)?))
+        } else {
+            Ok(view(bytes, count, field)?.into())
+        }
+    }
+
+    fn decode_normals(&self, bytes: &[u8]) -> Result<Vec<[f32; 3]>> {
+        let count = Some(self.vertex_count);
+        if self.is_quantized() {
+            Ok(decode_normals(&view(bytes, count, "normals")?))
+        } else {
+            Ok(view(bytes, count, "normals")?.into())
         }
     }
 
@@ -94,8 +112,8 @@ impl StoredMesh {
             16 => Ok(view::<u16>(&self.indices, None, "indices")?.iter().copied().map(u32::from).collect()),
             32 => view(&self.indices, None, "indices").map(Into::into),
             other => {
-                let message = format!("expected 16 or 32, found {other}; correct the value");
-                Err(Error::new(core_codes::WRONG_TYPE, message).at("/indexBits"))
+                let error = Error::new(core_codes::WRONG_TYPE, format!("expected 16 or 32, found {other}"));
+                Err(error.with_remedy("correct the value").at("/indexBits"))
             }
         }
     }
@@ -110,7 +128,9 @@ impl StoredMesh {
 
     fn set_positions(&mut self, positions: &[[f32; 3]]) -> Result<()> {
         let grid = grid_around(positions, "positions")?;
-        (self.min, self.max, self.positions) = (Some(grid.min), Some(grid.max), grid.encode(positions).into());
+        self.min = Some(grid.min);
+        self.max = Some(grid.max);
+        self.positions = grid.encode(positions).into();
         Ok(())
     }
 
@@ -119,24 +139,49 @@ impl StoredMesh {
     }
 
     fn set_uvs(&mut self, uvs: Option<&[[f32; 2]]>) -> Result<Option<Diagnostic>> {
-        let grid = uvs.map(|uvs| grid_around(uvs, "uvs")).transpose()?;
-        (self.uv_min, self.uv_max) = grid.map(|grid| (grid.min, grid.max)).unzip();
-        self.uvs = grid.zip(uvs).map(|(grid, uvs)| grid.encode(uvs).into());
-        let step = grid.into_iter().flat_map(|grid| grid.steps()).fold(0.0, f64::max);
-        Ok((step > COARSEST_UV_STEP).then(|| {
-            let message = format!(
-                "the UVs span so much that one quantization step is {step:.6}, more than 1/4096; bring them nearer \
-                 to 0..1 or split the mesh"
-            );
-            Diagnostic::warning(codes::COARSE_UVS, message).at("/uvs")
-        }))
+        let Some(uvs) = uvs else {
+            self.uv_min = None;
+            self.uv_max = None;
+            self.uvs = None;
+            return Ok(None);
+        };
+        let grid = grid_around(uvs, "uvs")?;
+        self.uv_min = Some(grid.min);
+        self.uv_max = Some(grid.max);
+        self.uvs = Some(grid.encode(uvs).into());
+
+        let step = grid.steps().into_iter().fold(0.0, f64::max);
+        if step <= MAX_UV_STEP {
+            return Ok(None);
+        }
+        let cause = format!("the UVs span so much that one quantization step is {step:.6}, more than 1/4096");
+        let warning =
+            Diagnostic::warning(codes::COARSE_UVS, cause).with_remedy("bring them nearer to 0..1 or split the mesh");
+        Ok(Some(warning.at("/uvs")))
     }
+
+    /// In 16 bits where the vertex count allows.
+    fn set_indices(&mut self, indices: &[u32]) {
+        if self.vertex_count <= usize::from(u16::MAX) {
+            let narrow: Vec<u16> = indices.iter().map(|&index| index as u16).collect();
+            self.index_bits = 16;
+            self.indices = to_span(&narrow);
+        } else {
+            self.index_bits = 32;
+            self.indices = to_span(indices);
+        }
+    }
+}
+
+fn no_bounds(field: &str, bounds_fields: &str) -> Error {
+    Error::new(core_codes::MISSING_FIELD, format!("quantized {field} need {bounds_fields}"))
+        .with_remedy("import the mesh again")
 }
 
 fn grid_around<const N: usize>(points: &[[f32; N]], field: &str) -> Result<Grid<N>> {
     Grid::around(points).map_err(|vertex| {
-        let message = format!("vertex {vertex} is NaN or infinite, and cannot be quantized; repair the model");
-        Error::new(core_codes::NOT_FINITE, message).at(format_args!("/{field}"))
+        let cause = format!("vertex {vertex} is NaN or infinite, and cannot be quantized");
+        Error::new(core_codes::NOT_FINITE, cause).with_remedy("repair the model").at(format_args!("/{field}"))
     })
 }
 
@@ -148,41 +193,41 @@ impl MeshData {
             VertexColors::Rgb(colors) => colors.len(),
             VertexColors::Rgba(colors) => colors.len(),
         });
-        let (normals, uvs) = (self.normals.as_ref().map(Vec::len), self.uvs.as_ref().map(Vec::len));
+        let normals = self.normals.as_ref().map(Vec::len);
+        let uvs = self.uvs.as_ref().map(Vec::len);
         for (field, count) in [("normals", normals), ("uvs", uvs), ("colors", colors)] {
-            check_count(field, count.unwrap_or(vertices), vertices, "vertices")?;
+            if let Some(count) = count {
+                check_count(field, count, vertices, "vertices")?;
+            }
         }
-        if let Some(index) = self.indices.iter().copied().max().filter(|&index| index as usize >= vertices) {
-            let message = format!("found the index {index}, but the mesh has {vertices} vertices; repair the model");
-            return Err(Error::new(codes::INDEX_RANGE, message).at("/indices"));
+        if let Some(index) = self.indices.iter().copied().max()
+            && index as usize >= vertices
+        {
+            let cause = format!("found the index {index}, but the mesh has {vertices} vertices");
+            return Err(Error::new(codes::INDEX_RANGE, cause).with_remedy("repair the model").at("/indices"));
         }
         check_count("indices", self.indices.len(), self.indices.len().next_multiple_of(3), "triangle corners")
     }
 }
 
-impl Asset for MeshData {
-    const TABLE: Table = Table::Meshes;
+impl Codec for MeshData {
+    type Stored = StoredMesh;
 
-    /// The indices are not compared with the vertex count; [`MeshData::check`] does that.
-    fn decode(record: JsonRef<'_>, limits: &Limits) -> Result<MeshData> {
+    fn from_record(record: JsonRef<'_>, limits: &Limits) -> Result<MeshData> {
         let stored = StoredMesh::read(record)?;
-        let floats =
-            [(true, 3), (stored.normals.is_some(), 3), (stored.uvs.is_some(), 2), (stored.colors.is_some(), 4)];
-        let vertex_bytes: u64 = floats.iter().filter(|(present, _)| *present).map(|(_, count)| count * 4).sum();
-        let index_bytes = stored.indices.len() as u64 * if stored.index_bits == 16 { 2 } else { 1 };
-        limits
-            .check_asset_bytes((stored.vertex_count as u64).saturating_mul(vertex_bytes).saturating_add(index_bytes))?;
+        limits.check_asset_bytes(stored.decoded_bytes())?;
         stored.decode()
     }
 
-    fn encode(&self, previous: Option<JsonRef<'_>>, _: &Limits) -> Result<Outcome<Json>> {
+    fn to_record(&self, previous: Option<JsonRef<'_>>, _: &Limits) -> Result<Outcome<Json>> {
         let mut stored: StoredMesh = previous_or_new(previous);
         let old = stored.decode().ok();
         if old.as_ref() == Some(self) {
             return stored.to_json().map(Into::into);
         }
         self.check()?;
-        let old = old.filter(|_| stored.min.is_some());
+        // An attribute that is equal to its stored codes keeps them. Floats must all be quantized.
+        let old = if stored.is_quantized() { old } else { None };
         if old.as_ref().is_none_or(|old| old.positions != self.positions) {
             stored.set_positions(&self.positions)?;
         }
@@ -193,10 +238,7 @@ impl Asset for MeshData {
             if old.is_none_or(|old| old.uvs != self.uvs) { stored.set_uvs(self.uvs.as_deref())? } else { None };
 
         stored.vertex_count = self.positions.len();
-        (stored.index_bits, stored.indices) = match u16::try_from(stored.vertex_count) {
-            Ok(_) => (16, to_span(&self.indices.iter().map(|&index| index as u16).collect::<Vec<_>>())),
-            Err(_) => (32, to_span(&self.indices)),
-        };
+        stored.set_indices(&self.indices);
         stored.colors = self.colors.as_ref().map(|colors| match colors {
             VertexColors::Rgb(colors) => to_span(colors),
             VertexColors::Rgba(colors) => to_span(colors),
@@ -208,19 +250,22 @@ impl Asset for MeshData {
 /// A record with float attributes, quantized. Its indices and colours are not touched.
 pub(crate) fn quantized(record: JsonRef<'_>) -> Result<Outcome<Json>> {
     let floats = StoredMesh::read(record)?;
-    if floats.min.is_some() {
+    if floats.is_quantized() {
         return Ok(record.to_json().into());
     }
-    let (mut stored, count) = (floats.clone(), Some(floats.vertex_count));
+    let mut stored = floats.clone();
+    let count = Some(floats.vertex_count);
     stored.set_positions(&view(&floats.positions, count, "positions")?)?;
-    stored.set_normals(floats.normals.as_ref().map(|bytes| view(bytes, count, "normals")).transpose()?.as_deref());
-    let warning = stored.set_uvs(floats.uvs.as_ref().map(|bytes| view(bytes, count, "uvs")).transpose()?.as_deref())?;
+    let normals = floats.normals.as_ref().map(|bytes| view(bytes, count, "normals")).transpose()?;
+    stored.set_normals(normals.as_deref());
+    let uvs = floats.uvs.as_ref().map(|bytes| view(bytes, count, "uvs")).transpose()?;
+    let warning = stored.set_uvs(uvs.as_deref())?;
     Ok(Outcome::new(stored.to_json()?, Vec::from_iter(warning)))
 }
 
 /// A record with its attributes as floats.
 pub(crate) fn with_floats(record: JsonRef<'_>, limits: &Limits) -> Result<Json> {
-    let mesh = MeshData::decode(record, limits)?;
+    let mesh = MeshData::from_record(record, limits)?;
     let stored = StoredMesh {
         min: None,
         max: None,

@@ -10,3 +10,4 @@ pub(crate) mod plain_png;
 pub(crate) mod png;
 mod quantize;
 pub(crate) mod texture;
+pub(crate) mod traits;

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use awaken_core::{Bytes, Error, Field, Json, JsonRef, Limits, Outcome, Result, define_record};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use crate::{Asset, Table, codes};
+use super::traits::Codec;
+use crate::codes;
 
 #[cfg(target_endian = "big")]
 compile_error!("spans are viewed in place, which needs a little-endian target");
@@ -20,13 +21,14 @@ pub(crate) fn view<'a, T: Plain>(bytes: &'a [u8], count: Option<usize>, field: &
     let size = size_of::<T>();
     let count = count.unwrap_or(bytes.len() / size);
     if count.checked_mul(size) != Some(bytes.len()) {
-        let message = format!("found {} bytes for {count} values of {size} bytes; import the asset again", bytes.len());
-        return Err(Error::new(codes::ATTRIBUTE_LENGTH, message).at(format_args!("/{field}")));
+        let cause = format!("found {} bytes for {count} values of {size} bytes", bytes.len());
+        let error = Error::new(codes::ATTRIBUTE_LENGTH, cause).with_remedy("import the asset again");
+        return Err(error.at(format_args!("/{field}")));
     }
-    Ok(<[T]>::ref_from_bytes(bytes).map_or_else(
-        |_| bytes.chunks_exact(size).filter_map(|value| T::read_from_bytes(value).ok()).collect(),
-        Cow::Borrowed,
-    ))
+    match <[T]>::ref_from_bytes(bytes) {
+        Ok(aligned) => Ok(Cow::Borrowed(aligned)),
+        Err(_) => Ok(bytes.chunks_exact(size).filter_map(|value| T::read_from_bytes(value).ok()).collect()),
+    }
 }
 
 pub(crate) fn to_span<T: Plain>(values: &[T]) -> Bytes {
@@ -36,10 +38,19 @@ pub(crate) fn to_span<T: Plain>(values: &[T]) -> Bytes {
 /// Refuses an array that has not one value for each of `expected` things.
 pub(crate) fn check_count(field: &str, found: usize, expected: usize, things: &str) -> Result<()> {
     if found != expected {
-        let message = format!("found {found} values for {expected} {things}; give one for each");
-        return Err(Error::new(codes::ATTRIBUTE_LENGTH, message).at(format_args!("/{field}")));
+        let error = Error::new(codes::ATTRIBUTE_LENGTH, format!("found {found} values for {expected} {things}"));
+        return Err(error.with_remedy("give one for each").at(format_args!("/{field}")));
     }
     Ok(())
+}
+
+pub(crate) fn check_finite(values: &[f32], field: &str) -> Result<()> {
+    // Not stopping at the first lets the loop run on vectors.
+    if values.iter().fold(true, |all, value| all & value.is_finite()) {
+        return Ok(());
+    }
+    let error = Error::new(awaken_core::codes::NOT_FINITE, format!("the {field} hold NaN or infinity"));
+    Err(error.with_remedy("import the asset again").at(format_args!("/{field}")))
 }
 
 /// The record to patch: `previous` with its unknown fields, or a new one.
@@ -58,7 +69,7 @@ define_record! {
 /// How each vertex of a mesh follows a skeleton.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SkinData {
-    /// The skeleton's id.
+    /// The id of the skeleton whose joints it names.
     pub skeleton: String,
     /// For each vertex, four indices into the skeleton's joints.
     pub joints: Vec<[u16; 4]>,
@@ -66,10 +77,10 @@ pub struct SkinData {
     pub weights: Vec<[f32; 4]>,
 }
 
-impl Asset for SkinData {
-    const TABLE: Table = Table::Skins;
+impl Codec for SkinData {
+    type Stored = StoredSkin;
 
-    fn decode(record: JsonRef<'_>, limits: &Limits) -> Result<SkinData> {
+    fn from_record(record: JsonRef<'_>, limits: &Limits) -> Result<SkinData> {
         let stored = StoredSkin::read(record)?;
         limits.check_asset_bytes(stored.joints.len() as u64 + stored.weights.len() as u64)?;
         let joints = view(&stored.joints, None, "joints")?.into_owned();
@@ -77,10 +88,14 @@ impl Asset for SkinData {
         Ok(SkinData { skeleton: stored.skeleton, joints, weights })
     }
 
-    fn encode(&self, previous: Option<JsonRef<'_>>, _: &Limits) -> Result<Outcome<Json>> {
+    fn to_record(&self, previous: Option<JsonRef<'_>>, _: &Limits) -> Result<Outcome<Json>> {
         check_count("weights", self.weights.len(), self.joints.len(), "vertices")?;
-        let (joints, weights) = (to_span(&self.joints), to_span(&self.weights));
-        let stored = StoredSkin { skeleton: self.skeleton.clone(), joints, weights, ..previous_or_new(previous) };
+        let stored = StoredSkin {
+            skeleton: self.skeleton.clone(),
+            joints: to_span(&self.joints),
+            weights: to_span(&self.weights),
+            ..previous_or_new(previous)
+        };
         stored.to_json().map(Into::into)
     }
 }
@@ -98,7 +113,7 @@ define_record! {
 /// A square height field.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TerrainData {
-    /// The name that people see.
+    /// The display name, which need not be unique.
     pub name: String,
     /// How many heights lie along one side.
     pub resolution: u32,
@@ -114,17 +129,17 @@ fn samples(resolution: u32) -> usize {
     (resolution as usize).saturating_pow(2)
 }
 
-impl Asset for TerrainData {
-    const TABLE: Table = Table::Terrains;
+impl Codec for TerrainData {
+    type Stored = StoredTerrain;
 
-    fn decode(record: JsonRef<'_>, limits: &Limits) -> Result<TerrainData> {
+    fn from_record(record: JsonRef<'_>, limits: &Limits) -> Result<TerrainData> {
         let StoredTerrain { name, resolution, size, heights, splat, .. } = StoredTerrain::read(record)?;
         limits.check_asset_bytes(heights.len() as u64)?;
         let heights = view(&heights, Some(samples(resolution)), "heights")?.into_owned();
         Ok(TerrainData { name, resolution, size, heights, splat })
     }
 
-    fn encode(&self, previous: Option<JsonRef<'_>>, _: &Limits) -> Result<Outcome<Json>> {
+    fn to_record(&self, previous: Option<JsonRef<'_>>, _: &Limits) -> Result<Outcome<Json>> {
         check_count("heights", self.heights.len(), samples(self.resolution), "grid points")?;
         let stored = StoredTerrain {
             name: self.name.clone(),

@@ -12,10 +12,16 @@ pub(super) struct Grid<const N: usize> {
 }
 
 impl<const N: usize> Grid<N> {
+    pub(super) fn between(min: Option<[f64; N]>, max: Option<[f64; N]>) -> Option<Grid<N>> {
+        Some(Grid { min: min?, max: max? })
+    }
+
     /// The bounds of `points`, or the index of the first that is not finite.
     pub(super) fn around(points: &[[f32; N]]) -> Result<Grid<N>, usize> {
         let values = points.as_flattened();
-        let (mut low, mut high, mut probe) = ([f32::INFINITY; LANES], [f32::NEG_INFINITY; LANES], [0.0_f32; LANES]);
+        let mut low = [f32::INFINITY; LANES];
+        let mut high = [f32::NEG_INFINITY; LANES];
+        let mut probe = [0.0_f32; LANES];
         let mut take = |block: &[f32]| {
             for (((value, low), high), probe) in block.iter().zip(&mut low).zip(&mut high).zip(&mut probe) {
                 *low = if value < low { *value } else { *low };
@@ -25,7 +31,9 @@ impl<const N: usize> Grid<N> {
             }
         };
         let (blocks, rest) = values.as_chunks::<LANES>();
-        blocks.iter().for_each(|block| take(block));
+        for block in blocks {
+            take(block);
+        }
         take(rest);
         if probe.iter().any(|probe| probe.is_nan()) {
             return Err(values.iter().take_while(|value| value.is_finite()).count() / N);
@@ -86,9 +94,9 @@ pub(super) fn encode_normals(normals: &[[f32; 3]]) -> Vec<u8> {
         let [x, y, z] = normal.map(f64::from);
         let length = x.abs() + y.abs() + z.abs();
         let (x, y) = if z < 0.0 { fold(x / length, y / length) } else { (x / length, y / length) };
-        let is_sound = length > 0.0 && length.is_finite();
+        let is_valid = length > 0.0 && length.is_finite();
         // Shifted to be positive, for `floor`.
-        [x, y].map(|value| (floor(if is_sound { value } else { 0.0 } * 127.0 + 128.5) as u8).wrapping_sub(128))
+        [x, y].map(|value| (floor(if is_valid { value } else { 0.0 } * 127.0 + 128.5) as u8).wrapping_sub(128))
     };
     normals.iter().map(encode).collect::<Vec<_>>().into_flattened()
 }

@@ -4,10 +4,11 @@ use awaken_core::{Bytes, Error, Field, Json, JsonRef, Limits, Outcome, Result, d
 
 use super::deflate::{MAX_EXPANSION, deflate, inflate};
 use super::numeric::previous_or_new;
-use crate::{Asset, Table, codes, image};
+use super::traits::Codec;
+use crate::{codes, image};
 
 /// No device format needs more for a texel: four floats, and its mip levels.
-const MOST_DEVICE_BYTES_A_TEXEL: u64 = 32;
+const MAX_DEVICE_BYTES_PER_TEXEL: u64 = 32;
 
 /// A texture's decoded data.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -34,7 +35,7 @@ pub struct TexturePng {
     pub height: u32,
     /// What it is used as, such as "albedo" or "normal".
     pub role: String,
-    /// The file.
+    /// The whole file, which shares the project's memory where that stores it so.
     pub png: Bytes,
 }
 
@@ -69,7 +70,11 @@ impl StoredTexture {
     }
 
     fn is_device_encoded(&self) -> bool {
-        self.format.as_ref().is_some_and(|format| !format.is_empty())
+        self.device_format().is_some()
+    }
+
+    fn device_format(&self) -> Option<&str> {
+        self.format.as_deref().filter(|format| !format.is_empty())
     }
 
     fn pixels(&self, limits: &Limits) -> Result<Bytes> {
@@ -78,10 +83,10 @@ impl StoredTexture {
     }
 
     fn decode_data(&self, limits: &Limits) -> Result<Bytes> {
-        let (width, height) = (self.width, self.height);
+        let StoredTexture { width, height, .. } = *self;
         let wrong_size = |found: String| {
-            let message = format!("the texture says {width} x {height}, but holds {found}; import it again");
-            Err(Error::new(codes::TEXTURE_SIZE, message))
+            let cause = format!("the texture says {width} x {height}, but holds {found}");
+            Err(Error::new(codes::TEXTURE_SIZE, cause).with_remedy("import it again"))
         };
         if self.is_image_file() {
             return match image::size(&self.data, limits)? {
@@ -90,10 +95,10 @@ impl StoredTexture {
             };
         }
         let texels = u64::from(width) * u64::from(height);
-        let most = if self.is_device_encoded() { (texels + 64) * MOST_DEVICE_BYTES_A_TEXEL } else { texels * 4 };
-        let most = usize::try_from(most.min(limits.asset_bytes)).unwrap_or(usize::MAX);
-        let data: Bytes = if self.z == Some(true) { inflate(&self.data, most)?.into() } else { self.data.clone() };
-        if self.is_device_encoded() || data.len() == most {
+        let max = if self.is_device_encoded() { (texels + 64) * MAX_DEVICE_BYTES_PER_TEXEL } else { texels * 4 };
+        let max = usize::try_from(max.min(limits.asset_bytes)).unwrap_or(usize::MAX);
+        let data: Bytes = if self.z == Some(true) { inflate(&self.data, max)?.into() } else { self.data.clone() };
+        if self.is_device_encoded() || data.len() == max {
             Ok(data)
         } else {
             wrong_size(format!("{} bytes", data.len()))
@@ -102,33 +107,42 @@ impl StoredTexture {
 
     /// Stores `pixels` as version 15 does. No PNG can have a side of 0, so such a texture stays raw.
     fn set_pixels(&mut self, pixels: &[u8]) -> Result<()> {
-        (self.z, self.png, self.data) = if self.is_device_encoded() {
-            (Some(true), None, deflate(pixels)?.into())
+        self.z = None;
+        self.png = None;
+        if self.is_device_encoded() {
+            self.z = Some(true);
+            self.data = deflate(pixels)?.into();
         } else if pixels.is_empty() && self.width.min(self.height) == 0 {
-            (None, None, Bytes::default())
+            self.data = Bytes::default();
         } else {
-            (None, Some(true), image::encode_png(self.width, self.height, pixels)?.into())
-        };
+            self.png = Some(true);
+            self.data = image::encode_png(self.width, self.height, pixels)?.into();
+        }
         Ok(())
     }
 }
 
-impl Asset for TextureData {
-    const TABLE: Table = Table::Textures;
+impl Codec for TextureData {
+    type Stored = StoredTexture;
 
-    fn decode(record: JsonRef<'_>, limits: &Limits) -> Result<TextureData> {
+    fn from_record(record: JsonRef<'_>, limits: &Limits) -> Result<TextureData> {
         let stored = StoredTexture::read(record)?;
         let pixels = stored.pixels(limits)?.into();
         Ok(TextureData { width: stored.width, height: stored.height, role: stored.role, format: stored.format, pixels })
     }
 
-    fn encode(&self, previous: Option<JsonRef<'_>>, limits: &Limits) -> Result<Outcome<Json>> {
+    fn to_record(&self, previous: Option<JsonRef<'_>>, limits: &Limits) -> Result<Outcome<Json>> {
         limits.check_image(self.width, self.height)?;
         let old: StoredTexture = previous_or_new(previous);
         let unchanged = (old.width, old.height, &old.format) == (self.width, self.height, &self.format)
             && old.pixels(limits).is_ok_and(|pixels| *pixels == self.pixels);
-        let (role, format) = (self.role.clone(), self.format.clone());
-        let mut stored = StoredTexture { width: self.width, height: self.height, role, format, ..old };
+        let mut stored = StoredTexture {
+            width: self.width,
+            height: self.height,
+            role: self.role.clone(),
+            format: self.format.clone(),
+            ..old
+        };
         if !unchanged {
             stored.set_pixels(&self.pixels)?;
         }
@@ -136,14 +150,14 @@ impl Asset for TextureData {
     }
 }
 
-impl Asset for TexturePng {
-    const TABLE: Table = Table::Textures;
+impl Codec for TexturePng {
+    type Stored = StoredTexture;
 
-    fn decode(record: JsonRef<'_>, limits: &Limits) -> Result<TexturePng> {
+    fn from_record(record: JsonRef<'_>, limits: &Limits) -> Result<TexturePng> {
         let stored = StoredTexture::read(record)?;
-        if let Some(format) = stored.format.as_ref().filter(|_| stored.is_device_encoded()) {
-            let message = format!("the texture is encoded as {format}, which has no PNG form; import it again as RGBA");
-            return Err(Error::new(codes::BAD_IMAGE, message));
+        if let Some(format) = stored.device_format() {
+            let cause = format!("the texture is encoded as {format}, which has no PNG form");
+            return Err(Error::new(codes::BAD_IMAGE, cause).with_remedy("import it again as RGBA"));
         }
         let png = if stored.is_image_file() && image::sniff(&stored.data) == Some("image/png") {
             stored.data
@@ -153,7 +167,7 @@ impl Asset for TexturePng {
         Ok(TexturePng { width: stored.width, height: stored.height, role: stored.role, png })
     }
 
-    fn encode(&self, previous: Option<JsonRef<'_>>, _: &Limits) -> Result<Outcome<Json>> {
+    fn to_record(&self, previous: Option<JsonRef<'_>>, _: &Limits) -> Result<Outcome<Json>> {
         let stored = StoredTexture {
             width: self.width,
             height: self.height,
@@ -172,7 +186,8 @@ impl Asset for TexturePng {
 /// A record as version 15 stores it: RGBA as a PNG, a device's bytes DEFLATEd.
 pub(crate) fn as_png(record: JsonRef<'_>, limits: &Limits) -> Result<Json> {
     let mut stored = StoredTexture::read(record)?;
-    if !(stored.is_image_file() || (stored.is_device_encoded() && stored.z == Some(true))) {
+    let is_compressed_for_device = stored.is_device_encoded() && stored.z == Some(true);
+    if !stored.is_image_file() && !is_compressed_for_device {
         // A stream too short for its size is damaged, which decoding finds without the memory.
         if u64::from(stored.width) * u64::from(stored.height) <= (stored.data.len() as u64) * MAX_EXPANSION as u64 {
             limits.spend_on_image(stored.width, stored.height, stored.data.len() as u64)?;
@@ -186,4 +201,13 @@ pub(crate) fn as_png(record: JsonRef<'_>, limits: &Limits) -> Result<Json> {
 pub(crate) fn as_raw(record: JsonRef<'_>, limits: &Limits) -> Result<Json> {
     let stored = StoredTexture::read(record)?;
     StoredTexture { data: stored.pixels(limits)?, z: None, png: None, ..stored }.to_json()
+}
+
+/// Makes a record that [`as_png`] gave say its media type, as a ship file's does, in place of `png`.
+pub(crate) fn set_image_file(record: &mut Json, mime: &str, file: Bytes) {
+    if let Some(fields) = record.as_object_mut() {
+        fields.remove("png");
+        fields.insert_at(fields.position("data").unwrap_or(0), "mime", mime);
+        fields.insert("data", file);
+    }
 }

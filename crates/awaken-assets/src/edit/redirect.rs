@@ -5,19 +5,8 @@ use std::collections::BTreeMap;
 use awaken_core::{Json, Result};
 
 use crate::graph::{ImportPath, Index, Reference, modules};
+use crate::info::ScriptInfo;
 use crate::{AssetId, ProjectBundle};
-
-impl Reference {
-    /// For an import, its path as the source has it.
-    pub fn import_path(&self) -> Option<&str> {
-        Some(&self.import.as_ref()?.path)
-    }
-
-    /// For an import that loads nothing although a script fits, the end of a sentence that gives cause and remedy.
-    pub fn import_obstacle(&self) -> Option<&str> {
-        self.import.as_ref()?.obstacle.as_deref()
-    }
-}
 
 impl ProjectBundle {
     /// Rewrites the path of each import so that it names the script with the given id.
@@ -25,15 +14,15 @@ impl ProjectBundle {
     /// The references must come from a graph of the project as it is now. Those that are no imports are ignored.
     pub fn redirect_imports(&mut self, changes: &[(&Reference, &str)]) -> Result<()> {
         let mut edits: BTreeMap<&AssetId, Vec<_>> = BTreeMap::new();
-        let mut index = None;
-        for (reference, id) in changes {
-            if let (Some(import), Some(importer)) = (&reference.import, reference.from.asset()) {
-                let path =
-                    modules::path_to(index.get_or_insert_with(|| Index::of(self)), &importer.id, &import.path, id);
-                edits.entry(importer).or_default().push((&**import, path));
+        if changes.iter().any(|(reference, _)| reference.import.is_some()) {
+            let index = Index::of(self);
+            for (reference, id) in changes {
+                if let (Some(import), Some(importer)) = (&reference.import, reference.from.asset()) {
+                    let path = modules::path_to(&index, &importer.id, &import.path, id);
+                    edits.entry(importer).or_default().push((&**import, path));
+                }
             }
         }
-        drop(index);
         for (importer, edits) in edits {
             let mut script = self.require(importer)?.to_json();
             write_import_paths(&mut script, edits);
@@ -45,7 +34,7 @@ impl ProjectBundle {
 
 /// Gives imports in the source of `script` their new paths. Of two paths for one import, the last counts.
 pub(super) fn write_import_paths(script: &mut Json, edits: Vec<(&ImportPath, String)>) {
-    let Some(mut source) = script.get("source").and_then(|source| source.as_str()).map(String::from) else { return };
+    let Some(mut source) = ScriptInfo::new(script.view()).source().map(String::from) else { return };
     let by_start: BTreeMap<usize, _> = edits.into_iter().map(|edit| (edit.0.range.start, edit)).collect();
     for (import, path) in by_start.into_values().rev() {
         // Of two records with one id, the import may be in the other.

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use awaken_core::{Context, Diagnostic, Error, Json, Result};
+use awaken_core::{Context, Diagnostic, Error, Json, Registry, Result};
 
 use super::codes;
 use super::redirect::write_import_paths;
+use crate::collection::stated_id;
 use crate::graph::defaults::write_defaults;
 use crate::graph::{Index, Reference, ReferenceGraph, ReferenceKind, is_built_in, modules};
 use crate::{AssetId, Document, ProjectBundle, Table};
@@ -24,8 +25,8 @@ impl Renamed {
     /// A warning for each of the [`mentions`](Self::mentions).
     pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
         self.mentions.iter().map(|mention| {
-            let message = format!("{mention}, which was renamed; if it means that asset, change it by hand");
-            Diagnostic::warning(codes::STALE_MENTION, message).at(&mention.pointer)
+            let warning = Diagnostic::warning(codes::STALE_MENTION, format!("{mention}, which was renamed"));
+            warning.with_remedy("if it means that asset, change it by hand").at(&mention.pointer)
         })
     }
 }
@@ -43,29 +44,23 @@ impl ProjectBundle {
     ///
     /// An asset can take an id that one earlier in the list gives up.
     pub fn rename_all(&mut self, new_ids: &[(AssetId, String)], context: &Context) -> Result<Renamed> {
-        new_ids.iter().try_for_each(|(asset, _)| self.require(asset).map(drop))?;
-        // A record that blocks saving would, once rewritten, pass for one that was mended.
-        self.to_saved_json()?;
-        let new_ids: Vec<_> = new_ids.iter().filter(|(asset, new)| *new != asset.id).collect();
-        let (index, mut given_up, mut taken) = (Index::of(self), BTreeSet::new(), BTreeSet::new());
-        for (asset, new) in &new_ids {
-            let is_repeat = !given_up.insert(asset) || !taken.insert((asset.table, new));
-            let repeat = is_repeat.then(|| "the list has that asset or that id twice; give each once".to_owned());
-            if let Some(obstacle) = repeat.or_else(|| obstacle(&index, asset, new, &given_up)) {
-                return Err(Error::new(codes::BAD_NEW_ID, format!("{asset} cannot be renamed to {new:?}: {obstacle}")));
-            }
+        for (asset, _) in new_ids {
+            self.check_contains(asset)?;
         }
-        let (graph, mut renamed) = (ReferenceGraph::of(self, context), Renamed::default());
-        let by_asset: BTreeMap<&AssetId, &str> = new_ids.iter().map(|(asset, new)| (asset, new.as_str())).collect();
+        // A record that blocks saving would, once rewritten, pass for one that was mended.
+        self.check_can_be_saved()?;
+        let new_ids: Vec<(&AssetId, &str)> =
+            new_ids.iter().filter(|(asset, new)| *new != asset.id).map(|(asset, new)| (asset, new.as_str())).collect();
+        check_new_ids(self, &new_ids)?;
+
+        let graph = ReferenceGraph::of(self, context);
+        let by_asset: BTreeMap<&AssetId, &str> = new_ids.iter().copied().collect();
+        let mut renamed = Renamed::default();
         for (asset, new) in &by_asset {
             for reference in graph.references_to(asset).filter(|reference| reference.import.is_none()) {
                 match reference.kind {
                     ReferenceKind::Declared => {
-                        let (root, pointer) = (&mut self.document.root, &reference.pointer);
-                        if root.pointer(pointer).is_none() {
-                            write_defaults(root, pointer, &context.registry);
-                        }
-                        if replace_text(root.pointer_mut(pointer), &asset.id, new) {
+                        if rewrite_field(&mut self.document.root, reference, new, &context.registry) {
                             renamed.rewritten.push(reference.clone());
                         }
                     }
@@ -77,14 +72,68 @@ impl ProjectBundle {
         }
         for (asset, new) in new_ids {
             rekey(&mut self.document, asset, new);
-            if asset.table == Table::Meshes {
-                rekey(&mut self.document, &AssetId::new(Table::MeshMaterials, &asset.id), new);
+            if let Some(companion) = asset.companion() {
+                rekey(&mut self.document, &companion, new);
             }
         }
         if by_asset.keys().any(|asset| asset.table == Table::Scripts) {
             renamed.rewritten.extend(rewrite_imports(&mut self.document, &graph, &by_asset));
         }
         Ok(renamed)
+    }
+}
+
+/// Refuses an id under which references would not lead to its asset, or would be taken from another asset.
+fn check_new_ids(document: &Document, new_ids: &[(&AssetId, &str)]) -> Result<()> {
+    let index = Index::of(document);
+    let mut given_up = BTreeSet::new();
+    let mut taken = BTreeSet::new();
+    for &(asset, new) in new_ids {
+        let refuse = |cause: &str, remedy: &str| {
+            let cause = format!("{asset} cannot be renamed to {new:?}: {cause}");
+            Err(Error::new(codes::BAD_NEW_ID, cause).with_remedy(remedy))
+        };
+        let is_first_of_asset = given_up.insert(asset);
+        let is_first_of_id = taken.insert((asset.table, new));
+        if !is_first_of_asset || !is_first_of_id {
+            return refuse("the list has that asset or that id twice", "give each once");
+        }
+        if asset.table.is_companion() {
+            return refuse("it has the id of its mesh", "rename the mesh");
+        }
+        if new.is_empty() {
+            return refuse("an empty id is no reference", "choose another");
+        }
+        if is_built_in(asset.table, new) {
+            return refuse("that id is built into the engine", "choose another");
+        }
+        if let Some(rival) = holder_of(&index, asset.table, new) {
+            let is_freed = rival.id == new && given_up.contains(&rival);
+            if rival != *asset && !is_freed {
+                return refuse(&format!("that names {rival}"), "choose another, or rename that first");
+            }
+        }
+    }
+    Ok(())
+}
+
+/// What an asset of `table` would compete with under `id`: whatever references to it lead to, or a stray companion.
+fn holder_of(index: &Index<'_>, table: Table, id: &str) -> Option<AssetId> {
+    let declared_as = table.stands_in_for().unwrap_or(table);
+    index.resolve(declared_as, id).or_else(|| index.get(table.companion()?, id))
+}
+
+/// Says whether the field held the old id. Any other text stays, such as a script's name where its id could stand.
+fn rewrite_field(root: &mut Json, reference: &Reference, new: &str, registry: &Registry) -> bool {
+    if root.pointer(&reference.pointer).is_none() {
+        write_defaults(root, &reference.pointer, registry);
+    }
+    match root.pointer_mut(&reference.pointer) {
+        Some(value) if value.as_str().is_some_and(|text| text == reference.to.id) => {
+            *value = new.into();
+            true
+        }
+        _ => false,
     }
 }
 
@@ -97,11 +146,13 @@ fn rewrite_imports(
     new_ids: &BTreeMap<&AssetId, &str>,
 ) -> Vec<Reference> {
     let new_id = |asset: &AssetId| new_ids.get(asset).map_or(asset.id.clone(), |&new| new.to_owned());
-    let (index, mut rewritten) = (Index::of(document), Vec::new());
+    let index = Index::of(document);
+    let mut rewritten = Vec::new();
     let mut edits: BTreeMap<String, Vec<_>> = BTreeMap::new();
     for reference in graph.imports() {
         let (Some(import), Some(importer)) = (&reference.import, reference.from.asset()) else { continue };
-        let (importer, target) = (new_id(importer), new_id(&reference.to));
+        let importer = new_id(importer);
+        let target = new_id(&reference.to);
         if target != reference.to.id || !modules::loads(&index, &importer, &import.path, &target) {
             let path = modules::path_to(&index, &importer, &import.path, &target);
             edits.entry(importer).or_default().push((&**import, path));
@@ -117,33 +168,6 @@ fn rewrite_imports(
     rewritten
 }
 
-/// Why references to `new` would not lead to `asset`, or would be taken from another asset.
-fn obstacle(index: &Index<'_>, asset: &AssetId, new: &str, given_up: &BTreeSet<&AssetId>) -> Option<String> {
-    if asset.table == Table::MeshMaterials {
-        return Some("it has the id of its mesh; rename the mesh".into());
-    }
-    if new.is_empty() {
-        return Some("an empty id is no reference; choose another".into());
-    }
-    if is_built_in(asset.table, new) {
-        return Some("that id is built into the engine; choose another".into());
-    }
-    let rival = match asset.table {
-        Table::Shaders => index.resolve(Table::Materials, new),
-        Table::Meshes => index.get(Table::Meshes, new).or_else(|| index.get(Table::MeshMaterials, new)),
-        table => index.resolve(table, new),
-    };
-    rival
-        .filter(|rival| rival != asset && !(rival.id == new && given_up.contains(rival)))
-        .map(|rival| format!("that names {rival}; choose another, or rename that first"))
-}
-
-/// Leaves any other text alone, such as a script's name where its id could stand.
-fn replace_text(value: Option<&mut Json>, old: &str, new: &str) -> bool {
-    let holding_old = value.filter(|value| value.as_str().is_some_and(|text| text == old));
-    holding_old.map(|value| *value = new.into()).is_some()
-}
-
 fn rekey(document: &mut Document, asset: &AssetId, new: &str) {
     let is_map = document.root.get(asset.table.key()).is_some_and(|table| table.get(&asset.id).is_some());
     if !is_map {
@@ -151,8 +175,10 @@ fn rekey(document: &mut Document, asset: &AssetId, new: &str) {
         document.root.rename_in_list(asset, new);
         return;
     }
-    if let Some(record) = document.record_mut(asset).filter(|record| record.get("id").is_some()) {
-        replace_text(record.get_mut("id"), &asset.id, new);
+    if let Some(record) = document.record_mut(asset)
+        && stated_id(record.view()).and_then(|id| id.as_str()).is_some_and(|id| id == asset.id)
+    {
+        record.set("id", new);
     }
     if let Some(table) = document.root.table_mut(asset.table).and_then(Json::as_object_mut) {
         table.rename(&asset.id, new);

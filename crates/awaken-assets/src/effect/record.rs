@@ -7,7 +7,7 @@ define_record! {
     pub struct ParticleEffect {
         /// What emitters and scripts name it by.
         pub id: String,
-        /// The name that people see.
+        /// The display name, which need not be unique.
         pub name: String,
         /// Particles a second; 0 or more.
         pub rate: f64 = 10.0,
@@ -51,7 +51,7 @@ define_record! {
 define_record! {
     /// Where particles start, and which way they go.
     pub struct EmitterShape {
-        /// Its form.
+        /// Decides which of the other fields it needs.
         pub kind: EmitterShapeKind => required(),
         /// A cone's angle in degrees, from 0 to 180. A cone needs it.
         pub angle_deg: Option<f64>,
@@ -67,11 +67,11 @@ define_enum! {
     pub enum EmitterShapeKind {
         /// One point.
         Point = "point",
-        /// A ball.
+        /// A ball of `radius`.
         Sphere = "sphere",
-        /// A box.
+        /// A box of `size`.
         Box = "box",
-        /// A cone.
+        /// A cone of `radius` that opens by `angle_deg`.
         Cone = "cone",
     }
 }
@@ -109,7 +109,7 @@ define_record! {
 }
 
 impl GradientStop {
-    /// The stop with `color` at `t`.
+    /// Neither part is checked until the effect is [parsed](super::parse) or validated.
     pub fn new(t: f64, color: Color) -> GradientStop {
         GradientStop { t, color, ..GradientStop::default() }
     }
@@ -134,7 +134,7 @@ define_record! {
 }
 
 impl CurveKey {
-    /// The key with `v` at `t`.
+    /// Neither part is checked until the effect is [parsed](super::parse) or validated.
     pub fn new(t: f64, v: f64) -> CurveKey {
         CurveKey { t, v, ..CurveKey::default() }
     }

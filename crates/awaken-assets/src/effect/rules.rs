@@ -11,18 +11,18 @@ use super::{EmitterShape, ParticleEffect, codes};
 /// The numbers that a field may hold.
 #[derive(Clone, Copy)]
 struct Allowed {
-    least: f64,
-    most: f64,
+    min: f64,
+    max: f64,
     whole: bool,
     words: &'static str,
 }
 
-const NOT_NEGATIVE: Allowed = Allowed { least: 0.0, most: f64::MAX, whole: false, words: "0 or more" };
-const LIFETIME: Allowed = Allowed { least: 0.001, words: "0.001 or more", ..NOT_NEGATIVE };
-const ALPHA: Allowed = Allowed { most: 1.0, words: "from 0 to 1", ..NOT_NEGATIVE };
-const ANGLE: Allowed = Allowed { most: 180.0, words: "from 0 to 180", ..NOT_NEGATIVE };
+const NOT_NEGATIVE: Allowed = Allowed { min: 0.0, max: f64::MAX, whole: false, words: "0 or more" };
+const LIFETIME: Allowed = Allowed { min: 0.001, words: "0.001 or more", ..NOT_NEGATIVE };
+const ALPHA: Allowed = Allowed { max: 1.0, words: "from 0 to 1", ..NOT_NEGATIVE };
+const ANGLE: Allowed = Allowed { max: 180.0, words: "from 0 to 180", ..NOT_NEGATIVE };
 const COUNT: Allowed = Allowed { whole: true, words: "a whole number, 0 or more", ..NOT_NEGATIVE };
-const CAPACITY: Allowed = Allowed { least: 1.0, most: 1e6, whole: true, words: "a whole number from 1 to 1000000" };
+const CAPACITY: Allowed = Allowed { min: 1.0, max: 1e6, whole: true, words: "a whole number from 1 to 1000000" };
 
 /// Everything that [`parse`] would refuse (as errors), clamp or not know (as warnings). Pointers start at `json`.
 pub fn check(json: JsonRef<'_>) -> Vec<Diagnostic> {
@@ -41,25 +41,26 @@ pub fn check(json: JsonRef<'_>) -> Vec<Diagnostic> {
 /// # Ok::<(), awaken_assets::core::Error>(())
 /// ```
 pub fn parse(json: JsonRef<'_>) -> Result<Outcome<ParticleEffect>> {
-    let Outcome { value, diagnostics } = examine(json).without_errors()?;
-    let complete = with_every_field(&value.unwrap_or_default())?;
+    let Outcome { value: clamped, diagnostics } = examine(json).without_errors()?;
+    let complete = with_every_field(&clamped?)?;
     Ok(Outcome::new(ParticleEffect::read(complete.view())?, diagnostics))
 }
 
 /// The clamped effect, where its types are right, and every finding.
-fn examine(json: JsonRef<'_>) -> Outcome<Option<ParticleEffect>> {
+fn examine(json: JsonRef<'_>) -> Outcome<Result<ParticleEffect>> {
     let mut findings = check_typed_fields(ParticleEffect::fields(), json, codes::UNKNOWN_FIELD);
     for finding in &mut findings {
         if finding.code == awaken_core::codes::UNKNOWN_VALUE {
             finding.severity = Severity::Error;
         }
         if let Some(form) = form_of_keys(finding, json) {
-            finding.message += form;
+            let end_of_text = finding.remedy.as_mut().unwrap_or(&mut finding.message);
+            end_of_text.push_str(form);
         }
     }
     let mut rules = Rules(findings);
-    let mut effect = ParticleEffect::read(json).ok();
-    if let Some(effect) = &mut effect {
+    let mut effect = ParticleEffect::read(json);
+    if let Ok(effect) = &mut effect {
         rules.refuse_bad_keys(effect);
         rules.require_shape_fields(&effect.shape);
         rules.clamp_numbers(effect);
@@ -105,10 +106,10 @@ impl Rules {
         let keys: Vec<f64> = effect.size_curve.keys.iter().map(|key| key.t).collect();
         for (list, times) in [("/color/stops", stops), ("/sizeCurve/keys", keys)] {
             if times.is_empty() {
-                self.refuse(list, "the list is empty; give it at least one entry".into());
+                self.refuse(list, "the list is empty", "give it at least one entry");
             }
             for (index, t) in times.iter().enumerate().filter(|(_, t)| !(0.0..=1.0).contains(*t)) {
-                self.refuse(format_args!("{list}/{index}/t"), format!("t is {t}; give a number from 0 to 1"));
+                self.refuse(format_args!("{list}/{index}/t"), &format!("t is {t}"), "give a number from 0 to 1");
             }
             self.require_ascending(list, "t", &times);
         }
@@ -118,21 +119,23 @@ impl Rules {
 
     fn require_ascending(&mut self, list: &str, key: &str, times: &[f64]) {
         for (index, [before, time]) in times.array_windows().enumerate().filter(|(_, [before, time])| time < before) {
-            let message = format!("{key} is {time}, but the one before is {before}; sort the list by ascending {key}");
-            self.refuse(format_args!("{list}/{}/{key}", index + 1), message);
+            let cause = format!("{key} is {time}, but the one before is {before}");
+            let remedy = format!("sort the list by ascending {key}");
+            self.refuse(format_args!("{list}/{}/{key}", index + 1), &cause, &remedy);
         }
     }
 
-    fn refuse(&mut self, pointer: impl Display, message: String) {
-        self.0.push(Diagnostic::error(codes::BAD_KEYS, message).at(pointer));
+    fn refuse(&mut self, pointer: impl Display, cause: &str, remedy: &str) {
+        self.0.push(Diagnostic::error(codes::BAD_KEYS, cause).with_remedy(remedy).at(pointer));
     }
 
     fn require_shape_fields(&mut self, shape: &EmitterShape) {
         let given = |key: &str| shape.origin.json().and_then(|json| json.get(key)).is_some_and(|it| !it.is_null());
         let needed = EmitterShape::fields().iter().filter(|spec| shape.kind.required_keys().contains(&&*spec.name));
         for FieldSpec { name, field_type, .. } in needed.filter(|spec| !given(&spec.name)) {
-            let message = format!("a {} needs the field {name:?}; add it as {field_type}", shape.kind);
-            self.0.push(Diagnostic::error(awaken_core::codes::MISSING_FIELD, message).at("/shape"));
+            let cause = format!("a {} needs the field {name:?}", shape.kind);
+            let problem = Diagnostic::error(awaken_core::codes::MISSING_FIELD, cause);
+            self.0.push(problem.with_remedy(format!("add it as {field_type}")).at("/shape"));
         }
     }
 
@@ -175,10 +178,10 @@ impl Rules {
     }
 
     fn clamp(&mut self, pointer: impl Display, value: &mut f64, allowed: Allowed) {
-        let clamped = value.clamp(allowed.least, allowed.most);
+        let clamped = value.clamp(allowed.min, allowed.max);
         let nearest = if allowed.whole { clamped.round() } else { clamped };
         if nearest != *value {
-            let found = Json::number(*value).unwrap_or_default();
+            let found = Json::number(*value).map_or_else(|_| value.to_string(), |number| number.to_string());
             let message = format!("{found} counts as {nearest}, because this must be {}", allowed.words);
             self.0.push(Diagnostic::warning(codes::CLAMPED, message).at(pointer));
             *value = nearest;

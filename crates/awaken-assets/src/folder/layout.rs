@@ -1,34 +1,16 @@
-//! Where in the folder each top-level key of a project goes.
+//! Where in the folder each top-level key of a project goes, as its row in `tables.rs` says.
+
+use std::sync::LazyLock;
+
+use crate::row::Unpacked;
+pub(super) use crate::row::{Content, Shape};
+use crate::tables;
 
 pub(super) const PROJECT_FILE: &str = "project.json";
 pub(super) const INDEX_FILE: &str = "index.json";
 pub(super) const VERSION_KEY: &str = "$version";
 
-/// How the JSON of one top-level key is cut.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shape {
-    /// It stays in `project.json`.
-    Inline,
-    /// It is one file beside `project.json`, named for its key.
-    OneFile,
-    /// Every record is in the folder's index.
-    Index,
-    /// The index names one file for each record, so that changing a record touches nothing shared.
-    FilePerRecord,
-}
-
-/// What the records of one top-level key hold, which decides their files' names.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Content {
-    Numbers,
-    Scenes,
-    Scripts,
-    ComputeShaders,
-    HookShaders,
-    Textures,
-    ImportedFiles,
-}
-
+/// The files of one top-level key.
 pub(super) struct Part {
     pub(super) key: &'static str,
     pub(super) folder: &'static str,
@@ -36,43 +18,19 @@ pub(super) struct Part {
     pub(super) content: Content,
 }
 
-const fn part(key: &'static str, folder: &'static str, shape: Shape, content: Content) -> Part {
-    Part { key, folder, shape, content }
-}
+/// Any key without a place of its own. Its folder is not searched for stray files, since it may be somebody's own.
+const OTHER: Part = Part { key: "", folder: "spans", shape: Shape::Inline, content: Content::Numbers };
 
-/// Any key without a row. Its folder is not searched for stray files, since it may be somebody's own.
-const OTHER: Part = part("", "spans", Shape::Inline, Content::Numbers);
-
-const PARTS: &[Part] = &[
-    part("scene", OTHER.folder, Shape::OneFile, Content::Scenes),
-    part("scenes", "scenes", Shape::FilePerRecord, Content::Scenes),
-    part("prefabs", "prefabs", Shape::FilePerRecord, Content::Scenes),
-    part("scripts", "scripts", Shape::Index, Content::Scripts),
-    part("shaders", "shaders", Shape::FilePerRecord, Content::HookShaders),
-    part("shaderGraphs", "shaderGraphs", Shape::FilePerRecord, Content::HookShaders),
-    part("subgraphs", "subgraphs", Shape::FilePerRecord, Content::HookShaders),
-    part("computeShaders", "computeShaders", Shape::Index, Content::ComputeShaders),
-    part("textures", "textures", Shape::Index, Content::Textures),
-    part("sounds", "sounds", Shape::Index, Content::ImportedFiles),
-    part("fonts", "ui/fonts", Shape::Index, Content::ImportedFiles),
-    part("uiImages", "ui/images", Shape::Index, Content::ImportedFiles),
-    part("appSettings", "app", Shape::Inline, Content::ImportedFiles),
-    part("meshes", "meshes", Shape::FilePerRecord, Content::Numbers),
-    part("skeletons", "animation/skeletons", Shape::FilePerRecord, Content::Numbers),
-    part("skins", "animation/skins", Shape::FilePerRecord, Content::Numbers),
-    part("clips", "animation/clips", Shape::FilePerRecord, Content::Numbers),
-    part("rigClips", "animation/rigClips", Shape::FilePerRecord, Content::Numbers),
-    part("animGraphs", "animation/graphs", Shape::FilePerRecord, Content::Numbers),
-    part("terrains", "terrains", Shape::FilePerRecord, Content::Numbers),
-    part("plugins", "plugins", Shape::Index, Content::Numbers),
-    part("render", "render", Shape::Inline, Content::Numbers),
-    part("particleEffects", "particles", Shape::FilePerRecord, Content::Numbers),
-    part("simulations", "simulations", Shape::FilePerRecord, Content::Numbers),
-    part("uiClips", "ui/clips", Shape::FilePerRecord, Content::Numbers),
-    part("materials", "materials", Shape::FilePerRecord, Content::Numbers),
-    part("meshMaterials", OTHER.folder, Shape::OneFile, Content::Numbers),
-    part("renderTextures", OTHER.folder, Shape::OneFile, Content::Numbers),
-];
+static PARTS: LazyLock<Vec<Part>> = LazyLock::new(|| {
+    let mut parts = Vec::new();
+    for row in tables::rows() {
+        let Unpacked { folder, shape, content } = row.unpacked;
+        if folder.is_some() || shape != Shape::Inline {
+            parts.push(Part { key: row.key, folder: folder.unwrap_or(OTHER.folder), shape, content });
+        }
+    }
+    parts
+});
 
 impl Part {
     pub(super) fn of(key: &str) -> &'static Part {

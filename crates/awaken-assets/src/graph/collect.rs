@@ -2,21 +2,22 @@
 
 use std::collections::{HashMap, HashSet};
 
+use awaken_core::components::Animator;
 use awaken_core::internal::{RawText, parallel};
 use awaken_core::json::{Kind, Place};
 use awaken_core::reflect::{Found, walk, walk_fields};
-use awaken_core::{Field, FieldSpec, JsonRef, Record, Registry, Scene, SceneEntity};
+use awaken_core::{Component, Field, JsonRef, Registry, Scene, SceneEntity};
 
 use super::defaults::absent_fields;
 use super::groups::Selector;
-use super::modules::{self, Target};
-use super::reference::ImportPath;
+use super::index::{Index, is_built_in};
+use super::modules::{self, Linked, Target};
+use super::reference::{ImportPath, Reference, ReferenceKind, Referrer};
 use super::script::imports::Import;
-use super::script::literals::{Part, Role, literals};
-use super::stored::{self, Stored};
-use super::{Index, Reference, ReferenceKind, Referrer, is_built_in};
-use crate::records::{AppSettings, ProjectSettings};
-use crate::{AssetId, Document, Table};
+use super::script::literals::{Literal, Part, Role, literals};
+use crate::located::{self, Located};
+use crate::row::Holds;
+use crate::{AssetId, Document, Setting, Table};
 
 /// How many entities one job walks.
 const BATCH: usize = 1024;
@@ -27,11 +28,12 @@ pub(super) type Collected = (Reference, Option<Selector>);
 /// The references of each part of `document`. A referrer can come more than once.
 pub(super) fn references(
     document: &Document,
-    records: &[Stored<'_>],
+    records: &[Located<'_>],
     index: &Index<'_>,
     registry: &Registry,
 ) -> Vec<(Referrer, Vec<Collected>)> {
-    let (imports, built_in) = (&modules::link(records, index), &Registry::default());
+    let imports = &modules::link(records, index);
+    let built_in = &Registry::default();
     let collector = |from| Collector { document, index, registry, built_in, imports, from, found: Vec::new() };
     let mut all = parallel::map(records, |stored| {
         let mut collector = collector((&stored.asset).into());
@@ -39,7 +41,7 @@ pub(super) fn references(
         (collector.from, collector.found)
     });
     for (key, value) in document.as_json().members() {
-        let from = if key == "scene" { Referrer::OpenScene } else { Referrer::Setting(key.to_string()) };
+        let from = if key == Setting::Scene.key() { Referrer::OpenScene } else { Referrer::Setting(key.to_string()) };
         let mut collector = collector(from);
         collector.top_level(&key, value);
         all.push((collector.from, collector.found));
@@ -52,7 +54,7 @@ struct Collector<'a> {
     index: &'a Index<'a>,
     registry: &'a Registry,
     built_in: &'a Registry,
-    imports: &'a HashMap<&'a str, Vec<(Import, Target)>>,
+    imports: &'a HashMap<&'a str, Linked>,
     from: Referrer,
     found: Vec<Collected>,
 }
@@ -60,34 +62,33 @@ struct Collector<'a> {
 impl Collector<'_> {
     fn top_level(&mut self, key: &str, value: JsonRef<'_>) {
         let place = Place::ROOT.key(key);
-        match (key, Table::from_key(key)) {
-            (_, Some(table)) => {
-                for (pointer, record) in stored::without_id(self.document, table) {
-                    self.opaque(record, &Place::of(&pointer));
-                }
+        if let Some(table) = Table::from_key(key) {
+            for (pointer, record) in located::without_id(self.document, table) {
+                self.opaque(record, &Place::of(&pointer));
             }
-            ("scene", _) => self.scene(value, &place),
-            ("entry", _) => self.scene_name(self.document.entry().as_deref(), &place),
-            ("sceneRef", _) => self.scene_name(self.document.open_scene_name().as_deref(), &place),
-            ("appSettings", _) => self.fields(AppSettings::fields(), value, &place),
-            ("projectSettings", _) => self.fields(ProjectSettings::fields(), value, &place),
-            ("dock" | "importSources", _) => {}
-            _ => self.opaque(value, &place),
+            return;
+        }
+        let Some(setting) = Setting::from_key(key) else { return self.opaque(value, &place) };
+        match setting.holds() {
+            Holds::Scene => self.scene(value, &place),
+            Holds::SceneName => self.scene_name(value, &place),
+            Holds::Record => walk_fields(setting.fields(), value, &place, &mut |found, place| self.visit(found, place)),
+            Holds::Flag | Holds::GameData => self.opaque(value, &place),
+            Holds::EditorData => {}
         }
     }
 
-    fn scene_name(&mut self, name: Option<&str>, place: &Place<'_>) {
-        if let Some(name) = name.filter(|name| !name.is_empty() || self.index.get(Table::Scenes, name).is_some()) {
-            self.declared(Table::Scenes, name, place);
+    /// An empty name means no scene, unless one is called so.
+    fn scene_name(&mut self, value: JsonRef<'_>, place: &Place<'_>) {
+        let Some(name) = value.as_str() else { return };
+        if !name.is_empty() || self.index.get(Table::Scenes, &name).is_some() {
+            self.declared(Table::Scenes, &name, place);
         }
     }
 
-    fn fields(&mut self, fields: &[FieldSpec], value: JsonRef<'_>, place: &Place<'_>) {
-        walk_fields(fields, value, place, &mut |found, place| self.visit(found, place));
-    }
-
-    fn record(&mut self, Stored { asset, pointer, record }: &Stored<'_>) {
-        let (table, place) = (asset.table, Place::of(pointer));
+    fn record(&mut self, Located { asset, pointer, record }: &Located<'_>) {
+        let table = asset.table;
+        let place = Place::of(pointer);
         if table.holds_scenes() {
             return self.scene(*record, &place);
         }
@@ -97,13 +98,11 @@ impl Collector<'_> {
             Found::Untyped(_) if matches!(table, Table::Clips | Table::RigClips) => {}
             _ => self.visit(found, place),
         });
-        match table {
-            Table::Meshes => {
-                let default_material = self.index.get(Table::MeshMaterials, &asset.id);
-                default_material.into_iter().for_each(|entry| _ = self.push(entry, ReferenceKind::Declared, &place));
-            }
-            Table::Scripts => self.script(&asset.id, pointer, *record),
-            _ => {}
+        if let Some(companion) = table.companion().and_then(|table| self.index.get(table, &asset.id)) {
+            self.push(companion, ReferenceKind::Declared, &place);
+        }
+        if table == Table::Scripts {
+            self.script(&asset.id, pointer, *record);
         }
     }
 
@@ -111,49 +110,61 @@ impl Collector<'_> {
     fn script(&mut self, id: &str, pointer: &str, script: JsonRef<'_>) {
         let is_recognised = Table::Scripts.recognises(script);
         for (key, value) in script.members().filter(|(key, _)| key == "source" || !is_recognised) {
-            let imports = self.imports.get(pointer).filter(|_| key == "source").map_or(&[][..], Vec::as_slice);
-            self.source(id, &value.as_str().unwrap_or_default(), imports, &Place::of(pointer).key(&key));
+            let Some(source) = value.as_str() else { continue };
+            let imports = match self.imports.get(pointer) {
+                Some(imports) if key == "source" => imports.as_slice(),
+                _ => &[],
+            };
+            self.source(id, &source, imports, &Place::of(pointer).key(&key));
         }
     }
 
     fn source(&mut self, id: &str, source: &str, imports: &[(Import, Target)], place: &Place<'_>) {
-        let (first, mut offsets) = (self.found.len(), Vec::new());
+        let first = self.found.len();
+        // Where in the source each reference from `first` on was found.
+        let mut offsets = Vec::new();
         for (import, target) in imports {
             self.import(id, import, target, place);
             offsets.resize(self.found.len() - first, import.range.start);
         }
         let import_paths: HashSet<usize> = imports.iter().map(|(import, _)| import.range.start).collect();
         literals(source, |literal| {
-            match literal.role {
-                _ if import_paths.contains(&literal.offset) => {}
-                Role::Part(part) => {
-                    let kind = match part {
-                        Part::Prefix => ReferenceKind::Prefix,
-                        Part::Suffix => ReferenceKind::Suffix,
-                        Part::Infix => ReferenceKind::Infix,
-                    };
-                    if self.index.with_part(part, &literal.text).next().is_some() {
-                        self.push_group(Selector::Name(part, literal.text), kind, place);
-                    }
-                }
-                Role::Whole => self.mention(&literal.text, place),
-                // In a comment, or in a language whose imports were resolved when it was compiled.
-                Role::Import => {
-                    self.mention(&literal.text, place);
-                    if let Target::Script(script) = modules::resolve(self.index, id, &literal.text)
-                        && script != literal.text
-                    {
-                        self.push(AssetId::new(Table::Scripts, script), ReferenceKind::Mention, place);
-                    }
-                }
+            let offset = literal.offset;
+            if !import_paths.contains(&offset) {
+                self.literal(id, literal, place);
+                offsets.resize(self.found.len() - first, offset);
             }
-            offsets.resize(self.found.len() - first, literal.offset);
         });
         let line_starts = line_starts(source);
         for ((reference, _), offset) in self.found[first..].iter_mut().zip(offsets) {
             reference.line = Some(line_starts.partition_point(|&start| start <= offset));
         }
         self.found[first..].sort_by_key(|(reference, _)| reference.line);
+    }
+
+    fn literal(&mut self, script: &str, literal: Literal, place: &Place<'_>) {
+        match literal.role {
+            Role::Part(part) => {
+                let kind = match part {
+                    Part::Prefix => ReferenceKind::Prefix,
+                    Part::Suffix => ReferenceKind::Suffix,
+                    Part::Infix => ReferenceKind::Infix,
+                };
+                if self.index.with_part(part, &literal.text).next().is_some() {
+                    self.push_group(Selector::Name(part, literal.text), kind, place);
+                }
+            }
+            Role::Whole => self.mention(&literal.text, place),
+            // In a comment, or in a language whose imports were resolved when it was compiled.
+            Role::Import => {
+                self.mention(&literal.text, place);
+                if let Target::Script(imported) = modules::resolve(self.index, script, &literal.text)
+                    && imported != literal.text
+                {
+                    self.push(AssetId::new(Table::Scripts, imported), ReferenceKind::Mention, place);
+                }
+            }
+        }
     }
 
     /// An import that only names types keeps its script, as a mention does, but can do without it.
@@ -182,7 +193,9 @@ impl Collector<'_> {
         let list = place.key("entities");
         let found = parallel::map(&entities.chunks(BATCH).collect::<Vec<_>>(), |batch| {
             let mut collector = Collector { from: self.from.clone(), found: Vec::new(), ..*self };
-            batch.iter().for_each(|(position, entity)| collector.entity(entity, &list.index(*position)));
+            for (position, entity) in *batch {
+                collector.entity(entity, &list.index(*position));
+            }
             collector.found
         });
         self.found.extend(found.into_iter().flatten());
@@ -198,7 +211,7 @@ impl Collector<'_> {
         for (name, component) in entity.components() {
             let place = components.key(&name);
             self.described_fields(&name, component, &place, first);
-            if name == "Animator" {
+            if name == Animator::NAME {
                 self.animator(component, &place);
             }
         }
@@ -253,34 +266,45 @@ impl Collector<'_> {
                 Some(table) => self.declared(table, id, place),
                 None => self.mention(id, place),
             },
-            _ => found.opaque_value().into_iter().for_each(|value| self.opaque(value, place)),
+            _ => {
+                if let Some(value) = found.opaque_value() {
+                    self.opaque(value, place);
+                }
+            }
         }
     }
 
     fn declared(&mut self, table: Table, id: &str, place: &Place<'_>) {
-        match self.index.resolve(table, id) {
-            Some(target) => _ = self.push(target, ReferenceKind::Declared, place),
-            None if is_built_in(table, id) => {}
-            None => self.push(AssetId::new(table, id), ReferenceKind::Declared, place).is_missing = true,
+        if let Some(target) = self.index.resolve(table, id) {
+            self.push(target, ReferenceKind::Declared, place);
+        } else if !is_built_in(table, id) {
+            self.push(AssetId::new(table, id), ReferenceKind::Declared, place).is_missing = true;
         }
     }
 
     /// Every key and string in a value whose meaning we do not know.
     fn opaque(&mut self, value: JsonRef<'_>, place: &Place<'_>) {
         value.descend(place, &mut |value, place| {
-            value.as_str().into_iter().for_each(|text| self.mention(&text, place));
-            value.members().for_each(|(key, _)| self.mention(&key, &place.key(&key)));
+            if let Some(text) = value.as_str() {
+                self.mention(&text, place);
+            }
+            for (key, _) in value.members() {
+                self.mention(&key, &place.key(&key));
+            }
             value.may_contain("\"")
         });
     }
 
     fn mention(&mut self, text: &str, place: &Place<'_>) {
         let index = self.index;
-        index.named(text).for_each(|target| _ = self.push(target, ReferenceKind::Mention, place));
+        for target in index.named(text) {
+            self.push(target, ReferenceKind::Mention, place);
+        }
     }
 
     fn push(&mut self, to: AssetId, kind: ReferenceKind, place: &Place<'_>) -> &mut Reference {
-        let (from, pointer) = (self.from.clone(), place.to_string());
+        let from = self.from.clone();
+        let pointer = place.to_string();
         let reference =
             Reference { from, to, kind, is_missing: false, pointer, entity: None, line: None, import: None };
         &mut self.found.push_mut((reference, None)).0

@@ -3,6 +3,8 @@
 use awaken_core::json::{Kind, Place};
 use awaken_core::{FieldSpec, FieldType, Json, JsonRef, Registry};
 
+use crate::Setting;
+
 /// Calls `visit` for each field that `value`, or a record inside it, leaves out, with the place that it would have.
 pub(super) fn absent_fields(
     spec: &FieldSpec,
@@ -47,7 +49,7 @@ fn absent_within(
 /// Writes out the defaults on the way to `pointer`, a place in a component, so that there is a value to change.
 pub(crate) fn write_defaults(root: &mut Json, pointer: &str, registry: &Registry) -> Option<()> {
     // `/scene/entities/0/components/Door`, with one more segment in a table.
-    let segments = if pointer.starts_with("/scene/") { 5 } else { 6 };
+    let segments = if Place::segments(pointer).next()? == Setting::Scene.key() { 5 } else { 6 };
     let (component, inside) = pointer.split_at(pointer.match_indices('/').nth(segments)?.0);
     let mut field_type = &FieldType::Record(registry.fields(&Place::segments(component).last()?)?.into());
     let mut value = root.pointer_mut(component)?;

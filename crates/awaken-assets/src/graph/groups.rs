@@ -6,9 +6,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::OnceLock;
 
+use super::index::Index;
+use super::reference::Reference;
 use super::script::literals::Part;
-use super::stored::Stored;
-use super::{Index, Reference};
+use crate::info::ClipInfo;
+use crate::located::Located;
 use crate::{AssetId, Table};
 
 /// What the members of a group have in common.
@@ -85,10 +87,10 @@ pub(super) struct GroupsBuilder<'a> {
 }
 
 impl<'a> GroupsBuilder<'a> {
-    pub(super) fn new(index: &'a Index<'a>, records: &[Stored<'_>]) -> GroupsBuilder<'a> {
+    pub(super) fn new(index: &'a Index<'a>, records: &[Located<'_>]) -> GroupsBuilder<'a> {
         let mut clips_by_skeleton: HashMap<String, Vec<AssetId>> = HashMap::new();
         for clip in records.iter().filter(|stored| matches!(stored.asset.table, Table::Clips | Table::RigClips)) {
-            if let Some(skeleton) = clip.record.get("skeleton").and_then(|skeleton| skeleton.as_str()) {
+            if let Some(skeleton) = ClipInfo::new(clip.record).skeleton() {
                 clips_by_skeleton.entry(skeleton.into_owned()).or_default().push(clip.asset.clone());
             }
         }

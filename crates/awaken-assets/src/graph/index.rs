@@ -6,6 +6,7 @@ use std::ops::Bound;
 use std::sync::OnceLock;
 
 use super::script::literals::Part;
+use crate::asset_id::alias;
 use crate::{AssetId, Document, Table};
 
 const BUILT_IN_MESHES: &[&str] = &["cube", "sphere", "capsule", "cylinder", "cone", "plane", "quad"];
@@ -19,15 +20,17 @@ pub fn is_built_in(table: Table, id: &str) -> bool {
     }
 }
 
-/// The ids of a document.
-#[derive(Default)]
-pub(crate) struct Index<'a> {
+/// The ids of a document, for resolving many references without a search for each.
+#[derive(Debug)]
+pub struct Index<'a> {
     tables_by_id: BTreeMap<Cow<'a, str>, Vec<Table>>,
-    scripts_by_name: BTreeMap<Cow<'a, str>, Vec<Cow<'a, str>>>,
+    /// The assets by the table and the id of their [alias](AssetId::alias).
+    aliased: BTreeMap<Table, BTreeMap<Cow<'a, str>, Vec<AssetId>>>,
     parts: OnceLock<Parts>,
 }
 
 /// Finds ids by their ends and their middles.
+#[derive(Debug)]
 struct Parts {
     /// Sorted by their bytes from last to first.
     ids: Vec<String>,
@@ -36,45 +39,61 @@ struct Parts {
 }
 
 impl<'a> Index<'a> {
-    pub(crate) fn of(document: &'a Document) -> Index<'a> {
-        let mut index = Index::default();
+    /// Reads every id, and the name of every script.
+    pub fn of(document: &'a Document) -> Index<'a> {
+        let mut index = Index { tables_by_id: BTreeMap::new(), aliased: BTreeMap::new(), parts: OnceLock::new() };
         for &table in Table::ALL {
-            for (id, _) in document.records(table) {
+            for (id, record) in document.records(table) {
+                if let Some((alias_table, alias)) = alias(table, &id, record) {
+                    let assets = index.aliased.entry(alias_table).or_default().entry(alias).or_default();
+                    assets.push(AssetId::new(table, &*id));
+                }
                 let tables = index.tables_by_id.entry(id).or_default();
-                tables.extend((!tables.contains(&table)).then_some(table));
-            }
-        }
-        for (id, script) in document.records(Table::Scripts) {
-            if let Some(name) = script.get("name").and_then(|name| name.as_str()) {
-                index.scripts_by_name.entry(name).or_default().push(id);
+                if !tables.contains(&table) {
+                    tables.push(table);
+                }
             }
         }
         index
     }
 
-    pub(crate) fn get(&self, table: Table, id: &str) -> Option<AssetId> {
-        self.tables_by_id.get(id)?.contains(&table).then(|| AssetId::new(table, id))
+    /// The asset with exactly this table and id, if it is there.
+    pub fn get(&self, table: Table, id: &str) -> Option<AssetId> {
+        if self.tables_with(id).contains(&table) { Some(AssetId::new(table, id)) } else { None }
     }
 
-    /// The asset that a field declared for `table` means by `id`.
-    pub(crate) fn resolve(&self, table: Table, id: &str) -> Option<AssetId> {
-        self.get(table, id).or_else(|| match table {
-            Table::Materials => self.get(Table::Shaders, id),
-            Table::Scripts => self.scripts_called(id).first().map(|id| AssetId::new(table, &**id)),
-            // A built-in mesh has no record to lead to its default material.
-            Table::Meshes if is_built_in(table, id) => self.get(Table::MeshMaterials, id),
-            _ => None,
-        })
+    /// The asset that a field declared for `table` means by `id`: the one with that id, or else the first with that
+    /// [alias](AssetId::alias). A built-in mesh has no record, so it leads to its entry in `meshMaterials`, if any.
+    pub fn resolve(&self, table: Table, id: &str) -> Option<AssetId> {
+        if let Some(asset) = self.get(table, id) {
+            return Some(asset);
+        }
+        if is_built_in(table, id) {
+            return self.get(table.companion()?, id);
+        }
+        self.aliased(table, id).first().cloned()
     }
 
-    /// Every asset whose id is `text`.
+    /// The assets whose [alias](AssetId::alias) is `table:name`, in document order. Scripts may share a name.
+    pub fn aliased(&self, table: Table, name: &str) -> &[AssetId] {
+        match self.aliased.get(&table).and_then(|by_name| by_name.get(name)) {
+            Some(assets) => assets,
+            None => &[],
+        }
+    }
+
+    fn tables_with(&self, id: &str) -> &[Table] {
+        self.tables_by_id.get(id).map_or(&[], Vec::as_slice)
+    }
+
+    /// Every asset whose id is `text`. A companion is reached through its owner, where that has a record.
     pub(super) fn named(&self, text: &str) -> impl Iterator<Item = AssetId> {
-        self.tables_by_id.get_key_value(text).filter(|_| !text.is_empty()).into_iter().flat_map(mentionable)
-    }
-
-    /// The ids of the scripts with this display name.
-    pub(super) fn scripts_called(&self, name: &str) -> &[Cow<'a, str>] {
-        self.scripts_by_name.get(name).map_or(&[], Vec::as_slice)
+        let tables = if text.is_empty() { &[] } else { self.tables_with(text) };
+        let is_mentioned = move |table: &&Table| match table.owner() {
+            Some(owner) => is_built_in(owner, text) && !tables.contains(&owner),
+            None => true,
+        };
+        tables.iter().filter(is_mentioned).map(move |&table| AssetId::new(table, text))
     }
 
     /// Every asset whose id is longer than `text` and has it as that `part`.
@@ -119,12 +138,4 @@ impl Parts {
         let rarest = text.as_bytes().array_windows().map(holders).min_by_key(|holders| holders.len());
         rarest.into_iter().flatten().map(|&position| self.ids[position].as_str()).filter(move |id| id.contains(text))
     }
-}
-
-/// An entry of `meshMaterials` is reached through its mesh, where that has a record.
-fn mentionable<'a>((id, tables): (&'a Cow<'_, str>, &'a Vec<Table>)) -> impl Iterator<Item = AssetId> + use<'a> {
-    let id: &'a str = id;
-    let stands_for_mesh = move || is_built_in(Table::Meshes, id) && !tables.contains(&Table::Meshes);
-    let tables = tables.iter().filter(move |&&table| table != Table::MeshMaterials || stands_for_mesh());
-    tables.map(move |&table| AssetId::new(table, id))
 }

@@ -2,17 +2,16 @@
 //!
 //! Invariant: an import that could mean two scripts, or that shares a script with the path of another file, loads none.
 
-use std::borrow::Cow;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use awaken_core::internal::parallel;
-use awaken_core::{Field, JsonRef};
 
-use super::Index;
+use super::index::Index;
+use super::reference::Obstacle;
 use super::script::imports::{Import, Module};
-use super::stored::Stored;
 use crate::Table;
-use crate::records::Language;
+use crate::info::ScriptInfo;
+use crate::located::Located;
 
 /// What a path may have after a script's id.
 const EXTENSIONS: &[&str] = &[".ts", ".js", ".mts", ".mjs", ".as.ts", ".as.js", ".as", ".c"];
@@ -23,26 +22,74 @@ pub(super) enum Target {
     Script(String),
     /// One of the engine's modules, or an address.
     External,
-    /// Nothing, with the end of a sentence that says why where there is more to say than that it is absent.
-    Missing(Option<String>),
+    /// Nothing, with the reason where there is more to say than that it is absent.
+    Missing(Option<Obstacle>),
 }
 
+/// The imports of one script, each with its target.
+pub(super) type Linked = Vec<(Import, Target)>;
+
+/// Sets of files or folders, by the id of a script.
+type ByScript = HashMap<String, BTreeSet<String>>;
+
 /// The imports of every TypeScript script with their targets, by the pointer of the script's record.
-pub(super) fn link<'a>(records: &'a [Stored<'_>], index: &Index<'_>) -> HashMap<&'a str, Vec<(Import, Target)>> {
-    let scripts: Vec<&Stored<'_>> = records.iter().filter(|stored| stored.asset.table == Table::Scripts).collect();
-    let modules = parallel::map(&scripts, |script| Module::of(&typescript_of(script.record).unwrap_or_default()));
-    let (mut exported_types, mut linked) = (HashMap::new(), Vec::new());
+pub(super) fn link<'a>(records: &'a [Located<'_>], index: &Index<'_>) -> HashMap<&'a str, Linked> {
+    let scripts: Vec<&Located<'_>> = records.iter().filter(|stored| stored.asset.table == Table::Scripts).collect();
+    let modules = parallel::map(&scripts, |script| match ScriptInfo::new(script.record).typescript() {
+        Some(source) => Module::of(&source),
+        None => Module::default(),
+    });
+    let mut exported_types = HashMap::new();
+    let mut linked: Vec<Linked> = Vec::new();
     for (script, module) in scripts.iter().zip(modules) {
         let with_target = |import: Import| {
             let target = resolve(index, &script.asset.id, &import.path);
             (import, target)
         };
-        linked.push(module.imports.into_iter().map(with_target).collect::<Vec<_>>());
+        linked.push(module.imports.into_iter().map(with_target).collect());
         exported_types.insert(script.asset.id.as_str(), module.exported_types);
     }
 
-    // For each script, the folders that imports expect it in although its id has none.
-    let mut folders: HashMap<String, BTreeSet<String>> = HashMap::new();
+    let folders = folders_by_script(&linked);
+    for (script, imports) in scripts.iter().zip(&mut linked) {
+        let files = files_by_script(&script.asset.id, imports);
+        for (import, target) in imports.iter_mut().filter(|(import, _)| import.runs) {
+            let Target::Script(id) = &*target else { continue };
+            let obstacle = shared_script(import, id, &files, &folders)
+                .or_else(|| exported_type(import, exported_types.get(id.as_str())?));
+            if obstacle.is_some() {
+                *target = Target::Missing(obstacle);
+            }
+        }
+    }
+    scripts.iter().map(|script| script.pointer.as_str()).zip(linked).collect()
+}
+
+/// The obstacle if `import` leads to a script that other paths take for another file.
+fn shared_script(import: &Import, id: &str, files: &ByScript, folders: &ByScript) -> Option<Obstacle> {
+    let rivals = match (files.get(id), folders.get(id)) {
+        (Some(files), _) if files.len() > 1 && is_relative_import(&import.path) => files,
+        (_, Some(folders)) if folders.len() > 1 && ignored_folder(&import.path, id).is_some() => folders,
+        _ => return None,
+    };
+    Some(Obstacle {
+        cause: format!("but scripts:{id} would stand for the files of both {}", first_two(rivals)),
+        remedy: "add each file as a script with its folder in its id, or write one path for one script",
+    })
+}
+
+/// The obstacle if `import` exports one of its target's `types` again as if it were a value.
+fn exported_type(import: &Import, types: &HashSet<String>) -> Option<Obstacle> {
+    let name = import.passed_on.iter().find(|name| types.contains(*name))?;
+    Some(Obstacle {
+        cause: format!("to export {name} again, which is only a type and is not there when the game runs"),
+        remedy: "write `export type` for it",
+    })
+}
+
+/// For each script, the folders that imports expect it in although its id has none.
+fn folders_by_script(linked: &[Linked]) -> ByScript {
+    let mut folders = ByScript::new();
     for (import, target) in linked.iter().flatten().filter(|(import, _)| import.runs) {
         if let Target::Script(id) = target
             && let Some(folder) = ignored_folder(&import.path, id)
@@ -50,38 +97,13 @@ pub(super) fn link<'a>(records: &'a [Stored<'_>], index: &Index<'_>) -> HashMap<
             folders.entry(id.clone()).or_default().insert(folder.to_owned());
         }
     }
-    for (script, imports) in scripts.iter().zip(&mut linked) {
-        let files = files_by_script(&script.asset.id, imports);
-        for (import, target) in imports.iter_mut().filter(|(import, _)| import.runs) {
-            let Target::Script(id) = &*target else { continue };
-            let rivals = files.get(id).filter(|files| files.len() > 1 && is_relative(&import.path)).or_else(|| {
-                folders.get(id).filter(|folders| folders.len() > 1 && ignored_folder(&import.path, id).is_some())
-            });
-            let is_type = |name: &&String| exported_types.get(id.as_str()).is_some_and(|types| types.contains(*name));
-            if let Some(rivals) = rivals {
-                let cause = format!("scripts:{id} would stand for the files of both {}", first_two(rivals));
-                let remedy = "add each file as a script with its folder in its id, or write one path for one script";
-                *target = Target::Missing(Some(format!("but {cause}; {remedy}")));
-            } else if let Some(name) = import.passed_on.iter().find(is_type) {
-                let cause = format!("to export {name} again, which is only a type and is not there when the game runs");
-                *target = Target::Missing(Some(format!("{cause}; write `export type` for it")));
-            }
-        }
-    }
-    scripts.iter().map(|script| script.pointer.as_str()).zip(linked).collect()
-}
-
-fn typescript_of(script: JsonRef<'_>) -> Option<Cow<'_, str>> {
-    match script.get("language").filter(|language| !language.is_null()).map(Language::read) {
-        None | Some(Ok(Language::TypeScript)) => script.get("source")?.as_str(),
-        _ => None,
-    }
+    folders
 }
 
 /// The files that the relative imports of one script name, by the script that they lead to.
-fn files_by_script(importer: &str, imports: &[(Import, Target)]) -> HashMap<String, BTreeSet<String>> {
-    let mut files: HashMap<String, BTreeSet<String>> = HashMap::new();
-    for (import, target) in imports.iter().filter(|(import, _)| import.runs && is_relative(&import.path)) {
+fn files_by_script(importer: &str, imports: &[(Import, Target)]) -> ByScript {
+    let mut files = ByScript::new();
+    for (import, target) in imports.iter().filter(|(import, _)| import.runs && is_relative_import(&import.path)) {
         if let Target::Script(id) = target {
             let file = file_of(importer, &import.path);
             files.entry(id.clone()).or_default().insert(file.trim_end_matches("/index").to_owned());
@@ -111,12 +133,13 @@ pub(super) fn resolve(index: &Index<'_>, importer: &str, path: &str) -> Target {
             if index.get(Table::Scripts, name).is_some() {
                 return Target::Script(name.to_owned());
             }
-            match index.scripts_called(name) {
+            match index.aliased(Table::Scripts, name) {
                 [] => {}
-                [only] => return Target::Script(only.to_string()),
+                [only] => return Target::Script(only.id.clone()),
                 several => {
-                    let cause = format!("the scripts {} are both called so", first_two(several));
-                    return Target::Missing(Some(format!("but {cause}; import one by its id")));
+                    let ids = first_two(several.iter().map(|script| &script.id));
+                    let cause = format!("but the scripts {ids} are both called so");
+                    return Target::Missing(Some(Obstacle { cause, remedy: "import one by its id" }));
                 }
             }
         }
@@ -139,7 +162,7 @@ pub(super) fn wanted_id(importer: &str, path: &str) -> String {
 /// A path in the style of `old` by which `importer` loads the script `id`.
 pub(crate) fn path_to(index: &Index<'_>, importer: &str, old: &str, id: &str) -> String {
     let up = "../".repeat(importer.matches('/').count());
-    let start = if !is_relative(old) {
+    let start = if !is_relative_import(old) {
         ""
     } else if up.is_empty() {
         "./"
@@ -155,7 +178,8 @@ pub(crate) fn loads(index: &Index<'_>, importer: &str, path: &str, id: &str) -> 
     matches!(resolve(index, importer, path), Target::Script(found) if found == id)
 }
 
-fn is_relative(path: &str) -> bool {
+/// Whether the path of an import starts in the folder of its importer, as `./door` and `..` do.
+pub fn is_relative_import(path: &str) -> bool {
     matches!(path.split('/').next(), Some("." | ".."))
 }
 
@@ -170,12 +194,17 @@ fn file_of(importer: &str, path: &str) -> String {
 
 /// A relative path starts in the folder of the importer's id. Each `..` that leaves the outermost folder stays.
 fn join(importer: &str, path: &str) -> String {
-    let folder = importer.rsplit_once('/').filter(|_| is_relative(path)).map_or("", |(folder, _)| folder);
+    let folder = match importer.rsplit_once('/') {
+        Some((folder, _)) if is_relative_import(path) => folder,
+        _ => "",
+    };
     let mut segments = Vec::new();
     for segment in folder.split('/').chain(path.split('/')) {
         match segment {
             "" | "." => {}
-            ".." if segments.last().is_some_and(|last| *last != "..") => _ = segments.pop(),
+            ".." if segments.last().is_some_and(|last| *last != "..") => {
+                segments.pop();
+            }
             _ => segments.push(segment),
         }
     }

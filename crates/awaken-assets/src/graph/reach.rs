@@ -1,69 +1,74 @@
-//! What some roots lead to, and by which way.
+//! What some roots lead to, and by which path.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
-use super::{Reference, ReferenceGraph, Referrer, SeenGroups};
+use super::edges::{ReferenceGraph, SeenGroups};
+use super::reference::{Reference, Referrer};
 use crate::AssetId;
-use crate::round_trip::Places;
+use crate::round_trip::RoundTripData;
 
 /// The part of a [`ReferenceGraph`] that its roots lead to.
 #[derive(Clone, Debug)]
 pub struct Reach<'a> {
     graph: &'a ReferenceGraph,
     /// The reference that first led to each referrer; none for a root.
-    ways: BTreeMap<Referrer, Option<&'a Reference>>,
+    last_steps: BTreeMap<Referrer, Option<&'a Reference>>,
     /// The places whose references do not count.
-    ignored: Places,
+    ignored: RoundTripData,
+}
+
+impl ReferenceGraph {
+    /// The roots, and everything that they lead to.
+    pub fn reach(&self, roots: impl IntoIterator<Item = impl Into<Referrer>>) -> Reach<'_> {
+        Reach::search(self, roots.into_iter().map(Into::into), |_| true, RoundTripData::default())
+    }
 }
 
 impl<'a> Reach<'a> {
-    pub(super) fn of(
+    /// Breadth first, so that each path is a shortest one. It does not enter the assets that `admits` refuses.
+    pub(crate) fn search(
         graph: &'a ReferenceGraph,
         roots: impl Iterator<Item = Referrer>,
         admits: impl Fn(&AssetId) -> bool,
+        ignored: RoundTripData,
     ) -> Reach<'a> {
-        Reach::without(graph, roots, admits, Places::default())
+        let mut last_steps = BTreeMap::new();
+        let mut seen = SeenGroups::default();
+        let mut queue: VecDeque<(Referrer, Option<&Reference>)> = roots.map(|root| (root, None)).collect();
+        while let Some((referrer, last_step)) = queue.pop_front() {
+            if last_steps.contains_key(&referrer) || referrer.asset().is_some_and(|asset| !admits(asset)) {
+                continue;
+            }
+            for reference in graph.unseen_references_from(&referrer, &mut seen) {
+                if !reference.is_missing && !ignored.covers(&reference.pointer) {
+                    queue.push_back(((&reference.to).into(), Some(reference)));
+                }
+            }
+            last_steps.insert(referrer, last_step);
+        }
+        Reach { graph, last_steps, ignored }
     }
 
-    /// Breadth first, so that each way is a shortest one.
-    pub(crate) fn without(
-        graph: &'a ReferenceGraph,
-        roots: impl Iterator<Item = Referrer>,
-        admits: impl Fn(&AssetId) -> bool,
-        ignored: Places,
-    ) -> Reach<'a> {
-        let mut ways = BTreeMap::new();
-        let mut seen = SeenGroups::default();
-        let mut level: Vec<(Referrer, Option<&Reference>)> = roots.map(|root| (root, None)).collect();
-        while !level.is_empty() {
-            for (referrer, way) in std::mem::take(&mut level) {
-                if ways.contains_key(&referrer) || !referrer.asset().is_none_or(&admits) {
-                    continue;
-                }
-                let onward = graph.unseen_references_from(&referrer, &mut seen).into_iter();
-                let onward = onward.filter(|reference| !reference.is_missing && !ignored.covers(&reference.pointer));
-                level.extend(onward.map(|reference| ((&reference.to).into(), Some(reference))));
-                ways.insert(referrer, way);
-            }
-        }
-        Reach { graph, ways, ignored }
+    pub(crate) fn graph(&self) -> &'a ReferenceGraph {
+        self.graph
     }
 
     /// Whether `asset` is a root, or a root leads to it.
     pub fn contains(&self, asset: &AssetId) -> bool {
-        self.ways.contains_key(&asset.into())
+        self.last_steps.contains_key(&asset.into())
     }
 
     /// The assets, roots included, by table and id.
     pub fn assets(&self) -> impl Iterator<Item = &AssetId> {
-        self.ways.keys().filter_map(Referrer::asset)
+        self.last_steps.keys().filter_map(Referrer::asset)
     }
 
     /// Every reference that is held by something reached. Of the places that build the same name, or that may play the
     /// same clips, only the first is given.
     pub fn references(&self) -> impl Iterator<Item = &'a Reference> {
         let mut seen = SeenGroups::default();
-        let held = self.ways.keys().flat_map(move |referrer| self.graph.unseen_references_from(referrer, &mut seen));
+        let held =
+            self.last_steps.keys().flat_map(move |referrer| self.graph.unseen_references_from(referrer, &mut seen));
         held.filter(|reference| !self.ignored.covers(&reference.pointer))
     }
 
@@ -74,13 +79,14 @@ impl<'a> Reach<'a> {
 
     /// The end of [`chain`](Self::chain), without the cost of the rest.
     pub fn last_step(&self, asset: &AssetId) -> Option<&'a Reference> {
-        *self.ways.get(&asset.into())?
+        *self.last_steps.get(&asset.into())?
     }
 
-    /// A shortest way from a root to `asset`: empty for a root, and `None` when it is not reached.
+    /// A shortest path from a root to `asset`: empty for a root, and `None` when it is not reached.
     pub fn chain(&self, asset: &AssetId) -> Option<Vec<&'a Reference>> {
-        let last = *self.ways.get(&asset.into())?;
-        let mut chain: Vec<&Reference> = std::iter::successors(last, |step| *self.ways.get(&step.from)?).collect();
+        let last = *self.last_steps.get(&asset.into())?;
+        let mut chain: Vec<&Reference> =
+            std::iter::successors(last, |step| *self.last_steps.get(&step.from)?).collect();
         chain.reverse();
         Some(chain)
     }

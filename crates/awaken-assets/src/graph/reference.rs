@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Range;
 
 use awaken_core::json::Place;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 
 use crate::AssetId;
 
@@ -20,7 +22,7 @@ pub enum Referrer {
 }
 
 impl Referrer {
-    /// The asset, if it is one.
+    /// `None` for the open scene and for a setting.
     pub fn asset(&self) -> Option<&AssetId> {
         match self {
             Referrer::Asset(asset) => Some(asset),
@@ -72,6 +74,19 @@ pub enum ReferenceKind {
 }
 
 impl ReferenceKind {
+    /// The word that it serializes as, such as `declared`.
+    pub fn name(self) -> &'static str {
+        match self {
+            ReferenceKind::Declared => "declared",
+            ReferenceKind::Mention => "mention",
+            ReferenceKind::Prefix => "prefix",
+            ReferenceKind::Suffix => "suffix",
+            ReferenceKind::Infix => "infix",
+            ReferenceKind::Import => "import",
+            ReferenceKind::Playable => "playable",
+        }
+    }
+
     /// Whether the game surely needs the target. Any other kind may be a coincidence.
     pub fn is_certain(self) -> bool {
         matches!(self, ReferenceKind::Declared | ReferenceKind::Import)
@@ -79,14 +94,16 @@ impl ReferenceKind {
 }
 
 /// One place that refers to one asset. It prints as a sentence.
+///
+/// It serializes as `from`, `to`, `kind` and `pointer`, then `entity` and `line` where it has them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reference {
     /// What holds it.
     pub from: Referrer,
-    /// Its target.
+    /// The asset that it leads to, or for a missing one the asset that it asks for.
     pub to: AssetId,
-    /// How sure it is.
+    /// Whether it is certain, or may be a coincidence.
     pub kind: ReferenceKind,
     /// Whether the target is absent, or an import cannot load it.
     pub is_missing: bool,
@@ -105,26 +122,72 @@ pub(crate) struct ImportPath {
     pub(crate) path: String,
     /// Where it stands in the source, between its quotes.
     pub(crate) range: Range<usize>,
-    /// Why it loads nothing although a script fits, with the remedy.
-    pub(crate) obstacle: Option<String>,
+    pub(crate) obstacle: Option<Obstacle>,
+}
+
+/// Why an import loads nothing although a script fits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Obstacle {
+    /// The end of a sentence that starts with the reference.
+    pub(crate) cause: String,
+    pub(crate) remedy: &'static str,
 }
 
 impl Reference {
     /// Where it stands, for people: `scenes:Cave, entity "Door", MeshRenderer.mesh` or `scripts:door, line 9`.
     pub fn place(&self) -> String {
         let mut parts = vec![self.from.to_string()];
-        parts.extend(self.entity.iter().map(|name| format!("entity {name:?}")));
-        parts.push(self.line.map_or_else(|| self.field(), |line| format!("line {line}")));
+        if let Some(name) = &self.entity {
+            parts.push(format!("entity {name:?}"));
+        }
+        match self.line {
+            Some(line) => parts.push(format!("line {line}")),
+            None => parts.push(self.field()),
+        }
         parts.retain(|part| !part.is_empty());
         parts.join(", ")
     }
 
     /// The pointer without the part that names the referrer and the entity.
     fn field(&self) -> String {
-        let named = if self.from.asset().is_some() { 2 } else { 1 } + if self.entity.is_some() { 2 } else { 0 };
-        let mut segments = Place::segments(&self.pointer).skip(named).peekable();
-        segments.next_if(|first| self.entity.is_some() && first == "components");
-        segments.collect::<Vec<_>>().join(".")
+        let of_referrer = if self.from.asset().is_some() { 2 } else { 1 };
+        let of_entity = if self.entity.is_some() { 2 } else { 0 };
+        let mut segments: Vec<_> = Place::segments(&self.pointer).skip(of_referrer + of_entity).collect();
+        if self.entity.is_some() && segments.first().is_some_and(|first| first == "components") {
+            segments.remove(0);
+        }
+        segments.join(".")
+    }
+
+    /// The sentence as its target would have it, for a list of assets: `needed by scripts:door, uses.0`.
+    pub fn as_reason(&self) -> String {
+        let verb = match self.kind {
+            ReferenceKind::Declared => "needed by",
+            ReferenceKind::Mention => "mentioned by",
+            ReferenceKind::Prefix | ReferenceKind::Suffix | ReferenceKind::Infix => "its name may be built by",
+            ReferenceKind::Import => "imported by",
+            ReferenceKind::Playable => "may be played by",
+        };
+        format!("{verb} {}", self.place())
+    }
+
+    /// For an import, its path as the source has it.
+    pub fn import_path(&self) -> Option<&str> {
+        Some(&self.import.as_ref()?.path)
+    }
+
+    /// For an import that loads nothing although a script fits, the end of a sentence that says why.
+    pub fn import_obstacle(&self) -> Option<&str> {
+        Some(&self.obstacle()?.cause)
+    }
+
+    /// What to do about the [`import_obstacle`](Self::import_obstacle).
+    pub fn import_remedy(&self) -> Option<&str> {
+        Some(self.obstacle()?.remedy)
+    }
+
+    pub(super) fn obstacle(&self) -> Option<&Obstacle> {
+        self.import.as_ref()?.obstacle.as_ref()
     }
 }
 
@@ -138,5 +201,36 @@ impl fmt::Display for Reference {
             ReferenceKind::Playable => "has no graph, so it may play",
         };
         write!(f, "{} {verb} {}", self.place(), self.to)
+    }
+}
+
+/// As it prints.
+impl Serialize for Referrer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl Serialize for ReferenceKind {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl Serialize for Reference {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let optional = usize::from(self.entity.is_some()) + usize::from(self.line.is_some());
+        let mut map = serializer.serialize_map(Some(4 + optional))?;
+        map.serialize_entry("from", &self.from)?;
+        map.serialize_entry("to", &self.to)?;
+        map.serialize_entry("kind", &self.kind)?;
+        map.serialize_entry("pointer", &self.pointer)?;
+        if let Some(entity) = &self.entity {
+            map.serialize_entry("entity", entity)?;
+        }
+        if let Some(line) = self.line {
+            map.serialize_entry("line", &line)?;
+        }
+        map.end()
     }
 }

@@ -5,11 +5,13 @@ use std::path::Path;
 
 use awaken_core::{Bytes, Context, Diagnostic, Error, Json, Outcome, Result, Severity, codes, json};
 
-use super::{PROJECT_VERSION, ProjectBundle, open_scene, upgrade};
+use super::bundle::ProjectBundle;
+use super::open_scene;
+use super::upgrade::{self, PROJECT_VERSION};
 use crate::container::{self, Header};
-use crate::document::unrecognised;
+use crate::document::{says_package, unrecognised};
 use crate::files::{self, Backup, Source, Transaction, WriteOptions, Written};
-use crate::{Document, Table};
+use crate::{Document, Setting, Table};
 
 const MAGIC: &[u8; 4] = b"AWKN";
 pub(super) const EARLIER_MAGIC: &[u8; 4] = b"FRGE";
@@ -17,6 +19,26 @@ pub(super) const EARLIER_MAGIC: &[u8; 4] = b"FRGE";
 /// Whether a file starts as a project or a package does.
 pub fn is_project(file: &[u8]) -> bool {
     Header::has_magic(file, MAGIC) || Header::has_magic(file, EARLIER_MAGIC)
+}
+
+/// How many bytes from its start [`is_package`] needs of a container, given at least the first 12; else 0.
+pub fn metadata_end(start: &[u8]) -> u64 {
+    Header::read(&start[..start.len().min(Header::SIZE)]).map_or(0, |header| header.json_end() as u64)
+}
+
+/// Whether a container says that it is a [package](Document::is_package). Its spans are not looked at, and its JSON
+/// may be cut short, so a damaged package is still recognised.
+pub fn is_package(container: &[u8]) -> bool {
+    let end = metadata_end(container).min(container.len() as u64) as usize;
+    let Some(Ok(text)) = container.get(Header::SIZE..end).map(std::str::from_utf8) else { return false };
+    let key = format!("\"{}\"", Setting::Package);
+    if !text.contains(&key) {
+        return false;
+    }
+    match text.trim_end_matches('\0').parse::<Json>() {
+        Ok(root) => says_package(&root),
+        Err(_) => text.contains(&format!("{key}:true")),
+    }
 }
 
 /// Reads a project of any version and upgrades it. The project keeps its [`warnings`](ProjectBundle::warnings).
@@ -47,21 +69,18 @@ fn check_header(file: &[u8]) -> Result<u32> {
     json::check_real_content(file)?;
     if !is_project(file) {
         let start = file[..file.len().min(4)].escape_ascii();
-        let message =
-            format!("this is not an Awaken project: it starts with \"{start}\", not AWKN or FRGE; check the path");
-        return Err(Error::new(codes::WRONG_KIND, message));
+        let cause = format!("this is not an Awaken project: it starts with \"{start}\", not AWKN or FRGE");
+        return Err(Error::new(codes::WRONG_KIND, cause).with_remedy("check the path"));
     }
     match Header::read(file)?.version.get() {
-        0 => Err(Error::new(
-            codes::WRONG_KIND,
-            "this project says version 0, which does not exist; restore it from a copy",
-        )),
-        version if version > PROJECT_VERSION => Err(Error::new(
-            codes::NEWER_VERSION,
-            format!(
-                "this project is version {version}, but this build reads up to {PROJECT_VERSION}; use a later build"
-            ),
-        )),
+        0 => {
+            let cause = "this project says version 0, which does not exist";
+            Err(Error::new(codes::WRONG_KIND, cause).with_remedy("restore it from a copy"))
+        }
+        version if version > PROJECT_VERSION => {
+            let cause = format!("this project is version {version}, but this build reads up to {PROJECT_VERSION}");
+            Err(Error::new(codes::NEWER_VERSION, cause).with_remedy("use a later build"))
+        }
         version => Ok(version),
     }
 }
@@ -88,8 +107,11 @@ fn unrecognised_in(document: &Document, table: Table) -> Option<Diagnostic> {
     let mut assets = document.unrecognised_in(table);
     let first = assets.next()?;
     let mut warning = Diagnostic::from(unrecognised(&first).at(document.pointer_to(&first)));
-    if let others @ 1.. = assets.count() {
-        warning.message += &format!(" (and so are {others} more of {table})");
+    let others = assets.count();
+    if others > 0
+        && let Some(remedy) = &mut warning.remedy
+    {
+        *remedy += &format!(" (and so are {others} more of {table})");
     }
     Some(warning.with_severity(Severity::Warning))
 }
@@ -133,12 +155,18 @@ impl ProjectBundle {
 
     /// The document that a save writes, or the reason why it cannot be saved.
     pub fn to_saved_json(&self) -> Result<Json> {
-        if let Some(blocked) = self.blocked.iter().find(|blocked| blocked.still_holds(self)) {
-            return Err(blocked.reason.clone().into());
-        }
+        self.check_can_be_saved()?;
         let mut document = self.document.clone();
         open_scene::share_with_library(&mut document);
         Ok(document.root.clone())
+    }
+
+    /// Refuses a project that still has a record which its upgrade could not convert.
+    pub fn check_can_be_saved(&self) -> Result<()> {
+        match self.blocked.iter().find(|blocked| blocked.still_holds(self)) {
+            Some(blocked) => Err(blocked.reason.clone().into()),
+            None => Ok(()),
+        }
     }
 
     /// Writes the project as the current version.

@@ -7,30 +7,65 @@ use awaken_core::json::{Kind, Place};
 use awaken_core::{Context, Diagnostic, Error, Field, Json, JsonRef, Limits, Outcome, Result, Scene};
 use awaken_core::{codes as core_codes, migrate_scene};
 
-use super::{PROJECT_VERSION, open_scene};
+use super::open_scene;
 use crate::codec::{clip, mesh, texture};
-use crate::document::children_mut;
-use crate::{AssetId, Document, Table, codes};
+use crate::collection::{children_mut, stated_id};
+use crate::info::{ClipInfo, TextureInfo};
+use crate::tables::{LAST_VERSION_WITH_MODULES, MODULES_KEY};
+use crate::{AssetId, Document, Setting, Table, codes};
+
+/// The version of the projects that this build writes.
+pub const PROJECT_VERSION: u32 = 15;
+
+/// One step from a project version to the next.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ProjectUpgrade {
+    /// The version that it starts from.
+    pub from: u32,
+    /// What is different in the next.
+    pub summary: &'static str,
+    /// None where the next version only adds a key, or an encoding that we read anyway.
+    changes: &'static [Change],
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Change {
+    /// Converts each record of a table on its own, under this name for progress.
+    Records(Table, &'static str, Convert),
+    /// Moves data between top-level keys.
+    Document(fn(&mut Document, &mut Vec<Diagnostic>) -> Result<()>),
+}
 
 type Convert = fn(JsonRef<'_>, &Limits) -> Result<Outcome<Json>>;
 
-struct Step {
-    /// The first version that does not need it.
-    before: u32,
-    table: Table,
-    phase: &'static str,
-    convert: Convert,
+const fn step(from: u32, summary: &'static str, changes: &'static [Change]) -> ProjectUpgrade {
+    ProjectUpgrade { from, summary, changes }
 }
 
-/// The versions that are not named only add tables, settings or an encoding that we read anyway.
-const STEPS: &[Step] = &[
-    Step { before: 2, table: Table::Meshes, phase: "Quantizing meshes", convert: |record, _| mesh::quantized(record) },
-    Step { before: 5, table: Table::Scripts, phase: "Naming script languages", convert: fill_language },
-    Step { before: 6, table: Table::Scripts, phase: "Listing script imports", convert: fill_uses },
-    Step { before: 13, table: Table::Fonts, phase: "Describing fonts", convert: fill_font_face },
-    Step { before: 14, table: Table::Clips, phase: "Packing clips", convert: pack_keys },
-    Step { before: 14, table: Table::RigClips, phase: "Packing rig clips", convert: pack_keys },
-    Step { before: 15, table: Table::Textures, phase: "Encoding textures", convert: encode_png },
+/// Every step, oldest first. Opening a project applies those from its version on.
+#[rustfmt::skip]
+pub const PROJECT_UPGRADES: &[ProjectUpgrade] = &[
+    step(1, "meshes are quantized", &[Change::Records(Table::Meshes, "Quantizing meshes", quantize)]),
+    step(2, "skeletal animation and particle effects are added", &[]),
+    step(3, "scripts in other languages are added, as modules", &[]),
+    step(LAST_VERSION_WITH_MODULES, "modules become scripts, and each script names its language", &[
+        Change::Document(fold_modules),
+        Change::Records(Table::Scripts, "Naming script languages", fill_language),
+    ]),
+    step(5, "a script lists its imports", &[Change::Records(Table::Scripts, "Listing script imports", fill_uses)]),
+    step(6, "textures may be compressed", &[]),
+    step(7, "images of the user interface are added", &[]),
+    step(8, "the App Settings are added", &[]),
+    step(9, "compute shaders are added", &[]),
+    step(10, "render textures and the Project Settings are added", &[]),
+    step(11, "simulations and the Time settings are added", &[]),
+    step(12, "a font describes its face", &[Change::Records(Table::Fonts, "Describing fonts", fill_font_face)]),
+    step(13, "a clip's keys become one span, and the open scene is stored once", &[
+        Change::Records(Table::Clips, "Packing clips", pack_keys),
+        Change::Records(Table::RigClips, "Packing rig clips", pack_keys),
+    ]),
+    step(14, "RGBA textures become PNG files", &[Change::Records(Table::Textures, "Encoding textures", encode_png)]),
 ];
 
 /// A record that could not be converted.
@@ -64,10 +99,7 @@ pub(super) fn upgrade(stored: &Document, version: u32, context: &Context) -> Res
     check_shared_textures(stored, &context.limits)?;
     let mut upgraded = Upgraded { document: stored.clone(), blocked: Vec::new(), changed: version < PROJECT_VERSION };
     let mut diagnostics = Vec::new();
-    if version < 5 {
-        fold_modules(&mut upgraded.document, &mut diagnostics)?;
-    }
-    for step in STEPS.iter().filter(|step| version < step.before) {
+    for step in PROJECT_UPGRADES.iter().filter(|step| step.from >= version) {
         upgraded.apply(step, context, &mut diagnostics)?;
     }
     // Before the migration, so that an open scene that is also in the library is migrated once.
@@ -78,33 +110,58 @@ pub(super) fn upgrade(stored: &Document, version: u32, context: &Context) -> Res
 }
 
 impl Upgraded {
-    fn apply(&mut self, step: &Step, context: &Context, diagnostics: &mut Vec<Diagnostic>) -> Result<()> {
-        let pointers = self.document.record_pointers(step.table);
-        let records = self.document.records_mut(step.table);
-        if records.is_empty() {
-            return Ok(());
-        }
-        let phase = context.phase(step.phase, records.len());
-        let converted = context.read_each(&records, |record, context| {
-            (step.convert)(record.view(), &context.limits).inspect(|_| phase.advance())
-        });
-        for ((record, pointer), converted) in records.into_iter().zip(pointers).zip(converted) {
-            match converted {
-                Ok(converted) => *record = converted.at(pointer).report_to(diagnostics),
-                Err(error) if error.kind() == core_codes::LIMIT => return Err(error.at(pointer)),
-                Err(error) => {
-                    let reason = blocking(&error.at(pointer), step.before);
-                    diagnostics.push(reason.clone());
-                    self.blocked.push(Blocked { table: step.table, record: record.clone(), reason });
+    fn apply(&mut self, step: &ProjectUpgrade, context: &Context, diagnostics: &mut Vec<Diagnostic>) -> Result<()> {
+        for &change in step.changes {
+            match change {
+                Change::Document(change) => change(&mut self.document, diagnostics)?,
+                Change::Records(table, phase, convert) => {
+                    diagnostics.extend(self.convert_records(table, phase, convert, step.from + 1, context)?);
                 }
             }
         }
         Ok(())
     }
 
+    /// Returns the warnings, among them one for each record that cannot be brought to `version`.
+    fn convert_records(
+        &mut self,
+        table: Table,
+        phase: &'static str,
+        convert: Convert,
+        version: u32,
+        context: &Context,
+    ) -> Result<Vec<Diagnostic>> {
+        let mut warnings = Vec::new();
+        let pointers = self.document.record_pointers(table);
+        let records = self.document.records_mut(table);
+        if records.is_empty() {
+            return Ok(warnings);
+        }
+        let phase = context.phase(phase, records.len());
+        let converted = context.read_each(&records, |record, context| {
+            let converted = convert(record.view(), &context.limits)?;
+            phase.advance();
+            Ok(converted)
+        });
+        for ((record, pointer), converted) in records.into_iter().zip(pointers).zip(converted) {
+            match converted {
+                Ok(converted) => *record = converted.at(pointer).report_to(&mut warnings),
+                Err(error) if error.kind() == core_codes::LIMIT => return Err(error.at(pointer)),
+                Err(error) => {
+                    let reason = blocking(error.at(pointer).diagnostic(), version);
+                    warnings.push(reason.clone());
+                    self.blocked.push(Blocked { table, record: record.clone(), reason });
+                }
+            }
+        }
+        Ok(warnings)
+    }
+
     fn migrate_scenes(&mut self, context: &Context, diagnostics: &mut Vec<Diagnostic>) {
-        let mut all = vec!["/scene".to_owned()];
-        all.extend([Table::Scenes, Table::Prefabs].into_iter().flat_map(|table| self.document.record_pointers(table)));
+        let mut all = vec![Setting::Scene.pointer()];
+        for &table in Table::ALL.iter().filter(|table| table.holds_scenes()) {
+            all.extend(self.document.record_pointers(table));
+        }
         let _phase = context.phase("Migrating scenes", 0);
         for pointer in all {
             let Some(stored) = self.document.root.pointer_mut(&pointer) else { continue };
@@ -116,26 +173,29 @@ impl Upgraded {
     }
 }
 
-fn blocking(error: &Error, version: u32) -> Diagnostic {
-    let found = error.diagnostic();
-    let cause = found.message.split("; ").next().unwrap_or_default();
-    let message = format!(
-        "this record cannot be brought to version {version} ({cause}), so the project can be read but not saved; \
-         save it once in the editor, or remove the record"
+fn blocking(found: &Diagnostic, version: u32) -> Diagnostic {
+    let cause = format!(
+        "this record cannot be brought to version {version} ({}), so the project can be read but not saved",
+        found.message
     );
-    Diagnostic::warning(codes::UPGRADE_BLOCKED, message).at(&found.pointer)
+    Diagnostic::warning(codes::UPGRADE_BLOCKED, cause)
+        .with_remedy("save it once in the editor, or remove the record")
+        .at(&found.pointer)
 }
 
 /// Textures that share one compressed span each expand it, so the budget pays for all but the first.
 fn check_shared_textures(document: &Document, limits: &Limits) -> Result<()> {
     let decoded = |record: JsonRef<'_>| {
-        let side = |key| record.get(key).and_then(|side| u32::read(side).ok()).map_or(0, u64::from);
-        Some((record.get("data")?.as_bytes()?.as_ptr_range(), (side("width") * side("height")).saturating_mul(4)))
+        let texture = TextureInfo::new(record);
+        let texels = texture.size().map_or(0, |(width, height)| u64::from(width) * u64::from(height));
+        Some((texture.data()?.as_ptr_range(), texels.saturating_mul(4)))
     };
     let records = document.root.get(Table::Textures.key()).into_iter().flat_map(JsonRef::children);
     let mut textures: Vec<_> = records.filter_map(decoded).collect();
     textures.sort_by_key(|(memory, _)| memory.start);
-    let (mut claimed_up_to, mut input, mut repeated) = (std::ptr::null(), 0, 0);
+    let mut claimed_up_to = std::ptr::null();
+    let mut input = 0;
+    let mut repeated = 0;
     for (memory, size) in textures {
         if memory.start < claimed_up_to {
             repeated += u128::from(size);
@@ -150,10 +210,10 @@ fn check_shared_textures(document: &Document, limits: &Limits) -> Result<()> {
 
 /// Version 4 kept native scripts apart, under `modules`.
 fn fold_modules(document: &mut Document, diagnostics: &mut Vec<Diagnostic>) -> Result<()> {
-    let Some(mut modules) = document.root.get("modules").map(Json::from) else { return Ok(()) };
+    let Some(mut modules) = document.root.get(MODULES_KEY).map(Json::from) else { return Ok(()) };
     let ids: Option<Vec<String>> = match modules.kind() {
         Kind::Object => Some(modules.members().map(|(id, _)| id.into()).collect()),
-        Kind::Array => modules.items().map(|module| Some(module.get("id")?.as_str()?.into())).collect(),
+        Kind::Array => modules.items().map(|module| Some(stated_id(module)?.as_str()?.into())).collect(),
         _ => None,
     };
     let Some(ids) = ids else { return Ok(()) };
@@ -163,12 +223,13 @@ fn fold_modules(document: &mut Document, diagnostics: &mut Vec<Diagnostic>) -> R
             asset.id += "-module";
         }
         if asset.id != id {
-            let message = format!("a script is called {id:?} too, so this module becomes {asset}; check what uses it");
-            diagnostics.push(Diagnostic::warning(codes::ID_CHANGED, message).at(Place::of("/modules").key(&id)));
+            let cause = format!("a script is called {id:?} too, so this module becomes {asset}");
+            let warning = Diagnostic::warning(codes::ID_CHANGED, cause).with_remedy("check what uses it");
+            diagnostics.push(warning.at(Place::ROOT.key(MODULES_KEY).key(&id)));
         }
         document.put_record(&asset, module.clone())?;
     }
-    document.root.remove("modules");
+    document.root.remove(MODULES_KEY);
     Ok(())
 }
 
@@ -183,6 +244,10 @@ fn with_defaults(
         }
     }
     Ok(filled.into())
+}
+
+fn quantize(mesh: JsonRef<'_>, _: &Limits) -> Result<Outcome<Json>> {
+    mesh::quantized(mesh)
 }
 
 fn fill_language(script: JsonRef<'_>, _: &Limits) -> Result<Outcome<Json>> {
@@ -210,11 +275,13 @@ fn fill_font_face(font: JsonRef<'_>, _: &Limits) -> Result<Outcome<Json>> {
 }
 
 fn pack_keys(record: JsonRef<'_>, _: &Limits) -> Result<Outcome<Json>> {
-    match record.get("keys") {
-        None => clip::with_key_span(record).map(Into::into),
-        Some(_) if Table::Clips.recognises(record) => Ok(record.to_json().into()),
-        Some(_) => Err(Error::new(codes::UNRECOGNISED_RECORD, "it has keys of a form that we do not know")),
+    if !ClipInfo::new(record).has_packed_keys() {
+        return Ok(clip::with_key_span(record)?.into());
     }
+    if !Table::Clips.recognises(record) {
+        return Err(Error::new(codes::UNRECOGNISED_RECORD, "it has keys of a form that we do not know"));
+    }
+    Ok(record.to_json().into())
 }
 
 fn encode_png(record: JsonRef<'_>, limits: &Limits) -> Result<Outcome<Json>> {

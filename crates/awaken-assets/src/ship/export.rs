@@ -3,10 +3,10 @@
 use awaken_core::{Context, Diagnostic, Error, Outcome, Result, Severity};
 
 use super::gate::Gate;
-use super::select::{self, Entry};
+use super::select::{self, Entry, Selection};
 use super::{SceneFile, ShipOptions, build, codes};
 use crate::graph::ReferenceGraph;
-use crate::round_trip::Places;
+use crate::round_trip::RoundTripData;
 use crate::{AssetId, Document, ProjectBundle};
 
 /// The result of an export.
@@ -50,11 +50,11 @@ fn run(
     context: &Context,
     findings: &mut Vec<Diagnostic>,
 ) -> Result<Shipped> {
-    let round_trip = Places::of(project);
+    let round_trip = RoundTripData::of(project);
     let game = &Document::new(round_trip.removed_from(project.as_json()), project.limits())?;
     let entry = &Entry::of(game, options)?;
     let graph = ReferenceGraph::of(game, context);
-    let reach = &select::reach_without(game, &graph, options, Places::default());
+    let reach = &Selection::new(game, Some(entry), options).reach(&graph, RoundTripData::default());
     let gate = Gate { project, game, entry, reach, options, context };
 
     findings.extend(gate.check_content());
@@ -65,14 +65,14 @@ fn run(
 
     let root = build::build(game, entry, reach, options, context).report_to(findings);
     stop_at_error(findings)?;
-    let file = SceneFile { document: Document::new(root, project.limits())?, pinned: None, warnings: Vec::new() };
+    let file = SceneFile::of(root, project.limits())?;
     findings.extend(gate.check_file(&file));
     stop_at_error(findings)?;
 
     let warnings = count_warnings(project.warnings()) + count_warnings(findings) - allowed;
     if options.strict && warnings > 0 {
         let cause = format!("a strict export stops at any warning, and this one has {warnings}");
-        return Err(Error::new(codes::STRICT, format!("{cause}; mend the cause, or do not ask for a strict export")));
+        return Err(Error::new(codes::STRICT, cause).with_remedy("mend the cause, or do not ask for a strict export"));
     }
     Ok(Shipped { file, left_out: select::left_out(game, reach) })
 }

@@ -1,23 +1,35 @@
 //! A ship file in memory.
 //!
 //! Invariant: whichever form it came from, its records are as a project has them: spans are bytes, and a clip's keys
-//! are one span. Only `read` and `write` know of base64 and of arrays of keys.
+//! are one span. Only reading and writing know of base64 and of arrays of keys.
 
 use std::borrow::Cow;
 use std::ops::Deref;
 
 use awaken_core::internal::parallel;
-use awaken_core::{Context, Diagnostic, Json, JsonRef, Outcome, Result};
+use awaken_core::{Context, Diagnostic, Error, Json, JsonRef, Limits, Outcome, Result};
 
+use crate::codec::clip::with_key_arrays;
 use crate::container::Pinned;
-use crate::graph::stored::{self, Stored};
-use crate::{Asset, Document, ProjectBundle, Table, TexturePng, image};
+use crate::info::TextureInfo;
+use crate::located::{self, Located};
+use crate::{Asset, Document, ProjectBundle, Setting, Table, TexturePng, codes, image};
 
 /// The version of the ship files that this build writes.
 pub const SCENE_FILE_VERSION: u32 = 1;
 
 /// The top-level keys that a ship file has and a project has not.
-pub(super) const OWN_KEYS: &[&str] = &["version", "title", "compiled"];
+pub(super) const OWN_KEYS: &[&str] = &[VERSION_KEY, TITLE_KEY, COMPILED_KEY];
+pub(super) const VERSION_KEY: &str = "version";
+pub(super) const TITLE_KEY: &str = "title";
+pub(super) const COMPILED_KEY: &str = "compiled";
+/// A file with this top-level key is taken for a content file.
+pub(super) const CONTENT_TAG: &str = "awaken";
+/// Where a project has what a ship file has under [`TITLE_KEY`].
+pub(super) const TITLE_IN_PROJECT: &str = "/appSettings/title";
+
+/// How the binary container starts.
+pub(super) const MAGIC: &[u8; 4] = b"AWKS";
 
 /// An exported game. It dereferences to a [`Document`], so its assets are read as a project's are:
 /// [`open_scene`](Document::open_scene) is the scene to start with, and `get::<MeshData>(id)` decodes a mesh.
@@ -47,9 +59,14 @@ impl PartialEq for SceneFile {
 }
 
 impl SceneFile {
-    /// The game's title.
+    pub(super) fn of(root: Json, limits: &Limits) -> Result<SceneFile> {
+        let document = Document::new(root, limits)?.with_own_keys(OWN_KEYS);
+        Ok(SceneFile { document, pinned: None, warnings: Vec::new() })
+    }
+
+    /// For the window or the page; empty if the project set none.
     pub fn title(&self) -> Cow<'_, str> {
-        self.root.get("title").and_then(JsonRef::as_str).unwrap_or_default()
+        self.root.get(TITLE_KEY).and_then(JsonRef::as_str).unwrap_or_default()
     }
 
     /// What was noticed in reading it.
@@ -59,18 +76,15 @@ impl SceneFile {
 
     /// The ES module that a TypeScript script was compiled to.
     pub fn compiled(&self, script: &str) -> Option<Cow<'_, str>> {
-        self.root.get("compiled")?.get(script)?.as_str()
-    }
-
-    /// The top-level keys that we do not know. They are kept.
-    pub fn unknown_keys(&self) -> impl Iterator<Item = Cow<'_, str>> {
-        self.document.unknown_keys().filter(|key| !OWN_KEYS.contains(&&**key))
+        self.root.get(COMPILED_KEY)?.get(script)?.as_str()
     }
 
     /// The document without the keys that only a ship file has. Its records are as they were shipped.
     pub fn project_json(&self) -> Json {
         let mut root = self.root.clone();
-        OWN_KEYS.iter().for_each(|key| _ = root.remove(key));
+        for key in OWN_KEYS {
+            root.remove(key);
+        }
         root
     }
 
@@ -79,29 +93,41 @@ impl SceneFile {
     /// From the JSON form, binary data under keys that we do not know stays base64 text.
     pub fn to_project(&self, context: &Context) -> Result<Outcome<ProjectBundle>> {
         let mut root = self.project_json();
-        if !self.title().is_empty() && root.pointer("/appSettings/title").is_none() {
-            let mut settings = root.get("appSettings").map(Json::from).unwrap_or_default();
+        if !self.title().is_empty() && root.pointer(TITLE_IN_PROJECT).is_none() {
+            let mut settings = self.value_of(Setting::AppSettings).map_or(Json::NULL, Json::from);
             settings.set("title", &*self.title());
-            root.set("appSettings", settings);
+            root.set(Setting::AppSettings.key(), settings);
         }
-        let images = |stored: &Stored<'_>| {
-            let data = stored.record.get("data").and_then(JsonRef::as_bytes);
+        let images = |stored: &Located<'_>| {
+            let data = TextureInfo::new(stored.record).data();
             Table::Textures.recognises(stored.record) && data.is_some_and(|data| image::sniff(data).is_some())
         };
-        convert_records(&mut root, stored::records_of(self, Table::Textures).filter(images), |record| {
+        convert_records(&mut root, located::records_of(self, Table::Textures).filter(images), |record| {
             Ok(TexturePng::decode(record, self.limits())?.encode(Some(record), self.limits())?.value)
         })?;
         Ok(ProjectBundle::from_json(root, context)?.map(|project| project.with_pinned(self.pinned.clone())))
     }
+
+    /// The document of the JSON form. Its spans are still bytes, which become base64 as they are written.
+    pub(super) fn to_json_form(&self) -> Result<Json> {
+        if self.pinned.is_some() {
+            let error = Error::new(codes::PINNED_BLOB, "JSON has no place for the bytes of a pinned blob");
+            return Err(error.with_remedy("write the container, or export the game again"));
+        }
+        let mut root = self.root.clone();
+        let recognised = clips(self).filter(|clip| Table::Clips.recognises(clip.record));
+        convert_records(&mut root, recognised, |clip| Ok(with_key_arrays(clip)?.compacted()))?;
+        Ok(root)
+    }
 }
 
 /// Replaces each of `records` in `root` by its conversion, on every core.
-pub(super) fn convert_records<'a>(
+fn convert_records<'a>(
     root: &mut Json,
-    records: impl Iterator<Item = Stored<'a>>,
+    records: impl Iterator<Item = Located<'a>>,
     convert: impl Fn(JsonRef<'_>) -> Result<Json> + Sync,
 ) -> Result<()> {
-    let records: Vec<Stored<'_>> = records.collect();
+    let records: Vec<Located<'_>> = records.collect();
     for (stored, converted) in records.iter().zip(parallel::map(&records, |stored| convert(stored.record))) {
         replace(root, &stored.pointer, converted.map_err(|error| error.at(&stored.pointer))?);
     }
@@ -115,6 +141,6 @@ pub(super) fn replace(root: &mut Json, pointer: &str, value: Json) {
 }
 
 /// The records of both tables of clips.
-pub(super) fn clips(document: &Document) -> impl Iterator<Item = Stored<'_>> {
-    [Table::Clips, Table::RigClips].into_iter().flat_map(|table| stored::records_of(document, table))
+pub(super) fn clips(document: &Document) -> impl Iterator<Item = Located<'_>> {
+    [Table::Clips, Table::RigClips].into_iter().flat_map(|table| located::records_of(document, table))
 }

@@ -12,9 +12,10 @@ use super::select::{self, Entry, is_shipped_key, never_ships};
 use super::{SceneFile, ShipOptions, codes, read};
 use crate::check::{Checker, Depth};
 use crate::codes::{PINNED_BLOB, UNRECOGNISED_RECORD};
-use crate::graph::stored::{self, Stored};
 use crate::graph::{Reach, Reference, report_missing};
-use crate::{AssetId, Document, ProjectBundle, folder};
+use crate::located::{self, Located};
+use crate::validate::codes::IMAGE_NOT_CHECKED;
+use crate::{AssetId, Document, ProjectBundle, Setting, Table};
 
 pub(super) struct Gate<'a> {
     pub(super) project: &'a ProjectBundle,
@@ -30,19 +31,28 @@ impl Gate<'_> {
     /// The errors and warnings of the game, but for its references.
     pub(super) fn check_content(&self) -> Vec<Diagnostic> {
         let (records, left_out): (Vec<_>, Vec<_>) =
-            stored::records(self.game).into_iter().partition(|stored| self.reach.contains(&stored.asset));
-        let mut findings = folder::out_of_step(self.project, self.context);
-        let left_out: HashSet<&str> = left_out.iter().map(|stored| stored.pointer.as_str()).collect();
-        findings.retain(|found| found.code != folder::codes::STALE_WASM || !left_out.contains(found.pointer.as_str()));
+            located::records(self.game).into_iter().partition(|stored| self.reach.contains(&stored.asset));
+        let mut findings = self.out_of_step(&left_out);
 
         let checker = self.checker(self.game);
         let mut found = checker.top_level();
         found.retain(|found| Place::segments(&found.pointer).next().is_some_and(|key| is_shipped_key(&key)));
         found.extend(checker.contents(&records, &self.scenes(&records)));
+        found.retain(|found| found.severity > Severity::Info || found.code == IMAGE_NOT_CHECKED);
         // The export warns of unrecognised records itself, once for each table.
-        found.retain(|found| found.severity > Severity::Info && found.code != UNRECOGNISED_RECORD);
+        found.retain(|found| found.code != UNRECOGNISED_RECORD);
         findings.extend(found);
         findings.extend(select::unmatched_patterns(self.game, self.options));
+        findings
+    }
+
+    /// Why the file or folder that the project came from may lack somebody's work on something that ships.
+    fn out_of_step(&self, left_out: &[Located<'_>]) -> Vec<Diagnostic> {
+        use crate::folder::{self, codes::STALE_WASM};
+
+        let left_out: HashSet<&str> = left_out.iter().map(|stored| stored.pointer.as_str()).collect();
+        let mut findings = folder::out_of_step(self.project, self.context);
+        findings.retain(|found| found.code != STALE_WASM || !left_out.contains(found.pointer.as_str()));
         findings
     }
 
@@ -53,15 +63,15 @@ impl Gate<'_> {
     }
 
     /// Each scene that ships, as a player will have it once it is migrated.
-    fn scenes(&self, records: &[Stored<'_>]) -> Vec<(String, Scene)> {
+    fn scenes(&self, records: &[Located<'_>]) -> Vec<(String, Scene)> {
         let mut scenes = Vec::new();
         if self.entry.name.is_none() {
-            scenes.push(("/scene".to_owned(), migrate_scene(&self.entry.scene).value));
+            scenes.push((Setting::Scene.pointer(), migrate_scene(&self.entry.scene).value));
         }
         let with_id = records.iter().filter(|stored| stored.asset.table.holds_scenes());
         let mut stored: Vec<_> = with_id.map(|stored| (stored.pointer.clone(), stored.record)).collect();
-        for &table in crate::Table::ALL.iter().filter(|table| table.holds_scenes()) {
-            stored.extend(stored::without_id(self.game, table));
+        for &table in Table::ALL.iter().filter(|table| table.holds_scenes()) {
+            stored.extend(located::without_id(self.game, table));
         }
         for (pointer, record) in stored {
             if let Ok(scene) = Scene::from_json(record.to_json()) {
@@ -74,8 +84,13 @@ impl Gate<'_> {
     /// Everything that a player would look for in vain, once for each target.
     pub(super) fn check_references(&self) -> Vec<Diagnostic> {
         let mut reported = BTreeSet::new();
-        let missing = self.reach.missing().filter(|reference| reported.insert(&reference.to));
-        let mut findings: Vec<Diagnostic> = report_missing(self.game, missing).collect();
+        let mut missing = Vec::new();
+        for reference in self.reach.missing() {
+            if reported.insert(&reference.to) {
+                missing.push(reference);
+            }
+        }
+        let mut findings: Vec<Diagnostic> = report_missing(self.game, missing.into_iter()).collect();
 
         let is_cut_off = |reference: &&Reference| !reference.is_missing && !self.reach.contains(&reference.to);
         let mut cut_off: Vec<&Reference> = self.reach.references().filter(is_cut_off).collect();
@@ -93,27 +108,31 @@ impl Gate<'_> {
 
     /// A mention may be a coincidence, so it is only worth a note, and none where the target is the editor's.
     fn not_shipped(&self, reference: &Reference) -> Option<Diagnostic> {
-        let (severity, why) = match (reference.kind.is_certain(), never_ships(self.game, &reference.to)) {
-            (true, true) => (Severity::Error, "runs only in the editor; change its kind"),
-            (true, false) => (Severity::Error, "is left out as asked; ship it"),
-            (false, true) => return None,
-            (false, false) => (Severity::Info, "is left out as asked; ship it"),
+        let is_editor_only = never_ships(self.game, &reference.to);
+        let severity = match reference.kind.is_certain() {
+            true => Severity::Error,
+            false if is_editor_only => return None,
+            false => Severity::Info,
         };
-        let message = format!("{reference}, which {why}, or change the reference");
-        Some(Diagnostic::new(severity, codes::NOT_SHIPPED, message).at(&reference.pointer))
+        let (why, remedy) = if is_editor_only {
+            ("runs only in the editor", "change its kind")
+        } else {
+            ("is left out as asked", "ship it")
+        };
+        let finding = Diagnostic::new(severity, codes::NOT_SHIPPED, format!("{reference}, which {why}"));
+        Some(finding.with_remedy(format!("{remedy}, or change the reference")).at(&reference.pointer))
     }
 
     /// The errors that only show in the finished file.
     pub(super) fn check_file(&self, file: &SceneFile) -> Vec<Diagnostic> {
         let mut findings = self.check_unrecognised(file);
-        for (pointer, [offset, length]) in
-            self.project.pinned_blob().into_iter().flat_map(|it| it.doubts_in(&file.root))
-        {
-            let message = format!(
-                "[{offset},{length}] may stand for bytes of the project file, and would ship without them; save the \
-                 project in the editor, or if these are plain numbers, store them in another form, such as an object"
-            );
-            findings.push(Diagnostic::error(PINNED_BLOB, message).at(pointer));
+        let Some(pinned) = self.project.pinned_blob() else { return findings };
+        for (pointer, [offset, length]) in pinned.doubts_in(&file.root) {
+            let cause =
+                format!("[{offset},{length}] may stand for bytes of the project file, and would ship without them");
+            let remedy = "save the project in the editor, or if these are plain numbers, store them in another form, \
+                          such as an object";
+            findings.push(Diagnostic::error(PINNED_BLOB, cause).with_remedy(remedy).at(pointer));
         }
         findings
     }
@@ -126,7 +145,7 @@ impl Gate<'_> {
         }
         let mut as_read = file.document.clone();
         let mut findings = read::convert_from_json_form(&mut as_read);
-        let mut records = stored::records(&as_read);
+        let mut records = located::records(&as_read);
         records.retain(|stored| unrecognised.contains(&stored.asset));
         findings.extend(self.checker(&as_read).contents(&records, &[]));
         findings.retain(|found| found.severity == Severity::Error);

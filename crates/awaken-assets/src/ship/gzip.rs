@@ -8,10 +8,10 @@ use awaken_core::internal::parallel;
 use awaken_core::{Error, Json, JsonRef, Limits, Result, codes, format_size};
 use flate2::bufread::MultiGzDecoder;
 
-use super::write::MAGIC;
-use crate::Table;
+use super::file::MAGIC;
 use crate::codec::deflate::{MAX_EXPANSION, deflate_part};
 use crate::container::Header;
+use crate::{Setting, Table};
 
 /// DEFLATE, with no name, no time and no system, so that the bytes depend on the content alone.
 const HEADER: [u8; 10] = [0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 0xFF];
@@ -38,7 +38,10 @@ impl<'a> GzipWriter<'a> {
         self.checksum.update(&self.pending);
         let blocks = parallel::map(&self.pending.chunks(BLOCK).collect::<Vec<_>>(), |block| compress(block));
         self.pending.clear();
-        blocks.into_iter().try_for_each(|block| self.out.write_all(&block?))
+        for block in blocks {
+            self.out.write_all(&block?)?;
+        }
+        Ok(())
     }
 
     pub(super) fn finish(mut self) -> io::Result<()> {
@@ -91,24 +94,24 @@ pub(super) fn expand(file: &[u8], limits: &Limits) -> Result<Vec<u8>> {
     const USUAL_RATIO: u64 = 32;
     let limits = job(file.len(), limits);
     let declared = file.last_chunk().map_or(0, |size| u32::from_le_bytes(*size));
-    let most = u64::from(declared).max(USUAL_RATIO.saturating_mul(file.len() as u64)).min(limits.asset_bytes);
+    let max = u64::from(declared).max(USUAL_RATIO.saturating_mul(file.len() as u64)).min(limits.asset_bytes);
     let mut content = Vec::new();
     // Only a guess, since a file that is cut short ends in any four bytes.
-    _ = content.try_reserve_exact((declared as usize).min(file.len().saturating_mul(MAX_EXPANSION)).min(most as usize));
-    let mut decoder = MultiGzDecoder::new(file).take(most.saturating_add(1));
+    _ = content.try_reserve_exact((declared as usize).min(file.len().saturating_mul(MAX_EXPANSION)).min(max as usize));
+    let mut decoder = MultiGzDecoder::new(file).take(max.saturating_add(1));
     let mut piece = vec![0; BLOCK];
     loop {
         let length = decoder.read(&mut piece).map_err(|cause| {
-            let message = format!("the gzip stream is cut short or damaged ({cause}); export the game again");
-            Error::new(codes::CUT_SHORT, message)
+            let error = Error::new(codes::CUT_SHORT, format!("the gzip stream is cut short or damaged ({cause})"));
+            error.with_remedy("export the game again").caused_by(cause)
         })?;
         if length == 0 {
             break;
         }
-        if content.try_reserve(length).is_err() {
-            let cause = format!("the gzip stream expands to more than {}", format_size(content.len() as u64));
-            let message = format!("{cause}, past the limit of this machine's memory; ship fewer or smaller assets");
-            return Err(Error::new(codes::LIMIT, message));
+        if let Err(source) = content.try_reserve(length) {
+            let size = format_size(content.len() as u64);
+            let cause = format!("the gzip stream expands to more than {size}, past the limit of this machine's memory");
+            return Err(Error::new(codes::LIMIT, cause).with_remedy("ship fewer or smaller assets").caused_by(source));
         }
         content.extend_from_slice(&piece[..length]);
         limits.spend(cost(&content, length), "expanding the next part of the gzip stream")?;
@@ -116,9 +119,9 @@ pub(super) fn expand(file: &[u8], limits: &Limits) -> Result<Vec<u8>> {
     if content.len() as u64 > limits.asset_bytes {
         return Err(Limits::exceeded("the gzip stream goes on expanding", "asset_bytes", limits.asset_bytes));
     }
-    if content.len() as u64 > most {
+    if content.len() as u64 > max {
         let cause = format!("the gzip stream is cut short, or past its limit, the declared size of {declared} bytes");
-        return Err(Error::new(codes::LIMIT, format!("{cause}; export the game again")));
+        return Err(Error::new(codes::LIMIT, cause).with_remedy("export the game again"));
     }
     Ok(content)
 }
@@ -148,7 +151,7 @@ fn cost(content: &[u8], length: usize) -> u128 {
 pub(super) fn spend_on_items(root: &Json, file_bytes: usize, limits: &Limits) -> Result<()> {
     const ITEM_BYTES: u128 = 384;
     let entities = |scene: JsonRef<'_>| scene.get("entities").map_or(0, |list| list.items().count());
-    let mut count = root.get("scene").map_or(0, entities);
+    let mut count = root.get(Setting::Scene.key()).map_or(0, entities);
     for table in Table::ALL {
         for record in root.get(table.key()).into_iter().flat_map(JsonRef::children) {
             count += 1 + if table.holds_scenes() { entities(record) } else { 0 };

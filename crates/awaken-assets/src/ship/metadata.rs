@@ -14,6 +14,10 @@ const PIXEL_CHUNKS: &[&[u8; 4]] = &[b"IHDR", b"PLTE", b"tRNS", b"IDAT"];
 const DISPLAY_CHUNKS: &[&[u8; 4]] =
     &[b"gAMA", b"cHRM", b"sRGB", b"iCCP", b"cICP", b"mDCV", b"cLLI", b"sBIT", b"acTL", b"fcTL", b"fdAT"];
 const WEBP_CHUNKS: &[&[u8; 4]] = &[b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ANIM", b"ANMF", b"ICCP"];
+/// The offset after `RIFF`, the size and `WEBP`.
+const WEBP_FIRST_CHUNK: usize = 12;
+/// The bytes of a chunk's name and size.
+const WEBP_CHUNK_HEADER: usize = 8;
 /// In a WebP file's `VP8X` chunk, the flags for EXIF and XMP.
 const WEBP_METADATA_FLAGS: u8 = 0b1100;
 
@@ -49,7 +53,7 @@ fn jpeg(file: &[u8]) -> Option<Vec<u8>> {
         marker => !(markers::APP0..=markers::APP15).contains(&marker) && marker != markers::COM,
     });
     if jpeg.segments().len() == count {
-        return (first_image.len() < file.len()).then(|| first_image.to_vec());
+        return if first_image.len() < file.len() { Some(first_image.to_vec()) } else { None };
     }
     if let Some(turned) = orientation.filter(|&orientation| orientation != Orientation::NoTransforms) {
         // A TIFF header, and one directory whose one entry is the orientation.
@@ -66,8 +70,8 @@ fn webp(file: &[u8]) -> Option<Vec<u8>> {
     let mut webp = WebP::from_bytes(file.to_vec().into()).ok()?;
     webp.chunks_mut().retain(|chunk| WEBP_CHUNKS.contains(&&chunk.id()));
     let mut stripped = webp.encoder().bytes().to_vec();
-    if let [_, _, _, _, _, _, _, _, _, _, _, _, a, b, c, d, _, _, _, _, flags, ..] = &mut stripped[..]
-        && [*a, *b, *c, *d] == CHUNK_VP8X
+    if stripped.get(WEBP_FIRST_CHUNK..).is_some_and(|chunk| chunk.starts_with(&CHUNK_VP8X))
+        && let Some(flags) = stripped.get_mut(WEBP_FIRST_CHUNK + WEBP_CHUNK_HEADER)
     {
         *flags &= !WEBP_METADATA_FLAGS;
     }

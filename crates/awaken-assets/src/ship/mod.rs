@@ -15,6 +15,7 @@
 
 mod build;
 pub mod codes;
+mod explain;
 mod export;
 mod file;
 mod gate;
@@ -26,8 +27,10 @@ mod records;
 mod select;
 mod write;
 
+pub use explain::{Verdict, explain};
 pub use export::{Shipped, bundle_to_scene_file, bundle_to_scene_file_with, export};
 pub use file::{SCENE_FILE_VERSION, SceneFile};
+pub(crate) use options::default_compiler;
 pub use options::{ShipOptions, TextureFormat};
 pub use read::decode_scene_container;
 pub(crate) use read::read_leniently;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::Pattern;
-use crate::script::{ScriptCompiler, default_compiler};
+use crate::script::ScriptCompiler;
 
 /// How to export a game. Start from `default()` and change a field.
 #[derive(Clone, Debug)]
@@ -43,6 +43,14 @@ impl Default for ShipOptions {
             compiler: default_compiler(),
         }
     }
+}
+
+/// The compiler of the feature `typescript`, where that is on.
+pub(crate) fn default_compiler() -> Option<Arc<dyn ScriptCompiler>> {
+    #[cfg(feature = "typescript")]
+    return Some(Arc::new(crate::typescript::TypeScriptCompiler::default()));
+    #[cfg(not(feature = "typescript"))]
+    return None;
 }
 
 /// The image format of a ship file's textures. Each is lossless.

@@ -1,5 +1,6 @@
 //! Bytes in any of the three forms to a ship file.
 
+use std::fmt::Display;
 use std::path::Path;
 
 use awaken_core::internal::parallel;
@@ -10,13 +11,12 @@ use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, GeneralPurposeConfig};
 use base64::{alphabet, engine::DecodePaddingMode};
 
-use super::file::{clips, replace};
-use super::write::MAGIC;
+use super::file::{CONTENT_TAG, MAGIC, VERSION_KEY, clips, replace};
 use super::{SCENE_FILE_VERSION, SceneFile, gzip};
 use crate::codec::clip::with_key_span;
 use crate::container::{self, Container, Header};
-use crate::graph::stored;
-use crate::{Document, codes, files};
+use crate::info::ClipInfo;
+use crate::{Document, Setting, codes, files, located, tables};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &alphabet::STANDARD,
@@ -31,10 +31,8 @@ pub fn decode_scene_container(file: impl Into<Bytes>) -> Result<SceneFile> {
     let file = file.into();
     json::check_real_content(&file)?;
     if !gzip::is_gzip(&file) && !Header::has_magic(&file, MAGIC) {
-        return Err(Error::new(
-            core_codes::WRONG_KIND,
-            "this does not start with AWKS or as gzip does; check the file",
-        ));
+        let error = Error::new(core_codes::WRONG_KIND, "this does not start with AWKS or as gzip does");
+        return Err(error.with_remedy("check the file"));
     }
     Ok(SceneFile::decode(file, &Context::default())?.value)
 }
@@ -72,7 +70,7 @@ fn starts_as_ours(file: &[u8]) -> bool {
 
 /// A prefab file has a `scene` too, beside its tag.
 fn is_ship_json(json: &Json) -> bool {
-    json.get("awaken").is_none() && json.get("scene").is_some_and(|scene| Scene::read(scene).is_ok())
+    json.get(CONTENT_TAG).is_none() && json.get(Setting::Scene.key()).is_some_and(|scene| Scene::read(scene).is_ok())
 }
 
 /// As [`SceneFile::decode`], but each bad span or clip is a diagnostic of error severity.
@@ -85,11 +83,13 @@ pub(crate) fn read_leniently(file: Bytes, context: &Context) -> Result<Outcome<S
     if let Some(bytes) = compressed_bytes {
         gzip::spend_on_items(&root, bytes, &context.limits)?;
     }
-    check_version(root.get("version").map_or(Ok(1), u32::read).map_err(|error| error.at("/version"))?)?;
+    if let Some(version) = root.get(VERSION_KEY) {
+        check_version(u32::read(version).map_err(|error| error.at(Place::ROOT.key(VERSION_KEY)))?)?;
+    }
     if !is_ship_json(&root) {
         return Err(not_a_ship_file("it has no scene to start with, or is tagged as a content file"));
     }
-    let mut document = Document::new(root, &context.limits)?;
+    let mut document = SceneFile::of(root, &context.limits)?.document;
     found.extend(convert_from_json_form(&mut document));
     Ok(Outcome::new(SceneFile { document, pinned, warnings: found.clone() }, found))
 }
@@ -120,13 +120,14 @@ fn read_root(file: &Bytes, limits: &Limits) -> Result<Outcome<Container>> {
 }
 
 fn not_a_ship_file(cause: &str) -> Error {
-    Error::new(core_codes::WRONG_KIND, format!("this is not a ship file: {cause}; export one from the project"))
+    Error::new(core_codes::WRONG_KIND, format!("this is not a ship file: {cause}"))
+        .with_remedy("export one from the project")
 }
 
 fn check_version(version: u32) -> Result<()> {
     if version > SCENE_FILE_VERSION {
         let cause = format!("this ship file is version {version}, but this build reads up to {SCENE_FILE_VERSION}");
-        return Err(Error::new(core_codes::NEWER_VERSION, format!("{cause}; use a later build")));
+        return Err(Error::new(core_codes::NEWER_VERSION, cause).with_remedy("use a later build"));
     }
     Ok(())
 }
@@ -135,28 +136,53 @@ fn check_version(version: u32) -> Result<()> {
 type Changes = Vec<(String, Result<Outcome<Json>>)>;
 
 fn decode_base64(document: &Document) -> Changes {
-    let mut fields: Vec<(String, Option<JsonRef<'_>>)> = Vec::new();
-    for stored in stored::records(document) {
-        let spans = stored.asset.table.span_fields();
-        fields.extend(spans.map(|field| (format!("{}/{field}", stored.pointer), stored.record.get(field))));
-    }
-    for (name, image) in document.root.pointer("/appSettings/images").into_iter().flat_map(JsonRef::members) {
-        fields.push((Place::of("/appSettings/images").key(&name).key("data").to_string(), image.get("data")));
-    }
-    fields.retain(|(_, value)| value.is_some_and(|value| value.kind() == Kind::String));
-    parallel::map(&fields, |(pointer, value)| {
-        let bytes = BASE64.decode(&*value.and_then(JsonRef::as_str).unwrap_or_default()).map_err(|cause| {
-            let cause = cause.to_string().to_lowercase();
-            let message = format!("this is not base64 ({}); export the game again", cause.trim_end_matches('.'));
-            Error::new(codes::BAD_SPAN, message)
-        });
-        (pointer.clone(), bytes.map(|bytes| Json::from(Bytes::from(bytes)).into()))
+    parallel::map(&spans_as_text(document), |(pointer, value)| {
+        let bytes = value.as_str().map(|text| BASE64.decode(&*text));
+        let decoded = match bytes {
+            Some(Ok(bytes)) => Ok(Json::from(Bytes::from(bytes)).into()),
+            Some(Err(cause)) => Err(not_base64(cause)),
+            None => Ok(value.to_json().into()),
+        };
+        (pointer.clone(), decoded)
     })
+}
+
+/// The strings that stand where a project has spans, with their pointers. They are large, so none is unescaped yet.
+fn spans_as_text(document: &Document) -> Vec<(String, JsonRef<'_>)> {
+    let mut found = Vec::new();
+    let mut add = |pointer: &dyn Display, record, field: &str| {
+        if let Some(value) = JsonRef::get(record, field)
+            && value.kind() == Kind::String
+        {
+            found.push((format!("{pointer}/{field}"), value));
+        }
+    };
+    for stored in located::records(document) {
+        for field in stored.asset.table.span_fields() {
+            add(&stored.pointer, stored.record, field);
+        }
+    }
+    for place in tables::span_places_in_settings() {
+        let Some(records) = document.root.pointer(&place.pointer) else { continue };
+        for (name, record) in records.members() {
+            for field in &place.fields {
+                add(&Place::of(&place.pointer).key(&name), record, field);
+            }
+        }
+    }
+    found
+}
+
+fn not_base64(source: base64::DecodeError) -> Error {
+    let detail = source.to_string().to_lowercase();
+    Error::new(codes::BAD_SPAN, format!("this is not base64 ({})", detail.trim_end_matches('.')))
+        .with_remedy("export the game again")
+        .caused_by(source)
 }
 
 /// A clip with other fields than ours stays as it is, unrecognised.
 fn pack_clips(document: &Document) -> Changes {
-    let with_arrays: Vec<_> = clips(document).filter(|clip| clip.record.get("keys").is_none()).collect();
+    let with_arrays: Vec<_> = clips(document).filter(|clip| !ClipInfo::new(clip.record).has_packed_keys()).collect();
     let mut changes: Changes =
         parallel::map(&with_arrays, |clip| (clip.pointer.clone(), with_key_span(clip.record).map(Into::into)));
     changes.retain(|(_, packed)| packed.as_ref().err().is_none_or(|error| error.kind() == codes::ATTRIBUTE_LENGTH));

@@ -1,12 +1,12 @@
 //! A project's records as a ship file has them. What needs no change is shared, not decoded.
 
-use awaken_core::{Bytes, Field, Json, JsonRef, Limits, Outcome, Result};
+use awaken_core::{Bytes, Json, JsonRef, Limits, Outcome, Result};
 
 use super::{ShipOptions, TextureFormat, metadata};
 use crate::Table;
 use crate::codec::{mesh, texture};
-use crate::document::children_mut;
-use crate::records::ScriptKind;
+use crate::collection::children_mut;
+use crate::info::{FileInfo, TextureInfo};
 
 /// Converts a record that we recognise.
 pub(super) fn convert(
@@ -30,38 +30,35 @@ pub(super) fn convert(
 
 pub(super) fn app_settings(settings: JsonRef<'_>) -> Json {
     let mut settings = settings.to_json();
-    for image in settings.get_mut("images").map(children_mut).unwrap_or_default() {
+    for image in settings.get_mut("images").into_iter().flat_map(children_mut) {
         change_data(image, metadata::image);
     }
     settings
 }
 
 fn change_data(record: &mut Json, change: fn(&Bytes) -> Bytes) {
-    if let Some(data) = record.get("data").and_then(JsonRef::as_bytes).map(change) {
+    if let Some(data) = FileInfo::new(record.view()).data().map(change) {
         record.set("data", data);
     }
 }
 
 /// A texture that has no PNG form, such as one in a device's encoding, ships as it is stored.
 fn convert_texture(record: JsonRef<'_>, format: TextureFormat, limits: &Limits) -> Result<Json> {
-    let mut texture = texture::as_png(record, limits)?;
-    let is_png = texture.get("png").and_then(JsonRef::as_bool) == Some(true);
-    if is_png || texture.get("mime").is_some() {
-        change_data(&mut texture, metadata::texture);
-    }
-    if let Some(fields) = texture.as_object_mut().filter(|_| is_png) {
-        fields.remove("png");
-        fields.insert_at(fields.position("data").unwrap_or(0), "mime", "image/png");
-        match format {
-            TextureFormat::Png => {}
+    let mut shipped = texture::as_png(record, limits)?;
+    let stored = TextureInfo::new(shipped.view());
+    if stored.is_png()
+        && let Some(png) = stored.data()
+    {
+        let (mime, file) = match format {
+            TextureFormat::Png => ("image/png", metadata::texture(png)),
             #[cfg(feature = "webp")]
-            TextureFormat::WebP => {
-                fields.insert("mime", "image/webp");
-                fields.insert("data", encode_webp(record, limits)?);
-            }
-        }
+            TextureFormat::WebP => ("image/webp", encode_webp(record, limits)?),
+        };
+        texture::set_image_file(&mut shipped, mime, file);
+    } else if stored.mime().is_some() {
+        change_data(&mut shipped, metadata::texture);
     }
-    Ok(texture)
+    Ok(shipped)
 }
 
 #[cfg(feature = "webp")]
@@ -72,13 +69,9 @@ fn encode_webp(record: JsonRef<'_>, limits: &Limits) -> Result<Bytes> {
     let mut file = Vec::new();
     let encoder = WebPEncoder::new_lossless(&mut file);
     encoder.encode(&texture.pixels, texture.width, texture.height, ExtendedColorType::Rgba8).map_err(|cause| {
-        let message = format!("the texture has no WebP form ({cause}); ship the textures as PNG");
-        awaken_core::Error::new(crate::codes::BAD_IMAGE, message)
+        awaken_core::Error::new(crate::codes::BAD_IMAGE, format!("the texture has no WebP form ({cause})"))
+            .with_remedy("ship the textures as PNG")
+            .caused_by(cause)
     })?;
     Ok(file.into())
-}
-
-pub(super) fn is_for_the_editor(script: JsonRef<'_>) -> bool {
-    let kind = script.get("kind").and_then(|kind| ScriptKind::read(kind).ok());
-    matches!(kind, Some(ScriptKind::Editor | ScriptKind::Plugin))
 }

@@ -3,16 +3,13 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use awaken_core::{Context, Error, Json, Result, json};
+use awaken_core::{Context, Error, Result, json};
 
-use super::file::{clips, convert_records};
+use super::file::MAGIC;
 use super::gzip::GzipWriter;
 use super::{SCENE_FILE_VERSION, SceneFile, codes, read};
-use crate::codec::clip::with_key_arrays;
+use crate::container;
 use crate::files::{self, Backup, Transaction, Written};
-use crate::{Table, container};
-
-pub(super) const MAGIC: &[u8; 4] = b"AWKS";
 
 /// The forms of a ship file, which all hold the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,7 +38,7 @@ pub fn encode_scene_container(file: &SceneFile) -> Result<Vec<u8>> {
 }
 
 impl SceneFile {
-    /// Its bytes. The same export always gives the same.
+    /// The whole file in memory. The same export always gives the same.
     pub fn encode(&self, format: ShipFormat) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.write_to(format, &mut bytes)?;
@@ -90,30 +87,18 @@ impl SceneFile {
         }
     }
 
-    /// As [`write_to`](Self::write_to), and returns the size. More than `most_bytes` is an error.
-    pub fn write_at_most(&self, most_bytes: u64, format: ShipFormat, out: &mut dyn Write) -> Result<u64> {
-        let mut capped = Capped { out, most_bytes, bytes: 0 };
+    /// As [`write_to`](Self::write_to), and returns the size. More than `max_bytes` is an error.
+    pub fn write_at_most(&self, max_bytes: u64, format: ShipFormat, out: &mut dyn Write) -> Result<u64> {
+        let mut capped = Capped { out, max_bytes, bytes: 0 };
         self.write_to(format, &mut capped)?;
-        if capped.bytes <= most_bytes {
+        if capped.bytes <= max_bytes {
             return Ok(capped.bytes);
         }
         let largest: Vec<String> =
             self.sizes_by_asset().iter().take(3).map(|(asset, bytes)| format!("{asset} ({bytes} bytes)")).collect();
-        let cause = format!("the ship file would be {} bytes, past the {most_bytes} allowed", capped.bytes);
-        Err(Error::new(codes::TOO_LARGE, format!("{cause}; shrink or exclude assets such as {}", largest.join(", "))))
-    }
-
-    /// The document of the JSON form. Its spans are still bytes, which become base64 as they are written.
-    pub(super) fn to_json_form(&self) -> Result<Json> {
-        if self.pinned.is_some() {
-            let message =
-                "JSON has no place for the bytes of a pinned blob; write the container, or export the game again";
-            return Err(Error::new(crate::codes::PINNED_BLOB, message));
-        }
-        let mut root = self.root.clone();
-        let recognised = clips(self).filter(|clip| Table::Clips.recognises(clip.record));
-        convert_records(&mut root, recognised, |clip| Ok(with_key_arrays(clip)?.compacted()))?;
-        Ok(root)
+        let cause = format!("the ship file would be {} bytes, past the {max_bytes} allowed", capped.bytes);
+        let remedy = format!("shrink or exclude assets such as {}", largest.join(", "));
+        Err(Error::new(codes::TOO_LARGE, cause).with_remedy(remedy))
     }
 }
 
@@ -126,9 +111,8 @@ fn backup_for(path: &Path) -> Result<Backup> {
     let old = files::read(path)?;
     let is_json = json::decode_text(&old).is_ok_and(|text| text.trim_start().starts_with('{'));
     if is_json && !SceneFile::sniff(&old) {
-        let message =
-            "this may be a scene or a part of a project, which a ship file must not replace; choose another output";
-        return Err(Error::new(crate::codes::FILE_EXISTS, message).in_file(path));
+        let cause = "this may be a scene or a part of a project, which a ship file must not replace";
+        return Err(Error::new(crate::codes::FILE_EXISTS, cause).with_remedy("choose another output").in_file(path));
     }
     Ok(Backup::Always)
 }
@@ -136,14 +120,14 @@ fn backup_for(path: &Path) -> Result<Backup> {
 /// Counts every byte, and passes on none past the cap.
 struct Capped<'a> {
     out: &'a mut dyn Write,
-    most_bytes: u64,
+    max_bytes: u64,
     bytes: u64,
 }
 
 impl Write for Capped<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.bytes += bytes.len() as u64;
-        if self.bytes <= self.most_bytes {
+        if self.bytes <= self.max_bytes {
             self.out.write_all(bytes)?;
         }
         Ok(bytes.len())

@@ -11,5 +11,6 @@ awaken_core::define_codes! {
     MISSING_STATE = "missing-state": "An animation graph's entry or transition names no state of it.";
     ID_MISMATCH = "id-mismatch": "A record's own `id` is not its key in the table.";
     STRAY_MESH_MATERIAL = "stray-mesh-material": "`meshMaterials` has an entry for a mesh that is not there.";
+    IMAGE_NOT_CHECKED = "image-not-checked": "A JPEG or WebP image was not decoded, since this build lacks that feature.";
     UNKNOWN_KEY = "unknown-key": "A top-level key is not known; it is kept, and it ships.";
 }

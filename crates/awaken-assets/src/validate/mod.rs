@@ -2,6 +2,7 @@
 
 pub mod codes;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use awaken_core::internal::parallel;
@@ -10,10 +11,11 @@ use awaken_core::{Bytes, Context, Diagnostic, Outcome, Result};
 
 use crate::check::{Checker, Depth};
 use crate::codes::{BAD_SPAN, UNRECOGNISED_RECORD};
-use crate::graph::{ReferenceGraph, report_missing, stored};
-use crate::script::{Runs, ScriptCompiler, default_compiler, runs};
-use crate::ship::{self, SceneFile};
-use crate::{Document, ProjectBundle, Table, project};
+use crate::graph::{ReferenceGraph, report_missing};
+use crate::info::ScriptInfo;
+use crate::script::ScriptCompiler;
+use crate::ship::{self, SceneFile, default_compiler};
+use crate::{Document, ProjectBundle, Setting, Table, located, project};
 
 /// How to validate. Start from `default()` and change a field.
 #[derive(Clone, Debug)]
@@ -65,7 +67,7 @@ fn after_reading<T>(read: Outcome<T>, validate: impl FnOnce(&T) -> Vec<Diagnosti
     let mut findings = read.diagnostics;
     findings.retain(|found| found.code != UNRECOGNISED_RECORD);
     let unreadable = findings.iter().filter(|found| [BAD_SPAN, crate::codes::ATTRIBUTE_LENGTH].contains(&found.code));
-    let mut explained = std::collections::HashSet::new();
+    let mut explained = HashSet::new();
     for pointer in unreadable.map(|found| found.pointer.as_str()) {
         explained.extend(pointer.match_indices('/').map(|(end, _)| pointer[..end].to_owned()));
         explained.insert(pointer.to_owned());
@@ -81,15 +83,18 @@ fn after_reading<T>(read: Outcome<T>, validate: impl FnOnce(&T) -> Vec<Diagnosti
 fn validate_document(document: &Document, options: &ValidateOptions, context: &Context) -> Vec<Diagnostic> {
     // A ship file holds its entry scene twice.
     let entry = document.entry().and_then(|name| document.scene(&name).ok());
-    let is_copy =
-        entry.zip(document.root.get("scene")).is_some_and(|(entry, open)| open.is_identical(entry.as_json().view()));
-    let is_repeat = |pointer: &str| is_copy && (pointer == "/scene" || pointer.starts_with("/scene/"));
+    let is_copy = match (entry, document.value_of(Setting::Scene)) {
+        (Some(entry), Some(open)) => open.is_identical(entry.as_json().view()),
+        _ => false,
+    };
+    let is_repeat =
+        |pointer: &str| is_copy && Place::segments(pointer).next().is_some_and(|key| key == Setting::Scene.key());
 
     let scenes: Vec<_> = document.all_scenes().filter(|(pointer, _)| !is_repeat(pointer)).collect();
 
     let checker = Checker { document, depth: Depth::Decode, compiler: options.compiler.as_deref(), context };
     let (of_contents, graph) = parallel::join(
-        || checker.contents(&stored::records(document), &scenes),
+        || checker.contents(&located::records(document), &scenes),
         || ReferenceGraph::of(document, context),
     );
     let mut findings = checker.top_level();
@@ -99,17 +104,18 @@ fn validate_document(document: &Document, options: &ValidateOptions, context: &C
 }
 
 fn unknown_key(key: &str) -> Diagnostic {
-    let message = format!("the key {key:?} is not known; it is kept as it is");
-    Diagnostic::info(codes::UNKNOWN_KEY, message).at(Place::ROOT.key(key))
+    let note = Diagnostic::info(codes::UNKNOWN_KEY, format!("the key {key:?} is not known"));
+    note.with_remedy("it is kept as it is").at(Place::ROOT.key(key))
 }
 
-fn uncompiled_scripts(file: &SceneFile) -> impl Iterator<Item = Diagnostic> {
-    let is_uncompiled = |script: &stored::Stored<'_>| {
-        matches!(runs(&script.asset, script.record), Ok(Runs::TypeScript(_)))
-            && file.compiled(&script.asset.id).is_none()
-    };
-    stored::records_of(file, Table::Scripts).filter(is_uncompiled).map(|script| {
-        let message = format!("{} is not in \"compiled\", so a player cannot run it; export again", script.asset);
-        Diagnostic::warning(codes::NOT_COMPILED, message).at(script.pointer)
-    })
+fn uncompiled_scripts(file: &SceneFile) -> Vec<Diagnostic> {
+    let mut findings = Vec::new();
+    for script in located::records_of(file, Table::Scripts) {
+        if ScriptInfo::new(script.record).typescript().is_some() && file.compiled(&script.asset.id).is_none() {
+            let cause = format!("{} is not in \"compiled\", so a player cannot run it", script.asset);
+            let warning = Diagnostic::warning(codes::NOT_COMPILED, cause).with_remedy("export again");
+            findings.push(warning.at(script.pointer));
+        }
+    }
+    findings
 }

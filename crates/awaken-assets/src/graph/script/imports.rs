@@ -50,7 +50,8 @@ impl Module {
         }
         let tokens = Tokens::of(source);
         let mut reader = Reader::default();
-        let (is_type, mut index) = (mark_types(&tokens), 0);
+        let is_type = mark_types(&tokens);
+        let mut index = 0;
         while index < tokens.len() {
             index = reader.read(&tokens, index, is_type[index]);
         }
@@ -83,7 +84,8 @@ impl<'a> Reader<'a> {
         if tokens.kind(index) != Kind::Word {
             return index + 1;
         }
-        let (word, next) = (tokens.text(index), tokens.text(index + 1));
+        let word = tokens.text(index);
+        let next = tokens.text(index + 1);
         let is_call =
             next == "(" && tokens.kind(index + 2) == Kind::String && [")", ","].contains(&tokens.code(index + 3));
         match word {

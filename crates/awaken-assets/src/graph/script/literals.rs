@@ -40,7 +40,8 @@ pub(in crate::graph) enum Part {
 pub(in crate::graph) fn literals(source: &str, mut visit: impl FnMut(Literal)) {
     let mut is_escaped = false;
     for (position, byte) in source.bytes().enumerate() {
-        let (is_quote, offset) = (matches!(byte, b'"' | b'\'' | b'`'), position + 1);
+        let is_quote = matches!(byte, b'"' | b'\'' | b'`');
+        let offset = position + 1;
         // Any `}` may be the end of a template's substitution.
         if (is_quote || byte == b'}') && !is_escaped {
             let quote = if is_quote { char::from(byte) } else { '`' };

@@ -162,10 +162,12 @@ impl<'a> Lexer<'a> {
     }
 
     fn push(&mut self, kind: Kind, length: usize, ends_operand: bool) {
-        let (start, end) = (self.offset as u32, (self.offset + length) as u32);
+        let start = self.offset as u32;
+        let end = (self.offset + length) as u32;
         self.tokens.list.push(Token { start, end, kind, starts_line: self.starts_line, ends_operand });
         self.offset += length;
-        (self.starts_line, self.follows_case) = (false, false);
+        self.starts_line = false;
+        self.follows_case = false;
     }
 
     fn read_token(&mut self) {
@@ -234,7 +236,8 @@ impl<'a> Lexer<'a> {
         if self.scope.conditionals > 0 {
             self.scope.conditionals -= 1;
             self.push(Kind::Operator, 1, false);
-        } else if is_in_block && (std::mem::take(&mut self.scope.is_in_case) || last == "default") {
+        } else if is_in_block && (self.scope.is_in_case || last == "default") {
+            self.scope.is_in_case = false;
             self.push(Kind::Operator, 1, false);
             self.follows_case = true;
         } else if self.scope.bracket == Bracket::Object && last != ")" {
@@ -309,7 +312,8 @@ fn number_length(text: &str) -> usize {
 
 /// A string that is not closed ends with its line.
 fn string_length(text: &str, quote: u8) -> usize {
-    let (bytes, mut length) = (text.as_bytes(), 1);
+    let bytes = text.as_bytes();
+    let mut length = 1;
     while length < bytes.len() {
         match bytes[length..] {
             [b'\\', b'\r', b'\n', ..] => length += 3,
@@ -324,7 +328,9 @@ fn string_length(text: &str, quote: u8) -> usize {
 
 /// With its flags. One that is not closed ends with its line.
 fn regex_length(text: &str) -> usize {
-    let (bytes, mut length, mut is_in_class) = (text.as_bytes(), 1, false);
+    let bytes = text.as_bytes();
+    let mut length = 1;
+    let mut is_in_class = false;
     while length < bytes.len() {
         match bytes[length] {
             b'\\' => length += 1,
@@ -365,7 +371,8 @@ mod tests {
     proptest::proptest! {
         #[test]
         fn any_text_is_split_in_order(source in r#"[a1é\u{2028}\n\r /*\\'"`${}()\[\]?.:<=>!#]{0,40}"#) {
-            let (tokens, mut end) = (Tokens::of(&source), 0);
+            let tokens = Tokens::of(&source);
+            let mut end = 0;
             for index in 0..tokens.len() {
                 assert!(tokens.get(index).range().start >= end);
                 end = tokens.get(index).range().start + tokens.text(index).len();

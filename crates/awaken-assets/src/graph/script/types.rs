@@ -34,7 +34,7 @@ fn end_of_types_at(tokens: &Tokens<'_>, index: usize) -> Option<usize> {
         }
         "type" if is_named && matches!(tokens.code(index + 2), "=" | "<") => {
             let equals = skip_angles(tokens, index + 2).unwrap_or(index + 2);
-            (tokens.code(equals) == "=").then(|| skip_type(tokens, equals + 1))
+            if tokens.code(equals) == "=" { Some(skip_type(tokens, equals + 1)) } else { None }
         }
         "<" => {
             let end = skip_angles(tokens, index)?;
@@ -42,7 +42,8 @@ fn end_of_types_at(tokens: &Tokens<'_>, index: usize) -> Option<usize> {
             let compares = matches!(tokens.kind(end), Kind::Word | Kind::Literal) && !tokens.get(end).starts_line;
             let is_shift = tokens.code(end) == ">" || tokens.code(end) == "=";
             let is_heritage = matches!(tokens.code(end), "extends" | "implements");
-            (!follows_operand || is_heritage || !(compares || is_shift)).then_some(end)
+            let is_operator = follows_operand && !is_heritage && (compares || is_shift);
+            if is_operator { None } else { Some(end) }
         }
         _ => None,
     }
@@ -80,7 +81,8 @@ fn skip_angles(tokens: &Tokens<'_>, start: usize) -> Option<usize> {
     if tokens.code(start) != "<" {
         return None;
     }
-    let (mut angles, mut brackets) = (0_usize, 0_usize);
+    let mut angles = 0_usize;
+    let mut brackets = 0_usize;
     for index in start..start + MAX_TYPE_ARGUMENT_TOKENS {
         match (tokens.kind(index), tokens.code(index)) {
             (Kind::Open(_), _) => brackets += 1,

@@ -3,11 +3,12 @@
 use awaken_assets::core::Context;
 use awaken_assets::edit::{PruneOptions, RemoveOptions, Removed, Renamed, codes};
 use awaken_assets::ship::ShipFormat;
-use awaken_assets::{AssetId, ProjectBundle, Result, ShipOptions, Table};
-use awaken_assets::{bundle_to_scene_file, decode_project, encode_project};
+use awaken_assets::{AssetId, ProjectBundle, Result, Table};
+use awaken_assets::{decode_project, encode_project};
 
 use crate::common::{codes as codes_of, container, demo, project, testdata};
 use crate::graph::{graph, texts, with_door};
+use crate::ship::ship;
 
 fn rename(project: &mut ProjectBundle, asset: &str, new: &str) -> Result<Renamed> {
     project.rename(&project.find(asset)?, new, &Context::default())
@@ -91,9 +92,7 @@ fn an_id_that_would_lead_elsewhere_is_refused() {
 
 #[test]
 fn pruning_changes_no_byte_of_the_ship_file() {
-    let shipped = |project: &ProjectBundle| {
-        bundle_to_scene_file(project, &ShipOptions::default()).unwrap().value.file.encode(ShipFormat::Json).unwrap()
-    };
+    let shipped = |project: &ProjectBundle| ship(project, |_| {}).unwrap().value.file.encode(ShipFormat::Json).unwrap();
     let mut project = demo();
     let removed = prune(&mut project, &[]).unwrap();
     assert_eq!(removed, ["meshes:pebble", "textures:sketch", "materials:chalk", "clips:crouch", "sounds:gong"]);

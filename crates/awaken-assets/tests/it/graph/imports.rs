@@ -19,7 +19,7 @@ fn with_scripts(scripts: &[(&str, &str)]) -> ProjectBundle {
 
 fn errors(scripts: &[(&str, &str)]) -> Vec<String> {
     let findings = validate_project(&with_scripts(scripts), &ValidateOptions::default(), &Context::default());
-    findings.into_iter().map(|found| found.message).collect()
+    findings.into_iter().map(|found| found.text()).collect()
 }
 
 #[test]

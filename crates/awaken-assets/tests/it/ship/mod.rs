@@ -16,14 +16,15 @@ use awaken_assets::{AssetId, MeshData, ProjectBundle, Result, SceneFile, ShipOpt
 use crate::common::{codes as codes_of, demo, project, testdata};
 use crate::graph::{texts, with_door};
 
-fn ship(project: &ProjectBundle, change: impl FnOnce(&mut ShipOptions)) -> Result<Outcome<Shipped>> {
+/// Exports with a stand-in for the compiler, so that no feature is needed.
+pub(crate) fn ship(project: &ProjectBundle, change: impl FnOnce(&mut ShipOptions)) -> Result<Outcome<Shipped>> {
     let mut options = ShipOptions::default();
     options.compiler = Some(Arc::new(|source: &str| Ok(format!("// {} bytes", source.len()))));
     change(&mut options);
     bundle_to_scene_file(project, &options)
 }
 
-fn shipped_demo() -> SceneFile {
+pub(crate) fn shipped_demo() -> SceneFile {
     ship(&demo(), |_| {}).unwrap().value.file
 }
 
@@ -94,7 +95,8 @@ fn an_open_scene_ships_its_meshes_only_when_it_is_the_entry() {
 #[test]
 fn entry_only_keep_and_exclude_choose_the_assets() {
     let shipped = ship(&demo(), |options| {
-        (options.entry, options.entry_only) = (Some("Level 2".into()), true);
+        options.entry = Some("Level 2".into());
+        options.entry_only = true;
         options.keep = vec!["meshes:p*".into(), "scripts:*".into()];
         options.exclude = vec!["stone".into(), "step*".into(), "nothing-*".into()];
         options.allow_missing = true;

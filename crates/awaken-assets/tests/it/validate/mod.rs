@@ -5,9 +5,10 @@ use std::sync::Arc;
 use awaken_assets::core::{Bytes, Context, Diagnostic, Error, Json, Severity};
 use awaken_assets::ship::ShipFormat;
 use awaken_assets::validate::{ValidateOptions, codes, validate_project_file, validate_ship_file};
-use awaken_assets::{ProjectBundle, ShipOptions, bundle_to_scene_file, encode_project};
+use awaken_assets::{ProjectBundle, encode_project};
 
 use crate::common::{container, demo, testdata};
+use crate::ship::shipped_demo;
 
 const GUIDE: &str = "/scenes/Level 1/entities/8";
 
@@ -145,7 +146,7 @@ fn every_bad_span_is_reported_once_beside_the_other_problems() {
 
 #[test]
 fn a_ship_file_is_checked_as_a_project_is_and_its_entry_scene_once() {
-    let file = bundle_to_scene_file(&demo(), &ShipOptions::default()).unwrap().value.file;
+    let file = shipped_demo();
     let mut json: Json = String::from_utf8(file.encode(ShipFormat::Json).unwrap()).unwrap().parse().unwrap();
     json.set("compiled", r#"{"controller":"","pickup":""}"#.parse::<Json>().unwrap());
     json.get_mut("sounds").unwrap().remove("wind");
