@@ -6,10 +6,10 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 
 use awaken_core::json::{Kind, Object, Place};
-use awaken_core::{Error, Field, Json, JsonRef, Limits, Result, Scene, codes as core_codes};
+use awaken_core::{Error, Field, Json, JsonRef, Limits, Result, Scene, codes as core_codes, typo_hint};
 
 use crate::collection::{children_mut, id_in_list};
-use crate::hint::{not_found, typo_hint};
+use crate::hint::not_found;
 use crate::records::{AppSettings, ProjectSettings};
 use crate::root::Root;
 use crate::{Asset, AssetId, Pattern, Setting, Table, codes, tables};

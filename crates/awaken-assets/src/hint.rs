@@ -2,10 +2,6 @@
 
 use awaken_core::{Error, codes};
 
-pub(crate) fn typo_hint<S: AsRef<str>>(wanted: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
-    awaken_core::did_you_mean(wanted, known).strip_prefix("; ").map(str::to_owned)
-}
-
 /// The error for a name that selects nothing. Its only remedy is the `hint`, if there is one.
 pub(crate) fn not_found(cause: String, hint: Option<String>) -> Error {
     let error = Error::new(codes::NOT_FOUND, cause);

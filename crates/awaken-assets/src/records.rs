@@ -2,9 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use awaken_core::internal::serde_as_json;
 use awaken_core::json::Object;
 use awaken_core::{Bytes, Color, Field, FieldType, Json, JsonRef, Matrix, Quat, Result, Vec3};
 use awaken_core::{define_enum, define_record};
+
+// The record of a table gets serde from its row in `tables.rs`; these are parts of records, and settings.
+serde_as_json!(Language, ScriptKind, AlphaMode, SkeletonJoint, AnimState, AnimTransition);
+serde_as_json!(AppSettings, AppImage, ProjectSettings);
 
 define_record! {
     /// A script's source. The component that runs it is [`Script`](awaken_core::components::Script).

@@ -109,10 +109,12 @@ macro_rules! stored_type {
     };
 }
 
-/// Ties the Rust types of a row to its table.
+/// Ties the Rust types of a row to its table. A plain record gets serde too.
 macro_rules! implement_asset {
     ($table:ident, scene()) => {};
     ($table:ident, plain($record:ty)) => {
+        awaken_core::internal::serde_as_json!($record);
+
         impl Asset for $record {
             const TABLE: Table = Table::$table;
 

@@ -14,7 +14,7 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use awaken_core::json::Kind;
-use awaken_core::{Error, Field, FieldSpec, FieldType, Json, JsonRef, Limits, Outcome, Result, Scene};
+use awaken_core::{Error, Field, FieldSpec, FieldType, Json, JsonRef, Limits, Outcome, Result, Scene, typo_hint};
 use serde::{Serialize, Serializer};
 
 use crate::codec::clip::{ClipData, RigClipData};
@@ -23,7 +23,7 @@ use crate::codec::numeric::{SkinData, TerrainData};
 use crate::codec::texture::{TextureData, TexturePng};
 use crate::codec::traits::Codec;
 use crate::effect::ParticleEffect;
-use crate::hint::{not_found, typo_hint};
+use crate::hint::not_found;
 use crate::records::*;
 use crate::row::{Audience, Content, Holds, Role, Row, Shape, Unpacked};
 use crate::row::{implement_asset, stored_type, top_level_keys, unpacked};

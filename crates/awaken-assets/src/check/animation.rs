@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use awaken_core::components::{Joint, MeshRenderer};
-use awaken_core::{Diagnostic, Hierarchy, JsonRef, Scene, codes as core_codes};
+use awaken_core::{Diagnostic, Hierarchy, JsonRef, Scene, codes as core_codes, typo_hint};
 
 use crate::codec::numeric::check_finite;
-use crate::hint::{typo_hint, with_hint};
+use crate::hint::with_hint;
 use crate::info::{MeshInfo, SkeletonInfo, SkinInfo};
 use crate::records::{AnimGraph, Skeleton};
 use crate::validate::codes;

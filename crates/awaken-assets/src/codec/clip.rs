@@ -1,5 +1,6 @@
 //! Animation clips. Their keys are arrays in JSON before version 14 and in a ship file, and one span of f64 otherwise.
 
+use awaken_core::internal::serde_as_json;
 use awaken_core::json::Place;
 use awaken_core::{Bytes, Error, Field, FieldType, Json, JsonRef, Limits, Outcome, Result};
 use awaken_core::{define_enum, define_record};
@@ -8,6 +9,9 @@ use super::numeric::{check_count, to_span, view};
 use super::traits::Codec;
 use crate::codes;
 use crate::collection::children_mut;
+
+// As a ship file has a clip, with its keys as lists.
+serde_as_json!(ClipData, RigClipData, Channel, ChannelPath, Interpolation, JointRef);
 
 define_record! {
     /// An animation of a skeleton's joints.
@@ -26,6 +30,20 @@ define_record! {
 /// A clip that names its joints, so that it fits any skeleton with those names; the table `rigClips` holds these.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RigClipData(pub ClipData);
+
+impl Field for RigClipData {
+    fn field_type() -> FieldType {
+        ClipData::field_type()
+    }
+
+    fn read(json: JsonRef<'_>) -> Result<RigClipData> {
+        ClipData::read(json).map(RigClipData)
+    }
+
+    fn write(&self, previous: Option<JsonRef<'_>>) -> Result<Json> {
+        self.0.write(previous)
+    }
+}
 
 define_record! {
     /// The keys of one property of one joint.

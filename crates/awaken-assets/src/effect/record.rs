@@ -1,6 +1,9 @@
 //! The fields of an effect, with their defaults.
 
+use awaken_core::internal::serde_as_json;
 use awaken_core::{Color, define_enum, define_record};
+
+serde_as_json!(Burst, EmitterShape, EmitterShapeKind, Gradient, GradientStop, Curve, CurveKey, Blend);
 
 define_record! {
     /// The blueprint of a particle effect.

@@ -115,7 +115,7 @@ refused! {
 fn an_unknown_field_is_kept_and_the_nearest_name_suggested() {
     let text = r#"{"lifeTime":1.50}"#;
     assert_eq!(parsed(text, "/lifeTime"), ("1.50".into(), vec![(codes::UNKNOWN_FIELD, "/lifeTime".into())]));
-    assert!(check(json(text).view())[0].message.ends_with(r#"did you mean "lifetime"?"#));
+    assert!(check(json(text).view())[0].text().ends_with(r#"did you mean "lifetime"?"#));
 }
 
 #[test]

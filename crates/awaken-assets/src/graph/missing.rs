@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use awaken_core::Diagnostic;
+use awaken_core::{Diagnostic, typo_hint};
 
 use super::reference::{Obstacle, Reference};
-use crate::hint::{typo_hint, with_hint};
+use crate::hint::with_hint;
 use crate::validate::codes;
 use crate::{AssetId, Document, Table};
 

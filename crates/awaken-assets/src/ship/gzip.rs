@@ -5,7 +5,7 @@
 use std::io::{self, Read, Write};
 
 use awaken_core::internal::parallel;
-use awaken_core::{Error, Json, JsonRef, Limits, Result, codes, format_size};
+use awaken_core::{Error, Json, JsonRef, Limit, Limits, Result, codes, format_size};
 use flate2::bufread::MultiGzDecoder;
 
 use super::file::MAGIC;
@@ -117,7 +117,7 @@ pub(super) fn expand(file: &[u8], limits: &Limits) -> Result<Vec<u8>> {
         limits.spend(cost(&content, length), "expanding the next part of the gzip stream")?;
     }
     if content.len() as u64 > limits.asset_bytes {
-        return Err(Limits::exceeded("the gzip stream goes on expanding", "asset_bytes", limits.asset_bytes));
+        return Err(Limit::AssetBytes.exceeded("the gzip stream goes on expanding", limits.asset_bytes));
     }
     if content.len() as u64 > max {
         let cause = format!("the gzip stream is cut short, or past its limit, the declared size of {declared} bytes");

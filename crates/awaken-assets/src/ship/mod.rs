@@ -33,7 +33,7 @@ pub use file::{SCENE_FILE_VERSION, SceneFile};
 pub(crate) use options::default_compiler;
 pub use options::{ShipOptions, TextureFormat};
 pub use read::decode_scene_container;
-pub(crate) use read::read_leniently;
+pub(crate) use read::{from_json_leniently, read_leniently};
 pub use select::{left_out, reach};
 pub use write::{ShipFormat, encode_scene_container};
 

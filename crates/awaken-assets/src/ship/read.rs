@@ -40,7 +40,28 @@ pub fn decode_scene_container(file: impl Into<Bytes>) -> Result<SceneFile> {
 impl SceneFile {
     /// Whether `file` is a ship file in one of its forms.
     pub fn sniff(file: &[u8]) -> bool {
-        is_ours(file) || json::parse_file(file, &Limits::default()).is_ok_and(|json| is_ship_json(&json.value))
+        SceneFile::has_magic(file)
+            || json::parse_file(file, &Limits::default()).is_ok_and(|json| SceneFile::has_keys(json.value.view()))
+    }
+
+    /// Whether the first bytes of a file are those of a ship file that we wrote, in any form. Nothing is parsed.
+    pub fn has_magic(start: &[u8]) -> bool {
+        if gzip::is_gzip(start) {
+            starts_as_ours(&gzip::peek(start, OUR_START.len() as u64))
+        } else {
+            starts_as_ours(start)
+        }
+    }
+
+    /// Whether a parsed document is a ship file, whoever wrote it: it has a `scene`, and no tag as a prefab file has.
+    pub fn has_keys(json: JsonRef<'_>) -> bool {
+        json.get(CONTENT_TAG).is_none()
+            && json.get(Setting::Scene.key()).is_some_and(|scene| Scene::read(scene).is_ok())
+    }
+
+    /// As [`decode`](Self::decode), for the JSON form once it is parsed.
+    pub fn from_json(json: Json, context: &Context) -> Result<Outcome<SceneFile>> {
+        from_json_leniently(json, context)?.without_errors()
     }
 
     /// Reads a ship file in any form, and migrates its scenes. No asset is decoded yet.
@@ -55,41 +76,37 @@ impl SceneFile {
     }
 }
 
-/// Whether the first bytes of a file are those of a ship file that we wrote.
-pub(super) fn is_ours(start: &[u8]) -> bool {
-    if gzip::is_gzip(start) {
-        starts_as_ours(&gzip::peek(start, OUR_START.len() as u64))
-    } else {
-        starts_as_ours(start)
-    }
-}
-
 fn starts_as_ours(file: &[u8]) -> bool {
     file.starts_with(OUR_START) || (file.len() >= MAGIC.len() && Header::has_magic(file, MAGIC))
-}
-
-/// A prefab file has a `scene` too, beside its tag.
-fn is_ship_json(json: &Json) -> bool {
-    json.get(CONTENT_TAG).is_none() && json.get(Setting::Scene.key()).is_some_and(|scene| Scene::read(scene).is_ok())
 }
 
 /// As [`SceneFile::decode`], but each bad span or clip is a diagnostic of error severity.
 pub(crate) fn read_leniently(file: Bytes, context: &Context) -> Result<Outcome<SceneFile>> {
     let _phase = context.phase("Reading ship file", 0);
-    let compressed_bytes = gzip::is_gzip(&file).then_some(file.len());
-    let file = if gzip::is_gzip(&file) { gzip::expand(&file, &context.limits)?.into() } else { file };
-    let mut found = Vec::new();
-    let Container { root, pinned } = read_root(&file, &context.limits)?.report_to(&mut found);
-    if let Some(bytes) = compressed_bytes {
-        gzip::spend_on_items(&root, bytes, &context.limits)?;
+    if !gzip::is_gzip(&file) {
+        return from_container(read_root(&file, &context.limits)?, &context.limits);
     }
+    let content = gzip::expand(&file, &context.limits)?;
+    let read = read_root(&content.into(), &context.limits)?;
+    gzip::spend_on_items(&read.value.root, file.len(), &context.limits)?;
+    from_container(read, &context.limits)
+}
+
+/// As [`SceneFile::from_json`], and as lenient as [`read_leniently`].
+pub(crate) fn from_json_leniently(root: Json, context: &Context) -> Result<Outcome<SceneFile>> {
+    let _phase = context.phase("Reading ship file", 0);
+    from_container(Container { root, pinned: None }.into(), &context.limits)
+}
+
+fn from_container(read: Outcome<Container>, limits: &Limits) -> Result<Outcome<SceneFile>> {
+    let Outcome { value: Container { root, pinned }, diagnostics: mut found } = read;
     if let Some(version) = root.get(VERSION_KEY) {
         check_version(u32::read(version).map_err(|error| error.at(Place::ROOT.key(VERSION_KEY)))?)?;
     }
-    if !is_ship_json(&root) {
+    if !SceneFile::has_keys(root.view()) {
         return Err(not_a_ship_file("it has no scene to start with, or is tagged as a content file"));
     }
-    let mut document = SceneFile::of(root, &context.limits)?.document;
+    let mut document = SceneFile::of(root, limits)?.document;
     found.extend(convert_from_json_form(&mut document));
     Ok(Outcome::new(SceneFile { document, pinned, warnings: found.clone() }, found))
 }

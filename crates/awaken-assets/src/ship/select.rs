@@ -1,11 +1,11 @@
 //! Which scene a game starts with, and which assets ship.
 
-use awaken_core::{Diagnostic, Error, Result, Scene, Severity};
+use awaken_core::{Diagnostic, Error, Result, Scene, Severity, typo_hint};
 
 use super::codes;
 use super::options::ShipOptions;
 use crate::graph::{Reach, ReferenceGraph, Referrer};
-use crate::hint::{typo_hint, with_hint};
+use crate::hint::with_hint;
 use crate::info::ScriptInfo;
 use crate::round_trip::RoundTripData;
 use crate::{AssetId, Document, Pattern, Setting, Table};

@@ -7,7 +7,7 @@ use awaken_core::{Context, Error, Result, json};
 
 use super::file::MAGIC;
 use super::gzip::GzipWriter;
-use super::{SCENE_FILE_VERSION, SceneFile, codes, read};
+use super::{SCENE_FILE_VERSION, SceneFile, codes};
 use crate::container;
 use crate::files::{self, Backup, Transaction, Written};
 
@@ -105,7 +105,7 @@ impl SceneFile {
 /// A ship file cannot stand in for what it was made from. A scene with a syntax error is still a scene.
 fn backup_for(path: &Path) -> Result<Backup> {
     let start = files::read_start(path);
-    if start.is_empty() || read::is_ours(&start) {
+    if start.is_empty() || SceneFile::has_magic(&start) {
         return Ok(Backup::NotNeeded);
     }
     let old = files::read(path)?;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use awaken_core::internal::parallel;
 use awaken_core::json::Place;
-use awaken_core::{Bytes, Context, Diagnostic, Outcome, Result};
+use awaken_core::{Bytes, Context, Diagnostic, Json, Outcome, Result};
 
 use crate::check::{Checker, Depth};
 use crate::codes::{BAD_SPAN, UNRECOGNISED_RECORD};
@@ -54,12 +54,21 @@ pub fn validate_ship_file(
     options: &ValidateOptions,
     context: &Context,
 ) -> Result<Vec<Diagnostic>> {
-    Ok(after_reading(ship::read_leniently(file.into(), context)?, |file| {
-        let mut findings = validate_document(file, options, context);
-        findings.extend(uncompiled_scripts(file));
-        findings.extend(file.unknown_keys().map(|key| unknown_key(&key)));
-        findings
-    }))
+    let read = ship::read_leniently(file.into(), context)?;
+    Ok(after_reading(read, |file| validate_ship(file, options, context)))
+}
+
+/// As [`validate_ship_file`], for the JSON form once it is parsed.
+pub fn validate_ship_json(json: Json, options: &ValidateOptions, context: &Context) -> Result<Vec<Diagnostic>> {
+    let read = ship::from_json_leniently(json, context)?;
+    Ok(after_reading(read, |file| validate_ship(file, options, context)))
+}
+
+fn validate_ship(file: &SceneFile, options: &ValidateOptions, context: &Context) -> Vec<Diagnostic> {
+    let mut findings = validate_document(file, options, context);
+    findings.extend(uncompiled_scripts(file));
+    findings.extend(file.unknown_keys().map(|key| unknown_key(&key)));
+    findings
 }
 
 /// Joins the findings of reading to those of `validate`, without what only follows from the former.

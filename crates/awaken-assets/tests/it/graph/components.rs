@@ -1,7 +1,6 @@
 //! What described components and Animators keep.
 
 use awaken_assets::core::Context;
-use awaken_assets::core::reflect::TABLE_KEYS;
 use awaken_assets::edit::PruneOptions;
 use awaken_assets::{AssetId, ReferenceGraph, Table};
 
@@ -12,11 +11,6 @@ fn describing(component: &str, fields: &str) -> Context {
     let file = format!(r#"{{"components":[{{"name":"{component}","fields":[{fields}]}}]}}"#);
     context.registry.register_described(file.as_bytes()).unwrap();
     context
-}
-
-#[test]
-fn a_description_can_name_each_table() {
-    assert_eq!(texts(Table::ALL), TABLE_KEYS);
 }
 
 #[test]
