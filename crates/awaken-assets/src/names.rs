@@ -10,9 +10,19 @@ pub fn portable(name: &str, max_bytes: usize) -> String {
     if stem.is_empty() || stem.starts_with(['.', ' ']) || is_device(&stem) {
         stem.insert(0, '_');
     }
+    shorten(&mut stem, max_bytes);
+    // What is left of a longer name may be a device's.
+    if is_device(&stem) {
+        stem.insert(0, '_');
+        shorten(&mut stem, max_bytes);
+    }
+    stem
+}
+
+/// Windows drops the dots and spaces at the end of a name.
+fn shorten(stem: &mut String, max_bytes: usize) {
     stem.truncate(stem.floor_char_boundary(max_bytes));
     stem.truncate(stem.trim_end_matches(['.', ' ']).len());
-    stem
 }
 
 /// The form in which two names are equal if some file system confuses them, by case or by Unicode normalization.
