@@ -50,8 +50,8 @@ mod tests {
 
     use super::*;
     use crate::codec::deflate::deflate;
-    use crate::codec::png::SIGNATURE;
     use crate::image;
+    use crate::media::PNG_SIGNATURE;
 
     /// A file with right checksums around any `stream`, in parts of 1000 bytes.
     fn png(width: u32, height: u32, stream: &[u8]) -> Vec<u8> {
@@ -61,7 +61,7 @@ mod tests {
         };
         let header = chunk(b"IHDR", &[&width.to_be_bytes()[..], &height.to_be_bytes(), &PLAIN].concat());
         let data: Vec<u8> = stream.chunks(1000).flat_map(|part| chunk(b"IDAT", part)).collect();
-        [&SIGNATURE[..], &header, &data, &chunk(b"IEND", &[])].concat()
+        [&PNG_SIGNATURE[..], &header, &data, &chunk(b"IEND", &[])].concat()
     }
 
     fn rows(width: usize, height: usize) -> Vec<u8> {

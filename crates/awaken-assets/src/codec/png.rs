@@ -8,8 +8,8 @@ use awaken_core::internal::parallel;
 use zlib_rs::adler32::{adler32, adler32_combine};
 
 use super::deflate;
+use crate::media::PNG_SIGNATURE;
 
-pub(crate) const SIGNATURE: &[u8; 8] = b"\x89PNG\r\n\x1a\n";
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x5E];
 const BAND_BYTES: usize = 1 << 20;
 const PIXEL: usize = 4;
@@ -51,7 +51,7 @@ pub(crate) fn encode(width: u32, height: u32, pixels: &[u8]) -> Result<Vec<u8>> 
     stream.extend(bands.iter().map(|(compressed, ..)| compressed.as_slice()));
     stream.push(&checksum);
     let mut file = Vec::with_capacity(64 + stream.iter().map(|part| part.len()).sum::<usize>());
-    file.extend(SIGNATURE);
+    file.extend(PNG_SIGNATURE);
     push_chunk(&mut file, b"IHDR", &[&width.to_be_bytes(), &height.to_be_bytes(), &[8, 6, 0, 0, 0]]);
     push_chunk(&mut file, b"IDAT", &stream);
     push_chunk(&mut file, b"IEND", &[]);
@@ -110,7 +110,7 @@ fn push_chunk(file: &mut Vec<u8>, kind: &[u8; 4], parts: &[&[u8]]) {
 
 /// The kind and data of each whole chunk of a PNG file.
 pub(crate) fn chunks(file: &[u8]) -> impl Iterator<Item = (&[u8; 4], &[u8])> + Clone {
-    let mut rest = file.strip_prefix(SIGNATURE).unwrap_or_default();
+    let mut rest = file.strip_prefix(PNG_SIGNATURE).unwrap_or_default();
     std::iter::from_fn(move || {
         let (length, after_length) = rest.split_first_chunk()?;
         let (kind, after_kind) = after_length.split_first_chunk()?;
@@ -122,7 +122,7 @@ pub(crate) fn chunks(file: &[u8]) -> impl Iterator<Item = (&[u8; 4], &[u8])> + C
 
 /// Each whole chunk up to the end of the image, as it stands in the file: its length, kind, data and checksum.
 fn framed_chunks(file: &[u8]) -> impl Iterator<Item = (&[u8; 4], &[u8])> {
-    let (mut start, mut has_ended) = (SIGNATURE.len(), false);
+    let (mut start, mut has_ended) = (PNG_SIGNATURE.len(), false);
     chunks(file).map_while(move |(kind, data)| {
         let framed = file.get(start..start + FRAME + data.len()).filter(|_| !has_ended)?;
         start += framed.len();
@@ -148,7 +148,7 @@ pub(crate) fn is_intact(file: &[u8]) -> bool {
 /// A PNG with only the chunks that `keeps` accepts, and a proper end; `None` if that is the file itself, or it is no PNG.
 pub(crate) fn with_chunks(file: &[u8], keeps: impl Fn(&[u8; 4]) -> bool) -> Option<Vec<u8>> {
     const END: &[u8] = b"\0\0\0\0IEND\xAE\x42\x60\x82";
-    let mut parts = vec![file.get(..SIGNATURE.len()).filter(|start| start == SIGNATURE)?];
+    let mut parts = vec![file.get(..PNG_SIGNATURE.len()).filter(|start| start == PNG_SIGNATURE)?];
     parts.extend(framed_chunks(file).filter(|(kind, _)| *kind != b"IEND" && keeps(kind)).map(|(_, framed)| framed));
     parts.push(END);
     let length: usize = parts.iter().map(|part| part.len()).sum();

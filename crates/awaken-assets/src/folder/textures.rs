@@ -9,6 +9,7 @@ use awaken_core::{Bytes, Context, Diagnostic, Error, Json, JsonRef, Limits, Outc
 use super::names::Owners;
 use super::{Files, codes, content, tree};
 use crate::codec::plain_png;
+use crate::media::MediaType;
 use crate::{Table, image};
 
 /// A document whose textures agree with their files.
@@ -85,7 +86,7 @@ struct Png {
 
 impl Png {
     fn read(file: &Bytes, limits: &Limits) -> Result<Png> {
-        if !file.is_empty() && image::sniff(file) != Some("image/png") {
+        if !file.is_empty() && image::format(file) != Some(MediaType::PNG) {
             return Err(Error::new(crate::codes::BAD_IMAGE, "this is not a PNG file; save the image as one"));
         }
         let (width, height) = image::size(file, limits)?;

@@ -3,7 +3,8 @@
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 
-use super::{MediaType, read_at};
+use super::read::read_at;
+use super::types::MediaType;
 
 /// How many boxes of one level are looked at. A fragmented file has thousands, all after its list of tracks.
 const MAX_BOXES: usize = 64;

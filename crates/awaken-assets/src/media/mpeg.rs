@@ -2,7 +2,9 @@
 
 use std::io::{self, Read, Seek};
 
-use super::{HEADER_BYTES, MediaKind, MediaType, by_signature, read_at};
+use super::read::read_at;
+use super::signature::{HEADER_BYTES, by_signature};
+use super::types::{MediaKind, MediaType};
 
 /// A program that does not read the old tag puts its own in front.
 const MAX_TAGS: usize = 8;

@@ -7,6 +7,7 @@ mod edit;
 mod files;
 mod folder;
 mod graph;
+mod image;
 mod lists;
 mod records;
 mod ship;
