@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 
-use awaken_core::{Bytes, Context, Diagnostic, Error, Outcome, Result};
+use awaken_core::{Bytes, Context, Diagnostic, Outcome, Result};
 
 use super::base::Base;
 use super::form::{self, Stored};
@@ -97,15 +97,6 @@ pub(super) fn state(file: &Stored, folder: &Reading, packed: Option<&Bytes>, bas
         None if file.modified > folder.last_change() => State::File,
         None => State::Folder,
     }
-}
-
-pub(super) fn both_changed(file: &Path, root: &Path) -> Error {
-    let (file, root) = (file.display(), root.display());
-    let remedy = "run `awaken sync` to merge them, or pass --force to overwrite one and keep a backup of it";
-    Error::new(
-        codes::BOTH_CHANGED,
-        format!("both {file} and the folder {root} changed since they last agreed; {remedy}"),
-    )
 }
 
 fn differing_files(

@@ -11,7 +11,7 @@ use super::base::{self, Base};
 use super::compare::{State, compare};
 use super::form::Stored;
 use super::wasm::StaleWasm;
-use super::{codes, default_file, default_folder, is_project_folder, layout, pack, sync};
+use super::{codes, default_file, default_folder, force, is_project_folder, layout, pack};
 use crate::codes::TWO_OPEN_SCENES;
 use crate::files::{folder_of, real_path};
 use crate::{ProjectBundle, git};
@@ -48,6 +48,11 @@ pub(crate) fn out_of_step(project: &ProjectBundle, context: &Context) -> Vec<Dia
 /// A warning if git has an open conflict in a project file, or in one of a folder's parts.
 pub(super) fn open_conflict(path: &Path) -> Option<Diagnostic> {
     git::open_conflict(path, layout::may_be_part)
+}
+
+/// The unpacked folders of a project file, or the project files of a folder: what it should be in sync with.
+pub fn counterparts(path: &Path) -> Vec<PathBuf> {
+    if path.is_dir() { files_of(path) } else { folders_of(path) }
 }
 
 /// The project files of a folder: the one that is named for it, and any other near it that it has been in step with.
@@ -92,17 +97,17 @@ fn check_file_is_not_newer(file: &Path, root: &Path, context: &Context) -> Resul
 fn check_against(shipping: State, file: &Path, root: &Path, context: &Context) -> Result<()> {
     let both = compare(file, root, context)?.value;
     if !both.is_certain() {
-        return Err(sync::no_base(file, root, both.state));
+        let side = if shipping == State::File { file } else { root };
+        return Err(force::no_base(file, root, both.state == State::Both).in_file(side));
     }
     if both.state == State::Same || both.state == shipping {
         return Ok(());
     }
-    let remedy = format!("run `awaken sync \"{}\" \"{}\"` first", file.display(), root.display());
-    Err(if shipping == State::File {
-        let message = format!("the folder {} has changes that this file lacks; {remedy}", root.display());
-        Error::new(codes::FILE_BEHIND, message).in_file(file)
+    let error = if shipping == State::File {
+        let cause = format!("the folder {} has changes that this file lacks", root.display());
+        Error::new(codes::FILE_BEHIND, cause).in_file(file)
     } else {
-        let message = format!("{} has changes that this folder lacks; {remedy}", file.display());
-        Error::new(codes::FOLDER_BEHIND, message).in_file(root)
-    })
+        Error::new(codes::FOLDER_BEHIND, format!("{} has changes that this folder lacks", file.display())).in_file(root)
+    };
+    Err(error.with_remedy("sync them first"))
 }

@@ -266,6 +266,6 @@ fn check_version(version: &Json) -> Result<()> {
 }
 
 fn not_a_project(cause: &str) -> Error {
-    let message = format!("{cause}, so this is not an unpacked project; name a folder that `awaken unpack` wrote");
-    Error::new(codes::NOT_A_PROJECT_FOLDER, message)
+    Error::new(codes::NOT_A_PROJECT_FOLDER, format!("{cause}, so this is not an unpacked project"))
+        .with_remedy("name a folder into which a project was unpacked")
 }

@@ -12,12 +12,12 @@ use awaken_core::internal::parallel;
 use awaken_core::json::parse_file;
 use awaken_core::{Bytes, Context, Error, Field, Result, define_record};
 
+use super::attributes::ATTRIBUTES_FILE;
 use super::disk::check_way;
-use super::{codes, default_file, names};
+use super::{codes, names};
 use crate::files::{UndoLog, if_present, in_file, sync_folder};
 
 pub(super) const SYNC: &str = ".sync";
-pub(super) const ATTRIBUTES: &str = ".gitattributes";
 const STAGING: &str = ".sync/staging";
 const JOURNAL: &str = ".sync/staging/journal.json";
 /// The journal, until it takes effect.
@@ -143,9 +143,9 @@ pub(super) fn check_whole(root: &Path) -> Result<()> {
     if !root.join(JOURNAL).exists() {
         return Ok(());
     }
-    let remedy = format!("`awaken sync \"{}\" \"{}\"` finishes it", default_file(root).display(), root.display());
-    let message = format!("the folder is half written, because a run was interrupted; {remedy}");
-    Err(Error::new(codes::HALF_WRITTEN, message).in_file(root))
+    Err(Error::new(codes::HALF_WRITTEN, "the folder is half written, because a run was interrupted")
+        .with_remedy("sync it, which finishes the run")
+        .in_file(root))
 }
 
 /// Finishes an interrupted run, or clears away one that had changed nothing yet. `None` when there was none to finish.
@@ -224,7 +224,7 @@ fn close(root: &Path, journal: &Journal) -> Result<()> {
 /// A journal is read from disk, so it is trusted no more than an index.
 pub(super) fn check_step(root: &Path, step: &Step) -> Result<()> {
     let is_in_sync = |path: &str| path.strip_prefix(".sync/").is_some_and(names::stays_inside);
-    let is_ours = names::stays_inside(&step.path) || step.path == ATTRIBUTES || is_in_sync(&step.path);
+    let is_ours = names::stays_inside(&step.path) || step.path == ATTRIBUTES_FILE || is_in_sync(&step.path);
     let mut folders = step.keep_in.iter().chain(&step.routine_in);
     if !is_ours || !folders.clone().all(|folder| is_in_sync(folder)) {
         let message = format!("a step for {:?} leads out of the folder; delete {STAGING}", step.path);

@@ -18,6 +18,7 @@
 //! # Ok::<(), awaken_assets::core::Error>(())
 //! ```
 
+mod attributes;
 mod backups;
 mod bare;
 mod base;
@@ -26,6 +27,7 @@ mod compare;
 mod content;
 mod cut;
 mod disk;
+mod force;
 mod form;
 mod in_step;
 mod join;
@@ -46,9 +48,12 @@ use std::path::{Path, PathBuf};
 
 use awaken_core::Bytes;
 
+pub use attributes::SCENE_GIT_ATTRIBUTES;
 pub(crate) use backups::{backup_slot_of_part, root_of_part};
 pub use compare::{Comparison, State, compare};
 pub use cut::cut;
+pub use force::needs_force;
+pub use in_step::counterparts;
 pub(crate) use in_step::out_of_step;
 pub use join::join;
 pub use pack::pack;

@@ -11,7 +11,7 @@ use super::form::{self, Stored};
 use super::journal::Staging;
 use super::reading::Reading;
 use super::wasm::StaleWasm;
-use super::{Options, Written, codes, disk, in_step, unpack};
+use super::{Options, Written, codes, disk, force, in_step, unpack};
 use crate::files::{Backup, Transaction};
 use crate::graph::{ReferenceGraph, report_missing};
 use crate::{ProjectBundle, decode_project_with};
@@ -49,10 +49,10 @@ pub(super) fn pack_in(
     let old = file.is_file().then(|| Stored::read(file, context).map(|read| read.value));
     let back_up = match &old {
         None => false,
-        Some(Err(error)) if !options.force => return Err(unless_forced(error)),
+        Some(Err(error)) if !options.force => return Err(force::unreadable(error.clone())),
         Some(Err(_)) => true,
         Some(Ok(old)) => match compare::state(old, &reading, Some(&packed), base.as_ref()) {
-            State::Both if !options.force => return Err(compare::both_changed(file, root)),
+            State::Both if !options.force => return Err(force::both_changed(file, root)),
             State::Folder if base.as_ref().is_some_and(|base| base.is_own) => !old.is_as_saved,
             _ => true,
         },
@@ -96,13 +96,6 @@ pub(super) fn write_file(
     };
     notes.extend(message.map(|message| Diagnostic::warning(codes::CHANGES_BACKED_UP, message).in_file(file)));
     Ok(Written { file_written: written.changed, backups: written.backup.into_iter().collect(), ..Written::default() })
-}
-
-/// Adds the way out to the reason why a side that would be overwritten cannot be read.
-pub(super) fn unless_forced(error: &Error) -> Error {
-    let mut refusal = error.diagnostic().clone();
-    refusal.message += " (or pass --force to overwrite it and keep a backup)";
-    refusal.into()
 }
 
 /// With `keep_old`, the old base is what the file held a moment ago. It becomes a backup, whose path is returned: the

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use awaken_core::{Bytes, Context, Diagnostic, Error, Result};
 
+use super::attributes::{self, ATTRIBUTES_FILE};
 use super::backups::{self, NextBackup};
 use super::disk::Disk;
 use super::join::Source;
-use super::journal::{self, ATTRIBUTES, Journal, Kept, Staging, Step};
+use super::journal::{self, Journal, Kept, Staging, Step};
 use super::reading::Reading;
 use super::{Files, Written, base, codes, names};
 use crate::files::backup::Slot;
@@ -17,16 +18,6 @@ use crate::files::{Change, Fingerprint, Transaction, UndoLog, changed_meanwhile}
 
 const REMOVED: &str = ".sync/removed";
 const MOST_BACKUPS_NAMED: usize = 5;
-const ATTRIBUTES_TEXT: &str = "\
-# A script is its exact text, so git must not convert line ends.
-* -text
-# Entity ids are positions in a list, so a line-by-line merge succeeds and is wrong. See `awaken git-setup`.
-/scene.json merge=binary
-/scenes/*.json merge=binary
-/prefabs/*.json merge=binary
-/scenes/index.json !merge
-/prefabs/index.json !merge
-";
 
 /// What becomes of old files besides those that the new ones replace.
 #[derive(Clone, Copy)]
@@ -99,8 +90,8 @@ impl<'a> Plan<'a> {
             plan.removed.push(path.clone());
             plan.journal.removals.push(step);
         }
-        if fs::symlink_metadata(root.join(ATTRIBUTES)).is_err() {
-            plan.write(ATTRIBUTES, ATTRIBUTES_TEXT.as_bytes().into())?;
+        if fs::symlink_metadata(root.join(ATTRIBUTES_FILE)).is_err() {
+            plan.write(ATTRIBUTES_FILE, attributes::default_text().into_bytes().into())?;
         }
         Ok(plan)
     }

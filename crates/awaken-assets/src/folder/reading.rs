@@ -78,7 +78,7 @@ impl Reading {
             let project = ProjectBundle::from_json(document, context)?.report_to(&mut notes);
             Ok(project.with_source(disk.source(owners.values())))
         });
-        let project = project.map_err(|error| under(root, error.into()).into());
+        let project = project.map_err(|error| error.map_diagnostic(|found| under(root, found)));
         let notes = notes.into_iter().map(|note| under(root, note)).collect();
         Ok(Reading { disk, owners, project, only_lacks_files, converted, notes })
     }
@@ -93,9 +93,11 @@ impl Reading {
         }
         let project = self.project.as_ref().map_err(Error::clone)?;
         notes.extend(self.notes.iter().cloned());
-        let message =
-            "no index names this file, so it is no part of the project; add it with `awaken import`, or move it away";
-        let stray = |path| Diagnostic::warning(codes::STRAY_FILE, message).in_file(self.disk.root().join(path));
+        let stray = |path| {
+            Diagnostic::warning(codes::STRAY_FILE, "no index names this file, so it is no part of the project")
+                .with_remedy("import it into the project, or move it away")
+                .in_file(self.disk.root().join(path))
+        };
         notes.extend(self.strays().map(stray));
         Ok(project)
     }

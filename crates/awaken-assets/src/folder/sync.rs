@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use awaken_core::{Context, Error, Outcome, Result};
+use awaken_core::{Context, Outcome, Result};
 
 use super::compare::{State, compare};
-use super::{Options, Written, codes, is_project_folder, pack, unpack};
+use super::{Options, Written, codes, force, is_project_folder, pack, unpack};
 use crate::ProjectBundle;
 use crate::files::Transaction;
 
@@ -52,7 +52,7 @@ pub fn sync(
 
     let Outcome { value: both, diagnostics } = compare(file, root, context)?;
     if !both.is_certain() {
-        return Err(no_base(file, root, both.state));
+        return Err(force::no_base(file, root, both.state == State::Both));
     }
     for source in [&both.file, &both.folder].into_iter().filter_map(ProjectBundle::source) {
         transaction.expect(source);
@@ -76,15 +76,4 @@ pub fn sync(
     };
     let written = written.map(|written| written.report_to(&mut notes));
     Ok(Outcome::new(Synced { state: both.state, files: both.files, written }, notes))
-}
-
-pub(super) fn no_base(file: &Path, root: &Path, guess: State) -> Error {
-    let (file, root) = (file.display(), root.display());
-    let force = if guess == State::Both { " --force" } else { "" };
-    let message = format!(
-        "{file} and the folder {root} differ, and nothing records which is newer, as in a fresh clone; see how with \
-         `awaken diff \"{file}\" \"{root}\"`, then keep the folder's with `awaken pack \"{root}\" \"{file}\"{force}` or \
-         the file's with `awaken unpack \"{file}\" \"{root}\"{force}`; each keeps a backup of the other"
-    );
-    Error::new(codes::NO_BASE, message)
 }

@@ -11,7 +11,7 @@ use super::form::{self, Stored, Unpackable};
 use super::plan::{self, Care, Keep, Plan};
 use super::reading::{self, Reading};
 use super::wasm::StaleWasm;
-use super::{Options, Written, codes, disk, journal, pack};
+use super::{Options, Written, codes, disk, force, journal, pack};
 use crate::ProjectBundle;
 use crate::files::{Backup, Transaction};
 
@@ -125,7 +125,7 @@ fn worth_of_folder(
         folder.project.as_ref().ok().and_then(|project| form::encode_like(&stored.saved, project, context).ok());
     let base = Base::find(file, root);
     match compare::state(stored, folder, packed.as_ref(), base.as_ref()) {
-        State::Both if !options.force => Err(compare::both_changed(file, root)),
+        State::Both if !options.force => Err(force::both_changed(file, root)),
         State::Same => Ok(Keep::Nothing),
         // An editor that was open all along saves its old state, and that looks like any other save.
         State::File if base.is_some_and(|base| base.is_own) => Ok(Keep::Routine),
@@ -174,7 +174,7 @@ impl Target {
         let reading = Reading::of(root, transaction.context())?;
         match &reading.project {
             Err(damage) if !is_vacant && !reading.only_lacks_files && !options.force => {
-                Err(pack::unless_forced(damage))
+                Err(force::unreadable(damage.clone()))
             }
             _ => Ok(Target { reading, is_vacant, lock }),
         }

@@ -52,7 +52,8 @@ fn when_both_changed_only_force_overwrites() {
         save_in_editor(&game);
         pull(&game);
         let refusal = game.refusal(|game| run(game, &Options::default()));
-        assert!(refusal.code == codes::BOTH_CHANGED && refusal.message.contains("awaken sync"));
+        assert!(refusal.code == codes::BOTH_CHANGED && refusal.remedy.unwrap().starts_with("sync them"));
+        assert!(folder::needs_force(&run(&game, &Options::default()).unwrap_err()));
         assert_eq!(codes_of(&run(&game, &forced()).unwrap()), [codes::CHANGES_BACKED_UP]);
         assert_eq!(game.compare().value.state, State::Same);
     }
@@ -114,7 +115,8 @@ fn without_a_base_sync_refuses_sides_that_differ() {
     fs::remove_dir_all(game.path(".sync")).unwrap();
     pull(&game);
     let refusal = game.refusal(sync);
-    assert!(refusal.code == codes::NO_BASE && refusal.message.contains("awaken pack"), "{refusal}");
+    assert!(refusal.code == codes::NO_BASE && refusal.text().contains("pack to keep the folder's"), "{refusal}");
+    assert!(!folder::needs_force(&sync(&game).unwrap_err()));
     // The base of a copy says nothing of this file.
     _ = folder::pack(&game.folder, game.home.path().join("copy.awaken"), &Options::default(), &Context::default())
         .unwrap();
@@ -158,10 +160,28 @@ fn packing_to_a_second_file_does_not_make_the_first_look_edited() {
 }
 
 #[test]
+fn damage_needs_force_only_on_the_side_that_is_overwritten() {
+    let game = Game::demo();
+    game.write("materials/gold.json", "{");
+    assert!(folder::needs_force(&game.unpack().unwrap_err()));
+    assert!(!folder::needs_force(&game.pack().unwrap_err()));
+}
+
+#[test]
+fn a_file_and_its_folder_find_each_other_under_any_name() {
+    let game = Game::of(&ProjectBundle::new());
+    let other = game.home.path().join("source");
+    _ = folder::unpack(&game.file, &other, &Options::default(), &Context::default()).unwrap();
+    assert_eq!(folder::counterparts(&game.file), [other.as_path()]);
+    assert_eq!(folder::counterparts(&other), [game.file]);
+}
+
+#[test]
 fn pack_overwrites_what_is_no_project_only_when_forced() {
     let game = Game::demo();
     fs::write(&game.file, "my notes").unwrap();
-    assert!(game.refusal(Game::pack).message.contains("--force"));
+    assert!(game.refusal(Game::pack).remedy.unwrap().contains("by force"));
+    assert!(folder::needs_force(&game.pack().unwrap_err()));
     assert_eq!(fs::read(&game.pack_with(&forced()).unwrap().value.backups[0]).unwrap(), b"my notes");
 }
 
