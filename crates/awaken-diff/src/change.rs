@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use crate::core::Json;
-use crate::location::{Location, one_line};
-use crate::value::brief;
+use serde::ser::{Serialize, SerializeMap, Serializer};
 
-/// How to compare.
+use crate::core::Json;
+use crate::display::{brief, one_line};
+use crate::location::Location;
+
+/// What a diff ignores, besides how a file is stored.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct DiffOptions {
@@ -14,7 +16,7 @@ pub struct DiffOptions {
     pub tolerance: f64,
 }
 
-/// What sort of thing was done.
+/// The kind of a [`Change`]. It prints, and serializes, as its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Op {
@@ -22,7 +24,7 @@ pub enum Op {
     Add,
     /// An entity with its subtree, an asset or a value is gone.
     Remove,
-    /// A value is another.
+    /// A value was edited in place.
     Change,
     /// An entity has another parent.
     Move,
@@ -45,11 +47,19 @@ impl fmt::Display for Op {
     }
 }
 
+impl Serialize for Op {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 /// One thing that a person did. It prints as `Meadow/Platform[2]: Transform.position.y 1.4 → 2`.
+///
+/// It serializes as a map of `op`, `path` and `pointer`, and of `before`, `after` and `detail` where it has them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Change {
-    /// What was done.
+    /// Decides how it prints, and what `before` and `after` hold: values, paths, names or places.
     pub op: Op,
     /// Where, for people. Siblings of one name are counted from 1.
     pub path: String,
@@ -77,15 +87,38 @@ impl Change {
     }
 }
 
+impl Serialize for Change {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("op", &self.op)?;
+        map.serialize_entry("path", &self.path)?;
+        map.serialize_entry("pointer", &self.pointer)?;
+        for (key, value) in [("before", &self.before), ("after", &self.after)] {
+            if let Some(value) = value {
+                map.serialize_entry(key, value)?;
+            }
+        }
+        if let Some(detail) = &self.detail {
+            map.serialize_entry("detail", detail)?;
+        }
+        map.end()
+    }
+}
+
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (path, before, after) = (one_line(&self.path), brief(self.before.as_ref()), brief(self.after.as_ref()));
+        let path = one_line(&self.path);
+        let before = brief(self.before.as_ref());
+        let after = brief(self.after.as_ref());
         match (self.op, self.detail.as_deref()) {
             (Op::Add, detail) => write!(f, "{path} added ({})", one_line(detail.unwrap_or(&after))),
             (Op::Remove, detail) => write!(f, "{path} removed ({})", one_line(detail.unwrap_or(&before))),
             (Op::Change, Some(lines)) if lines.contains('\n') => {
                 write!(f, "{path} changed")?;
-                lines.lines().try_for_each(|line| write!(f, "\n    {line}"))
+                for line in lines.lines() {
+                    write!(f, "\n    {line}")?;
+                }
+                Ok(())
             }
             (Op::Change, Some(detail)) => write!(f, "{path} changed ({detail})"),
             (Op::Change, None) => write!(f, "{path} {before} → {after}"),

@@ -1,47 +1,14 @@
 //! What a merge cannot decide, and how a person decides it.
-//!
-//! Invariant: a conflict's id comes from its place and reason alone, so it is the same in every run on the same three
-//! versions, whatever is chosen for the other conflicts.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
 
-use foldhash::HashMap;
+use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::codes;
-use crate::core::{Diagnostic, Error, Json, Outcome, Result, did_you_mean};
-use crate::location::{Location, one_line};
-use crate::value::{brief, describe_bytes};
-
-/// One of the two versions that are merged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Side {
-    /// The version that is merged into.
-    Ours,
-    /// The version that is merged in.
-    Theirs,
-}
-
-impl Side {
-    pub(crate) const BOTH: [Side; 2] = [Side::Ours, Side::Theirs];
-
-    pub(crate) fn other(self) -> Side {
-        self.pick(Side::Theirs, Side::Ours)
-    }
-
-    pub(crate) fn pick<T>(self, ours: T, theirs: T) -> T {
-        match self {
-            Side::Ours => ours,
-            Side::Theirs => theirs,
-        }
-    }
-}
-
-impl fmt::Display for Side {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.pick("ours", "theirs"))
-    }
-}
+use crate::core::{Code, Json};
+use crate::display::{brief, one_line};
+use crate::location::Location;
+use crate::three_way::{Side, Three};
 
 /// How to settle conflicts.
 #[derive(Clone, Debug, Default)]
@@ -54,10 +21,13 @@ pub struct MergeOptions {
 }
 
 /// A place where the two sides disagree, or where it is not sure what one of them meant.
+///
+/// It serializes as a map of `id`, `path`, `pointer` and `reason` (with the remedy after it, as it prints), and of
+/// `base`, `ours` and `theirs` where it has them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Conflict {
-    /// Names it in [`MergeOptions::take`].
+    /// Names it in [`MergeOptions::take`]. It is the same in every merge of the same three versions.
     pub id: String,
     /// Where, for people.
     pub path: String,
@@ -65,25 +35,71 @@ pub struct Conflict {
     pub pointer: String,
     /// Why it could not be merged.
     pub reason: String,
+    /// What would prevent such a conflict, if anything but choosing a side does.
+    pub remedy: Option<String>,
+    /// Set where there is a remedy, so that an application can give its own. So far that is only
+    /// [`POSSIBLE_ENTITY_ID`](crate::core::codes::POSSIBLE_ENTITY_ID).
+    pub code: Option<Code>,
     /// The value in the base. A reference to an entity is given as that entity's path, and binary data as its size.
     pub base: Option<Json>,
-    /// Our value.
+    /// What the result holds if our side is taken, in the same form; `None` if we have no such value.
     pub ours: Option<Json>,
-    /// Their value.
+    /// The same for their side.
     pub theirs: Option<Json>,
 }
 
 impl Conflict {
+    /// Its id is left for the resolver to give.
+    pub(crate) fn new(location: &Location, reason: &str, values: Three<Option<Json>>) -> Conflict {
+        Conflict {
+            id: String::new(),
+            path: location.to_string(),
+            pointer: location.pointer.clone(),
+            reason: reason.to_owned(),
+            remedy: None,
+            code: None,
+            base: values.base,
+            ours: values.ours,
+            theirs: values.theirs,
+        }
+    }
+
     /// The conflict on several lines, with these names for our side and theirs, such as those of two branches.
     pub fn describe(&self, ours: &str, theirs: &str) -> String {
         let rows = [("base", &self.base), (ours, &self.ours), (theirs, &self.theirs)];
-        let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or_default();
-        let rows = rows.map(|(name, value)| format!("\n    {name:width$}  {}", brief(value.as_ref())));
-        format!("[{}] {}: {}{}", self.id, one_line(&self.path), one_line(&self.reason), rows.concat())
+        let width = rows.iter().map(|(name, _)| name.chars().count()).fold(0, usize::max);
+        let mut text = format!("[{}] {}: {}", self.id, one_line(&self.path), one_line(self.reason_and_remedy()));
+        for (name, value) in rows {
+            text += &format!("\n    {name:width$}  {}", brief(value.as_ref()));
+        }
+        text
+    }
+
+    fn reason_and_remedy(&self) -> String {
+        match &self.remedy {
+            Some(remedy) => format!("{}; {remedy}", self.reason),
+            None => self.reason.clone(),
+        }
     }
 
     pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut Json> {
         [&mut self.base, &mut self.ours, &mut self.theirs].into_iter().flatten()
+    }
+}
+
+impl Serialize for Conflict {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("id", &self.id)?;
+        map.serialize_entry("path", &self.path)?;
+        map.serialize_entry("pointer", &self.pointer)?;
+        map.serialize_entry("reason", &self.reason_and_remedy())?;
+        for (key, value) in [("base", &self.base), ("ours", &self.ours), ("theirs", &self.theirs)] {
+            if let Some(value) = value {
+                map.serialize_entry(key, value)?;
+            }
+        }
+        map.end()
     }
 }
 
@@ -93,7 +109,7 @@ impl fmt::Display for Conflict {
     }
 }
 
-/// The result of a merge.
+/// A merge that ran to its end. Its result is valid even where there are conflicts.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Merged<T> {
@@ -109,107 +125,5 @@ impl<T> Merged<T> {
     /// The same merge with its result in another form.
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Merged<U> {
         Merged { result: change(self.result), conflicts: self.conflicts, settled: self.settled }
-    }
-}
-
-/// The base's, our and their version of something.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Three<T> {
-    pub(crate) base: T,
-    pub(crate) ours: T,
-    pub(crate) theirs: T,
-}
-
-impl<T> Three<T> {
-    pub(crate) fn map<U>(self, mut change: impl FnMut(T) -> U) -> Three<U> {
-        Three { base: change(self.base), ours: change(self.ours), theirs: change(self.theirs) }
-    }
-
-    pub(crate) fn as_ref(&self) -> Three<&T> {
-        Three { base: &self.base, ours: &self.ours, theirs: &self.theirs }
-    }
-
-    pub(crate) fn all(self) -> [T; 3] {
-        [self.base, self.ours, self.theirs]
-    }
-
-    pub(crate) fn side(&self, side: Side) -> &T {
-        side.pick(&self.ours, &self.theirs)
-    }
-
-    pub(crate) fn side_mut(&mut self, side: Side) -> &mut T {
-        side.pick(&mut self.ours, &mut self.theirs)
-    }
-
-    /// The side that holds the merge, unless both changed it, each in its own way.
-    pub(crate) fn obvious_by(&self, mut same: impl FnMut(&T, &T) -> bool) -> Option<Side> {
-        if same(&self.base, &self.theirs) || same(&self.ours, &self.theirs) {
-            return Some(Side::Ours);
-        }
-        same(&self.base, &self.ours).then_some(Side::Theirs)
-    }
-}
-
-impl<T: PartialEq> Three<T> {
-    pub(crate) fn obvious(&self) -> Option<Side> {
-        self.obvious_by(T::eq)
-    }
-}
-
-impl<T> Three<Option<T>> {
-    pub(crate) fn transpose(self) -> Option<Three<T>> {
-        Some(Three { base: self.base?, ours: self.ours?, theirs: self.theirs? })
-    }
-}
-
-/// Notes each conflict of one merge, and says which side stands there.
-pub(crate) struct Referee<'a> {
-    options: &'a MergeOptions,
-    pub(crate) conflicts: Vec<Conflict>,
-    pub(crate) warnings: Vec<Diagnostic>,
-    uses_of_id: HashMap<String, usize>,
-}
-
-impl<'a> Referee<'a> {
-    pub(crate) fn new(options: &'a MergeOptions) -> Referee<'a> {
-        Referee { options, conflicts: Vec::new(), warnings: Vec::new(), uses_of_id: HashMap::default() }
-    }
-
-    pub(crate) fn decide(&mut self, location: &Location, reason: &str, values: Three<Option<Json>>) -> Side {
-        let (path, pointer) = (location.to_string(), location.pointer.clone());
-        let id = self.new_id(&format!("{path}\n{pointer}\n{reason}"));
-        let side = self.choice(&id).unwrap_or(Side::Ours);
-        let Three { base, ours, theirs } = values;
-        self.conflicts.push(Conflict { id, path, pointer, reason: reason.to_owned(), base, ours, theirs });
-        side
-    }
-
-    fn choice(&self, id: &str) -> Option<Side> {
-        self.options.take.get(id).copied().or(self.options.prefer)
-    }
-
-    fn new_id(&mut self, description: &str) -> String {
-        let id = format!("{:06x}", crc32fast::hash(description.as_bytes()) >> 8);
-        let uses = self.uses_of_id.entry(id.clone()).or_default();
-        *uses += 1;
-        if *uses == 1 { id } else { format!("{id}-{uses}") }
-    }
-
-    pub(crate) fn finish<T>(mut self, result: T) -> Result<Outcome<Merged<T>>> {
-        let ids: BTreeSet<_> = self.conflicts.iter().map(|conflict| &conflict.id).collect();
-        if let Some(id) = self.options.take.keys().find(|id| !ids.contains(id)) {
-            let hint = did_you_mean(id, ids);
-            let message = format!("no conflict has the id {id:?}; list the conflicts again to see their ids{hint}");
-            return Err(Error::new(codes::UNKNOWN_CONFLICT, message));
-        }
-        let mut merged = Merged { result, conflicts: Vec::new(), settled: Vec::new() };
-        for mut conflict in std::mem::take(&mut self.conflicts) {
-            conflict.values_mut().for_each(describe_bytes);
-            match self.choice(&conflict.id) {
-                Some(side) => merged.settled.push((conflict, side)),
-                None => merged.conflicts.push(conflict),
-            }
-        }
-        Ok(Outcome::new(merged, self.warnings))
     }
 }

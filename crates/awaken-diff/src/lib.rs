@@ -3,19 +3,24 @@
 mod change;
 pub mod codes;
 mod conflict;
+mod display;
 mod location;
 mod loose;
+mod member;
 mod outline;
 mod project;
+mod resolver;
 mod scene;
 mod sequence;
+mod three_way;
 mod value;
 mod version;
 
 pub use awaken_content as content;
 pub use awaken_content::assets::{self, core};
 pub use change::{Change, DiffOptions, Op};
-pub use conflict::{Conflict, MergeOptions, Merged, Side};
+pub use conflict::{Conflict, MergeOptions, Merged};
 pub use project::{diff_projects, merge_projects};
 pub use scene::{diff_scenes, merge_scenes};
+pub use three_way::Side;
 pub use version::{Version, diff, merge};

@@ -9,7 +9,7 @@ use crate::core::json::Place;
 pub(crate) struct Location {
     /// The scene, entity or asset.
     owner: String,
-    /// The way to a value inside the owner.
+    /// The path to a value inside the owner.
     field: String,
     pub(crate) pointer: String,
     is_in_entity: bool,
@@ -48,9 +48,9 @@ impl Location {
         })
     }
 
-    /// The last key on the way here; empty at the owner.
+    /// The last key of the path; empty at the owner.
     pub(crate) fn key(&self) -> &str {
-        self.field.rsplit('.').next().unwrap_or_default()
+        self.field.rsplit_once('.').map_or(&self.field, |(_, key)| key)
     }
 
     pub(crate) fn is_in_entity(&self) -> bool {
@@ -71,9 +71,4 @@ impl fmt::Display for Location {
             (owner, field) => write!(f, "{owner}: {field}"),
         }
     }
-}
-
-/// `text` with its line feeds spelled `\n`, so that a name cannot pass for a line of output.
-pub(crate) fn one_line(text: impl fmt::Display) -> String {
-    text.to_string().replace('\n', r"\n")
 }

@@ -3,8 +3,9 @@
 use crate::assets::{Document, Table};
 use crate::core::json::Kind;
 use crate::core::{Context, JsonRef};
-use crate::location::{Location, one_line};
-use crate::loose::as_scene;
+use crate::display::one_line;
+use crate::location::Location;
+use crate::member::as_scene;
 use crate::project::asset_name;
 use crate::scene::entity_bodies;
 use crate::value::is_vector;
@@ -16,7 +17,9 @@ pub(crate) fn of_project(project: &Document, context: &Context) -> String {
             Some(table) => {
                 let mut records: Vec<_> = project.records(table).collect();
                 records.sort_by(|one, two| one.0.cmp(&two.0));
-                records.iter().for_each(|(id, it)| outline.add(&Location::new(asset_name(table, id), ""), *it));
+                for (id, record) in records {
+                    outline.add(&Location::new(asset_name(table, &id), ""), record);
+                }
             }
             None => outline.add(&Location::new(key, ""), value),
         }
@@ -42,30 +45,38 @@ impl Outline<'_> {
     }
 
     fn add(&mut self, location: &Location, value: JsonRef<'_>) {
-        let scene = as_scene(Some(value)).filter(|_| !location.is_in_entity());
-        let Some((frame, entities)) = scene.and_then(|scene| entity_bodies(&scene, self.context)) else {
+        let scene = if location.is_in_entity() { None } else { as_scene(Some(value)) };
+        let Some((header, entities)) = scene.and_then(|scene| entity_bodies(&scene, self.context)) else {
             return self.add_parts(location, value);
         };
-        self.add_parts(location, frame.view());
+        self.add_parts(location, header.view());
         for (index, (path, body)) in entities.into_iter().enumerate() {
             let location = location.entity(&path, index);
             self.line(&location);
-            body.members().filter(|(key, _)| key != "name").for_each(|(key, it)| self.add(&location.member(&key), it));
+            for (key, member) in body.members().filter(|(key, _)| key != "name") {
+                self.add(&location.member(&key), member);
+            }
         }
     }
 
     fn add_parts(&mut self, location: &Location, value: JsonRef<'_>) {
         let holds_containers = || value.items().any(|item| matches!(item.kind(), Kind::Object | Kind::Bytes));
-        if let Some(source) = value.as_str().filter(|_| location.is_source_code()) {
+        if location.is_source_code()
+            && let Some(source) = value.as_str()
+        {
             for line in source.lines() {
                 self.line(format_args!("{location} | {line}"));
             }
         } else if let Some(bytes) = value.as_bytes() {
             self.line(format_args!("{location} = {} bytes, CRC {:08x}", bytes.len(), crc32fast::hash(bytes)));
         } else if value.members().next().is_some() && !is_vector(value) {
-            sorted_members(value).iter().for_each(|(key, member)| self.add(&location.member(key), *member));
+            for (key, member) in sorted_members(value) {
+                self.add(&location.member(&key), member);
+            }
         } else if holds_containers() {
-            value.items().enumerate().for_each(|(index, item)| self.add(&location.item(index, None), item));
+            for (index, item) in value.items().enumerate() {
+                self.add(&location.item(index, None), item);
+            }
         } else {
             self.line(format_args!("{location} = {value}"));
         }

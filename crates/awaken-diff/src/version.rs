@@ -3,19 +3,22 @@
 use crate::assets::ship::ShipFormat;
 use crate::assets::{ProjectBundle, SceneFile, decode_project_with, encode_project, is_project};
 use crate::change::{Change, DiffOptions};
-use crate::conflict::{MergeOptions, Merged, Referee, Three};
+use crate::conflict::{MergeOptions, Merged};
 use crate::core::{Bytes, Context, Error, Json, JsonRef, Outcome, Result, codes, json};
+use crate::member::as_scene;
 use crate::project::{diff_projects, merge_projects};
+use crate::resolver::ConflictResolver;
+use crate::three_way::Three;
 use crate::{loose, outline};
 
-/// What one version of a file holds.
+/// One version of a file, ready for [`diff`] and [`merge`] whatever its kind.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 #[allow(clippy::large_enum_variant, reason = "a merge holds four, and a box would only hinder matching")]
 pub enum Version {
     /// No file, or an empty one: what git gives as the base of a file that both sides added.
     Absent,
-    /// A project or a package.
+    /// A project or a package, compared and merged asset by asset.
     Project(ProjectBundle),
     /// A loose scene, a content file, or one JSON file of an unpacked folder.
     Json(Json),
@@ -33,17 +36,18 @@ impl Version {
         if is_project(&file) {
             return Ok(decode_project_with(file, context)?.map(Version::Project));
         }
-        let parsed = json::parse_file(&file, &context.limits);
-        // A file of an unpacked folder may hold a scene too, but has no title beside it.
-        let may_be_shipped = parsed.as_ref().map_or(true, |json| json.value.get("title").is_some());
-        if may_be_shipped && SceneFile::sniff(&file) {
+        if SceneFile::has_magic(&file) {
             return Ok(SceneFile::decode(file, context)?.map(Version::Ship));
         }
-        Ok(parsed?.map(|mut json| {
-            // Opened, an index of thousands of assets is not scanned again for each of them.
-            json.as_object_mut();
-            Version::Json(json)
-        }))
+        let Outcome { value: mut json, mut diagnostics } = json::parse_file(&file, &context.limits)?;
+        // A file of an unpacked folder may hold a scene too, but has no title beside it.
+        if json.get("title").is_some() && SceneFile::has_keys(json.view()) {
+            let game = SceneFile::from_json(json, context)?.report_to(&mut diagnostics);
+            return Ok(Outcome::new(Version::Ship(game), diagnostics));
+        }
+        // Opened, an index of thousands of assets is not scanned again for each of them.
+        json.as_object_mut();
+        Ok(Outcome::new(Version::Json(json), diagnostics))
     }
 
     /// The file's bytes: a project at the current version, JSON indented, and a ship file in its JSON form.
@@ -70,7 +74,7 @@ impl Version {
         match self {
             Version::Absent => Ok(empty),
             Version::Project(project) => Ok(project),
-            Version::Json(_) | Version::Ship(_) => Err(other_kinds()),
+            Version::Json(_) | Version::Ship(_) => Err(mixed_kinds()),
         }
     }
 
@@ -81,16 +85,18 @@ impl Version {
 
 /// Whether the versions are projects. It is an error if they are of several kinds.
 fn are_projects(versions: &[&Version]) -> Result<bool> {
-    let kind = |json: JsonRef<'_>| (loose::as_scene(Some(json)).is_some(), json.get("awaken").map(Json::from));
+    let kind = |json: JsonRef<'_>| (as_scene(Some(json)).is_some(), json.get("awaken").map(Json::from));
     let mut kinds: Vec<_> = versions.iter().filter_map(|version| version.json()).map(kind).collect();
     kinds.dedup();
-    if kinds.len() > 1 { Err(other_kinds()) } else { Ok(versions.iter().any(|it| matches!(it, Version::Project(_)))) }
+    if kinds.len() > 1 {
+        return Err(mixed_kinds());
+    }
+    Ok(versions.iter().any(|version| matches!(version, Version::Project(_))))
 }
 
-fn other_kinds() -> Error {
-    let message =
-        "the files are not of one kind; give projects, or ship files, or scenes, or content files of one sort";
-    Error::new(codes::WRONG_KIND, message)
+fn mixed_kinds() -> Error {
+    Error::new(codes::WRONG_KIND, "the files are not of one kind")
+        .with_remedy("give projects, or ship files, or scenes, or content files of one sort")
 }
 
 /// What was done to `old` to make it `new`. It is an error if they are of different kinds.
@@ -122,7 +128,7 @@ fn diff_ship_files(
             }
             Ok(project)
         }
-        _ => Err(other_kinds()),
+        _ => Err(mixed_kinds()),
     };
     // Only this comparison knows that bytes under an unknown key are base64 text in the JSON form.
     if let (Version::Ship(old), Version::Ship(new)) = (old, new)
@@ -143,12 +149,12 @@ pub fn merge(
     context: &Context,
 ) -> Result<Outcome<Merged<Version>>> {
     if [ours, theirs].iter().any(|side| matches!(side, Version::Absent)) {
-        return Err(Error::new(codes::EMPTY_FILE, "one side of the merge is an empty file; restore it from a copy"));
+        return Err(Error::new(codes::EMPTY_FILE, "one side of the merge is an empty file")
+            .with_remedy("restore it from a copy"));
     }
     if [base, ours, theirs].iter().any(|version| matches!(version, Version::Ship(_))) {
-        let message =
-            "a ship file is built from a project, so it is not merged; merge the projects, and ship the result";
-        return Err(Error::new(codes::WRONG_KIND, message));
+        return Err(Error::new(codes::WRONG_KIND, "a ship file is built from a project, so it is not merged")
+            .with_remedy("merge the projects, and ship the result"));
     }
     if are_projects(&[base, ours, theirs])? {
         let empty = ProjectBundle::new();
@@ -156,7 +162,7 @@ pub fn merge(
             merge_projects(base.project(&empty)?, ours.project(&empty)?, theirs.project(&empty)?, options, context)?;
         return Ok(merged.map(|merged| merged.map(Version::Project)));
     }
-    let mut referee = Referee::new(options);
-    let merged = loose::merge_files(Three { base, ours, theirs }.map(Version::json), context, &mut referee);
-    referee.finish(merged.map_or(Version::Absent, Version::Json))
+    let mut resolver = ConflictResolver::new(options);
+    let merged = loose::merge_files(Three { base, ours, theirs }.map(Version::json), context, &mut resolver);
+    resolver.finish(merged.map_or(Version::Absent, Version::Json))
 }

@@ -2,15 +2,16 @@
 
 use foldhash::HashSet;
 
-use super::{OPEN_SCENE, OPEN_SCENE_NAME, Records, is_same_asset, locate_setting, without};
+use super::records::{Records, is_same_asset};
+use super::settings::{keys_but_open_scene, locate_setting};
+use crate::assets::info::{ScriptInfo, TextureInfo};
 use crate::assets::{Asset, MeshData, ProjectBundle, Table, encode_project};
 use crate::change::{Change, DiffOptions, Op};
-use crate::conflict::Three;
 use crate::core::{Context, Json, JsonRef, Outcome, Scene};
 use crate::location::Location;
-use crate::loose::compare_member;
+use crate::member::{OPEN_SCENE, OPEN_SCENE_NAME, compare_member};
 use crate::sequence::unique_pairs;
-use crate::value::{ValueDiff, fingerprint, keys_of};
+use crate::value::{ValueDiff, fingerprint};
 
 /// What was done to `old` to make it `new`.
 ///
@@ -24,8 +25,7 @@ pub fn diff_projects(
     let mut diff = ValueDiff::new(options);
     let projects = [old, new];
     compare_open_scenes(projects, context, &mut diff);
-    let keys = keys_of(Three { base: None, ours: Some(new.as_json().view()), theirs: Some(old.as_json().view()) });
-    for key in keys.iter().filter(|key| ![OPEN_SCENE, OPEN_SCENE_NAME].contains(&&***key)) {
+    for key in &keys_but_open_scene(new, old) {
         match Table::from_key(key).map(|table| projects.map(|project| Records::of(project, table))) {
             Some([Some(old), Some(new)]) => compare_tables(&old, &new, context, &mut diff),
             _ => diff.compare(&locate_setting(key), old.setting(key), new.setting(key)),
@@ -41,11 +41,8 @@ pub fn diff_projects(
 
 fn compare_open_scenes([old, new]: [&ProjectBundle; 2], context: &Context, diff: &mut ValueDiff<'_>) {
     if old.setting(OPEN_SCENE).is_none() && new.setting(OPEN_SCENE).is_none() {
-        return diff.compare(
-            &locate_setting(OPEN_SCENE_NAME),
-            old.setting(OPEN_SCENE_NAME),
-            new.setting(OPEN_SCENE_NAME),
-        );
+        diff.compare(&locate_setting(OPEN_SCENE_NAME), old.setting(OPEN_SCENE_NAME), new.setting(OPEN_SCENE_NAME));
+        return;
     }
     let scenes =
         [old, new].map(|it| it.open_scene().map(Json::from).or_else(|| it.setting(OPEN_SCENE).map(Json::from)));
@@ -53,77 +50,107 @@ fn compare_open_scenes([old, new]: [&ProjectBundle; 2], context: &Context, diff:
 }
 
 fn compare_tables(old: &Records<'_>, new: &Records<'_>, context: &Context, diff: &mut ValueDiff<'_>) {
-    let renames = unique_pairs(only_in(old, new), only_in(new, old));
-    let renames = renames.into_iter().map(|(from, to)| (&*old.ids[from], &*new.ids[to]));
-    let (mut sources, mut targets) = (HashSet::default(), HashSet::default());
-    for (from, to) in renames.filter(|&(from, to)| content(old, from) == content(new, to)) {
+    let mut renamed_from = HashSet::default();
+    let mut renamed_to = HashSet::default();
+    for (from, to) in renames(old, new) {
         diff.changes.push(Change::new(Op::Rename, &new.locate(to), Some(from.into()), Some(to.into())));
-        sources.insert(from);
-        targets.insert(to);
+        renamed_from.insert(from);
+        renamed_to.insert(to);
     }
-    let note = |op, records: &Records<'_>, id: &str, before: Option<JsonRef<'_>>, after: Option<JsonRef<'_>>| {
-        let mut counts: Vec<_> =
-            before.into_iter().chain(after).filter_map(|it| counts(new.table, it, context)).collect();
-        counts.dedup();
-        let [before, after] = [before, after].map(|it| it.filter(|_| !new.table.holds_scenes()).map(Json::from));
-        Change::new(op, &records.locate(id), before, after)
-            .with_detail((!counts.is_empty()).then(|| counts.join(" → ")))
-    };
-    for id in old.ids.iter().filter(|id| new.get(id).is_none() && !sources.contains(&***id)) {
-        diff.changes.push(note(Op::Remove, old, id, old.get(id), None));
+    for id in old.ids.iter().map(|id| &**id) {
+        if new.get(id).is_none() && !renamed_from.contains(id) {
+            diff.changes.push(whole_asset(Op::Remove, old, id, [old.get(id), None], context));
+        }
     }
-    for id in new.ids.iter().filter(|id| !targets.contains(&***id)) {
-        match [old.get(id), new.get(id)] {
-            [None, after] => diff.changes.push(note(Op::Add, new, id, None, after)),
-            records if is_same_asset(new.table, id, records, &context.limits) => {}
-            [before, after] if new.table != Table::Scripts && has_other_data(before, after) => {
-                diff.changes.push(note(Op::Change, new, id, before, after));
-            }
-            _ => {
-                let [before, after] = [old, new].map(|records| content(records, id));
-                compare_member(&new.locate(id), [Some(before.view()), Some(after.view())], context, diff);
-            }
+    for id in new.ids.iter().map(|id| &**id) {
+        if !renamed_to.contains(id) {
+            compare_asset(old, new, id, context, diff);
         }
     }
 }
 
-fn content(records: &Records<'_>, id: &str) -> Json {
-    records.get(id).map(|record| without(record, id, &[])).unwrap_or_default()
-}
-
-/// The position and fingerprint of each record that `other` lacks; none unless `other` has one that this lacks.
-fn only_in(records: &Records<'_>, other: &Records<'_>) -> Vec<(usize, u64)> {
-    let may_be_renamed = records.table != Table::MeshMaterials && other.ids.iter().any(|id| records.get(id).is_none());
-    let own = records.ids.iter().enumerate().filter(|(_, id)| may_be_renamed && other.get(id).is_none());
-    own.map(|(position, id)| (position, fingerprint(content(records, id).view()))).collect()
-}
-
-fn has_other_data(old: Option<JsonRef<'_>>, new: Option<JsonRef<'_>>) -> bool {
-    let differs = |one: Option<JsonRef<'_>>, two: Option<JsonRef<'_>>| {
-        let mut spans = one.into_iter().flat_map(JsonRef::members).filter(|(_, value)| value.as_bytes().is_some());
-        spans.any(|(key, span)| two.and_then(|two| two.get(&key)) != Some(span))
+/// Compares an asset that `new` has.
+fn compare_asset(old: &Records<'_>, new: &Records<'_>, id: &str, context: &Context, diff: &mut ValueDiff<'_>) {
+    let records = [old.get(id), new.get(id)];
+    let [Some(before), Some(after)] = records else {
+        diff.changes.push(whole_asset(Op::Add, new, id, records, context));
+        return;
     };
-    differs(old, new) || differs(new, old)
+    if is_same_asset(new.table, id, records, &context.limits) {
+        return;
+    }
+    if new.table != Table::Scripts && (has_span_missing_from(before, after) || has_span_missing_from(after, before)) {
+        diff.changes.push(whole_asset(Op::Change, new, id, records, context));
+    } else {
+        let contents = [old.content(id), new.content(id)];
+        compare_member(&new.locate(id), contents.each_ref().map(|it| it.as_ref().map(Json::view)), context, diff);
+    }
+}
+
+/// One change for all of an asset of `table`, with its sizes as the detail.
+fn whole_asset(op: Op, table: &Records<'_>, id: &str, records: [Option<JsonRef<'_>>; 2], context: &Context) -> Change {
+    let mut change = Change::new(op, &table.locate(id), None, None);
+    if !table.table.holds_scenes() {
+        change.before = records[0].map(Json::from);
+        change.after = records[1].map(Json::from);
+    }
+    let mut sizes: Vec<_> =
+        records.into_iter().flatten().filter_map(|it| describe_size(table.table, it, context)).collect();
+    sizes.dedup();
+    if !sizes.is_empty() {
+        change.detail = Some(sizes.join(" → "));
+    }
+    change
+}
+
+/// The old and new id of each asset whose content left one id for another, and is no other such asset's.
+fn renames<'a>(old: &'a Records<'_>, new: &'a Records<'_>) -> Vec<(&'a str, &'a str)> {
+    // A companion has the id of its owner, and is renamed only with that.
+    if new.table.is_companion() {
+        return Vec::new();
+    }
+    let removed = only_in(old, new);
+    let added = only_in(new, old);
+    if removed.is_empty() || added.is_empty() {
+        return Vec::new();
+    }
+    let pairs = unique_pairs(fingerprinted(old, &removed), fingerprinted(new, &added));
+    let ids = pairs.into_iter().map(|(from, to)| (&*old.ids[from], &*new.ids[to]));
+    ids.filter(|&(from, to)| old.content(from) == new.content(to)).collect()
+}
+
+/// The position of each record that `other` lacks.
+fn only_in(records: &Records<'_>, other: &Records<'_>) -> Vec<usize> {
+    (0..records.ids.len()).filter(|&position| other.get(&records.ids[position]).is_none()).collect()
+}
+
+fn fingerprinted(records: &Records<'_>, positions: &[usize]) -> Vec<(usize, u64)> {
+    let keyed = |&position: &usize| Some((position, fingerprint(records.content(&records.ids[position])?.view())));
+    positions.iter().filter_map(keyed).collect()
+}
+
+/// Whether `record` has binary data that `other` does not have under the same key.
+fn has_span_missing_from(record: JsonRef<'_>, other: JsonRef<'_>) -> bool {
+    record.members().any(|(key, value)| value.as_bytes().is_some() && other.get(&key) != Some(value))
 }
 
 /// How big the asset is, in the unit that people think of it in.
-fn counts(table: Table, record: JsonRef<'_>, context: &Context) -> Option<String> {
-    let count = |count: usize, nouns: [&str; 2]| format!("{count} {}", nouns[usize::from(count != 1)]);
-    let number = |key| record.get(key)?.as_i64();
-    let known = match table {
+fn describe_size(table: Table, record: JsonRef<'_>, context: &Context) -> Option<String> {
+    let count = |count: usize, one: &str, many: &str| format!("{count} {}", if count == 1 { one } else { many });
+    let size = match table {
         Table::Scenes | Table::Prefabs => {
-            Scene::from_json(record.to_json()).ok().map(|scene| count(scene.entity_count(), ["entity", "entities"]))
+            Scene::from_json(record.to_json()).ok().map(|scene| count(scene.entity_count(), "entity", "entities"))
         }
         Table::Meshes => MeshData::decode(record, &context.limits).ok().map(|mesh| {
-            let triangles = count(mesh.indices.len() / 3, ["triangle", "triangles"]);
-            format!("{}, {triangles}", count(mesh.positions.len(), ["vertex", "vertices"]))
+            let triangles = count(mesh.indices.len() / 3, "triangle", "triangles");
+            format!("{}, {triangles}", count(mesh.positions.len(), "vertex", "vertices"))
         }),
-        Table::Textures => number("width").zip(number("height")).map(|(width, height)| format!("{width} × {height}")),
-        _ => record
-            .get("source")
-            .and_then(JsonRef::as_str)
-            .map(|source| count(source.lines().count(), ["line", "lines"])),
+        Table::Textures => TextureInfo::new(record).size().map(|(width, height)| format!("{width} × {height}")),
+        _ => ScriptInfo::new(record).source().map(|source| count(source.lines().count(), "line", "lines")),
     };
-    let size = || record.children().filter_map(JsonRef::as_bytes).map(|bytes| bytes.len()).sum::<usize>();
-    known.or_else(|| record.holds_bytes().then(|| format!("{} bytes", size())))
+    if size.is_none() && record.holds_bytes() {
+        let bytes: usize = record.children().filter_map(JsonRef::as_bytes).map(|bytes| bytes.len()).sum();
+        return Some(format!("{bytes} bytes"));
+    }
+    size
 }

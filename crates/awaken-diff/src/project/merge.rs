@@ -2,14 +2,17 @@
 
 use foldhash::HashSet;
 
+use super::open_scene::merge_open_scene;
+use super::records::{Records, is_same_asset};
 use super::removals::Removals;
-use super::{OPEN_SCENE, OPEN_SCENE_NAME, Records, is_same_asset, locate_setting, open_scene};
+use super::settings::{keys_but_open_scene, locate_setting, set_or_remove};
 use crate::assets::{AssetId, ProjectBundle, Table, encode_project};
-use crate::conflict::{MergeOptions, Merged, Referee, Side, Three};
-use crate::core::json::{Kind, Object};
+use crate::conflict::{MergeOptions, Merged};
+use crate::core::json::Kind;
 use crate::core::{Context, Error, Json, JsonRef, Outcome, Result};
-use crate::loose::{merge_member, merge_setting};
-use crate::value::keys_of;
+use crate::member::{merge_member, merge_setting};
+use crate::resolver::ConflictResolver;
+use crate::three_way::{Side, Three};
 
 /// Merges what `ours` and `theirs` each did to `base`. For a file that both sides added, the base is an empty project.
 ///
@@ -21,82 +24,91 @@ pub fn merge_projects(
     options: &MergeOptions,
     context: &Context,
 ) -> Result<Outcome<Merged<ProjectBundle>>> {
-    let (projects, mut referee) = (Three { base, ours, theirs }, Referee::new(options));
-    ours.to_saved_json().and(theirs.to_saved_json())?;
+    let projects = Three { base, ours, theirs };
+    let mut resolver = ConflictResolver::new(options);
+    ours.check_can_be_saved()?;
+    theirs.check_can_be_saved()?;
     if let Some(pinned) = projects.all().into_iter().find_map(ProjectBundle::pinned) {
-        let Some(side) = projects.map(encode_project).obvious() else {
-            let message = "it is not certain which values of this project are spans, so its binary data cannot be \
-                           merged; keep one side's file, and redo the other's changes, which a diff lists";
-            return Err(Error::new(pinned.code, message).at(&pinned.pointer));
+        let Some(side) = projects.map(encode_project).trivial_merge() else {
+            let cause = "it is not certain which values of this project are spans, so its binary data cannot be merged";
+            let remedy = "keep one side's file, and redo the other's changes, which a diff lists";
+            return Err(Error::new(pinned.code, cause).with_remedy(remedy).at(&pinned.pointer));
         };
-        return referee.finish(ProjectBundle::clone(projects.side(side)));
+        return resolver.finish(ProjectBundle::clone(projects.side(side)));
     }
-    let mut document = ours.as_json().view().to_object().unwrap_or_default();
+    let mut document = ours.as_json().clone();
     let mut removals = Removals::new(projects, context);
-    let keys = keys_of(projects.map(|project| Some(project.as_json().view())));
-    for key in keys.iter().filter(|key| ![OPEN_SCENE, OPEN_SCENE_NAME].contains(&&***key)) {
-        let settings = projects.map(|project| project.setting(key));
-        let merged = match Table::from_key(key).and_then(|table| projects.map(|it| Records::of(it, table)).transpose())
-        {
-            Some(tables) => store(merge_table(&tables, &mut removals, context, &mut referee), &tables, settings),
-            None => merge_setting(&locate_setting(key), key, settings, context, &mut referee),
+    for key in &keys_but_open_scene(ours, theirs) {
+        let stored = projects.map(|project| project.setting(key));
+        let tables = Table::from_key(key).and_then(|table| projects.map(|it| Records::of(it, table)).transpose());
+        let merged = match tables {
+            Some(tables) => {
+                let records = merge_table(&tables, &mut removals, context, &mut resolver);
+                store(records, &tables, stored.ours)
+            }
+            None => merge_setting(&locate_setting(key), key, stored, context, &mut resolver),
         };
-        set(&mut document, key, merged);
+        set_or_remove(&mut document, key, merged);
     }
-    open_scene::merge(projects, &mut document, context, &mut referee);
-    let mut merged = ProjectBundle::from_json(document.into(), context)?.value;
+    merge_open_scene(projects, &mut document, context, &mut resolver);
+    let mut merged = ProjectBundle::from_json(document, context)?.value;
     removals.restore_dependencies(&mut merged)?;
-    referee.finish(merged)
+    resolver.finish(merged)
 }
 
-pub(super) fn set(document: &mut Object, key: &str, value: Option<Json>) {
-    match value {
-        Some(value) => document.insert(key, value),
-        None => document.remove(key),
-    };
-}
-
+/// The records of the result: ours in their order, and then those that only they have.
 fn merge_table<'a>(
     tables: &'a Three<Records<'_>>,
     removals: &mut Removals<'_>,
     context: &Context,
-    referee: &mut Referee<'_>,
+    resolver: &mut ConflictResolver<'_>,
 ) -> Vec<(&'a str, Json)> {
-    let (table, mut seen, mut merged) = (tables.ours.table, HashSet::default(), Vec::new());
-    for id in tables.ours.ids.iter().chain(&tables.theirs.ids).map(|id| &**id).filter(|&id| seen.insert(id)) {
+    let table = tables.ours.table;
+    let mut seen = HashSet::default();
+    let mut merged = Vec::new();
+    for id in tables.ours.ids.iter().chain(&tables.theirs.ids).map(|id| &**id) {
+        if !seen.insert(id) {
+            continue;
+        }
         let records = tables.as_ref().map(|records| records.get(id));
         let location =
             tables.as_ref().all().into_iter().find(|it| it.get(id).is_some()).unwrap_or(&tables.ours).locate(id);
-        let record = match records.obvious_by(|&one, &two| is_same_asset(table, id, [one, two], &context.limits)) {
+        let record = match records.trivial_merge_by(|&one, &two| is_same_asset(table, id, [one, two], &context.limits))
+        {
             Some(side) if records.side(side).is_none() => {
-                removals.contest(&AssetId::new(table, id), side, &location, referee)
+                removals.contest(&AssetId::new(table, id), side, &location, resolver)
             }
             Some(side) => records.side(side).map(JsonRef::to_json),
-            None => merge_member(&location, records, context, referee),
+            None => merge_member(&location, records, context, resolver),
         };
+        let Some(record) = record else { continue };
         let remover = Side::BOTH.into_iter().find(|&side| records.base.is_some() && records.side(side).is_none());
-        if let Some(remover) = remover.filter(|_| record.is_some()) {
+        if let Some(remover) = remover {
             removals.note_kept(AssetId::new(table, id), remover.other());
         }
-        merged.extend(record.map(|record| (id, record)));
+        merged.push((id, record));
     }
     merged
 }
 
 /// The table in the form that our side has it, or else theirs.
-fn store(records: Vec<(&str, Json)>, tables: &Three<Records<'_>>, stored: Three<Option<JsonRef<'_>>>) -> Option<Json> {
+fn store(records: Vec<(&str, Json)>, tables: &Three<Records<'_>>, our_table: Option<JsonRef<'_>>) -> Option<Json> {
     if records.is_empty() && tables.ours.ids.is_empty() {
-        return stored.ours.map(JsonRef::to_json);
+        return our_table.map(JsonRef::to_json);
     }
     let is_list = if tables.ours.ids.is_empty() { tables.theirs.is_list } else { tables.ours.is_list };
     let has_only_objects = || records.iter().all(|(_, record)| record.kind() == Kind::Object);
     if !is_list || !has_only_objects() {
         return Some(Json::object(records));
     }
-    Some(Json::array(records.into_iter().map(|(id, mut record)| {
-        if let Some(fields) = record.as_object_mut().filter(|fields| !fields.contains_key("id")) {
+    let mut list = Vec::with_capacity(records.len());
+    for (id, mut record) in records {
+        if let Some(fields) = record.as_object_mut()
+            && !fields.contains_key("id")
+        {
             fields.insert_at(0, "id", id);
         }
-        record
-    })))
+        list.push(record);
+    }
+    Some(Json::array(list))
 }

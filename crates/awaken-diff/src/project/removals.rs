@@ -4,12 +4,13 @@ use std::cell::OnceCell;
 
 use foldhash::HashMap;
 
-use super::PERSONAL_KEYS;
 use crate::assets::graph::{Reference, ReferenceGraph, Referrer};
 use crate::assets::{AssetId, ProjectBundle};
-use crate::conflict::{Referee, Side, Three};
 use crate::core::{Context, Json, Result};
 use crate::location::Location;
+use crate::member::is_personal;
+use crate::resolver::ConflictResolver;
+use crate::three_way::{Side, Three};
 
 pub(super) struct Removals<'a> {
     projects: Three<&'a ProjectBundle>,
@@ -36,24 +37,35 @@ impl<'a> Removals<'a> {
         asset: &AssetId,
         remover: Side,
         location: &Location,
-        referee: &mut Referee<'_>,
+        resolver: &mut ConflictResolver<'_>,
     ) -> Option<Json> {
         let keeper = remover.other();
         let place = self.new_reference(asset, keeper)?.place();
         let records = self.projects.map(|project| project.record(asset).map(Json::from));
         let reason = format!("{remover} removed it and {keeper} newly refers to it ({place})");
-        records.side(referee.decide(location, &reason, records.clone())).clone()
+        let winner = resolver.decide(location, &reason, records.clone());
+        records.side(winner).clone()
     }
 
+    /// The first reference to `asset` on `side` beyond as many as its holder had in the base.
     fn new_reference(&self, asset: &AssetId, side: Side) -> Option<&Reference> {
-        let is_personal = |from: &Referrer| matches!(from, Referrer::Setting(key) if PERSONAL_KEYS.contains(&&**key));
-        let mut references = self.graph(side).references_to(asset).filter(|it| !is_personal(&it.from)).peekable();
-        references.peek()?;
+        let counts = |it: &&Reference| !matches!(&it.from, Referrer::Setting(key) if is_personal(key));
+        let references: Vec<_> = self.graph(side).references_to(asset).filter(counts).collect();
+        if references.is_empty() {
+            return None;
+        }
         let base = self.graphs.base.get_or_init(|| ReferenceGraph::of(self.projects.base, self.context));
-        let mut old = HashMap::<_, isize>::default();
-        base.references_to(asset).for_each(|known| *old.entry((&known.from, &known.entity)).or_default() += 1);
-        references
-            .find(|found| *old.entry((&found.from, &found.entity)).and_modify(|left| *left -= 1).or_insert(-1) < 0)
+        let mut in_base = HashMap::<_, usize>::default();
+        for known in base.references_to(asset) {
+            *in_base.entry((&known.from, &known.entity)).or_default() += 1;
+        }
+        for reference in references {
+            match in_base.get_mut(&(&reference.from, &reference.entity)) {
+                Some(left) if *left > 0 => *left -= 1,
+                _ => return Some(reference),
+            }
+        }
+        None
     }
 
     pub(super) fn note_kept(&mut self, asset: AssetId, keeper: Side) {
@@ -69,7 +81,9 @@ impl<'a> Removals<'a> {
                 continue;
             }
             for needed in self.graph(side).reach(roots).assets() {
-                if let Some(record) = self.projects.side(side).record(needed).filter(|_| !merged.contains(needed)) {
+                if !merged.contains(needed)
+                    && let Some(record) = self.projects.side(side).record(needed)
+                {
                     merged.set_record(needed, record.to_json())?;
                 }
             }

@@ -4,18 +4,21 @@
 //! entity without its id and parent, in which each reference is a marker of its target's node. A marker is held as
 //! binary data, which no scene has, so it is one value to diff and merge and is found again wherever they put it.
 
-use super::facts::{Link, replace};
 use super::id_fields::IdFields;
+use super::summary::{Link, replace_at};
 use super::tree::Tree;
 use crate::core::{Bytes, Json, JsonRef};
+
+/// The members of an entity that are no part of its body.
+pub(super) const STRUCTURE_KEYS: [&str; 2] = ["id", "parent"];
 
 /// One version of a scene, by node.
 pub(super) struct Numbered<'a> {
     pub(super) tree: &'a Tree,
     id_fields: &'a IdFields,
-    /// For each entity.
+    /// For each entity, its node.
     pub(super) nodes: Vec<usize>,
-    /// For each node up to the last that it has.
+    /// For each node up to the last that this version has, its entity.
     entities: Vec<Option<usize>>,
 }
 
@@ -31,10 +34,19 @@ impl<'a> Numbered<'a> {
         known: impl IntoIterator<Item = Option<usize>>,
         node_count: &mut usize,
     ) -> Numbered<'a> {
-        let next = |count: &mut usize| std::mem::replace(count, *count + 1);
-        let nodes: Vec<usize> = known.into_iter().map(|node| node.unwrap_or_else(|| next(node_count))).collect();
+        let mut nodes = Vec::with_capacity(tree.len());
+        for node in known {
+            if let Some(node) = node {
+                nodes.push(node);
+            } else {
+                nodes.push(*node_count);
+                *node_count += 1;
+            }
+        }
         let mut entities = vec![None; nodes.iter().max().map_or(0, |last| last + 1)];
-        nodes.iter().enumerate().for_each(|(entity, &node)| entities[node] = Some(entity));
+        for (entity, &node) in nodes.iter().enumerate() {
+            entities[node] = Some(entity);
+        }
         Numbered { tree, id_fields, nodes, entities }
     }
 
@@ -52,8 +64,11 @@ impl<'a> Numbered<'a> {
     }
 
     pub(super) fn children(&self, parent: Option<usize>) -> impl Iterator<Item = usize> {
-        let entity = parent.map_or(Some(None), |parent| self.entity(parent).map(Some));
-        entity.into_iter().flat_map(|entity| self.tree.children(entity)).map(|&child| self.nodes[child])
+        let children = match parent.map(|parent| self.entity(parent)) {
+            Some(None) => &[],
+            entity => self.tree.children(entity.flatten()),
+        };
+        children.iter().map(|&child| self.nodes[child])
     }
 
     pub(super) fn path(&self, node: usize) -> Option<String> {
@@ -61,11 +76,11 @@ impl<'a> Numbered<'a> {
     }
 
     pub(super) fn links(&self, node: usize) -> &'a [Link] {
-        self.entity(node).map_or(&[], |entity| &self.tree.facts[entity].links)
+        self.entity(node).map_or(&[], |entity| &self.tree.summaries[entity].links)
     }
 
     pub(super) fn link_at(&self, node: usize, pointer: &str) -> Option<&'a Link> {
-        self.tree.facts[self.entity(node)?].link_at(pointer)
+        self.tree.summaries[self.entity(node)?].link_at(pointer)
     }
 
     /// The node that a link names, if it is taken as an id.
@@ -79,35 +94,44 @@ impl<'a> Numbered<'a> {
         links.filter_map(|link| Some((link, self.target(link)?)))
     }
 
-    pub(super) fn json(&self, node: usize) -> Option<&'a Json> {
+    fn json(&self, node: usize) -> Option<&'a Json> {
         Some(self.tree.entities[self.entity(node)?].as_json())
     }
 
     /// The entity with markers for references, and still with its id and parent.
     pub(super) fn marked(&self, node: usize) -> Option<Json> {
-        let mut json = self.json(node)?.clone();
-        self.references(node).for_each(|(link, target)| replace(&mut json, &link.pointer, marker(target)));
-        Some(json)
+        Some(self.marked_entity(self.entity(node)?))
+    }
+
+    fn marked_entity(&self, entity: usize) -> Json {
+        let mut json = self.tree.entities[entity].as_json().clone();
+        for (link, target) in self.references(self.nodes[entity]) {
+            replace_at(&mut json, &link.pointer, marker(target));
+        }
+        json
     }
 
     pub(super) fn body(&self, node: usize) -> Option<Json> {
-        let mut json = self.marked(node)?;
-        json.as_object_mut()?.retain(|key, _| !is_structure(key));
-        Some(json)
+        Some(self.body_of_entity(self.entity(node)?))
+    }
+
+    pub(super) fn body_of_entity(&self, entity: usize) -> Json {
+        let mut json = self.marked_entity(entity);
+        if let Some(members) = json.as_object_mut() {
+            members.retain(|key, _| !STRUCTURE_KEYS.contains(&key));
+        }
+        json
     }
 
     /// Whether both have the node, with equal bodies.
     pub(super) fn has_same_body(&self, other: &Numbered<'_>, node: usize) -> bool {
         let Some((one, two)) = self.json(node).zip(other.json(node)) else { return false };
-        let [one, two] = [one, two].map(|json| json.members().filter(|(key, _)| !is_structure(key)));
-        let [mine, theirs] =
-            [self.references(node).map(|it| it.1).collect::<Vec<_>>(), other.references(node).map(|it| it.1).collect()];
-        (mine == theirs && one.eq(two)) || self.body(node) == other.body(node)
+        let [one, two] = [one, two].map(|json| json.members().filter(|(key, _)| !STRUCTURE_KEYS.contains(&&**key)));
+        let own_targets = self.references(node).map(|(_, target)| target);
+        let other_targets = other.references(node).map(|(_, target)| target);
+        // Most entities are stored alike, which is seen without building their bodies.
+        (own_targets.eq(other_targets) && one.eq(two)) || self.body(node) == other.body(node)
     }
-}
-
-fn is_structure(key: &str) -> bool {
-    matches!(key, "id" | "parent")
 }
 
 pub(super) fn marker(node: usize) -> Json {

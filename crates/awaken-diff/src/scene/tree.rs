@@ -1,19 +1,19 @@
-//! One version of a scene, indexed for matching. An entity is named by its position in the scene's list.
+//! One version of a scene, indexed for pairing. An entity is named by its position in the scene's list.
 
 use std::sync::OnceLock;
 
-use super::facts::{Facts, Link};
+use super::summary::{Link, Summary};
 use crate::core::components::Transform;
 use crate::core::internal::parallel;
 use crate::core::json::Kind;
 use crate::core::{Entity, Hierarchy, Matrix, Outcome, Registry, Scene, SceneEntity, Severity};
 
 /// A path shows no more ancestors than this, so that its cost does not grow with depth.
-const MOST_NAMES_IN_A_PATH: usize = 12;
+const MAX_NAMES_IN_PATH: usize = 12;
 
 pub(super) struct Tree {
     pub(super) entities: Vec<SceneEntity>,
-    pub(super) facts: Vec<Facts>,
+    pub(super) summaries: Vec<Summary>,
     /// Every entity, each parent just before its children.
     pub(super) top_down: Vec<usize>,
     hierarchy: Hierarchy,
@@ -25,13 +25,20 @@ impl Tree {
     /// `None` when the ids or parents are not numbers, so that nothing can be renumbered safely.
     pub(super) fn of(scene: &Scene, registry: &Registry) -> Option<Outcome<Tree>> {
         let entities: Vec<SceneEntity> = scene.entities().collect();
-        let facts = parallel::map(&entities, |entity| has_plain_ids(entity).then(|| Facts::of(entity, registry)));
-        let facts = facts.into_iter().collect::<Option<_>>()?;
+        let summaries = parallel::map(&entities, |entity| has_plain_ids(entity).then(|| Summary::of(entity, registry)));
+        let summaries = summaries.into_iter().collect::<Option<_>>()?;
         let Outcome { value: hierarchy, diagnostics } = Hierarchy::of(&entities);
         let top_down = hierarchy.depth_first().map(|(entity, _)| entity).collect();
-        let (ordinals, world_matrices) = Default::default();
         let warnings = diagnostics.into_iter().map(|problem| problem.with_severity(Severity::Warning)).collect();
-        Some(Outcome::new(Tree { entities, facts, top_down, hierarchy, ordinals, world_matrices }, warnings))
+        let tree = Tree {
+            entities,
+            summaries,
+            top_down,
+            hierarchy,
+            ordinals: OnceLock::new(),
+            world_matrices: OnceLock::new(),
+        };
+        Some(Outcome::new(tree, warnings))
     }
 
     pub(super) fn len(&self) -> usize {
@@ -57,6 +64,11 @@ impl Tree {
         self.children(self.parent(entity)).partition_point(|&sibling| sibling < entity)
     }
 
+    pub(super) fn has_links(&self) -> bool {
+        self.summaries.iter().any(|summary| !summary.links.is_empty())
+    }
+
+    /// The entity whose id the link holds.
     pub(super) fn target(&self, link: &Link) -> Option<usize> {
         self.hierarchy.index_of(Entity::from_id(link.value))
     }
@@ -80,9 +92,11 @@ impl Tree {
     }
 
     fn join_ancestors(&self, entity: usize, label: impl Fn(usize) -> String) -> String {
-        let mut line = std::iter::successors(Some(entity), |&entity| self.parent(entity));
-        let mut names: Vec<_> = line.by_ref().take(MOST_NAMES_IN_A_PATH).map(label).collect();
-        names.extend(line.next().map(|_| "…".to_owned()));
+        let mut ancestors = std::iter::successors(Some(entity), |&entity| self.parent(entity));
+        let mut names: Vec<_> = ancestors.by_ref().take(MAX_NAMES_IN_PATH).map(label).collect();
+        if ancestors.next().is_some() {
+            names.push("…".to_owned());
+        }
         names.reverse();
         names.join("/")
     }
@@ -96,30 +110,39 @@ impl Tree {
 
     /// Which of its parent's children of that name it is, from 1; `None` for the only one.
     fn ordinal(&self, entity: usize) -> Option<usize> {
-        let count = || {
-            let mut ordinals = vec![None; self.len()];
-            for parent in self.parents() {
-                let mut siblings: Vec<_> = self.children(parent).iter().map(|&it| (self.facts[it].name, it)).collect();
-                siblings.sort_unstable();
-                for namesakes in siblings.chunk_by(|a, b| a.0 == b.0).filter(|namesakes| namesakes.len() > 1) {
-                    namesakes.iter().zip(1..).for_each(|(&(_, entity), nth)| ordinals[entity] = Some(nth));
+        self.ordinals.get_or_init(|| self.count_namesakes())[entity]
+    }
+
+    fn count_namesakes(&self) -> Vec<Option<usize>> {
+        let mut ordinals = vec![None; self.len()];
+        for parent in self.parents() {
+            let mut siblings: Vec<_> = self.children(parent).iter().map(|&it| (self.summaries[it].name, it)).collect();
+            siblings.sort_unstable();
+            for namesakes in siblings.chunk_by(|a, b| a.0 == b.0).filter(|namesakes| namesakes.len() > 1) {
+                for (index, &(_, entity)) in namesakes.iter().enumerate() {
+                    ordinals[entity] = Some(index + 1);
                 }
             }
-            ordinals
-        };
-        self.ordinals.get_or_init(count)[entity]
+        }
+        ordinals
+    }
+
+    /// The identity for an entity whose Transform is absent or cannot be read.
+    pub(super) fn transform(&self, entity: usize) -> Transform {
+        self.entities[entity].get::<Transform>().ok().flatten().unwrap_or_default()
     }
 
     pub(super) fn world_matrix(&self, entity: usize) -> Matrix {
-        let compute = || {
-            let mut matrices = vec![Matrix::IDENTITY; self.len()];
-            for &entity in &self.top_down {
-                let local = self.entities[entity].get::<Transform>().ok().flatten().unwrap_or_default().matrix();
-                matrices[entity] = self.parent(entity).map_or(local, |parent| matrices[parent] * local);
-            }
-            matrices
-        };
-        self.world_matrices.get_or_init(compute)[entity]
+        self.world_matrices.get_or_init(|| self.compose_transforms())[entity]
+    }
+
+    fn compose_transforms(&self) -> Vec<Matrix> {
+        let mut matrices = vec![Matrix::IDENTITY; self.len()];
+        for &entity in &self.top_down {
+            let local = self.transform(entity).matrix();
+            matrices[entity] = self.parent(entity).map_or(local, |parent| matrices[parent] * local);
+        }
+        matrices
     }
 }
 

@@ -4,7 +4,7 @@
 //! lies between the two that are returned, so what those agree on is certain.
 
 /// The table has the square of this many cells.
-const MOST_EDITS: usize = 1500;
+const MAX_EDITS: usize = 1500;
 
 /// For each old item, the new item that it became.
 pub(crate) struct Alignments {
@@ -16,12 +16,13 @@ pub(crate) struct Alignments {
 
 /// Aligns items that are equal or that `may_edit` into each other. `None` when that takes too many edits.
 pub(crate) fn align(old: &[u64], new: &[u64], may_edit: impl Fn(usize, usize) -> bool) -> Option<Alignments> {
-    if old.len().abs_diff(new.len()) > MOST_EDITS {
+    if old.len().abs_diff(new.len()) > MAX_EDITS {
         return None;
     }
     let mut table = Table { old, new, may_edit, rows: Vec::new() };
-    while !table.rows.len().checked_sub(1).is_some_and(|edits| table.reaches(edits, old.len(), new.len())) {
-        if table.rows.len() > MOST_EDITS {
+    table.add_row();
+    while !table.reaches(table.rows.len() - 1, old.len(), new.len()) {
+        if table.rows.len() > MAX_EDITS {
             return None;
         }
         table.add_row();
@@ -81,7 +82,9 @@ impl<F: Fn(usize, usize) -> bool> Table<'_, F> {
     /// Walks back from the end, taking the first of `preferred` that stays on a best alignment.
     fn trace(&self, preferred: [Step; 3]) -> Vec<Option<usize>> {
         let mut partners = vec![None; self.old.len()];
-        let (mut edits, mut old, mut new) = (self.rows.len().saturating_sub(1), self.old.len(), self.new.len());
+        let mut edits = self.rows.len() - 1;
+        let mut old = self.old.len();
+        let mut new = self.new.len();
         while old > 0 && new > 0 {
             let before = |step| match step {
                 Step::Insert => Some((edits.checked_sub(1)?, old, new - 1)),
@@ -89,12 +92,13 @@ impl<F: Fn(usize, usize) -> bool> Table<'_, F> {
                 Step::Pair if self.old[old - 1] == self.new[new - 1] => Some((edits, old - 1, new - 1)),
                 Step::Pair => (self.may_edit)(old - 1, new - 1).then_some((edits.checked_sub(1)?, old - 1, new - 1)),
             };
-            let mut ways = preferred.into_iter().filter_map(before);
-            let Some(way) = ways.find(|&(edits, old, new)| self.reaches(edits, old, new)) else { break };
-            if way.1 < old && way.2 < new {
-                partners[way.1] = Some(way.2);
+            let mut cells = preferred.into_iter().filter_map(before);
+            let Some(cell) = cells.find(|&(edits, old, new)| self.reaches(edits, old, new)) else { break };
+            let (_, old_before, new_before) = cell;
+            if old_before < old && new_before < new {
+                partners[old_before] = Some(new_before);
             }
-            (edits, old, new) = way;
+            (edits, old, new) = cell;
         }
         partners
     }
@@ -102,6 +106,8 @@ impl<F: Fn(usize, usize) -> bool> Table<'_, F> {
 
 #[cfg(test)]
 mod tests {
+    use std::cell::Cell;
+
     use proptest::prelude::*;
 
     use super::*;
@@ -117,6 +123,24 @@ mod tests {
             all.extend(tails.map(|(more, tail)| (cost + more, [vec![partner], tail].concat())));
         }
         all
+    }
+
+    #[test]
+    fn the_cells_that_are_filled_grow_with_the_edits_and_not_with_the_lists() {
+        let edits_tried = |length: u64| {
+            let old: Vec<u64> = (0..length).collect();
+            let new: Vec<u64> =
+                old.iter().map(|&item| if item % (length / 5) == 7 { u64::MAX } else { item }).collect();
+            let tried = Cell::new(0);
+            let may_edit = |_, _| {
+                tried.set(tried.get() + 1);
+                true
+            };
+            let found = align(&old, &new, may_edit).unwrap();
+            assert!(found.first.iter().enumerate().all(|(from, &to)| to == Some(from)));
+            tried.get()
+        };
+        assert_eq!(edits_tried(1000), edits_tried(10_000));
     }
 
     proptest! {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use gix_imara_diff::{Algorithm, Diff, InternedInput};
 
-use crate::conflict::{Side, Three};
+use crate::three_way::{Side, Three};
 
 const CONTEXT_LINES: usize = 3;
 
@@ -31,11 +31,14 @@ fn hunks(old: &[&str], new: &[&str]) -> Vec<Hunk> {
 
 /// The hunks of a unified diff.
 pub(crate) fn line_diff(old: &str, new: &str) -> String {
-    let (old, new) = (lines_of(old), lines_of(new));
+    let old = lines_of(old);
+    let new = lines_of(new);
     let mut text = String::new();
     for group in hunks(&old, &new).chunk_by(|hunk, next| next.old.start - hunk.old.end <= 2 * CONTEXT_LINES) {
-        let (first, last) = (&group[0], &group[group.len() - 1]);
-        let (before, after) = (first.old.start.min(CONTEXT_LINES), (old.len() - last.old.end).min(CONTEXT_LINES));
+        let first = &group[0];
+        let last = &group[group.len() - 1];
+        let before = first.old.start.min(CONTEXT_LINES);
+        let after = (old.len() - last.old.end).min(CONTEXT_LINES);
         let old_range = header_range(first.old.start - before..last.old.end + after);
         let new_range = header_range(first.new.start - before..last.new.end + after);
         text += &format!("@@ -{old_range} +{new_range} @@\n");
@@ -97,30 +100,41 @@ pub(crate) fn merge_lines(texts: Three<&str>, mut decide: impl FnMut(usize, Thre
     let mut edits: Vec<_> = Side::BOTH.into_iter().flat_map(|side| edits_of(side, &base, texts.side(side))).collect();
     edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
 
-    let (mut merged, mut done, mut rest) = (String::new(), 0, edits.as_slice());
+    let mut merged = String::new();
+    let mut done = 0;
+    let mut rest = edits.as_slice();
     while let Some((cluster, range)) = first_cluster(rest) {
         let [ours, theirs] = Side::BOTH.map(|side| apply(&base, range.clone(), cluster, side));
         let versions = Three { base: &*base[range.clone()].concat(), ours: &*ours, theirs: &*theirs };
-        let side = versions.obvious().unwrap_or_else(|| decide(range.start + 1, versions));
-        merged.extend(base[done..range.start].iter().copied().chain([*versions.side(side)]));
-        (done, rest) = (range.end, &rest[cluster.len()..]);
+        let side = match versions.trivial_merge() {
+            Some(side) => side,
+            None => decide(range.start + 1, versions),
+        };
+        merged.extend(base[done..range.start].iter().copied());
+        merged.push_str(versions.side(side));
+        done = range.end;
+        rest = &rest[cluster.len()..];
     }
     merged + &base[done..].concat()
 }
 
 /// The first edit with those that overlap it, directly or not, and the lines that they span.
 fn first_cluster<'a, 'b>(edits: &'a [Edit<'b>]) -> Option<(&'a [Edit<'b>], Range<usize>)> {
-    let (first, mut count) = (edits.first()?, 1);
+    let first = edits.first()?;
+    let mut count = 1;
     let mut furthest = first;
     while let Some(edit) = edits.get(count).filter(|edit| furthest.overlaps(edit)) {
-        furthest = if edit.range.end >= furthest.range.end { edit } else { furthest };
+        if edit.range.end >= furthest.range.end {
+            furthest = edit;
+        }
         count += 1;
     }
     Some((&edits[..count], first.range.start..furthest.range.end))
 }
 
 fn apply(base: &[&str], range: Range<usize>, edits: &[Edit<'_>], side: Side) -> String {
-    let (mut text, mut done) = (String::new(), range.start);
+    let mut text = String::new();
+    let mut done = range.start;
     for edit in edits.iter().filter(|edit| edit.side == side) {
         text.extend(base[done..edit.range.start].iter().chain(&edit.lines).copied());
         done = edit.range.end;

@@ -2,10 +2,11 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::conflict::{Side, Three};
+use crate::three_way::{Side, Three};
 
-/// Marks a longest increasing run of `positions`: the rest are the fewest items that can have been reordered.
-pub(crate) fn in_order(positions: &[usize]) -> Vec<bool> {
+/// Marks a longest increasing subsequence of `positions`, by patience sorting. The rest are the fewest items that can
+/// have been reordered.
+pub(crate) fn longest_increasing(positions: &[usize]) -> Vec<bool> {
     // `ends[n]` is the item that ends the lowest run of n + 1 items so far.
     let mut ends: Vec<usize> = Vec::new();
     let mut previous = vec![None; positions.len()];
@@ -18,7 +19,11 @@ pub(crate) fn in_order(positions: &[usize]) -> Vec<bool> {
         }
     }
     let mut kept = vec![false; positions.len()];
-    std::iter::successors(ends.last().copied(), |&item| previous[item]).for_each(|item| kept[item] = true);
+    let mut next = ends.last().copied();
+    while let Some(item) = next {
+        kept[item] = true;
+        next = previous[item];
+    }
     kept
 }
 
@@ -35,19 +40,28 @@ pub(crate) fn merge_order(lists: Three<&[usize]>, decide: impl FnMut(Three<&[usi
     let [ours, theirs] = [lists.ours, lists.theirs].map(|list| followers(list, is_common));
 
     let mut merged = Vec::new();
-    for leader in [None].into_iter().chain(merge_permutations(common.as_ref(), decide).into_iter().map(Some)) {
-        merged.extend(leader);
+    let add_followers = |leader: Option<usize>, merged: &mut Vec<usize>| {
         let [ours, theirs] = [&ours, &theirs].map(|followers| followers.get(&leader).map_or(&[][..], Vec::as_slice));
-        interleave(ours, theirs, &sets.ours, &mut merged);
+        interleave(ours, theirs, &sets.ours, merged);
+    };
+    add_followers(None, &mut merged);
+    for leader in merge_permutations(common.as_ref(), decide) {
+        merged.push(leader);
+        add_followers(Some(leader), &mut merged);
     }
     merged
 }
 
 /// The items that are not common, by the common item that they follow.
 fn followers(list: &[usize], is_common: impl Fn(&usize) -> bool) -> HashMap<Option<usize>, Vec<usize>> {
-    let (mut followers, mut leader) = (HashMap::<_, Vec<_>>::default(), None);
+    let mut followers = HashMap::<_, Vec<_>>::default();
+    let mut leader = None;
     for &item in list {
-        if is_common(&item) { leader = Some(item) } else { followers.entry(leader).or_default().push(item) }
+        if is_common(&item) {
+            leader = Some(item);
+        } else {
+            followers.entry(leader).or_default().push(item);
+        }
     }
     followers
 }
@@ -65,7 +79,10 @@ fn interleave(ours: &[usize], theirs: &[usize], all_ours: &HashSet<usize>, merge
         }
     }
     for item in ours {
-        merged.extend(before.remove(item).into_iter().flatten().chain([*item]));
+        if let Some(theirs_before) = before.remove(item) {
+            merged.extend(theirs_before);
+        }
+        merged.push(*item);
     }
     merged.extend(waiting);
 }
@@ -73,12 +90,17 @@ fn interleave(ours: &[usize], theirs: &[usize], all_ours: &HashSet<usize>, merge
 /// Cuts three orders of the same items wherever all have the same items before the cut, and merges each stretch.
 fn merge_permutations(lists: Three<&Vec<usize>>, mut decide: impl FnMut(Three<&[usize]>) -> Side) -> Vec<usize> {
     let in_base: HashMap<_, _> = lists.base.iter().enumerate().map(|(position, &item)| (item, position)).collect();
-    let (mut merged, mut reach) = (Vec::with_capacity(lists.base.len()), 0);
+    let mut merged = Vec::with_capacity(lists.base.len());
+    let mut reach = 0;
     for (position, (ours, theirs)) in lists.ours.iter().zip(lists.theirs).enumerate() {
         reach = reach.max(in_base[ours]).max(in_base[theirs]);
         if reach == position {
             let stretch = lists.map(|list| &list[merged.len()..=position]);
-            merged.extend_from_slice(stretch.side(stretch.obvious().unwrap_or_else(|| decide(stretch))));
+            let side = match stretch.trivial_merge() {
+                Some(side) => side,
+                None => decide(stretch),
+            };
+            merged.extend_from_slice(stretch.side(side));
         }
     }
     merged

@@ -2,13 +2,14 @@
 
 use foldhash::HashMap;
 
-use super::list::{is_list_of_things, name_of, pair_items};
-use super::{describe_bytes, is_vector};
+use super::list::{is_item_list, name_of, pair_items};
+use super::shape::is_vector;
 use crate::change::{Change, DiffOptions, Op};
 use crate::core::json::Kind;
 use crate::core::{Diagnostic, JsonRef, Outcome};
+use crate::display::describe_bytes;
 use crate::location::Location;
-use crate::sequence::{in_order, line_diff};
+use crate::sequence::{line_diff, longest_increasing};
 
 /// Collects the changes of one diff.
 pub(crate) struct ValueDiff<'a> {
@@ -23,7 +24,9 @@ impl<'a> ValueDiff<'a> {
     }
 
     pub(crate) fn finish(mut self) -> Outcome<Vec<Change>> {
-        self.changes.iter_mut().flat_map(Change::values_mut).for_each(describe_bytes);
+        for value in self.changes.iter_mut().flat_map(Change::values_mut) {
+            describe_bytes(value);
+        }
         Outcome::new(self.changes, self.warnings)
     }
 
@@ -50,25 +53,29 @@ impl<'a> ValueDiff<'a> {
                     self.note(Op::Change, location, Some(old), Some(new));
                 }
             }
-            _ if is_list_of_things(location, old) && is_list_of_things(location, new) => {
+            _ if is_item_list(location, old) && is_item_list(location, new) => {
                 self.compare_items(location, old, new);
             }
-            _ if self.is_noise(old, new) => {}
+            _ if self.is_within_tolerance(old, new) => {}
             _ => {
-                let texts = old.as_str().zip(new.as_str()).filter(|_| location.is_source_code());
-                let change = Change::new(Op::Change, location, Some(old.to_json()), Some(new.to_json()));
-                self.changes.push(change.with_detail(texts.map(|(old, new)| line_diff(&old, &new))));
+                let mut change = Change::new(Op::Change, location, Some(old.to_json()), Some(new.to_json()));
+                if location.is_source_code()
+                    && let (Some(old), Some(new)) = (old.as_str(), new.as_str())
+                {
+                    change.detail = Some(line_diff(&old, &new));
+                }
+                self.changes.push(change);
             }
         }
     }
 
-    fn is_noise(&self, old: JsonRef<'_>, new: JsonRef<'_>) -> bool {
+    fn is_within_tolerance(&self, old: JsonRef<'_>, new: JsonRef<'_>) -> bool {
         let tolerance = self.options.tolerance;
         match (old.as_f64(), new.as_f64()) {
             (Some(old), Some(new)) => tolerance > 0.0 && (old - new).abs() <= tolerance,
             _ if old.kind() == Kind::Array && new.kind() == Kind::Array => {
                 old.items().count() == new.items().count()
-                    && old.items().zip(new.items()).all(|(old, new)| self.is_noise(old, new))
+                    && old.items().zip(new.items()).all(|(old, new)| self.is_within_tolerance(old, new))
             }
             _ => old == new,
         }
@@ -88,10 +95,12 @@ impl<'a> ValueDiff<'a> {
     }
 
     fn compare_items(&mut self, location: &Location, old: JsonRef<'_>, new: JsonRef<'_>) {
-        let (old, new): (Vec<_>, Vec<_>) = (old.items().collect(), new.items().collect());
+        let old: Vec<_> = old.items().collect();
+        let new: Vec<_> = new.items().collect();
         let at = |index: usize, item| location.item(index, name_of(item).as_deref());
         let partners = pair_items(&old, &new).partners;
-        let mut stayed = in_order(&partners.iter().copied().flatten().collect::<Vec<_>>()).into_iter();
+        let new_places: Vec<_> = partners.iter().copied().flatten().collect();
+        let mut kept_order = longest_increasing(&new_places).into_iter();
         let mut is_added = vec![true; new.len()];
         for (from, (&item, partner)) in old.iter().zip(partners).enumerate() {
             let Some(to) = partner else {
@@ -99,7 +108,7 @@ impl<'a> ValueDiff<'a> {
                 continue;
             };
             is_added[to] = false;
-            if stayed.next() == Some(false) {
+            if kept_order.next() == Some(false) {
                 let [before, after] = [from, to].map(|index| Some((index + 1).into()));
                 self.changes.push(Change::new(Op::Reorder, &at(to, item), before, after));
             }

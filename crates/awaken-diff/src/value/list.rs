@@ -1,27 +1,28 @@
-//! Lists whose items are things of their own, such as script entries: which item became which, and their merge.
+//! Lists whose items have an identity, such as script entries: which item became which.
+//!
+//! Items are paired by a unique name, then by unique content, and the rest by the fewest edits. An item is never paired
+//! with one of another name.
 
 use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use super::{fingerprint, hash, is_vector, merge_value};
-use crate::conflict::{Referee, Side, Three};
+use super::fingerprint::{fingerprint, hash};
+use super::shape::is_vector;
+use crate::core::JsonRef;
 use crate::core::json::Kind;
-use crate::core::{Json, JsonRef};
 use crate::location::Location;
-use crate::sequence::{align, merge_order, unique_pairs};
-
-/// The lists that nothing refers into by index. In any other, one side's insertion could change what the other meant.
-pub(super) const OPEN_LISTS: [&str; 8] =
-    ["scripts", "shapes", "parts", "states", "transitions", "conditions", "bursts", "uses"];
+use crate::sequence::{align, unique_pairs};
+use crate::three_way::{Side, Three};
 
 /// Whether it is a list whose items are compared one by one. A list of numbers, such as a colour, is one value.
-pub(super) fn is_list_of_things(location: &Location, value: JsonRef<'_>) -> bool {
-    let is_thing = |item: JsonRef<'_>| match item.kind() {
+pub(super) fn is_item_list(location: &Location, value: JsonRef<'_>) -> bool {
+    let has_identity = |item: JsonRef<'_>| match item.kind() {
         Kind::Object => !is_vector(item),
-        kind => kind == Kind::String && location.key() == "uses",
+        Kind::String => location.key() == "uses",
+        _ => false,
     };
-    value.kind() == Kind::Array && value.items().all(is_thing)
+    value.kind() == Kind::Array && value.items().all(has_identity)
 }
 
 pub(super) fn name_of(item: JsonRef<'_>) -> Option<Cow<'_, str>> {
@@ -36,20 +37,24 @@ pub(super) struct ItemPairs {
 }
 
 pub(super) fn pair_items(old: &[JsonRef<'_>], new: &[JsonRef<'_>]) -> ItemPairs {
-    let names = [old, new].map(|items| items.iter().map(|&item| name_of(item).map(hash)).collect::<Vec<_>>());
-    let mut prints = [old, new].map(|items| items.iter().copied().map(fingerprint).collect::<Vec<_>>());
-    let [old_names, new_names] =
-        names.each_ref().map(|names| names.iter().enumerate().filter_map(|(index, &name)| Some((index, name?))));
-    let [old_prints, new_prints] = prints.each_ref().map(|prints| prints.iter().copied().enumerate());
+    let old_names: Vec<_> = old.iter().map(|&item| name_of(item).map(hash)).collect();
+    let new_names: Vec<_> = new.iter().map(|&item| name_of(item).map(hash)).collect();
+    let old_tokens: Vec<_> = old.iter().copied().map(fingerprint).collect();
+    let mut new_tokens: Vec<_> = new.iter().copied().map(fingerprint).collect();
+    let by_name = unique_pairs(named(&old_names), named(&new_names));
+    let by_content = unique_pairs(old_tokens.iter().copied().enumerate(), new_tokens.iter().copied().enumerate());
 
-    let (mut partners, mut is_taken) = (vec![None; old.len()], vec![false; new.len()]);
-    for (from, to) in [unique_pairs(old_names, new_names), unique_pairs(old_prints, new_prints)].concat() {
-        (partners[from], is_taken[to]) = (Some(to), true);
-        prints[1][to] = prints[0][from];
+    let mut partners = vec![None; old.len()];
+    let mut is_taken = vec![false; new.len()];
+    for (from, to) in by_name.into_iter().chain(by_content) {
+        partners[from] = Some(to);
+        is_taken[to] = true;
+        // To the alignment, a pair is unchanged.
+        new_tokens[to] = old_tokens[from];
     }
     let is_free = |from: usize, to: usize| partners[from].is_none() && !is_taken[to];
-    let may_edit = |from: usize, to: usize| is_free(from, to) && names[0][from] == names[1][to];
-    let Some(aligned) = align(&prints[0], &prints[1], may_edit) else {
+    let may_edit = |from: usize, to: usize| is_free(from, to) && old_names[from] == new_names[to];
+    let Some(aligned) = align(&old_tokens, &new_tokens, may_edit) else {
         return ItemPairs { partners, is_certain: false };
     };
 
@@ -58,49 +63,56 @@ pub(super) fn pair_items(old: &[JsonRef<'_>], new: &[JsonRef<'_>]) -> ItemPairs 
     ItemPairs { partners: (0..old.len()).map(guess).collect(), is_certain }
 }
 
-/// The merged list; `None` when it is not sure which item is which.
-pub(super) fn merge_items(location: &Location, lists: Three<JsonRef<'_>>, referee: &mut Referee<'_>) -> Option<Json> {
-    let items = lists.map(|list| list.items().collect::<Vec<_>>());
-    let mut rows: Vec<_> =
-        items.base.iter().map(|&item| Three { base: Some(item), ours: None, theirs: None }).collect();
-    let mut orders = Three { base: (0..rows.len()).collect(), ours: Vec::new(), theirs: Vec::new() };
-    for side in Side::BOTH {
-        *orders.side_mut(side) = add_side(side, items.as_ref().map(Vec::as_slice), &mut rows)?;
-        if !OPEN_LISTS.contains(&location.key()) && *orders.side(side) != orders.base {
-            return None;
-        }
-    }
-    let mut merged = Vec::new();
-    for (index, row) in rows.iter().enumerate() {
-        let name = row.all().into_iter().flatten().find_map(name_of);
-        merged.push(merge_value(&location.item(index, name.as_deref()), *row, referee));
-    }
-    let order = merge_order(orders.as_ref().map(Vec::as_slice), |_| {
-        referee.decide(location, "both sides reordered it", lists.map(|list| Some(list.to_json())))
-    });
-    Some(Json::array(order.into_iter().filter_map(|row| merged[row].take())))
+/// The position and name of each item that has a name.
+fn named(names: &[Option<u64>]) -> impl Iterator<Item = (usize, u64)> {
+    names.iter().enumerate().filter_map(|(index, &name)| Some((index, name?)))
 }
 
-/// Puts each of a side's items in the row of the item that it is a version of, and returns those rows in its order.
-fn add_side<'a>(
-    side: Side,
-    items: Three<&[JsonRef<'a>]>,
-    rows: &mut Vec<Three<Option<JsonRef<'a>>>>,
-) -> Option<Vec<usize>> {
-    let own = *items.side(side);
-    let pairs = Some(pair_items(items.base, own)).filter(|pairs| pairs.is_certain)?;
-    let row_of: HashMap<_, _> = pairs.partners.iter().enumerate().filter_map(|(row, &to)| Some((to?, row))).collect();
-    // What both sides added is one item if it has one name, or is nameless and equal.
-    let identity = |item: JsonRef<'_>| name_of(item).map_or_else(|| fingerprint(item), hash);
-    let added_before = rows.iter().enumerate().skip(items.base.len());
-    let mut added: HashMap<_, _> = added_before.filter_map(|(row, item)| Some((identity(item.ours?), row))).collect();
+/// Three versions of a list, as a table with one row for each item.
+pub(super) struct MatchedItems<'a> {
+    /// The base's items first, and then what the sides added.
+    pub(super) rows: Vec<Three<Option<JsonRef<'a>>>>,
+    /// The rows in the order in which each version lists them.
+    pub(super) orders: Three<Vec<usize>>,
+}
 
-    let mut order = Vec::new();
-    for (index, &item) in own.iter().enumerate() {
-        let row = row_of.get(&index).copied().or_else(|| added.remove(&identity(item))).unwrap_or(rows.len());
-        rows.resize(rows.len().max(row + 1), Three::default());
-        *rows[row].side_mut(side) = Some(item);
-        order.push(row);
+impl<'a> MatchedItems<'a> {
+    /// `None` when it is not certain which item is which.
+    pub(super) fn of(lists: Three<JsonRef<'a>>) -> Option<MatchedItems<'a>> {
+        let items = lists.map(|list| list.items().collect::<Vec<_>>());
+        let mut matched = MatchedItems {
+            rows: items.base.iter().map(|&item| Three { base: Some(item), ours: None, theirs: None }).collect(),
+            orders: Three { base: (0..items.base.len()).collect(), ours: Vec::new(), theirs: Vec::new() },
+        };
+        for side in Side::BOTH {
+            let pairs = pair_items(&items.base, items.side(side));
+            if !pairs.is_certain {
+                return None;
+            }
+            matched.add_side(side, items.side(side), &pairs.partners);
+        }
+        Some(matched)
     }
-    Some(order)
+
+    /// Puts each of a side's items in the row of the item that it is a version of.
+    fn add_side(&mut self, side: Side, items: &[JsonRef<'a>], partners: &[Option<usize>]) {
+        let row_of: HashMap<_, _> = partners.iter().enumerate().filter_map(|(row, &to)| Some((to?, row))).collect();
+        // What both sides added is one item if it has one name, or is nameless and equal.
+        let identity = |item: JsonRef<'_>| name_of(item).map_or_else(|| fingerprint(item), hash);
+        let added_rows = self.rows.iter().enumerate().skip(partners.len());
+        let mut added: HashMap<_, _> = added_rows.filter_map(|(row, item)| Some((identity(item.ours?), row))).collect();
+
+        for (index, &item) in items.iter().enumerate() {
+            let row = if let Some(&row) = row_of.get(&index) {
+                row
+            } else if let Some(row) = added.remove(&identity(item)) {
+                row
+            } else {
+                self.rows.push(Three::default());
+                self.rows.len() - 1
+            };
+            *self.rows[row].side_mut(side) = Some(item);
+            self.orders.side_mut(side).push(row);
+        }
+    }
 }

@@ -1,37 +1,43 @@
-//! The three-way merge of one value.
-
-use std::borrow::Cow;
+//! The three-way merge of one value: objects by key, lists by item and source code by line.
 
 use foldhash::HashSet;
 
-use super::list::{OPEN_LISTS, is_list_of_things, merge_items};
-use super::{is_binary_asset, is_vector};
-use crate::conflict::{Referee, Three};
+use super::list::{MatchedItems, is_item_list, name_of};
+use super::shape::{is_binary_asset, is_vector, union_of_keys};
 use crate::core::json::{Kind, Object};
 use crate::core::{Json, JsonRef};
 use crate::location::Location;
-use crate::sequence::merge_lines;
+use crate::resolver::ConflictResolver;
+use crate::sequence::{merge_lines, merge_order};
+use crate::three_way::{Side, Three};
 
 /// Maps that mean the same absent as empty, so that both sides can start one.
 const MAPS: [&str; 5] = ["components", "Script", "params", "refs", "hooks"];
+
+/// The lists that nothing refers into by index. In any other, one side's insertion could change what the other meant.
+const UNINDEXED_LISTS: [&str; 8] =
+    ["scripts", "shapes", "parts", "states", "transitions", "conditions", "bursts", "uses"];
 
 /// The merged value, or `None` if it is to be absent. What only one side changed keeps that side's spelling.
 pub(crate) fn merge_value(
     location: &Location,
     values: Three<Option<JsonRef<'_>>>,
-    referee: &mut Referee<'_>,
+    resolver: &mut ConflictResolver<'_>,
 ) -> Option<Json> {
-    if let Some(side) = values.obvious() {
+    if let Some(side) = values.trivial_merge() {
         return values.side(side).map(JsonRef::to_json);
     }
-    merge_parts(location, values, referee).or_else(|| merge_whole(location, values, referee))
+    match merge_parts(location, values, resolver) {
+        Some(merged) => Some(merged),
+        None => merge_whole(location, values, resolver),
+    }
 }
 
 /// The merge of a value that has no parts.
 pub(crate) fn merge_whole(
     location: &Location,
     values: Three<Option<JsonRef<'_>>>,
-    referee: &mut Referee<'_>,
+    resolver: &mut ConflictResolver<'_>,
 ) -> Option<Json> {
     let reason = match values.all() {
         [None, ..] => "both sides added it, differently",
@@ -39,51 +45,91 @@ pub(crate) fn merge_whole(
         [_, _, None] => "ours changed it and theirs removed it",
         _ => "both sides changed it",
     };
-    let owned = values.map(|value| value.map(JsonRef::to_json));
-    let side = values.obvious().unwrap_or_else(|| referee.decide(location, reason, owned.clone()));
-    owned.side(side).clone()
+    let side = match values.trivial_merge() {
+        Some(side) => side,
+        None => resolver.decide(location, reason, values.map(|value| value.map(JsonRef::to_json))),
+    };
+    values.side(side).map(JsonRef::to_json)
 }
 
 /// `None` when the value cannot be taken apart.
-fn merge_parts(location: &Location, values: Three<Option<JsonRef<'_>>>, referee: &mut Referee<'_>) -> Option<Json> {
-    let is_list = OPEN_LISTS.contains(&location.key());
-    let empty = if is_list { Vec::new().into() } else { Json::from(Object::new()) };
-    let starts_empty = is_list || MAPS.contains(&location.key());
-    let values = Three { base: values.base.or(starts_empty.then(|| empty.view())), ..values }.transpose()?;
-    let all = |test: &dyn Fn(JsonRef<'_>) -> bool| values.all().into_iter().all(test);
-    let is_one_value = |value| is_vector(value) || (!location.is_in_entity() && is_binary_asset(value));
+fn merge_parts(
+    location: &Location,
+    values: Three<Option<JsonRef<'_>>>,
+    resolver: &mut ConflictResolver<'_>,
+) -> Option<Json> {
+    let empty = absent_as_empty(location.key());
+    let values = Three { base: values.base.or(empty.as_ref().map(Json::view)), ..values }.transpose()?;
+    let all = values.all();
+    let is_indivisible = |value| is_vector(value) || (!location.is_in_entity() && is_binary_asset(value));
 
-    if all(&|value| value.kind() == Kind::Object) && (starts_empty || !values.all().into_iter().any(is_one_value)) {
-        merge_members(location, values, referee)
-    } else if location.key() != "entities" && all(&|value| is_list_of_things(location, value)) {
-        merge_items(location, values, referee)
+    let are_objects = all.iter().all(|value| value.kind() == Kind::Object);
+    if are_objects && (empty.is_some() || !all.into_iter().any(is_indivisible)) {
+        merge_members(location, values, resolver)
+    } else if location.key() != "entities" && all.into_iter().all(|value| is_item_list(location, value)) {
+        merge_items(location, values, resolver)
+    } else if location.is_source_code() {
+        merge_source(location, values, resolver)
     } else {
-        let texts = values.map(JsonRef::as_str).transpose().filter(|_| location.is_source_code())?;
-        let merged = merge_lines(texts.as_ref().map(|text| &**text), |line, texts| {
-            referee.decide(location, &format!("both sides changed line {line}"), texts.map(|text| Some(text.into())))
-        });
-        Some(merged.into())
+        None
     }
 }
 
-fn merge_members(location: &Location, values: Three<JsonRef<'_>>, referee: &mut Referee<'_>) -> Option<Json> {
+/// The empty list or map that the absence of `key` stands for, if it stands for one.
+fn absent_as_empty(key: &str) -> Option<Json> {
+    if UNINDEXED_LISTS.contains(&key) {
+        Some(Vec::new().into())
+    } else if MAPS.contains(&key) {
+        Some(Object::new().into())
+    } else {
+        None
+    }
+}
+
+fn merge_members(location: &Location, values: Three<JsonRef<'_>>, resolver: &mut ConflictResolver<'_>) -> Option<Json> {
     let objects = values.map(JsonRef::to_object).transpose()?;
     let mut merged = objects.ours.clone();
     let mut removed = HashSet::default();
-    for key in keys_of(values.map(Some)) {
+    for key in union_of_keys(Some(values.ours), Some(values.theirs)) {
         let members = objects.as_ref().map(|object| object.get(&key).map(Json::view));
-        match merge_value(&location.member(&key), members, referee) {
-            Some(member) => _ = merged.insert(&key, member),
-            None => _ = removed.insert(key),
+        if let Some(member) = merge_value(&location.member(&key), members, resolver) {
+            merged.insert(&key, member);
+        } else {
+            removed.insert(key);
         }
     }
     merged.retain(|key, _| !removed.contains(key));
     Some(merged.into())
 }
 
-/// The keys that either side has, ours first.
-pub(crate) fn keys_of(objects: Three<Option<JsonRef<'_>>>) -> Vec<Cow<'_, str>> {
-    let mut seen = HashSet::default();
-    let members = [objects.ours, objects.theirs].into_iter().flatten().flat_map(JsonRef::members);
-    members.map(|(key, _)| key).filter(|key| seen.insert(key.clone())).collect()
+/// `None` when it is not certain which item is which, or an index into the list could change its meaning.
+fn merge_items(location: &Location, lists: Three<JsonRef<'_>>, resolver: &mut ConflictResolver<'_>) -> Option<Json> {
+    let MatchedItems { rows, orders } = MatchedItems::of(lists)?;
+    let keeps_indices = Side::BOTH.into_iter().all(|side| *orders.side(side) == orders.base);
+    if !keeps_indices && !UNINDEXED_LISTS.contains(&location.key()) {
+        return None;
+    }
+    let mut merged = Vec::new();
+    for (index, row) in rows.into_iter().enumerate() {
+        let name = row.all().into_iter().flatten().find_map(name_of);
+        merged.push(merge_value(&location.item(index, name.as_deref()), row, resolver));
+    }
+    let order = merge_order(orders.as_ref().map(Vec::as_slice), |_| {
+        resolver.decide(location, "both sides reordered it", lists.map(|list| Some(list.to_json())))
+    });
+    let mut items = Vec::new();
+    for row in order {
+        if let Some(item) = merged[row].take() {
+            items.push(item);
+        }
+    }
+    Some(Json::array(items))
+}
+
+fn merge_source(location: &Location, values: Three<JsonRef<'_>>, resolver: &mut ConflictResolver<'_>) -> Option<Json> {
+    let texts = values.map(JsonRef::as_str).transpose()?;
+    let merged = merge_lines(texts.as_ref().map(|text| &**text), |line, texts| {
+        resolver.decide(location, &format!("both sides changed line {line}"), texts.map(|text| Some(text.into())))
+    });
+    Some(merged.into())
 }

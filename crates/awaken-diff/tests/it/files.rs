@@ -83,3 +83,13 @@ fn an_outline_names_entities_by_path_and_holds_no_id() {
     let lines = "version = 4\nSky\nSky: components = {}\nSky/Eye\nSky/Eye: Camera.follow = \"Sky\"\n";
     assert_eq!(version(&scene).outline(&Context::default()), lines);
 }
+
+#[test]
+fn json_with_a_scene_is_a_ship_file_only_if_it_has_a_title() {
+    let scene = level(&["A"]).scene().encode();
+    assert!(matches!(version(&format!(r#"{{"scene":{scene}}}"#)), Version::Json(_)));
+    let text = format!(r#"{{ "title": "Old", "title": "Cave", "scene": {scene} }}"#);
+    let read = Version::decode(text.into_bytes(), &Context::default()).unwrap();
+    assert!(matches!(&read.value, Version::Ship(game) if game.title() == "Cave"));
+    assert_eq!(read.diagnostics.iter().map(|found| found.code).collect::<Vec<_>>(), [codes::DUPLICATE_KEY]);
+}

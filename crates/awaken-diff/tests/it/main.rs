@@ -9,5 +9,6 @@ mod random_edits;
 mod scale;
 mod scene_diff;
 mod scene_merge;
+mod serialize;
 mod traps;
 mod unknown_ids;

@@ -88,7 +88,7 @@ impl Editor {
             }
             4 => level.rename(key, &format!("Name{}", self.fresh())),
             // No file shows that two identical entities traded places.
-            5 if !is_twin(&level.0[level.position(key)]) => level.reorder(key, self.below(level.0.len())),
+            5 if !is_duplicate(&level.0[level.position(key)]) => level.reorder(key, self.below(level.0.len())),
             6 => level.set(key, "Transform/position", &format!(r#"{{"x":{},"y":0,"z":0}}"#, self.fresh())),
             7 => level.set(key, FIELDS[1], &format!("{}.5", self.fresh())),
             _ => {
@@ -103,23 +103,24 @@ impl Editor {
 /// one of its name, which looks like an edit; and no two identical entities left their places, which looks like one leaving.
 fn is_visible(base: &Level, edited: &Level) -> bool {
     let find = |level: &Level, key: &str| level.0.iter().find(|thing| thing.key == key).cloned();
-    let twins = base.0.iter().filter(|thing| is_twin(thing));
-    let departed = twins.filter(|twin| find(edited, &twin.key).is_none_or(|now| now.parent != twin.parent));
+    let duplicates = base.0.iter().filter(|thing| is_duplicate(thing));
+    let departed =
+        duplicates.filter(|duplicate| find(edited, &duplicate.key).is_none_or(|now| now.parent != duplicate.parent));
     let missing_from = |level: &Level, other: &Level| -> BTreeSet<_> {
         let things = other.0.iter().filter(|thing| find(level, &thing.key).is_none());
         things.map(|thing| (thing.parent.clone(), thing.name.clone())).collect()
     };
     missing_from(edited, base).is_disjoint(&missing_from(base, edited))
         && departed.count() < 2
-        && edited.0.iter().all(|thing| refers_soundly(thing, base, edited))
+        && edited.0.iter().all(|thing| has_valid_references(thing, base, edited))
 }
 
-fn is_twin(thing: &Thing) -> bool {
+fn is_duplicate(thing: &Thing) -> bool {
     value(thing, FIELDS[0]) == Some(0.into())
 }
 
 /// Whether each reference is to an entity of `level`, or is as it was in `base`.
-fn refers_soundly(thing: &Thing, base: &Level, level: &Level) -> bool {
+fn has_valid_references(thing: &Thing, base: &Level, level: &Level) -> bool {
     let old = base.0.iter().find(|old| old.key == thing.key);
     FIELDS[2..].iter().all(|field| {
         let exists = |target: Json| level.0.iter().any(|it| target == format!("@{}", it.key).into());
@@ -153,11 +154,11 @@ fn model_merge(versions: [&Level; 3]) -> Option<Level> {
     }
     let has = |key: &str| merged.0.iter().any(|thing| thing.key == key);
     let parent = |key: &String| merged.0.iter().find(|thing| thing.key == *key)?.parent.clone();
-    let is_sound = |thing: &Thing| {
+    let is_valid = |thing: &Thing| {
         let is_rooted = std::iter::successors(Some(thing.key.clone()), parent).nth(merged.0.len()).is_none();
-        is_rooted && thing.parent.as_deref().is_none_or(has) && refers_soundly(thing, versions[0], &merged)
+        is_rooted && thing.parent.as_deref().is_none_or(has) && has_valid_references(thing, versions[0], &merged)
     };
-    merged.0.iter().all(is_sound).then(|| merged.clone())
+    merged.0.iter().all(is_valid).then(|| merged.clone())
 }
 
 fn value(thing: &Thing, field: &str) -> Option<Json> {
@@ -167,7 +168,9 @@ fn value(thing: &Thing, field: &str) -> Option<Json> {
 fn merge_thing(things: [&Thing; 3]) -> Option<Thing> {
     let mut components = things[0].components.clone();
     for name in ["Transform", "Light", "Camera", "Patrol"] {
-        pick(things.map(|thing| thing.components.get(name)))?.inspect(|&data| components.set(name, data));
+        if let Some(data) = pick(things.map(|thing| thing.components.get(name)))? {
+            components.set(name, data);
+        }
     }
     let (name, parent) = (pick(things.map(|it| &it.name))?.clone(), pick(things.map(|it| &it.parent))?.clone());
     Some(Thing { key: things[0].key.clone(), name, parent, components })

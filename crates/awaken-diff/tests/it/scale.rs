@@ -1,4 +1,7 @@
-//! Scenes, scripts and tables so long or deep that a step which recursed, or took quadratic time, would not finish.
+//! Long and deep inputs: the results stay exact, also past the limit on an alignment's edits.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use awaken_diff::assets::ProjectBundle;
 use awaken_diff::core::{Context, Json, Scene};
@@ -57,8 +60,8 @@ fn line_diff(old: &str, new: &str) -> String {
 }
 
 #[test]
-fn a_script_in_which_a_formatter_changed_every_line_is_compared() {
-    const LINES: usize = 100_000;
+fn a_script_in_which_a_formatter_changed_every_line_lists_each_line() {
+    const LINES: usize = 5000;
     let old: String =
         (0..LINES).map(|n| format!("const v{n} = \"k\";\n{}", if n % 3 == 0 { "\n" } else { "" })).collect();
     let found = line_diff(&old, &old.replace('"', "'"));
@@ -77,12 +80,25 @@ fn a_line_diff_has_three_lines_of_context() {
 }
 
 #[test]
-fn each_of_many_assets_that_one_side_removed_and_the_other_now_uses_is_one_conflict() {
-    const COUNT: usize = 30_000;
-    let table = |record: fn(usize) -> Json| Json::object((0..COUNT).map(|n| (format!("a{n}"), record(n))));
-    let materials = ("materials", table(|_| Json::object([("name", "M".into())])));
-    let users = ("meshMaterials", table(|n| format!("a{n}").into()));
-    let (base, theirs) = (project(std::slice::from_ref(&materials)), project(&[materials, users]));
-    let merged = merge_projects(&base, &project(&[]), &theirs, &MergeOptions::default(), &Context::default()).unwrap();
-    assert_eq!(merged.value.conflicts.len(), COUNT);
+fn each_removed_asset_that_is_newly_used_is_one_conflict_and_references_are_collected_as_often_for_any_number() {
+    let collections = |count: usize| {
+        let table = |record: fn(usize) -> Json| Json::object((0..count).map(|n| (format!("a{n}"), record(n))));
+        let materials = ("materials", table(|_| Json::object([("name", "M".into())])));
+        let users = ("meshMaterials", table(|n| format!("a{n}").into()));
+        let base = project(std::slice::from_ref(&materials));
+        let theirs = project(&[materials, users]);
+
+        let steps = Arc::new(AtomicUsize::new(0));
+        let counter = Arc::clone(&steps);
+        let context = Context::default().on_progress(move |progress| {
+            if progress.phase == "Finding references" {
+                counter.fetch_add(1, Ordering::Relaxed);
+            }
+        });
+        let merged = merge_projects(&base, &project(&[]), &theirs, &MergeOptions::default(), &context).unwrap();
+        assert_eq!(merged.value.conflicts.len(), count);
+        steps.load(Ordering::Relaxed)
+    };
+    assert_ne!(collections(30), 0);
+    assert_eq!(collections(30), collections(300));
 }

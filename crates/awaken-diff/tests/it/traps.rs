@@ -107,7 +107,7 @@ fn an_entity_changed_past_recognition_on_both_sides_is_not_doubled() {
 }
 
 #[test]
-fn a_twin_that_was_handed_a_child_is_not_taken_for_the_childs_old_parent() {
+fn a_duplicate_that_was_handed_a_child_is_not_taken_for_the_childs_old_parent() {
     let base = coins(1).add("Cave").add(&format!("Cave/Coin#2 {}", at(0.0))).add(&format!("Coin#2/Gem {}", at(5.0)));
     assert_conflicts_both_ways([&base, &base.reparent("Gem", Some("Coin#1")), &lock(&base, "Coin#2")]);
 }

@@ -37,7 +37,8 @@ fn with_less_evidence_a_written_value_whose_entity_is_renumbered_conflicts() {
     for base in [one_follows, contradicted] {
         let conflicts = merge([&base, &base.insert(0, "Sky"), &base.insert(0, "Sea")]).conflicts;
         assert_eq!(conflicts[0].path, "Guard0: Patrol.target");
-        assert!(conflicts[0].reason.contains("register the component in awaken.components.json"));
+        assert_eq!(conflicts[0].code, Some(codes::POSSIBLE_ENTITY_ID));
+        assert!(conflicts[0].to_string().contains("; if this field names entities, register the component"));
     }
 }
 
@@ -53,7 +54,7 @@ fn a_value_that_nobody_wrote_or_that_names_no_renumbered_entity_is_left() {
 }
 
 #[test]
-fn a_list_of_possible_ids_is_one_conflict_and_so_is_one_whose_entity_is_in_doubt() {
+fn a_list_of_possible_ids_is_one_conflict_and_so_is_one_whose_entity_is_ambiguous() {
     let base = level(&["Gate", "Post#1", "Post#2", "Guard"]);
     let route = |stops| base.set("Guard", "Patrol/stops", stops);
     assert_eq!(merge([&base, &base.insert(0, "Sky"), &route("[0,1,2]")]).conflicts.len(), 1);
@@ -61,7 +62,7 @@ fn a_list_of_possible_ids_is_one_conflict_and_so_is_one_whose_entity_is_in_doubt
 }
 
 #[test]
-fn a_number_that_only_the_merge_strands_is_warned_of() {
+fn a_number_that_only_the_merge_makes_stale_is_warned_of() {
     let scene = |more: &str| {
         let guard = r#"{"id":7,"name":"Guard","components":{"Patrol":{"target":7}}}"#;
         Scene::from_json(format!(r#"{{"version":4,"entities":[{guard}{more}]}}"#).parse().unwrap()).unwrap()

@@ -1,84 +1,131 @@
-//! The strongest evidence: content that one entity of each version has and no other, and what it says of parents.
+//! The first step: content that one entity of each version has and no other, as in Heckel's diff, and then from the
+//! bottom up the parents that such pairs identify.
+//!
+//! Invariant: an anchor's content is the same in both versions, is no other entity's, and is more than the defaults.
 
 use foldhash::HashMap;
 
-use super::{Matcher, Version};
+use super::matcher::{Fingerprinted, Matcher};
 use crate::sequence::unique_pairs;
 
-/// A name under a parent. The parent is an old entity, or only a name while it has no partner.
-type Slot = (u64, Option<Result<usize, u64>>);
+/// Where an entity stands, as far as can be told before anything is paired: a name under a parent.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Slot {
+    name: u64,
+    parent: SlotParent,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum SlotParent {
+    Scene,
+    /// One with unique content, by its position in the old version.
+    Identified(usize),
+    /// Any other, by its name.
+    Named(u64),
+}
+
+/// The slots of one version.
+struct Slots<'a> {
+    version: Fingerprinted<'a>,
+    /// For each entity with unique content, its position in the old version.
+    identity: Vec<Option<usize>>,
+}
+
+impl<'a> Slots<'a> {
+    fn new(version: Fingerprinted<'a>) -> Slots<'a> {
+        Slots { version, identity: vec![None; version.tree.len()] }
+    }
+
+    fn of(&self, entity: usize) -> Slot {
+        let parent = match self.version.tree.parent(entity) {
+            None => SlotParent::Scene,
+            Some(parent) => match self.identity[parent] {
+                Some(old) => SlotParent::Identified(old),
+                None => SlotParent::Named(self.version.fingerprints[parent].name),
+            },
+        };
+        Slot { name: self.version.fingerprints[entity].name, parent }
+    }
+
+    fn all(&self) -> impl Iterator<Item = Slot> {
+        (0..self.identity.len()).map(|entity| self.of(entity))
+    }
+}
 
 impl Matcher<'_> {
-    /// Returns the pairs that are contested: the content turned up in another entity's place, so that it is as likely
-    /// that the other was edited. Two doors of which one was opened and one closed have not changed places.
+    /// Returns the candidates that are contested: the content turned up in another entity's slot, so that it is as
+    /// likely that the other was edited. Two doors of which one was opened and one closed have not changed places.
     pub(super) fn pair_unique_content(&mut self) -> Vec<(usize, usize)> {
-        let (old, new) = (self.old, self.new);
-        let [old_keys, new_keys] = [old, new].map(|version| version.keyed(&version.tree.top_down, |it| it.content));
-        let mut candidates = unique_pairs(old_keys, new_keys);
-        candidates.retain(|&(entity, _)| old.is_distinctive(entity));
+        let mut candidates = unique_pairs(
+            self.old.keyed(&self.old.tree.top_down, |it| it.content),
+            self.new.keyed(&self.new.tree.top_down, |it| it.content),
+        );
+        candidates.retain(|&(old, _)| self.old.is_distinctive(old));
 
-        let (mut old_identity, mut new_identity) = (vec![None; old.tree.len()], vec![None; new.tree.len()]);
-        for &(from, to) in &candidates {
-            (old_identity[from], new_identity[to]) = (Some(from), Some(from));
+        let mut old_slots = Slots::new(self.old);
+        let mut new_slots = Slots::new(self.new);
+        for &(old, new) in &candidates {
+            old_slots.identity[old] = Some(old);
+            new_slots.identity[new] = Some(old);
         }
-        let (old_slots, new_slots) = (slots(old, &old_identity), slots(new, &new_identity));
-        let ends = |&(from, to): &(usize, usize)| [old_slots(from), new_slots(to)];
-        let crossed = candidates.iter().map(ends).filter(|[left, entered]| left != entered).flatten();
-        let mut growth: HashMap<Slot, isize> = crossed.map(|slot| (slot, 0)).collect();
-        let leaving = (0..old.tree.len()).map(|entity| (old_slots(entity), -1));
-        for (slot, change) in leaving.chain((0..new.tree.len()).map(|entity| (new_slots(entity), 1))) {
-            growth.entry(slot).and_modify(|count| *count += change);
-        }
+        let growth = growth_of_slots(&candidates, &old_slots, &new_slots);
 
         let mut contested = Vec::new();
-        for (from, to) in candidates {
-            let [left, entered] = ends(&(from, to));
+        for (old, new) in candidates {
+            let left = old_slots.of(old);
+            let entered = new_slots.of(new);
             let is_contested = left != entered && growth[&entered] <= 0;
-            contested.extend(is_contested.then_some((from, to)));
+            if is_contested {
+                contested.push((old, new));
+            }
             if !is_contested || growth[&left] < 0 {
-                self.is_anchor[from] = self.pair(from, to);
+                self.is_anchor[old] = self.pair(old, new);
             }
         }
         contested
     }
 
     /// Tells entities of equal name and content apart by their children.
-    pub(super) fn pair_twins_by_children(&mut self) {
+    pub(super) fn pair_duplicates_by_children(&mut self) {
         for &old in self.old.tree.top_down.iter().rev() {
-            let Some(new) = self.found.to_new[old].is_none().then(|| self.heir_of_children(old)).flatten() else {
+            if self.pairing.to_new[old].is_some() {
                 continue;
-            };
-            let (before, after) = (&self.old.prints[old], &self.new.prints[new]);
-            let keeps_most =
-                |tree: &super::Tree, parent| 2 * self.children_kept(old, new) > tree.children(parent).len();
-            if (before.name, before.content) == (after.name, after.content)
-                && keeps_most(self.old.tree, Some(old))
-                && keeps_most(self.new.tree, Some(new))
-            {
+            }
+            let Some(new) = self.majority_parent(old) else { continue };
+            let before = &self.old.fingerprints[old];
+            let after = &self.new.fingerprints[new];
+            if before.name != after.name || before.content != after.content {
+                continue;
+            }
+            let children = self.old.tree.children(Some(old)).len().max(self.new.tree.children(Some(new)).len());
+            if 2 * self.shared_children(old, new) > children {
                 self.pair(old, new);
             }
         }
     }
-
-    /// The new entity that has most of those children of `old` that have a partner.
-    pub(super) fn heir_of_children(&self, old: usize) -> Option<usize> {
-        let partners = self.old.tree.children(Some(old)).iter().filter_map(|&child| self.found.to_new[child]);
-        let mut parents: Vec<_> = partners.map(|child| self.new.tree.parent(child)).collect();
-        parents.sort_unstable();
-        let median = (*parents.get(parents.len() / 2)?)?;
-        (2 * self.children_kept(old, median) > parents.len()).then_some(median)
-    }
-
-    /// How many children of `old` are now children of `new`.
-    pub(super) fn children_kept(&self, old: usize, new: usize) -> usize {
-        let partners = self.old.tree.children(Some(old)).iter().filter_map(|&child| self.found.to_new[child]);
-        partners.filter(|&child| self.new.tree.parent(child) == Some(new)).count()
-    }
 }
 
-fn slots(version: Version<'_>, identity: &[Option<usize>]) -> impl Fn(usize) -> Slot {
-    move |entity| {
-        let parent = version.tree.parent(entity).map(|parent| identity[parent].ok_or(version.prints[parent].name));
-        (version.prints[entity].name, parent)
+/// For each slot that a candidate left or entered, how many more entities it holds in the new version than in the old.
+fn growth_of_slots(
+    candidates: &[(usize, usize)],
+    old_slots: &Slots<'_>,
+    new_slots: &Slots<'_>,
+) -> HashMap<Slot, isize> {
+    let mut growth = HashMap::default();
+    for &(old, new) in candidates {
+        let left = old_slots.of(old);
+        let entered = new_slots.of(new);
+        if left != entered {
+            growth.insert(left, 0);
+            growth.insert(entered, 0);
+        }
     }
+    for (slots, change) in [(old_slots, -1), (new_slots, 1)] {
+        for slot in slots.all() {
+            if let Some(count) = growth.get_mut(&slot) {
+                *count += change;
+            }
+        }
+    }
+    growth
 }

@@ -1,11 +1,15 @@
-//! Which entities the result has: removals, and the conflicts that come of removals and of doubtful pairs.
+//! Which entities the result has: removals, and the conflicts that come of removals and of ambiguous pairs.
+//!
+//! Invariant: where one side touched an entity that the other removed, or may have mistaken for another, there is a
+//! conflict.
 
 use foldhash::{HashMap, HashSet};
 
-use super::SceneMerge;
-use crate::conflict::{Referee, Side, Three};
+use super::state::SceneMerge;
 use crate::core::Json;
 use crate::core::internal::parallel;
+use crate::resolver::ConflictResolver;
+use crate::three_way::{Side, Three};
 
 /// What a side did that depends on which entity of the base this is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +22,7 @@ enum Touch {
 }
 
 impl SceneMerge<'_> {
-    pub(super) fn decide_existence(&mut self, referee: &mut Referee<'_>) {
+    pub(super) fn decide_existence(&mut self, resolver: &mut ConflictResolver<'_>) {
         let (ours, theirs) = parallel::join(|| self.touches(Side::Ours), || self.touches(Side::Theirs));
         let touches = Three { base: &[][..], ours: &ours, theirs: &theirs };
         for node in 0..self.versions.base.tree.len() {
@@ -26,101 +30,135 @@ impl SceneMerge<'_> {
         }
         let mut contested = HashSet::default();
         for remover in Side::BOTH {
-            self.contest_removals(remover, touches.side(remover.other()), &mut contested, referee);
+            contested.extend(self.contest_removals(remover, touches.side(remover.other()), resolver));
         }
-        self.contest_doubts(touches, &contested, referee);
+        let mut parents_with_conflict = contested.iter().map(|&node| self.versions.base.tree.parent(node)).collect();
+        self.contest_ambiguous_touches(touches, &contested, &mut parents_with_conflict, resolver);
+        self.contest_double_ambiguities(parents_with_conflict, resolver);
     }
 
+    /// For each node of the base, the first thing that `side` did to it.
     fn touches(&self, side: Side) -> Vec<Option<Touch>> {
-        let (base, version) = (&self.versions.base, self.versions.side(side));
-        let own = |node| match version.parent(node) {
+        let base = &self.versions.base;
+        let version = self.versions.side(side);
+        let direct = |node| match version.parent(node) {
             None => Some(Touch::Removed),
             parent if parent != base.parent(node) => Some(Touch::Moved),
-            _ => (!base.has_same_body(version, node)).then_some(Touch::Edited),
+            _ if !base.has_same_body(version, node) => Some(Touch::Edited),
+            _ => None,
         };
-        let mut touches: Vec<_> = (0..base.tree.len()).map(own).collect();
-        let mut note = |node: usize, touch| _ = touches.get_mut(node).map(|known| known.get_or_insert(touch));
+        let mut touches: Vec<_> = (0..base.tree.len()).map(direct).collect();
+        let mut note = |node: usize, touch: Touch| {
+            if let Some(untouched @ None) = touches.get_mut(node) {
+                *untouched = Some(touch);
+            }
+        };
         for &node in &version.nodes {
-            if let Some(Some(parent)) = version.parent(node).filter(|&parent| Some(parent) != base.parent(node)) {
+            if let Some(Some(parent)) = version.parent(node)
+                && base.parent(node) != Some(Some(parent))
+            {
                 note(parent, Touch::GaveChild(node));
             }
             let before: HashSet<_> = base.references(node).map(|(link, target)| (link.field, target)).collect();
-            for (_, target) in version.references(node).filter(|(link, to)| !before.contains(&(link.field, *to))) {
-                note(target, Touch::ReferredFrom(node));
+            for (link, target) in version.references(node) {
+                if !before.contains(&(link.field, target)) {
+                    note(target, Touch::ReferredFrom(node));
+                }
             }
         }
         touches
     }
 
     /// One conflict for each subtree that `remover` removed and the other side touched. It goes or stays as a whole.
+    /// Returns the nodes of those subtrees.
     fn contest_removals(
         &mut self,
         remover: Side,
         touches: &[Option<Touch>],
-        contested: &mut HashSet<usize>,
-        referee: &mut Referee<'_>,
-    ) {
-        let (base, keeper) = (self.versions.base.tree, remover.other());
-        let is_disputed = |node| !self.versions.side(remover).has(node) && self.versions.side(keeper).has(node);
-        let removed: Vec<usize> = base.top_down.iter().copied().filter(|&node| is_disputed(node)).collect();
-        let (mut top_of, mut winners) = (HashMap::default(), HashMap::default());
+        resolver: &mut ConflictResolver<'_>,
+    ) -> Vec<usize> {
+        let base = self.versions.base.tree;
+        let keeper = remover.other();
+        let is_removed = |&node: &usize| !self.versions.side(remover).has(node) && self.versions.side(keeper).has(node);
+        let removed: Vec<usize> = base.top_down.iter().copied().filter(is_removed).collect();
+        let mut top_of = HashMap::default();
+        let mut winners = HashMap::default();
         for &node in &removed {
             let top = base.parent(node).and_then(|parent| top_of.get(&parent).copied()).unwrap_or(node);
             top_of.insert(node, top);
-            if let Some(touch) = touches[node] {
-                winners.entry(top).or_insert_with(|| {
-                    let object = if node == top { "it".to_owned() } else { self.path(node) };
-                    let reason = format!("{remover} removed it and {keeper} {}", self.describe(touch, &object));
-                    referee.decide(&self.locate(top), &reason, self.shown(node))
-                });
+            if let Some(touch) = touches[node]
+                && !winners.contains_key(&top)
+            {
+                let object = if node == top { "it".to_owned() } else { self.path(node) };
+                let reason = format!("{remover} removed it and {keeper} {}", self.describe(touch, &object));
+                winners.insert(top, resolver.decide(&self.locate(top), &reason, self.bodies(node)));
             }
         }
+        let mut contested = Vec::new();
         for node in removed {
             if let Some(&winner) = winners.get(&top_of[&node]) {
                 self.exists[node] = winner == keeper;
-                contested.insert(node);
+                contested.push(node);
             }
         }
+        contested
     }
 
-    /// A conflict for each entity that one side touched while it is not sure what the other made of it.
-    fn contest_doubts(
+    /// A conflict for each entity that one side touched while it is not certain what the other made of it.
+    fn contest_ambiguous_touches(
         &mut self,
         touches: Three<&[Option<Touch>]>,
         contested: &HashSet<usize>,
-        referee: &mut Referee<'_>,
+        parents_with_conflict: &mut HashSet<Option<usize>>,
+        resolver: &mut ConflictResolver<'_>,
     ) {
         let base = self.versions.base.tree;
-        let mut troubled_parents: HashSet<_> = contested.iter().map(|&node| base.parent(node)).collect();
         for &node in base.top_down.iter().filter(|node| !contested.contains(node)) {
-            let clash =
-                |side: Side| Some((side, touches.side(side.other())[node].filter(|_| self.is_doubtful(side, node))?));
-            let Some((side, touch)) = Side::BOTH.into_iter().find_map(clash) else { continue };
-            troubled_parents.insert(base.parent(node));
-            let parent_is_gone = |parent: usize| !self.exists[parent] && self.is_doubtful(side, parent);
+            let Some((side, touch)) = self.ambiguous_touch(node, touches) else { continue };
+            parents_with_conflict.insert(base.parent(node));
+            let parent_is_gone = |parent: usize| !self.exists[parent] && self.is_ambiguous(side, parent);
             let went_with_parent = !self.versions.ours.has(node)
                 && !self.versions.theirs.has(node)
                 && base.parent(node).is_some_and(parent_is_gone);
             if !went_with_parent {
-                let deed = self.describe(touch, "it");
-                let reason = format!("{} {deed}, and it is not sure which entity it is in {side}", side.other());
-                self.award(node, &reason, referee);
-            }
-        }
-        // Each side's change may have been put down to an entity that the other left alone, and yet be to this one.
-        let matchings = self.matchings;
-        let doubted_twice = |node: usize| matchings.iter().all(|matching| matching.is_doubtful[node]);
-        for &node in base.top_down.iter().filter(|&&node| doubted_twice(node)) {
-            if !base.parent(node).is_some_and(doubted_twice) && troubled_parents.insert(base.parent(node)) {
-                self.award(node, "both sides changed entities like it, and it is not sure which are which", referee);
+                let action = self.describe(touch, "it");
+                let reason = format!("{} {action}, and it is not sure which entity it is in {side}", side.other());
+                self.contest_entity(node, &reason, resolver);
             }
         }
     }
 
-    fn award(&mut self, node: usize, reason: &str, referee: &mut Referee<'_>) {
-        let winner = referee.decide(&self.locate(node), reason, self.shown(node));
+    /// A side on which the node is ambiguous, with what the other side did to it.
+    fn ambiguous_touch(&self, node: usize, touches: Three<&[Option<Touch>]>) -> Option<(Side, Touch)> {
+        let mut ambiguous_sides = Side::BOTH.into_iter().filter(|&side| self.is_ambiguous(side, node));
+        ambiguous_sides.find_map(|side| Some((side, touches.side(side.other())[node]?)))
+    }
+
+    /// Each side's change may have been put down to an entity that the other left alone, and yet be to the same one.
+    /// One conflict under each parent says so.
+    fn contest_double_ambiguities(
+        &mut self,
+        mut parents_with_conflict: HashSet<Option<usize>>,
+        resolver: &mut ConflictResolver<'_>,
+    ) {
+        let base = self.versions.base.tree;
+        for &node in &base.top_down {
+            let is_ambiguous_on_both = |node: usize| Side::BOTH.into_iter().all(|side| self.is_ambiguous(side, node));
+            if !is_ambiguous_on_both(node) || base.parent(node).is_some_and(is_ambiguous_on_both) {
+                continue;
+            }
+            if parents_with_conflict.insert(base.parent(node)) {
+                let reason = "both sides changed entities like it, and it is not sure which are which";
+                self.contest_entity(node, reason, resolver);
+            }
+        }
+    }
+
+    /// A conflict whose winner gets the entity as a whole.
+    fn contest_entity(&mut self, node: usize, reason: &str, resolver: &mut ConflictResolver<'_>) {
+        let winner = resolver.decide(&self.locate(node), reason, self.bodies(node));
         self.exists[node] = self.versions.side(winner).has(node);
-        self.awarded.insert(node, winner);
+        self.taken_from.insert(node, winner);
     }
 
     fn describe(&self, touch: Touch, object: &str) -> String {
@@ -128,16 +166,12 @@ impl SceneMerge<'_> {
             Touch::Removed => format!("removed {object}"),
             Touch::Edited => format!("edited {object}"),
             Touch::Moved => format!("moved {object}"),
-            Touch::GaveChild(child) => format!("put {} under {object}", self.name(child)),
+            Touch::GaveChild(child) => format!("put {} under {object}", self.label(child)),
             Touch::ReferredFrom(holder) => format!("made {} refer to {object}", self.path(holder)),
         }
     }
 
-    fn name(&self, node: usize) -> String {
-        self.origin(node).map(|(tree, entity)| tree.label(entity)).unwrap_or_default()
-    }
-
-    fn shown(&self, node: usize) -> Three<Option<Json>> {
+    fn bodies(&self, node: usize) -> Three<Option<Json>> {
         self.versions.as_ref().map(|version| version.body(node))
     }
 }

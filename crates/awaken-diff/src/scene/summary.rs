@@ -8,17 +8,17 @@ use crate::value::{add_member, fingerprint, hash, is_vector};
 
 /// The fingerprints leave the links out, since renumbering changes those.
 #[derive(Default)]
-pub(super) struct Facts {
+pub(super) struct Summary {
     pub(super) name: u64,
     pub(super) transform: u64,
     /// Everything but the id, parent, name and Transform.
     pub(super) rest: u64,
     /// Whether it holds only what a new entity or component holds.
     pub(super) is_default: bool,
-    /// By pointer.
+    /// Sorted by pointer.
     pub(super) links: Vec<Link>,
     /// The fields of unknown meaning in which it has a fraction, so that they hold no ids.
-    pub(super) fractions: Vec<u64>,
+    pub(super) fractional_fields: Vec<u64>,
 }
 
 /// An entity reference, or an integer of unknown meaning that could be one.
@@ -32,24 +32,26 @@ pub(super) struct Link {
     pub(super) is_declared: bool,
 }
 
-impl Facts {
-    pub(super) fn of(entity: &SceneEntity, registry: &Registry) -> Facts {
-        let mut facts = Facts { is_default: true, ..Facts::default() };
-        facts.find_links(entity, registry);
+impl Summary {
+    pub(super) fn of(entity: &SceneEntity, registry: &Registry) -> Summary {
+        let mut summary = Summary { is_default: true, ..Summary::default() };
+        summary.find_links(entity, registry);
         let mut masked = entity.as_json().clone();
-        facts.links.iter().for_each(|link| replace(&mut masked, &link.pointer, 0.into()));
+        for link in &summary.links {
+            replace_at(&mut masked, &link.pointer, 0.into());
+        }
         for (key, value) in masked.members() {
             match &*key {
                 "id" | "parent" => {}
-                "name" => facts.name = fingerprint(value),
-                "components" if value.kind() == Kind::Object => facts.add_components(value, registry),
+                "name" => summary.name = fingerprint(value),
+                "components" if value.kind() == Kind::Object => summary.add_components(value, registry),
                 _ => {
-                    facts.rest = add_member(facts.rest, &key, value);
-                    facts.is_default &= matches!(&*key, "active" | "static");
+                    summary.rest = add_member(summary.rest, &key, value);
+                    summary.is_default &= matches!(&*key, "active" | "static");
                 }
             }
         }
-        facts
+        summary
     }
 
     fn add_components(&mut self, components: JsonRef<'_>, registry: &Registry) {
@@ -74,7 +76,9 @@ impl Facts {
             opaque.descend(place, &mut |value, place| {
                 match value.as_i64() {
                     Some(integer) => self.links.push(Link::new(entity, place, integer, false)),
-                    None if value.kind() == Kind::Number => self.fractions.push(field_of(entity, &place.to_string())),
+                    None if value.kind() == Kind::Number => {
+                        self.fractional_fields.push(field_of(entity, &place.to_string()))
+                    }
                     None => {}
                 }
                 !is_vector(value)
@@ -107,7 +111,8 @@ fn holds_defaults(data: JsonRef<'_>, fields: &[FieldSpec]) -> bool {
     data.members().all(|(key, value)| fields.iter().any(|spec| spec.name == key && spec.default.view() == value))
 }
 
-pub(super) fn replace(json: &mut Json, pointer: &str, value: Json) {
+/// Does nothing if `json` has no value at `pointer`.
+pub(super) fn replace_at(json: &mut Json, pointer: &str, value: Json) {
     if let Some(old) = json.pointer_mut(pointer) {
         *old = value;
     }

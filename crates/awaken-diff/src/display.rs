@@ -1,0 +1,26 @@
+//! Names and values as a change or conflict shows them.
+
+use std::fmt;
+
+use crate::core::Json;
+
+/// `text` with its line feeds spelled `\n`, so that a name cannot pass for a line of output.
+pub(crate) fn one_line(text: impl fmt::Display) -> String {
+    text.to_string().replace('\n', r"\n")
+}
+
+/// Replaces binary data by its size, so that the value can be printed or serialized.
+pub(crate) fn describe_bytes(value: &mut Json) {
+    value.for_each_bytes_mut(&mut |data| *data = data.view().as_bytes().map(|bytes| format!("{bytes:?}")).into());
+}
+
+/// The value on one line, cut short if it is long.
+pub(crate) fn brief(value: Option<&Json>) -> String {
+    const MAX_CHARS: usize = 120;
+    let Some(value) = value else { return "(none)".to_owned() };
+    let text = value.view().to_text();
+    match text.char_indices().nth(MAX_CHARS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_string(),
+    }
+}

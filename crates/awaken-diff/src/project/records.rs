@@ -1,0 +1,81 @@
+//! The records of a table by id, and when two of them are the same asset.
+
+use std::borrow::Cow;
+
+use foldhash::HashMap;
+
+use crate::assets::info::TextureInfo;
+use crate::assets::{Asset, AssetId, ProjectBundle, Table, TextureData};
+use crate::core::json::{Kind, Place};
+use crate::core::{Json, JsonRef, Limits};
+use crate::location::Location;
+
+/// One table of one version, whether it is stored as a map or as a list.
+pub(super) struct Records<'a> {
+    /// In the stored order.
+    pub(super) ids: Vec<Cow<'a, str>>,
+    /// Each record, with its position.
+    by_id: HashMap<Cow<'a, str>, (usize, JsonRef<'a>)>,
+    pub(super) table: Table,
+    pub(super) is_list: bool,
+}
+
+impl<'a> Records<'a> {
+    /// `None` when the table holds something that has no id of its own, so that it can only be taken as plain data.
+    pub(super) fn of(project: &'a ProjectBundle, table: Table) -> Option<Records<'a>> {
+        let stored = project.setting(table.key()).filter(|stored| !stored.is_null());
+        let ids: Vec<_> = project.records(table).map(|(id, _)| id).collect();
+        let by_id: HashMap<_, _> = project.records(table).zip(0..).map(|((id, it), nth)| (id, (nth, it))).collect();
+        let is_list = stored.is_some_and(|stored| stored.kind() == Kind::Array);
+        let has_only_records = |stored: JsonRef<'_>| {
+            (is_list || stored.kind() == Kind::Object) && stored.children().count() == by_id.len()
+        };
+        stored.is_none_or(has_only_records).then_some(Records { ids, by_id, table, is_list })
+    }
+
+    pub(super) fn get(&self, id: &str) -> Option<JsonRef<'a>> {
+        self.by_id.get(id).map(|&(_, record)| record)
+    }
+
+    /// The record as it is compared, without the id that it repeats when its table is a list.
+    pub(super) fn content(&self, id: &str) -> Option<Json> {
+        Some(without(self.get(id)?, id, &[]))
+    }
+
+    pub(super) fn locate(&self, id: &str) -> Location {
+        let table = Place::ROOT.key(self.table.key());
+        let pointer = match self.by_id.get(id) {
+            Some(&(position, _)) if self.is_list => table.index(position),
+            _ => table.key(id),
+        };
+        Location::new(asset_name(self.table, id), pointer)
+    }
+}
+
+/// People know a level by its name alone.
+pub(crate) fn asset_name(table: Table, id: &str) -> String {
+    if table == Table::Scenes { id.to_owned() } else { AssetId::new(table, id).to_string() }
+}
+
+/// Whether two versions of a record are the same asset, however each is stored.
+pub(super) fn is_same_asset(table: Table, id: &str, records: [Option<JsonRef<'_>>; 2], limits: &Limits) -> bool {
+    let [Some(one), Some(two)] = records else { return records[0].is_none() && records[1].is_none() };
+    let are_equal_without = |keys: &[&str]| without(one, id, keys) == without(two, id, keys);
+    if one == two || are_equal_without(&[]) {
+        return true;
+    }
+    let pixels = |record| TextureData::decode(record, limits).ok().map(|texture| texture.pixels);
+    table == Table::Textures
+        && are_equal_without(TextureInfo::ENCODING_FIELDS)
+        && pixels(one).is_some_and(|first| Some(first) == pixels(two))
+}
+
+/// The record without these members, and without the id that it repeats when its table is a list.
+fn without(record: JsonRef<'_>, id: &str, keys: &[&str]) -> Json {
+    let Some(mut members) = record.to_object() else { return record.to_json() };
+    members.retain(|key, value| {
+        let is_own_id = key == "id" && value.as_str().is_some_and(|own| own == id);
+        !is_own_id && !keys.contains(&key)
+    });
+    members.into()
+}

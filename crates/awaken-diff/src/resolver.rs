@@ -1,0 +1,78 @@
+//! Collecting the conflicts of one merge, and settling those that the options name.
+//!
+//! Invariant: a conflict's id comes from its place and reason alone, so it is the same in every run on the same three
+//! versions, whatever is chosen for the other conflicts.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+
+use crate::codes;
+use crate::conflict::{Conflict, MergeOptions, Merged};
+use crate::core::{Diagnostic, Error, Json, Outcome, Result, typo_hint};
+use crate::display::describe_bytes;
+use crate::location::Location;
+use crate::three_way::{Side, Three};
+
+pub(crate) struct ConflictResolver<'a> {
+    options: &'a MergeOptions,
+    pub(crate) conflicts: Vec<Conflict>,
+    pub(crate) warnings: Vec<Diagnostic>,
+    uses_of_id: HashMap<String, usize>,
+}
+
+impl<'a> ConflictResolver<'a> {
+    pub(crate) fn new(options: &'a MergeOptions) -> ConflictResolver<'a> {
+        ConflictResolver { options, conflicts: Vec::new(), warnings: Vec::new(), uses_of_id: HashMap::default() }
+    }
+
+    /// Records a conflict, and returns the side that the result takes there: the one chosen, or else ours.
+    pub(crate) fn decide(&mut self, location: &Location, reason: &str, values: Three<Option<Json>>) -> Side {
+        self.decide_on(Conflict::new(location, reason, values))
+    }
+
+    /// [`decide`](Self::decide), for a conflict that lacks only its id.
+    pub(crate) fn decide_on(&mut self, mut conflict: Conflict) -> Side {
+        conflict.id = self.new_id(&conflict);
+        let side = self.choice(&conflict.id).unwrap_or(Side::Ours);
+        self.conflicts.push(conflict);
+        side
+    }
+
+    fn choice(&self, id: &str) -> Option<Side> {
+        self.options.take.get(id).copied().or(self.options.prefer)
+    }
+
+    fn new_id(&mut self, Conflict { path, pointer, reason, .. }: &Conflict) -> String {
+        let checksum = crc32fast::hash(format!("{path}\n{pointer}\n{reason}").as_bytes());
+        let id = format!("{:06x}", checksum >> 8);
+        let uses = self.uses_of_id.entry(id.clone()).or_default();
+        *uses += 1;
+        if *uses == 1 { id } else { format!("{id}-{uses}") }
+    }
+
+    /// Fails if the options name a conflict that the merge did not meet.
+    pub(crate) fn finish<T>(mut self, result: T) -> Result<Outcome<Merged<T>>> {
+        let ids: BTreeSet<_> = self.conflicts.iter().map(|conflict| &conflict.id).collect();
+        if let Some(id) = self.options.take.keys().find(|id| !ids.contains(id)) {
+            let mut remedy = "list the conflicts again to see their ids".to_owned();
+            if let Some(hint) = typo_hint(id, ids) {
+                remedy += &format!("; {hint}");
+            }
+            return Err(
+                Error::new(codes::UNKNOWN_CONFLICT, format!("no conflict has the id {id:?}")).with_remedy(remedy)
+            );
+        }
+        let mut merged = Merged { result, conflicts: Vec::new(), settled: Vec::new() };
+        for mut conflict in std::mem::take(&mut self.conflicts) {
+            for value in conflict.values_mut() {
+                describe_bytes(value);
+            }
+            match self.choice(&conflict.id) {
+                Some(side) => merged.settled.push((conflict, side)),
+                None => merged.conflicts.push(conflict),
+            }
+        }
+        Ok(Outcome::new(merged, self.warnings))
+    }
+}
