@@ -27,7 +27,11 @@ fn main() -> Result<ExitCode> {
     let imported = import(&mut project, &files, &options)?.report_to(&mut warnings);
     project.save(to)?;
 
-    imported.added.iter().for_each(|asset| println!("added {asset}"));
-    warnings.iter().for_each(|warning| eprintln!("{}: {warning}", warning.severity));
+    for asset in &imported.added {
+        println!("added {asset}");
+    }
+    for warning in &warnings {
+        eprintln!("{}: {warning}", warning.severity);
+    }
     Ok(ExitCode::SUCCESS)
 }

@@ -1,15 +1,20 @@
 //! Any content file: reading one whose kind is not known, and moving its asset out of or into a project.
 
-use awaken_assets::core::json::{self, Object, Place};
-use awaken_assets::core::{Bytes, Context, Diagnostic, Error, Json, JsonRef, Outcome, Result, Severity};
-use awaken_assets::{AssetId, ProjectBundle, Table, effect};
+use awaken_assets::core::json::{Object, Place};
+use awaken_assets::core::{Bytes, Context, Diagnostic, Error, Json, Outcome, Result, Severity, codes as core_codes};
+use awaken_assets::{AssetId, ProjectBundle, Table, effect, is_package};
 
+use crate::codes;
 use crate::envelope::{self, HEADER_KEYS, TextFile};
-use crate::kind::{is_meant_as_json, wrong_kind};
-use crate::package::movable_record;
-use crate::{AnimGraphFile, ContentKind, EffectFile, MaterialFile, Package, PrefabFile, ScriptFile, codes};
+use crate::kind::ContentKind;
+use crate::package::{Package, movable_record};
+use crate::refusal::{parse_as, wrong_json_kind};
+use crate::text_files::{AnimGraphFile, EffectFile, MaterialFile, PrefabFile, ScriptFile};
 
-/// A content file of any kind.
+/// What a refusal says was expected, when any kind would do.
+pub(crate) const ANY_KIND: &str = "a content file";
+
+/// A content file whose kind is not known in advance. To demand one kind, use that variant's own type.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 #[allow(clippy::large_enum_variant, reason = "one is held at a time, and a box would only hinder matching")]
@@ -29,18 +34,32 @@ pub enum ContentFile {
 }
 
 impl ContentFile {
-    /// Recognises a file by its content, and reads it.
+    /// Recognises a file by its content, and reads it. Text that does not parse gets the parser's error.
     pub fn decode(file: impl Into<Bytes>, context: &Context) -> Result<Outcome<ContentFile>> {
         let file = file.into();
-        match ContentKind::sniff(&file) {
-            Some(kind) => Self::decode_as(kind, file, context),
-            None => Err(refusal(&file, "a content file", context)),
+        if is_package(&file) {
+            return Self::decode_as(ContentKind::Package, file, context);
         }
+        let Outcome { value: document, mut diagnostics } = parse_as(&file, ANY_KIND, context)?;
+        let read = Self::from_json(document, &file, context)?.report_to(&mut diagnostics);
+        Ok(Outcome::new(read, diagnostics))
+    }
+
+    /// [`decode`](Self::decode), for a caller that has parsed `file` into `document`, and has the parser's warnings
+    /// already. `file` gives each diagnostic its line and column.
+    pub fn from_json(document: Json, file: &[u8], context: &Context) -> Result<Outcome<ContentFile>> {
+        Ok(match ContentKind::of_json(document.view()) {
+            Some(ContentKind::Effect) => envelope::from_json(document, file, context)?.map(Self::Effect),
+            Some(ContentKind::Prefab) => envelope::from_json(document, file, context)?.map(Self::Prefab),
+            Some(ContentKind::Script) => envelope::from_json(document, file, context)?.map(Self::Script),
+            Some(ContentKind::AnimGraph) => envelope::from_json(document, file, context)?.map(Self::AnimGraph),
+            Some(ContentKind::Material) => envelope::from_json(document, file, context)?.map(Self::Material),
+            Some(ContentKind::Package) | None => return Err(wrong_json_kind(document.view(), ANY_KIND)),
+        })
     }
 
     /// Reads a file that must be of `kind`.
-    pub fn decode_as(kind: ContentKind, file: impl Into<Bytes>, context: &Context) -> Result<Outcome<ContentFile>> {
-        let file = file.into();
+    pub(crate) fn decode_as(kind: ContentKind, file: Bytes, context: &Context) -> Result<Outcome<ContentFile>> {
         Ok(match kind {
             ContentKind::Effect => EffectFile::decode(&file, context)?.map(Self::Effect),
             ContentKind::Prefab => PrefabFile::decode(&file, context)?.map(Self::Prefab),
@@ -51,7 +70,7 @@ impl ContentFile {
         })
     }
 
-    /// The file's bytes.
+    /// The bytes to save: indented JSON, or for a package a container.
     pub fn encode(&self) -> Result<Vec<u8>> {
         let text = match self {
             Self::Effect(file) => file.encode(),
@@ -64,7 +83,7 @@ impl ContentFile {
         text.map(String::into_bytes)
     }
 
-    /// Its kind.
+    /// Gives the extension to save it under, and the table that its asset goes to.
     pub fn kind(&self) -> ContentKind {
         match self {
             Self::Effect(_) => ContentKind::Effect,
@@ -84,14 +103,14 @@ impl ContentFile {
             Some(ContentKind::Effect) => {
                 let faults = effect::check(record.view()).into_iter();
                 warnings.extend(faults.map(|fault| fault.with_severity(Severity::Warning)));
-                wrap(asset, record).map(Self::Effect)
+                to_file(asset, record).map(Self::Effect)
             }
-            Some(ContentKind::Prefab) => wrap(asset, record).map(Self::Prefab),
-            Some(ContentKind::Script) => wrap(asset, record).map(Self::Script),
-            Some(ContentKind::AnimGraph) => wrap(asset, record).map(Self::AnimGraph),
+            Some(ContentKind::Prefab) => to_file(asset, record).map(Self::Prefab),
+            Some(ContentKind::Script) => to_file(asset, record).map(Self::Script),
+            Some(ContentKind::AnimGraph) => to_file(asset, record).map(Self::AnimGraph),
             Some(ContentKind::Material) => {
                 fill_defaults(&mut record, Table::Shaders, &["params"]);
-                wrap(asset, record).map(Self::Material)
+                to_file(asset, record).map(Self::Material)
             }
             Some(ContentKind::Package) | None => return Err(no_content_file(asset)),
         };
@@ -102,16 +121,16 @@ impl ContentFile {
     /// What the file holds, as a project with no open scene.
     pub fn to_bundle(&self) -> Result<ProjectBundle> {
         let (asset, record) = match self {
-            Self::Effect(file) => unwrap(file, Table::ParticleEffects)?,
-            Self::Prefab(file) => unwrap(file, Table::Prefabs)?,
+            Self::Effect(file) => to_record(file, Table::ParticleEffects)?,
+            Self::Prefab(file) => to_record(file, Table::Prefabs)?,
             Self::Script(file) => {
-                let (asset, mut record) = unwrap(file, Table::Scripts)?;
+                let (asset, mut record) = to_record(file, Table::Scripts)?;
                 record.remove("id");
                 fill_defaults(&mut record, Table::Scripts, &["language", "uses"]);
                 (asset, record)
             }
-            Self::AnimGraph(file) => unwrap(file, Table::AnimGraphs)?,
-            Self::Material(file) => unwrap(file, Table::Shaders)?,
+            Self::AnimGraph(file) => to_record(file, Table::AnimGraphs)?,
+            Self::Material(file) => to_record(file, Table::Shaders)?,
             Self::Package(package) => return Ok(package.contents().clone()),
         };
         let mut bundle = ProjectBundle::new();
@@ -120,19 +139,12 @@ impl ContentFile {
     }
 }
 
-/// Why a file of no known kind is refused: the slip in its text if it is meant as JSON, or else what it is.
-pub(crate) fn refusal(file: &[u8], expected: &str, context: &Context) -> Error {
-    let is_json = is_meant_as_json(file) || file.trim_ascii().is_empty();
-    let slip = if is_json { json::parse_file(file, &context.limits).map(drop) } else { json::check_real_content(file) };
-    slip.err().unwrap_or_else(|| wrong_kind(file, expected))
-}
-
 fn no_content_file(asset: &AssetId) -> Error {
     let cause = match asset.table {
         Table::Materials => "is a plain material, and an .awakenmat holds only a hook material",
         _ => "is of a kind that has no file of its own",
     };
-    Error::new(codes::NO_CONTENT_FILE, format!("{asset} {cause}; export it as an .awakenpkg"))
+    Error::new(codes::NO_CONTENT_FILE, format!("{asset} {cause}")).with_remedy("export it as an .awakenpkg")
 }
 
 /// Takes out binary data, and in a script or hook material the keys that its file uses for itself.
@@ -140,13 +152,14 @@ fn leave_out_what_text_cannot_hold(asset: &AssetId, record: &mut Json) -> Vec<Di
     let is_taken = |key: &str| matches!(asset.table, Table::Scripts | Table::Shaders) && HEADER_KEYS.contains(&key);
     let lost = record.members().filter(|(key, value)| value.holds_bytes() || is_taken(key));
     let lost: Vec<String> = lost.map(|(key, _)| key.into_owned()).collect();
-    let leave_out = |key: &String| {
-        record.remove(key);
-        let message =
-            format!("the {key:?} of {asset} does not travel in this file; export it as an .awakenpkg to keep it");
-        Diagnostic::warning(codes::LEFT_BEHIND, message).at(Place::ROOT.key(key))
-    };
-    lost.iter().map(leave_out).collect()
+    let mut warnings = Vec::new();
+    for key in lost {
+        record.remove(&key);
+        let warning =
+            Diagnostic::warning(codes::LEFT_BEHIND, format!("the {key:?} of {asset} does not travel in this file"));
+        warnings.push(warning.with_remedy("export it as an .awakenpkg to keep it").at(Place::ROOT.key(&key)));
+    }
+    warnings
 }
 
 fn fill_defaults(record: &mut Json, table: Table, keys: &[&str]) {
@@ -158,8 +171,9 @@ fn fill_defaults(record: &mut Json, table: Table, keys: &[&str]) {
 }
 
 /// A record inside its file. An error's pointer starts at the record.
-fn wrap<T: TextFile>(asset: &AssetId, record: Json) -> Result<T> {
+fn to_file<T: TextFile>(asset: &AssetId, record: Json) -> Result<T> {
     let name = record.get("name").map_or_else(|| asset.id.as_str().into(), Json::from);
+    // A record that is no object gives a file that lacks every field, and reading that names the first.
     let mut file = if T::PAYLOAD.is_some() { Object::new() } else { record.view().to_object().unwrap_or_default() };
     file.insert_at(file.position("name").unwrap_or(0), "name", name);
     file.insert_at(file.position(T::ID_KEY).unwrap_or(0), T::ID_KEY, asset.id.as_str());
@@ -167,26 +181,26 @@ fn wrap<T: TextFile>(asset: &AssetId, record: Json) -> Result<T> {
         file.insert(payload.key, record);
     }
     T::read(Json::from(file).view()).map_err(|error| {
-        let mut fault = Diagnostic::from(error);
-        if let Some(rest) = T::PAYLOAD.and_then(|payload| fault.pointer.get(1..)?.strip_prefix(payload.key)) {
-            fault.pointer = rest.to_owned();
-        }
-        fault.into()
+        error.map_diagnostic(|mut fault| {
+            if let Some(rest) = T::PAYLOAD.and_then(|payload| fault.pointer.get(1..)?.strip_prefix(payload.key)) {
+                fault.pointer = rest.to_owned();
+            }
+            fault
+        })
     })
 }
 
 /// A file's asset, as a project stores it.
-fn unwrap<T: TextFile>(file: &T, table: Table) -> Result<(AssetId, Json)> {
+fn to_record<T: TextFile>(file: &T, table: Table) -> Result<(AssetId, Json)> {
     let mut json = envelope::to_json(file)?;
-    let asset = AssetId::new(table, json.get(T::ID_KEY).and_then(JsonRef::as_str).unwrap_or_default());
-    let record = match T::PAYLOAD {
-        Some(payload) => json.remove(payload.key).unwrap_or_default(),
-        None => {
-            for key in HEADER_KEYS {
-                json.remove(key);
-            }
-            json
-        }
-    };
-    Ok((asset, record))
+    let lacks = |key: &str| Error::new(core_codes::MISSING_FIELD, format!("{key:?} is missing"));
+    let id = json.get(T::ID_KEY).and_then(|id| id.as_str()).ok_or_else(|| lacks(T::ID_KEY))?;
+    let asset = AssetId::new(table, id);
+    if let Some(payload) = T::PAYLOAD {
+        return Ok((asset, json.remove(payload.key).ok_or_else(|| lacks(payload.key))?));
+    }
+    for key in HEADER_KEYS {
+        json.remove(key);
+    }
+    Ok((asset, json))
 }

@@ -1,4 +1,4 @@
-//! What a prefab needs from the project that it lands in.
+//! What a prefab needs from the project that it is imported into.
 
 use std::collections::BTreeSet;
 
@@ -12,13 +12,13 @@ use awaken_assets::graph::is_built_in;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PrefabDependencies {
-    /// Scripts, by id or by name.
+    /// What its entities run, each by its id or its display name.
     pub scripts: Vec<String>,
-    /// Materials, plain or hook.
+    /// What its renderers draw with: plain or hook materials, which share their ids.
     pub materials: Vec<String>,
-    /// Animation graphs.
+    /// What its animators play.
     pub anim_graphs: Vec<String>,
-    /// Particle effects.
+    /// What its emitters play.
     pub particle_effects: Vec<String>,
 }
 

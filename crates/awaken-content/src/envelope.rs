@@ -7,8 +7,9 @@ use awaken_assets::core::{
 };
 use awaken_assets::effect;
 
-use crate::kind::wrong_kind;
-use crate::{ContentKind, codes};
+use crate::codes;
+use crate::kind::ContentKind;
+use crate::refusal::{parse_as, wrong_json_kind};
 
 /// The version of the text files that this build writes, and the latest that it reads.
 pub const CONTENT_VERSION: u32 = 1;
@@ -24,6 +25,13 @@ pub(crate) struct Payload {
     pub(crate) known_by: Option<&'static str>,
 }
 
+/// Why a file is examined. Reading lets pass what a project can hold too, and validation does not.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Read,
+    Validate,
+}
+
 /// One of the five files that people edit.
 pub(crate) trait TextFile: Record {
     const KIND: ContentKind;
@@ -32,7 +40,7 @@ pub(crate) trait TextFile: Record {
     const PAYLOAD: Option<Payload> = None;
 
     /// Applies the kind's own rules to a file, given the findings of its field types.
-    fn apply_rules(_file: &mut Json, _findings: &mut Vec<Diagnostic>, _context: &Context) {}
+    fn apply_rules(_file: &mut Json, _findings: &mut Vec<Diagnostic>, _purpose: Purpose, _context: &Context) {}
 }
 
 /// The fields of a whole file, header included.
@@ -49,32 +57,44 @@ pub(crate) fn fields<T: TextFile>() -> Vec<FieldSpec> {
 }
 
 pub(crate) fn decode<T: TextFile>(file: &[u8], context: &Context) -> Result<Outcome<T>> {
-    let Outcome { value, diagnostics } = examine::<T>(file, context)?.without_errors()?;
+    let Outcome { value: document, mut diagnostics } = parse_as(file, T::KIND, context)?;
+    let read = from_json(document, file, context)?.report_to(&mut diagnostics);
+    Ok(Outcome::new(read, diagnostics))
+}
+
+/// Reads the `document` that `file` was parsed into.
+pub(crate) fn from_json<T: TextFile>(document: Json, file: &[u8], context: &Context) -> Result<Outcome<T>> {
+    let Outcome { value, diagnostics } = examine::<T>(document, file, Purpose::Read, context)?.without_errors()?;
     Ok(Outcome::new(T::read(value.view())?, diagnostics))
 }
 
-/// The file as it counts, and every finding with its line and column. An error means that it is not such a file at all.
-pub(crate) fn examine<T: TextFile>(file: &[u8], context: &Context) -> Result<Outcome<Json>> {
-    if awaken_assets::is_project(file) || awaken_assets::media::sniff(file).is_some() {
-        return Err(wrong_kind(file, T::KIND));
-    }
-    let Outcome { value: mut json, mut diagnostics } = json::parse_file(file, &context.limits)?;
-    check_header(T::KIND, json.view(), file).map_err(|error| json::locate_error(file, error))?;
-    let written_key = T::PAYLOAD.and_then(|payload| adopt_payload(&mut json, payload));
+/// The document as it counts, and every finding with its line and column in `file`. An error means that it is not such
+/// a file at all.
+pub(crate) fn examine<T: TextFile>(
+    mut json: Json,
+    file: &[u8],
+    purpose: Purpose,
+    context: &Context,
+) -> Result<Outcome<Json>> {
+    check_header(T::KIND, json.view()).map_err(|error| json::locate_error(file, error))?;
+    let written_key = adopt_payload::<T>(&mut json);
     impose_identity::<T>(&mut json);
 
     let mut findings = check_typed_fields(&fields::<T>(), json.view(), effect::codes::UNKNOWN_FIELD);
     if json.get(T::ID_KEY).and_then(JsonRef::as_str).is_some_and(|id| id.trim().is_empty()) {
-        let message = format!("the {} is empty, so nothing could refer to this asset; give it one", T::ID_KEY);
-        findings.push(Diagnostic::error(codes::EMPTY_ID, message).at(Place::ROOT.key(T::ID_KEY)));
+        let message = format!("the {} is empty, so nothing could refer to this asset", T::ID_KEY);
+        findings.push(
+            Diagnostic::error(codes::EMPTY_ID, message).with_remedy("give it one").at(Place::ROOT.key(T::ID_KEY)),
+        );
     }
-    T::apply_rules(&mut json, &mut findings, context);
+    T::apply_rules(&mut json, &mut findings, purpose, context);
     if let Some(payload) = T::PAYLOAD {
-        findings.iter_mut().for_each(|finding| word_for_envelope(finding, payload, written_key.as_deref()));
+        for finding in &mut findings {
+            adapt_to_envelope(finding, payload, written_key.as_deref());
+        }
     }
     json::locate(file, &mut findings);
-    diagnostics.append(&mut findings);
-    Ok(Outcome::new(json, diagnostics))
+    Ok(Outcome::new(json, findings))
 }
 
 pub(crate) fn encode<T: TextFile>(file: &T) -> Result<String> {
@@ -85,7 +105,9 @@ pub(crate) fn encode<T: TextFile>(file: &T) -> Result<String> {
 pub(crate) fn to_json<T: TextFile>(file: &T) -> Result<Json> {
     let mut json = file.to_json()?;
     impose_identity::<T>(&mut json);
-    if let (Some(tag), Some(members)) = (T::KIND.tag(), json.as_object_mut()) {
+    if let Some(tag) = T::KIND.tag()
+        && let Some(members) = json.as_object_mut()
+    {
         let first = usize::from(members.position("$schema") == Some(0));
         members.insert_at(members.position("awaken").unwrap_or(first), "awaken", tag);
         members.insert_at(members.position("version").unwrap_or(first + 1), "version", CONTENT_VERSION);
@@ -93,27 +115,26 @@ pub(crate) fn to_json<T: TextFile>(file: &T) -> Result<Json> {
     Ok(json)
 }
 
-fn check_header(kind: ContentKind, json: JsonRef<'_>, file: &[u8]) -> Result<()> {
+fn check_header(kind: ContentKind, json: JsonRef<'_>) -> Result<()> {
     let tag = json.get("awaken");
     // A hook material is known by its shape, and its missing fields say more than a refusal of its kind would.
     let is_untagged = json.kind() == Kind::Object && tag.is_none() && json.get("entities").is_none();
     if ContentKind::of_json(json) != Some(kind) && !(kind.tag().is_none() && is_untagged) {
-        let error = wrong_kind(file, kind);
+        let error = wrong_json_kind(json, kind);
         return Err(if tag.is_some() { error.at("/awaken") } else { error });
     }
     match json.get("version") {
         Some(version) if version.as_f64().is_some_and(|version| version > CONTENT_VERSION.into()) => {
-            let message = format!(
-                "this file is version {version}, but this build reads up to {CONTENT_VERSION}; use a later build"
-            );
-            Err(Error::new(core_codes::NEWER_VERSION, message).at("/version"))
+            let message = format!("this file is version {version}, but this build reads up to {CONTENT_VERSION}");
+            Err(Error::new(core_codes::NEWER_VERSION, message).with_remedy("use a later build").at("/version"))
         }
         _ => Ok(()),
     }
 }
 
 /// Gives the payload its usual key if it is the only member that looks like one, and returns the key that it had.
-fn adopt_payload(json: &mut Json, payload: Payload) -> Option<String> {
+fn adopt_payload<T: TextFile>(json: &mut Json) -> Option<String> {
+    let payload = T::PAYLOAD?;
     let mark = payload.known_by?;
     let marked = json.members().filter(|(_, value)| value.get(mark).is_some()).map(|(key, _)| key.into_owned());
     let [written] = <[String; 1]>::try_from(marked.collect::<Vec<_>>()).ok()?;
@@ -122,8 +143,11 @@ fn adopt_payload(json: &mut Json, payload: Payload) -> Option<String> {
 
 /// Copies the file's id and name onto its payload, so that the two cannot disagree. An absent name is the id.
 fn impose_identity<T: TextFile>(json: &mut Json) {
+    if T::ID_KEY != "id" || T::KIND.tag().is_none() {
+        return;
+    }
     let text = |key| json.get(key).filter(|value| value.kind() == Kind::String).map(Json::from);
-    let Some(id) = text("id").filter(|_| T::ID_KEY == "id" && T::KIND.tag().is_some()) else { return };
+    let Some(id) = text("id") else { return };
     let name = text("name").unwrap_or_else(|| id.clone());
     if json.get("name").is_none() {
         json.set("name", name.clone());
@@ -136,14 +160,12 @@ fn impose_identity<T: TextFile>(json: &mut Json) {
 }
 
 /// Points a finding at the key that the person wrote, and says that only the payload reaches a project.
-fn word_for_envelope(finding: &mut Diagnostic, payload: Payload, written_key: Option<&str>) {
+fn adapt_to_envelope(finding: &mut Diagnostic, payload: Payload, written_key: Option<&str>) {
     let segments: Vec<String> = Place::segments(&finding.pointer).map(Into::into).collect();
     match (segments.as_slice(), written_key) {
         ([key], _) if finding.code == effect::codes::UNKNOWN_FIELD => {
-            let inside = payload.key;
-            finding.message = format!(
-                "the field {key:?} is not known, and is not imported; if it is the asset's, move it into {inside:?}"
-            );
+            finding.message = format!("the field {key:?} is not known, and is not imported");
+            finding.remedy = Some(format!("if it is the asset's, move it into {:?}", payload.key));
         }
         ([first, ..], Some(written)) if first == payload.key => {
             finding.pointer.replace_range(..=first.len(), &Place::ROOT.key(written).to_string());

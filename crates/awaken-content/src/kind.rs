@@ -3,13 +3,10 @@
 use std::fmt;
 use std::path::Path;
 
-use awaken_assets::core::json::{self, Kind};
-use awaken_assets::core::{Error, Json, JsonRef, Scene, codes};
-use awaken_assets::{Table, is_project, media};
+use awaken_assets::core::{Json, JsonRef, json};
+use awaken_assets::{Table, is_package, is_project};
 
-use crate::package;
-
-/// A kind of content file.
+/// Which of the portable files something is. It gives the extension, tag, table and schema of each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ContentKind {
@@ -31,16 +28,16 @@ struct Row {
     extension: &'static str,
     tag: Option<&'static str>,
     table: Option<Table>,
-    words: &'static str,
+    description: &'static str,
 }
 
 impl ContentKind {
-    /// Every kind.
+    /// For listing the extensions or schemas that there are.
     pub const ALL: &[ContentKind] =
         &[Self::Effect, Self::Prefab, Self::Script, Self::AnimGraph, Self::Material, Self::Package];
 
     fn row(self) -> Row {
-        let (extension, tag, table, words) = match self {
+        let (extension, tag, table, description) = match self {
             Self::Effect => ("awakenfx", Some("particleEffect"), Some(Table::ParticleEffects), "a particle effect"),
             Self::Prefab => ("awakenprefab", Some("prefab"), Some(Table::Prefabs), "a prefab"),
             Self::Script => ("awakenscript", Some("script"), Some(Table::Scripts), "a script"),
@@ -48,10 +45,10 @@ impl ContentKind {
             Self::Material => ("awakenmat", None, Some(Table::Shaders), "a hook material"),
             Self::Package => ("awakenpkg", None, None, "a package"),
         };
-        Row { extension, tag, table, words }
+        Row { extension, tag, table, description }
     }
 
-    /// Its file extension, without the dot.
+    /// What to name such a file, without the dot. Reading goes by content, whatever the name.
     pub fn extension(self) -> &'static str {
         self.row().extension
     }
@@ -77,90 +74,37 @@ impl ContentKind {
         Self::ALL.iter().copied().find(|kind| extension.eq_ignore_ascii_case(kind.extension()))
     }
 
-    /// Recognises a content file by its bytes. One with a slip in its JSON is still recognised, so that decoding it
-    /// can say where the slip is.
+    /// Recognises a content file by its bytes. Text that does not parse is of no kind, and
+    /// [`ContentFile::decode`](crate::ContentFile::decode) says where its syntax error is.
     pub fn sniff(file: &[u8]) -> Option<ContentKind> {
         if is_project(file) {
-            return package::is_marked(file).then_some(Self::Package);
+            return is_package(file).then_some(Self::Package);
         }
-        let text = json::decode_text(file).unwrap_or_else(|_| String::from_utf8_lossy(&file[..file.len().min(4096)]));
-        if !text.contains("\"awaken\"") && !text.contains("\"hooks\"") {
+        let text = json::decode_text(file).ok()?;
+        if !Self::may_be_in(&text) {
             return None;
         }
-        match text.parse::<Json>() {
-            Ok(json) => Self::of_json(json.view()),
-            Err(_) => Self::of_broken_text(&text),
-        }
+        Self::of_json(text.parse::<Json>().ok()?.view())
     }
 
-    pub(crate) fn of_json(json: JsonRef<'_>) -> Option<ContentKind> {
-        match json.get("awaken") {
-            Some(tag) => Self::of_tag(&tag.as_str()?),
-            None => (json.get("hooks").is_some() && json.get("id").is_some()).then_some(Self::Material),
-        }
+    /// Recognises one of the five text files by the top-level keys of its parsed document.
+    pub fn of_json(document: JsonRef<'_>) -> Option<ContentKind> {
+        let Some(tag) = document.get("awaken") else {
+            return (document.get("hooks").is_some() && document.get("id").is_some()).then_some(Self::Material);
+        };
+        let tag = tag.as_str()?;
+        Self::ALL.iter().copied().find(|kind| kind.tag() == Some(&tag))
     }
 
-    fn of_tag(tag: &str) -> Option<ContentKind> {
-        Self::ALL.iter().copied().find(|kind| kind.tag() == Some(tag))
-    }
-
-    fn of_broken_text(text: &str) -> Option<ContentKind> {
-        // Source code and prose quote these words too, and a ship file has hook materials deep inside.
-        if !is_meant_as_json(text.as_bytes()) || text.contains("\"entities\"") && !text.contains("\"awaken\"") {
-            return None;
-        }
-        match text.split_once("\"awaken\"") {
-            Some((_, rest)) => Self::of_tag(rest.split('"').nth(1)?),
-            None => text.contains("\"id\"").then_some(Self::Material),
-        }
+    /// False for text that lacks the keys which [`of_json`](Self::of_json) goes by, and so need not be parsed.
+    pub(crate) fn may_be_in(text: &str) -> bool {
+        text.contains("\"awaken\"") || text.contains("\"hooks\"")
     }
 }
 
 /// Prints as "a particle effect (.awakenfx)".
 impl fmt::Display for ContentKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} (.{})", self.row().words, self.extension())
-    }
-}
-
-/// Whether a file opens an object, after any comment, Markdown fence or conflict marker that stands above it.
-pub(crate) fn is_meant_as_json(file: &[u8]) -> bool {
-    const ABOVE: [&str; 6] = ["//", "/*", "*", "#", "```", "<<<<<<<"];
-    // Dropping what is not ASCII reads past a byte order mark, and through UTF-16.
-    let start = file.iter().take(4096).filter(|byte| matches!(byte, 1..0x80)).map(|&byte| char::from(byte));
-    let start: String = start.collect();
-    let mut lines = start.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
-    lines.find(|line| !ABOVE.iter().any(|mark| line.starts_with(mark))).is_some_and(|line| line.starts_with('{'))
-}
-
-/// The refusal of `file`, which is not what was `expected`.
-pub(crate) fn wrong_kind(file: &[u8], expected: impl fmt::Display) -> Error {
-    let (found, remedy) = describe(file);
-    Error::new(codes::WRONG_KIND, format!("this is {found}, but {expected} was expected; {remedy}"))
-}
-
-/// What a file is, and what its owner might do about it.
-fn describe(file: &[u8]) -> (String, String) {
-    let check_path = || "check the path".to_owned();
-    if let Some(kind) = ContentKind::sniff(file) {
-        return (kind.to_string(), check_path());
-    }
-    if is_project(file) {
-        return ("a project".into(), "export the assets that you want from it as a package".into());
-    }
-    if let Some(format) = media::sniff(file) {
-        return (format.description.into(), check_path());
-    }
-    let Ok(text) = json::decode_text(file) else { return ("binary data of no known kind".into(), check_path()) };
-    let Ok(json) = text.parse::<Json>() else { return ("text that is not JSON".into(), check_path()) };
-    let tags: Vec<&str> = ContentKind::ALL.iter().filter_map(|kind| kind.tag()).collect();
-    let set_tag = format!("set \"awaken\" to one of {}", tags.join(", "));
-    match (json.get("awaken"), json.kind()) {
-        (Some(tag), _) => (format!("a file whose tag is {}", tag.summary()), set_tag),
-        _ if Scene::from_json(json.clone()).is_ok() => ("a loose scene".into(), check_path()),
-        (None, Kind::Object) => {
-            ("JSON with no \"awaken\" tag".into(), set_tag + ", or give a hook material its id, name, hooks and params")
-        }
-        (None, other) => (format!("JSON that holds {other}"), "write one object".into()),
+        write!(f, "{} (.{})", self.row().description, self.extension())
     }
 }

@@ -5,7 +5,8 @@ use awaken_assets::core::{Json, Registry};
 use awaken_assets::effect::EmitterShapeKind::{Box, Cone, Sphere};
 
 use crate::envelope::fields;
-use crate::{AnimGraphFile, ContentKind, EffectFile, MaterialFile, PrefabFile, ScriptFile};
+use crate::kind::ContentKind;
+use crate::text_files::{AnimGraphFile, EffectFile, MaterialFile, PrefabFile, ScriptFile};
 
 impl ContentKind {
     /// The JSON Schema of this kind of file; a package is binary, and has none. A prefab's describes the components

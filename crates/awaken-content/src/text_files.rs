@@ -10,8 +10,9 @@ use awaken_assets::core::{
 use awaken_assets::effect::{self, ParticleEffect};
 use awaken_assets::records::{AnimGraph, Language, ScriptKind};
 
-use crate::envelope::{self, Payload, TextFile};
-use crate::{ContentKind, codes};
+use crate::codes;
+use crate::envelope::{self, Payload, Purpose, TextFile};
+use crate::kind::ContentKind;
 
 define_record! {
     /// An `.awakenfx` file. Its id and name replace those of its effect, on reading and on writing.
@@ -29,7 +30,7 @@ impl TextFile for EffectFile {
     const KIND: ContentKind = ContentKind::Effect;
     const PAYLOAD: Option<Payload> = Some(Payload { key: "effect", known_by: None });
 
-    fn apply_rules(file: &mut Json, findings: &mut Vec<Diagnostic>, _: &Context) {
+    fn apply_rules(file: &mut Json, findings: &mut Vec<Diagnostic>, _: Purpose, _: &Context) {
         let Some(effect) = file.get_mut("effect").filter(|effect| effect.kind() == Kind::Object) else { return };
         findings.retain(|finding| !finding.pointer.starts_with("/effect/"));
         findings.extend(effect::check(effect.view()).into_iter().map(|finding| finding.at("/effect")));
@@ -54,21 +55,23 @@ impl TextFile for PrefabFile {
     const ID_KEY: &'static str = "name";
     const PAYLOAD: Option<Payload> = Some(Payload { key: "scene", known_by: Some("entities") });
 
-    fn apply_rules(file: &mut Json, findings: &mut Vec<Diagnostic>, context: &Context) {
+    fn apply_rules(file: &mut Json, findings: &mut Vec<Diagnostic>, purpose: Purpose, context: &Context) {
         let Some(stored) = file.get_mut("scene") else { return };
         match Scene::read(stored.view()) {
-            Ok(scene) => *stored = checked_scene(&scene, context).at("/scene").report_to(findings).into(),
+            Ok(scene) => *stored = checked_scene(&scene, purpose, context).at("/scene").report_to(findings).into(),
             Err(error) => findings.push(error.at("/scene").into()),
         }
     }
 }
 
-/// Migrates a scene and warns of its faults. They refuse nothing, because a project holds such a scene too.
-pub(crate) fn checked_scene(scene: &Scene, context: &Context) -> Outcome<Scene> {
+/// Migrates a scene and lists its faults. To a reader they are warnings, because a project holds such a scene too.
+pub(crate) fn checked_scene(scene: &Scene, purpose: Purpose, context: &Context) -> Outcome<Scene> {
     let mut migrated = migrate_scene(scene);
-    for finding in validate_scene(&migrated.value, &context.registry) {
-        let severity = finding.severity.min(Severity::Warning);
-        migrated.diagnostics.push(finding.with_severity(severity));
+    for mut finding in validate_scene(&migrated.value, &context.registry) {
+        if purpose == Purpose::Read {
+            finding.severity = finding.severity.min(Severity::Warning);
+        }
+        migrated.diagnostics.push(finding);
     }
     migrated
 }
@@ -80,11 +83,11 @@ define_record! {
         pub id: String => required(),
         /// The name that people see; the id where the file gives none.
         pub name: String,
-        /// Its exact text.
+        /// The code, kept byte for byte.
         pub source: String => required(),
         /// Where it runs; absent means in the game.
         pub kind: Option<ScriptKind>,
-        /// The language of the source.
+        /// Decides which compiler the source is given to.
         pub language: Language,
         /// The scripts that it imports.
         pub uses: Vec<String> => asset("scripts"),
@@ -95,11 +98,12 @@ impl TextFile for ScriptFile {
     const KIND: ContentKind = ContentKind::Script;
 
     /// In a project, `wasm` would be read as a span of bytes that belong to another asset.
-    fn apply_rules(file: &mut Json, findings: &mut Vec<Diagnostic>, _: &Context) {
+    fn apply_rules(file: &mut Json, findings: &mut Vec<Diagnostic>, _: Purpose, _: &Context) {
         if file.remove("wasm").is_some() {
             findings.retain(|finding| finding.pointer != "/wasm");
-            let message = "a script file cannot carry \"wasm\", so it is left out; move the script in an .awakenpkg";
-            findings.push(Diagnostic::warning(codes::LEFT_BEHIND, message).at("/wasm"));
+            let message = "a script file cannot carry \"wasm\", so it is left out";
+            let remedy = "move the script in an .awakenpkg";
+            findings.push(Diagnostic::warning(codes::LEFT_BEHIND, message).with_remedy(remedy).at("/wasm"));
         }
     }
 }
@@ -111,7 +115,7 @@ define_record! {
         pub id: String => required(),
         /// The name that people see; the id where the file gives none.
         pub name: String,
-        /// The state machine.
+        /// The states and transitions, as a project stores them.
         pub graph: AnimGraph => required(),
     }
 }
@@ -138,7 +142,7 @@ define_record! {
 impl TextFile for MaterialFile {
     const KIND: ContentKind = ContentKind::Material;
 
-    fn apply_rules(file: &mut Json, findings: &mut Vec<Diagnostic>, _: &Context) {
+    fn apply_rules(file: &mut Json, findings: &mut Vec<Diagnostic>, _: Purpose, _: &Context) {
         if let Some(params) = file.get("params").filter(|params| !matches!(params.kind(), Kind::Object | Kind::Array)) {
             findings.push(FieldType::Record([].into()).mismatch(params).at("/params").into());
         }

@@ -1,59 +1,85 @@
 //! Every problem of a content file, where reading it stops at the first.
 
-use std::collections::HashSet;
-
 use awaken_assets::core::json::{self, Place};
-use awaken_assets::core::{Bytes, Context, Diagnostic, Field, Outcome, Result, Scene, Severity, validate_scene};
+use awaken_assets::core::{Bytes, Context, Diagnostic, Json, Outcome, Result, Severity};
+use awaken_assets::is_package;
 use awaken_assets::validate::codes::{MISSING_STATE, SCRIPT_SYNTAX};
 use awaken_assets::validate::{ValidateOptions, validate_project, validate_project_file};
 
-use crate::content_file::refusal;
-use crate::envelope::{TextFile, examine};
-use crate::{AnimGraphFile, ContentFile, ContentKind, EffectFile, MaterialFile, PrefabFile, ScriptFile};
+use crate::content_file::{ANY_KIND, ContentFile};
+use crate::envelope::{Purpose, TextFile, examine};
+use crate::kind::ContentKind;
+use crate::refusal::{parse_as, wrong_json_kind};
+use crate::text_files::PrefabFile;
 
 /// Every problem of a content file, with line and column. Only a package can lack an asset: the others hold one each.
 pub fn validate(file: impl Into<Bytes>, options: &ValidateOptions, context: &Context) -> Vec<Diagnostic> {
     let file = file.into();
-    let found = match ContentKind::sniff(&file) {
-        Some(ContentKind::Effect) => of_asset::<EffectFile>(&file, options, context),
-        Some(ContentKind::Prefab) => of_prefab(&file, context),
-        Some(ContentKind::Script) => of_asset::<ScriptFile>(&file, options, context),
-        Some(ContentKind::AnimGraph) => of_asset::<AnimGraphFile>(&file, options, context),
-        Some(ContentKind::Material) => of_asset::<MaterialFile>(&file, options, context),
-        Some(ContentKind::Package) => validate_project_file(file, options, context),
-        None => Err(refusal(&file, "a content file", context)),
+    if is_package(&file) {
+        return validate_project_file(file, options, context).unwrap_or_else(|error| vec![error.into()]);
+    }
+    match parse_as(&file, ANY_KIND, context) {
+        Ok(Outcome { value: document, mut diagnostics }) => {
+            diagnostics.extend(validate_json(document, &file, options, context));
+            diagnostics
+        }
+        Err(error) => vec![error.into()],
+    }
+}
+
+/// [`validate`], for a caller that has parsed `file` into `document`, and has the parser's warnings already.
+///
+/// `file` gives each finding its line and column.
+pub fn validate_json(document: Json, file: &[u8], options: &ValidateOptions, context: &Context) -> Vec<Diagnostic> {
+    let found = match ContentKind::of_json(document.view()) {
+        Some(ContentKind::Effect) => of_asset(ContentFile::Effect, document, file, options, context),
+        Some(ContentKind::Script) => of_asset(ContentFile::Script, document, file, options, context),
+        Some(ContentKind::AnimGraph) => of_asset(ContentFile::AnimGraph, document, file, options, context),
+        Some(ContentKind::Material) => of_asset(ContentFile::Material, document, file, options, context),
+        Some(ContentKind::Prefab) => {
+            examine::<PrefabFile>(document, file, Purpose::Validate, context).map(|examined| examined.diagnostics)
+        }
+        Some(ContentKind::Package) | None => Err(wrong_json_kind(document.view(), ANY_KIND)),
     };
     found.unwrap_or_else(|error| vec![error.into()])
 }
 
 /// The findings of reading, and those that a project would add for the asset itself.
-fn of_asset<T: TextFile>(file: &Bytes, options: &ValidateOptions, context: &Context) -> Result<Vec<Diagnostic>> {
-    let mut findings = examine::<T>(file, context)?.diagnostics;
-    let Ok(read) = ContentFile::decode_as(T::KIND, file.clone(), context) else { return Ok(findings) };
-    let mut deeper = validate_project(&read.value.to_bundle()?, options, context);
-    deeper.retain(|found| [MISSING_STATE, SCRIPT_SYNTAX].contains(&found.code));
-    for found in &mut deeper {
-        let start = T::PAYLOAD.map(|payload| payload.key.into());
-        let inside = start.into_iter().chain(Place::segments(&found.pointer).skip(2));
-        found.pointer = inside.map(|segment| Place::ROOT.key(&segment).to_string()).collect();
+fn of_asset<T: TextFile>(
+    variant: fn(T) -> ContentFile,
+    document: Json,
+    file: &[u8],
+    options: &ValidateOptions,
+    context: &Context,
+) -> Result<Vec<Diagnostic>> {
+    let Outcome { value: document, diagnostics: mut findings } =
+        examine::<T>(document, file, Purpose::Validate, context)?;
+    if findings.iter().any(|finding| finding.severity == Severity::Error) {
+        return Ok(findings);
+    }
+    let Ok(read) = T::read(document.view()) else { return Ok(findings) };
+    let mut in_project = validate_project(&variant(read).to_bundle()?, options, context);
+    in_project.retain(|found| [MISSING_STATE, SCRIPT_SYNTAX].contains(&found.code));
+    for found in &mut in_project {
+        found.pointer = pointer_in_file::<T>(&found.pointer);
         // A line of a script's source is not a line of this file.
         if let Some(position) = found.position.take() {
             found.message = format!("{position} of the source: {}", found.message);
         }
     }
-    json::locate(file, &mut deeper);
-    findings.append(&mut deeper);
+    json::locate(file, &mut in_project);
+    findings.append(&mut in_project);
     Ok(findings)
 }
 
-/// An import only warns of a scene's faults; here they are errors again.
-fn of_prefab(file: &[u8], context: &Context) -> Result<Vec<Diagnostic>> {
-    let Outcome { value: json, diagnostics: mut findings } = examine::<PrefabFile>(file, context)?;
-    let scene = json.get("scene").and_then(|scene| Scene::read(scene).ok()).unwrap_or_default();
-    let faults = validate_scene(&scene, &context.registry).into_iter();
-    let errors: HashSet<String> = faults.filter(|it| it.severity == Severity::Error).map(|it| it.message).collect();
-    for finding in findings.iter_mut().filter(|finding| errors.contains(&finding.message)) {
-        finding.severity = Severity::Error;
+/// A pointer into a project, with the payload's key in place of the table and id.
+fn pointer_in_file<T: TextFile>(in_project: &str) -> String {
+    let mut pointer = String::new();
+    if let Some(payload) = T::PAYLOAD {
+        pointer += &Place::ROOT.key(payload.key).to_string();
     }
-    Ok(findings)
+    for segment in Place::segments(in_project).skip(2) {
+        pointer += &Place::ROOT.key(&segment).to_string();
+    }
+    pointer
 }

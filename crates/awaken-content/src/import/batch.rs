@@ -5,11 +5,13 @@ use std::path::PathBuf;
 
 use awaken_assets::core::{Context, Diagnostic, Error, Json, JsonRef, Outcome, Result};
 use awaken_assets::graph::{Reference, ReferenceGraph, ReferenceKind};
+use awaken_assets::info::ScriptInfo;
 use awaken_assets::{AssetId, ProjectBundle, Table};
 
-use super::OnClash;
-use super::bindings::Binding;
-use super::incoming::{Incoming, Sort, look_up};
+use super::binding::Binding;
+use super::incoming::{FileKind, Incoming};
+use super::options::OnClash;
+use super::providers::look_up;
 use super::rewrite::rewrite;
 use crate::{codes, media};
 
@@ -18,16 +20,16 @@ pub(super) type NewIds = Vec<(AssetId, String)>;
 
 /// Where one incoming asset is from.
 #[derive(Clone, Debug)]
-pub(super) struct Source {
+pub(super) struct Origin {
     pub(super) path: PathBuf,
-    pub(super) sort: Sort,
+    pub(super) kind: FileKind,
     pub(super) is_named: bool,
 }
 
-impl Source {
+impl Origin {
     pub(super) fn on_clash(&self, table: Table, asked: Option<OnClash>) -> OnClash {
-        let replaces = match self.sort {
-            Sort::Model | Sort::Package => false,
+        let replaces = match self.kind {
+            FileKind::Model | FileKind::Package => false,
             // The engine updates an effect by its id, also from a folder.
             _ => self.is_named || table == Table::ParticleEffects,
         };
@@ -37,11 +39,11 @@ impl Source {
 
 /// One package, one model, or all the files of one asset each.
 ///
-/// Invariant: `sources` has exactly the assets of `bundle`.
+/// Invariant: `origins` has exactly the assets of `bundle`.
 #[derive(Default)]
 pub(super) struct Batch {
     pub(super) bundle: ProjectBundle,
-    pub(super) sources: BTreeMap<AssetId, Source>,
+    pub(super) origins: BTreeMap<AssetId, Origin>,
     /// The script that each reference to one means, which renaming and merging must not change.
     pub(super) bindings: Vec<Binding>,
 }
@@ -54,19 +56,19 @@ impl Batch {
         wanted: impl Iterator<Item = AssetId>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<()> {
-        let source = Source { path: incoming.path.clone(), sort: incoming.sort, is_named: incoming.is_named };
+        let origin = Origin { path: incoming.path.clone(), kind: incoming.kind, is_named: incoming.is_named };
         for asset in wanted {
             let Some(record) = incoming.bundle.record(&asset) else { continue };
-            if let Some(earlier) = self.sources.get(&asset) {
+            if let Some(earlier) = self.origins.get(&asset) {
                 if self.bundle.record(&asset) != Some(record) {
-                    diagnostics.push(rivalry(&asset, earlier, &source)?);
+                    diagnostics.push(duplicate_id(&asset, earlier, &origin)?);
                 }
-                if !source.is_named {
+                if !origin.is_named {
                     continue;
                 }
             }
             self.bundle.set_record(&asset, record.to_json())?;
-            self.sources.insert(asset, source.clone());
+            self.origins.insert(asset, origin.clone());
         }
         Ok(())
     }
@@ -74,14 +76,11 @@ impl Batch {
     /// The record that `new`, which is `asset`, would be in place of `old`. It keeps what the file cannot say.
     pub(super) fn record_over(&self, asset: &AssetId, new: JsonRef<'_>, old: Option<JsonRef<'_>>) -> Json {
         let Some(old) = old.filter(|old| asset.table.recognises(*old)) else { return new.to_json() };
-        let mut record = match self.sources.get(asset).map(|source| source.sort) {
-            Some(Sort::Media(decides)) => media::overlay(asset.table, old, new, decides),
+        let mut record = match self.origins.get(asset).map(|origin| origin.kind) {
+            Some(FileKind::Media(own_keys)) => media::overlay(asset.table, old, new, own_keys),
             _ => new.to_json(),
         };
-        let is_same_code = ["source", "language"].iter().all(|key| old.get(key) == record.get(key));
-        if let Some(wasm) = old.get("wasm").filter(|_| is_same_code && record.get("wasm").is_none()) {
-            record.set("wasm", wasm);
-        }
+        ScriptInfo::new(old).copy_wasm_to(&mut record);
         record
     }
 
@@ -100,7 +99,7 @@ impl Batch {
             return Ok(());
         }
         let graph = ReferenceGraph::of(&self.bundle, context);
-        let new_id = |asset: &AssetId| look_up(new_ids, asset).or_else(|| new_ids.get(&namesake(asset)?));
+        let new_id = |asset: &AssetId| look_up(new_ids, asset).or_else(|| new_ids.get(&asset.namesake()?));
         self.rewrite(graph.missing().filter_map(|reference| Some((reference, new_id(&reference.to)?.as_str()))))
     }
 
@@ -115,9 +114,9 @@ impl Batch {
         Ok(Outcome::new(new_ids, warnings))
     }
 
-    /// An entry of `meshMaterials` has no id of its own: it follows its mesh.
+    /// A companion has no id of its own: it follows its owner.
     pub(super) fn renamable(&self) -> Vec<AssetId> {
-        self.bundle.assets().filter(|asset| asset.table != Table::MeshMaterials).collect()
+        self.bundle.assets().filter(|asset| !asset.table.is_companion()).collect()
     }
 
     /// Returns a warning for each mention that is left.
@@ -134,9 +133,9 @@ impl Batch {
         }
         let warnings = self.bundle.rename_all(new_ids, context)?.warnings().collect();
         for (asset, id) in new_ids {
-            for old in [Some(asset.clone()), material_entry(asset)].into_iter().flatten() {
-                if let Some(source) = self.sources.remove(&old) {
-                    self.sources.insert(AssetId::new(old.table, id), source);
+            for old in [Some(asset.clone()), asset.companion()].into_iter().flatten() {
+                if let Some(origin) = self.origins.remove(&old) {
+                    self.origins.insert(AssetId::new(old.table, id), origin);
                 }
             }
         }
@@ -158,30 +157,16 @@ impl Batch {
     }
 }
 
-pub(super) fn material_entry(asset: &AssetId) -> Option<AssetId> {
-    (asset.table == Table::Meshes).then(|| AssetId::new(Table::MeshMaterials, &asset.id))
-}
-
-/// Plain and hook materials are named from one field, so they compete for ids.
-pub(super) fn namesake(asset: &AssetId) -> Option<AssetId> {
-    match asset.table {
-        Table::Materials => Some(AssetId::new(Table::Shaders, &asset.id)),
-        Table::Shaders => Some(AssetId::new(Table::Materials, &asset.id)),
-        _ => None,
-    }
-}
-
 /// The warning for two files that give one id different content, or the error when the user named both.
 ///
 /// No script is passed over, since its users would run the other one.
-fn rivalry(asset: &AssetId, earlier: &Source, later: &Source) -> Result<Diagnostic> {
+fn duplicate_id(asset: &AssetId, earlier: &Origin, later: &Origin) -> Result<Diagnostic> {
     let (taken, left) = if later.is_named { (later, earlier) } else { (earlier, later) };
     let cause = format!("{} also gives {asset}, with other content", taken.path.display());
     if left.is_named || (asset.table == Table::Scripts && !taken.is_named) {
-        return Err(
-            Error::new(codes::ID_CLASH, format!("{cause}; import one of them, or change an id")).in_file(&left.path)
-        );
+        let remedy = "import one of them, or change an id";
+        return Err(Error::new(codes::ID_CLASH, cause).with_remedy(remedy).in_file(&left.path));
     }
-    let message = format!("{cause}, so this file is passed over; import it by itself with a prefix to have both");
-    Ok(Diagnostic::warning(codes::ID_CLASH, message).in_file(&left.path))
+    let warning = Diagnostic::warning(codes::PASSED_OVER, format!("{cause}, so this file is passed over"));
+    Ok(warning.with_remedy("import it by itself with a prefix to have both").in_file(&left.path))
 }

@@ -1,7 +1,7 @@
 //! The strongly connected components of a graph, by Kosaraju's algorithm, without recursion.
 
 /// The nodes in groups that reach one another. A group comes after every group that it has an edge to.
-pub(super) fn groups(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
+pub(super) fn strongly_connected(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
     let mut reversed = vec![Vec::new(); edges.len()];
     for (from, targets) in edges.iter().enumerate() {
         for &to in targets {
@@ -9,17 +9,26 @@ pub(super) fn groups(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
         }
     }
     let mut seen = vec![false; edges.len()];
-    let order: Vec<usize> = (0..edges.len()).flat_map(|node| post_order(&reversed, node, &mut seen)).collect();
+    let mut order = Vec::new();
+    for node in 0..edges.len() {
+        order.extend(post_order(&reversed, node, &mut seen));
+    }
     seen.fill(false);
-    let groups = order.into_iter().rev().map(|node| post_order(edges, node, &mut seen));
-    groups.filter(|group| !group.is_empty()).collect()
+    let mut groups = Vec::new();
+    for node in order.into_iter().rev() {
+        if !seen[node] {
+            groups.push(post_order(edges, node, &mut seen));
+        }
+    }
+    groups
 }
 
 /// The nodes not yet `seen` that `root` reaches, each after those that it leads to.
 fn post_order(edges: &[Vec<usize>], root: usize, seen: &mut [bool]) -> Vec<usize> {
     let mut order = Vec::new();
     let mut path = Vec::new();
-    if !std::mem::replace(&mut seen[root], true) {
+    if !seen[root] {
+        seen[root] = true;
         path.push((root, edges[root].iter()));
     }
     while let Some((node, onward)) = path.last_mut() {
@@ -49,7 +58,7 @@ mod tests {
                     reaches[from][to] |= from == to || (reaches[from][via] && reaches[via][to]);
                 }
             }
-            let groups = groups(&edges);
+            let groups = strongly_connected(&edges);
             let rank = |node| groups.iter().position(|group| group.contains(&node)).unwrap();
             for (from, to) in pairs() {
                 assert_eq!(rank(from) == rank(to), reaches[from][to] && reaches[to][from]);

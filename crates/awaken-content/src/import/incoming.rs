@@ -1,27 +1,30 @@
 //! One file that is about to be imported, read and checked.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use awaken_assets::core::json::{self, Place};
-use awaken_assets::core::{Bytes, Context, Diagnostic, Error, JsonRef, Outcome, Result, Scene, codes as core_codes};
-use awaken_assets::{AssetId, ProjectBundle, Table, files};
+use awaken_assets::core::{Bytes, Context, Diagnostic, Error, Json, Outcome, Result, Scene, codes as core_codes};
+use awaken_assets::{AssetId, ProjectBundle, Setting, Table, is_package};
 
-use crate::content_file::refusal;
-use crate::kind::is_meant_as_json;
-use crate::package::movable_record;
+use super::providers::{look_up, providers};
+use crate::codes;
+use crate::content_file::ContentFile;
+use crate::envelope::Purpose;
+use crate::kind::ContentKind;
+use crate::media::{self, ImageUse, Unsupported};
+use crate::package::{check_movable, movable_record};
+use crate::refusal::{claims_to_be_json, wrong_kind};
 use crate::text_files::checked_scene;
-use crate::{ContentFile, ContentKind, ImageUse, Unsupported, codes, media};
 
 const IMPORTABLE: &str = "a content file, package, model, scene, image, sound, font or script source";
 
 /// What a file was, which decides how it meets the project.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Sort {
+pub(super) enum FileKind {
     /// One whole asset.
     Asset,
-    /// One asset, of which the file decides these keys.
+    /// One asset, of which these keys come from the file.
     Media(&'static [&'static str]),
     /// A loose scene.
     Scene,
@@ -29,10 +32,10 @@ pub(super) enum Sort {
     Package,
 }
 
-impl Sort {
+impl FileKind {
     /// Whether its assets take their ids from the file's name.
     pub(super) fn is_named_after_file(self) -> bool {
-        matches!(self, Sort::Media(_) | Sort::Scene | Sort::Model)
+        matches!(self, FileKind::Media(_) | FileKind::Scene | FileKind::Model)
     }
 }
 
@@ -42,21 +45,16 @@ pub struct Incoming {
     pub(super) path: PathBuf,
     /// Shared, since a search hands out one package for each asset that is wanted from it.
     pub(super) bundle: Arc<ProjectBundle>,
-    pub(super) sort: Sort,
+    pub(super) kind: FileKind,
     /// Whether the user named this very file, and not a folder that holds it.
     pub(super) is_named: bool,
     pub(super) diagnostics: Vec<Diagnostic>,
 }
 
 impl Incoming {
-    fn new(path: &Path, sort: Sort, read: Outcome<ProjectBundle>) -> Incoming {
+    fn new(path: &Path, kind: FileKind, read: Outcome<ProjectBundle>) -> Incoming {
         let Outcome { value: bundle, diagnostics } = read.in_file(path);
-        Incoming { path: path.to_owned(), bundle: Arc::new(bundle), sort, is_named: true, diagnostics }
-    }
-
-    /// Reads a content file, package, loose scene, image (as a texture), sound, font or script source.
-    pub fn open(path: impl AsRef<Path>, context: &Context) -> Result<Incoming> {
-        Incoming::decode(&path, files::read(&path)?, &ImageUse::default(), context)
+        Incoming { path: path.to_owned(), bundle: Arc::new(bundle), kind, is_named: true, diagnostics }
     }
 
     /// [`open`](Self::open) for bytes in memory. `path` names the file in messages, and gives the id of an asset
@@ -67,12 +65,10 @@ impl Incoming {
         images: &ImageUse,
         context: &Context,
     ) -> Result<Incoming> {
-        let (path, file) = (path.as_ref(), file.into());
+        let path = path.as_ref();
+        let file = file.into();
         let read = Incoming::recognise(path, file.clone(), images, context)?;
-        read.ok_or_else(|| match Unsupported::sniff(path, &file) {
-            Some(found) => found.error().in_file(path),
-            None => refusal(&file, IMPORTABLE, context).in_file(path),
-        })
+        read.ok_or_else(|| why_not_importable(path, &file, context).in_file(path))
     }
 
     /// As [`decode`](Self::decode), but a file that is not of a kind to import, such as a read-me, is `None`.
@@ -90,16 +86,20 @@ impl Incoming {
     pub fn from_content(path: impl AsRef<Path>, file: &ContentFile) -> Result<Incoming> {
         let path = path.as_ref();
         let bundle = file.to_bundle().map_err(|error| error.in_file(path))?;
-        let ContentFile::Package(_) = file else { return Ok(Incoming::new(path, Sort::Asset, bundle.into())) };
-        for asset in bundle.assets() {
-            movable_record(&bundle, &asset).map_err(|error| error.in_file(path))?;
+        if file.kind() != ContentKind::Package {
+            return Ok(Incoming::new(path, FileKind::Asset, bundle.into()));
         }
-        let is_setting = |key: &str| key != "package" && Table::from_key(key).is_none();
-        let left = bundle.as_json().members().filter(|(key, _)| is_setting(key)).map(|(key, _)| {
-            let message = format!("{key:?} is not a table of assets, so it is not imported");
-            Diagnostic::warning(codes::LEFT_BEHIND, message).at(Place::ROOT.key(&key))
-        });
-        Ok(Incoming::new(path, Sort::Package, Outcome::new(bundle.clone(), left.collect())))
+        for asset in bundle.assets() {
+            check_movable(&bundle, &asset).map_err(|error| error.in_file(path))?;
+        }
+        let mut warnings = Vec::new();
+        for (key, _) in bundle.as_json().members() {
+            if key != Setting::Package.key() && Table::from_key(&key).is_none() {
+                let message = format!("{key:?} is not a table of assets, so it is not imported");
+                warnings.push(Diagnostic::warning(codes::LEFT_BEHIND, message).at(Place::ROOT.key(&key)));
+            }
+        }
+        Ok(Incoming::new(path, FileKind::Package, Outcome::new(bundle, warnings)))
     }
 
     /// A model or scene of another format, as its converter gives it. Each of its scenes becomes a prefab.
@@ -109,10 +109,12 @@ impl Incoming {
             let table = if asset.table == Table::Scenes { Table::Prefabs } else { asset.table };
             bundle.set_record(&AssetId::new(table, &asset.id), movable_record(model, &asset)?.to_json())?;
         }
-        if let Some(open) = model.open_scene().filter(|_| model.records(Table::Scenes).next().is_none()) {
+        if model.records(Table::Scenes).next().is_none()
+            && let Some(open) = model.open_scene()
+        {
             bundle.set_prefab(&media::id_and_language(path.as_ref()).0, open)?;
         }
-        Ok(Incoming::new(path.as_ref(), Sort::Model, bundle.into()))
+        Ok(Incoming::new(path.as_ref(), FileKind::Model, bundle.into()))
     }
 
     /// Marks it as found in a folder. By default such a file replaces no asset but an effect.
@@ -130,7 +132,7 @@ impl Incoming {
         Ok(Incoming { bundle: Arc::new(bundle), ..self.clone() })
     }
 
-    /// Its assets.
+    /// What importing it would offer the project, under the ids that it has in the file.
     pub fn contents(&self) -> &ProjectBundle {
         &self.bundle
     }
@@ -138,33 +140,6 @@ impl Incoming {
     /// Which of its assets would satisfy a reference to `wanted`.
     pub fn provides(&self, wanted: &AssetId) -> Option<AssetId> {
         look_up(&providers(&self.bundle), wanted).cloned()
-    }
-}
-
-/// The asset of `bundle` that each reference means: a hook material stands for a material, and a script answers to
-/// its name.
-pub(super) fn providers(bundle: &ProjectBundle) -> HashMap<AssetId, AssetId> {
-    let mut providers: HashMap<AssetId, AssetId> = bundle.assets().map(|asset| (asset.clone(), asset)).collect();
-    for asset in bundle.assets() {
-        if let Some(alias) = bundle.record(&asset).and_then(|record| alias(&asset, record)) {
-            providers.entry(alias).or_insert(asset);
-        }
-    }
-    providers
-}
-
-/// An import wants a script by an id with folders, and is content with one that lacks them.
-pub(super) fn look_up<'a, T>(providers: &'a HashMap<AssetId, T>, wanted: &AssetId) -> Option<&'a T> {
-    let bare = || wanted.id.rsplit('/').next().filter(|_| wanted.table == Table::Scripts);
-    providers.get(wanted).or_else(|| providers.get(&AssetId::new(wanted.table, bare()?)))
-}
-
-/// The other reference that an asset satisfies.
-pub(super) fn alias(asset: &AssetId, record: JsonRef<'_>) -> Option<AssetId> {
-    match asset.table {
-        Table::Shaders => Some(AssetId::new(Table::Materials, &asset.id)),
-        Table::Scripts => Some(AssetId::new(Table::Scripts, record.get("name")?.as_str()?)),
-        _ => None,
     }
 }
 
@@ -176,28 +151,80 @@ pub(super) fn read_as(
     images: &ImageUse,
     context: &Context,
 ) -> Result<Option<Incoming>> {
-    let read = || {
-        if let Some(kind) = ContentKind::sniff(file) {
-            return read_content(path, kind, file, context).map(Some);
+    read(path, file, id, images, context).map_err(|error| error.in_file(path))
+}
+
+fn read(path: &Path, file: &Bytes, id: &str, images: &ImageUse, context: &Context) -> Result<Option<Incoming>> {
+    if is_package(file) {
+        return from_decoded(path, ContentFile::decode_as(ContentKind::Package, file.clone(), context)?).map(Some);
+    }
+    if let Some(parsed) = parse_if_importable(path, file, context)?
+        && let Some(incoming) = read_json(path, parsed, file, id, context)?
+    {
+        return Ok(Some(incoming));
+    }
+    if let Some(media) = media::read(path, file, id, images, context)? {
+        return Ok(Some(Incoming::new(path, FileKind::Media(media.own_keys), media.bundle)));
+    }
+    // The name only says what to expect of a file that is past recognising.
+    if let Some(kind) = ContentKind::for_path(path) {
+        return from_decoded(path, ContentFile::decode_as(kind, file.clone(), context)?).map(Some);
+    }
+    if !file.is_empty() || media::promised_by(path).is_some() {
+        json::check_real_content(file)?;
+    }
+    check_not_promised(path, file)?;
+    Ok(None)
+}
+
+/// The document of a file that may be a content file or a scene. Other JSON, such as a model's, is not parsed.
+///
+/// A folder may hold JSON with comments, such as a `tsconfig.json`, so text that does not parse is `None`. But a scene
+/// has no extension of its own to be known by, and must not be passed over: JSON with entities gets its syntax error.
+fn parse_if_importable(path: &Path, file: &[u8], context: &Context) -> Result<Option<Outcome<Json>>> {
+    let Ok(text) = json::decode_text(file) else { return Ok(None) };
+    let may_be_scene = text.contains("\"entities\"");
+    if !may_be_scene && !ContentKind::may_be_in(&text) {
+        return Ok(None);
+    }
+    match Json::parse_with(text, &context.limits) {
+        Ok(parsed) => Ok(Some(parsed)),
+        Err(error) if may_be_scene && claims_to_be_json(path, file) && media::id_and_language(path).1.is_none() => {
+            Err(error)
         }
-        if let Some(media) = media::read(path, file, id, images, context)? {
-            return Ok(Some(Incoming::new(path, Sort::Media(media.decides), media.bundle)));
-        }
-        if let Some(scene) = read_scene(file, context)? {
-            let mut bundle = ProjectBundle::new();
-            bundle.set_prefab(id, scene.value)?;
-            return Ok(Some(Incoming::new(path, Sort::Scene, Outcome::new(bundle, scene.diagnostics))));
-        }
-        // The name only says what to expect of a file that is past recognising.
-        if let Some(kind) = ContentKind::for_path(path) {
-            return read_content(path, kind, file, context).map(Some);
-        }
-        if !file.is_empty() || media::promised_by(path).is_some() {
-            json::check_real_content(file)?;
-        }
-        check_not_promised(path, file).map(|()| None)
-    };
-    read().map_err(|error| error.in_file(path))
+        Err(_) => Ok(None),
+    }
+}
+
+/// `None` for a document that is neither a content file nor a scene.
+fn read_json(path: &Path, parsed: Outcome<Json>, file: &[u8], id: &str, context: &Context) -> Result<Option<Incoming>> {
+    let Outcome { value: document, mut diagnostics } = parsed;
+    if ContentKind::of_json(document.view()).is_some() {
+        let content = ContentFile::from_json(document, file, context)?.report_to(&mut diagnostics);
+        return from_decoded(path, Outcome::new(content, diagnostics)).map(Some);
+    }
+    if document.get("awaken").is_some() {
+        return Ok(None);
+    }
+    let Ok(scene) = Scene::from_json(document) else { return Ok(None) };
+    let mut checked = checked_scene(&scene, Purpose::Read, context);
+    json::locate(file, &mut checked.diagnostics);
+    let mut bundle = ProjectBundle::new();
+    bundle.set_prefab(id, checked.report_to(&mut diagnostics))?;
+    Ok(Some(Incoming::new(path, FileKind::Scene, Outcome::new(bundle, diagnostics))))
+}
+
+/// The refusal of a file that was named, and is of no kind to import.
+fn why_not_importable(path: &Path, file: &[u8], context: &Context) -> Error {
+    if let Some(found) = Unsupported::sniff(path, file) {
+        return found.error();
+    }
+    if (claims_to_be_json(path, file) || file.trim_ascii().is_empty())
+        && let Err(error) = json::parse_file(file, &context.limits)
+    {
+        return error;
+    }
+    wrong_kind(file, IMPORTABLE)
 }
 
 /// A damaged image, sound or font must not be passed over as a stray file. A video is no damaged sound.
@@ -208,32 +235,18 @@ fn check_not_promised(path: &Path, file: &[u8]) -> Result<()> {
         Some(found) => Err(found.error()),
         None => {
             let cause = format!("the name says {}, but the content is not one", promised.description);
-            Err(Error::new(core_codes::WRONG_KIND, format!("{cause}; restore the file from a copy, or save it again")))
+            Err(Error::new(core_codes::WRONG_KIND, cause).with_remedy("restore the file from a copy, or save it again"))
         }
     }
 }
 
-fn read_content(path: &Path, kind: ContentKind, file: &Bytes, context: &Context) -> Result<Incoming> {
-    let mut read = ContentFile::decode_as(kind, file.clone(), context)?;
+fn from_decoded(path: &Path, mut read: Outcome<ContentFile>) -> Result<Incoming> {
+    let kind = read.value.kind();
     if let Some(named) = ContentKind::for_path(path).filter(|&named| named != kind) {
-        let message = format!("this is {kind}, and is imported as that, though its name says {named}; rename the file");
-        read.diagnostics.push(Diagnostic::warning(codes::MISLEADING_NAME, message));
+        let message = format!("this is {kind}, and is imported as that, though its name says {named}");
+        read.diagnostics.push(Diagnostic::warning(codes::MISLEADING_NAME, message).with_remedy("rename the file"));
     }
     let mut incoming = Incoming::from_content(path, &read.value)?;
     incoming.diagnostics.splice(..0, read.in_file(path).diagnostics);
     Ok(incoming)
-}
-
-/// A scene with a slip in its JSON is an error, so that an import of its folder does not pass it over.
-fn read_scene(file: &[u8], context: &Context) -> Result<Option<Outcome<Scene>>> {
-    if !is_meant_as_json(file) || !json::decode_text(file).is_ok_and(|text| text.contains("\"entities\"")) {
-        return Ok(None);
-    }
-    let parsed = json::parse_file(file, &context.limits)?;
-    let scene = Scene::from_json(parsed.value).ok().filter(|scene| scene.as_json().get("awaken").is_none());
-    let Some(scene) = scene else { return Ok(None) };
-    let mut checked = checked_scene(&scene, context);
-    json::locate(file, &mut checked.diagnostics);
-    checked.diagnostics.splice(..0, parsed.diagnostics);
-    Ok(Some(checked))
 }

@@ -1,18 +1,18 @@
 //! Telling from its start whether a file is worth reading, so that a stray video costs no memory.
 
-use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::Path;
 
-use awaken_assets::core::{Error, Result, json};
-use awaken_assets::is_project;
+use awaken_assets::core::internal::is_lfs_pointer;
+use awaken_assets::{is_package, is_project, metadata_end};
 
-use crate::kind::is_meant_as_json;
-use crate::{ContentKind, Unsupported, media, package};
+use crate::kind::ContentKind;
+use crate::media::{self, Unsupported};
+use crate::refusal::claims_to_be_json;
 
 const START_BYTES: u64 = 4096;
 
-/// What a file's name and headers say of it.
+/// What a file's name and headers say of it, for passing over large files without reading them.
 #[derive(Clone, Debug)]
 pub struct Preview {
     start: Vec<u8>,
@@ -21,16 +21,10 @@ pub struct Preview {
 }
 
 impl Preview {
-    /// Reads the start of a file, and of a project or package its metadata.
-    pub fn of(path: impl AsRef<Path>) -> Result<Preview> {
-        let path = path.as_ref();
-        Preview::read(path).map_err(|error| Error::from(error).in_file(path))
-    }
-
-    fn read(path: &Path) -> io::Result<Preview> {
-        let mut file = File::open(path)?;
-        let start = read_start(&mut file, START_BYTES)?;
-        let format = awaken_assets::media::sniff_reader(&mut file)?;
+    /// `path` only names the `file`.
+    pub(super) fn read(path: &Path, file: &mut (impl Read + Seek)) -> io::Result<Preview> {
+        let start = read_start(file, START_BYTES)?;
+        let format = awaken_assets::media::sniff_reader(file)?;
         let unsupported = Unsupported::of(path, &start, format);
         let is_promised = ContentKind::for_path(path).is_some()
             || media::promised_by(path).is_some()
@@ -38,9 +32,10 @@ impl Preview {
         let may_be_importable = match format {
             _ if unsupported.is_some_and(|found| found.is_video()) => false,
             _ if is_promised => true,
-            Some(format) => media::is_read(format),
-            None if is_project(&start) => package::is_marked(&read_start(&mut file, package::metadata_end(&start))?),
-            None => is_json(&start) || is_pointer(&start),
+            Some(format) => media::is_importable(format),
+            None if is_project(&start) => is_package(&read_start(file, metadata_end(&start))?),
+            // A Git LFS pointer stands for a file of any kind, and must be reported.
+            None => is_json(path, &start) || is_lfs_pointer(&start),
         };
         Ok(Preview { start, may_be_importable, unsupported })
     }
@@ -62,7 +57,7 @@ impl Preview {
     }
 }
 
-fn read_start(file: &mut File, length: u64) -> io::Result<Vec<u8>> {
+fn read_start(file: &mut (impl Read + Seek), length: u64) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
     file.rewind()?;
     file.take(length).read_to_end(&mut start)?;
@@ -70,13 +65,8 @@ fn read_start(file: &mut File, length: u64) -> io::Result<Vec<u8>> {
 }
 
 /// Binary data may well open with a brace, but soon has a control character.
-fn is_json(start: &[u8]) -> bool {
+fn is_json(path: &Path, start: &[u8]) -> bool {
     let is_binary = start.iter().take(256).any(|byte| matches!(byte, 1..=8 | 14..=31));
     let is_utf16 = matches!(start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
-    is_meant_as_json(start) && (is_utf16 || !is_binary)
-}
-
-/// A Git LFS pointer stands for a file of any kind, and must be reported.
-fn is_pointer(start: &[u8]) -> bool {
-    !start.is_empty() && json::check_real_content(start).is_err()
+    claims_to_be_json(path, start) && (is_utf16 || !is_binary)
 }

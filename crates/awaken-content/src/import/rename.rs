@@ -10,9 +10,9 @@ use awaken_assets::graph::{Reference, ReferenceGraph, ReferenceKind};
 use awaken_assets::records::ScriptAsset;
 use awaken_assets::{AssetId, ProjectBundle, Table};
 
-use super::batch::{Batch, NewIds, material_entry, namesake};
+use super::batch::{Batch, NewIds};
 use super::cycles;
-use super::incoming::providers;
+use super::providers::providers;
 use super::rewrite::set_field;
 
 /// Gives each asset that clashes the first of `id-2`, `id-3`, … that does not.
@@ -35,9 +35,9 @@ pub(super) fn rename_clashes(batch: &mut Batch, project: &ProjectBundle, context
     let references = assets.iter().zip(references).collect();
     let mut plan = Plan { batch, project, references, ours: providers(&batch.bundle), new_ids: BTreeMap::new() };
     // Renaming an asset changes those that need it, so they come later. Those that need each other move together.
-    for group in cycles::groups(&edges) {
+    for group in cycles::strongly_connected(&edges) {
         let members = group.into_iter().map(|number| &assets[number]);
-        let members: Vec<&AssetId> = members.filter(|asset| asset.table != Table::MeshMaterials).collect();
+        let members: Vec<&AssetId> = members.filter(|asset| !asset.table.is_companion()).collect();
         let mut suffix = 1_u64;
         while members.iter().any(|asset| plan.clashes(asset)) {
             suffix += 1;
@@ -64,15 +64,15 @@ impl Plan<'_> {
     fn clashes(&self, asset: &AssetId) -> bool {
         let there = AssetId::new(asset.table, self.new_ids.get(asset).unwrap_or(&asset.id));
         let is_ours = |id: &AssetId| self.ours.get(id).is_some_and(|owner| owner != asset);
-        if there != *asset && (is_ours(&there) || namesake(&there).is_some_and(|other| is_ours(&other))) {
+        if there != *asset && (is_ours(&there) || there.namesake().is_some_and(|other| is_ours(&other))) {
             return true;
         }
         let Some(old) = self.project.record(&there) else {
-            return namesake(&there).is_some_and(|other| self.project.contains(&other));
+            return there.namesake().is_some_and(|other| self.project.contains(&other));
         };
         // A mesh is also the material that it is drawn with.
-        let our_material = material_entry(asset).and_then(|entry| self.rewritten(&entry));
-        let their_material = material_entry(&there).and_then(|entry| self.project.record(&entry));
+        let our_material = asset.companion().and_then(|entry| self.rewritten(&entry));
+        let their_material = there.companion().and_then(|entry| self.project.record(&entry));
         if our_material.zip(their_material).is_some_and(|(ours, theirs)| ours.view() != theirs) {
             return true;
         }

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use awaken_assets::ProjectBundle;
-use awaken_assets::core::{Json, Result};
+use awaken_assets::core::{Error, Json, Result};
 use awaken_assets::graph::{Reference, ReferenceKind, Referrer};
+use awaken_assets::{ProjectBundle, Setting};
 
-/// Puts an id in the place of each declared reference or import. They come from a graph of `bundle` as it is now.
+use crate::codes;
+
+/// Puts an id in the place of each declared reference or import. They come from a graph of `bundle` as it stands.
 pub(super) fn rewrite<'a>(
     bundle: &mut ProjectBundle,
     changes: impl Iterator<Item = (&'a Reference, &'a str)>,
@@ -17,7 +19,7 @@ pub(super) fn rewrite<'a>(
         by_holder.entry(&reference.from).or_default().push((reference, id));
     }
     for (holder, fields) in by_holder {
-        let key = if let Referrer::Setting(key) = holder { key } else { "scene" };
+        let key = if let Referrer::Setting(key) = holder { key } else { Setting::Scene.key() };
         let stored = holder.asset().map_or_else(|| bundle.setting(key), |asset| bundle.record(asset));
         let Some(mut value) = stored.map(Json::from) else { continue };
         for (reference, id) in fields {
@@ -42,4 +44,17 @@ pub(super) fn set_field(holder: &mut Json, reference: &Reference, id: &str) {
 pub(super) fn pointer_in_holder(reference: &Reference) -> &str {
     let depth = if reference.from.asset().is_some() { 2 } else { 1 };
     reference.pointer.match_indices('/').nth(depth).map_or("", |(offset, _)| &reference.pointer[offset..])
+}
+
+/// The refusal of a `reference` that cannot be made to lead to its script. `subject` starts the sentence; `cause` and
+/// `remedy` end it, unless the reference is an import that has an obstacle of its own.
+pub(super) fn misdirection(subject: &str, reference: &Reference, cause: &str, remedy: &str) -> Error {
+    let Some(obstacle) = reference.import_obstacle() else {
+        return Error::new(codes::SCRIPT_CLASH, format!("{subject}, {cause}")).with_remedy(remedy);
+    };
+    let error = Error::new(codes::SCRIPT_CLASH, format!("{subject}, {obstacle}"));
+    match reference.import_remedy() {
+        Some(remedy) => error.with_remedy(remedy),
+        None => error,
+    }
 }

@@ -1,4 +1,6 @@
 //! Looking in files and folders for an asset that is missing.
+//!
+//! Invariant: this is the only file of the crate that touches the disk. The rest are handed bytes.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
@@ -8,13 +10,40 @@ use awaken_assets::core::{Context, Diagnostic, Error, Result, Severity};
 use awaken_assets::folder::is_project_folder;
 use awaken_assets::{AssetId, Table, files};
 
-use super::incoming::{Incoming, look_up, providers, read_as};
-use crate::{ContentKind, ImageUse, Preview, codes, media};
+use super::incoming::{Incoming, read_as};
+use super::preview::Preview;
+use super::providers::{look_up, providers};
+use crate::codes;
+use crate::kind::ContentKind;
+use crate::media::{self, ImageUse};
+
+impl Incoming {
+    /// Reads a content file, package, loose scene, image (as a texture), sound, font or script source.
+    pub fn open(path: impl AsRef<Path>, context: &Context) -> Result<Incoming> {
+        Incoming::decode(&path, files::read(&path)?, &ImageUse::default(), context)
+    }
+}
+
+impl Preview {
+    /// Reads the start of a file, and of a project or package its metadata.
+    pub fn of(path: impl AsRef<Path>) -> Result<Preview> {
+        let path = path.as_ref();
+        let preview = fs::File::open(path).and_then(|mut file| Preview::read(path, &mut file));
+        preview.map_err(|error| Error::from(error).in_file(path))
+    }
+}
+
+/// Whether a file that an import names exists, although it is not among those given.
+pub(super) fn is_on_disk(path: &Path) -> bool {
+    path.is_file()
+}
 
 /// Every file under a folder, sorted. Hidden entries, `node_modules` and unpacked projects inside it are passed
 /// over, and a folder that links reach twice is read once.
 pub fn files_under(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
-    let (mut found, mut waiting, mut seen) = (Vec::new(), vec![folder.as_ref().to_owned()], BTreeSet::new());
+    let mut found = Vec::new();
+    let mut waiting = vec![folder.as_ref().to_owned()];
+    let mut seen = BTreeSet::new();
     while let Some(folder) = waiting.pop() {
         let named = |error: std::io::Error| Error::from(error).in_file(&folder);
         if !seen.insert(fs::canonicalize(&folder).map_err(named)?) {
@@ -40,7 +69,7 @@ pub fn files_under(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
 fn is_passed_over(path: &Path) -> bool {
     let is_hidden =
         path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".") || name == "node_modules");
-    is_hidden || awaken_assets::files::is_backup(path)
+    is_hidden || files::is_backup(path)
 }
 
 /// Files in which missing assets are looked for. None is read until something is asked for.
@@ -64,9 +93,11 @@ impl Search {
         let mut files = Vec::new();
         for path in paths {
             let path = path.as_ref();
-            match fs::metadata(path).map_err(|error| Error::from(error).in_file(path))? {
-                metadata if metadata.is_dir() => files.extend(files_under(path)?),
-                _ => files.push(path.to_owned()),
+            let metadata = fs::metadata(path).map_err(|error| Error::from(error).in_file(path))?;
+            if metadata.is_dir() {
+                files.extend(files_under(path)?);
+            } else {
+                files.push(path.to_owned());
             }
         }
         let mut search = Search::default();
@@ -86,22 +117,28 @@ impl Search {
             self.read_content(wanted, context);
         }
         if let Some(found) = look_up(&self.providers, wanted) {
+            if let Some(&index) = found.get(wanted) {
+                return Some(self.content[index].clone());
+            }
             let mut files = found.values().map(|&index| &self.content[index]);
-            return match (found.get(wanted), files.next(), files.next()) {
-                (Some(&index), ..) => Some(self.content[index].clone()),
-                (None, Some(first), Some(second)) => {
-                    self.unreadable.push(ambiguity(&wanted.id, &first.path, &second.path));
-                    None
-                }
-                (None, only, _) => only.cloned(),
-            };
+            let first = files.next()?;
+            let Some(second) = files.next() else { return Some(first.clone()) };
+            self.unreadable.push(ambiguity(&wanted.id, &first.path, &second.path));
+            return None;
         }
         let id = media::composed(&wanted.id);
         let namesakes = match wanted.table {
             Table::Scripts => vec![self.source_for(&id)?],
             _ => self.by_name.get(&id)?.clone(),
         };
-        namesakes.iter().find_map(|path| self.read(path, wanted, context).filter(|it| it.provides(wanted).is_some()))
+        for path in namesakes {
+            if let Some(incoming) = self.read(&path, wanted, context)
+                && incoming.provides(wanted).is_some()
+            {
+                return Some(incoming);
+            }
+        }
+        None
     }
 
     /// The one source whose path ends most like `id`. Of several, none is guessed.
@@ -142,10 +179,13 @@ impl Search {
     }
 
     fn read(&mut self, path: &Path, wanted: &AssetId, context: &Context) -> Option<Incoming> {
-        Search::open_for(path, wanted, context).unwrap_or_else(|error| {
-            self.unreadable.push(Diagnostic::from(error).with_severity(Severity::Warning));
-            None
-        })
+        match Search::open_for(path, wanted, context) {
+            Ok(incoming) => incoming,
+            Err(error) => {
+                self.unreadable.push(Diagnostic::from(error).with_severity(Severity::Warning));
+                None
+            }
+        }
     }
 
     /// Reads a file that someone chose for `wanted`. An image, sound, font or script source takes the wanted id,
@@ -166,5 +206,5 @@ impl Search {
 
 fn ambiguity(script: &str, first: &Path, second: &Path) -> Diagnostic {
     let cause = format!("the script {script:?} may be in this file or in {}, so neither is taken", second.display());
-    Diagnostic::warning(codes::SCRIPT_CLASH, format!("{cause}; import the right one by its path")).in_file(first)
+    Diagnostic::warning(codes::SCRIPT_CLASH, cause).with_remedy("import the right one by its path").in_file(first)
 }

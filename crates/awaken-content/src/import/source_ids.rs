@@ -9,7 +9,7 @@ use std::path::{Component, Path, PathBuf};
 use awaken_assets::core::Diagnostic;
 use awaken_assets::{AssetId, ProjectBundle, Table};
 
-use super::incoming::{Incoming, Sort};
+use super::incoming::{FileKind, Incoming};
 use crate::{codes, media};
 
 pub(super) struct SourceFile<'a> {
@@ -24,7 +24,8 @@ pub(super) struct SourceFile<'a> {
 impl SourceFile<'_> {
     /// The id that it has when seen from each of its folders, from the outermost in.
     fn ids(&self) -> Vec<(&Path, String)> {
-        let (mut ids, mut id) = (Vec::new(), self.name.clone());
+        let mut ids = Vec::new();
+        let mut id = self.name.clone();
         for folder in self.location.ancestors().skip(1) {
             ids.push((folder, id.clone()));
             id = format!("{}/{id}", media::composed(&folder.file_name().unwrap_or_default().to_string_lossy()));
@@ -35,7 +36,7 @@ impl SourceFile<'_> {
 }
 
 /// The script sources of one import.
-pub(super) struct Sources<'a> {
+pub(super) struct SourceFiles<'a> {
     pub(super) all: Vec<SourceFile<'a>>,
     by_location: HashMap<PathBuf, usize>,
     /// The folder that new ids start from. It holds all the sources.
@@ -46,13 +47,13 @@ pub(super) struct Sources<'a> {
     prefix: &'a str,
 }
 
-impl<'a> Sources<'a> {
-    pub(super) fn new(files: &[&'a Incoming], project: &'a ProjectBundle, prefix: &'a str) -> Sources<'a> {
+impl<'a> SourceFiles<'a> {
+    pub(super) fn new(files: &[&'a Incoming], project: &'a ProjectBundle, prefix: &'a str) -> SourceFiles<'a> {
         let mut all = Vec::new();
-        for &file in files.iter().filter(|file| matches!(file.sort, Sort::Media(_))) {
+        for &file in files.iter().filter(|file| matches!(file.kind, FileKind::Media(_))) {
             for (id, _) in file.bundle.records(Table::Scripts) {
-                let (name, id) = (id.to_string(), id.into_owned());
-                all.push(SourceFile { file, location: location(&file.path), name, id, is_settled: false });
+                let id = id.into_owned();
+                all.push(SourceFile { file, location: location(&file.path), name: id.clone(), id, is_settled: false });
             }
         }
         all.sort_by(|a, b| a.location.cmp(&b.location));
@@ -63,7 +64,7 @@ impl<'a> Sources<'a> {
         }
         let root = root.to_owned();
         let by_location = all.iter().map(|source| source.location.clone()).zip(0..).collect();
-        let mut sources = Sources { all, by_location, root, taken: HashSet::new(), project, prefix };
+        let mut sources = SourceFiles { all, by_location, root, taken: HashSet::new(), project, prefix };
         sources.recall_ids();
         sources.tell_namesakes_apart();
         sources
@@ -148,8 +149,8 @@ impl<'a> Sources<'a> {
         for SourceFile { file, name, id, .. } in &self.all {
             if !ids.contains(name.as_str()) && self.project_has(name) && !self.project_has(id) {
                 let cause = format!("this file becomes scripts:{id}, and scripts:{name} stays as it is");
-                let message = format!("{cause}; if that is an older copy, move its users to this one and remove it");
-                warnings.push(Diagnostic::warning(codes::SCRIPT_CLASH, message).in_file(&file.path));
+                let remedy = "if that is an older copy, move its users to this one and remove it";
+                warnings.push(Diagnostic::warning(codes::SCRIPT_CLASH, cause).with_remedy(remedy).in_file(&file.path));
             }
         }
         warnings
@@ -162,7 +163,9 @@ pub(super) fn location(path: &Path) -> PathBuf {
     for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
         match part {
             Component::CurDir => {}
-            Component::ParentDir => _ = location.pop(),
+            Component::ParentDir => {
+                location.pop();
+            }
             part => location.push(part),
         }
     }

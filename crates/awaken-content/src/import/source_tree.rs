@@ -7,49 +7,56 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Context, Error, Outcome, Result};
-use awaken_assets::graph::{Reference, ReferenceGraph, ReferenceKind};
-use awaken_assets::{AssetId, Table};
+use awaken_assets::graph::{Reference, ReferenceGraph, ReferenceKind, is_relative_import};
+use awaken_assets::{AssetId, ProjectBundle, Table, info};
 
 use super::batch::Batch;
-use super::incoming::{Incoming, Sort};
-use super::merge::Merge;
-use super::source_ids::{Sources, location};
+use super::incoming::{FileKind, Incoming};
+use super::rewrite::misdirection;
+use super::search::is_on_disk;
+use super::source_ids::{SourceFiles, location};
 use crate::{codes, media};
 
 /// What TypeScript puts after a path, in the order in which it tries them.
 const ENDINGS: &[&str] = &[".ts", ".tsx", ".js", ".jsx", "/index.ts", "/index.tsx", "/index.js", "/index.jsx"];
 
 /// An import that does not lead to the source that TypeScript would take.
-struct Misled<'a> {
+struct Misdirected<'a> {
     reference: &'a Reference,
     importer: usize,
     target: usize,
 }
 
-/// Makes one batch of `files`.
-pub(super) fn batch(files: &[&Incoming], merge: &Merge<'_>) -> Result<Outcome<Batch>> {
-    let mut sources = Sources::new(files, merge.before, &merge.options.prefix);
+/// Makes one batch of `files`, whose ids will get `prefix` in `project`.
+pub(super) fn batch(
+    files: &[&Incoming],
+    project: &ProjectBundle,
+    prefix: &str,
+    context: &Context,
+) -> Result<Outcome<Batch>> {
+    let mut sources = SourceFiles::new(files, project, prefix);
     let mut batch = assemble(files, &sources)?;
     if batch.value.bundle.records(Table::Scripts).next().is_none() {
         return Ok(batch);
     }
-    let mut graph = ReferenceGraph::of(&batch.value.bundle, merge.context);
+    let mut graph = ReferenceGraph::of(&batch.value.bundle, context);
     // An id with folders spares rewriting the source.
     let mut has_moved = false;
-    for misled in misled_imports(&batch.value, &graph, &sources)? {
-        has_moved |= sources.add_folders_if_new(misled.importer);
+    for misdirected in misdirected_imports(&batch.value, &graph, &sources)? {
+        has_moved |= sources.add_folders_if_new(misdirected.importer);
     }
     if has_moved {
         batch = assemble(files, &sources)?;
-        graph = ReferenceGraph::of(&batch.value.bundle, merge.context);
+        graph = ReferenceGraph::of(&batch.value.bundle, context);
     }
-    rewrite_references(&mut batch.value, &graph, &sources, merge.context)?;
+    rewrite_references(&mut batch.value, &graph, &sources, context)?;
     batch.diagnostics.extend(sources.superseded());
     Ok(batch)
 }
 
-fn assemble(files: &[&Incoming], sources: &Sources<'_>) -> Result<Outcome<Batch>> {
-    let (mut batch, mut diagnostics) = (Batch::default(), Vec::new());
+fn assemble(files: &[&Incoming], sources: &SourceFiles<'_>) -> Result<Outcome<Batch>> {
+    let mut batch = Batch::default();
+    let mut diagnostics = Vec::new();
     for &file in files {
         match sources.at(&file.path).map(|source| &sources.all[source]).filter(|source| source.id != source.name) {
             Some(source) => {
@@ -62,53 +69,59 @@ fn assemble(files: &[&Incoming], sources: &Sources<'_>) -> Result<Outcome<Batch>
     Ok(Outcome::new(batch, diagnostics))
 }
 
-fn misled_imports<'g>(batch: &Batch, graph: &'g ReferenceGraph, sources: &Sources<'_>) -> Result<Vec<Misled<'g>>> {
-    let mut misled = Vec::new();
+fn misdirected_imports<'g>(
+    batch: &Batch,
+    graph: &'g ReferenceGraph,
+    sources: &SourceFiles<'_>,
+) -> Result<Vec<Misdirected<'g>>> {
+    let mut misdirected = Vec::new();
     for reference in graph.certain() {
         let Some(path) = reference.import_path() else { continue };
-        let Some(holder) = reference.from.asset().and_then(|script| batch.sources.get(script)) else { continue };
+        let Some(holder) = reference.from.asset().and_then(|script| batch.origins.get(script)) else { continue };
         let Some(importer) = sources.at(&holder.path) else { continue };
         let candidates = typescript_candidates(&sources.all[importer].location, path);
-        let Some(file) = candidates.iter().find(|file| sources.at(file).is_some() || file.is_file()) else { continue };
-        let refusal = |cause: &str| {
+        let Some(file) = candidates.iter().find(|file| sources.at(file).is_some() || is_on_disk(file)) else {
+            continue;
+        };
+        let refusal = |cause: &str, remedy: &str| {
             let message = format!("{} imports {path:?}, which is {}, {cause}", reference.place(), file.display());
-            Err(Error::new(codes::SCRIPT_CLASH, message).in_file(&holder.path))
+            Err(Error::new(codes::SCRIPT_CLASH, message).with_remedy(remedy).in_file(&holder.path))
         };
         match sources.at(file) {
             Some(target) if reference.is_missing || reference.to.id != sources.all[target].id => {
-                misled.push(Misled { reference, importer, target });
+                misdirected.push(Misdirected { reference, importer, target });
             }
             Some(_) => {}
             None if media::id_and_language(file).1.is_none() => {
-                return refusal("and such a file cannot be a script; make it a .ts file");
+                return refusal("and such a file cannot be a script", "make it a .ts file");
             }
             None if !reference.is_missing => {
-                return refusal(&format!("but would load {}; import that file too", reference.to));
+                return refusal(&format!("but would load {}", reference.to), "import that file too");
             }
             // The project may have it already.
             None => {}
         }
     }
-    Ok(misled)
+    Ok(misdirected)
 }
 
 fn rewrite_references(
     batch: &mut Batch,
     graph: &ReferenceGraph,
-    sources: &Sources<'_>,
+    sources: &SourceFiles<'_>,
     context: &Context,
 ) -> Result<()> {
-    let misled = misled_imports(batch, graph, sources)?;
+    let misdirected = misdirected_imports(batch, graph, sources)?;
     let nearest = nearest_scripts(batch, graph)?;
-    let imports = misled.iter().map(|it| (it.reference, sources.all[it.target].id.as_str()));
+    let imports = misdirected.iter().map(|it| (it.reference, sources.all[it.target].id.as_str()));
     batch.rewrite(imports.chain(nearest.iter().map(|(reference, id)| (*reference, id.as_str()))))?;
-    if misled.is_empty() {
+    if misdirected.is_empty() {
         return Ok(());
     }
     let graph = ReferenceGraph::of(&batch.bundle, context);
-    let Some(left) = misled_imports(batch, &graph, sources)?.into_iter().next() else { return Ok(()) };
-    let rest = left.reference.import_obstacle().unwrap_or("which is not the file that it names; rename that file");
-    let error = Error::new(codes::SCRIPT_CLASH, format!("{}, {rest}", left.reference));
+    let Some(left) = misdirected_imports(batch, &graph, sources)?.into_iter().next() else { return Ok(()) };
+    let subject = left.reference.to_string();
+    let error = misdirection(&subject, left.reference, "which is not the file that it names", "rename that file");
     Err(error.in_file(&sources.all[left.importer].file.path))
 }
 
@@ -118,10 +131,10 @@ fn nearest_scripts<'g>(batch: &Batch, graph: &'g ReferenceGraph) -> Result<Vec<(
     let mut under: HashMap<(String, PathBuf), BTreeSet<(usize, String)>> = HashMap::new();
     let mut counts: HashMap<String, usize> = HashMap::new();
     for (id, script) in batch.bundle.records(Table::Scripts) {
-        let source = batch.sources.get(&AssetId::new(Table::Scripts, &*id));
-        let (Some(name), Some(source)) = (script.get("name").and_then(|name| name.as_str()), source) else { continue };
+        let Some(name) = info::name(script) else { continue };
+        let Some(origin) = batch.origins.get(&AssetId::new(Table::Scripts, &*id)) else { continue };
         *counts.entry(name.to_string()).or_default() += 1;
-        for (depth, folder) in location(&source.path).ancestors().skip(1).enumerate() {
+        for (depth, folder) in location(&origin.path).ancestors().skip(1).enumerate() {
             under.entry((name.to_string(), folder.to_owned())).or_default().insert((depth, id.to_string()));
         }
     }
@@ -129,17 +142,19 @@ fn nearest_scripts<'g>(batch: &Batch, graph: &'g ReferenceGraph) -> Result<Vec<(
     for reference in graph.certain().filter(|it| it.kind == ReferenceKind::Declared && it.to.table == Table::Scripts) {
         let Some(name) = batch.text_of(reference).filter(|text| counts.get(text) > Some(&1)) else { continue };
         // An id that a file states binds, whatever the names of the others.
-        if reference.to.id == name && batch.sources.get(&reference.to).is_some_and(|it| it.sort == Sort::Asset) {
+        if reference.to.id == name && batch.origins.get(&reference.to).is_some_and(|it| it.kind == FileKind::Asset) {
             continue;
         }
-        let Some(user) = reference.from.asset().and_then(|user| batch.sources.get(user)) else { continue };
+        let Some(user) = reference.from.asset().and_then(|user| batch.origins.get(user)) else { continue };
         let location = location(&user.path);
         let found = location.ancestors().find_map(|folder| under.get(&(name.clone(), folder.to_owned())));
         let mut candidates = found.into_iter().flatten();
         match (candidates.next(), candidates.next()) {
             (Some((depth, first)), Some((other_depth, second))) if *depth > 0 || *other_depth == 0 => {
                 let cause = format!("{name:?} in {} may be scripts:{first} or scripts:{second}", reference.place());
-                return Err(Error::new(codes::SCRIPT_CLASH, format!("{cause}; write the id there")).in_file(&user.path));
+                return Err(Error::new(codes::SCRIPT_CLASH, cause)
+                    .with_remedy("write the id there")
+                    .in_file(&user.path));
             }
             (Some((_, id)), _) => nearest.push((reference, id.clone())),
             (None, _) => {}
@@ -150,13 +165,15 @@ fn nearest_scripts<'g>(batch: &Batch, graph: &'g ReferenceGraph) -> Result<Vec<(
 
 /// The files that `path`, in the source at `importer`, may mean, the likeliest first. None if it is not relative.
 fn typescript_candidates(importer: &Path, path: &str) -> Vec<PathBuf> {
-    if !matches!(path.split('/').next(), Some("." | "..")) {
+    if !is_relative_import(path) {
         return Vec::new();
     }
     let is_folder = matches!(path.rsplit('/').next(), Some("" | "." | ".."));
     let mut names = Vec::new();
     if !is_folder && Path::new(path).extension().is_some() {
-        names.extend(path.strip_suffix(".js").map(|stem| format!("{stem}.ts")));
+        if let Some(stem) = path.strip_suffix(".js") {
+            names.push(format!("{stem}.ts"));
+        }
         names.push(path.to_owned());
     }
     let endings = ENDINGS.iter().filter(|ending| !is_folder || ending.starts_with('/'));

@@ -29,14 +29,16 @@ impl<'a> Spellings<'a> {
         let mut new_ids = NewIds::new();
         for asset in batch.renamable() {
             if !asset.id.is_ascii()
-                && batch.sources.get(&asset).is_some_and(|source| source.sort.is_named_after_file())
+                && batch.origins.get(&asset).is_some_and(|origin| origin.kind.is_named_after_file())
                 && !self.project.contains(&asset)
                 && let Some(id) = self.known.get_or_init(|| self.collect(context)).get(&asset)
             {
                 new_ids.push((asset, id.clone()));
             }
         }
-        batch.rename(&new_ids, context).map(drop)
+        // Only the spelling changes, so a mention that is left needs no warning.
+        batch.rename(&new_ids, context)?;
+        Ok(())
     }
 
     fn collect(&self, context: &Context) -> HashMap<AssetId, String> {

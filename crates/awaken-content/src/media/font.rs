@@ -21,12 +21,12 @@ const MODIFIERS: &[&str] = &["extra", "ultra", "semi", "demi"];
 pub(super) fn read(data: Bytes, format: MediaType, fallback_name: &str) -> Result<Font> {
     if ![MediaType::TRUETYPE, MediaType::OPENTYPE].contains(&format) {
         let cause = format!("this is {}, but one TrueType or OpenType face was expected", format.description);
-        return Err(Error::new(core_codes::WRONG_KIND, format!("{cause}; convert it to .ttf or .otf")));
+        return Err(Error::new(core_codes::WRONG_KIND, cause).with_remedy("convert it to .ttf or .otf"));
     }
-    let face = RawFace::parse(&data, 0).map_err(|cause| damaged(&cause.to_string()))?;
+    let face = RawFace::parse(&data, 0).map_err(|cause| damaged(&cause.to_string()).caused_by(cause))?;
     if face.table_records.into_iter().any(|table| u64::from(table.offset) + u64::from(table.length) > data.len() as u64)
     {
-        return Err(Error::new(core_codes::CUT_SHORT, "the font is cut short; restore it from a copy"));
+        return Err(Error::new(core_codes::CUT_SHORT, "the font is cut short").with_remedy("restore it from a copy"));
     }
     let table = |tag| face.table(Tag::from_bytes(tag));
     let names = table(b"name").and_then(name::Table::parse).ok_or_else(|| damaged("it has no table of names"))?;
@@ -58,12 +58,15 @@ fn mac_style(head: &[u8]) -> (u16, bool) {
 /// A project tells the faces of a family apart by weight and style alone, so any other difference, such as the width,
 /// must be in the family's name.
 fn family(names: &name::Table<'_>, is_variable: bool) -> Option<String> {
-    if let Some(family) = text(names, name_id::WWS_FAMILY).filter(|_| !is_variable) {
+    if !is_variable && let Some(family) = text(names, name_id::WWS_FAMILY) {
         return Some(family);
     }
     let Some(mut family) = text(names, name_id::TYPOGRAPHIC_FAMILY) else { return text(names, name_id::FAMILY) };
     // A variable font is all its faces, and names only the default one.
-    let face = text(names, name_id::TYPOGRAPHIC_SUBFAMILY).filter(|_| !is_variable).unwrap_or_default();
+    if is_variable {
+        return Some(family);
+    }
+    let Some(face) = text(names, name_id::TYPOGRAPHIC_SUBFAMILY) else { return Some(family) };
     let mut words = face.split([' ', '-']).peekable();
     while let Some(word) = words.next() {
         let is_modifier = MODIFIERS.contains(&word.to_lowercase().as_str());
@@ -96,5 +99,5 @@ fn text(table: &name::Table<'_>, id: u16) -> Option<String> {
 }
 
 fn damaged(cause: &str) -> Error {
-    Error::new(codes::BAD_FONT, format!("the font is damaged: {cause}; restore it from a copy"))
+    Error::new(codes::BAD_FONT, format!("the font is damaged: {cause}")).with_remedy("restore it from a copy")
 }

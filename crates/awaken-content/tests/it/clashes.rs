@@ -91,7 +91,7 @@ fn two_files_with_one_id_are_never_silently_one_or_the_other() {
     let both_named = import(&mut project, &[sample("red.awakenfx"), other.clone()], &ImportOptions::default());
     assert_eq!(both_named.unwrap_err().kind(), codes::ID_CLASH);
     let one_named = add(&mut project, &[sample("red.awakenfx").found_in_folder(), other], None);
-    assert_eq!(codes_of(&one_named.diagnostics), [codes::ID_CLASH]);
+    assert_eq!(codes_of(&one_named.diagnostics), [codes::PASSED_OVER]);
     assert_eq!(at(&project, "/particleEffects/red/name"), "\"Rouge\"");
 }
 
@@ -153,6 +153,6 @@ fn a_default_material_for_a_mesh_that_the_project_draws_is_warned_of() {
         r#"{{"prefabs":{{"P":{cube}}},"materials":{{"red":{{}}}},"meshMaterials":{{"cube":"red"}}}}"#
     ));
     let warnings = |mut project| codes_of(&add(&mut project, &[package_of(&red, "P")], None).diagnostics);
-    assert_eq!(warnings(project_of(&format!(r#"{{"scene":{cube}}}"#))), [codes::ID_CLASH]);
+    assert_eq!(warnings(project_of(&format!(r#"{{"scene":{cube}}}"#))), [codes::NEW_DEFAULT_MATERIAL]);
     assert_eq!(warnings(ProjectBundle::new()), []);
 }

@@ -4,7 +4,7 @@ use awaken_content::assets::core::{Context, Json, Position, Registry, SCENE_VERS
 use awaken_content::assets::{ProjectBundle, effect};
 use awaken_content::{
     AnimGraphFile, ContentFile, ContentKind, EffectFile, Incoming, MaterialFile, PrefabFile, codes,
-    prefab_dependencies, validate,
+    prefab_dependencies, validate, validate_json,
 };
 use proptest::prelude::*;
 
@@ -123,16 +123,54 @@ fn a_broken_file_is_refused_with_its_place_and_cause() {
 }
 
 #[test]
-fn a_slip_above_the_object_is_named_whatever_the_files_name() {
-    let scene = r#"{"entities":[]}"#.to_owned();
-    for text in SAMPLES.map(|(name, _)| sample_text(name)).into_iter().chain([scene]) {
+fn text_that_does_not_parse_is_of_no_kind_and_gets_the_parsers_error() {
+    let context = Context::default();
+    let scene = ("cave.json", r#"{"entities":[]}"#.to_owned());
+    for (name, text) in SAMPLES.map(|(name, _)| (name, sample_text(name))).into_iter().chain([scene]) {
         for (above, words) in [("// mine", "comment"), ("```json", "'`'"), ("<<<<<<< HEAD", "conflict marker")] {
             let file = format!("{above}\n{text}").into_bytes();
-            let error = Incoming::recognise("a.txt", file, &Default::default(), &Context::default()).unwrap_err();
-            assert!(error.to_string().starts_with("a.txt: line 1, column 1: "), "{error}");
+            assert_eq!(ContentKind::sniff(&file), None);
+            let error = ContentFile::decode(file.clone(), &context).unwrap_err();
+            assert!(error.to_string().starts_with("line 1, column 1: "), "{error}");
             assert!(error.to_string().contains(words), "{error}");
+            assert_eq!(validate(file.clone(), &Default::default(), &context), [error.diagnostic().clone()]);
+            assert_eq!(
+                Incoming::recognise(name, file, &Default::default(), &context).unwrap_err(),
+                error.in_file(name)
+            );
         }
     }
+}
+
+#[test]
+fn other_text_that_does_not_parse_is_passed_over_in_a_folder_and_refused_by_name() {
+    for (name, text, code) in [
+        ("tsconfig.json", "{ // mine\n\"paths\": {\"awaken\": [\"types\"]}}", core::JSON_SYNTAX),
+        ("README.md", "# Scenes\n```json\n{\"entities\": []}\n```", core::WRONG_KIND),
+    ] {
+        let found = Incoming::recognise(name, text.as_bytes(), &Default::default(), &Context::default());
+        assert!(found.unwrap().is_none(), "{name}");
+        let named = Incoming::decode(name, text.as_bytes(), &Default::default(), &Context::default());
+        assert_eq!(named.unwrap_err().kind(), code);
+    }
+}
+
+#[test]
+fn a_parsed_document_is_recognised_read_and_validated_with_lines_and_columns() {
+    let context = Context::default();
+    for (name, kind) in SAMPLES {
+        let text = sample_text(name).replacen('{', "{\n  \"stray\": 1,", 1);
+        let document: Json = text.parse().unwrap();
+        assert_eq!(ContentKind::of_json(document.view()), Some(kind));
+        let read = ContentFile::from_json(document.clone(), text.as_bytes(), &context).unwrap();
+        assert_eq!(read.value.kind(), kind);
+        assert_eq!(codes_of(&read.diagnostics), [effect::codes::UNKNOWN_FIELD]);
+        assert!(read.diagnostics[0].to_string().starts_with("line 2, column 12: /stray: "), "{}", read.diagnostics[0]);
+        assert_eq!(validate_json(document, text.as_bytes(), &Default::default(), &context), read.diagnostics);
+    }
+    let scene = r#"{"entities":[]}"#;
+    let error = ContentFile::from_json(scene.parse().unwrap(), scene.as_bytes(), &context).unwrap_err();
+    assert_eq!(error.diagnostic().message, "this is a loose scene, but a content file was expected");
 }
 
 #[test]
@@ -174,7 +212,7 @@ fn unknown_fields_are_kept_or_said_not_to_be() {
     assert_eq!(at(&project, "/particleEffects/b/spin"), "1e-7");
     let unknown = effect::codes::UNKNOWN_FIELD;
     assert_eq!(codes_of(&warnings), [unknown, codes::LEFT_BEHIND, codes::MISLEADING_NAME, unknown, unknown]);
-    assert!(warnings[3].message.contains("is not imported; if it is the asset's, move it into \"effect\""));
+    assert!(warnings[3].text().contains("is not imported; if it is the asset's, move it into \"effect\""));
 }
 
 #[test]

@@ -4,62 +4,17 @@
 //! each incoming file. A reference may go by a display name, which another script can share or have as its id. It is
 //! then rewritten to the id, and where even that does not serve, the import is refused.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::HashSet;
 
 use awaken_assets::core::{Diagnostic, Error, Result};
-use awaken_assets::graph::{Reference, ReferenceGraph, ReferenceKind, Referrer};
-use awaken_assets::{AssetId, Table};
+use awaken_assets::graph::{Reference, ReferenceGraph, ReferenceKind};
+use awaken_assets::{AssetId, Table, info};
 
 use super::batch::Batch;
-use super::merge::Merge;
-use super::rewrite::{pointer_in_holder, rewrite};
+use super::binding::{Binding, misdirected};
+use super::importer::Importer;
+use super::rewrite::{misdirection, rewrite};
 use crate::codes;
-
-/// A certain reference to a script, which is still recognised after its holder has moved or been rewritten.
-#[derive(Clone, Debug)]
-pub(super) struct Binding {
-    reference: Reference,
-    /// How many such references come before it in the same string, which is a source.
-    ordinal: usize,
-}
-
-impl Binding {
-    /// Those that are missing too.
-    fn all(graph: &ReferenceGraph) -> Vec<Binding> {
-        let mut bindings: Vec<Binding> = Vec::new();
-        for reference in graph.certain().filter(|reference| reference.to.table == Table::Scripts) {
-            let previous = bindings.last().filter(|last| last.reference.pointer == reference.pointer);
-            bindings.push(Binding { reference: reference.clone(), ordinal: previous.map_or(0, |it| it.ordinal + 1) });
-        }
-        bindings
-    }
-
-    fn site(&self) -> (&Referrer, &str, usize) {
-        (&self.reference.from, pointer_in_holder(&self.reference), self.ordinal)
-    }
-
-    pub(super) fn user(&self) -> Option<&AssetId> {
-        self.reference.from.asset()
-    }
-
-    pub(super) fn follow(&mut self, new_ids: &BTreeMap<&AssetId, &String>) {
-        if let Some(&id) = new_ids.get(&self.reference.to) {
-            self.reference.to.id.clone_from(id);
-        }
-        if let Referrer::Asset(user) = &mut self.reference.from
-            && let Some(&id) = new_ids.get(&*user)
-        {
-            user.id.clone_from(id);
-        }
-    }
-}
-
-/// Each of the `found` references that does not lead where one of the `expected` at its site does, with that script.
-fn captured<'a>(expected: &'a [Binding], found: &'a [Binding]) -> Vec<(&'a Reference, &'a AssetId)> {
-    let targets: HashMap<_, _> = expected.iter().map(|binding| (binding.site(), &binding.reference.to)).collect();
-    let pairs = found.iter().filter_map(|binding| Some((&binding.reference, *targets.get(&binding.site())?)));
-    pairs.filter(|(reference, target)| reference.is_missing || reference.to != **target).collect()
-}
 
 /// Whether an import's path ends in its script's id, and not in its display name.
 fn goes_by_id(path: &str, id: &str) -> bool {
@@ -68,7 +23,7 @@ fn goes_by_id(path: &str, id: &str) -> bool {
     name == "index" || file.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
-impl Merge<'_> {
+impl Importer<'_> {
     /// Notes which scripts a batch's assets use. A name that would lead elsewhere in the project becomes the id now,
     /// so that a second import compares equal with the first.
     pub(super) fn bind_scripts(&self, batch: &mut Batch) -> Result<()> {
@@ -80,10 +35,10 @@ impl Merge<'_> {
         let mut by_id = Vec::new();
         for Binding { reference, .. } in &bindings {
             let script = &reference.to;
-            let Some(name) = batch.bundle.record(script).and_then(|it| it.get("name")?.as_str()) else { continue };
+            let Some(name) = batch.bundle.record(script).and_then(info::name) else { continue };
             let name = AssetId::new(Table::Scripts, name);
             let mut holders = self.providers(&name);
-            let is_misled = match reference.import_path() {
+            let is_misdirected = match reference.import_path() {
                 // A field takes the first script of its name, and an import needs there to be only one.
                 Some(path) => !goes_by_id(path, &script.id) && holders.any(|holder| holder != script),
                 None => {
@@ -91,7 +46,7 @@ impl Merge<'_> {
                         && holders.next().is_some_and(|holder| holder != script)
                 }
             };
-            if is_misled {
+            if is_misdirected {
                 by_id.push((reference, script.id.as_str()));
             }
         }
@@ -102,7 +57,7 @@ impl Merge<'_> {
 
     /// Upholds the invariant, once every asset has its place.
     pub(super) fn keep_script_users(&mut self) -> Result<()> {
-        if !self.landed.keys().chain(&self.changes.kept).any(|asset| asset.table == Table::Scripts) {
+        if !self.placed.keys().chain(&self.changes.kept).any(|asset| asset.table == Table::Scripts) {
             return Ok(());
         }
         self.check_kept_scripts()?;
@@ -112,9 +67,9 @@ impl Merge<'_> {
         expected.extend(self.bindings.values().flatten().cloned());
 
         let after = ReferenceGraph::of(&self.project, self.context);
-        self.warn_of_captured_mentions(&after);
+        self.warn_of_shadowed_mentions(&after);
         let found = Binding::all(&after);
-        let mut changes = captured(&expected, &found);
+        let mut changes = misdirected(&expected, &found);
         if changes.is_empty() {
             return Ok(());
         }
@@ -125,14 +80,14 @@ impl Merge<'_> {
         if let Some(&(import, script)) =
             changes.iter().find(|(it, script)| it.import_obstacle().is_some() && finds(it, script))
         {
-            return Err(self.misled(import, script));
+            return Err(self.misdirected_error(import, script));
         }
         // A record that blocks saving would, once rewritten, pass for one that was mended.
-        self.project.to_saved_json()?;
+        self.project.check_can_be_saved()?;
         rewrite(&mut self.project, changes.iter().map(|&(reference, script)| (reference, script.id.as_str())))?;
         let found = Binding::all(&ReferenceGraph::of(&self.project, self.context));
-        if let Some(&(reference, script)) = captured(&expected, &found).first() {
-            return Err(self.misled(reference, script));
+        if let Some(&(reference, script)) = misdirected(&expected, &found).first() {
+            return Err(self.misdirected_error(reference, script));
         }
         changes.dedup_by_key(|(reference, script)| (&reference.from, *script));
         for (Reference { from, .. }, script) in changes {
@@ -153,10 +108,10 @@ impl Merge<'_> {
         let mut seen: HashSet<&AssetId> = waiting.iter().copied().collect();
         while let Some(user) = waiting.pop() {
             for Binding { reference, .. } in self.bindings.get(user).into_iter().flatten() {
-                if let Some(source) = self.other_code.get(&reference.to) {
+                if let Some(origin) = self.other_code.get(&reference.to) {
                     let cause = format!("{reference}, but that id is taken by other code, which would run instead");
                     let remedy = "say whether to keep, replace or rename on a clash, or import with a prefix";
-                    return Err(Error::new(codes::SCRIPT_CLASH, format!("{cause}; {remedy}")).in_file(&source.path));
+                    return Err(Error::new(codes::SCRIPT_CLASH, cause).with_remedy(remedy).in_file(&origin.path));
                 }
                 if seen.insert(&reference.to) {
                     waiting.push(&reference.to);
@@ -166,27 +121,27 @@ impl Merge<'_> {
         Ok(())
     }
 
-    fn misled(&self, reference: &Reference, script: &AssetId) -> Error {
-        let rest = reference.import_obstacle().unwrap_or("but would get another script; write its id there");
-        let error = Error::new(codes::SCRIPT_CLASH, format!("{} needs {script}, {rest}", reference.place()));
-        match reference.from.asset().and_then(|user| self.landed.get(user)) {
-            Some(source) => error.in_file(&source.path),
+    fn misdirected_error(&self, reference: &Reference, script: &AssetId) -> Error {
+        let subject = format!("{} needs {script}", reference.place());
+        let error = misdirection(&subject, reference, "but would get another script", "write its id there");
+        match reference.from.asset().and_then(|user| self.placed.get(user)) {
+            Some(origin) => error.in_file(&origin.path),
             None => error,
         }
     }
 
     /// A string that was a script's name is now a new script's id. It may mean neither, so it is left as it is.
-    fn warn_of_captured_mentions(&mut self, after: &ReferenceGraph) {
-        let names = self.before.records(Table::Scripts).filter_map(|(_, script)| script.get("name")?.as_str());
+    fn warn_of_shadowed_mentions(&mut self, after: &ReferenceGraph) {
+        let names = self.before.records(Table::Scripts).filter_map(|(_, script)| info::name(script));
         let names: HashSet<_> = names.collect();
         let added = self.changes.added.iter().filter(|it| it.table == Table::Scripts && names.contains(it.id.as_str()));
         for reference in added.flat_map(|script| after.references_to(script)) {
             if reference.kind == ReferenceKind::Mention
-                && reference.from.asset().is_none_or(|user| !self.landed.contains_key(user))
+                && reference.from.asset().is_none_or(|user| !self.placed.contains_key(user))
             {
-                let message =
-                    format!("{reference}, which is new; if it means the older script of that name, give its id");
-                self.diagnostics.push(Diagnostic::warning(codes::SCRIPT_CLASH, message).at(&reference.pointer));
+                let warning = Diagnostic::warning(codes::SCRIPT_CLASH, format!("{reference}, which is new"));
+                let remedy = "if it means the older script of that name, give its id";
+                self.diagnostics.push(warning.with_remedy(remedy).at(&reference.pointer));
             }
         }
     }
