@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::files::folded;
 
-const MOST_BYTES: usize = 80;
+const MAX_BYTES: usize = 80;
 
 /// `name` with each run of anything but letters, digits, `_` and inner dots as one `-`; `fallback` if nothing is left.
 ///
@@ -12,7 +12,7 @@ const MOST_BYTES: usize = 80;
 pub(crate) fn readable(name: &str, fallback: &str) -> String {
     let words = name.split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '.')).filter(|word| !word.is_empty());
     let joined = words.collect::<Vec<_>>().join("-");
-    let id = joined[..joined.floor_char_boundary(MOST_BYTES)].trim_matches(['.', '-']);
+    let id = joined[..joined.floor_char_boundary(MAX_BYTES)].trim_matches(['.', '-']);
     if id.is_empty() { fallback.to_owned() } else { id.to_owned() }
 }
 

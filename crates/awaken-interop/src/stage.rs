@@ -133,13 +133,13 @@ pub(crate) fn softened<T>(mut outcome: Outcome<T>) -> Outcome<T> {
 
 /// What rides in `plugins.<format>`.
 pub(crate) fn read_plugin<T: Record>(project: &ProjectBundle, format: &str) -> Result<Option<T>> {
-    let carried = project.setting("plugins").and_then(|plugins| plugins.get(format));
-    carried.map(T::read).transpose().map_err(|error| error.at(Place::of("/plugins").key(format)))
+    let preserved = project.setting("plugins").and_then(|plugins| plugins.get(format));
+    preserved.map(T::read).transpose().map_err(|error| error.at(Place::of("/plugins").key(format)))
 }
 
-pub(crate) fn set_plugin<T: Record>(project: &mut ProjectBundle, format: &str, carried: &T) -> Result<()> {
+pub(crate) fn set_plugin<T: Record>(project: &mut ProjectBundle, format: &str, preserved: &T) -> Result<()> {
     let mut plugins = project.setting("plugins").map(Json::from).unwrap_or_default();
-    plugins.set(format, carried.to_json()?);
+    plugins.set(format, preserved.to_json()?);
     project.set_setting("plugins", plugins);
     Ok(())
 }
@@ -179,10 +179,10 @@ impl LeftOut {
     }
 
     pub(crate) fn warnings(self, format: &str) -> impl Iterator<Item = Diagnostic> {
-        const MOST_NAMED: usize = 24;
+        const MAX_NAMED: usize = 24;
         self.0.into_iter().map(move |(kind, names)| {
-            let mut list: Vec<_> = names.iter().take(MOST_NAMED).map(|name| format!("{name:?}")).collect();
-            list.extend((names.len() > MOST_NAMED).then(|| format!("and {} more", names.len() - MOST_NAMED)));
+            let mut list: Vec<_> = names.iter().take(MAX_NAMED).map(|name| format!("{name:?}")).collect();
+            list.extend((names.len() > MAX_NAMED).then(|| format!("and {} more", names.len() - MAX_NAMED)));
             let message = format!("left out of {format}: {kind} {}; keep the project for them", list.join(", "));
             Diagnostic::warning(NOT_CONVERTED, message)
         })

@@ -15,7 +15,6 @@
 //! # Ok::<(), awaken_interop::assets::core::Error>(())
 //! ```
 
-mod carried;
 pub mod codes;
 mod components;
 mod data;
@@ -24,6 +23,7 @@ mod export;
 mod import;
 mod mapping;
 mod model;
+mod preserved;
 mod protocol;
 mod registry;
 mod scene;

@@ -11,7 +11,7 @@ use super::{
     AsyncSerializable, Camera, Drawable, Light, Loader, Pending, Protocol, SceneData, Serializable, Transform, Writer,
 };
 
-/// A type that nodes carry, in either form of the protocol.
+/// A type that nodes preserve, in either form of the protocol.
 pub trait Component: Protocol + Default + Send + Sync + 'static {
     /// Its `type` in a scene.
     const TYPE: &'static str;

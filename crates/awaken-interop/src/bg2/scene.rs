@@ -9,7 +9,7 @@ use super::{AnyComponent, Component, Loader, Pending, Registry, SceneData, Write
 
 const FILE_TYPE: &str = "vwgl::scene";
 /// A deeper file is written on one line, since its indentation would be many times its content.
-const DEEPEST_INDENT: usize = 48;
+const MAX_INDENT_DEPTH: usize = 48;
 
 /// A `.vitscnj` file. Whatever it holds that has no field here is kept.
 #[derive(Debug)]
@@ -68,7 +68,7 @@ impl Scene {
         let mut document = self.header.clone();
         document.put("scene", save_all(&self.nodes, writer, 1).await.map_err(|error| within(error, "/scene".into()))?);
         let document = document.as_json().view();
-        Ok(if document.nests_deeper_than(DEEPEST_INDENT) {
+        Ok(if document.nests_deeper_than(MAX_INDENT_DEPTH) {
             format!("{}\n", document.to_text())
         } else {
             document.to_pretty()

@@ -1,10 +1,10 @@
 //! glTF 2.0, as `.glb` or `.gltf`: how real art gets in, and how any viewer can show a scene.
 //!
-//! Nodes become entities, and skins and animated nodes become skeletons. What one side has no field for rides along,
-//! and what is left out gets a warning.
+//! Nodes become entities, and skins and animated nodes become skeletons. What one side has no field for is preserved
+//! for the round trip, and what is left out gets a warning.
 
 mod accessor;
-mod carried;
+mod cameras_and_lights;
 pub mod codes;
 mod document;
 mod export;
@@ -12,16 +12,16 @@ mod glb;
 mod import;
 mod keys;
 mod notes;
-mod optics;
 mod own_output;
+mod preserved;
 mod schema;
 mod uv;
 mod weights;
 
 use awaken_assets::ProjectBundle;
 use awaken_assets::core::{Context, Diagnostic, Json, JsonRef, Limits, Outcome, Result, Severity, json};
-pub use carried::GltfNode;
 pub use own_output::OwnOutput;
+pub use preserved::GltfNode;
 
 use crate::codes::NOT_CONVERTED;
 use crate::{Export, ExportOptions, Files, job};

@@ -34,8 +34,8 @@ impl Notes {
 
 /// The first few of `names`, and how many more there are.
 pub(super) fn listed(names: &[impl AsRef<str>]) -> String {
-    const MOST_SHOWN: usize = 8;
-    let shown: Vec<&str> = names.iter().take(MOST_SHOWN).map(AsRef::as_ref).collect();
+    const MAX_SHOWN: usize = 8;
+    let shown: Vec<&str> = names.iter().take(MAX_SHOWN).map(AsRef::as_ref).collect();
     match names.len() - shown.len() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),

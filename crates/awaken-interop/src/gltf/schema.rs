@@ -201,7 +201,7 @@ define_record! {
 }
 
 impl Material {
-    /// Its textures, in the order of [`SLOTS`](super::carried::SLOTS).
+    /// Its textures, in the order of [`SLOTS`](super::preserved::SLOTS).
     pub(super) fn textures(&self) -> [Option<&TextureUse>; 5] {
         let diffuse = self.glossy().and_then(|glossy| glossy.diffuse_texture.as_ref());
         [

@@ -8,8 +8,8 @@ use awaken_assets::core::json::Place;
 use awaken_assets::core::{Context, Diagnostic, Entity, Field, Outcome, Result, Scene, SceneEntity, Severity};
 use awaken_assets::{Asset, Channel, ProjectBundle, TexturePng};
 
-use super::carried::{CarriedFile, CarriedObject, KEY};
 use super::check::{Records, object_tree};
+use super::preserved::{KEY, PreservedFile, PreservedObject};
 use super::skeleton::{self, JointOrder};
 use super::{Animation, Mesh, Object, RigFile, SkeletonInfo, convert};
 use crate::ids::{Ids, readable, stem};
@@ -45,7 +45,7 @@ pub fn validate(file: &[u8], files: &dyn Files, context: &Context) -> Vec<Diagno
 impl RigFile {
     /// The file as a project with one scene, called `name`. Its data directory is read from `files`.
     ///
-    /// Weights and animations that do not fit their object only ride along; [`check`](Self::check) says why.
+    /// Weights and animations that do not fit their object are only preserved; [`check`](Self::check) says why.
     pub fn to_project(&self, name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
         job::import(self.encode()?.len(), files, context, |files, context| self.convert(name, files, context))
     }
@@ -57,23 +57,23 @@ impl RigFile {
             files,
             context,
             project: ProjectBundle::with_scene(name, Scene::default()),
-            carried: CarriedFile { scene: name.to_owned(), ..Default::default() },
+            preserved: PreservedFile { scene: name.to_owned(), ..Default::default() },
             made: Made::default(),
             found: Vec::new(),
         };
         importer.meshes()?;
         importer.skeletons(self)?;
         let scene = Scene::new(importer.entities()?);
-        let Importer { mut project, mut carried, found, .. } = importer;
+        let Importer { mut project, mut preserved, found, .. } = importer;
         project.set_scene(name, scene)?;
-        carried.file = self.without_bulk(&carried).encode()?.into();
-        set_plugin(&mut project, KEY, &carried)?;
+        preserved.file = self.without_bulk(&preserved).encode()?.into();
+        set_plugin(&mut project, KEY, &preserved)?;
         Ok(Outcome::new(project, found))
     }
 
     /// The file without the vertices and keys that the project's assets now hold.
-    fn without_bulk(&self, carried: &CarriedFile) -> RigFile {
-        let (mut rest, clips) = (self.clone(), carried.clips.values().collect::<HashSet<_>>());
+    fn without_bulk(&self, preserved: &PreservedFile) -> RigFile {
+        let (mut rest, clips) = (self.clone(), preserved.clips.values().collect::<HashSet<_>>());
         rest.iter_mut().for_each(|mesh: &mut Mesh| *mesh = Mesh::default());
         let converted = (0..).zip(rest.iter_mut::<Animation>()).filter(|(index, _)| clips.contains(index));
         converted.for_each(|(_, animation)| animation.tracks.clear());
@@ -87,7 +87,7 @@ struct Importer<'a> {
     files: &'a dyn Files,
     context: &'a Context,
     project: ProjectBundle,
-    carried: CarriedFile,
+    preserved: PreservedFile,
     made: Made,
     found: Vec<Diagnostic>,
 }
@@ -111,7 +111,7 @@ struct Made {
 impl Importer<'_> {
     /// Adds an asset under a new id like `name`.
     fn add<T: Asset>(&mut self, name: &str, fallback: &str, asset: &T) -> Result<String> {
-        let wanted = format!("{}/{}", readable(&self.carried.scene, KEY), readable(name, fallback));
+        let wanted = format!("{}/{}", readable(&self.preserved.scene, KEY), readable(name, fallback));
         let id = self.made.ids.entry(T::TABLE.key()).or_default().unique(&wanted);
         self.found.extend(self.project.insert(&id, asset)?);
         Ok(id)
@@ -131,7 +131,7 @@ impl Importer<'_> {
             if !textured.contains(&index) {
                 self.found.extract_if(first_new.., |found| found.code == COARSE_UVS).for_each(drop);
             }
-            self.carried.meshes.insert(id.clone(), index);
+            self.preserved.meshes.insert(id.clone(), index);
             self.made.meshes.push(id);
             phase.advance();
         }
@@ -144,7 +144,7 @@ impl Importer<'_> {
             let (skeleton, order) =
                 skeleton::to_project(record, infos.get(&Some(index)).unwrap_or(&&Default::default()));
             let id = self.add(&skeleton.name, "skeleton", &skeleton)?;
-            self.carried.skeletons.insert(id.clone(), index);
+            self.preserved.skeletons.insert(id.clone(), index);
             self.made.skeletons.push((id, order));
         }
         Ok(())
@@ -160,8 +160,12 @@ impl Importer<'_> {
             entity.set_parent(tree.parent(index).map(Entity::from_index));
             entity.set_active(object.visible);
             entity.insert(&convert::transform_to_project(object)).map_err(|error| error.at(place.index(index)))?;
-            self.dress(&mut entity, object, &place.index(index))?;
-            entity.insert(&CarriedObject { object: index, scene: self.carried.scene.clone(), ..Default::default() })?;
+            self.add_components(&mut entity, object, &place.index(index))?;
+            entity.insert(&PreservedObject {
+                object: index,
+                scene: self.preserved.scene.clone(),
+                ..Default::default()
+            })?;
             entities.push(job::compact(&entity, &self.context.limits)?);
         }
         // The topmost object of a skeleton moves it for all below.
@@ -178,7 +182,7 @@ impl Importer<'_> {
     }
 
     /// Gives an entity what its object names.
-    fn dress(&mut self, entity: &mut SceneEntity, object: &Object, place: &Place<'_>) -> Result<()> {
+    fn add_components(&mut self, entity: &mut SceneEntity, object: &Object, place: &Place<'_>) -> Result<()> {
         let mut skins = Vec::new();
         if let Some(skeleton) = object.skeleton.filter(|&index| (index as usize) < self.made.skeletons.len()) {
             skins = object.weights.iter().map(|&weights| self.skin(weights, skeleton)).collect::<Result<_>>()?;
@@ -196,11 +200,11 @@ impl Importer<'_> {
                 Some(slot) => {
                     *slot = self.texture(&texture.path, &texture.role, &textures.index(index))?.unwrap_or_default()
                 }
-                None => self.carry(&texture.path, &textures.index(index))?,
+                None => self.preserve(&texture.path, &textures.index(index))?,
             }
         }
         for (index, path) in object.files.iter().enumerate() {
-            self.carry(path, &place.key("files").index(index))?;
+            self.preserve(path, &place.key("files").index(index))?;
         }
         let Some(mesh) = object.mesh.map(|mesh| mesh as usize).filter(|&mesh| mesh < self.made.meshes.len()) else {
             return Ok(());
@@ -232,7 +236,7 @@ impl Importer<'_> {
             .map_err(|error| error.at(Place::of("/weights").index(index as usize)))?;
         let skin = weights.and_then(|&weights| Some((&weights.name, convert::skin_to_project(weights, id, order)?)));
         let id = skin.map(|(name, skin)| self.add(name, "skin", &skin)).transpose()?;
-        self.carried.skins.extend(id.clone().zip(Some(index)));
+        self.preserved.skins.extend(id.clone().zip(Some(index)));
         self.made.skins.insert((index, skeleton), id.clone());
         Ok(id)
     }
@@ -246,7 +250,7 @@ impl Importer<'_> {
             paid.map_err(|error| error.at(Place::of("/animations").index(index as usize)))?;
             let clip = animation.and_then(|it| convert::clip_to_project(it, id, order));
             let id = clip.map(|clip| self.add(&clip.name, "clip", &clip)).transpose()?;
-            self.carried.clips.extend(id.clone().zip(Some(index)));
+            self.preserved.clips.extend(id.clone().zip(Some(index)));
             self.made.clips.insert((index, skeleton), id);
         }
         Ok(())
@@ -264,22 +268,22 @@ impl Importer<'_> {
             let texture = TexturePng::from_image(file.clone(), role, &self.context.limits);
             let texture = optional_file(texture.map_err(|error| error.in_file(&path)), place, &mut self.found)?;
             if texture.as_ref().is_none_or(|texture| texture.png != file) {
-                self.carried.files.insert(path.clone(), file);
+                self.preserved.files.insert(path.clone(), file);
             }
             id = texture.map(|texture| self.add(stem(name), "texture", &texture)).transpose()?;
         }
-        self.carried.textures.extend(id.clone().zip(Some(path.clone())));
+        self.preserved.textures.extend(id.clone().zip(Some(path.clone())));
         self.made.textures.insert(path, id.clone());
         Ok(id)
     }
 
     /// Takes a file of the data directory along as it is.
-    fn carry(&mut self, name: &str, place: &Place<'_>) -> Result<()> {
+    fn preserve(&mut self, name: &str, place: &Place<'_>) -> Result<()> {
         if let Some(path) = optional_file(convert::data_path(self.directory, name), place, &mut self.found)?
-            && !self.carried.files.contains_key(&path)
+            && !self.preserved.files.contains_key(&path)
             && let Some(file) = optional_file(self.files.read(&path), place, &mut self.found)?
         {
-            self.carried.files.insert(path, file);
+            self.preserved.files.insert(path, file);
         }
         Ok(())
     }

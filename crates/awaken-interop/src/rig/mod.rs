@@ -11,13 +11,13 @@
 //! # Ok::<(), awaken_interop::assets::core::Error>(())
 //! ```
 
-mod carried;
 mod check;
 pub mod codes;
 mod convert;
 mod export;
 mod file;
 mod import;
+mod preserved;
 mod records;
 mod skeleton;
 mod spline;

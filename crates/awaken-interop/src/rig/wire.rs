@@ -48,11 +48,11 @@ impl<'a> Reader<'a> {
         Ok(taken)
     }
 
-    /// A count of items that each take at least `least_bytes`.
-    fn count(&mut self, least_bytes: usize) -> Result<usize> {
+    /// A count of items that each take at least `min_bytes`.
+    fn count(&mut self, min_bytes: usize) -> Result<usize> {
         let (position, count) = (self.position(), self.read::<u64>()?);
-        usize::try_from(count).ok().filter(|&count| count <= self.rest.len() / least_bytes).ok_or_else(|| {
-            let needed = u128::from(count) * least_bytes as u128;
+        usize::try_from(count).ok().filter(|&count| count <= self.rest.len() / min_bytes).ok_or_else(|| {
+            let needed = u128::from(count) * min_bytes as u128;
             self.cut_short(position, format!("a count of {count} needs {needed} bytes"))
         })
     }
@@ -80,7 +80,7 @@ pub(super) fn write_block(out: &mut Vec<u8>, content: impl FnOnce(&mut Vec<u8>))
 /// A value with a byte layout.
 pub(super) trait Wire: Sized {
     /// The fewest bytes that one takes; never 0.
-    const LEAST_BYTES: usize;
+    const MIN_BYTES: usize;
 
     fn read(reader: &mut Reader<'_>) -> Result<Self>;
 
@@ -95,11 +95,11 @@ pub(super) trait Wire: Sized {
 macro_rules! numbers {
     ($($number:ty),*) => {$(
         impl Wire for $number {
-            const LEAST_BYTES: usize = size_of::<$number>();
+            const MIN_BYTES: usize = size_of::<$number>();
 
             fn read(reader: &mut Reader<'_>) -> Result<Self> {
-                let mut bytes = [0; Self::LEAST_BYTES];
-                bytes.copy_from_slice(reader.take(Self::LEAST_BYTES)?);
+                let mut bytes = [0; Self::MIN_BYTES];
+                bytes.copy_from_slice(reader.take(Self::MIN_BYTES)?);
                 Ok(Self::from_le_bytes(bytes))
             }
 
@@ -117,7 +117,7 @@ macro_rules! numbers {
 numbers!(u8, i32, u32, u64, f32);
 
 impl Wire for bool {
-    const LEAST_BYTES: usize = 1;
+    const MIN_BYTES: usize = 1;
 
     fn read(reader: &mut Reader<'_>) -> Result<bool> {
         match (reader.position(), reader.read::<u8>()?) {
@@ -133,7 +133,7 @@ impl Wire for bool {
 
 /// An index that may be absent, stored as an `int` that is then -1.
 impl Wire for Option<u32> {
-    const LEAST_BYTES: usize = 4;
+    const MIN_BYTES: usize = 4;
 
     fn read(reader: &mut Reader<'_>) -> Result<Self> {
         Ok(Some(reader.read()?).filter(|&index| index != u32::MAX))
@@ -145,7 +145,7 @@ impl Wire for Option<u32> {
 }
 
 impl Wire for String {
-    const LEAST_BYTES: usize = 8;
+    const MIN_BYTES: usize = 8;
 
     fn read(reader: &mut Reader<'_>) -> Result<String> {
         let block = reader.block()?;
@@ -160,7 +160,7 @@ impl Wire for String {
 }
 
 impl<T: Wire + Copy + Default, const N: usize> Wire for [T; N] {
-    const LEAST_BYTES: usize = N * T::LEAST_BYTES;
+    const MIN_BYTES: usize = N * T::MIN_BYTES;
 
     fn read(reader: &mut Reader<'_>) -> Result<Self> {
         let mut items = [T::default(); N];
@@ -180,10 +180,10 @@ impl<T: Wire + Copy + Default, const N: usize> Wire for [T; N] {
 }
 
 impl<T: Wire> Wire for Vec<T> {
-    const LEAST_BYTES: usize = 8;
+    const MIN_BYTES: usize = 8;
 
     fn read(reader: &mut Reader<'_>) -> Result<Self> {
-        (0..reader.count(T::LEAST_BYTES)?).map(|_| reader.read()).collect()
+        (0..reader.count(T::MIN_BYTES)?).map(|_| reader.read()).collect()
     }
 
     fn write(&self, out: &mut Vec<u8>) {
@@ -226,7 +226,7 @@ macro_rules! layout {
         });
 
         impl Wire for $name {
-            const LEAST_BYTES: usize = 8;
+            const MIN_BYTES: usize = 8;
 
             fn read(reader: &mut Reader<'_>) -> Result<$name> {
                 let (mut value, mut block) = ($name::default(), reader.block()?);
@@ -252,7 +252,7 @@ macro_rules! layout {
         layout!(@struct $(#[$meta])* $name { $($(#[$doc])* $field: $type $(= $default)?,)* });
 
         impl Wire for $name {
-            const LEAST_BYTES: usize = 0 $(+ <$type>::LEAST_BYTES)*;
+            const MIN_BYTES: usize = 0 $(+ <$type>::MIN_BYTES)*;
 
             fn read(reader: &mut Reader<'_>) -> Result<$name> {
                 let mut value = $name::default();

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use awaken_assets::core::json::Place;
 use awaken_assets::core::{Code, Diagnostic, codes as core_codes};
 
-use super::{Environment, Geometry, HdriPreset, Material, Object, ObjectKind, Scene, codes, look};
+use super::{Environment, Geometry, HdriPreset, Material, Object, ObjectKind, Scene, codes, material};
 
 pub(super) fn scene(scene: &Scene, place: &Place<'_>) -> Vec<Diagnostic> {
     let mut findings = Findings(Vec::new());
@@ -88,7 +88,7 @@ impl Findings {
             }
         };
         object.parent_id.iter().for_each(|id| check(id, &place.key("parentId")));
-        for (key, ids) in object.relationships.iter().flat_map(|ties| ties.id_lists()) {
+        for (key, ids) in object.relationships.iter().flat_map(|lists| lists.id_lists()) {
             ids.iter().enumerate().for_each(|(at, id)| check(id, &place.key("relationships").key(key).index(at)));
         }
     }
@@ -99,7 +99,11 @@ impl Findings {
         self.range(material.metalness, 0.0..=1.0, &place.key("metalness"));
         self.range(material.opacity, 0.0..=1.0, &place.key("opacity"));
         self.color(&material.emissive, &place.key("emissive"));
-        self.range(material.emissive_intensity, 0.0..=look::BRIGHTEST, &place.key("emissiveIntensity"));
+        self.range(
+            material.emissive_intensity,
+            0.0..=material::MAX_EMISSIVE_INTENSITY,
+            &place.key("emissiveIntensity"),
+        );
     }
 
     fn geometry(&mut self, geometry: &Geometry, place: &Place<'_>) {
@@ -144,7 +148,7 @@ impl Findings {
     }
 
     fn color(&mut self, text: &str, place: &Place<'_>) {
-        if look::parse_hex(text).is_none() {
+        if material::parse_hex(text).is_none() {
             self.error(codes::BAD_COLOR, place, format!("{text:?} is not a hex colour; write #rrggbb or #rgb"));
         }
     }

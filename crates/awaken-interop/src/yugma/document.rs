@@ -11,7 +11,7 @@ use crate::stage::softened;
 
 define_record! {
     /// A scene as Yugma's database holds it.
-    struct Stored {
+    struct StoredDocument {
         meta: Option<Meta>,
         scene: Scene => required(),
     }
@@ -55,7 +55,7 @@ impl Document {
         if !is_stored(json)? {
             return Scene::read(json.view()).map(Document::from);
         }
-        let Stored { meta, scene, origin } = Stored::read(json.view())?;
+        let StoredDocument { meta, scene, origin } = StoredDocument::read(json.view())?;
         Ok(Document { meta, scene, wrapper: origin })
     }
 
@@ -64,7 +64,7 @@ impl Document {
         if !self.is_stored() {
             return self.scene.to_json();
         }
-        Stored { meta: self.meta.clone(), scene: self.scene.clone(), origin: self.wrapper.clone() }.to_json()
+        StoredDocument { meta: self.meta.clone(), scene: self.scene.clone(), origin: self.wrapper.clone() }.to_json()
     }
 
     /// The text of a `.yugma.json` file.
@@ -116,7 +116,7 @@ pub fn has_keys(document: JsonRef<'_>) -> bool {
 /// Every field of the wrong type, where reading stops at the first.
 pub(super) fn type_errors(json: &Json) -> Vec<Diagnostic> {
     let Ok(stored) = is_stored(json) else { return Vec::new() };
-    check_fields(if stored { Stored::fields() } else { Scene::fields() }, json.view(), &Place::ROOT)
+    check_fields(if stored { StoredDocument::fields() } else { Scene::fields() }, json.view(), &Place::ROOT)
 }
 
 /// The JSON of a file in any of the three forms.

@@ -7,10 +7,10 @@ use awaken_assets::core::components::MeshRenderer;
 use awaken_assets::core::json::{self, Place};
 use awaken_assets::core::{Bytes, Context, Diagnostic, Entity, Error, Json, Outcome, Result, Scene, SceneEntity};
 
-use super::carried::{CarriedDocument, CarriedObject, KEY};
 use super::document::{parse, type_errors};
-use super::models::{Model, renumbered};
-use super::{Document, Object, ObjectKind, codes, look, placement, shape};
+use super::gltf_model::{Model, renumbered};
+use super::preserved::{KEY, PreservedDocument, PreservedObject};
+use super::{Document, Object, ObjectKind, codes, material, placement, shape};
 use crate::ids::{Ids, readable, stem};
 use crate::primitives::Primitive;
 use crate::stage::{optional_file, set_plugin, softened, tree};
@@ -125,9 +125,9 @@ impl Document {
         let mut shell = self.clone();
         shell.scene.objects.clear();
         let (document, keys) = (shell.to_json()?.compacted(), objects.iter().map(|&(key, _)| key.to_owned()).collect());
-        let carried =
-            CarriedDocument { scene: name.to_owned(), document, keys, files: assets.files, ..Default::default() };
-        set_plugin(&mut project, KEY, &carried)?;
+        let preserved =
+            PreservedDocument { scene: name.to_owned(), document, keys, files: assets.files, ..Default::default() };
+        set_plugin(&mut project, KEY, &preserved)?;
         Ok(Outcome::new(project, found))
     }
 }
@@ -171,11 +171,11 @@ impl Importer<'_> {
         parent: Option<(usize, &Object)>,
         place: &Place<'_>,
     ) -> Result<(SceneEntity, &[SceneEntity])> {
-        let mut carried = CarriedObject { key: key.to_owned(), object: Some(object.clone()), ..Default::default() };
-        let mut entity = SceneEntity::new(Entity::from_index(index), carried.entity_name());
+        let mut preserved = PreservedObject { key: key.to_owned(), object: Some(object.clone()), ..Default::default() };
+        let mut entity = SceneEntity::new(Entity::from_index(index), preserved.entity_name());
         entity.set_active(object.visible);
         self.place(&mut entity, object, parent, place)?;
-        carried.detached = object.parent_id.is_some() && entity.parent().is_none();
+        preserved.detached = object.parent_id.is_some() && entity.parent().is_none();
         if let Some(shape) = object.primitive() {
             let mesh = self.mesh(&shape).map_err(|error| error.at(place.key("geometry")))?;
             entity.insert(&MeshRenderer { mesh, material: self.material(object)?, ..Default::default() })?;
@@ -186,8 +186,8 @@ impl Importer<'_> {
             self.assets.models.insert(url.clone(), model);
         }
         let model = url.and_then(|url| self.assets.models.get(url)?.as_ref());
-        carried.model = model.map(|(name, _)| name.clone());
-        entity.insert(&carried)?;
+        preserved.model = model.map(|(name, _)| name.clone());
+        entity.insert(&preserved)?;
         Ok((entity, model.map_or(&[], |(_, parts)| parts)))
     }
 
@@ -225,7 +225,7 @@ impl Importer<'_> {
     }
 
     fn material(&mut self, object: &Object) -> Result<String> {
-        let material = look::to_awaken(&object.material);
+        let material = material::to_awaken(&object.material);
         let (id, is_new) = self.assets.id(&material.name);
         if is_new {
             self.found.extend(self.project.insert(&id, &material)?);
@@ -242,7 +242,7 @@ impl Importer<'_> {
         };
         let about_model = |found: Diagnostic| Diagnostic::new(found.severity, found.code, found.to_string()).at(place);
         self.found.extend(diagnostics.into_iter().map(about_model));
-        model.give_way_to(&self.project, &name, self.context)?;
+        model.rename_clashing_assets(&self.project, &name, self.context)?;
         for asset in model.assets() {
             self.project.set_record(&asset, model.project.record(&asset).into())?;
         }

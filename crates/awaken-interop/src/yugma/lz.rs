@@ -163,13 +163,13 @@ fn sextets(compressed: &str) -> Result<Vec<u8>> {
     compressed.trim_end_matches('=').chars().enumerate().map(value).collect()
 }
 
-/// Half of a surrogate pair can only be inside a JSON string, where an escape keeps it.
+/// An unpaired surrogate can only be inside a JSON string, where an escape keeps it.
 fn json_text(units: Vec<u16>, limits: &Limits) -> Result<String> {
     let mut text = String::new();
     for character in char::decode_utf16(units) {
         match character {
             Ok(character) => text.push(character),
-            Err(half) => text.push_str(&format!("\\u{:04x}", half.unpaired_surrogate())),
+            Err(error) => text.push_str(&format!("\\u{:04x}", error.unpaired_surrogate())),
         }
         check_length(text.len(), limits)?;
     }
@@ -213,7 +213,7 @@ mod tests {
     }
 
     #[test]
-    fn half_a_surrogate_pair_becomes_an_escape() {
+    fn an_unpaired_surrogate_becomes_an_escape() {
         assert_eq!(json_text(vec![0x22, 0xd83d, 0x22], &Limits::default()).unwrap(), r#""\ud83d""#);
     }
 }

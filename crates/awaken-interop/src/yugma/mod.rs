@@ -11,23 +11,23 @@
 //! # Ok::<(), awaken_interop::assets::core::Error>(())
 //! ```
 
-mod carried;
 mod check;
 pub mod codes;
 mod document;
 mod export;
+mod gltf_model;
 mod import;
 mod link;
-mod look;
 mod lz;
-mod model;
-mod models;
+mod material;
 mod placement;
+mod preserved;
+mod records;
 mod shape;
 
 pub use document::{Document, has_keys, is_share_link, sniff};
 pub use export::{from_project, from_project_as_link};
 pub use import::{json_to_project, to_glb, to_project, validate, validate_json};
-pub use model::{
+pub use records::{
     Environment, Geometry, HdriPreset, Material, Meta, Object, ObjectKind, Relationships, Scene, Transform,
 };

@@ -9,8 +9,8 @@ use glam::{DMat3, DMat4, Vec3};
 
 use super::Exporter;
 use super::placed::Draw;
-use crate::bg2::carried::{self, CarriedMesh, CarriedModel, from_base64, image_names, unpack_uvs};
 use crate::bg2::mapping::Tiling;
+use crate::bg2::preserved::{self, PreservedMesh, PreservedModel, from_base64, image_names, unpack_uvs};
 use crate::bg2::{Material, Model, PolyList};
 use crate::checks::asset;
 use crate::ids::Ids;
@@ -21,7 +21,7 @@ const NARROWED_INDICES: usize = 65_535;
 
 impl Exporter<'_> {
     /// A model of these meshes, each moved by its matrix.
-    pub(super) fn model(&mut self, lists: &[(Draw, Matrix)], source: Option<&CarriedModel>) -> Result<Model> {
+    pub(super) fn model(&mut self, lists: &[(Draw, Matrix)], source: Option<&PreservedModel>) -> Result<Model> {
         let bytes = lists.iter().map(|(draw, _)| self.list_bytes(&draw.mesh)).sum();
         self.limits.spend(bytes, format_args!("a model of {} meshes", lists.len()))?;
         let source = source.cloned().unwrap_or_default();
@@ -52,8 +52,8 @@ impl Exporter<'_> {
             model.poly_lists.push(list);
         }
         model.materials.extend(source.spare_materials);
-        self.write_carried(model.materials.iter().flat_map(Material::textures))?;
-        self.write_carried(model.components.iter().flatten().flat_map(image_names))?;
+        self.write_preserved(model.materials.iter().flat_map(Material::textures))?;
+        self.write_preserved(model.components.iter().flatten().flat_map(image_names))?;
         Ok(model)
     }
 
@@ -82,16 +82,16 @@ impl Exporter<'_> {
         let mut list = PolyList { name: id.to_owned(), positions, indices, ..PolyList::default() };
         list.normals = normals.unwrap_or_default();
         list.uv_sets[0] = uvs.into_iter().flatten().map(|uv| tiling.undo(uv)).collect();
-        match carried::read::<CarriedMesh>(record).map_err(|error| error.at(self.project.pointer_to(&asset)))? {
-            Some(carried) => self.restore(&mut list, carried, id),
+        match preserved::read::<PreservedMesh>(record).map_err(|error| error.at(self.project.pointer_to(&asset)))? {
+            Some(preserved) => self.restore(&mut list, preserved, id),
             None => complete(&mut list),
         }
         Ok(Some(list))
     }
 
-    fn restore(&mut self, list: &mut PolyList, carried: CarriedMesh, id: &str) {
-        list.name = carried.name;
-        for (set, uvs) in list.uv_sets.iter_mut().skip(1).zip(carried.uv_sets.map(|text| unpack_uvs(&text))) {
+    fn restore(&mut self, list: &mut PolyList, preserved: PreservedMesh, id: &str) {
+        list.name = preserved.name;
+        for (set, uvs) in list.uv_sets.iter_mut().skip(1).zip(preserved.uv_sets.map(|text| unpack_uvs(&text))) {
             if uvs.is_empty() || uvs.len() == list.positions.len() {
                 *set = uvs;
             } else {

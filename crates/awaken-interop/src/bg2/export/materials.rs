@@ -6,7 +6,7 @@ use awaken_assets::{AssetId, Table, TexturePng};
 
 use super::Exporter;
 use super::nodes::file_stem;
-use crate::bg2::carried::{self, CarriedMaterial, fingerprint};
+use crate::bg2::preserved::{self, PreservedMaterial, fingerprint};
 use crate::bg2::{Map, Material, Surface};
 use crate::checks::asset;
 use crate::ids::stem;
@@ -23,8 +23,9 @@ impl Exporter<'_> {
         let asset = AssetId::new(Table::Materials, id);
         let made = match self.project.record(&asset) {
             Some(record) => {
-                let carried = carried::read(Some(record)).map_err(|error| error.at(self.project.pointer_to(&asset)))?;
-                self.convert(id, &self.project.get(id)?, carried.unwrap_or_default())?
+                let preserved =
+                    preserved::read(Some(record)).map_err(|error| error.at(self.project.pointer_to(&asset)))?;
+                self.convert(id, &self.project.get(id)?, preserved.unwrap_or_default())?
             }
             None => {
                 if !id.is_empty() {
@@ -41,11 +42,11 @@ impl Exporter<'_> {
         &mut self,
         id: &str,
         material: &records::Material,
-        carried: CarriedMaterial,
+        preserved: PreservedMaterial,
     ) -> Result<(Material, bool)> {
         let mode = &material.alpha_mode;
         // bg2 cuts alpha off in every mode.
-        let has_cutoff = *mode == AlphaMode::Mask || (carried.source.is_some() && *mode == carried.alpha_mode);
+        let has_cutoff = *mode == AlphaMode::Mask || (preserved.source.is_some() && *mode == preserved.alpha_mode);
         let mut surface = Surface {
             color: material.color,
             metalness: material.metalness,
@@ -54,7 +55,7 @@ impl Exporter<'_> {
             transparent: *mode == AlphaMode::Blend,
             alpha_cutoff: if has_cutoff { material.alpha_cutoff } else { 0.0 },
             double_sided: material.double_sided,
-            ..carried.source.as_ref().map(Material::surface).unwrap_or_default()
+            ..preserved.source.as_ref().map(Material::surface).unwrap_or_default()
         };
         let fields = [
             ("albedo", &material.albedo, vec![(&mut surface.color_map, 0)]),
@@ -68,9 +69,9 @@ impl Exporter<'_> {
             ),
         ];
         for (key, texture, maps) in fields {
-            self.update_maps(texture, carried.textures.get(key), maps);
+            self.update_maps(texture, preserved.textures.get(key), maps);
         }
-        let Some(mut source) = carried.source else {
+        let Some(mut source) = preserved.source else {
             return Ok((Material::new(if material.name.is_empty() { id } else { &material.name }, &surface)?, false));
         };
         source.set_surface(&surface)?;
@@ -81,7 +82,7 @@ impl Exporter<'_> {
     /// Points `maps` at the texture `id`, unless that is still what the import made of their own files.
     fn update_maps(&mut self, id: &str, imported: Option<&String>, maps: Vec<(&mut Option<Map>, u8)>) {
         let png = self.png(id);
-        let has_files = maps.iter().flat_map(|(map, _)| &**map).all(|map| self.carried.files.contains_key(&map.file));
+        let has_files = maps.iter().flat_map(|(map, _)| &**map).all(|map| self.preserved.files.contains_key(&map.file));
         if png.as_deref().map(fingerprint).as_ref() == imported && (has_files || png.is_none()) {
             return;
         }

@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use awaken_assets::core::{self, Context, Diagnostic, Error, Limits, Matrix, Outcome, Result};
 use awaken_assets::{ProjectBundle, Table};
 
-use super::carried::{self, CarriedScene};
+use super::preserved::{self, PreservedScene};
 use super::{Material, Scene, block_on};
 use crate::ids::{Ids, stem};
 use crate::stage::{LeftOut, Stage, read_plugin};
@@ -24,7 +24,7 @@ const CONVERTED_TABLES: &[Table] = &[Table::Meshes, Table::Materials, Table::Mes
 pub fn from_project(project: &ProjectBundle, options: &ExportOptions, context: &Context) -> Result<Outcome<Export>> {
     let (mut exporter, placed) = Exporter::new(project, options, context)?;
     let mut scene = Scene::new(exporter.nodes(&placed, context)?);
-    scene.header = exporter.carried.header.take().unwrap_or(scene.header);
+    scene.header = exporter.preserved.header.take().unwrap_or(scene.header);
     let text = block_on(scene.save(&mut exporter.beside))?;
     Ok(exporter.finish(text.into_bytes()))
 }
@@ -48,9 +48,9 @@ pub fn model_from_project(
         exporter.leave_out_node_components(each);
         phase.advance();
     }
-    let mut sources = placed.iter().filter_map(|each| each.carried.model.as_ref());
+    let mut sources = placed.iter().filter_map(|each| each.preserved.model.as_ref());
     let source = sources.next().filter(|_| sources.next().is_none());
-    for each in placed.iter().filter(|each| source.is_none() && each.carried.model.is_some()) {
+    for each in placed.iter().filter(|each| source.is_none() && each.preserved.model.is_some()) {
         exporter.left_out.add("the joints and components of the joined models", &each.entity.name());
     }
     let model = exporter.model(&lists, source)?;
@@ -66,7 +66,7 @@ struct Exporter<'a> {
     project: &'a ProjectBundle,
     /// With the job's budget, which pays for each copy of a mesh.
     limits: Limits,
-    carried: CarriedScene,
+    preserved: PreservedScene,
     beside: MemoryFiles,
     left_out: LeftOut,
     diagnostics: Vec<Diagnostic>,
@@ -85,7 +85,7 @@ impl<'a> Exporter<'a> {
         let mut exporter = Exporter {
             project,
             limits: job::export(project, context),
-            carried: read_plugin(project, carried::KEY)?.unwrap_or_default(),
+            preserved: read_plugin(project, preserved::KEY)?.unwrap_or_default(),
             beside: MemoryFiles::default(),
             left_out: LeftOut::default(),
             diagnostics: Vec::new(),
@@ -95,20 +95,21 @@ impl<'a> Exporter<'a> {
             materials: HashMap::new(),
             textures: HashMap::new(),
         };
-        for path in exporter.carried.files.keys().filter(|path| path.to_lowercase().ends_with(".png")) {
+        for path in exporter.preserved.files.keys().filter(|path| path.to_lowercase().ends_with(".png")) {
             exporter.image_names.unique(stem(path));
         }
         let stage = Stage::of(project, options, &mut exporter.diagnostics)?;
-        stage.note_other_assets(carried::KEY, CONVERTED_TABLES, context, &mut exporter.left_out);
+        stage.note_other_assets(preserved::KEY, CONVERTED_TABLES, context, &mut exporter.left_out);
         let placed = exporter.place(&stage)?;
         Ok((exporter, placed))
     }
 
-    /// Writes those of these files that rode along.
-    fn write_carried(&mut self, paths: impl IntoIterator<Item = String>) -> Result<()> {
-        for path in paths.into_iter().filter(|path| carried::is_image(path)) {
-            if let Some(file) = self.carried.files.get_mut(&path).filter(|text| !text.is_empty()).map(std::mem::take) {
-                match carried::from_base64(&file) {
+    /// Writes those of these files that were preserved.
+    fn write_preserved(&mut self, paths: impl IntoIterator<Item = String>) -> Result<()> {
+        for path in paths.into_iter().filter(|path| preserved::is_image(path)) {
+            if let Some(file) = self.preserved.files.get_mut(&path).filter(|text| !text.is_empty()).map(std::mem::take)
+            {
+                match preserved::from_base64(&file) {
                     Some(file) => block_on(super::Writer::write(&mut self.beside, &path, file.into()))?,
                     None => self.left_out.add("the damaged copies of", &path),
                 }
@@ -118,7 +119,7 @@ impl<'a> Exporter<'a> {
     }
 
     fn finish(mut self, main: Vec<u8>) -> Outcome<Export> {
-        self.diagnostics.extend(self.left_out.warnings(carried::KEY));
+        self.diagnostics.extend(self.left_out.warnings(preserved::KEY));
         Outcome::new(Export { main, beside: self.beside }, self.diagnostics)
     }
 }

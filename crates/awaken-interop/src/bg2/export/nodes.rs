@@ -6,13 +6,13 @@ use awaken_assets::core::{Context, Field, Matrix, Result};
 use super::Exporter;
 use super::exposure::Exposure;
 use super::placed::Placed;
-use crate::bg2::carried::image_names;
 use crate::bg2::mapping::{restored, write_camera, write_light};
+use crate::bg2::preserved::image_names;
 use crate::bg2::{AnyComponent, Camera, Component, Drawable, Light, Node, SceneData, Serializable, Transform};
 
 /// Each level of nodes is two of JSON; the rest of the default depth limit is left to components.
-const MOST_LEVELS: usize = 112;
-const MOST_NAME_BYTES: usize = 120;
+const MAX_LEVELS: usize = 112;
+const MAX_NAME_BYTES: usize = 120;
 
 impl Exporter<'_> {
     /// The tree. What nests too deep for a file hangs from the deepest node that does not, and stays where it was.
@@ -20,27 +20,26 @@ impl Exporter<'_> {
         let phase = context.phase("Converting entities", placed.len());
         let (mut roots, mut open) = (Vec::new(), Vec::new());
         let mut too_deep: Vec<(Matrix, bool)> = Vec::new();
-        let mut has_camera =
-            placed.iter().any(|each| carries::<Camera>(each) && each.entity.component("Camera").is_some());
-        let exposure = Exposure::of(placed.iter().filter(|each| !carries::<Light>(each)));
+        let mut has_camera = placed.iter().any(|each| had::<Camera>(each) && each.entity.component("Camera").is_some());
+        let exposure = Exposure::of(placed.iter().filter(|each| !had::<Light>(each)));
         self.diagnostics.extend(exposure.warnings());
         for each in placed {
-            too_deep.truncate(each.depth.saturating_sub(MOST_LEVELS));
+            too_deep.truncate(each.depth.saturating_sub(MAX_LEVELS));
             let (mut local, mut enabled) = (each.local, each.entity.is_active());
             if let Some(&(outer, is_enabled)) = too_deep.last() {
                 (local, enabled) = (outer * local, enabled && is_enabled);
                 self.left_out.add("the parents, which nest too deep for a file, of", &each.entity.name());
             }
-            if each.depth >= MOST_LEVELS {
+            if each.depth >= MAX_LEVELS {
                 too_deep.push((local, enabled));
             }
-            close_to(each.depth.min(MOST_LEVELS), &mut open, &mut roots);
+            close_to(each.depth.min(MAX_LEVELS), &mut open, &mut roots);
             let components = self.components(each, local, &exposure, &mut has_camera)?;
             open.push(Node {
                 enabled,
                 steady: each.entity.is_static(),
                 components: components.into_iter().map(AnyComponent::from).collect(),
-                rest: each.carried.fields.clone().unwrap_or_default(),
+                rest: each.preserved.fields.clone().unwrap_or_default(),
                 ..Node::new(each.entity.name())
             });
             phase.advance();
@@ -56,17 +55,16 @@ impl Exporter<'_> {
         exposure: &Exposure,
         has_camera: &mut bool,
     ) -> Result<Vec<SceneData>> {
-        let mut components = placed.carried.components.clone().unwrap_or_default();
-        self.write_carried(components.iter().flat_map(image_names))?;
-        let is_placed =
-            local != Matrix::IDENTITY || carries::<Transform>(placed) || placed.carried.components.is_none();
+        let mut components = placed.preserved.components.clone().unwrap_or_default();
+        self.write_preserved(components.iter().flat_map(image_names))?;
+        let is_placed = local != Matrix::IDENTITY || had::<Transform>(placed) || placed.preserved.components.is_none();
         patch::<Transform, _>(&mut components, is_placed.then_some(Transform::new(local)), |transform, data| {
-            let is_same = carries::<Transform>(placed) && restored(data).as_ref() == Ok(transform);
+            let is_same = had::<Transform>(placed) && restored(data).as_ref() == Ok(transform);
             if is_same { Ok(()) } else { transform.serialize(data) }
         })?;
         let mut light = placed.entity.get::<awaken::Light>()?;
         if let Some(light) = &mut light
-            && !carries::<Light>(placed)
+            && !had::<Light>(placed)
         {
             exposure.apply(light);
         }
@@ -75,7 +73,7 @@ impl Exporter<'_> {
             if camera.follow.is_some() {
                 self.left_out.add("what is followed by the cameras", &placed.entity.name());
             }
-            if !carries::<Camera>(placed) {
+            if !had::<Camera>(placed) {
                 Camera::default().serialize(data)?;
             }
             write_camera(&awaken::Camera { follow: None, ..camera.clone() }, data)?;
@@ -85,7 +83,7 @@ impl Exporter<'_> {
             Ok(())
         })?;
         // A Drawable whose model was missing on the way in has nothing to be compared with, and stays.
-        if placed.carried.model.is_some() || !placed.draws.is_empty() {
+        if placed.preserved.model.is_some() || !placed.draws.is_empty() {
             patch::<Drawable, _>(&mut components, self.model_file(placed)?, |name, data| data.set("name", name))?;
         }
         Ok(components)
@@ -94,17 +92,17 @@ impl Exporter<'_> {
     /// Writes the model that a node draws, unless an equal one is written, and gives its name.
     fn model_file(&mut self, placed: &Placed) -> Result<Option<String>> {
         let Some(first) = placed.draws.first() else { return Ok(None) };
-        let key = format!("{:?}{}", placed.draws, placed.carried.model.to_json()?);
+        let key = format!("{:?}{}", placed.draws, placed.preserved.model.to_json()?);
         if let Some(name) = self.models.get(&key) {
             return Ok(name.clone());
         }
         let lists = Vec::from_iter(placed.draws.iter().map(|draw| (draw.clone(), Matrix::IDENTITY)));
-        let model = self.model(&lists, placed.carried.model.as_ref())?;
-        let drawable = placed.carried.components.iter().flatten().rfind(|data| data.type_name() == Drawable::TYPE);
+        let model = self.model(&lists, placed.preserved.model.as_ref())?;
+        let drawable = placed.preserved.components.iter().flatten().rfind(|data| data.type_name() == Drawable::TYPE);
         let wanted = drawable.and_then(|data| data.find("name")).unwrap_or_else(|| first.mesh.clone());
         let name = (!model.poly_lists.is_empty()).then(|| self.model_names.unique(&file_stem(&wanted)));
         if let Some(name) = &name {
-            let is_bg2 = placed.carried.model.as_ref().is_some_and(|model| model.is_bg2 == Some(true));
+            let is_bg2 = placed.preserved.model.as_ref().is_some_and(|model| model.is_bg2 == Some(true));
             self.beside.insert(format!("{name}.{}", if is_bg2 { "bg2" } else { "vwglb" }), model.encode()?);
         }
         self.models.insert(key, name.clone());
@@ -112,8 +110,8 @@ impl Exporter<'_> {
     }
 }
 
-fn carries<C: Component>(placed: &Placed) -> bool {
-    placed.carried.components.iter().flatten().any(|data| data.type_name() == C::TYPE)
+fn had<C: Component>(placed: &Placed) -> bool {
+    placed.preserved.components.iter().flatten().any(|data| data.type_name() == C::TYPE)
 }
 
 /// Writes `value` into the last component of type `C`, or into a new one; without a value, removes that type.
@@ -144,7 +142,7 @@ fn close_to(depth: usize, open: &mut Vec<Node>, roots: &mut Vec<Node>) {
 /// `name` as bg2 1.4 would save it: with nothing that some file system refuses.
 pub(super) fn file_stem(name: &str) -> String {
     let is_refused = |character: char| character.is_control() || r#"/?<>\:*|"[](){}"#.contains(character);
-    let name = name[..name.floor_char_boundary(MOST_NAME_BYTES)].replace(is_refused, "-");
+    let name = name[..name.floor_char_boundary(MAX_NAME_BYTES)].replace(is_refused, "-");
     let name = name.trim_start_matches('.').trim_end_matches(['.', ' ']);
     let first_part = name.split('.').next().unwrap_or_default().to_lowercase();
     let is_device = match first_part.as_bytes() {

@@ -6,8 +6,8 @@ use awaken_assets::core::components::{self as awaken, Joint, MeshRenderer};
 use awaken_assets::core::{Component as _, Matrix, Result, SceneEntity};
 
 use super::Exporter;
-use crate::bg2::carried::{CarriedNode, KEY};
 use crate::bg2::mapping::restored;
+use crate::bg2::preserved::{KEY, PreservedNode};
 use crate::bg2::{Component, SceneData, Transform};
 use crate::checks::asset;
 use crate::stage::{Stage, rest_pose};
@@ -21,7 +21,7 @@ pub(super) struct Placed {
     pub(super) entity: SceneEntity,
     pub(super) depth: usize,
     pub(super) local: Matrix,
-    pub(super) carried: CarriedNode,
+    pub(super) preserved: PreservedNode,
     /// Its own mesh, and those of its parts.
     pub(super) draws: Vec<Draw>,
 }
@@ -52,7 +52,7 @@ impl Exporter<'_> {
             let each = self.read_entity(entity, depth, &mut poses);
             let each = each.map_err(|error| error.at(format_args!("/entities/{index}")))?;
             ancestors.truncate(depth);
-            let is_part = each.carried.part == Some(true)
+            let is_part = each.preserved.part == Some(true)
                 && each.local == Matrix::IDENTITY
                 && hierarchy.children(index).is_empty()
                 && entity.components().all(|(name, _)| PART_COMPONENTS.contains(&&*name));
@@ -75,9 +75,9 @@ impl Exporter<'_> {
         depth: usize,
         poses: &mut HashMap<String, Vec<Matrix>>,
     ) -> Result<Placed> {
-        let carried: CarriedNode = entity.get()?.unwrap_or_default();
+        let preserved: PreservedNode = entity.get()?.unwrap_or_default();
         let placement: awaken::Transform = entity.get()?.unwrap_or_default();
-        let original = last_of::<Transform>(carried.components.as_deref().unwrap_or_default());
+        let original = last_of::<Transform>(preserved.components.as_deref().unwrap_or_default());
         let original = original.and_then(|data| restored::<Transform>(data).ok()).map(|original| original.matrix);
         let mut local = original.filter(|matrix| transform::nearest(matrix) == placement).unwrap_or(placement.matrix());
         if let Some(Joint { skeleton, joint, .. }) = entity.get()? {
@@ -88,14 +88,15 @@ impl Exporter<'_> {
         }
         let renderer = entity.get::<MeshRenderer>()?.filter(|renderer| !renderer.mesh.is_empty());
         let draw = renderer.map(|MeshRenderer { mesh, material, .. }| Draw { mesh, material, visible: true });
-        Ok(Placed { entity: entity.clone(), depth, local, carried, draws: Vec::from_iter(draw) })
+        Ok(Placed { entity: entity.clone(), depth, local, preserved, draws: Vec::from_iter(draw) })
     }
 
     /// A model has no nodes to hold them.
     pub(super) fn leave_out_node_components(&mut self, placed: &Placed) {
         let own = NODE_COMPONENTS.into_iter().filter(|name| placed.entity.component(name).is_some()).map(String::from);
-        let carried = placed.carried.components.iter().flatten().map(SceneData::type_name);
-        for name in own.chain(carried).filter(|name| ![Transform::TYPE, crate::bg2::Drawable::TYPE].contains(&&**name))
+        let preserved = placed.preserved.components.iter().flatten().map(SceneData::type_name);
+        for name in
+            own.chain(preserved).filter(|name| ![Transform::TYPE, crate::bg2::Drawable::TYPE].contains(&&**name))
         {
             self.left_out.add("components", &name);
         }

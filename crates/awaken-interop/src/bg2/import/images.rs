@@ -1,11 +1,11 @@
-//! Image files as textures, or riding along where no texture can hold them as they are.
+//! Image files as textures, or preserved as files where no texture can hold them as they are.
 
 use awaken_assets::core::{Bytes, Diagnostic, Result, Severity};
 use awaken_assets::image::{self, Image};
 use awaken_assets::{TexturePng, records};
 
-use super::Import;
-use crate::bg2::carried::{CarriedMaterial, fingerprint, is_image, to_base64};
+use super::Importer;
+use crate::bg2::preserved::{PreservedMaterial, fingerprint, is_image, to_base64};
 use crate::bg2::protocol::is_absent;
 use crate::bg2::{Map, Material, Surface};
 use crate::codes::NOT_CONVERTED;
@@ -13,20 +13,20 @@ use crate::ids::{by_content, readable, stem};
 
 /// A texture that is in the project.
 #[derive(Clone)]
-pub(super) struct Stored {
+pub(super) struct AddedTexture {
     id: String,
     fingerprint: String,
     has_alpha: bool,
 }
 
-impl Import<'_> {
+impl Importer<'_> {
     /// Fills a material's texture fields, and says whether its base colour map has transparent pixels.
     pub(super) fn fill_textures(
         &mut self,
         source: &Material,
         surface: &Surface,
         material: &mut records::Material,
-        carried: &mut CarriedMaterial,
+        preserved: &mut PreservedMaterial,
     ) -> bool {
         let occlusion = placeable(&surface.occlusion_map).filter(|map| map.channel == 0);
         let (roughness, metalness) = (placeable(&surface.roughness_map), placeable(&surface.metalness_map));
@@ -42,12 +42,12 @@ impl Import<'_> {
             others.remove(&map.file);
             if let Some(stored) = self.texture(&map.file, key.trim_end_matches("Map")) {
                 has_holes |= key == "albedo" && stored.has_alpha;
-                carried.textures.insert(key.into(), stored.fingerprint);
+                preserved.textures.insert(key.into(), stored.fingerprint);
                 *field = stored.id;
             }
         }
         if let Some(stored) = self.packed_texture(roughness, metalness) {
-            carried.textures.insert("metalRough".into(), stored.fingerprint);
+            preserved.textures.insert("metalRough".into(), stored.fingerprint);
             material.metal_rough = stored.id;
         }
         for map in roughness.into_iter().chain(metalness) {
@@ -59,17 +59,17 @@ impl Import<'_> {
                 format!("the material {:?} is shown without {names}, kept only for the way back", source.name());
             self.diagnostics.push(Diagnostic::warning(NOT_CONVERTED, message));
         }
-        self.carry_files(others);
+        self.preserve_files(others);
         has_holes
     }
 
-    pub(super) fn carry_files(&mut self, paths: impl IntoIterator<Item = String>) {
+    pub(super) fn preserve_files(&mut self, paths: impl IntoIterator<Item = String>) {
         for path in paths {
             if !is_image(&path) {
                 let message = format!("the file {path:?} is not kept, since it is not named as an image; rename it");
                 self.diagnostics.push(Diagnostic::warning(NOT_CONVERTED, message));
             } else if let Some(file) = self.image_file(&path) {
-                self.carried.files.entry(path).or_insert_with(|| to_base64(&file));
+                self.preserved.files.entry(path).or_insert_with(|| to_base64(&file));
             }
         }
     }
@@ -86,7 +86,7 @@ impl Import<'_> {
         self.image_files.entry(path.to_owned()).or_insert_with(read).clone()
     }
 
-    /// An image that cannot be decoded is only a warning, since the file itself rides along.
+    /// An image that cannot be decoded is only a warning, since the file itself is preserved.
     fn decoded(&mut self, path: &str) -> Option<Image> {
         let (file, limits) = (self.image_file(path)?, &self.context.limits);
         let decoded = image::size(&file, limits).and_then(|(width, height)| {
@@ -98,23 +98,23 @@ impl Import<'_> {
         decoded.map_err(warn).ok()
     }
 
-    fn texture(&mut self, path: &str, role: &str) -> Option<Stored> {
+    fn texture(&mut self, path: &str, role: &str) -> Option<AddedTexture> {
         self.once(format!("{path:?}{role}"), |import| {
             let file = import.image_file(path).filter(|file| image::is_storable_png(file));
             let stored = import.decoded(path).map(|image| import.store(stem(path), role, &image, file.clone()));
             let stored = stored.and_then(|stored| import.recorded(stored));
             if file.is_none() || stored.is_none() || path != format!("{}.png", stem(path)) {
-                import.carry_files([path.to_owned()]);
+                import.preserve_files([path.to_owned()]);
             }
             stored
         })
     }
 
     /// bg2 reads roughness and metalness from any channel of any two files, and Awaken from green and blue of one.
-    fn packed_texture(&mut self, roughness: Option<&Map>, metalness: Option<&Map>) -> Option<Stored> {
+    fn packed_texture(&mut self, roughness: Option<&Map>, metalness: Option<&Map>) -> Option<AddedTexture> {
         let named = roughness.or(metalness)?;
         self.once(format!("{roughness:?}{metalness:?}"), |import| {
-            import.carry_files(roughness.into_iter().chain(metalness).map(|map| map.file.clone()));
+            import.preserve_files(roughness.into_iter().chain(metalness).map(|map| map.file.clone()));
             let sources = [roughness, metalness].map(|map| Some((import.decoded(&map?.file)?, map?.channel)));
             let (Image { width, height, .. }, _) =
                 sources.iter().flatten().max_by_key(|(image, _)| image.pixels.len())?;
@@ -140,7 +140,7 @@ impl Import<'_> {
         })
     }
 
-    fn once(&mut self, key: String, make: impl FnOnce(&mut Self) -> Option<Stored>) -> Option<Stored> {
+    fn once(&mut self, key: String, make: impl FnOnce(&mut Self) -> Option<AddedTexture>) -> Option<AddedTexture> {
         if let Some(known) = self.textures.get(&key) {
             return known.clone();
         }
@@ -149,13 +149,13 @@ impl Import<'_> {
         made
     }
 
-    fn store(&mut self, name: &str, role: &str, image: &Image, png: Option<Bytes>) -> Result<Stored> {
+    fn store(&mut self, name: &str, role: &str, image: &Image, png: Option<Bytes>) -> Result<AddedTexture> {
         let png =
             png.map_or_else(|| image::encode_png(image.width, image.height, &image.pixels).map(Bytes::from), Ok)?;
         let texture = TexturePng::from_image(png, role, &self.context.limits)?;
         let has_alpha = role == "albedo" && image.pixels.as_chunks().0.iter().any(|[_, _, _, alpha]| *alpha < u8::MAX);
         let id = self.add(&by_content(&readable(name, "texture"), &[&texture.png]), &texture, None)?;
-        Ok(Stored { id, fingerprint: fingerprint(&texture.png), has_alpha })
+        Ok(AddedTexture { id, fingerprint: fingerprint(&texture.png), has_alpha })
     }
 }
 

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use awaken_assets::core::{self, Context, Diagnostic, Json, Outcome, Result, SceneEntity, json};
 use awaken_assets::{Asset, AssetId, ProjectBundle};
 
-use super::carried::{self, CarriedScene};
+use super::preserved::{self, PreservedScene};
 use super::{Scene, dialect, is_model};
 use crate::codes::NOT_CONVERTED;
 use crate::ids::{Ids, readable};
@@ -74,12 +74,12 @@ fn convert(
     files: &dyn Files,
     context: &Context,
 ) -> Result<Outcome<ProjectBundle>> {
-    let mut import = Import {
+    let mut import = Importer {
         files,
         context,
         project: ProjectBundle::with_scene(name, core::Scene::new([])),
         entities: Vec::new(),
-        carried: CarriedScene::default(),
+        preserved: PreservedScene::default(),
         diagnostics: Vec::new(),
         ids: BTreeMap::new(),
         models: HashMap::new(),
@@ -97,10 +97,10 @@ fn convert(
         import.scene(Scene::from_json(&document, file)?)?;
         locate_own(file, &mut import.diagnostics);
     }
-    let Import { mut project, entities, carried, diagnostics, .. } = import;
+    let Importer { mut project, entities, preserved, diagnostics, .. } = import;
     project.set_scene(name, core::Scene::new(entities))?;
-    if carried != CarriedScene::default() {
-        set_plugin(&mut project, carried::KEY, &carried)?;
+    if preserved != PreservedScene::default() {
+        set_plugin(&mut project, preserved::KEY, &preserved)?;
     }
     Ok(Outcome::new(project, diagnostics))
 }
@@ -113,12 +113,12 @@ fn locate_own(file: &[u8], diagnostics: &mut [Diagnostic]) {
     json::locate(file, own);
 }
 
-struct Import<'a> {
+struct Importer<'a> {
     files: &'a dyn Files,
     context: &'a Context,
     project: ProjectBundle,
     entities: Vec<SceneEntity>,
-    carried: CarriedScene,
+    preserved: PreservedScene,
     diagnostics: Vec<Diagnostic>,
     ids: BTreeMap<&'static str, Ids>,
     /// By the name that a Drawable gives; `None` for one that could not be read.
@@ -128,12 +128,12 @@ struct Import<'a> {
     /// By path; `None` for one that could not be read.
     image_files: HashMap<String, Option<core::Bytes>>,
     /// By what each was made from.
-    textures: HashMap<String, Option<images::Stored>>,
+    textures: HashMap<String, Option<images::AddedTexture>>,
 }
 
-impl Import<'_> {
-    /// Adds an asset under a new id that resembles `name`, with what rides along in its record.
-    fn add<T: Asset>(&mut self, name: &str, asset: &T, carried: Option<Json>) -> Result<String> {
+impl Importer<'_> {
+    /// Adds an asset under a new id that resembles `name`, with what its record preserves.
+    fn add<T: Asset>(&mut self, name: &str, asset: &T, preserved: Option<Json>) -> Result<String> {
         let id = self.ids.entry(T::TABLE.key()).or_default().unique(&readable(name, "unnamed"));
         let about = |mut found: Diagnostic| {
             (found.message, found.pointer) = (format!("{name:?}: {}", found.message), String::new());
@@ -142,8 +142,8 @@ impl Import<'_> {
         let encoded = asset.encode(None, &self.context.limits).map_err(|error| about(error.into()))?;
         self.diagnostics.extend(encoded.diagnostics.into_iter().map(about));
         let mut record = encoded.value;
-        if let Some(carried) = carried {
-            record.set(carried::KEY, carried);
+        if let Some(preserved) = preserved {
+            record.set(preserved::KEY, preserved);
         }
         self.project.set_record(&AssetId::new(T::TABLE, &id), record)?;
         Ok(id)

@@ -8,11 +8,11 @@ use awaken_assets::codes::COARSE_UVS;
 use awaken_assets::core::{Diagnostic, Field, Result};
 use awaken_assets::records::{self, AlphaMode};
 
-use super::Import;
-use crate::bg2::carried::{CarriedMaterial, CarriedMesh, CarriedModel, image_names, pack_uvs, to_base64};
+use super::Importer;
 use crate::bg2::components::MODEL_EXTENSIONS;
 use crate::bg2::mapping::Tiling;
 use crate::bg2::model::beside;
+use crate::bg2::preserved::{PreservedMaterial, PreservedMesh, PreservedModel, image_names, pack_uvs, to_base64};
 use crate::bg2::protocol::is_absent;
 use crate::bg2::{Material, Model, PolyList, Surface, codes};
 use crate::codes::{MISSING_FILE, NOT_CONVERTED};
@@ -21,7 +21,7 @@ use crate::ids::stem;
 /// A model whose assets are in the project.
 pub(super) struct Drawn {
     pub(super) parts: Vec<Part>,
-    pub(super) carried: CarriedModel,
+    pub(super) preserved: PreservedModel,
 }
 
 /// One of its poly lists.
@@ -32,7 +32,7 @@ pub(super) struct Part {
     pub(super) visible: bool,
 }
 
-impl Import<'_> {
+impl Importer<'_> {
     /// The model that a Drawable names, converted once however often it is drawn.
     pub(super) fn named_model(&mut self, name: String) -> Option<Rc<Drawn>> {
         if !self.models.contains_key(&name) {
@@ -55,7 +55,7 @@ impl Import<'_> {
             let first_new = self.diagnostics.len();
             let drawn = file.and_then(|file| self.model(&file, name));
             let mut drawn = self.recorded(drawn);
-            drawn.iter_mut().for_each(|drawn| drawn.carried.is_bg2 = path.ends_with(".bg2").then_some(true));
+            drawn.iter_mut().for_each(|drawn| drawn.preserved.is_bg2 = path.ends_with(".bg2").then_some(true));
             if self.files.read(&format!("{name}.bg2mat")).is_ok() {
                 let message = format!("the materials in \"{name}.bg2mat\" are not read; save them in the model");
                 self.diagnostics.push(Diagnostic::warning(NOT_CONVERTED, message));
@@ -94,9 +94,9 @@ impl Import<'_> {
         // Of materials with one name, only the first is used.
         let mut used: HashSet<&String> = model.poly_lists.iter().map(|list| &list.material).collect();
         model.materials.retain(|material| !used.remove(&material.name()));
-        self.carry_files(model.materials.iter().flat_map(Material::textures));
-        self.carry_files(model.components.iter().flatten().flat_map(image_names));
-        let carried = CarriedModel {
+        self.preserve_files(model.materials.iter().flat_map(Material::textures));
+        self.preserve_files(model.components.iter().flatten().flat_map(image_names));
+        let preserved = PreservedModel {
             version: model.version,
             joints: model.joints,
             components: model.components,
@@ -104,7 +104,7 @@ impl Import<'_> {
             spare_materials: model.materials,
             ..Default::default()
         };
-        Ok(Drawn { parts, carried })
+        Ok(Drawn { parts, preserved })
     }
 
     fn part(&mut self, list: &PolyList, material: Option<&Material>, asset_name: &str) -> Result<Part> {
@@ -128,9 +128,9 @@ impl Import<'_> {
             colors: None,
         };
         let uv_sets = [pack_uvs(second), pack_uvs(third)];
-        let carried = CarriedMesh { name: list.name.clone(), uv_sets, ..Default::default() };
+        let preserved = PreservedMesh { name: list.name.clone(), uv_sets, ..Default::default() };
         let first_new = self.diagnostics.len();
-        let mesh = self.add(asset_name, &mesh, Some(carried.to_json()?))?;
+        let mesh = self.add(asset_name, &mesh, Some(preserved.to_json()?))?;
         if material.is_none_or(|material| material.textures().is_empty()) {
             self.diagnostics.extract_if(first_new.., |found| found.code == COARSE_UVS).for_each(drop);
         }
@@ -160,15 +160,15 @@ impl Import<'_> {
             double_sided: surface.double_sided,
             ..Default::default()
         };
-        let mut carried = CarriedMaterial { source: Some(source.clone()), ..Default::default() };
-        let has_holes = self.fill_textures(source, surface, &mut material, &mut carried);
+        let mut preserved = PreservedMaterial { source: Some(source.clone()), ..Default::default() };
+        let has_holes = self.fill_textures(source, surface, &mut material, &mut preserved);
         material.alpha_mode = match surface.transparent {
             true => AlphaMode::Blend,
             false if has_holes && surface.alpha_cutoff > 0.0 => AlphaMode::Mask,
             false => AlphaMode::Opaque,
         };
-        carried.alpha_mode = material.alpha_mode.clone();
-        let id = self.add(name, &material, Some(carried.to_json()?))?;
+        preserved.alpha_mode = material.alpha_mode.clone();
+        let id = self.add(name, &material, Some(preserved.to_json()?))?;
         self.materials.insert(text, id.clone());
         Ok(id)
     }

@@ -5,15 +5,15 @@ use std::collections::HashSet;
 use awaken_assets::core::components::{self as awaken, MeshRenderer};
 use awaken_assets::core::{Diagnostic, Entity, Result, SceneEntity};
 
-use super::Import;
+use super::Importer;
 use super::models::{Drawn, Part};
-use crate::bg2::carried::{CarriedNode, image_names};
 use crate::bg2::mapping::{read_camera, read_light, restored};
+use crate::bg2::preserved::{PreservedNode, image_names};
 use crate::bg2::{Camera, Component, Drawable, Light, Node, Scene, SceneData, Transform, codes};
 use crate::codes::NOT_CONVERTED;
 use crate::{job, transform};
 
-impl Import<'_> {
+impl Importer<'_> {
     pub(super) fn scene(&mut self, scene: Scene) -> Result<()> {
         let phase = self.context.phase("Converting nodes", scene.iter().count());
         let mut waiting = Vec::from_iter(placed(&scene.nodes, None, "/scene"));
@@ -22,13 +22,13 @@ impl Import<'_> {
             waiting.extend(placed(&node.children, Some(entity), &format!("{pointer}/children")));
             phase.advance();
         }
-        self.carried.header = Some(scene.header).filter(|header| *header != Scene::new(Vec::new()).header);
+        self.preserved.header = Some(scene.header).filter(|header| *header != Scene::new(Vec::new()).header);
         Ok(())
     }
 
     pub(super) fn lone_model(&mut self, file: &[u8], name: &str) -> Result<()> {
         let drawn = self.model(file, name)?;
-        self.add_entity(self.new_entity(name, None)?, CarriedNode::default(), Some(&drawn)).map(drop)
+        self.add_entity(self.new_entity(name, None)?, PreservedNode::default(), Some(&drawn)).map(drop)
     }
 
     fn node(&mut self, node: &Node, parent: Option<Entity>, pointer: &str) -> Result<Entity> {
@@ -48,7 +48,7 @@ impl Import<'_> {
                 Light::TYPE => self.light(component).and_then(|light| entity.insert(&light)),
                 Camera::TYPE => read_camera(component).and_then(|camera| entity.insert(&camera)),
                 Drawable::TYPE => component.require("name").map(|name| drawn = self.named_model(name)),
-                _ => component.require::<String>("type").map(|_| self.carry_files(image_names(component))),
+                _ => component.require::<String>("type").map(|_| self.preserve_files(image_names(component))),
             };
             self.recorded(converted);
             for found in self.diagnostics.iter_mut().skip(first_new).filter(|found| found.file.is_none()) {
@@ -58,7 +58,7 @@ impl Import<'_> {
         let fields = Some(node.rest.clone()).filter(|fields| *fields != SceneData::new());
         self.add_entity(
             entity,
-            CarriedNode { components: Some(components), fields, ..Default::default() },
+            PreservedNode { components: Some(components), fields, ..Default::default() },
             drawn.as_deref(),
         )
     }
@@ -93,24 +93,24 @@ impl Import<'_> {
     fn add_entity(
         &mut self,
         mut entity: SceneEntity,
-        mut carried: CarriedNode,
+        mut preserved: PreservedNode,
         drawn: Option<&Drawn>,
     ) -> Result<Entity> {
         let id = Entity::from_index(self.entities.len());
         let mut parts = drawn.map_or(&[][..], |drawn| &drawn.parts);
-        carried.model = drawn.filter(|_| !parts.is_empty()).map(|drawn| drawn.carried.clone());
+        preserved.model = drawn.filter(|_| !parts.is_empty()).map(|drawn| drawn.preserved.clone());
         if let [only @ Part { visible: true, .. }] = parts {
             entity.insert(&renderer(only))?;
             parts = &[];
         }
         job::spend_on_entities(1 + parts.len() as u128, &self.context.limits)?;
-        entity.insert(&carried)?;
+        entity.insert(&preserved)?;
         self.entities.push(job::compact(&entity, &self.context.limits)?);
         for part in parts {
             let mut child = self.new_entity(&part.name, Some(id))?;
             child.set_active(part.visible);
             child.insert(&renderer(part))?;
-            child.insert(&CarriedNode { part: Some(true), ..Default::default() })?;
+            child.insert(&PreservedNode { part: Some(true), ..Default::default() })?;
             self.entities.push(job::compact(&child, &self.context.limits)?);
         }
         Ok(id)

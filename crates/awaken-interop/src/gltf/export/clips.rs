@@ -15,11 +15,11 @@ use super::skeletons::Bones;
 use super::writer::extras;
 use super::{Exporter, narrow};
 use crate::checks::asset;
-use crate::gltf::carried::CarriedAsset;
 use crate::gltf::keys::{INTERPOLATIONS, PATHS, TIMES_MOVED, make_ascending};
+use crate::gltf::preserved::PreservedAsset;
 
 #[derive(Default)]
-pub(super) struct Written {
+pub(super) struct ClipCache {
     /// By skeleton and clip. The channels' nodes are still joints.
     animations: HashMap<(String, AssetId), Option<Animation>>,
     /// By width and bits. Most channels share their times, and many their values.
@@ -85,7 +85,7 @@ impl Exporter<'_> {
             channels: Vec::new(),
             samplers: Vec::new(),
             extensions: None,
-            extras: extras(&CarriedAsset { duration, ..CarriedAsset::new(&id.id) })?,
+            extras: extras(&PreservedAsset { duration, ..PreservedAsset::new(&id.id) })?,
         };
         let (here, mut moved) = (self.project.pointer_to(id), HashSet::new());
         for channel in clip.channels.iter().filter(|channel| !channel.times.is_empty()) {

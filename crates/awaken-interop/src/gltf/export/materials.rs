@@ -9,22 +9,24 @@ use awaken_assets::{AssetId, Table, TexturePng, graph::is_built_in};
 
 use super::Exporter;
 use crate::codes::NOT_CONVERTED;
-use crate::gltf::carried::{CarriedAsset, CarriedMaterial, CarriedTexture, IN_EXTRAS, IN_PROJECT, SLOTS, carried_by};
-use crate::gltf::optics::split_brightness;
+use crate::gltf::cameras_and_lights::split_brightness;
+use crate::gltf::preserved::{
+    IN_EXTRAS, IN_PROJECT, PreservedAsset, PreservedMaterial, PreservedTexture, SLOTS, preserved_in,
+};
 use crate::gltf::schema::{self, TextureUse, TextureUseExtensions, omitting_defaults};
 use crate::gltf::uv::UvMap;
 
 /// A material in the file.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Look {
+pub(super) struct MaterialRef {
     pub index: usize,
     /// What to do to a mesh's UVs so that the material's transform gives them back; `None` without textures.
     pub uvs: Option<UvMap>,
 }
 
 #[derive(Default)]
-pub(super) struct Written {
-    materials: HashMap<String, Option<Look>>,
+pub(super) struct MaterialCache {
+    materials: HashMap<String, Option<MaterialRef>>,
     images: HashMap<String, Option<usize>>,
     /// By image and sampler.
     textures: HashMap<(usize, Option<usize>), usize>,
@@ -32,7 +34,7 @@ pub(super) struct Written {
 
 impl Exporter<'_> {
     /// `None` for no material, a hook material, and one that cannot be read.
-    pub(super) fn look(&mut self, id: &str) -> Result<Option<Look>> {
+    pub(super) fn look(&mut self, id: &str) -> Result<Option<MaterialRef>> {
         if let Some(look) = self.materials.materials.get(id) {
             return Ok(*look);
         }
@@ -54,18 +56,18 @@ impl Exporter<'_> {
         Ok(look)
     }
 
-    fn write_material(&mut self, id: &str, material: &Material) -> Result<Look> {
-        let carried: CarriedMaterial = carried_by(&material.origin);
+    fn write_material(&mut self, id: &str, material: &Material) -> Result<MaterialRef> {
+        let preserved: PreservedMaterial = preserved_in(&material.origin);
         let ids =
             [&material.albedo, &material.normal, &material.metal_rough, &material.occlusion, &material.emissive_map];
         let mut textures = [const { None }; SLOTS.len()];
         for ((texture, id), slot) in textures.iter_mut().zip(ids).zip(SLOTS) {
-            *texture = self.texture(id, carried.textures.get(slot).cloned().unwrap_or_default())?;
+            *texture = self.texture(id, preserved.textures.get(slot).cloned().unwrap_or_default())?;
         }
         let uvs = textures.iter().flatten().next().map(|first| first.uv_source().map.inverse().unwrap_or_default());
 
         let (mut written, strength) = plain(material, textures);
-        let mut extensions = carried.extensions;
+        let mut extensions = preserved.extensions;
         if strength > 1.0 {
             let glow = schema::EmissiveStrength { emissive_strength: strength, ..Default::default() };
             extensions.insert("KHR_materials_emissive_strength".into(), glow.to_json()?);
@@ -74,16 +76,16 @@ impl Exporter<'_> {
         if !extensions.is_empty() {
             written.extensions = Some(Field::read(extensions.to_json()?.view())?);
         }
-        let mut extras = carried.extras.filter(|extras| extras.kind() == Kind::Object).unwrap_or_default();
+        let mut extras = preserved.extras.filter(|extras| extras.kind() == Kind::Object).unwrap_or_default();
         extras.set(IN_EXTRAS, with_unknown_fields(id, material).to_json()?);
         self.writer.materials.push(schema::Material { extras: Some(extras), ..written });
-        Ok(Look { index: self.writer.materials.len() - 1, uvs })
+        Ok(MaterialRef { index: self.writer.materials.len() - 1, uvs })
     }
 
-    fn texture(&mut self, id: &str, carried: CarriedTexture) -> Result<Option<TextureUse>> {
+    fn texture(&mut self, id: &str, preserved: PreservedTexture) -> Result<Option<TextureUse>> {
         let Some(image) = self.image(id)? else { return Ok(None) };
         let (samplers, textures) = (&mut self.writer.samplers, &mut self.writer.textures);
-        let sampler = carried.sampler.map(|sampler| {
+        let sampler = preserved.sampler.map(|sampler| {
             samplers.iter().position(|other| *other == sampler).unwrap_or_else(|| {
                 samplers.push(sampler);
                 samplers.len() - 1
@@ -99,12 +101,12 @@ impl Exporter<'_> {
             textures.len() - 1
         });
         // One that flattens the UVs cannot be undone, and they have it baked in.
-        let transform = carried.transform.filter(|transform| UvMap::of(transform).inverse().is_some());
+        let transform = preserved.transform.filter(|transform| UvMap::of(transform).inverse().is_some());
         let extensions = transform.map(|transform| {
             self.writer.extensions.insert("KHR_texture_transform".into());
             TextureUseExtensions { transform: Some(transform), ..Default::default() }
         });
-        let (scale, strength) = (carried.scale, carried.strength.map(share));
+        let (scale, strength) = (preserved.scale, preserved.strength.map(share));
         Ok(Some(TextureUse { index, tex_coord: 0, scale, strength, extensions, origin: omitting_defaults() }))
     }
 
@@ -114,7 +116,7 @@ impl Exporter<'_> {
         }
         let texture = if is_none(id) { None } else { self.asset::<TexturePng>(id) };
         let write = |texture: TexturePng| {
-            self.writer.image(texture.png, &CarriedAsset { role: texture.role, ..CarriedAsset::new(id) })
+            self.writer.image(texture.png, &PreservedAsset { role: texture.role, ..PreservedAsset::new(id) })
         };
         let image = texture.map(write).transpose()?;
         self.materials.images.insert(id.to_owned(), image);
@@ -165,8 +167,11 @@ fn plain(material: &Material, textures: [Option<TextureUse>; SLOTS.len()]) -> (s
     (written, strength)
 }
 
-fn with_unknown_fields(id: &str, material: &Material) -> CarriedAsset {
+fn with_unknown_fields(id: &str, material: &Material) -> PreservedAsset {
     let is_known = |key: &str| key == IN_PROJECT || Material::fields().iter().any(|spec| spec.name == key);
     let unknown = material.origin.json().into_iter().flat_map(Json::members).filter(|(key, _)| !is_known(key));
-    CarriedAsset { unknown: unknown.map(|(key, value)| (key.into(), value.into())).collect(), ..CarriedAsset::new(id) }
+    PreservedAsset {
+        unknown: unknown.map(|(key, value)| (key.into(), value.into())).collect(),
+        ..PreservedAsset::new(id)
+    }
 }

@@ -13,11 +13,11 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index, Mesh};
 
 use super::Exporter;
-use super::materials::Look;
+use super::materials::MaterialRef;
 use super::writer::{Writer, extras};
 use crate::checks::asset;
 use crate::codes::NOT_CONVERTED;
-use crate::gltf::carried::CarriedAsset;
+use crate::gltf::preserved::PreservedAsset;
 use crate::gltf::uv::UvMap;
 use crate::primitives::built_in;
 
@@ -30,10 +30,10 @@ struct Geometry {
 }
 
 #[derive(Default)]
-pub(super) struct Written {
+pub(super) struct MeshCache {
     geometries: HashMap<(String, UvMap), Option<Geometry>>,
     /// By mesh id, material and skin id.
-    meshes: HashMap<(String, Option<Look>, String), usize>,
+    meshes: HashMap<(String, Option<MaterialRef>, String), usize>,
 }
 
 impl Exporter<'_> {
@@ -47,7 +47,7 @@ impl Exporter<'_> {
             }
         };
         let Some(mut geometry) = self.geometry(&renderer.mesh, look.and_then(|look| look.uvs)) else { return Ok(()) };
-        let weights = self.wear(index, &renderer.skin, geometry.vertices);
+        let weights = self.bind_skin(index, &renderer.skin, geometry.vertices);
         let skin = if weights.is_some() { renderer.skin.as_str() } else { "" };
         geometry
             .attributes
@@ -57,8 +57,8 @@ impl Exporter<'_> {
         let mesh = match self.meshes.meshes.get(&key) {
             Some(&mesh) => mesh,
             None => {
-                let carried = CarriedAsset { skin: skin.to_owned(), ..CarriedAsset::new(&renderer.mesh) };
-                self.writer.root.push(mesh(geometry, look, &carried)?).value()
+                let preserved = PreservedAsset { skin: skin.to_owned(), ..PreservedAsset::new(&renderer.mesh) };
+                self.writer.root.push(mesh(geometry, look, &preserved)?).value()
             }
         };
         self.meshes.meshes.insert(key, mesh);
@@ -141,7 +141,7 @@ fn clamped<const N: usize>(colors: &[[f32; N]]) -> Vec<[f32; N]> {
     colors.iter().map(|color| color.map(|part| if part.is_nan() { 0.0 } else { part.clamp(0.0, 1.0) })).collect()
 }
 
-fn mesh(geometry: Geometry, look: Option<Look>, carried: &CarriedAsset) -> Result<Mesh> {
+fn mesh(geometry: Geometry, look: Option<MaterialRef>, preserved: &PreservedAsset) -> Result<Mesh> {
     let primitive = Primitive {
         attributes: geometry.attributes.into_iter().map(|(semantic, accessor)| (Valid(semantic), accessor)).collect(),
         indices: Some(geometry.indices),
@@ -151,6 +151,6 @@ fn mesh(geometry: Geometry, look: Option<Look>, carried: &CarriedAsset) -> Resul
         extensions: None,
         extras: None,
     };
-    let name = Some(carried.id.clone());
-    Ok(Mesh { name, primitives: vec![primitive], weights: None, extensions: None, extras: extras(carried)? })
+    let name = Some(preserved.id.clone());
+    Ok(Mesh { name, primitives: vec![primitive], weights: None, extensions: None, extras: extras(preserved)? })
 }

@@ -18,8 +18,8 @@ use awaken_assets::core::{Context, Diagnostic, Error, Field, Limits, Outcome, Re
 use awaken_assets::{Asset, AssetId, ProjectBundle, Table, graph::is_built_in};
 pub(super) use writer::Form;
 
-use super::carried::{CarriedFile, IN_PROJECT};
 use super::notes::{Notes, listed};
+use super::preserved::{IN_PROJECT, PreservedFile};
 use super::schema;
 use crate::checks::{self, other_plugins};
 use crate::{Export, ExportOptions, job};
@@ -40,9 +40,9 @@ struct Exporter<'a> {
     /// The assets that are in the file, or were warned of on their own.
     handled: HashSet<AssetId>,
     rigs: rigs::Rigs,
-    meshes: meshes::Written,
-    materials: materials::Written,
-    clips: clips::Written,
+    meshes: meshes::MeshCache,
+    materials: materials::MaterialCache,
+    clips: clips::ClipCache,
 }
 
 pub(super) fn run(
@@ -74,10 +74,11 @@ pub(super) fn run(
     exporter.animations()?;
     exporter.note_assets_left_out();
 
-    let carried = project.setting("plugins").and_then(|plugins| CarriedFile::read(plugins.get(IN_PROJECT)?).ok());
-    let mut carried = carried.unwrap_or_default();
-    let scene = schema::Scene { name, nodes, extras: carried.scene_extras.take(), origin: schema::omitting_defaults() };
-    Ok(Outcome::new(exporter.writer.finish(&scene, carried)?, exporter.notes.all))
+    let preserved = project.setting("plugins").and_then(|plugins| PreservedFile::read(plugins.get(IN_PROJECT)?).ok());
+    let mut preserved = preserved.unwrap_or_default();
+    let scene =
+        schema::Scene { name, nodes, extras: preserved.scene_extras.take(), origin: schema::omitting_defaults() };
+    Ok(Outcome::new(exporter.writer.finish(&scene, preserved)?, exporter.notes.all))
 }
 
 impl Exporter<'_> {

@@ -8,8 +8,8 @@ use awaken_assets::core::{Component, Diagnostic, Hierarchy, Json, Result, SceneE
 use glam::DVec4;
 
 use super::Exporter;
-use crate::gltf::carried::{GltfNode, IN_EXTRAS};
-use crate::gltf::optics;
+use crate::gltf::cameras_and_lights;
+use crate::gltf::preserved::{GltfNode, IN_EXTRAS};
 use crate::gltf::schema::{self, LightUse, Node, Visibility, omitting_defaults};
 
 const TRANSFORM_FIELDS: &[&str] = &["position", "rotation", "scale"];
@@ -76,25 +76,25 @@ impl Exporter<'_> {
     }
 
     fn finish_node(&mut self, index: usize) {
-        let carried = self.component::<GltfNode>(index).unwrap_or_default();
+        let preserved = self.component::<GltfNode>(index).unwrap_or_default();
         self.take::<GltfNode>(index, &["aspectRatio", "endless"]);
         if let Some(camera) = self.component::<Camera>(index) {
             self.writer.nodes[index].camera = Some(self.writer.cameras.len());
-            self.writer.cameras.push(optics::write_camera(&camera, &carried));
-            self.take::<Camera>(index, optics::CAMERA_FIELDS);
+            self.writer.cameras.push(cameras_and_lights::write_camera(&camera, &preserved));
+            self.take::<Camera>(index, cameras_and_lights::CAMERA_FIELDS);
         }
-        if let Some(light) = self.component::<Light>(index).as_ref().and_then(optics::write_light) {
+        if let Some(light) = self.component::<Light>(index).as_ref().and_then(cameras_and_lights::write_light) {
             let used = LightUse { light: self.writer.lights.len(), ..Default::default() };
             self.extensions_of(index, schema::LIGHTS).light = Some(used);
             self.writer.lights.push(light);
-            self.take::<Light>(index, optics::LIGHT_FIELDS);
+            self.take::<Light>(index, cameras_and_lights::LIGHT_FIELDS);
         }
         if !self.entities[index].is_active() {
             let hidden = Visibility { visible: false, ..Default::default() };
             self.extensions_of(index, "KHR_node_visibility").visibility = Some(hidden);
         }
         // Extras that are no object have no room for ours, so they stay inside ours.
-        let mut extras = carried.extras.filter(|extras| extras.kind() == Kind::Object);
+        let mut extras = preserved.extras.filter(|extras| extras.kind() == Kind::Object);
         if extras.is_some() {
             self.take::<GltfNode>(index, &["extras"]);
         }

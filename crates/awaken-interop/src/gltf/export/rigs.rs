@@ -24,7 +24,7 @@ pub(super) struct Rig {
     /// The node of each joint.
     pub nodes: Vec<usize>,
     /// The nodes that it skins.
-    pub wearers: Vec<usize>,
+    pub skinned: Vec<usize>,
 }
 
 #[derive(Default)]
@@ -33,7 +33,7 @@ pub(super) struct Rigs {
     pub bones: HashMap<String, Option<Rc<Bones>>>,
     pub weights: HashMap<String, Option<Weights>>,
     /// The rig of each entity that has a skin.
-    pub by_wearer: HashMap<usize, usize>,
+    pub by_skinned_entity: HashMap<usize, usize>,
     by_owner: HashMap<(Option<usize>, String), usize>,
 }
 
@@ -63,7 +63,7 @@ impl Exporter<'_> {
             if let Some(skeleton) = self.skeleton_of_skin(&skin)
                 && let Some(rig) = self.nearest(&above, &skeleton).or_else(|| self.rig_under(Some(entity), &skeleton))
             {
-                self.rigs.by_wearer.insert(entity, rig);
+                self.rigs.by_skinned_entity.insert(entity, rig);
                 above.extend((self.rigs.all[rig].owner == Some(entity)).then_some((depth, rig)));
             }
         }
@@ -93,7 +93,7 @@ impl Exporter<'_> {
         let bones = self.bones(skeleton)?;
         let Rigs { all, by_owner, .. } = &mut self.rigs;
         Some(*by_owner.entry((owner, skeleton.to_owned())).or_insert_with(|| {
-            all.push(Rig { bones, owner, graph: String::new(), nodes: Vec::new(), wearers: Vec::new() });
+            all.push(Rig { bones, owner, graph: String::new(), nodes: Vec::new(), skinned: Vec::new() });
             all.len() - 1
         }))
     }

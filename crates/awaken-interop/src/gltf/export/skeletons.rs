@@ -12,7 +12,7 @@ use gltf::json::{Accessor, Index, Skin};
 use super::writer::extras;
 use super::{Exporter, narrow};
 use crate::codes::NOT_CONVERTED;
-use crate::gltf::carried::{CarriedAsset, CarriedJoint, carried_by};
+use crate::gltf::preserved::{PreservedAsset, PreservedJoint, preserved_in};
 use crate::gltf::weights::summing_to_one;
 
 /// A skeleton, ready to be written.
@@ -55,7 +55,7 @@ impl Exporter<'_> {
             self.notes.repaired(self.project.pointer_to(&AssetId::new(Table::Skeletons, id)), message);
         }
         let parents = (0..joints.len()).map(|joint| tree.value.parent(joint)).collect();
-        let is_rigid = |&joint: &usize| carried_by::<CarriedJoint>(&joints[joint].origin).rigid;
+        let is_rigid = |&joint: &usize| preserved_in::<PreservedJoint>(&joints[joint].origin).rigid;
         let (rigid, mut listed): (Vec<_>, Vec<_>) = (0..joints.len()).partition(is_rigid);
         let needed = Cell::new(listed.len());
         listed.extend(rigid);
@@ -71,9 +71,9 @@ impl Exporter<'_> {
     }
 
     /// Binds an entity's mesh to its rig, and returns the accessors of the joints and the weights.
-    pub(super) fn wear(&mut self, entity: usize, id: &str, vertices: usize) -> Option<[Index<Accessor>; 2]> {
+    pub(super) fn bind_skin(&mut self, entity: usize, id: &str, vertices: usize) -> Option<[Index<Accessor>; 2]> {
         let weights = self.rigs.weights.get_mut(id)?.as_mut()?;
-        let rig = self.rigs.by_wearer.get(&entity).map(|&rig| &mut self.rigs.all[rig]);
+        let rig = self.rigs.by_skinned_entity.get(&entity).map(|&rig| &mut self.rigs.all[rig]);
         if let Some(rig) = rig.filter(|_| weights.data.joints.len() == vertices) {
             weights.accessors = weights.accessors.or_else(|| {
                 let (joints, weights): (Vec<_>, Vec<_>) = rig.bones.influences(&weights.data)?.into_iter().unzip();
@@ -83,7 +83,7 @@ impl Exporter<'_> {
                 ])
             });
             if weights.accessors.is_some() {
-                rig.wearers.push(entity);
+                rig.skinned.push(entity);
                 return weights.accessors;
             }
         }
@@ -93,7 +93,7 @@ impl Exporter<'_> {
         None
     }
 
-    /// Writes a skin for each rig that has bones, worn or not, since that is how glTF says that nodes are joints.
+    /// Writes a skin for each rig that has bones, used or not, since that is how glTF says that nodes are joints.
     pub(super) fn skins(&mut self) -> Result<()> {
         for rig in self.rigs.all.iter().filter(|rig| rig.owner.is_some() && rig.bones.needed.get() > 0) {
             let Bones { id, skeleton, listed, needed, .. } = &*rig.bones;
@@ -105,10 +105,10 @@ impl Exporter<'_> {
                 inverse_bind_matrices: Some(self.writer.accessor(&matrices, None)),
                 skeleton: None,
                 extensions: None,
-                extras: extras(&CarriedAsset::new(id))?,
+                extras: extras(&PreservedAsset::new(id))?,
             };
             let skin = self.writer.root.push(skin).value();
-            rig.wearers.iter().for_each(|&node| self.writer.nodes[node].skin = Some(skin));
+            rig.skinned.iter().for_each(|&node| self.writer.nodes[node].skin = Some(skin));
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ use gltf::json::{Accessor, Buffer, Extras, Image, Index, Root, image::MimeType};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::Export;
-use crate::gltf::carried::{CarriedAsset, CarriedFile, IN_EXTRAS};
+use crate::gltf::preserved::{IN_EXTRAS, PreservedAsset, PreservedFile};
 use crate::gltf::schema;
 use crate::ids::{Ids, readable};
 
@@ -115,16 +115,16 @@ impl Writer {
     }
 
     /// Stores a PNG file.
-    pub(super) fn image(&mut self, png: Bytes, carried: &CarriedAsset) -> Result<usize> {
+    pub(super) fn image(&mut self, png: Bytes, preserved: &PreservedAsset) -> Result<usize> {
         let (uri, buffer_view) = match self.form {
             Form::Binary => (None, Some(self.view(None, |buffer| buffer.extend_from_slice(&png)))),
             Form::Text => {
-                let name = self.file_names.unique(&readable(&carried.id, "texture"));
+                let name = self.file_names.unique(&readable(&preserved.id, "texture"));
                 (Some(self.file(format!("{}-{name}.png", self.stem), png)), None)
             }
         };
-        let (name, mime_type) = (Some(carried.id.clone()), Some(MimeType("image/png".into())));
-        let image = Image { uri, buffer_view, name, mime_type, extensions: None, extras: extras(carried)? };
+        let (name, mime_type) = (Some(preserved.id.clone()), Some(MimeType("image/png".into())));
+        let image = Image { uri, buffer_view, name, mime_type, extensions: None, extras: extras(preserved)? };
         Ok(self.root.push(image).value())
     }
 
@@ -153,7 +153,7 @@ impl Writer {
         uri
     }
 
-    pub(super) fn finish(mut self, scene: &schema::Scene, carried: CarriedFile) -> Result<Export> {
+    pub(super) fn finish(mut self, scene: &schema::Scene, preserved: PreservedFile) -> Result<Export> {
         let buffer = Some(Bytes::from(std::mem::take(&mut self.buffer))).filter(|buffer| !buffer.is_empty());
         if let Some(buffer) = &buffer {
             let uri = (self.form == Form::Text).then(|| self.file(format!("{}.bin", self.stem), buffer.clone()));
@@ -165,7 +165,7 @@ impl Writer {
                 extras: None,
             });
         }
-        let json = self.json(scene, carried)?;
+        let json = self.json(scene, preserved)?;
         self.export.main = match self.form {
             Form::Binary => glb(json.to_string().as_bytes(), buffer.as_deref())?,
             Form::Text => json.view().to_pretty().into_bytes(),
@@ -173,9 +173,9 @@ impl Writer {
         Ok(self.export)
     }
 
-    fn json(&mut self, scene: &schema::Scene, carried: CarriedFile) -> Result<Json> {
+    fn json(&mut self, scene: &schema::Scene, preserved: PreservedFile) -> Result<Json> {
         self.root.asset.generator = Some(crate::gltf::own_output::GENERATOR.into());
-        self.root.asset.copyright = carried.copyright;
+        self.root.asset.copyright = preserved.copyright;
         self.root.scene = Some(Index::new(0));
         self.root.extensions_used = self.extensions.iter().cloned().collect();
         let mut json: Json = self.root.to_string().map_err(not_json)?.parse()?;
@@ -203,16 +203,16 @@ impl Writer {
                 Json::object([(schema::LIGHTS, Json::object([("lights", self.lights.to_json()?)]))]),
             );
         }
-        if let Some(extras) = carried.extras {
+        if let Some(extras) = preserved.extras {
             json.set("extras", extras);
         }
         Ok(json)
     }
 }
 
-/// The `extras` that hold `carried`.
-pub(super) fn extras(carried: &CarriedAsset) -> Result<Extras> {
-    let text = Json::object([(IN_EXTRAS, carried.to_json()?)]).to_string();
+/// The `extras` that hold `preserved`.
+pub(super) fn extras(preserved: &PreservedAsset) -> Result<Extras> {
+    let text = Json::object([(IN_EXTRAS, preserved.to_json()?)]).to_string();
     serde_json::value::RawValue::from_string(text).map(Some).map_err(not_json)
 }
 
@@ -221,9 +221,9 @@ fn not_json(error: serde_json::Error) -> Error {
 }
 
 fn glb(json: &[u8], buffer: Option<&[u8]>) -> Result<Vec<u8>> {
-    const MOST_HEADERS_AND_PADDING: usize = 32;
+    const MAX_HEADERS_AND_PADDING: usize = 32;
     let too_large = || Error::new(core_codes::LIMIT, "a .glb holds at most 4 GiB; write a .gltf instead");
-    let length = json.len().saturating_add(buffer.map_or(0, <[u8]>::len)).saturating_add(MOST_HEADERS_AND_PADDING);
+    let length = json.len().saturating_add(buffer.map_or(0, <[u8]>::len)).saturating_add(MAX_HEADERS_AND_PADDING);
     // The writer works the exact length out.
     let header = Header { magic: *b"glTF", version: 2, length: u32::try_from(length).map_err(|_| too_large())? };
     Glb { header, json: Cow::Borrowed(json), bin: buffer.map(Cow::Borrowed) }.to_vec().map_err(|_| too_large())

@@ -7,9 +7,9 @@ use gltf::json::validation::Checked::Valid;
 
 use super::Importer;
 use super::rigs::moves_node;
-use crate::gltf::carried::CarriedAsset;
 use crate::gltf::document::damaged;
 use crate::gltf::keys::{INTERPOLATIONS, PATHS, TIMES_MOVED, make_ascending};
+use crate::gltf::preserved::PreservedAsset;
 
 impl Importer<'_> {
     pub(super) fn clips(&mut self) -> Result<()> {
@@ -23,7 +23,8 @@ impl Importer<'_> {
     }
 
     fn clip(&mut self, index: usize, animation: &Animation) -> Result<()> {
-        let (here, carried) = (self.document.animations.pointer(index), CarriedAsset::in_raw_extras(&animation.extras));
+        let (here, preserved) =
+            (self.document.animations.pointer(index), PreservedAsset::in_raw_extras(&animation.extras));
         let name = animation.name.clone().filter(|name| !name.is_empty());
         let mut clip = ClipData { name: name.unwrap_or_else(|| format!("Animation {index}")), ..Default::default() };
         for (number, source) in animation.channels.iter().enumerate().filter(|(_, source)| moves_node(source)) {
@@ -41,9 +42,9 @@ impl Importer<'_> {
         else {
             return Ok(());
         };
-        clip.duration = carried.duration.map_or(last_key, |duration| duration.max(last_key));
+        clip.duration = preserved.duration.map_or(last_key, |duration| duration.max(last_key));
         let (id, record) = (self.own_id(Some(&clip.name)), self.encode(&clip, &here)?);
-        self.store(Table::Clips, &carried.id, &id, record).map(drop)
+        self.store(Table::Clips, &preserved.id, &id, record).map(drop)
     }
 
     /// A channel, but for its joint.

@@ -12,9 +12,9 @@ use super::Importer;
 use super::meshes::Part;
 use super::rigs::JointAt;
 use super::tree::Placed;
-use crate::gltf::carried::{GltfNode, IN_EXTRAS, foreign_extras};
+use crate::gltf::cameras_and_lights;
 use crate::gltf::document::damaged;
-use crate::gltf::optics;
+use crate::gltf::preserved::{GltfNode, IN_EXTRAS, foreign_extras};
 use crate::gltf::schema::{Node, omitting_defaults};
 use crate::{job, transform};
 
@@ -101,7 +101,7 @@ impl Importer<'_> {
     pub(super) fn name_at(&self, place: usize) -> String {
         let placed = &self.tree.places[place];
         let mesh = || self.document.meshes.all().get(placed.node.mesh?)?.name.clone();
-        let unnamed = placed.node.name.is_empty() && carried_entity(placed.node).is_none();
+        let unnamed = placed.node.name.is_empty() && preserved_entity(placed.node).is_none();
         if unnamed { mesh().unwrap_or_else(|| format!("Node {}", placed.index)) } else { placed.node.name.clone() }
     }
 
@@ -126,9 +126,9 @@ impl Importer<'_> {
 
     fn entity(&mut self, place: usize, root: Option<Entity>) -> Result<(Option<Entity>, SceneEntity)> {
         let (placed, rigs) = (&self.tree.places[place], self.rigs);
-        let carried = carried_entity(placed.node);
+        let preserved = preserved_entity(placed.node);
         let mut json = Json::from(SceneEntity::new(Entity::from_index(place), &self.name_at(place)));
-        for (key, value) in carried.iter().flat_map(|carried| carried.as_json().members()) {
+        for (key, value) in preserved.iter().flat_map(|preserved| preserved.as_json().members()) {
             if !["id", "name", "parent"].contains(&&*key) {
                 json.set(&key, value.to_json().compacted());
             }
@@ -144,24 +144,24 @@ impl Importer<'_> {
             let skeleton = self.skeleton_ids[rig].clone();
             edit(&mut entity, |old: &mut Joint| (old.skeleton, old.joint) = (skeleton, joint as u32))?;
         }
-        self.add_optics_and_extras(placed.node, &mut entity)?;
-        Ok((carried.and_then(|carried| carried.id()), entity))
+        self.add_camera_light_and_extras(placed.node, &mut entity)?;
+        Ok((preserved.and_then(|preserved| preserved.id()), entity))
     }
 
-    fn add_optics_and_extras(&self, node: &Node, entity: &mut SceneEntity) -> Result<()> {
+    fn add_camera_light_and_extras(&self, node: &Node, entity: &mut SceneEntity) -> Result<()> {
         let extras = foreign_extras(node.extras.as_ref());
-        let mut carried =
+        let mut preserved =
             entity.get().ok().flatten().unwrap_or(GltfNode { origin: omitting_defaults(), ..Default::default() });
-        carried.extras = extras.or(carried.extras);
+        preserved.extras = extras.or(preserved.extras);
         if let Some(index) = node.camera {
             let source = self.document.cameras.get(index)?;
-            edit(entity, |camera: &mut Camera| optics::read_camera(source, camera, &mut carried))?;
+            edit(entity, |camera: &mut Camera| cameras_and_lights::read_camera(source, camera, &mut preserved))?;
         }
         if let Some(index) = node.light() {
             let source = self.document.lights.get(index)?;
-            edit(entity, |light: &mut Light| optics::read_light(source, light))?;
+            edit(entity, |light: &mut Light| cameras_and_lights::read_light(source, light))?;
         }
-        if carried == GltfNode::default() { Ok(()) } else { entity.insert(&carried) }
+        if preserved == GltfNode::default() { Ok(()) } else { entity.insert(&preserved) }
     }
 
     fn animate(&self, entity: &mut SceneEntity, rig: usize) -> Result<()> {
@@ -229,12 +229,12 @@ fn is_bare(node: &Node) -> bool {
     node.mesh.is_none() && node.camera.is_none() && node.extensions.is_none() && node.extras.is_none()
 }
 
-fn carried_entity(node: &Node) -> Option<SceneEntity> {
-    let carried = node.extras.as_ref()?.get(IN_EXTRAS)?;
-    (carried.kind() == Kind::Object).then(|| carried.to_json().into())
+fn preserved_entity(node: &Node) -> Option<SceneEntity> {
+    let preserved = node.extras.as_ref()?.get(IN_EXTRAS)?;
+    (preserved.kind() == Kind::Object).then(|| preserved.to_json().into())
 }
 
-/// Sets some fields of a component, over any that rode along.
+/// Sets some fields of a component, over any that were preserved.
 fn edit<C: Component>(entity: &mut SceneEntity, change: impl FnOnce(&mut C)) -> Result<()> {
     // Each field is spelled out, so that none of the file's values depends on a default.
     let mut json = C::default().to_json()?;
@@ -245,10 +245,10 @@ fn edit<C: Component>(entity: &mut SceneEntity, change: impl FnOnce(&mut C)) -> 
 }
 
 fn draw(entity: &mut SceneEntity, part: &Part) -> Result<()> {
-    let carried = entity.get::<MeshRenderer>().ok().flatten().unwrap_or_default();
-    let origin = if carried.origin.json().is_some() { carried.origin } else { omitting_defaults() };
-    // A material rides along only when glTF could not hold it, and the primitive has a stand-in.
-    let material = if carried.material.is_empty() { part.material.clone() } else { carried.material };
+    let preserved = entity.get::<MeshRenderer>().ok().flatten().unwrap_or_default();
+    let origin = if preserved.origin.json().is_some() { preserved.origin } else { omitting_defaults() };
+    // A material's id is preserved only when glTF could not hold it, and the primitive has a stand-in.
+    let material = if preserved.material.is_empty() { part.material.clone() } else { preserved.material };
     entity.insert(&MeshRenderer { mesh: part.mesh.clone(), material, skin: part.skin.clone(), origin })
 }
 

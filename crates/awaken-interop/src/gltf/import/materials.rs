@@ -7,13 +7,13 @@ use awaken_assets::core::{Color, Field, Json, Result};
 use awaken_assets::records::{AlphaMode, Material};
 
 use super::Importer;
-use crate::gltf::carried::{CarriedAsset, CarriedMaterial, CarriedTexture, SLOTS, carry, foreign_extras};
+use crate::gltf::preserved::{PreservedAsset, PreservedMaterial, PreservedTexture, SLOTS, foreign_extras, preserve};
 use crate::gltf::schema::{self, Sampler, TextureTransform, TextureUse, omitting_defaults};
 use crate::gltf::uv::UvMap;
 use crate::ids::{by_content, readable};
 
 /// The extensions whose numbers mean the same without their textures, the mesh's tangents or the rest of the file.
-const CARRIED_LOOKS: [&str; 9] =
+const PRESERVED_EXTENSIONS: [&str; 9] =
     ["clearcoat", "dispersion", "ior", "iridescence", "sheen", "specular", "transmission", "unlit", "volume"];
 
 impl Importer<'_> {
@@ -24,8 +24,8 @@ impl Importer<'_> {
         }
         let source = self.document.materials.get(index)?;
         let mut record = plain(source).to_json()?;
-        let mut carried = CarriedMaterial {
-            extensions: carried_looks(source),
+        let mut preserved = PreservedMaterial {
+            extensions: preserved_extensions(source),
             extras: foreign_extras(source.extras.as_ref()),
             origin: omitting_defaults(),
             ..Default::default()
@@ -33,12 +33,12 @@ impl Importer<'_> {
         for (slot, used) in source.textures().into_iter().enumerate() {
             let Some(used) = used else { continue };
             record.set(SLOTS[slot], self.texture(used.index, slot)?);
-            let rest = self.carried_texture(used)?;
-            carried.textures.extend((rest != CarriedTexture::default()).then(|| (SLOTS[slot].to_owned(), rest)));
+            let rest = self.preserved_texture(used)?;
+            preserved.textures.extend((rest != PreservedTexture::default()).then(|| (SLOTS[slot].to_owned(), rest)));
         }
         self.note_other_uvs(index, source);
-        carry(&mut record, &carried)?;
-        let CarriedAsset { id, unknown, .. } = CarriedAsset::in_extras(source.extras.as_ref());
+        preserve(&mut record, &preserved)?;
+        let PreservedAsset { id, unknown, .. } = PreservedAsset::in_extras(source.extras.as_ref());
         unknown.into_iter().for_each(|(key, value)| record.set(&key, value));
 
         let derived = by_content(&readable(&source.name, "material"), &[record.to_string().as_bytes()]);
@@ -47,7 +47,7 @@ impl Importer<'_> {
         Ok(id)
     }
 
-    fn carried_texture(&self, used: &TextureUse) -> Result<CarriedTexture> {
+    fn preserved_texture(&self, used: &TextureUse) -> Result<PreservedTexture> {
         const REPEAT: u32 = 10497;
         let sampler = self.document.textures.get(used.index)?.sampler.map(|index| self.document.samplers.get(index));
         let sampler = sampler.transpose()?.map(|sampler| {
@@ -55,7 +55,7 @@ impl Importer<'_> {
             Sampler { wrap_s, wrap_t, origin: omitting_defaults(), ..*sampler }
         });
         let transform = used.transform().filter(|transform| UvMap::of(transform) != UvMap::default());
-        Ok(CarriedTexture {
+        Ok(PreservedTexture {
             sampler: sampler.filter(|sampler| *sampler != Sampler::default()),
             transform: transform.map(|old| TextureTransform { tex_coord: None, origin: omitting_defaults(), ..*old }),
             scale: used.scale.filter(|&scale| scale != 1.0),
@@ -97,10 +97,11 @@ fn plain(source: &schema::Material) -> Material {
     }
 }
 
-fn carried_looks(source: &schema::Material) -> BTreeMap<String, Json> {
+fn preserved_extensions(source: &schema::Material) -> BTreeMap<String, Json> {
     let all = source.extensions.iter().filter_map(|all| all.origin.json()).flat_map(Json::members);
-    let kept =
-        all.filter(|(name, _)| name.strip_prefix("KHR_materials_").is_some_and(|look| CARRIED_LOOKS.contains(&look)));
+    let kept = all.filter(|(name, _)| {
+        name.strip_prefix("KHR_materials_").is_some_and(|look| PRESERVED_EXTENSIONS.contains(&look))
+    });
     kept.map(|(name, look)| {
         let numbers = look.members().filter(|(key, _)| !key.ends_with("Texture"));
         (name.into_owned(), Json::object(numbers.map(|(key, value)| (key, value.to_json().compacted()))))

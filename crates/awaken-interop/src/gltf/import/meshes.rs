@@ -11,8 +11,8 @@ use gltf::json::validation::Checked::{self, Valid};
 use super::Importer;
 use super::geometry::{Geometry, attribute};
 use crate::checks::same_mesh;
-use crate::gltf::carried::CarriedAsset;
 use crate::gltf::document::damaged;
+use crate::gltf::preserved::PreservedAsset;
 use crate::gltf::uv::UvSource;
 use crate::gltf::weights::summing_to_one;
 use crate::primitives::built_in;
@@ -26,7 +26,7 @@ pub(super) struct Part {
 }
 
 #[derive(Default)]
-pub(super) struct Stored {
+pub(super) struct MeshCache {
     /// By the indices of a mesh and a skin.
     parts: HashMap<(usize, Option<usize>), Vec<Part>>,
     /// The id and vertex count; `None` for a mesh without a triangle.
@@ -36,11 +36,11 @@ pub(super) struct Stored {
 }
 
 /// A primitive, with what is needed to name and report it.
-struct Source<'a> {
+struct PrimitiveInput<'a> {
     primitive: &'a Primitive,
     pointer: String,
     id: String,
-    carried: &'a CarriedAsset,
+    preserved: &'a PreservedAsset,
 }
 
 impl Importer<'_> {
@@ -52,13 +52,13 @@ impl Importer<'_> {
             return Ok(parts.clone());
         }
         let (mesh, mut parts) = (self.document.meshes.get(index)?, Vec::new());
-        let carried = CarriedAsset::in_raw_extras(&mesh.extras);
+        let preserved = PreservedAsset::in_raw_extras(&mesh.extras);
         for (number, primitive) in mesh.primitives.iter().enumerate() {
-            let source = Source {
+            let source = PrimitiveInput {
                 primitive,
                 pointer: format!("{}/primitives/{number}", self.document.meshes.pointer(index)),
                 id: self.mesh_id(place, mesh, number),
-                carried: &carried,
+                preserved: &preserved,
             };
             parts.extend(self.part(&source, node.skin)?);
         }
@@ -75,7 +75,7 @@ impl Importer<'_> {
         }
     }
 
-    fn part(&mut self, source: &Source, skin: Option<usize>) -> Result<Option<Part>> {
+    fn part(&mut self, source: &PrimitiveInput, skin: Option<usize>) -> Result<Option<Part>> {
         let material = source.primitive.material.map(|index| self.document.materials.get(index.value())).transpose()?;
         let first_texture = material.and_then(|material| material.textures().into_iter().flatten().next());
         let uvs = first_texture.map(|texture| texture.uv_source()).unwrap_or_default();
@@ -90,13 +90,13 @@ impl Importer<'_> {
         {
             self.notes.warn(COARSE_UVS, &source.pointer, warning);
         }
-        self.note_the_unread(source, uvs, material.is_some_and(|material| material.normal_texture.is_some()));
+        self.note_unread_attributes(source, uvs, material.is_some_and(|material| material.normal_texture.is_some()));
         let material = source.primitive.material.map(|index| self.material(index.value())).transpose()?;
         let skin = skin.map(|skin| self.skin(source, skin, vertices)).transpose()?;
         Ok(Some(Part { mesh, material: material.unwrap_or_default(), skin: skin.flatten().unwrap_or_default() }))
     }
 
-    fn mesh(&mut self, geometry: Geometry, source: &Source) -> Result<Option<(String, usize)>> {
+    fn mesh(&mut self, geometry: Geometry, source: &PrimitiveInput) -> Result<Option<(String, usize)>> {
         if let Some(stored) = self.meshes.meshes.get(&geometry) {
             return Ok(stored.clone());
         }
@@ -107,17 +107,17 @@ impl Importer<'_> {
         Ok(stored)
     }
 
-    fn store_mesh(&mut self, mesh: &MeshData, source: &Source) -> Result<String> {
-        let carried = match built_in(&source.carried.id) {
+    fn store_mesh(&mut self, mesh: &MeshData, source: &PrimitiveInput) -> Result<String> {
+        let preserved = match built_in(&source.preserved.id) {
             Some(shape) if same_mesh(&shape, mesh) => {
-                return Ok(source.carried.id.clone());
+                return Ok(source.preserved.id.clone());
             }
             // It was a built-in mesh until someone changed it.
             Some(_) => "",
-            None => &source.carried.id,
+            None => &source.preserved.id,
         };
         let encoded = mesh.encode(None, &self.context.limits).map_err(|error| error.at(&source.pointer))?;
-        let id = self.store(Table::Meshes, carried, &source.id, encoded.value)?;
+        let id = self.store(Table::Meshes, preserved, &source.id, encoded.value)?;
         for found in encoded.diagnostics {
             if found.code == COARSE_UVS {
                 self.meshes.coarse_uvs.insert(id.clone(), found.message);
@@ -128,7 +128,12 @@ impl Importer<'_> {
         Ok(id)
     }
 
-    fn note_the_unread(&mut self, Source { primitive, pointer, .. }: &Source, uvs: UvSource, has_normal_map: bool) {
+    fn note_unread_attributes(
+        &mut self,
+        PrimitiveInput { primitive, pointer, .. }: &PrimitiveInput,
+        uvs: UvSource,
+        has_normal_map: bool,
+    ) {
         if primitive.targets.as_ref().is_some_and(|targets| !targets.is_empty()) {
             self.notes.left_out(pointer, "morph targets and their animation are left out; the mesh has its base shape");
         }
@@ -147,7 +152,7 @@ impl Importer<'_> {
     }
 
     /// `None` when the primitive has no weights.
-    fn skin(&mut self, source: &Source, index: usize, vertices: usize) -> Result<Option<String>> {
+    fn skin(&mut self, source: &PrimitiveInput, index: usize, vertices: usize) -> Result<Option<String>> {
         let influences = self.influences(source, vertices)?;
         let Some(binding) = self.bindings.get(&index).filter(|_| !influences.is_empty()) else { return Ok(None) };
         let mut skin = SkinData { skeleton: self.skeleton_ids[binding.rig].clone(), ..Default::default() };
@@ -168,11 +173,11 @@ impl Importer<'_> {
             skin.weights.push(summing_to_one(weights));
         }
         let record = self.encode(&skin, &source.pointer)?;
-        self.store(Table::Skins, &source.carried.skin, &source.id, record).map(Some)
+        self.store(Table::Skins, &source.preserved.skin, &source.id, record).map(Some)
     }
 
     /// Each set of joints and weights, with one element for each vertex.
-    fn influences(&self, source: &Source, vertices: usize) -> Result<Vec<Influences>> {
+    fn influences(&self, source: &PrimitiveInput, vertices: usize) -> Result<Vec<Influences>> {
         let find = |semantic| attribute(source.primitive, semantic);
         let sets = (0..).map_while(|set| find(Semantic::Joints(set)).zip(find(Semantic::Weights(set))));
         let read = |(joints, weights)| {

@@ -18,9 +18,9 @@ use awaken_assets::core::{Context, Json, Outcome, Result, Scene};
 use awaken_assets::{Asset, AssetId, ProjectBundle, Table, TexturePng};
 
 use super::accessor::Accessors;
-use super::carried::{CarriedFile, carry, foreign_extras};
 use super::document::Document;
 use super::notes::Notes;
+use super::preserved::{PreservedFile, foreign_extras, preserve};
 use crate::Files;
 use crate::ids::{Ids, readable};
 use rigs::Rigs;
@@ -41,7 +41,7 @@ struct Importer<'a> {
     skeleton_ids: Vec<String>,
     /// By the index of the file's skin.
     bindings: HashMap<usize, skeletons::Binding>,
-    meshes: meshes::Stored,
+    meshes: meshes::MeshCache,
     material_ids: HashMap<usize, String>,
     texture_ids: HashMap<(usize, &'static str), String>,
     /// `None` for a file that is missing.
@@ -72,7 +72,7 @@ pub(super) fn run(
         ids: HashMap::new(),
         skeleton_ids: Vec::new(),
         bindings: HashMap::new(),
-        meshes: meshes::Stored::default(),
+        meshes: meshes::MeshCache::default(),
         material_ids: HashMap::new(),
         texture_ids: HashMap::new(),
         images: HashMap::new(),
@@ -84,8 +84,8 @@ pub(super) fn run(
     importer.clips()?;
     let scene = importer.scene()?;
     importer.project.set_scene(name, scene)?;
-    importer.carry_file(shown)?;
-    importer.note_the_unshown(shown);
+    importer.preserve_file(shown)?;
+    importer.note_unused_items(shown);
     importer.note_lost_extras();
     Ok(Outcome::new(importer.project, importer.notes.all))
 }
@@ -106,8 +106,8 @@ impl Importer<'_> {
     }
 
     /// Stores a record under the id that it had in a project, or else under `derived`, and returns its id.
-    fn store(&mut self, table: Table, carried: &str, derived: &str, record: Json) -> Result<String> {
-        let wanted = if carried.is_empty() { derived } else { carried };
+    fn store(&mut self, table: Table, preserved: &str, derived: &str, record: Json) -> Result<String> {
+        let wanted = if preserved.is_empty() { derived } else { preserved };
         if self.project.record(&AssetId::new(table, wanted)).is_some_and(|stored| stored == record.view()) {
             return Ok(wanted.to_owned());
         }
@@ -116,16 +116,16 @@ impl Importer<'_> {
         Ok(id)
     }
 
-    fn carry_file(&mut self, shown: Option<usize>) -> Result<()> {
+    fn preserve_file(&mut self, shown: Option<usize>) -> Result<()> {
         let scene = shown.and_then(|index| self.document.scenes.all().get(index));
-        let carried = CarriedFile {
+        let preserved = PreservedFile {
             copyright: self.document.field("/asset/copyright").unwrap_or_default(),
             extras: foreign_extras(self.document.field("/extras")?.as_ref()),
             scene_extras: foreign_extras(scene.and_then(|scene| scene.extras.as_ref())),
             ..Default::default()
         };
         let mut plugins = Json::NULL;
-        carry(&mut plugins, &carried)?;
+        preserve(&mut plugins, &preserved)?;
         if !plugins.view().is_null() {
             self.project.set_setting("plugins", plugins);
         }

@@ -38,15 +38,15 @@ impl Rigs {
     pub(super) fn of(document: &Document, tree: &Tree) -> Result<Rigs> {
         let skins = skins_in(document, tree);
         let animated = animated_in(document, tree)?;
-        let mut wearers: HashMap<usize, Vec<usize>> = HashMap::new();
+        let mut skinned: HashMap<usize, Vec<usize>> = HashMap::new();
         for (place, skin) in tree.places.iter().enumerate().filter_map(|(place, at)| Some((place, at.node.skin?))) {
-            wearers.entry(skin).or_default().push(place);
+            skinned.entry(skin).or_default().push(place);
         }
-        let owner = |joints: &[usize], wearers: Option<&Vec<usize>>| {
+        let owner = |joints: &[usize], skinned: Option<&Vec<usize>>| {
             let parents = joints.iter().map(|&joint| tree.places[joint].parent);
-            tree.common_ancestor(&parents.chain(wearers.into_iter().flatten().copied().map(Some)).collect::<Vec<_>>())
+            tree.common_ancestor(&parents.chain(skinned.into_iter().flatten().copied().map(Some)).collect::<Vec<_>>())
         };
-        let skin_owners = skins.iter().map(|(skin, joints)| owner(joints, wearers.get(skin)));
+        let skin_owners = skins.iter().map(|(skin, joints)| owner(joints, skinned.get(skin)));
         let owners = topmost(tree, skin_owners.chain(animated.iter().map(|joints| owner(joints, None))).collect());
 
         let mut is_bone = vec![false; tree.places.len()];

@@ -7,8 +7,8 @@ use awaken_assets::records::{Skeleton, SkeletonJoint};
 
 use super::Importer;
 use super::rigs::Rig;
-use crate::gltf::carried::{CarriedAsset, CarriedJoint, carry};
 use crate::gltf::document::damaged;
+use crate::gltf::preserved::{PreservedAsset, PreservedJoint, preserve};
 
 /// How one of the file's skins maps to a skeleton.
 pub(super) struct Binding {
@@ -20,7 +20,7 @@ pub(super) struct Binding {
 /// A skeleton in the making.
 struct Draft {
     skeleton: Skeleton,
-    carried: CarriedAsset,
+    preserved: PreservedAsset,
     /// Whether a skin has given each joint its inverse bind matrix.
     bound: Vec<bool>,
 }
@@ -34,12 +34,12 @@ impl Importer<'_> {
             let joints = self.bind(*skin, places, &mut drafts[rig])?;
             self.bindings.insert(*skin, Binding { rig, joints });
         }
-        for Draft { mut skeleton, carried, .. } in drafts {
+        for Draft { mut skeleton, preserved, .. } in drafts {
             let id = self.own_id(Some(skeleton.name.as_str()).filter(|_| rigs.all.len() > 1));
             if skeleton.name.is_empty() {
                 skeleton.name = self.name.to_owned();
             }
-            let id = self.store(Table::Skeletons, &carried.id, &id, skeleton.to_json()?)?;
+            let id = self.store(Table::Skeletons, &preserved.id, &id, skeleton.to_json()?)?;
             self.skeleton_ids.push(id);
         }
         Ok(())
@@ -49,7 +49,11 @@ impl Importer<'_> {
         let joints = rig.joints.iter().map(|&place| self.joint(place)).collect::<Result<Vec<_>>>()?;
         let name = rig.owner.map(|owner| self.name_at(owner)).unwrap_or_default();
         let bound = vec![false; joints.len()];
-        Ok(Draft { skeleton: Skeleton { name, joints, ..Default::default() }, carried: CarriedAsset::default(), bound })
+        Ok(Draft {
+            skeleton: Skeleton { name, joints, ..Default::default() },
+            preserved: PreservedAsset::default(),
+            bound,
+        })
     }
 
     fn joint(&mut self, place: usize) -> Result<SkeletonJoint> {
@@ -60,7 +64,7 @@ impl Importer<'_> {
         self.context.limits.spend(name.len() as u128, "a joint's name")?;
         let joint = SkeletonJoint { name, parent, position, rotation, scale, ..Default::default() };
         let mut json: Json = joint.to_json()?;
-        carry(&mut json, &CarriedJoint { rigid: !self.rigs.is_bone(place), ..Default::default() })?;
+        preserve(&mut json, &PreservedJoint { rigid: !self.rigs.is_bone(place), ..Default::default() })?;
         SkeletonJoint::read(json.view())
     }
 
@@ -75,7 +79,7 @@ impl Importer<'_> {
             return Err(damaged("this skin has fewer inverse bind matrices than joints").at(here));
         }
         if !draft.bound.contains(&true) {
-            draft.carried = CarriedAsset::in_raw_extras(&skin.extras);
+            draft.preserved = PreservedAsset::in_raw_extras(&skin.extras);
             draft.skeleton.name = skin.name.clone().unwrap_or_else(|| draft.skeleton.name.clone());
         }
         let too_many = || Error::new(codes::LIMIT, "a skin can name at most 65,536 joints; split the model").at(&here);

@@ -7,8 +7,8 @@ use percent_encoding::percent_decode_str;
 
 use super::{Importer, extensions};
 use crate::codes::{MISSING_FILE, OUTSIDE_FOLDER};
-use crate::gltf::carried::CarriedAsset;
 use crate::gltf::document::{damaged, inline_data, load};
+use crate::gltf::preserved::PreservedAsset;
 use crate::ids::{by_content, readable, stem};
 
 /// The role of each slot's texture. Slots that read an image the same way share a role, and so a texture.
@@ -50,12 +50,12 @@ impl Importer<'_> {
     fn store_image(&mut self, index: usize, role: &str) -> Result<String> {
         let (image, here) = (self.document.images.get(index)?, self.document.images.pointer(index));
         let Some(mut texture) = self.decoded(image, &here)? else { return Ok(String::new()) };
-        let carried = CarriedAsset::in_raw_extras(&image.extras);
-        let role = if carried.role.is_empty() { role } else { &carried.role };
+        let preserved = PreservedAsset::in_raw_extras(&image.extras);
+        let role = if preserved.role.is_empty() { role } else { &preserved.role };
         texture.role = role.to_owned();
         let derived = by_content(&readable(&name_of(image), "texture"), &[role.as_bytes(), &texture.png]);
         let record = self.encode(&texture, &here)?;
-        self.store(Table::Textures, &carried.id, &derived, record)
+        self.store(Table::Textures, &preserved.id, &derived, record)
     }
 
     /// Some tools give each material its own image of one file, which is decoded once.

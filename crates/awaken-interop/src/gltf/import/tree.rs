@@ -44,7 +44,7 @@ impl<'a> Tree<'a> {
             notes.repaired(document.nodes.pointer(child), message);
         }
         true_roots.into_iter().chain(children).try_for_each(|root| tree.add(document, root))?;
-        tree.add_stray_joints(document, &parents)?;
+        tree.add_unlisted_joints(document, &parents)?;
         for place in (0..tree.places.len()).rev() {
             if let Placed { parent: Some(parent), end, .. } = tree.places[place] {
                 tree.places[parent].end = tree.places[parent].end.max(end);
@@ -67,15 +67,15 @@ impl<'a> Tree<'a> {
     }
 
     /// Some tools leave a skin's joints out of the scene, and viewers draw the mesh all the same.
-    fn add_stray_joints(&mut self, document: &'a Document, parents: &[Option<usize>]) -> Result<()> {
+    fn add_unlisted_joints(&mut self, document: &'a Document, parents: &[Option<usize>]) -> Result<()> {
         let (mut place, mut seen) = (0, HashSet::new());
         while let Some(Placed { node, .. }) = self.places.get(place) {
             place += 1;
             let Some(skin) = node.skin.filter(|&skin| seen.insert(skin)) else { continue };
             for joint in document.skins.get(skin)?.joints.iter().map(|joint| joint.value()) {
                 document.nodes.get(joint)?;
-                let is_stray = |index: &usize| self.place_of(*index).is_none();
-                if let Some(top) = successors(Some(joint), |&index| parents[index]).take_while(is_stray).last() {
+                let is_unlisted = |index: &usize| self.place_of(*index).is_none();
+                if let Some(top) = successors(Some(joint), |&index| parents[index]).take_while(is_unlisted).last() {
                     self.add(document, top)?;
                 }
             }

@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use awaken_assets::core::JsonRef;
 
 use super::Importer;
-use crate::gltf::carried::foreign_extras;
 use crate::gltf::notes::listed;
+use crate::gltf::preserved::foreign_extras;
 
 /// The lists whose items' `extras` have no place in a project.
 const LOSING_EXTRAS: [&str; 6] = ["animations", "cameras", "images", "meshes", "skins", "textures"];
 
 impl Importer<'_> {
-    pub(super) fn note_the_unshown(&mut self, shown: Option<usize>) {
+    pub(super) fn note_unused_items(&mut self, shown: Option<usize>) {
         let drawn = self.tree.places.iter().filter_map(|placed| placed.node.mesh).collect();
         self.note_all_but("scenes", &shown.into_iter().collect());
         self.note_all_but("meshes", &drawn);

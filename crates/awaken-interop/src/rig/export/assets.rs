@@ -1,6 +1,6 @@
 //! The records of an exported file.
 //!
-//! Invariant: a record that rode along keeps its index, since a chunk that we do not know may name it. One whose
+//! Invariant: a preserved record keeps its index, since a chunk that we do not know may name it. One whose
 //! asset was removed stays, empty.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -9,7 +9,7 @@ use awaken_assets::core::Result;
 use awaken_assets::{AssetId, ClipData, SkinData, Table, records};
 
 use crate::checks::asset;
-use crate::rig::carried::CarriedFile;
+use crate::rig::preserved::PreservedFile;
 use crate::rig::skeleton::{self, JointOrder};
 use crate::rig::{Animation, Mesh, Object, Record, RecordKind, RigFile, Skeleton, SkeletonInfo, SkinWeights, convert};
 use crate::stage::{LeftOut, Stage};
@@ -17,7 +17,7 @@ use crate::stage::{LeftOut, Stage};
 pub(super) struct Assets<'a> {
     slots: Slots,
     stage: &'a Stage<'a>,
-    carried: &'a CarriedFile,
+    preserved: &'a PreservedFile,
     /// What each id has become; `None` for one that could not be converted.
     meshes: HashMap<String, Option<u32>>,
     skeletons: HashMap<String, Option<(u32, JointOrder)>>,
@@ -25,9 +25,9 @@ pub(super) struct Assets<'a> {
 }
 
 impl<'a> Assets<'a> {
-    pub(super) fn new(rig: RigFile, stage: &'a Stage<'a>, carried: &'a CarriedFile) -> Assets<'a> {
+    pub(super) fn new(rig: RigFile, stage: &'a Stage<'a>, preserved: &'a PreservedFile) -> Assets<'a> {
         let (meshes, skeletons, skins) = Default::default();
-        Assets { slots: Slots::of(rig), stage, carried, meshes, skeletons, skins }
+        Assets { slots: Slots::of(rig), stage, preserved, meshes, skeletons, skins }
     }
 
     pub(super) fn mesh(&mut self, id: &str, left_out: &mut LeftOut) -> Result<Option<u32>> {
@@ -38,10 +38,10 @@ impl<'a> Assets<'a> {
         if let Some(mesh) = &mesh {
             mesh.check().map_err(|error| error.at(self.stage.project.pointer_to(&AssetId::new(Table::Meshes, id))))?;
             mesh.colors.iter().for_each(|_| left_out.add("the vertex colours of", id));
-        } else if !id.is_empty() && !self.carried.meshes.contains_key(id) {
+        } else if !id.is_empty() && !self.preserved.meshes.contains_key(id) {
             left_out.add("meshes that are missing", id);
         }
-        let index = mesh.map(|mesh| self.slots.put(self.carried.meshes.get(id), convert::mesh_from_project(&mesh)));
+        let index = mesh.map(|mesh| self.slots.put(self.preserved.meshes.get(id), convert::mesh_from_project(&mesh)));
         self.meshes.insert(id.to_owned(), index);
         Ok(index)
     }
@@ -55,7 +55,7 @@ impl<'a> Assets<'a> {
     }
 
     fn put_skeleton(&mut self, id: &str, wanted: &records::Skeleton) -> (u32, JointOrder) {
-        let slot = self.carried.skeletons.get(id);
+        let slot = self.preserved.skeletons.get(id);
         let infos = (0..).zip(self.slots.rig.iter::<SkeletonInfo>());
         let old_info = infos.filter(|(_, info)| slot.is_some() && info.skeleton.as_ref() == slot).last();
         let (info_slot, old_info) = old_info.map(|(at, info)| (at, info.clone())).unzip();
@@ -86,7 +86,7 @@ impl<'a> Assets<'a> {
     }
 
     fn put_skin(&mut self, id: &str, skin: &SkinData) -> Result<Option<(u32, u32)>> {
-        let slot = self.carried.skins.get(id);
+        let slot = self.preserved.skins.get(id);
         let old = self.slots.get::<SkinWeights>(slot).cloned();
         let Some((skeleton, order)) = self.skeleton(&skin.skeleton)? else { return Ok(None) };
         let weights = match old {
@@ -100,17 +100,17 @@ impl<'a> Assets<'a> {
     pub(super) fn were_in_use(&self, object: &Object) -> bool {
         let (weights, mesh) =
             (self.slots.get::<SkinWeights>(object.weights.first()), self.slots.get::<Mesh>(object.mesh.as_ref()));
-        let became_a_skin = self.carried.skins.values().any(|index| object.weights.first() == Some(index));
+        let became_a_skin = self.preserved.skins.values().any(|index| object.weights.first() == Some(index));
         became_a_skin && weights.zip(mesh).is_some_and(|(weights, mesh)| weights.vertices.len() == mesh.vertices.len())
     }
 
     /// Brings in line the records that no entity names, and gives each skeleton's first object its new animations.
     pub(super) fn finish(mut self, objects: &mut [Object], left_out: &mut LeftOut) -> Result<RigFile> {
-        let (project, carried) = (self.stage.project, self.carried);
+        let (project, preserved) = (self.stage.project, self.preserved);
         let remains = |table, id: &&String| project.contains(&AssetId::new(table, *id));
-        carried.meshes.keys().try_for_each(|id| self.mesh(id, left_out).map(drop))?;
-        carried.skeletons.keys().try_for_each(|id| self.skeleton(id).map(drop))?;
-        carried
+        preserved.meshes.keys().try_for_each(|id| self.mesh(id, left_out).map(drop))?;
+        preserved.skeletons.keys().try_for_each(|id| self.skeleton(id).map(drop))?;
+        preserved
             .skins
             .keys()
             .filter(|id| remains(Table::Skins, id))
@@ -121,9 +121,9 @@ impl<'a> Assets<'a> {
                 left_out.add("clips that fit no skeleton in the scene", &id);
             }
         }
-        let skeletons = self.empty_removed::<Skeleton>(Table::Skeletons, &carried.skeletons);
-        let weights = self.empty_removed::<SkinWeights>(Table::Skins, &carried.skins);
-        let animations = self.empty_removed::<Animation>(Table::Clips, &carried.clips);
+        let skeletons = self.empty_removed::<Skeleton>(Table::Skeletons, &preserved.skeletons);
+        let weights = self.empty_removed::<SkinWeights>(Table::Skins, &preserved.skins);
+        let animations = self.empty_removed::<Animation>(Table::Clips, &preserved.clips);
         for object in objects {
             object.skeleton.take_if(|index| skeletons.contains(index));
             object.weights.retain(|index| !weights.contains(index));
@@ -135,7 +135,7 @@ impl<'a> Assets<'a> {
     fn put_clip(&mut self, id: &str, clip: &ClipData, objects: &mut [Object]) -> bool {
         let Some(Some((skeleton, order))) = self.skeletons.get(&clip.skeleton) else { return false };
         let Some(animation) = convert::clip_from_project(clip, order) else { return false };
-        let slot = self.carried.clips.get(id);
+        let slot = self.preserved.clips.get(id);
         let owner = objects.iter_mut().find(|object| object.skeleton == Some(*skeleton));
         let index = self.slots.put(slot, animation);
         owner.filter(|_| slot.is_none()).into_iter().for_each(|owner| owner.animations.push(index));

@@ -9,18 +9,18 @@ use crate::MemoryFiles;
 use crate::checks::asset;
 use crate::files::folded;
 use crate::ids::{Ids, readable};
-use crate::rig::carried::CarriedFile;
 use crate::rig::convert::data_path;
+use crate::rig::preserved::PreservedFile;
 use crate::rig::{Object, Texture};
 use crate::stage::LeftOut;
 
 pub(super) struct DataDirectory<'a> {
     directory: &'a str,
     project: &'a ProjectBundle,
-    carried: &'a CarriedFile,
+    preserved: &'a PreservedFile,
     /// The files that an object may name, by their paths from the rig file's folder.
     files: BTreeMap<String, Bytes>,
-    /// The paths of the files that rode along, in one letter case.
+    /// The paths of the preserved files, in one letter case.
     old_paths: BTreeSet<String>,
     /// The path in the directory of each texture that was given a new one.
     new_names: HashMap<String, String>,
@@ -28,10 +28,10 @@ pub(super) struct DataDirectory<'a> {
 }
 
 impl<'a> DataDirectory<'a> {
-    pub(super) fn new(directory: &'a str, project: &'a ProjectBundle, carried: &'a CarriedFile) -> Self {
-        let old_paths = carried.files.keys().chain(carried.textures.values()).map(|path| folded(path)).collect();
-        let (files, new_names, names) = (carried.files.clone(), HashMap::new(), Ids::default());
-        DataDirectory { directory, project, carried, files, old_paths, new_names, names }
+    pub(super) fn new(directory: &'a str, project: &'a ProjectBundle, preserved: &'a PreservedFile) -> Self {
+        let old_paths = preserved.files.keys().chain(preserved.textures.values()).map(|path| folded(path)).collect();
+        let (files, new_names, names) = (preserved.files.clone(), HashMap::new(), Ids::default());
+        DataDirectory { directory, project, preserved, files, old_paths, new_names, names }
     }
 
     /// Makes the texture `id`, which may be empty, the object's first with this role.
@@ -46,13 +46,13 @@ impl<'a> DataDirectory<'a> {
         let old_path = position.and_then(|at| data_path(self.directory, &object.textures[at].path).ok());
         let Some(texture) = self.texture(id, left_out) else {
             // An image that could not be read never was a texture, so its absence is no edit.
-            if self.carried.textures.values().any(|path| Some(path) == old_path.as_ref()) {
+            if self.preserved.textures.values().any(|path| Some(path) == old_path.as_ref()) {
                 position.into_iter().for_each(|at| drop(object.textures.remove(at)));
             }
             return Ok(());
         };
         if old_path
-            .filter(|path| self.carried.textures.get(id) == Some(path))
+            .filter(|path| self.preserved.textures.get(id) == Some(path))
             .is_some_and(|path| self.keep(path, &texture))
         {
             return Ok(());
@@ -75,7 +75,7 @@ impl<'a> DataDirectory<'a> {
 
     /// Keeps a texture at its old path, unless that holds a file of another format which it no longer equals.
     fn keep(&mut self, path: String, texture: &TexturePng) -> bool {
-        match self.carried.files.get(&path) {
+        match self.preserved.files.get(&path) {
             Some(file) => {
                 TexturePng::from_image(file.clone(), "", self.project.limits()).is_ok_and(|old| old.png == texture.png)
             }

@@ -1,4 +1,4 @@
-//! From a project to a rig file. The file that rode along, if any, is the start, and the project's edits win.
+//! From a project to a rig file. The preserved file, if any, is the start, and the project's edits win.
 
 mod assets;
 mod data;
@@ -11,7 +11,7 @@ use awaken_assets::{ProjectBundle, Table};
 
 use self::assets::Assets;
 use self::data::DataDirectory;
-use super::carried::{CarriedFile, CarriedObject, KEY};
+use super::preserved::{KEY, PreservedFile, PreservedObject};
 use super::{Deformer, Object, RigFile, Scene, convert};
 use crate::ids::readable;
 use crate::stage::{LeftOut, Stage, read_plugin};
@@ -43,11 +43,11 @@ impl RigFile {
     ) -> Result<Outcome<(RigFile, MemoryFiles)>> {
         let mut found = Vec::new();
         let stage = Stage::of(project, options, &mut found)?;
-        let (mut rig, carried) = match read_plugin::<CarriedFile>(project, KEY)? {
-            Some(carried) => {
-                (RigFile::decode(&carried.file).map_err(|error| error.at("/plugins/rig/file"))?.value, carried)
+        let (mut rig, preserved) = match read_plugin::<PreservedFile>(project, KEY)? {
+            Some(preserved) => {
+                (RigFile::decode(&preserved.file).map_err(|error| error.at("/plugins/rig/file"))?.value, preserved)
             }
-            None => (RigFile::default(), CarriedFile::default()),
+            None => (RigFile::default(), PreservedFile::default()),
         };
         // A part, which has no scene, stays one until something is put in its scene.
         if rig.scene().is_none() && (rig.chunks.is_empty() || !stage.entities.is_empty()) {
@@ -57,11 +57,11 @@ impl RigFile {
         let old = rig.scene().cloned().unwrap_or_default();
         let mut exporter = Exporter {
             stage: &stage,
-            assets: Assets::new(rig, &stage, &carried),
-            data: DataDirectory::new(&old.data_directory, project, &carried),
+            assets: Assets::new(rig, &stage, &preserved),
+            data: DataDirectory::new(&old.data_directory, project, &preserved),
             left_out: LeftOut::default(),
         };
-        let (mut objects, moves) = exporter.objects(&old.objects, &carried.scene, context)?;
+        let (mut objects, moves) = exporter.objects(&old.objects, &preserved.scene, context)?;
         let Exporter { assets, data, mut left_out, .. } = exporter;
         let mut rig = assets.finish(&mut objects, &mut left_out)?;
         retarget(&mut rig, old.objects.len(), &moves, &mut left_out);
@@ -105,9 +105,10 @@ impl Exporter<'_> {
         let (mut objects, mut moves) = (Vec::new(), BTreeMap::new());
         let phase = context.phase("Converting entities", self.stage.entities.len());
         for (index, entity) in self.stage.entities.iter().enumerate() {
-            let carried = self.stage.get::<CarriedObject>(index)?.filter(|carried| carried.scene == scene);
-            let mut object = carried.as_ref().and_then(|carried| old.get(carried.object)).cloned().unwrap_or_default();
-            carried.iter().for_each(|carried| _ = moves.entry(carried.object).or_insert(index as u32));
+            let preserved = self.stage.get::<PreservedObject>(index)?.filter(|preserved| preserved.scene == scene);
+            let mut object =
+                preserved.as_ref().and_then(|preserved| old.get(preserved.object)).cloned().unwrap_or_default();
+            preserved.iter().for_each(|preserved| _ = moves.entry(preserved.object).or_insert(index as u32));
             (object.name, object.visible) = (entity.name().into_owned(), entity.is_active());
             object.parent = self.stage.hierarchy.parent(index).map(|parent| parent as u32);
             convert::set_transform(&mut object, &self.stage.get::<Transform>(index)?.unwrap_or_default());

@@ -12,9 +12,9 @@ use crate::files::folded;
 use crate::ids::{Ids, readable};
 use crate::primitives::{self, Primitive};
 use crate::stage::{LeftOut, Stage};
-use crate::yugma::carried::CarriedObject;
-use crate::yugma::models::{Model, renumbered};
-use crate::yugma::{Geometry, Object, ObjectKind, look, shape};
+use crate::yugma::gltf_model::{Model, renumbered};
+use crate::yugma::preserved::PreservedObject;
+use crate::yugma::{Geometry, Object, ObjectKind, material, shape};
 use crate::{ExportOptions, Files, MemoryFiles, gltf, job};
 
 pub(super) struct Content<'a> {
@@ -63,14 +63,14 @@ impl<'a> Content<'a> {
         &mut self,
         object: &mut Object,
         index: usize,
-        carried: Option<&CarriedObject>,
+        preserved: Option<&PreservedObject>,
         parts: &[usize],
     ) -> Result<bool> {
         let (stage, name) = (self.stage, self.stage.entities[index].name());
         let renderer = stage.get::<MeshRenderer>(index)?.filter(|renderer| self.can_draw(renderer));
         let parts = renumbered(parts.iter().map(|&part| &stage.entities[part]), 0, None, &self.context.registry);
         let Some(renderer) = renderer else {
-            if carried.is_some_and(|carried| self.keeps_its_model(object, carried, &parts)) {
+            if preserved.is_some_and(|preserved| self.keeps_its_model(object, preserved, &parts)) {
                 return Ok(true);
             }
             if parts.is_empty() {
@@ -80,13 +80,13 @@ impl<'a> Content<'a> {
             return self.write_model(object, &name, parts).map(|()| true);
         };
         let material = stage.material(&renderer, &mut self.left_out)?.unwrap_or_default();
-        look::follow(&mut object.material, &material);
+        material::follow(&mut object.material, &material);
         if !renderer.skin.is_empty() {
             self.left_out.add("the skins of", &name);
         }
         if parts.is_empty()
-            && look::is_plain(&material)
-            && self.make_primitive(object, &renderer.mesh, carried.is_some())
+            && material::is_plain(&material)
+            && self.make_primitive(object, &renderer.mesh, preserved.is_some())
         {
             return Ok(true);
         }
@@ -106,13 +106,13 @@ impl<'a> Content<'a> {
     }
 
     /// Makes the object the primitive that this mesh is, if it is the object's own or a built-in one.
-    fn make_primitive(&mut self, object: &mut Object, mesh: &str, rode_along: bool) -> bool {
+    fn make_primitive(&mut self, object: &mut Object, mesh: &str, was_imported: bool) -> bool {
         let project = self.stage.project;
         if !project.contains(&AssetId::new(Table::Meshes, mesh)) {
             let built_in = Primitive::built_in(mesh).and_then(shape::of);
             return built_in.map(|shape| (object.kind, object.geometry) = shape).is_some();
         }
-        let Some(shape) = object.primitive().filter(|_| rode_along) else { return false };
+        let Some(shape) = object.primitive().filter(|_| was_imported) else { return false };
         *self.is_shape.entry((mesh.to_owned(), shape::name(&shape))).or_insert_with(|| {
             let Ok(stored) = project.get::<MeshData>(mesh) else { return false };
             // A few bytes describe a shape of any size, so one that is plainly larger than the mesh is not made.
@@ -123,8 +123,8 @@ impl<'a> Content<'a> {
     }
 
     /// Whether an object that was no primitive is still as it was read. Its model's files then go out again.
-    fn keeps_its_model(&mut self, object: &Object, carried: &CarriedObject, parts: &[SceneEntity]) -> bool {
-        let (Some(url), Some(name)) = (&object.geometry.gltf_url, &carried.model) else {
+    fn keeps_its_model(&mut self, object: &Object, preserved: &PreservedObject, parts: &[SceneEntity]) -> bool {
+        let (Some(url), Some(name)) = (&object.geometry.gltf_url, &preserved.model) else {
             return object.primitive().is_none();
         };
         let model = self.old_models.entry((url.clone(), name.clone())).or_insert_with(|| {

@@ -1,7 +1,7 @@
-//! From a project to a Yugma scene. An object that rode along changes only where its entity was edited.
+//! From a project to a Yugma scene. An object that came from Yugma changes only where its entity was edited.
 
 mod content;
-mod ties;
+mod references;
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,7 @@ use awaken_assets::core::{Context, Diagnostic, Matrix, Outcome, Result};
 use awaken_assets::{ProjectBundle, Table};
 
 use self::content::Content;
-use super::carried::{CarriedDocument, CarriedObject, KEY};
+use super::preserved::{KEY, PreservedDocument, PreservedObject};
 use super::{Document, Object, codes, placement};
 use crate::ids::{Ids, readable};
 use crate::stage::{LeftOut, Stage, read_plugin};
@@ -40,23 +40,24 @@ impl Document {
     ) -> Result<Outcome<(Document, MemoryFiles)>> {
         let mut found = Vec::new();
         let stage = Stage::of(project, options, &mut found)?;
-        let carried = (0..stage.entities.len()).map(|index| stage.get(index)).collect::<Result<Vec<_>>>()?;
-        let shell = read_plugin::<CarriedDocument>(project, KEY)?.filter(|shell| shell.is_for(&stage.name, &carried));
+        let preserved = (0..stage.entities.len()).map(|index| stage.get(index)).collect::<Result<Vec<_>>>()?;
+        let shell =
+            read_plugin::<PreservedDocument>(project, KEY)?.filter(|shell| shell.is_for(&stage.name, &preserved));
         let mut document = match &shell {
             Some(shell) => Document::from_json(&shell.document).map_err(|error| error.at("/plugins/yugma/document"))?,
             None => Document::default(),
         };
-        let CarriedDocument { keys, files, .. } = shell.unwrap_or_default();
+        let PreservedDocument { keys, files, .. } = shell.unwrap_or_default();
         let mut content = Content::new(&stage, files.into_iter().collect(), &options.name, context);
-        let objects = objects(&stage, &carried, &keys, &mut content)?.report_to(&mut found);
-        ties::fill(&mut document.scene, objects, &keys)?;
+        let objects = objects(&stage, &preserved, &keys, &mut content)?.report_to(&mut found);
+        references::fill(&mut document.scene, objects, &keys)?;
         let (beside, left_out) = content.finish(&mut found);
         found.extend(left_out.warnings("the Yugma scene"));
         Ok(Outcome::new((document, beside), found))
     }
 }
 
-/// An object, before its ties to the others are settled.
+/// An object, before its references to the others are settled.
 struct Placed {
     key: String,
     object: Object,
@@ -68,30 +69,30 @@ struct Placed {
 /// The objects of the scene, in the order of their entities.
 fn objects(
     stage: &Stage<'_>,
-    carried: &[Option<CarriedObject>],
+    preserved: &[Option<PreservedObject>],
     old_keys: &[String],
     content: &mut Content<'_>,
 ) -> Result<Outcome<Vec<Placed>>> {
-    let (worlds, parts) = (stage.world_matrices()?, Parts::of(stage, carried));
-    let mut keys = Keys::new(carried, old_keys);
+    let (worlds, parts) = (stage.world_matrices()?, Parts::of(stage, preserved));
+    let mut keys = Keys::new(preserved, old_keys);
     let (mut placed, mut found) = (Vec::new(), Vec::new());
     for (index, entity) in stage.entities.iter().enumerate() {
-        let ridden = carried[index].as_ref().filter(|carried| carried.object.is_some());
-        let mut object = ridden.and_then(|carried| carried.object.clone()).unwrap_or_default();
-        if parts.is_part[index] || !content.fill(&mut object, index, ridden, &parts.by_owner[index])? {
+        let imported = preserved[index].as_ref().filter(|preserved| preserved.object.is_some());
+        let mut object = imported.and_then(|preserved| preserved.object.clone()).unwrap_or_default();
+        if parts.is_part[index] || !content.fill(&mut object, index, imported, &parts.by_owner[index])? {
             placed.push(None);
             continue;
         }
-        let key = keys.take(ridden, &entity.name());
-        if ridden.is_none_or(|carried| carried.key != key) {
+        let key = keys.take(imported, &entity.name());
+        if imported.is_none_or(|preserved| preserved.key != key) {
             object.id.clone_from(&key);
         }
-        if ridden.is_none_or(|carried| carried.entity_name() != entity.name()) {
+        if imported.is_none_or(|preserved| preserved.entity_name() != entity.name()) {
             object.name = entity.name().into_owned();
         }
         object.visible = entity.is_active();
         found.extend(place(&mut object, &worlds[index]));
-        placed.push(Some(Placed { key, object, parent: None, was_detached: ridden.is_some_and(|it| it.detached) }));
+        placed.push(Some(Placed { key, object, parent: None, was_detached: imported.is_some_and(|it| it.detached) }));
     }
     inherit(stage, &mut placed);
     note_rest(stage, &parts, content.context, &mut content.left_out);
@@ -142,15 +143,15 @@ struct Parts {
 }
 
 impl Parts {
-    fn of(stage: &Stage<'_>, carried: &[Option<CarriedObject>]) -> Parts {
-        let mut owners: Vec<Option<usize>> = vec![None; carried.len()];
+    fn of(stage: &Stage<'_>, preserved: &[Option<PreservedObject>]) -> Parts {
+        let mut owners: Vec<Option<usize>> = vec![None; preserved.len()];
         for (index, _) in stage.hierarchy.depth_first() {
-            let has_model = |parent: &usize| carried[*parent].as_ref().is_some_and(|it| it.model.is_some());
-            if carried[index].as_ref().is_some_and(|it| it.object.is_none()) {
+            let has_model = |parent: &usize| preserved[*parent].as_ref().is_some_and(|it| it.model.is_some());
+            if preserved[index].as_ref().is_some_and(|it| it.object.is_none()) {
                 owners[index] = stage.hierarchy.parent(index).and_then(|up| Some(up).filter(has_model).or(owners[up]));
             }
         }
-        let mut by_owner = vec![Vec::new(); carried.len()];
+        let mut by_owner = vec![Vec::new(); preserved.len()];
         owners.iter().enumerate().for_each(|(part, owner)| owner.iter().for_each(|&owner| by_owner[owner].push(part)));
         Parts { is_part: owners.iter().map(Option::is_some).collect(), by_owner }
     }
@@ -164,14 +165,14 @@ struct Keys<'a> {
 }
 
 impl<'a> Keys<'a> {
-    fn new(carried: &'a [Option<CarriedObject>], old: &'a [String]) -> Keys<'a> {
-        let reserved = carried.iter().flatten().map(|it| &it.key).chain(old).map(String::as_str).collect();
+    fn new(preserved: &'a [Option<PreservedObject>], old: &'a [String]) -> Keys<'a> {
+        let reserved = preserved.iter().flatten().map(|it| &it.key).chain(old).map(String::as_str).collect();
         Keys { reserved, taken: BTreeSet::new(), fresh: Ids::default() }
     }
 
-    fn take(&mut self, carried: Option<&'a CarriedObject>, name: &str) -> String {
-        if let Some(carried) = carried.filter(|carried| self.taken.insert(&carried.key)) {
-            return carried.key.clone();
+    fn take(&mut self, preserved: Option<&'a PreservedObject>, name: &str) -> String {
+        if let Some(preserved) = preserved.filter(|preserved| self.taken.insert(&preserved.key)) {
+            return preserved.key.clone();
         }
         loop {
             let key = self.fresh.unique(&readable(name, "object"));

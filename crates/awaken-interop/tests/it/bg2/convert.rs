@@ -116,7 +116,7 @@ fn there_and_back_gives_the_same_scene_and_files() {
 }
 
 #[test]
-fn an_edit_wins_over_what_rode_along() {
+fn an_edit_wins_over_preserved_data() {
     let mut project = level_project();
     edit(&mut project, "Crate", |entity| entity.insert(&positioned(9.0)).unwrap());
     edit(&mut project, "lid", |entity| entity.insert(&positioned(1.0)).unwrap());
@@ -164,7 +164,7 @@ fn missing_and_outside_files_are_warnings_and_their_names_come_back() {
 }
 
 #[test]
-fn only_images_ride_along() {
+fn only_images_are_preserved() {
     let model = model_file(r#"[{"name":"m","height":"notes.txt"}]"#, &[square("a", "m")]);
     let mut project = import(&model, &MemoryFiles::from_iter([("notes.txt", vec![1])])).unwrap().value;
     assert_eq!(project.setting("plugins"), None);
@@ -237,7 +237,7 @@ fn an_entity_on_a_joint_stands_where_the_joint_rests() {
 }
 
 #[test]
-fn the_demo_game_exports_soundly_and_says_what_is_left_out() {
+fn the_demo_game_exports_validly_and_says_what_is_left_out() {
     let demo = ProjectBundle::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../testdata/demo.awaken")).unwrap();
     let Outcome { value: files, diagnostics } = export(&demo);
     for name in ["Script", "Level 2", "sounds", "flutter"] {
@@ -293,9 +293,9 @@ fn a_scene_cut_anywhere_says_so() {
 fn no_flipped_byte_panics() {
     let (model, scene) = (level_files().read("big crate.vwglb").unwrap().to_vec(), level().into_bytes());
     let (files, mut refused, mut accepted) = (level_files(), 0, 0);
-    for (sound, step) in [(model, 1), (scene, 3)] {
-        for (at, mask) in (0..sound.len()).step_by(step).zip([0x01, 0xFF, 0x40, 0x02, 0x80].into_iter().cycle()) {
-            let mut file = sound.clone();
+    for (intact, step) in [(model, 1), (scene, 3)] {
+        for (at, mask) in (0..intact.len()).step_by(step).zip([0x01, 0xFF, 0x40, 0x02, 0x80].into_iter().cycle()) {
+            let mut file = intact.clone();
             file[at] ^= mask;
             let Ok(imported) = bg2::to_project(&file, "level", &files, &Context::default()) else {
                 refused += 1;

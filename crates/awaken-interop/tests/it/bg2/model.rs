@@ -56,8 +56,8 @@ fn latin_1_names_trailing_commas_and_empty_arrays_read() {
 
 #[test]
 fn damage_is_an_error_at_its_offset() {
-    let sound = red_square();
-    let at = |tag: &[u8]| offset_of(&sound, tag);
+    let intact = red_square();
+    let at = |tag: &[u8]| offset_of(&intact, tag);
     let cases: [(&[u8], &[u8], _, _, _); 8] = [
         (b"\0\x01\x02\0", b"\x01\x01\x02\0", codes::BAD_MODEL, 0, "byte order is 1"),
         (b"hedr", b"RIFF", core::WRONG_KIND, 4, "no bg2 model"),
@@ -69,7 +69,7 @@ fn damage_is_an_error_at_its_offset() {
         (b"[{", b"[[", core::JSON_SYNTAX, 16, "in the materials, line 1"),
     ];
     for (old, new, code, offset, words) in cases {
-        let error = decode(&replaced(&sound, old, new)).unwrap_err();
+        let error = decode(&replaced(&intact, old, new)).unwrap_err();
         assert_eq!((error.kind(), error.diagnostic().position), (code, Some(Position::Byte(offset))), "{error}");
         assert!(error.to_string().contains(words), "{error}");
     }

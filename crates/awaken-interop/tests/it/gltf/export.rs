@@ -115,7 +115,7 @@ fn a_scene_or_prefab_is_chosen_by_name() {
 }
 
 #[test]
-fn what_rode_in_from_another_format_is_said_to_stay_behind() {
+fn the_preserved_data_of_another_format_is_reported_as_left_out() {
     let mut project = project_of(json!([]));
     project.set_setting("plugins", r#"{"rig":{},"gltf":{"copyright":"ours"}}"#.parse().unwrap());
     let [warning] = &there_and_back(&project).diagnostics[..] else { panic!() };

@@ -72,11 +72,11 @@ fn each_thing_left_out_is_named_once() {
     model.json["meshes"] = json!([{"primitives": [lines, lines, rich, rich]}, {"name": "Spare", "primitives": []}]);
     model.json["scenes"] = json!([{"nodes": [0]}, {"name": "Other"}]);
     model.json["extensionsUsed"] = json!(["ACME_wind"]);
-    model.json["materials"] = json!([{"name": "Unworn"}]);
+    model.json["materials"] = json!([{"name": "Unused"}]);
     model.json["meshes"][0]["extras"] = json!({"lod": 1});
     let outcome = model.import_as("model").unwrap();
     assert_eq!(codes_of(&outcome), [NOT_CONVERTED; 9]);
-    for word in ["lines", "morph", "TEXCOORD_1", "_HEAT", "Spare", "Other", "ACME_wind", "Unworn", "extras"] {
+    for word in ["lines", "morph", "TEXCOORD_1", "_HEAT", "Spare", "Other", "ACME_wind", "Unused", "extras"] {
         assert!(outcome.diagnostics.iter().any(|found| found.message.contains(word)), "{word}");
     }
 }

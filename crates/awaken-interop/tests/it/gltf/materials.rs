@@ -76,7 +76,7 @@ fn a_material_comes_back_whole_and_an_edit_wins() {
 }
 
 #[test]
-fn a_required_look_becomes_the_nearest_plain_material() {
+fn a_required_material_extension_becomes_the_nearest_plain_material() {
     let mut model = Model::textured(WOOD);
     let glossy = json!({"diffuseFactor": [1, 0, 0, 1], "diffuseTexture": {"index": 0}, "glossinessFactor": 0.75});
     model.json["materials"][0] = json!({"extensions": {"KHR_materials_pbrSpecularGlossiness": glossy}});

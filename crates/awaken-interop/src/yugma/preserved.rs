@@ -1,4 +1,4 @@
-//! What a project has no field for, and so rides along to come back as it was.
+//! What a project has no field for, preserved for the round trip.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,7 +11,7 @@ pub(super) const KEY: &str = awaken_assets::round_trip::YUGMA;
 
 define_record! {
     /// The component `yugma`.
-    pub(super) struct CarriedObject {
+    pub(super) struct PreservedObject {
         /// The object's key in `objects`.
         pub key: String,
         /// The object as it was read. An entity without one is a part of the model of the object above it.
@@ -23,11 +23,11 @@ define_record! {
     }
 }
 
-impl Component for CarriedObject {
+impl Component for PreservedObject {
     const NAME: &'static str = KEY;
 }
 
-impl CarriedObject {
+impl PreservedObject {
     /// What the object's entity is called.
     pub(super) fn entity_name(&self) -> &str {
         self.object.as_ref().map(|object| &object.name).filter(|name| !name.is_empty()).unwrap_or(&self.key)
@@ -36,7 +36,7 @@ impl CarriedObject {
 
 define_record! {
     /// `plugins.yugma`.
-    pub(super) struct CarriedDocument {
+    pub(super) struct PreservedDocument {
         /// The name of the scene that it was read as.
         pub scene: String,
         /// The document with no objects: its environment, order, `meta`, and whatever is unknown.
@@ -48,10 +48,10 @@ define_record! {
     }
 }
 
-impl CarriedDocument {
+impl PreservedDocument {
     /// Whether this is the document of a scene with this name and these entities, and not of another in the project.
-    pub(super) fn is_for(&self, name: &str, entities: &[Option<CarriedObject>]) -> bool {
+    pub(super) fn is_for(&self, name: &str, entities: &[Option<PreservedObject>]) -> bool {
         let keys: BTreeSet<_> = self.keys.iter().collect();
-        self.scene == name || entities.iter().flatten().any(|carried| keys.contains(&carried.key))
+        self.scene == name || entities.iter().flatten().any(|preserved| keys.contains(&preserved.key))
     }
 }

@@ -74,7 +74,7 @@ define_record! {
         pub user_data: Option<BTreeMap<String, Json>>,
         /// What it is for, such as `wall` or `hero`. Since 1.5.
         pub semantic_role: Option<String>,
-        /// Its ties to other objects. Since 1.5.
+        /// How it relates to other objects. Since 1.5.
         pub relationships: Option<Relationships>,
         /// When it was made, in milliseconds since 1970.
         pub created_at: Option<f64>,
@@ -176,7 +176,7 @@ define_record! {
 }
 
 define_record! {
-    /// The ids of the objects that one is tied to.
+    /// The ids of the objects that one is related to.
     pub struct Relationships {
         /// Its children.
         pub parent_of: Option<Vec<String>>,

@@ -1,4 +1,4 @@
-//! What a project has no field for, and so rides along to come back as it was.
+//! What a project has no field for, preserved for the round trip.
 //!
 //! It stands under the key `bg2`: as a component, as a field of mesh and material records, and under `plugins`.
 
@@ -15,25 +15,25 @@ pub(super) const KEY: &str = awaken_assets::round_trip::BG2;
 
 define_record! {
     /// The component of an entity that was a node or a poly list.
-    pub(super) struct CarriedNode {
+    pub(super) struct PreservedNode {
         /// All the node's components, in order. Those that were converted stay too, to tell what was edited since.
         pub components: Option<Vec<SceneData>>,
         /// The node's unknown fields.
         pub fields: Option<SceneData>,
         /// The model that the entity and its parts draw.
-        pub model: Option<CarriedModel>,
+        pub model: Option<PreservedModel>,
         /// Whether the entity is one poly list of its parent's model.
         pub part: Option<bool>,
     }
 }
 
-impl core::Component for CarriedNode {
+impl core::Component for PreservedNode {
     const NAME: &'static str = KEY;
 }
 
 define_record! {
     /// A model without its poly lists.
-    pub(super) struct CarriedModel {
+    pub(super) struct PreservedModel {
         pub version: [u8; 3] = [1, 2, 0],
         pub joints: Option<SceneData>,
         pub components: Option<Vec<SceneData>>,
@@ -47,7 +47,7 @@ define_record! {
 }
 
 define_record! {
-    pub(super) struct CarriedMesh {
+    pub(super) struct PreservedMesh {
         /// The poly list's name.
         pub name: String,
         /// Sets 1 and 2, as base64 of little-endian f32.
@@ -56,7 +56,7 @@ define_record! {
 }
 
 define_record! {
-    pub(super) struct CarriedMaterial {
+    pub(super) struct PreservedMaterial {
         pub source: Option<Material>,
         /// The mode that the import chose.
         pub alpha_mode: AlphaMode,
@@ -66,7 +66,7 @@ define_record! {
 }
 
 define_record! {
-    pub(super) struct CarriedScene {
+    pub(super) struct PreservedScene {
         /// The scene file without its nodes.
         pub header: Option<SceneData>,
         /// In base64 by path: each image file that no texture holds byte for byte.
@@ -74,10 +74,10 @@ define_record! {
     }
 }
 
-/// What rides along in a record.
+/// What is preserved in a record.
 pub(super) fn read<T: Field>(holder: Option<JsonRef<'_>>) -> Result<Option<T>> {
-    let carried = holder.and_then(|holder| holder.get(KEY));
-    carried.map(T::read).transpose().map_err(|error| error.at(format_args!("/{KEY}")))
+    let preserved = holder.and_then(|holder| holder.get(KEY));
+    preserved.map(T::read).transpose().map_err(|error| error.at(format_args!("/{KEY}")))
 }
 
 pub(super) fn to_base64(bytes: &[u8]) -> String {
@@ -102,7 +102,7 @@ pub(super) fn fingerprint(file: &[u8]) -> String {
     crate::ids::by_content("png", &[file])
 }
 
-/// Only such a file rides along, so that a model cannot bring another kind into a project, or write one out of it.
+/// Only such a file is preserved, so that a model cannot bring another kind into a project, or write one out of it.
 pub(super) fn is_image(name: &str) -> bool {
     const EXTENSIONS: &[&str] =
         &["bmp", "dds", "exr", "gif", "hdr", "jpeg", "jpg", "ktx", "ktx2", "png", "tga", "tif", "tiff", "webp"];

@@ -1,4 +1,4 @@
-//! What one side has no field for, and so rides along to come back as it was.
+//! What one side has no field for, preserved for the round trip.
 //!
 //! In a project it stands under the key `gltf`, and in a glTF file under `extras.awaken`.
 
@@ -34,7 +34,7 @@ impl Component for GltfNode {
 
 define_record! {
     /// `plugins.gltf`.
-    pub(super) struct CarriedFile {
+    pub(super) struct PreservedFile {
         pub copyright: Option<String>,
         pub extras: Option<Json>,
         pub scene_extras: Option<Json>,
@@ -42,16 +42,16 @@ define_record! {
 }
 
 define_record! {
-    pub(super) struct CarriedMaterial {
+    pub(super) struct PreservedMaterial {
         /// By [`SLOTS`].
-        pub textures: BTreeMap<String, CarriedTexture>,
+        pub textures: BTreeMap<String, PreservedTexture>,
         pub extensions: BTreeMap<String, Json>,
         pub extras: Option<Json>,
     }
 }
 
 define_record! {
-    pub(super) struct CarriedTexture {
+    pub(super) struct PreservedTexture {
         pub sampler: Option<Sampler>,
         pub transform: Option<TextureTransform>,
         pub scale: Option<f64>,
@@ -60,7 +60,7 @@ define_record! {
 }
 
 define_record! {
-    pub(super) struct CarriedJoint {
+    pub(super) struct PreservedJoint {
         /// It was a node that moves or links joints, and no skin listed it.
         pub rigid: bool,
     }
@@ -68,7 +68,7 @@ define_record! {
 
 define_record! {
     /// `extras.awaken` of a mesh, material, image, skin or animation.
-    pub(super) struct CarriedAsset {
+    pub(super) struct PreservedAsset {
         pub id: String,
         /// The id of a mesh's skin.
         pub skin: String,
@@ -81,30 +81,30 @@ define_record! {
     }
 }
 
-impl CarriedAsset {
-    pub(super) fn new(id: &str) -> CarriedAsset {
-        CarriedAsset { id: id.to_owned(), origin: omitting_defaults(), ..Default::default() }
+impl PreservedAsset {
+    pub(super) fn new(id: &str) -> PreservedAsset {
+        PreservedAsset { id: id.to_owned(), origin: omitting_defaults(), ..Default::default() }
     }
 
     /// What `extras` carries. It was edited elsewhere, so what is no longer ours counts as absent.
-    pub(super) fn in_extras(extras: Option<&Json>) -> CarriedAsset {
-        extras.and_then(|extras| CarriedAsset::read(extras.get(IN_EXTRAS)?).ok()).unwrap_or_default()
+    pub(super) fn in_extras(extras: Option<&Json>) -> PreservedAsset {
+        extras.and_then(|extras| PreservedAsset::read(extras.get(IN_EXTRAS)?).ok()).unwrap_or_default()
     }
 
-    pub(super) fn in_raw_extras(extras: &gltf::json::Extras) -> CarriedAsset {
-        CarriedAsset::in_extras(extras.as_ref().and_then(|extras| extras.get().parse().ok()).as_ref())
+    pub(super) fn in_raw_extras(extras: &gltf::json::Extras) -> PreservedAsset {
+        PreservedAsset::in_extras(extras.as_ref().and_then(|extras| extras.get().parse().ok()).as_ref())
     }
 }
 
-/// What rides in the record that has this origin.
-pub(super) fn carried_by<T: Record>(origin: &Origin) -> T {
+/// What is preserved in the record that has this origin.
+pub(super) fn preserved_in<T: Record>(origin: &Origin) -> T {
     origin.json().and_then(|json| T::read(json.get(IN_PROJECT)?).ok()).unwrap_or_default()
 }
 
-/// Adds `carried` to a record's JSON, unless it says nothing.
-pub(super) fn carry<T: Record + PartialEq>(record: &mut Json, carried: &T) -> Result<()> {
-    if *carried != T::default() {
-        record.set(IN_PROJECT, carried.to_json()?);
+/// Adds `preserved` to a record's JSON, unless it says nothing.
+pub(super) fn preserve<T: Record + PartialEq>(record: &mut Json, preserved: &T) -> Result<()> {
+    if *preserved != T::default() {
+        record.set(IN_PROJECT, preserved.to_json()?);
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 use awaken_assets::core::Color;
 use awaken_assets::core::components::{Camera, Light, LightKind};
 
-use super::carried::GltfNode;
+use super::preserved::GltfNode;
 use super::schema::{self, omitting_defaults};
 
 /// The fields of a Camera and of a Light that glTF has a place for.
@@ -13,23 +13,23 @@ pub(super) const CAMERA_FIELDS: &[&str] = &["fovDeg", "near", "far", "orthoHeigh
 pub(super) const LIGHT_FIELDS: &[&str] = &["type", "color", "intensity", "range", "innerDeg", "outerDeg"];
 
 /// The least that glTF takes for what must be above zero.
-const LEAST: f64 = 1e-4;
+const MIN_POSITIVE: f64 = 1e-4;
 
 /// Rounded, so that 30 degrees comes back from radians as 30.
 fn degrees(radians: f64) -> f64 {
     (radians.clamp(-7.0, 7.0).to_degrees() * 1e10).round() / 1e10
 }
 
-pub(super) fn read_camera(source: &schema::Camera, camera: &mut Camera, carried: &mut GltfNode) {
+pub(super) fn read_camera(source: &schema::Camera, camera: &mut Camera, preserved: &mut GltfNode) {
     match (&source.perspective, &source.orthographic) {
         (Some(view), other) if other.is_none() || source.kind != "orthographic" => {
             (camera.fov_deg, camera.near) = (degrees(view.yfov), view.znear);
             camera.far = view.zfar.unwrap_or(camera.far);
-            (carried.aspect_ratio, carried.endless) = (view.aspect_ratio, view.zfar.is_none());
+            (preserved.aspect_ratio, preserved.endless) = (view.aspect_ratio, view.zfar.is_none());
         }
         (_, Some(view)) => {
             (camera.ortho_height, camera.near, camera.far) = (Some(2.0 * view.ymag.abs()), view.znear, view.zfar);
-            carried.aspect_ratio =
+            preserved.aspect_ratio =
                 Some((view.xmag / view.ymag).abs()).filter(|ratio| ratio.is_finite() && *ratio != 1.0);
         }
         _ => {}
@@ -37,17 +37,17 @@ pub(super) fn read_camera(source: &schema::Camera, camera: &mut Camera, carried:
 }
 
 /// The nearest camera that glTF allows.
-pub(super) fn write_camera(camera: &Camera, carried: &GltfNode) -> schema::Camera {
-    let aspect_ratio = carried.aspect_ratio.filter(|&ratio| ratio > 0.0);
-    let znear = if camera.near > 0.0 { camera.near } else { camera.ortho_height.map_or(LEAST, |_| 0.0) };
-    let zfar = if camera.far > znear { camera.far } else { 2.0 * znear + LEAST };
+pub(super) fn write_camera(camera: &Camera, preserved: &GltfNode) -> schema::Camera {
+    let aspect_ratio = preserved.aspect_ratio.filter(|&ratio| ratio > 0.0);
+    let znear = if camera.near > 0.0 { camera.near } else { camera.ortho_height.map_or(MIN_POSITIVE, |_| 0.0) };
+    let zfar = if camera.far > znear { camera.far } else { 2.0 * znear + MIN_POSITIVE };
     if let Some(height) = camera.ortho_height {
-        let ymag = (height.abs() / 2.0).max(LEAST);
+        let ymag = (height.abs() / 2.0).max(MIN_POSITIVE);
         let view =
             schema::Orthographic { xmag: ymag * aspect_ratio.unwrap_or(1.0), ymag, znear, zfar, ..Default::default() };
         return schema::Camera { kind: "orthographic".into(), orthographic: Some(view), ..Default::default() };
     }
-    let zfar = Some(zfar).filter(|_| !carried.endless || camera.far != Camera::default().far);
+    let zfar = Some(zfar).filter(|_| !preserved.endless || camera.far != Camera::default().far);
     let yfov = camera.fov_deg.clamp(0.01, 179.99).to_radians();
     let view = schema::Perspective { aspect_ratio, yfov, znear, zfar, ..Default::default() };
     schema::Camera { kind: "perspective".into(), perspective: Some(view), ..Default::default() }
@@ -64,8 +64,8 @@ pub(super) fn read_light(source: &schema::Light, light: &mut Light) {
 
 /// The nearest light that glTF allows; `None` for a kind that it lacks.
 pub(super) fn write_light(light: &Light) -> Option<schema::Light> {
-    let outer_cone_angle = light.outer_deg.to_radians().clamp(2.0 * LEAST, FRAC_PI_2);
-    let inner_cone_angle = light.inner_deg.to_radians().clamp(0.0, outer_cone_angle - LEAST);
+    let outer_cone_angle = light.outer_deg.to_radians().clamp(2.0 * MIN_POSITIVE, FRAC_PI_2);
+    let inner_cone_angle = light.inner_deg.to_radians().clamp(0.0, outer_cone_angle - MIN_POSITIVE);
     let spot = match light.kind {
         LightKind::Directional | LightKind::Point => None,
         LightKind::Spot => Some(schema::Spot { inner_cone_angle, outer_cone_angle, ..Default::default() }),

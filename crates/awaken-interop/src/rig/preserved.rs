@@ -1,4 +1,4 @@
-//! What a project has no field for, and so rides along to come back as it was.
+//! What a project has no field for, preserved for the round trip.
 
 use std::collections::BTreeMap;
 
@@ -9,21 +9,21 @@ pub(super) const KEY: &str = awaken_assets::round_trip::RIG;
 
 define_record! {
     /// The component `rig`.
-    pub(super) struct CarriedObject {
-        /// The entity's object in the file that rides along.
+    pub(super) struct PreservedObject {
+        /// The entity's object in the preserved file.
         pub object: usize => required(),
         /// The name of the scene that it was read as, so that an entity from another file is not taken for it.
         pub scene: String,
     }
 }
 
-impl Component for CarriedObject {
+impl Component for PreservedObject {
     const NAME: &'static str = KEY;
 }
 
 define_record! {
     /// `plugins.rig`.
-    pub(super) struct CarriedFile {
+    pub(super) struct PreservedFile {
         /// The name of the scene that it was read as.
         pub scene: String,
         /// The file, with each mesh, and each animation that became a clip, emptied.

@@ -7,7 +7,7 @@ use awaken_assets::core::{Field, Json, Result};
 use super::Placed;
 use crate::yugma::{Object, Scene};
 
-/// Puts the objects in `scene`, which had those with `old_keys`. No tie is left to one that has been removed since.
+/// Puts the objects in `scene`, which had those with `old_keys`. No reference is left to one that has been removed since.
 pub(super) fn fill(scene: &mut Scene, objects: Vec<Placed>, old_keys: &[String]) -> Result<()> {
     let keys: Vec<String> = objects.iter().map(|placed| placed.key.clone()).collect();
     let mut removed: BTreeSet<&String> = old_keys.iter().collect();
@@ -24,7 +24,7 @@ pub(super) fn fill(scene: &mut Scene, objects: Vec<Placed>, old_keys: &[String])
         } else if object.origin.json().is_none() {
             clear_parent(&mut object)?;
         }
-        for ids in object.relationships.iter_mut().flat_map(|ties| ties.lists_mut()) {
+        for ids in object.relationships.iter_mut().flat_map(|lists| lists.lists_mut()) {
             ids.retain(|id| !removed.contains(id));
         }
         scene.objects.insert(key, object);

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use awaken_assets::core::{Bytes, Context, Entity, Outcome, Registry, Result, SceneEntity};
 use awaken_assets::{AssetId, ProjectBundle, Table};
 
-use super::carried::KEY;
+use super::preserved::KEY;
 use crate::checks::same_mesh;
 use crate::files::segments;
 use crate::{Files, Subfolder, gltf};
@@ -37,7 +37,12 @@ impl Model {
 
     /// Puts `name` before each id under which `other` has something else. A model that we exported keeps its old ids,
     /// so two can have one.
-    pub(super) fn give_way_to(&mut self, other: &ProjectBundle, name: &str, context: &Context) -> Result<()> {
+    pub(super) fn rename_clashing_assets(
+        &mut self,
+        other: &ProjectBundle,
+        name: &str,
+        context: &Context,
+    ) -> Result<()> {
         // A new id changes the assets that name it, which may then clash in turn.
         loop {
             let differs =

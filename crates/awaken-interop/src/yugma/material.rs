@@ -7,7 +7,7 @@ use super::Material;
 use super::placement::tidy;
 
 /// The highest `emissiveIntensity`.
-pub(super) const BRIGHTEST: f64 = 10.0;
+pub(super) const MAX_EMISSIVE_INTENSITY: f64 = 10.0;
 
 /// The linear red, green and blue of `#rrggbb` or `#rgb`.
 pub(super) fn parse_hex(text: &str) -> Option<[f64; 3]> {
@@ -36,7 +36,7 @@ pub(super) fn to_awaken(material: &Material) -> records::Material {
     let [r, g, b] = parse_hex(&material.color).unwrap_or([1.0; 3]);
     let [roughness, metalness, alpha] = [material.roughness, material.metalness, material.opacity].map(unit);
     let (glow, intensity) = (parse_hex(&material.emissive).unwrap_or_default(), material.emissive_intensity);
-    let emissive = glow.map(|part| part * intensity.clamp(0.0, BRIGHTEST));
+    let emissive = glow.map(|part| part * intensity.clamp(0.0, MAX_EMISSIVE_INTENSITY));
     let mut name = format!("{} r{roughness} m{metalness}", hex([r, g, b]));
     name.extend((alpha < 1.0).then(|| format!(" a{alpha}")));
     name.extend((emissive != [0.0; 3]).then(|| format!(" {} e{intensity}", hex(glow))));
@@ -71,7 +71,7 @@ pub(super) fn follow(material: &mut Material, wanted: &records::Material) {
     if (0..3).any(|part| tidy(rgb(current.emissive)[part] - rgb(wanted.emissive)[part]) != 0.0) {
         let peak = rgb(wanted.emissive).into_iter().fold(1.0, f64::max);
         material.emissive = hex(rgb(wanted.emissive).map(|part| part / peak));
-        material.emissive_intensity = tidy(peak.min(BRIGHTEST));
+        material.emissive_intensity = tidy(peak.min(MAX_EMISSIVE_INTENSITY));
     }
 }
 
