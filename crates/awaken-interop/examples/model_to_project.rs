@@ -13,8 +13,12 @@ fn main() -> Result<ExitCode> {
         return Ok(ExitCode::FAILURE);
     };
     let converted = gltf::to_project(&files::read(model)?, "Model", &Folder::of(model), &Context::default())?;
-    converted.diagnostics.iter().for_each(|found| eprintln!("{}: {found}", found.severity));
-    converted.value.assets().for_each(|asset| println!("{asset}"));
+    for found in &converted.diagnostics {
+        eprintln!("{}: {found}", found.severity);
+    }
+    for asset in converted.value.assets() {
+        println!("{asset}");
+    }
     converted.value.save(output)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,9 +1,8 @@
 //! What a conversion from a project is told, and what it gives back.
 
-use awaken_assets::core::{Bytes, Error, Result, Scene, codes, migrate_scene};
-use awaken_assets::{ProjectBundle, Table};
+use awaken_assets::core::{Bytes, Result};
 
-use crate::{Files, MemoryFiles};
+use crate::files::{Files, MemoryFiles};
 
 /// What to export. Start from [`ExportOptions::default`] or [`ExportOptions::named`] and change a field.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,36 +19,6 @@ impl ExportOptions {
     pub fn named(name: impl Into<String>) -> ExportOptions {
         ExportOptions { name: name.into(), scene: None }
     }
-
-    /// The scene to export, migrated, with its name; an open scene that has none takes the export's.
-    #[allow(dead_code, reason = "it is used by each format, and there may be none")]
-    pub(crate) fn scene_of(&self, project: &ProjectBundle) -> Result<(String, Scene)> {
-        let is_open = self.scene.is_none() && project.open_scene().is_some();
-        let (name, scene) = match self.scene.clone().or_else(|| main_scene(project).filter(|_| !is_open)) {
-            Some(name) => (name.clone(), project.scene(&name).or_else(|error| project.prefab(&name).or(Err(error)))?),
-            None => (
-                project.open_scene_name().map_or_else(|| self.name.clone(), String::from),
-                project.open_scene().ok_or_else(|| no_open_scene(project))?,
-            ),
-        };
-        Ok((name, migrate_scene(&scene).value))
-    }
-}
-
-/// The entry, or else the only scene.
-fn main_scene(project: &ProjectBundle) -> Option<String> {
-    let mut names = project.records(Table::Scenes).map(|(name, _)| name);
-    project.entry().or_else(|| names.next().filter(|_| names.next().is_none())).map(String::from)
-}
-
-fn no_open_scene(project: &ProjectBundle) -> Error {
-    let names: Vec<_> = [Table::Scenes, Table::Prefabs]
-        .into_iter()
-        .flat_map(|table| project.records(table))
-        .map(|(name, _)| name)
-        .collect();
-    let remedy = if names.is_empty() { "add one".into() } else { format!("name one of {}", names.join(", ")) };
-    Error::new(codes::NOT_FOUND, format!("the project has no open scene; {remedy}"))
 }
 
 impl Default for ExportOptions {

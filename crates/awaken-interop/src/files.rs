@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use awaken_assets::core::json::check_real_content;
 use awaken_assets::core::{Bytes, Error, Result};
-use unicode_normalization::UnicodeNormalization;
+use awaken_assets::names::fold;
 
 use crate::codes;
 
@@ -27,7 +27,8 @@ pub struct Folder(PathBuf);
 impl Folder {
     /// The files under `folder`.
     pub fn new(folder: impl Into<PathBuf>) -> Folder {
-        Folder(Some(folder.into()).filter(|folder| !folder.as_os_str().is_empty()).unwrap_or_else(|| ".".into()))
+        let folder = folder.into();
+        Folder(if folder.as_os_str().is_empty() { ".".into() } else { folder })
     }
 
     /// The files under the folder that holds `file`.
@@ -62,10 +63,13 @@ impl Files for Folder {
 
 /// The entry called `name`, or else the first that differs from it only in case or Unicode form.
 fn entry(folder: &Path, name: &str) -> Option<PathBuf> {
-    let wanted = folded(name);
-    let alike = |path: &PathBuf| path.file_name().is_some_and(|found| folded(&found.to_string_lossy()) == wanted);
-    let exact = Some(folder.join(name)).filter(|path| path.exists());
-    exact.or_else(|| fs::read_dir(folder).ok()?.flatten().map(|found| found.path()).filter(alike).min())
+    let exact = folder.join(name);
+    if exact.exists() {
+        return Some(exact);
+    }
+    let wanted = fold(name);
+    let entries = fs::read_dir(folder).ok()?.flatten();
+    entries.filter(|found| fold(&found.file_name().to_string_lossy()) == wanted).map(|found| found.path()).min()
 }
 
 /// Files in memory, by path. The default has none, for a scene that stands alone.
@@ -93,64 +97,45 @@ impl<P: Into<String>, B: Into<Bytes>> FromIterator<(P, B)> for MemoryFiles {
 impl Files for MemoryFiles {
     fn read(&self, name: &str) -> Result<Bytes> {
         let path = segments(name)?.join("/");
-        let wanted = folded(&path);
-        let alike = || self.iter().find(|(found, _)| folded(found) == wanted).map(|(_, bytes)| bytes);
+        let wanted = fold(&path);
+        let alike = || self.iter().find(|(found, _)| fold(found) == wanted).map(|(_, bytes)| bytes);
         self.0.get(&path).or_else(alike).cloned().ok_or_else(|| missing(name))
-    }
-}
-
-/// Other [`Files`] as a file among them sees them: for a model that a scene names, and that names files itself.
-#[derive(Clone, Copy)]
-pub struct Subfolder<'a> {
-    files: &'a dyn Files,
-    folder: &'a str,
-}
-
-impl<'a> Subfolder<'a> {
-    /// Reads names from the folder of the file that `files` has at `name`.
-    pub fn of(files: &'a dyn Files, name: &'a str) -> Subfolder<'a> {
-        Subfolder { files, folder: name.trim_end_matches(|character| !SEPARATORS.contains(&character)) }
-    }
-}
-
-impl Files for Subfolder<'_> {
-    fn read(&self, name: &str) -> Result<Bytes> {
-        if is_absolute(name) { Err(outside(name)) } else { self.files.read(&format!("{}{name}", self.folder)) }
     }
 }
 
 const SEPARATORS: [char; 2] = ['/', '\\'];
 
-/// A colon marks a URL or a drive.
-fn is_absolute(name: &str) -> bool {
-    name.starts_with(SEPARATORS) || name.contains(':')
+/// Refuses an absolute path. A colon marks a URL or a drive.
+pub(crate) fn check_relative(name: &str) -> Result<()> {
+    if name.starts_with(SEPARATORS) || name.contains(':') { Err(outside(name)) } else { Ok(()) }
 }
 
 /// The parts of a path that stays inside the folder, with `.` and `..` resolved.
 pub(crate) fn segments(name: &str) -> Result<Vec<&str>> {
-    if is_absolute(name) {
-        return Err(outside(name));
-    }
+    check_relative(name)?;
     let mut segments = Vec::new();
     for segment in name.split(SEPARATORS) {
         match segment {
             "" | "." => {}
-            ".." => drop(segments.pop().ok_or_else(|| outside(name))?),
+            ".." if segments.is_empty() => return Err(outside(name)),
+            ".." => segments.truncate(segments.len() - 1),
             _ => segments.push(segment),
         }
     }
     Ok(segments)
 }
 
-pub(crate) fn folded(name: &str) -> String {
-    name.to_lowercase().nfc().collect()
+/// Whether [`Files::read`] failed because the scene's folder has no such file.
+pub(crate) fn is_absent(error: &Error) -> bool {
+    [codes::MISSING_FILE, codes::OUTSIDE_FOLDER].contains(&error.kind())
 }
 
 fn missing(name: &str) -> Error {
-    Error::new(codes::MISSING_FILE, format!("there is no file \"{name}\" in this file's folder; put it there"))
+    Error::new(codes::MISSING_FILE, format!("there is no file \"{name}\" in this file's folder"))
+        .with_remedy("put it there")
 }
 
 fn outside(name: &str) -> Error {
-    let message = format!("\"{name}\" is outside this file's folder, so it is not read; copy it in and name it there");
-    Error::new(codes::OUTSIDE_FOLDER, message)
+    Error::new(codes::OUTSIDE_FOLDER, format!("\"{name}\" is outside this file's folder, so it is not read"))
+        .with_remedy("copy it in and name it there")
 }

@@ -3,7 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use awaken_assets::MeshData;
-use awaken_assets::core::{Limits, Result};
+use awaken_assets::core::{Limit, Limits, Result};
 use glam::{DQuat, DVec3};
 
 const ROUND_SIDES: u32 = 32;
@@ -60,9 +60,9 @@ impl Primitive {
 
     /// Its triangles, normals and UVs. So many segments that the mesh would pass `limits` are an error.
     pub fn mesh(&self, limits: &Limits) -> Result<MeshData> {
-        let most = limits.asset_bytes.min(u32::MAX.into());
-        if self.mesh_bytes() > most.into() {
-            return Err(Limits::exceeded(format!("the shape needs {} bytes", self.mesh_bytes()), "asset_bytes", most));
+        let max = limits.asset_bytes.min(u32::MAX.into());
+        if self.mesh_bytes() > max.into() {
+            return Err(Limit::AssetBytes.exceeded(format!("the shape needs {} bytes", self.mesh_bytes()), max));
         }
         Ok(self.build())
     }
@@ -72,7 +72,8 @@ impl Primitive {
         const VERTEX: u128 = 32;
         const INDEX: u128 = 4;
         let grid = |columns: u32, rows: u32| {
-            let (columns, rows) = (u128::from(columns), u128::from(rows));
+            let columns = u128::from(columns);
+            let rows = u128::from(rows);
             (columns + 1) * (rows + 1) * VERTEX + columns * rows * 6 * INDEX
         };
         let polyhedron = |faces: u128, detail: u32| faces * (u128::from(detail) + 1).pow(2) * 3 * (VERTEX + INDEX);
@@ -135,7 +136,9 @@ impl Builder {
     fn grid(&mut self, columns: u32, rows: u32, at: impl Fn(f64, u32) -> Vertex) {
         let first = self.positions.len() as u32;
         for row in 0..=rows {
-            (0..=columns).for_each(|column| self.vertex(at(ratio(column, columns), row)));
+            for column in 0..=columns {
+                self.vertex(at(ratio(column, columns), row));
+            }
         }
         for above in (0..rows).flat_map(|row| (0..columns).map(move |column| first + row * (columns + 1) + column)) {
             let below = above + columns + 1;
@@ -159,7 +162,7 @@ impl Builder {
     }
 
     fn cuboid(&mut self, size: DVec3) {
-        let (x, y, z) = (DVec3::X, DVec3::Y, DVec3::Z);
+        let [x, y, z] = DVec3::AXES;
         for (right, up) in [(-z, y), (z, y), (x, -z), (x, z), (x, y), (-x, y)] {
             self.face(right, up, size);
         }
@@ -176,7 +179,8 @@ impl Builder {
         let length = (PI * radius + height).max(f64::MIN_POSITIVE);
         self.grid(CAPSULE_SIDES, 2 * CAPSULE_END_ROWS + 1, |u, row| {
             let lower = u32::from(row > CAPSULE_END_ROWS);
-            let (latitude, drop) = (ratio(row - lower, 2 * CAPSULE_END_ROWS), height * f64::from(lower));
+            let latitude = ratio(row - lower, 2 * CAPSULE_END_ROWS);
+            let drop = height * f64::from(lower);
             let normal = on_sphere(u, latitude);
             let v = ((latitude * PI * radius + drop) / length).clamp(0.0, 1.0);
             (normal * radius + DVec3::Y * (height / 2.0 - drop), normal, [u, v])
@@ -202,7 +206,8 @@ impl Builder {
 
     fn torus(&mut self, radius: f64, tube: f64, segments: u32) {
         self.grid(segments, TUBE_SIDES, |u, row| {
-            let (turn, v) = (DQuat::from_rotation_z(u * TAU), ratio(row, TUBE_SIDES));
+            let turn = DQuat::from_rotation_z(u * TAU);
+            let v = ratio(row, TUBE_SIDES);
             let normal = turn * DVec3::new((v * TAU).cos(), 0.0, -(v * TAU).sin());
             (turn * DVec3::X * radius + normal * tube, normal, [u, v])
         });

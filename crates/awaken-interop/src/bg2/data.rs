@@ -3,8 +3,6 @@
 use awaken_assets::core::json::{Kind, Place};
 use awaken_assets::core::{Error, Field, FieldType, Json, JsonRef, Result, codes};
 
-use super::dialect;
-
 /// The protocol's `sceneData`: a JSON object that keeps whatever nobody sets.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SceneData(Json);
@@ -15,7 +13,7 @@ impl SceneData {
         SceneData(Json::object::<&str>([]))
     }
 
-    /// The object.
+    /// All its fields as they are spelled, for what [`get`](Self::get) cannot ask.
     pub fn as_json(&self) -> &Json {
         &self.0
     }
@@ -25,7 +23,7 @@ impl SceneData {
     /// An array may also be spelled `{"0":x,"1":y}` or `{"_v":[x,y]}`, and a boolean as a number.
     pub fn get<T: Field>(&self, key: &str) -> Result<Option<T>> {
         let Some(value) = self.0.get(key).filter(|value| !value.is_null()) else { return Ok(None) };
-        let respelled = || dialect::plain_array(value).or_else(|| Some((value.as_f64()? != 0.0).into()));
+        let respelled = || plain_array(value).or_else(|| Some((value.as_f64()? != 0.0).into()));
         let read = T::read(value).or_else(|error| respelled().and_then(|json| T::read(json.view()).ok()).ok_or(error));
         read.map(Some).map_err(|error| error.at(Place::ROOT.key(key)))
     }
@@ -33,8 +31,9 @@ impl SceneData {
     /// A mandatory field. Its absence is an error that names it.
     pub fn require<T: Field>(&self, key: &str) -> Result<T> {
         self.get(key)?.ok_or_else(|| {
-            let message = format!("the mandatory field `{key}` is missing; add it");
-            Error::new(codes::MISSING_FIELD, message).at(Place::ROOT.key(key))
+            Error::new(codes::MISSING_FIELD, format!("the mandatory field `{key}` is missing"))
+                .with_remedy("add it")
+                .at(Place::ROOT.key(key))
         })
     }
 
@@ -95,4 +94,15 @@ impl Field for SceneData {
     fn write(&self, _: Option<JsonRef<'_>>) -> Result<Json> {
         Ok(self.0.clone())
     }
+}
+
+/// The array that `{"0":x,"1":y}` or `{"_v":[x,y]}` stands for.
+pub(super) fn plain_array(value: JsonRef<'_>) -> Option<Json> {
+    let value = match value.get("_v") {
+        Some(inner) if inner.kind() == Kind::Array => return Some(inner.to_json()),
+        inner => inner.unwrap_or(value),
+    };
+    let members = value.to_object().filter(|members| !members.is_empty())?;
+    let items = (0..members.len()).map(|index| members.get(&index.to_string()).cloned());
+    items.collect::<Option<Vec<_>>>().map(Json::from)
 }

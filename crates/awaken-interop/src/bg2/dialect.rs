@@ -1,8 +1,8 @@
 //! The other spellings that bg2's writers leave, turned into the one that all its readers take.
 
-use awaken_assets::core::json::{self, Kind};
-use awaken_assets::core::{Color, Json, JsonRef, Limits, Outcome, Result};
+use awaken_assets::core::{Color, Json, Limits, Outcome, Result, json};
 
+use super::data::plain_array;
 use super::{Component, Light, LightType, SceneData, Serializable, Transform};
 
 /// bg2 2.x multiplies a point or spot light's `intensity` by this, unless the light has `color`.
@@ -17,31 +17,28 @@ pub fn parse_json(file: &[u8], limits: &Limits) -> Result<Outcome<Json>> {
 /// Each such comma becomes a space, so that positions stay true.
 fn without_trailing_commas(text: &str) -> Vec<u8> {
     let mut bytes = text.as_bytes().to_vec();
-    let (mut in_string, mut escaped) = (false, false);
+    let mut in_string = false;
+    let mut escaped = false;
     let mut last_comma: Option<&mut u8> = None;
     for byte in &mut bytes {
         match *byte {
             _ if escaped => escaped = false,
             b'\\' if in_string => escaped = true,
-            b'"' => (in_string, last_comma) = (!in_string, None),
+            b'"' => {
+                in_string = !in_string;
+                last_comma = None;
+            }
             _ if in_string || byte.is_ascii_whitespace() => {}
             b',' => last_comma = Some(byte),
-            b']' | b'}' => last_comma.take().into_iter().for_each(|comma| *comma = b' '),
+            b']' | b'}' => {
+                if let Some(comma) = last_comma.take() {
+                    *comma = b' ';
+                }
+            }
             _ => last_comma = None,
         }
     }
     bytes
-}
-
-/// The array that `{"0":x,"1":y}` or `{"_v":[x,y]}` stands for.
-pub(super) fn plain_array(value: JsonRef<'_>) -> Option<Json> {
-    let value = match value.get("_v") {
-        Some(inner) if inner.kind() == Kind::Array => return Some(inner.to_json()),
-        inner => inner.unwrap_or(value),
-    };
-    let members = value.to_object().filter(|members| !members.is_empty())?;
-    let items = (0..members.len()).map(|index| members.get(&index.to_string()).cloned());
-    items.collect::<Option<Vec<_>>>().map(Json::from)
 }
 
 /// Respells a light or a transform. Every other component stays as it is.
@@ -67,7 +64,10 @@ pub(super) fn normalize(mut component: SceneData) -> SceneData {
 /// Gives a light that 2.x wrote the fields that the protocol demands, with the values that 2.x assumes.
 fn with_protocol_keys(mut data: SceneData) -> Result<SceneData> {
     let number = data.find::<f64>("lightType");
-    let color = data.get::<Color>("color")?.filter(|_| !data.has("diffuse"));
+    let mut color = data.get::<Color>("color")?;
+    if data.has("diffuse") {
+        color = None;
+    }
     if number.is_none() && color.is_none() && data.type_name() == Light::TYPE {
         return Ok(data);
     }

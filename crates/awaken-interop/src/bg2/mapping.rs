@@ -18,7 +18,8 @@ const ASSUMED_ASPECT: f64 = 16.0 / 9.0;
 
 pub(super) fn restored<C: Serializable + Default>(data: &SceneData) -> Result<C> {
     let mut component = C::default();
-    component.deserialize(data).map(|()| component)
+    component.deserialize(data)?;
+    Ok(component)
 }
 
 pub(super) fn read_light(data: &SceneData) -> Result<awaken::Light> {
@@ -52,10 +53,12 @@ pub(super) fn write_light(wanted: &awaken::Light, data: &mut SceneData) -> Resul
         LightKind::Point => LightType::Point,
         _ => LightType::Directional,
     };
-    (light.diffuse, light.intensity, light.cast_shadows) =
-        (wanted.color, storable(wanted.intensity), wanted.cast_shadows);
+    light.diffuse = wanted.color;
+    light.intensity = storable(wanted.intensity);
+    light.cast_shadows = wanted.cast_shadows;
     if old.is_none_or(|old| (old.inner_deg, old.outer_deg) != (wanted.inner_deg, wanted.outer_deg)) {
-        (light.spot_exponent, light.spot_cutoff) = (storable(wanted.inner_deg), storable(wanted.outer_deg));
+        light.spot_exponent = storable(wanted.inner_deg);
+        light.spot_cutoff = storable(wanted.outer_deg);
     }
     light.shadow_bias = data.find("shadowBias").unwrap_or(light.shadow_bias);
     light.serialize(data)?;

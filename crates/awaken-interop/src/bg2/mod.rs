@@ -35,9 +35,9 @@ pub use export::{from_project, model_from_project};
 pub use import::{json_to_project, to_project, validate, validate_json};
 pub use model::{Map, Material, Model, PolyList, Surface, is_model};
 pub use protocol::{
-    AsyncSerializable, Asynchronous, Loader, Pending, Protocol, Serializable, Synchronous, Writer, block_on,
+    AsyncSerializable, Asynchronous, Component, Loader, Pending, Protocol, Serializable, Synchronous, Writer, block_on,
 };
-pub use registry::{AnyComponent, Component, Registry};
+pub use registry::{AnyComponent, Registry};
 pub use scene::{Node, Scene, has_keys, is_scene};
 
 /// Whether a file is a bg2 scene or model.

@@ -92,14 +92,15 @@ pub(super) fn pack_uvs(uvs: &[[f32; 2]]) -> String {
     to_base64(&uvs.as_flattened().iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>())
 }
 
-pub(super) fn unpack_uvs(text: &str) -> Vec<[f32; 2]> {
-    let bytes = from_base64(text).unwrap_or_default();
-    bytes.as_chunks::<4>().0.as_chunks().0.iter().map(|uv| uv.map(f32::from_le_bytes)).collect()
+/// `None` when the text is not base64.
+pub(super) fn unpack_uvs(text: &str) -> Option<Vec<[f32; 2]>> {
+    let bytes = from_base64(text)?;
+    Some(bytes.as_chunks::<4>().0.as_chunks().0.iter().map(|uv| uv.map(f32::from_le_bytes)).collect())
 }
 
 /// Tells whether a texture's stored file is still the same.
 pub(super) fn fingerprint(file: &[u8]) -> String {
-    crate::ids::by_content("png", &[file])
+    crate::converter::ids::by_content("png", &[file])
 }
 
 /// Only such a file is preserved, so that a model cannot bring another kind into a project, or write one out of it.
@@ -114,7 +115,11 @@ pub(super) fn image_names(component: &SceneData) -> Vec<String> {
     let mut names = Vec::new();
     if component.type_name() != Drawable::TYPE {
         component.as_json().view().descend(&core::json::Place::ROOT, &mut |value, _| {
-            names.extend(value.as_str().filter(|text| is_image(text)).map(String::from));
+            if let Some(text) = value.as_str()
+                && is_image(&text)
+            {
+                names.push(text.into_owned());
+            }
             true
         });
     }

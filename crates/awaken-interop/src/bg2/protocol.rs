@@ -1,16 +1,12 @@
 //! The serialization protocol, in its synchronous and its asynchronous form.
 
 use std::future::ready;
-use std::pin::{Pin, pin};
-use std::sync::Arc;
-use std::task::{self, Poll, Wake, Waker};
-use std::thread::{self, Thread};
+use std::pin::Pin;
 
-use awaken_assets::core::{Bytes, Error, Result};
+use awaken_assets::core::{Bytes, Result};
 
 use super::SceneData;
-use crate::codes::{MISSING_FILE, OUTSIDE_FOLDER};
-use crate::files::segments;
+use crate::files::{is_absent, segments};
 use crate::{Files, MemoryFiles};
 
 /// States which form of the protocol a type has. No type can have both.
@@ -44,6 +40,12 @@ pub enum Synchronous {}
 /// The [`Protocol::Form`] of an [`AsyncSerializable`].
 #[derive(Clone, Copy, Debug)]
 pub enum Asynchronous {}
+
+/// A type that nodes preserve, in either form of the protocol.
+pub trait Component: Protocol + Default + Send + Sync + 'static {
+    /// The `type` that a scene gives its components of this kind.
+    const TYPE: &'static str;
+}
 
 /// The synchronous form, for a type whose whole state is JSON.
 pub trait Serializable: Protocol<Form = Synchronous> {
@@ -91,31 +93,14 @@ impl<F: Files + ?Sized> Loader for F {
 
 impl Writer for MemoryFiles {
     fn write<'a>(&'a mut self, path: &'a str, file: Bytes) -> Pending<'a, ()> {
-        Box::pin(ready(segments(path).map(|segments| self.insert(segments.join("/"), file))))
+        Box::pin(async move {
+            self.insert(segments(path)?.join("/"), file);
+            Ok(())
+        })
     }
-}
-
-/// Whether [`Files::read`] failed because the scene's folder has no such file.
-pub(super) fn is_absent(error: &Error) -> bool {
-    [MISSING_FILE, OUTSIDE_FOLDER].contains(&error.kind())
 }
 
 /// Runs a future to its end on this thread, for a program that has no runtime.
 pub fn block_on<T>(future: impl Future<Output = T>) -> T {
-    struct Unpark(Thread);
-
-    impl Wake for Unpark {
-        fn wake(self: Arc<Self>) {
-            self.0.unpark();
-        }
-    }
-
-    let waker = Waker::from(Arc::new(Unpark(thread::current())));
-    let mut future = pin!(future);
-    loop {
-        match future.as_mut().poll(&mut task::Context::from_waker(&waker)) {
-            Poll::Ready(value) => return value,
-            Poll::Pending => thread::park(),
-        }
-    }
+    pollster::block_on(future)
 }

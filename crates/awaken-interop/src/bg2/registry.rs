@@ -8,17 +8,11 @@ use std::future::ready;
 use awaken_assets::core::Result;
 
 use super::{
-    AsyncSerializable, Camera, Drawable, Light, Loader, Pending, Protocol, SceneData, Serializable, Transform, Writer,
+    AsyncSerializable, Camera, Component, Drawable, Light, Loader, Pending, SceneData, Serializable, Transform, Writer,
 };
 
-/// A type that nodes preserve, in either form of the protocol.
-pub trait Component: Protocol + Default + Send + Sync + 'static {
-    /// Its `type` in a scene.
-    const TYPE: &'static str;
-}
-
 /// A component whose Rust type is known only at run time.
-trait Live: Send + Sync {
+trait DynComponent: Send + Sync {
     fn value(&self) -> &dyn Any;
     fn value_mut(&mut self) -> &mut dyn Any;
     fn serialize<'a>(&'a self, data: &'a mut SceneData, writer: &'a mut dyn Writer) -> Pending<'a, ()>;
@@ -31,7 +25,7 @@ struct Immediate<C> {
     changed: bool,
 }
 
-impl<C: Component + Serializable> Live for Immediate<C> {
+impl<C: Component + Serializable> DynComponent for Immediate<C> {
     fn value(&self) -> &dyn Any {
         &self.value
     }
@@ -54,7 +48,7 @@ impl<C: Component + Serializable> Live for Immediate<C> {
 /// Always written, since the writer needs its files.
 struct Awaited<C>(C);
 
-impl<C: Component + AsyncSerializable> Live for Awaited<C> {
+impl<C: Component + AsyncSerializable> DynComponent for Awaited<C> {
     fn value(&self) -> &dyn Any {
         &self.0
     }
@@ -75,21 +69,21 @@ impl<C: Component + AsyncSerializable> Live for Awaited<C> {
 /// One component of a node: its data and, if its type is registered, the value restored from that.
 pub struct AnyComponent {
     data: SceneData,
-    live: Option<Box<dyn Live>>,
+    restored: Option<Box<dyn DynComponent>>,
 }
 
 impl AnyComponent {
     /// Holds a component of the synchronous form.
     pub fn new<C: Component + Serializable>(value: C) -> AnyComponent {
-        AnyComponent { data: SceneData::of_type(C::TYPE), live: Some(Box::new(Immediate { value, changed: true })) }
+        AnyComponent { data: SceneData::of_type(C::TYPE), restored: Some(Box::new(Immediate { value, changed: true })) }
     }
 
     /// Holds a component of the asynchronous form.
     pub fn new_async<C: Component + AsyncSerializable>(value: C) -> AnyComponent {
-        AnyComponent { data: SceneData::of_type(C::TYPE), live: Some(Box::new(Awaited(value))) }
+        AnyComponent { data: SceneData::of_type(C::TYPE), restored: Some(Box::new(Awaited(value))) }
     }
 
-    /// Its `type`.
+    /// The name by which a [`Registry`] knows its type; empty when its data has none.
     pub fn type_name(&self) -> String {
         self.data.type_name()
     }
@@ -101,26 +95,26 @@ impl AnyComponent {
 
     /// Its value, if that is a `C`.
     pub fn get<C: Component>(&self) -> Option<&C> {
-        self.live.as_ref()?.value().downcast_ref()
+        self.restored.as_ref()?.value().downcast_ref()
     }
 
     /// Its value for changing, if that is a `C`.
     pub fn get_mut<C: Component>(&mut self) -> Option<&mut C> {
-        self.live.as_mut().filter(|live| live.value().is::<C>())?.value_mut().downcast_mut()
+        self.restored.as_mut().filter(|restored| restored.value().is::<C>())?.value_mut().downcast_mut()
     }
 
     pub(super) async fn restore(&mut self, registry: &Registry, loader: &dyn Loader) -> Result<()> {
-        self.live = registry.0.get(self.type_name().as_str()).and_then(|make| make().live);
-        match &mut self.live {
-            Some(live) => live.deserialize(&self.data, loader).await,
+        self.restored = registry.0.get(self.type_name().as_str()).and_then(|make| make().restored);
+        match &mut self.restored {
+            Some(restored) => restored.deserialize(&self.data, loader).await,
             None => Ok(()),
         }
     }
 
     pub(super) async fn serialized(&self, writer: &mut dyn Writer) -> Result<SceneData> {
         let mut data = self.data.clone();
-        if let Some(live) = &self.live {
-            live.serialize(&mut data, writer).await?;
+        if let Some(restored) = &self.restored {
+            restored.serialize(&mut data, writer).await?;
         }
         Ok(data)
     }
@@ -128,7 +122,7 @@ impl AnyComponent {
 
 impl From<SceneData> for AnyComponent {
     fn from(data: SceneData) -> AnyComponent {
-        AnyComponent { data, live: None }
+        AnyComponent { data, restored: None }
     }
 }
 
@@ -145,7 +139,7 @@ impl fmt::Debug for AnyComponent {
 pub struct Registry(BTreeMap<&'static str, fn() -> AnyComponent>);
 
 impl Registry {
-    /// One that knows no type.
+    /// Knows no type, so that every component stays data.
     pub fn empty() -> Registry {
         Registry(BTreeMap::new())
     }

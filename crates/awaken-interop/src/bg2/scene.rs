@@ -78,14 +78,18 @@ impl Scene {
     /// Every node, each just before those under it.
     pub fn iter(&self) -> impl Iterator<Item = &Node> {
         let mut waiting: Vec<&Node> = self.nodes.iter().rev().collect();
-        std::iter::from_fn(move || waiting.pop().inspect(|node| waiting.extend(node.children.iter().rev())))
+        std::iter::from_fn(move || {
+            let node = waiting.pop()?;
+            waiting.extend(node.children.iter().rev());
+            Some(node)
+        })
     }
 
     /// Reads the tree, and leaves every component as data.
     pub(super) fn from_json(document: &Json, file: &[u8]) -> Result<Scene> {
         if document.get("scene").is_none_or(|nodes| nodes.kind() != Kind::Array) {
-            let message = "this is no bg2 scene, since it has no list `scene`; name a .vitscnj file";
-            return Err(Error::new(codes::WRONG_KIND, message));
+            let message = "this is no bg2 scene, since it has no list `scene`";
+            return Err(Error::new(codes::WRONG_KIND, message).with_remedy("name a .vitscnj file"));
         }
         let mut header = SceneData::read(document.view())?;
         let nodes = take_nodes(&mut header, "scene").map_err(|error| json::locate_error(file, error))?;
@@ -96,8 +100,14 @@ impl Scene {
 impl Node {
     /// An enabled node with nothing on it or under it.
     pub fn new(name: impl Into<String>) -> Node {
-        let (name, rest) = (name.into(), SceneData::new());
-        Node { name, enabled: true, steady: false, children: Vec::new(), components: Vec::new(), rest }
+        Node {
+            name: name.into(),
+            enabled: true,
+            steady: false,
+            children: Vec::new(),
+            components: Vec::new(),
+            rest: SceneData::new(),
+        }
     }
 
     /// Its component of this type. Of several, the last counts.
@@ -150,7 +160,9 @@ impl Node {
             components.push(serialized.map_err(|error| within(error, format!("/components/{index}")))?);
         }
         data.set("components", &components)?;
-        self.rest.as_json().members().for_each(|(key, value)| data.put(&key, value));
+        for (key, value) in self.rest.as_json().members() {
+            data.put(&key, value);
+        }
         data.to_json()
     }
 }
@@ -192,10 +204,8 @@ fn save_all<'a>(nodes: &'a [Node], writer: &'a mut dyn Writer, level: usize) -> 
     Box::pin(async move {
         let limit = Limits::default().json_depth;
         if 2 * level + 2 > limit && !nodes.is_empty() {
-            return Err(Error::new(
-                codes::LIMIT,
-                format!("nodes nest {level} deep, too deep to read back; flatten them"),
-            ));
+            let message = format!("nodes nest {level} deep, too deep to read back");
+            return Err(Error::new(codes::LIMIT, message).with_remedy("flatten them"));
         }
         let mut saved = Vec::with_capacity(nodes.len());
         for (index, node) in nodes.iter().enumerate() {

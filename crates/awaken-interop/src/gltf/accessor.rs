@@ -5,11 +5,13 @@
 use std::cell::OnceCell;
 
 use awaken_assets::core::{Bytes, Limits, Result};
-use gltf::json::accessor::{ComponentType, sparse::Sparse};
+use gltf::json::accessor::ComponentType;
+use gltf::json::accessor::sparse::Sparse;
 use gltf::json::validation::{Checked, USize64};
 use gltf::json::{Index, buffer};
 
-use super::document::{Document, damaged, load};
+use super::document::{Document, load};
+use super::problems::damaged;
 use crate::Files;
 
 /// Reads a document's accessors.
@@ -53,14 +55,14 @@ impl<'a> Accessors<'a> {
     pub(super) fn floats<const N: usize>(&self, index: usize) -> Result<Vec<[f32; N]>> {
         let normalized = self.document.accessors.get(index)?.normalized;
         self.elements(index, |component, value| {
-            let most = match component {
+            let max = match component {
                 ComponentType::I8 if normalized => 127.0,
                 ComponentType::U8 if normalized => 255.0,
                 ComponentType::I16 if normalized => 32_767.0,
                 ComponentType::U16 if normalized => 65_535.0,
                 _ => return value as f32,
             };
-            (value / most).max(-1.0) as f32
+            (value / max).max(-1.0) as f32
         })
     }
 
@@ -82,7 +84,8 @@ impl<'a> Accessors<'a> {
     pub(super) fn view(&self, index: Index<buffer::View>) -> Result<Bytes> {
         let view = self.document.views.at(index)?;
         let buffer = self.buffer(view.buffer.value())?;
-        let (start, length) = (view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0);
+        let start = view.byte_offset.map_or(0, |offset| offset.0);
+        let length = view.byte_length.0;
         let range = || Some(usize::try_from(start).ok()?..usize::try_from(start.checked_add(length)?).ok()?);
         range().and_then(|range| buffer.slice(range)).ok_or_else(|| {
             let cause = format!("this view takes {length} bytes from {start}, but its buffer has {}", buffer.len());
@@ -91,18 +94,18 @@ impl<'a> Accessors<'a> {
     }
 
     fn buffer(&self, index: usize) -> Result<Bytes> {
-        let (buffer, cell) = (self.document.buffers.get(index)?, self.buffers.get(index));
-        if let Some(bytes) = cell.and_then(OnceCell::get) {
+        let buffer = self.document.buffers.get(index)?;
+        let cell = &self.buffers[index];
+        if let Some(bytes) = cell.get() {
             return Ok(bytes.clone());
         }
-        let bytes = match &buffer.uri {
-            Some(uri) => load(uri, self.files),
-            None => {
-                self.document.binary.clone().filter(|_| index == 0).ok_or_else(|| damaged("this buffer has no data"))
-            }
+        let loaded = match (&buffer.uri, &self.document.binary) {
+            (Some(uri), _) => load(uri, self.files),
+            (None, Some(chunk)) if index == 0 => Ok(chunk.clone()),
+            (None, _) => Err(damaged("this buffer has no data")),
         };
-        let bytes = bytes.map_err(|error| error.at(self.document.buffers.pointer(index)))?;
-        Ok(cell.map_or(&bytes, |cell| cell.get_or_init(|| bytes.clone())).clone())
+        let bytes = loaded.map_err(|error| error.at(self.document.buffers.pointer(index)))?;
+        Ok(cell.get_or_init(|| bytes).clone())
     }
 
     fn pointer(&self, index: usize) -> String {
@@ -114,7 +117,9 @@ impl<'a> Accessors<'a> {
         index: usize,
         convert: impl Fn(ComponentType, f64) -> T,
     ) -> Result<Vec<[T; N]>> {
-        let (accessor, width, here) = (self.document.accessors.get(index)?, self.width(index)?, self.pointer(index));
+        let accessor = self.document.accessors.get(index)?;
+        let width = self.width(index)?;
+        let here = self.pointer(index);
         if width != N {
             return Err(damaged(format!("its elements have {width} numbers, where {N} are needed")).at(here));
         }
@@ -168,7 +173,8 @@ impl<'a> Accessors<'a> {
 
     fn read<T, const N: usize>(&self, run: &Run, here: &str, convert: impl Fn(f64) -> T) -> Result<Vec<[T; N]>> {
         let view = self.view(run.view)?;
-        let (size, stated) = (run.component.size(), self.document.views.at(run.view)?.byte_stride);
+        let size = run.component.size();
+        let stated = self.document.views.at(run.view)?.byte_stride;
         let element = size * run.width;
         let stride = stated.map(|stride| stride.0).filter(|&stride| stride > 0).unwrap_or(element);
         if stride < element {

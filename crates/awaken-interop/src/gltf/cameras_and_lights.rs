@@ -23,14 +23,18 @@ fn degrees(radians: f64) -> f64 {
 pub(super) fn read_camera(source: &schema::Camera, camera: &mut Camera, preserved: &mut GltfNode) {
     match (&source.perspective, &source.orthographic) {
         (Some(view), other) if other.is_none() || source.kind != "orthographic" => {
-            (camera.fov_deg, camera.near) = (degrees(view.yfov), view.znear);
+            camera.fov_deg = degrees(view.yfov);
+            camera.near = view.znear;
             camera.far = view.zfar.unwrap_or(camera.far);
-            (preserved.aspect_ratio, preserved.endless) = (view.aspect_ratio, view.zfar.is_none());
+            preserved.aspect_ratio = view.aspect_ratio;
+            preserved.endless = view.zfar.is_none();
         }
         (_, Some(view)) => {
-            (camera.ortho_height, camera.near, camera.far) = (Some(2.0 * view.ymag.abs()), view.znear, view.zfar);
-            preserved.aspect_ratio =
-                Some((view.xmag / view.ymag).abs()).filter(|ratio| ratio.is_finite() && *ratio != 1.0);
+            camera.ortho_height = Some(2.0 * view.ymag.abs());
+            camera.near = view.znear;
+            camera.far = view.zfar;
+            let ratio = (view.xmag / view.ymag).abs();
+            preserved.aspect_ratio = if ratio.is_finite() && ratio != 1.0 { Some(ratio) } else { None };
         }
         _ => {}
     }
@@ -39,7 +43,8 @@ pub(super) fn read_camera(source: &schema::Camera, camera: &mut Camera, preserve
 /// The nearest camera that glTF allows.
 pub(super) fn write_camera(camera: &Camera, preserved: &GltfNode) -> schema::Camera {
     let aspect_ratio = preserved.aspect_ratio.filter(|&ratio| ratio > 0.0);
-    let znear = if camera.near > 0.0 { camera.near } else { camera.ortho_height.map_or(MIN_POSITIVE, |_| 0.0) };
+    let min_near = if camera.ortho_height.is_some() { 0.0 } else { MIN_POSITIVE };
+    let znear = if camera.near > 0.0 { camera.near } else { min_near };
     let zfar = if camera.far > znear { camera.far } else { 2.0 * znear + MIN_POSITIVE };
     if let Some(height) = camera.ortho_height {
         let ymag = (height.abs() / 2.0).max(MIN_POSITIVE);
@@ -47,7 +52,8 @@ pub(super) fn write_camera(camera: &Camera, preserved: &GltfNode) -> schema::Cam
             schema::Orthographic { xmag: ymag * aspect_ratio.unwrap_or(1.0), ymag, znear, zfar, ..Default::default() };
         return schema::Camera { kind: "orthographic".into(), orthographic: Some(view), ..Default::default() };
     }
-    let zfar = Some(zfar).filter(|_| !preserved.endless || camera.far != Camera::default().far);
+    let is_endless = preserved.endless && camera.far == Camera::default().far;
+    let zfar = if is_endless { None } else { Some(zfar) };
     let yfov = camera.fov_deg.clamp(0.01, 179.99).to_radians();
     let view = schema::Perspective { aspect_ratio, yfov, znear, zfar, ..Default::default() };
     schema::Camera { kind: "perspective".into(), perspective: Some(view), ..Default::default() }
@@ -55,10 +61,13 @@ pub(super) fn write_camera(camera: &Camera, preserved: &GltfNode) -> schema::Cam
 
 pub(super) fn read_light(source: &schema::Light, light: &mut Light) {
     let [r, g, b] = source.color;
-    (light.kind, light.color) = (source.kind.clone(), Color::new(r, g, b, 1.0));
-    (light.intensity, light.range) = (source.intensity, source.range);
+    light.kind = source.kind.clone();
+    light.color = Color::new(r, g, b, 1.0);
+    light.intensity = source.intensity;
+    light.range = source.range;
     if let Some(spot) = &source.spot {
-        (light.inner_deg, light.outer_deg) = (degrees(spot.inner_cone_angle), degrees(spot.outer_cone_angle));
+        light.inner_deg = degrees(spot.inner_cone_angle);
+        light.outer_deg = degrees(spot.outer_cone_angle);
     }
 }
 
@@ -72,7 +81,8 @@ pub(super) fn write_light(light: &Light) -> Option<schema::Light> {
         _ => return None,
     };
     let (color, strength) = split_brightness(light.color);
-    let (intensity, range) = (light.intensity.max(0.0) * strength, light.range.filter(|&range| range > 0.0));
+    let intensity = light.intensity.max(0.0) * strength;
+    let range = light.range.filter(|&range| range > 0.0);
     Some(schema::Light { kind: light.kind.clone(), color, intensity, range, spot, origin: omitting_defaults() })
 }
 

@@ -10,7 +10,8 @@ use gltf::json::{Accessor, Animation, Buffer, Image, Index, Mesh, Skin, buffer};
 use percent_encoding::percent_decode_str;
 use serde::de::DeserializeOwned;
 
-use super::{codes, glb, schema};
+use super::problems::damaged;
+use super::{glb, schema};
 use crate::Files;
 
 pub(super) struct Document {
@@ -96,8 +97,16 @@ impl<T> List<T> {
     }
 
     pub(super) fn get(&self, index: usize) -> Result<&T> {
-        let absent = || damaged(format!("the file refers to this item, but its list has {}", self.items.len()));
-        self.items.get(index).ok_or_else(|| absent().at(self.pointer(index)))
+        self.check_index(index)?;
+        Ok(&self.items[index])
+    }
+
+    pub(super) fn check_index(&self, index: usize) -> Result<()> {
+        if index < self.items.len() {
+            return Ok(());
+        }
+        Err(damaged(format!("the file refers to this item, but its list has {}", self.items.len()))
+            .at(self.pointer(index)))
     }
 
     pub(super) fn at(&self, index: Index<T>) -> Result<&T> {
@@ -111,10 +120,6 @@ impl<T> List<T> {
     pub(super) fn pointer(&self, index: usize) -> String {
         format!("{}/{index}", self.pointer)
     }
-}
-
-pub(super) fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::new(codes::DAMAGED, format!("{cause}; export the model again"))
 }
 
 /// What follows the scheme of a data URI. A scheme may have any letter case.
@@ -131,9 +136,10 @@ pub(crate) fn load(uri: &str, files: &dyn Files) -> Result<Bytes> {
     let Some(rest) = inline_data(uri) else {
         // Some tools do not escape a name, so `100%25.png` may be just that.
         let name = percent_decode_str(uri).decode_utf8_lossy();
-        return files
-            .read(&name)
-            .or_else(|error| if name == uri { Err(error) } else { files.read(uri).or(Err(error)) });
+        return match files.read(&name) {
+            Err(error) if name != uri => files.read(uri).or(Err(error)),
+            read => read,
+        };
     };
     let (kind, data) = rest.split_once(',').ok_or_else(|| damaged("this data URI has no comma"))?;
     let data: Vec<u8> = percent_decode_str(data).collect();
@@ -141,18 +147,20 @@ pub(crate) fn load(uri: &str, files: &dyn Files) -> Result<Bytes> {
         return Ok(data.into());
     }
     let decoded = GeneralPurpose::new(&base64::alphabet::STANDARD, LENIENT).decode(data.trim_ascii());
-    decoded.map(Bytes::from).map_err(|error| damaged(format!("this data URI is not base64 ({error})")))
+    decoded.map(Bytes::from).map_err(|error| damaged(format!("this data URI is not base64 ({error})")).caused_by(error))
 }
 
 fn check_version(json: &Json) -> Result<()> {
+    const EXPORT_AS_2: &str = "export the model as glTF 2.0";
     let Some(asset) = json.get("asset") else {
-        return Err(Error::new(core_codes::WRONG_KIND, "this is not glTF, which has an \"asset\"; check the file"));
+        return Err(Error::new(core_codes::WRONG_KIND, "this is not glTF, which has an \"asset\"")
+            .with_remedy("check the file"));
     };
     if let Some(version) = asset.get("version").and_then(JsonRef::as_str)
         && version.split('.').next() != Some("2")
     {
-        let message = format!("this is glTF {version}, and only 2.0 is read; export the model as glTF 2.0");
-        return Err(Error::new(core_codes::WRONG_KIND, message).at("/asset/version"));
+        let message = format!("this is glTF {version}, and only 2.0 is read");
+        return Err(Error::new(core_codes::WRONG_KIND, message).with_remedy(EXPORT_AS_2).at("/asset/version"));
     }
     // A later 2.x file can be read as 2.0, unless it says otherwise.
     if let Some(needed) = asset.get("minVersion").and_then(JsonRef::as_str)
@@ -160,8 +168,8 @@ fn check_version(json: &Json) -> Result<()> {
         && let (Ok(major), Ok(minor)) = (major.parse::<u64>(), minor.parse::<u64>())
         && (major, minor) > (2, 0)
     {
-        let message = format!("the file needs glTF {needed}, and only 2.0 is read; export the model as glTF 2.0");
-        return Err(Error::new(core_codes::NEWER_VERSION, message).at("/asset/minVersion"));
+        let message = format!("the file needs glTF {needed}, and only 2.0 is read");
+        return Err(Error::new(core_codes::NEWER_VERSION, message).with_remedy(EXPORT_AS_2).at("/asset/minVersion"));
     }
     Ok(())
 }
@@ -172,7 +180,7 @@ fn deserialize<T: DeserializeOwned>(json: JsonRef<'_>) -> Result<T> {
     read(json).or_else(|_| read(with_plain_integers(json).view())).map_err(|error| {
         // Its line and column are those of this one record's compact text.
         let cause = error.to_string();
-        damaged(cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause))
+        damaged(cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause)).caused_by(error)
     })
 }
 

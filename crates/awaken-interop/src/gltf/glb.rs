@@ -2,7 +2,7 @@
 
 use awaken_assets::core::{Error, Position, Result, codes};
 
-use super::document::damaged;
+use super::problems::damaged;
 
 pub(super) const MAGIC: &[u8] = b"glTF";
 const HEADER_BYTES: usize = 12;
@@ -11,8 +11,8 @@ const CHUNK_HEADER_BYTES: usize = 8;
 /// The JSON text, and the binary chunk if there is one.
 pub(super) fn split(file: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     let Some(whole) = word(file, 8).and_then(|length| file.get(..length)) else {
-        let message = format!("the file is cut short at {} bytes; restore it from a copy", file.len());
-        return Err(Error::new(codes::CUT_SHORT, message));
+        let message = format!("the file is cut short at {} bytes", file.len());
+        return Err(Error::new(codes::CUT_SHORT, message).with_remedy("restore it from a copy"));
     };
     if whole.len() < HEADER_BYTES {
         return Err(damaged(format!("the header gives a length of {}", whole.len())).at_position(Position::Byte(8)));
@@ -24,7 +24,8 @@ pub(super) fn split(file: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     let (b"JSON", text) = chunk(whole, HEADER_BYTES)? else {
         return Err(damaged("the first chunk is not JSON").at_position(Position::Byte(HEADER_BYTES)));
     };
-    let (mut offset, mut binary) = (HEADER_BYTES + CHUNK_HEADER_BYTES + text.len(), None);
+    let mut offset = HEADER_BYTES + CHUNK_HEADER_BYTES + text.len();
+    let mut binary = None;
     while offset < whole.len() && binary.is_none() {
         let (kind, data) = chunk(whole, offset)?;
         if kind == b"BIN\0" {

@@ -20,11 +20,12 @@ pub(super) const TIMES_MOVED: &str =
 
 /// Moves each time to just after the one before it, and the first to 0, where they are not. Says whether any moved.
 pub(super) fn make_ascending(times: &mut [f32]) -> bool {
-    let (mut least, mut moved) = (0.0_f32, false);
+    let mut earliest = 0.0_f32;
+    let mut moved = false;
     for time in times {
-        moved |= *time < least;
-        *time = time.max(least);
-        least = time.next_up().min(f32::MAX);
+        moved |= *time < earliest;
+        *time = time.max(earliest);
+        earliest = time.next_up().min(f32::MAX);
     }
     moved
 }

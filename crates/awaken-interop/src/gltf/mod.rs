@@ -11,25 +11,26 @@ mod export;
 mod glb;
 mod import;
 mod keys;
-mod notes;
 mod own_output;
 mod preserved;
+mod problems;
 mod schema;
 mod uv;
 mod weights;
 
 use awaken_assets::ProjectBundle;
 use awaken_assets::core::{Context, Diagnostic, Json, JsonRef, Limits, Outcome, Result, Severity, json};
-pub use own_output::OwnOutput;
-pub use preserved::GltfNode;
-
-use crate::codes::NOT_CONVERTED;
-use crate::{Export, ExportOptions, Files, job};
 use document::Document;
 #[cfg(feature = "yugma")]
 pub(crate) use document::load as load_uri;
 use export::Form;
 use glb::MAGIC;
+pub use own_output::OwnOutput;
+pub use preserved::GltfNode;
+
+use crate::codes::NOT_CONVERTED;
+use crate::converter::job;
+use crate::{Export, ExportOptions, Files};
 
 /// Whether these are the bytes of a `.glb` or `.gltf` file, of any version.
 pub fn sniff(bytes: &[u8]) -> bool {

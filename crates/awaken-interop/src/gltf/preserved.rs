@@ -86,7 +86,7 @@ impl PreservedAsset {
         PreservedAsset { id: id.to_owned(), origin: omitting_defaults(), ..Default::default() }
     }
 
-    /// What `extras` carries. It was edited elsewhere, so what is no longer ours counts as absent.
+    /// What `extras` preserves. Other tools edit the file, so what is not in our form counts as absent.
     pub(super) fn in_extras(extras: Option<&Json>) -> PreservedAsset {
         extras.and_then(|extras| PreservedAsset::read(extras.get(IN_EXTRAS)?).ok()).unwrap_or_default()
     }

@@ -1,13 +1,12 @@
 //! The rules that hold between the records of a rig file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use awaken_assets::core::{Code, Diagnostic, Hierarchy, Json, Position, codes as core_codes};
 
+use super::chunk::{Chunk, Record, records_of};
 use super::codes::{BAD_INDEX, BAD_VALUE, COUNT_MISMATCH, UNKNOWN_CHUNK};
-use super::file::{RIG_VERSION, Record, RigFile};
 use super::records::*;
-use crate::stage::tree;
 
 /// A file's records by kind, so that an index finds one at once.
 pub(super) struct Records<'a> {
@@ -21,36 +20,33 @@ pub(super) struct Records<'a> {
 }
 
 impl<'a> Records<'a> {
-    pub(super) fn of(rig: &'a RigFile) -> Records<'a> {
+    pub(super) fn of(chunks: &'a [Chunk]) -> Records<'a> {
         Records {
-            objects: rig.scene().map_or(&[], |scene| &scene.objects),
-            meshes: rig.iter().collect(),
-            skeletons: rig.iter().collect(),
-            weights: rig.iter().collect(),
-            animations: rig.iter().collect(),
-            attachments: rig.iter().collect(),
-            uv_sets: rig.iter().collect(),
+            objects: records_of::<Scene>(chunks).next().map_or(&[], |scene| &scene.objects),
+            meshes: records_of(chunks).collect(),
+            skeletons: records_of(chunks).collect(),
+            weights: records_of(chunks).collect(),
+            animations: records_of(chunks).collect(),
+            attachments: records_of(chunks).collect(),
+            uv_sets: records_of(chunks).collect(),
         }
     }
 }
 
 /// `positions` are those of the chunks, if the file was read from bytes.
-pub(super) fn file(rig: &RigFile, positions: &[Position]) -> Vec<Diagnostic> {
-    let mut checker = Checker { records: Records::of(rig), is_part: rig.chunks.len() == 1, found: Vec::new() };
+pub(super) fn chunks(chunks: &[Chunk], positions: &[Position]) -> Vec<Diagnostic> {
+    let mut checker = Checker { records: Records::of(chunks), is_part: chunks.len() == 1, found: Vec::new() };
     let mut all = Vec::new();
-    if rig.version > RIG_VERSION {
-        let what = format!("this rig file is version {}, and this build knows {RIG_VERSION}", rig.version);
-        all.push(Diagnostic::warning(core_codes::NEWER_VERSION, format!("{what}; what is new in it is kept unread")));
-    }
     let mut counts = BTreeMap::new();
-    for (at, chunk) in rig.chunks.iter().enumerate() {
+    for (at, chunk) in chunks.iter().enumerate() {
         let kind = chunk.record.kind_name();
-        let index: &mut usize = counts.entry(kind).and_modify(|count| *count += 1).or_default();
+        let index: &mut usize = counts.entry(kind).or_default();
         checker.record(&chunk.record);
-        all.extend(checker.found.drain(..).map(|mut found| {
+        for mut found in checker.found.drain(..) {
             found.position = positions.get(at).copied();
-            found.at(format!("/{kind}/{index}"))
-        }));
+            all.push(found.at(format!("/{kind}/{index}")));
+        }
+        *index += 1;
     }
     all
 }
@@ -75,7 +71,11 @@ impl Checker<'_> {
                 self.count("the binding", binding.vertices.len(), "vertices", mesh.vertices.len());
             }
             Record::SkeletonInfo(info) if !self.is_part => self.skeleton_info(info),
-            Record::Animation(animation) => animation.tracks.iter().for_each(|track| self.track(track)),
+            Record::Animation(animation) => {
+                for track in &animation.tracks {
+                    self.track(track);
+                }
+            }
             Record::Deformer(deformer) => self.deformer(deformer),
             Record::Spline(Spline { dimensions, .. }) if !matches!(dimensions, 2 | 3) => {
                 self.error(BAD_VALUE, format!("it has {dimensions} dimensions, not 2 or 3"));
@@ -89,17 +89,20 @@ impl Checker<'_> {
     }
 
     fn scene(&mut self, scene: &Scene) {
-        let tree = object_tree(&scene.objects);
+        let (_, in_cycles) = object_tree(&scene.objects);
+        let in_cycles = BTreeSet::from_iter(in_cycles);
         for (index, object) in scene.objects.iter().enumerate() {
             let before = self.found.len();
-            if tree.parent(index).is_none() && object.parent.is_some_and(|up| (up as usize) < scene.objects.len()) {
+            if in_cycles.contains(&index) {
                 self.error(core_codes::PARENT_CYCLE, "the object is its own ancestor".into());
             }
             self.indices("the parent object", object.parent, scene.objects.len());
             self.object_indices(object);
             self.object_against_mesh(object);
             self.object_against_skeleton(object);
-            self.found[before..].iter_mut().for_each(|found| found.pointer = format!("/objects/{index}"));
+            for found in &mut self.found[before..] {
+                found.pointer = format!("/objects/{index}");
+            }
         }
     }
 
@@ -191,7 +194,7 @@ impl Checker<'_> {
     }
 
     fn error(&mut self, code: Code, cause: String) {
-        self.found.push(Diagnostic::error(code, format!("{cause}; correct the record or restore the file")));
+        self.found.push(Diagnostic::error(code, cause).with_remedy("correct the record or restore the file"));
     }
 }
 
@@ -200,6 +203,7 @@ fn named<'a, R>(records: &[&'a R], indices: &[u32]) -> Vec<&'a R> {
     indices.iter().filter_map(|&index| records.get(index as usize).copied()).collect()
 }
 
-pub(super) fn object_tree(objects: &[Object]) -> Hierarchy {
-    tree(objects.iter().map(|object| object.parent.map(|parent| parent as usize)))
+/// The tree of the objects, and the one of each cycle that became a root.
+pub(super) fn object_tree(objects: &[Object]) -> (Hierarchy, Vec<usize>) {
+    Hierarchy::from_parents(objects.iter().map(|object| object.parent.map(|parent| parent as usize)).collect())
 }

@@ -5,17 +5,10 @@ use awaken_assets::core::{Color, Result};
 use awaken_assets::records::Material;
 use awaken_assets::{Channel, ClipData, JointRef, MeshData, SkinData};
 
+use super::precision::{narrow, widen};
 use super::skeleton::JointOrder;
 use super::{Animation, Mesh, MeshVertex, Object, SkinWeight, SkinWeights, Track};
 use crate::files::segments;
-
-pub(super) fn widen<const N: usize>(values: [f32; N]) -> [f64; N] {
-    values.map(f64::from)
-}
-
-pub(super) fn narrow<const N: usize>(values: [f64; N]) -> [f32; N] {
-    values.map(|value| value as f32)
-}
 
 /// The path from the rig file's folder to a file in its data directory. One that leaves that folder is an error.
 pub(super) fn data_path(directory: &str, path: &str) -> Result<String> {
@@ -38,10 +31,12 @@ pub(super) fn mesh_to_project(mesh: &Mesh) -> MeshData {
 }
 
 pub(super) fn mesh_from_project(mesh: &MeshData) -> Mesh {
-    let vertex = |(index, &position)| MeshVertex {
+    let normals = mesh.normals.as_deref().unwrap_or(&[]);
+    let uvs = mesh.uvs.as_deref().unwrap_or(&[]);
+    let vertex = |(index, &position): (usize, _)| MeshVertex {
         position,
-        normal: mesh.normals.as_deref().and_then(|all: &[_]| all.get::<usize>(index).copied()).unwrap_or_default(),
-        uv: mesh.uvs.as_deref().and_then(|all: &[_]| all.get::<usize>(index).copied()).unwrap_or_default(),
+        normal: normals.get(index).copied().unwrap_or([0.0; 3]),
+        uv: uvs.get(index).copied().unwrap_or([0.0; 2]),
     };
     Mesh {
         vertices: mesh.positions.iter().enumerate().map(vertex).collect(),
@@ -54,7 +49,11 @@ fn reorder(joints: [i32; 4], weights: [f32; 4], other: impl Fn(u32) -> Option<u3
     let mut moved = [0; 4];
     for ((slot, joint), weight) in moved.iter_mut().zip(joints).zip(weights) {
         let found = u32::try_from(joint).ok().and_then(&other).and_then(|joint| u16::try_from(joint).ok());
-        *slot = found.or((weight == 0.0).then_some(0))?;
+        *slot = match found {
+            Some(joint) => joint,
+            None if weight == 0.0 => 0,
+            None => return None,
+        };
     }
     Some(moved)
 }
@@ -120,8 +119,12 @@ pub(super) fn clip_from_project(clip: &ClipData, order: &JointOrder) -> Option<A
 }
 
 pub(super) fn transform_to_project(object: &Object) -> Transform {
-    let (position, rotation, scale) = (widen(object.translation), widen(object.rotation), widen(object.scale));
-    Transform { position: position.into(), rotation: rotation.into(), scale: scale.into(), ..Default::default() }
+    Transform {
+        position: widen(object.translation).into(),
+        rotation: widen(object.rotation).into(),
+        scale: widen(object.scale).into(),
+        ..Default::default()
+    }
 }
 
 pub(super) fn set_transform(object: &mut Object, transform: &Transform) {
@@ -148,9 +151,11 @@ pub(super) fn material_to_project(object: &Object) -> Material {
 pub(super) fn set_material(object: &mut Object, material: &Material) {
     object.color = narrow(material.color.to_array());
     object.emissive = narrow([material.emissive.r, material.emissive.g, material.emissive.b]);
-    [object.roughness, object.metalness, object.alpha_cutoff] =
-        narrow([material.roughness, material.metalness, material.alpha_cutoff]);
-    (object.alpha_mode, object.double_sided) = (material.alpha_mode.to_string(), material.double_sided);
+    object.roughness = material.roughness as f32;
+    object.metalness = material.metalness as f32;
+    object.alpha_cutoff = material.alpha_cutoff as f32;
+    object.alpha_mode = material.alpha_mode.to_string();
+    object.double_sided = material.double_sided;
 }
 
 /// Each texture field of a material, with its role.

@@ -5,16 +5,19 @@ use std::collections::{HashMap, HashSet};
 use awaken_assets::codes::COARSE_UVS;
 use awaken_assets::core::components::{Animator, Joint, MeshRenderer};
 use awaken_assets::core::json::Place;
-use awaken_assets::core::{Context, Diagnostic, Entity, Field, Outcome, Result, Scene, SceneEntity, Severity};
-use awaken_assets::{Asset, Channel, ProjectBundle, TexturePng};
+use awaken_assets::core::{
+    Bytes, Context, Diagnostic, Entity, Field, Hierarchy, Outcome, Result, SceneEntity, Severity,
+};
+use awaken_assets::records::Material;
+use awaken_assets::{Asset, Channel, ProjectBundle};
 
 use super::check::{Records, object_tree};
 use super::preserved::{KEY, PreservedFile, PreservedObject};
 use super::skeleton::{self, JointOrder};
 use super::{Animation, Mesh, Object, RigFile, SkeletonInfo, convert};
-use crate::ids::{Ids, readable, stem};
-use crate::stage::{optional_file, set_plugin};
-use crate::{Files, job};
+use crate::Files;
+use crate::converter::ids::{readable, stem};
+use crate::converter::{Sink, job};
 
 /// About what a record takes without its data.
 const ASSET_BYTES: usize = 1024;
@@ -52,31 +55,32 @@ impl RigFile {
 
     fn convert(&self, name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
         let mut importer = Importer {
-            records: Records::of(self),
+            records: Records::of(&self.chunks),
             directory: self.scene().map_or("", |scene| &scene.data_directory),
-            files,
-            context,
-            project: ProjectBundle::with_scene(name, Scene::default()),
+            sink: Sink::new(name, files, context),
             preserved: PreservedFile { scene: name.to_owned(), ..Default::default() },
-            made: Made::default(),
-            found: Vec::new(),
+            added: AddedAssets::default(),
         };
         importer.meshes()?;
         importer.skeletons(self)?;
-        let scene = Scene::new(importer.entities()?);
-        let Importer { mut project, mut preserved, found, .. } = importer;
-        project.set_scene(name, scene)?;
+        importer.entities()?;
+        let Importer { sink, mut preserved, .. } = importer;
         preserved.file = self.without_bulk(&preserved).encode()?.into();
-        set_plugin(&mut project, KEY, &preserved)?;
-        Ok(Outcome::new(project, found))
+        sink.finish(KEY, Some(&preserved))
     }
 
     /// The file without the vertices and keys that the project's assets now hold.
     fn without_bulk(&self, preserved: &PreservedFile) -> RigFile {
-        let (mut rest, clips) = (self.clone(), preserved.clips.values().collect::<HashSet<_>>());
-        rest.iter_mut().for_each(|mesh: &mut Mesh| *mesh = Mesh::default());
-        let converted = (0..).zip(rest.iter_mut::<Animation>()).filter(|(index, _)| clips.contains(index));
-        converted.for_each(|(_, animation)| animation.tracks.clear());
+        let mut rest = self.clone();
+        for mesh in rest.iter_mut::<Mesh>() {
+            *mesh = Mesh::default();
+        }
+        let clips: HashSet<_> = preserved.clips.values().collect();
+        for (index, animation) in (0..).zip(rest.iter_mut::<Animation>()) {
+            if clips.contains(&index) {
+                animation.tracks.clear();
+            }
+        }
         rest
     }
 }
@@ -84,37 +88,34 @@ impl RigFile {
 struct Importer<'a> {
     records: Records<'a>,
     directory: &'a str,
-    files: &'a dyn Files,
-    context: &'a Context,
-    project: ProjectBundle,
+    sink: Sink<'a>,
     preserved: PreservedFile,
-    made: Made,
-    found: Vec<Diagnostic>,
+    added: AddedAssets,
 }
 
 /// The ids of the assets made so far. `None` stands for what could not be made.
 #[derive(Default)]
-struct Made {
-    /// By the key of their table.
-    ids: HashMap<&'static str, Ids>,
+struct AddedAssets {
     meshes: Vec<String>,
     skeletons: Vec<(String, JointOrder)>,
     /// By the indices of the record and of its skeleton.
     skins: HashMap<(u32, u32), Option<String>>,
-    clips: HashMap<(u32, u32), Option<String>>,
+    clips: HashSet<(u32, u32)>,
     /// By their text.
     materials: HashMap<String, String>,
     /// By path.
-    textures: HashMap<String, Option<String>>,
+    textures: HashMap<String, String>,
 }
 
 impl Importer<'_> {
     /// Adds an asset under a new id like `name`.
     fn add<T: Asset>(&mut self, name: &str, fallback: &str, asset: &T) -> Result<String> {
-        let wanted = format!("{}/{}", readable(&self.preserved.scene, KEY), readable(name, fallback));
-        let id = self.made.ids.entry(T::TABLE.key()).or_default().unique(&wanted);
-        self.found.extend(self.project.insert(&id, asset)?);
-        Ok(id)
+        let added = self.sink.add_asset(&self.id_like(name, fallback), asset)?;
+        Ok(self.sink.notes.take(added))
+    }
+
+    fn id_like(&self, name: &str, fallback: &str) -> String {
+        format!("{}/{}", readable(self.sink.name, KEY), readable(name, fallback))
     }
 
     fn meshes(&mut self) -> Result<()> {
@@ -122,17 +123,17 @@ impl Importer<'_> {
         let names: HashMap<u32, &str> = users.collect();
         let textured = self.records.objects.iter().filter(|object| !object.textures.is_empty());
         let textured: HashSet<u32> = textured.filter_map(|object| object.mesh).collect();
-        let phase = self.context.phase("Converting meshes", self.records.meshes.len());
+        let phase = self.sink.context.phase("Converting meshes", self.records.meshes.len());
         for (index, mesh) in (0..).zip(self.records.meshes.clone()) {
             let mesh = convert::mesh_to_project(mesh);
             mesh.check().map_err(|error| error.at(Place::of("/meshes").index(index as usize)))?;
-            let first_new = self.found.len();
-            let id = self.add(names.get(&index).unwrap_or(&""), "mesh", &mesh)?;
+            let mut added = self.sink.add_asset(&self.id_like(names.get(&index).unwrap_or(&""), "mesh"), &mesh)?;
             if !textured.contains(&index) {
-                self.found.extract_if(first_new.., |found| found.code == COARSE_UVS).for_each(drop);
+                added.diagnostics.retain(|found| found.code != COARSE_UVS);
             }
+            let id = self.sink.notes.take(added);
             self.preserved.meshes.insert(id.clone(), index);
-            self.made.meshes.push(id);
+            self.added.meshes.push(id);
             phase.advance();
         }
         Ok(())
@@ -145,148 +146,193 @@ impl Importer<'_> {
                 skeleton::to_project(record, infos.get(&Some(index)).unwrap_or(&&Default::default()));
             let id = self.add(&skeleton.name, "skeleton", &skeleton)?;
             self.preserved.skeletons.insert(id.clone(), index);
-            self.made.skeletons.push((id, order));
+            self.added.skeletons.push((id, order));
         }
         Ok(())
     }
 
-    fn entities(&mut self) -> Result<Vec<SceneEntity>> {
-        let (objects, tree) = (self.records.objects, object_tree(self.records.objects));
-        job::spend_on_entities(objects.len() as u128, &self.context.limits)?;
-        let mut entities = Vec::new();
+    fn entities(&mut self) -> Result<()> {
+        let objects = self.records.objects;
+        self.sink.reserve_entities(objects.len() as u128)?;
+        let (tree, _) = object_tree(objects);
+        let animated = animated_skeletons(objects, &tree);
+        let list = Place::of("/scenes/0/objects");
         for (index, object) in objects.iter().enumerate() {
-            let place = Place::of("/scenes/0/objects");
+            let place = list.index(index);
             let mut entity = SceneEntity::new(Entity::from_index(index), &object.name);
             entity.set_parent(tree.parent(index).map(Entity::from_index));
             entity.set_active(object.visible);
-            entity.insert(&convert::transform_to_project(object)).map_err(|error| error.at(place.index(index)))?;
-            self.add_components(&mut entity, object, &place.index(index))?;
+            entity.insert(&convert::transform_to_project(object)).map_err(|error| error.at(&place))?;
+            let skin = self.bind_to_skeleton(&mut entity, object)?;
+            let material = self.textured_material(object, &place)?;
+            self.add_renderer(&mut entity, object, material, skin, &place)?;
             entity.insert(&PreservedObject {
                 object: index,
-                scene: self.preserved.scene.clone(),
+                scene: self.sink.name.to_owned(),
                 ..Default::default()
             })?;
-            entities.push(job::compact(&entity, &self.context.limits)?);
-        }
-        // The topmost object of a skeleton moves it for all below.
-        let mut moved_above: Vec<Option<u32>> = vec![None; objects.len()];
-        for (index, _) in tree.depth_first() {
-            let (object, above) = (&objects[index], tree.parent(index).and_then(|parent| moved_above[parent]));
-            let own = object.skeleton.filter(|_| object.joint.is_none() && object.skeleton != above);
-            if let Some((skeleton, _)) = own.and_then(|own| self.made.skeletons.get(own as usize)) {
-                entities[index].insert(&Animator { skeleton: skeleton.clone(), ..Default::default() })?;
+            if let Some((skeleton, _)) = animated[index].and_then(|own| self.added.skeletons.get(own as usize)) {
+                entity.insert(&Animator { skeleton: skeleton.clone(), ..Default::default() })?;
             }
-            moved_above[index] = own.or(above);
+            self.sink.push_entity(&entity)?;
         }
-        Ok(entities)
+        Ok(())
     }
 
-    /// Gives an entity what its object names.
-    fn add_components(&mut self, entity: &mut SceneEntity, object: &Object, place: &Place<'_>) -> Result<()> {
+    /// Adds the object's skins and clips and its entity's Joint, and returns the id of the skin that is in use.
+    fn bind_to_skeleton(&mut self, entity: &mut SceneEntity, object: &Object) -> Result<Option<String>> {
+        let Some(skeleton) = object.skeleton.filter(|&index| (index as usize) < self.added.skeletons.len()) else {
+            return Ok(None);
+        };
         let mut skins = Vec::new();
-        if let Some(skeleton) = object.skeleton.filter(|&index| (index as usize) < self.made.skeletons.len()) {
-            skins = object.weights.iter().map(|&weights| self.skin(weights, skeleton)).collect::<Result<_>>()?;
-            object.animations.iter().try_for_each(|&animation| self.clip(animation, skeleton))?;
-            let (id, order) = &self.made.skeletons[skeleton as usize];
-            if let Some(joint) = object.joint.and_then(|joint| order.in_project(joint)) {
-                entity.insert(&Joint { skeleton: id.clone(), joint, ..Default::default() })?;
-            }
+        for &weights in &object.weights {
+            skins.push(self.skin(weights, skeleton)?);
         }
+        for &animation in &object.animations {
+            self.clip(animation, skeleton)?;
+        }
+        let (id, order) = &self.added.skeletons[skeleton as usize];
+        if let Some(joint) = object.joint.and_then(|joint| order.in_project(joint)) {
+            entity.insert(&Joint { skeleton: id.clone(), joint, ..Default::default() })?;
+        }
+        Ok(skins.into_iter().next().flatten())
+    }
+
+    /// The object's material. The files that it has no slot for are only preserved.
+    fn textured_material(&mut self, object: &Object, place: &Place<'_>) -> Result<Material> {
         let mut material = convert::material_to_project(object);
-        let mut slots = HashMap::from(convert::texture_slots(&mut material));
+        let mut free_slots = HashMap::from(convert::texture_slots(&mut material));
+        let textures = place.key("textures");
         for (index, texture) in object.textures.iter().enumerate() {
-            let textures = place.key("textures");
-            match slots.remove(&*texture.role).filter(|_| object.mesh.is_some()) {
-                Some(slot) => {
-                    *slot = self.texture(&texture.path, &texture.role, &textures.index(index))?.unwrap_or_default()
+            match free_slots.remove(&*texture.role) {
+                Some(slot) if object.mesh.is_some() => {
+                    *slot = self.texture(&texture.path, &texture.role, &textures.index(index))?;
                 }
-                None => self.preserve(&texture.path, &textures.index(index))?,
+                _ => self.preserve(&texture.path, &textures.index(index))?,
             }
         }
         for (index, path) in object.files.iter().enumerate() {
             self.preserve(path, &place.key("files").index(index))?;
         }
-        let Some(mesh) = object.mesh.map(|mesh| mesh as usize).filter(|&mesh| mesh < self.made.meshes.len()) else {
+        Ok(material)
+    }
+
+    fn add_renderer(
+        &mut self,
+        entity: &mut SceneEntity,
+        object: &Object,
+        mut material: Material,
+        skin: Option<String>,
+        place: &Place<'_>,
+    ) -> Result<()> {
+        let Some(mesh) = object.mesh.map(|mesh| mesh as usize).filter(|&mesh| mesh < self.added.meshes.len()) else {
             return Ok(());
         };
         let text = material.to_json().map_err(|error| error.at(place))?.to_string();
-        if !self.made.materials.contains_key(&text) {
+        if !self.added.materials.contains_key(&text) {
             material.name.clone_from(&object.name);
             let id = self.add(&object.name, "material", &material)?;
-            self.made.materials.insert(text.clone(), id);
+            self.added.materials.insert(text.clone(), id);
         }
+        let mut renderer = MeshRenderer {
+            mesh: self.added.meshes[mesh].clone(),
+            material: self.added.materials[&text].clone(),
+            ..Default::default()
+        };
         let in_use = object.weights.first().and_then(|&weights| self.records.weights.get(weights as usize));
-        let fits = in_use.is_some_and(|weights| weights.vertices.len() == self.records.meshes[mesh].vertices.len());
-        let skin = skins.into_iter().next().flatten().filter(|_| fits).unwrap_or_default();
-        let (mesh, material) = (self.made.meshes[mesh].clone(), self.made.materials[&text].clone());
-        entity.insert(&MeshRenderer { mesh, material, skin, ..Default::default() })
+        if let Some(skin) = skin
+            && in_use.is_some_and(|weights| weights.vertices.len() == self.records.meshes[mesh].vertices.len())
+        {
+            renderer.skin = skin;
+        }
+        entity.insert(&renderer)
     }
 
     fn skin(&mut self, index: u32, skeleton: u32) -> Result<Option<String>> {
-        if let Some(id) = self.made.skins.get(&(index, skeleton)) {
+        if let Some(id) = self.added.skins.get(&(index, skeleton)) {
             return Ok(id.clone());
         }
-        let (weights, (id, order)) =
-            (self.records.weights.get(index as usize), &self.made.skeletons[skeleton as usize]);
+        let Some(&weights) = self.records.weights.get(index as usize) else { return Ok(None) };
         // Each skeleton that uses a record gets its own copy.
-        let bytes = weights.map_or(0, |weights| ASSET_BYTES + weights.name.len() + size_of_val(&*weights.vertices));
-        self.context
-            .limits
-            .spend(bytes as u128, "a copy of these weights")
-            .map_err(|error| error.at(Place::of("/weights").index(index as usize)))?;
-        let skin = weights.and_then(|&weights| Some((&weights.name, convert::skin_to_project(weights, id, order)?)));
-        let id = skin.map(|(name, skin)| self.add(name, "skin", &skin)).transpose()?;
-        self.preserved.skins.extend(id.clone().zip(Some(index)));
-        self.made.skins.insert((index, skeleton), id.clone());
-        Ok(id)
+        let bytes = ASSET_BYTES + weights.name.len() + size_of_val(&*weights.vertices);
+        let paid = self.sink.context.limits.spend(bytes as u128, "a copy of these weights");
+        paid.map_err(|error| error.at(Place::of("/weights").index(index as usize)))?;
+        let (skeleton_id, order) = &self.added.skeletons[skeleton as usize];
+        let mut added = None;
+        if let Some(skin) = convert::skin_to_project(weights, skeleton_id, order) {
+            let id = self.add(&weights.name, "skin", &skin)?;
+            self.preserved.skins.insert(id.clone(), index);
+            added = Some(id);
+        }
+        self.added.skins.insert((index, skeleton), added.clone());
+        Ok(added)
     }
 
     fn clip(&mut self, index: u32, skeleton: u32) -> Result<()> {
-        if !self.made.clips.contains_key(&(index, skeleton)) {
-            let (id, order) = &self.made.skeletons[skeleton as usize];
-            let animation = self.records.animations.get(index as usize);
-            let paid =
-                self.context.limits.spend(animation.map_or(0, |it| clip_bytes(it)) as u128, "a copy of this animation");
-            paid.map_err(|error| error.at(Place::of("/animations").index(index as usize)))?;
-            let clip = animation.and_then(|it| convert::clip_to_project(it, id, order));
-            let id = clip.map(|clip| self.add(&clip.name, "clip", &clip)).transpose()?;
-            self.preserved.clips.extend(id.clone().zip(Some(index)));
-            self.made.clips.insert((index, skeleton), id);
+        let Some(&animation) = self.records.animations.get(index as usize) else { return Ok(()) };
+        if !self.added.clips.insert((index, skeleton)) {
+            return Ok(());
+        }
+        let paid = self.sink.context.limits.spend(clip_bytes(animation) as u128, "a copy of this animation");
+        paid.map_err(|error| error.at(Place::of("/animations").index(index as usize)))?;
+        let (skeleton_id, order) = &self.added.skeletons[skeleton as usize];
+        if let Some(clip) = convert::clip_to_project(animation, skeleton_id, order) {
+            let id = self.add(&clip.name, "clip", &clip)?;
+            self.preserved.clips.insert(id, index);
         }
         Ok(())
     }
 
-    fn texture(&mut self, name: &str, role: &str, place: &Place<'_>) -> Result<Option<String>> {
-        let Some(path) = optional_file(convert::data_path(self.directory, name), place, &mut self.found)? else {
-            return Ok(None);
-        };
-        if let Some(id) = self.made.textures.get(&path) {
+    /// The id of the texture in a file of the data directory; empty when there is no such image.
+    fn texture(&mut self, name: &str, role: &str, place: &Place<'_>) -> Result<String> {
+        let Some((path, file)) = self.data_file(name, place)? else { return Ok(String::new()) };
+        if let Some(id) = self.added.textures.get(&path) {
             return Ok(id.clone());
         }
-        let mut id = None;
-        if let Some(file) = optional_file(self.files.read(&path), place, &mut self.found)? {
-            let texture = TexturePng::from_image(file.clone(), role, &self.context.limits);
-            let texture = optional_file(texture.map_err(|error| error.in_file(&path)), place, &mut self.found)?;
-            if texture.as_ref().is_none_or(|texture| texture.png != file) {
-                self.preserved.files.insert(path.clone(), file);
-            }
-            id = texture.map(|texture| self.add(stem(name), "texture", &texture)).transpose()?;
+        let decoded = self.sink.decode_texture(&path, role, "", |_| Ok(Some(file.clone())));
+        let texture = self.sink.notes.unless_unusable(decoded.map_err(|error| error.in_file(&path)), place)?.flatten();
+        if texture.as_ref().is_none_or(|texture| texture.png != file) {
+            self.preserved.files.insert(path.clone(), file);
         }
-        self.preserved.textures.extend(id.clone().zip(Some(path.clone())));
-        self.made.textures.insert(path, id.clone());
+        let Some(texture) = texture else { return Ok(String::new()) };
+        let id = self.add(stem(name), "texture", &texture)?;
+        self.preserved.textures.insert(id.clone(), path.clone());
+        self.added.textures.insert(path, id.clone());
         Ok(id)
     }
 
-    /// Takes a file of the data directory along as it is.
+    /// Keeps a file of the data directory as it is.
     fn preserve(&mut self, name: &str, place: &Place<'_>) -> Result<()> {
-        if let Some(path) = optional_file(convert::data_path(self.directory, name), place, &mut self.found)?
-            && !self.preserved.files.contains_key(&path)
-            && let Some(file) = optional_file(self.files.read(&path), place, &mut self.found)?
-        {
+        if let Some((path, file)) = self.data_file(name, place)? {
             self.preserved.files.insert(path, file);
         }
         Ok(())
     }
+
+    /// A file of the data directory, and its path from the rig file's folder. One that cannot be read is a warning.
+    fn data_file(&mut self, name: &str, place: &Place<'_>) -> Result<Option<(String, Bytes)>> {
+        let Some(path) = self.sink.notes.unless_absent(convert::data_path(self.directory, name), place)? else {
+            return Ok(None);
+        };
+        let read = self.sink.read_file(&path, place);
+        let file = self.sink.notes.unless_unusable(read, place)?.flatten();
+        Ok(file.map(|file| (path, file)))
+    }
+}
+
+/// For each object, the skeleton that it gets an Animator for: the topmost object of a skeleton moves it for all below.
+fn animated_skeletons(objects: &[Object], tree: &Hierarchy) -> Vec<Option<u32>> {
+    let mut own = vec![None; objects.len()];
+    let mut in_effect = vec![None; objects.len()];
+    for (index, _) in tree.depth_first() {
+        let object = &objects[index];
+        let above = tree.parent(index).and_then(|parent| in_effect[parent]);
+        if object.joint.is_none() && object.skeleton != above {
+            own[index] = object.skeleton;
+        }
+        in_effect[index] = own[index].or(above);
+    }
+    own
 }
 
 /// About what the clip of an animation takes.

@@ -12,19 +12,22 @@
 //! ```
 
 mod check;
+mod chunk;
 pub mod codes;
 mod convert;
 mod export;
 mod file;
 mod import;
+mod precision;
 mod preserved;
 mod records;
 mod skeleton;
 mod spline;
 mod wire;
 
+pub use chunk::{Chunk, Record, RecordKind};
 pub use export::from_project;
-pub use file::{Chunk, RIG_VERSION, Record, RecordKind, RigFile, sniff};
+pub use file::{RIG_VERSION, RigFile, sniff};
 pub use import::{to_project, validate};
 pub use records::{
     Animation, Bezier, Deformer, Joint, Mesh, MeshVertex, Object, Scene, Skeleton, SkeletonAttachment, SkeletonBinding,

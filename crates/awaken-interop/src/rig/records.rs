@@ -11,7 +11,7 @@ const NO_ROTATION: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 layout! {
     /// Triangles at bind time.
     open struct Mesh {
-        /// Its vertices.
+        /// What faces, weights and UV sets refer to by index.
         vertices: Vec<MeshVertex>,
         /// Three vertex indices each, counter-clockwise.
         faces: Vec<[u32; 3]>,
@@ -34,7 +34,7 @@ layout! {
 layout! {
     /// How the vertices of a mesh follow the joints of a skeleton.
     open struct SkinWeights {
-        /// What the set is called.
+        /// Tells the sets of one object apart.
         name: String,
         /// One for each vertex.
         vertices: Vec<SkinWeight>,
@@ -55,7 +55,7 @@ layout! {
 layout! {
     /// A mesh projected onto the bones of a skeleton.
     open struct SkeletonAttachment {
-        /// What it is called.
+        /// Shown in an editor; nothing refers to it.
         name: String,
         /// The projected mesh.
         mesh: Mesh,
@@ -76,7 +76,7 @@ layout! {
     /// Where one vertex lies on up to two bones.
     #[derive(Copy)]
     fixed struct VertexAttachment {
-        /// The bones.
+        /// Indices of joints; -1 for none.
         bone_indices: [i32; 2],
         /// How far along each.
         t: [f32; 2],
@@ -94,7 +94,7 @@ layout! {
 layout! {
     /// One joint in its bind pose, relative to its parent.
     fixed struct Joint {
-        /// What it is called.
+        /// Need not be unique. An edited joint keeps its colour by it.
         name: String,
         /// How an editor draws it.
         color: [f32; 4] = [1.0; 4],
@@ -115,9 +115,9 @@ layout! {
     /// What a skeleton from another tool needs beyond its joints.
     #[non_exhaustive]
     open struct SkeletonInfo {
-        /// The skeleton.
+        /// The index of the [`Skeleton`] that it adds to.
         skeleton: Option<u32>,
-        /// What it is called.
+        /// The skeleton's name in a project, which its id is made from.
         name: String,
         /// For each joint, column by column, the matrix from mesh space to joint space. When empty, they are the
         /// inverses of the bind pose.
@@ -131,11 +131,11 @@ layout! {
     /// What is in the scene, and where its other files are.
     #[non_exhaustive]
     open struct Scene {
-        /// What it is called.
+        /// For people to read; an import names the scene after its file.
         name: String,
         /// The folder of its other files, relative to this file, with `/` between names.
         data_directory: String,
-        /// Its objects.
+        /// What parents and deformers refer to by index.
         objects: Vec<Object>,
     }
 }
@@ -144,21 +144,21 @@ layout! {
     /// One thing in a [`Scene`].
     #[non_exhaustive]
     block struct Object {
-        /// What it is called.
+        /// Its entity's name, which the ids of its mesh and material are made from.
         name: String,
-        /// Its [`Mesh`].
+        /// The index of the [`Mesh`] that it draws.
         mesh: Option<u32>,
-        /// Its [`Skeleton`].
+        /// The index of the [`Skeleton`] that its weights, animations and `joint` refer to.
         skeleton: Option<u32>,
         /// Its [`SkinWeights`]; the first is in use.
         weights: Vec<u32>,
-        /// Its [`SkeletonAttachment`]s.
+        /// The indices of the [`SkeletonAttachment`]s that project its mesh onto its bones.
         attachments: Vec<u32>,
         /// Its further [`UvSet`]s.
         uv_sets: Vec<u32>,
         /// The [`Animation`]s of its skeleton.
         animations: Vec<u32>,
-        /// Its images.
+        /// The first of each role becomes its material's texture.
         textures: Vec<Texture>,
         /// Its other files, as paths in the data directory.
         files: Vec<String>,
@@ -205,7 +205,7 @@ layout! {
     /// Further texture coordinates for a mesh.
     #[non_exhaustive]
     open struct UvSet {
-        /// What the set is called.
+        /// Tells the sets of one object apart.
         name: String,
         /// One for each vertex.
         uvs: Vec<[f32; 2]>,
@@ -216,7 +216,7 @@ layout! {
     /// Keys for the joints of a skeleton.
     #[non_exhaustive]
     open struct Animation {
-        /// What it is called.
+        /// The clip's name, which its id is made from.
         name: String,
         /// In seconds.
         duration: f32,
@@ -260,11 +260,11 @@ layout! {
     /// A stroke of an input device, and the smooth curve that [`Spline::fit`] made of it.
     #[non_exhaustive]
     open struct Spline {
-        /// What it is called.
+        /// Shown in an editor; nothing refers to it.
         name: String,
         /// 2 or 3. With 2, every z is zero.
         dimensions: u8 = 3,
-        /// The stroke.
+        /// The input as it was drawn, so that it can be fitted again.
         points: Vec<[f32; 3]>,
         /// How far a point could lie from the simplified line.
         tolerance: f32,

@@ -6,10 +6,10 @@ use awaken_assets::core::{Error, Matrix, Result};
 use awaken_assets::records::{self, SkeletonJoint};
 
 use super::codes::BAD_SKELETON;
-use super::convert::{narrow, widen};
+use super::precision::{narrow, widen};
 use super::{Joint, Skeleton, SkeletonInfo};
-use crate::stage::{joint_tree, rest_pose};
-use crate::transform::inverse;
+use crate::converter::skeleton::{joint_tree, rest_pose};
+use crate::converter::transform::inverse;
 
 /// Pairs each joint's index in a rig file with its index in a project.
 #[derive(Clone, Default)]
@@ -80,7 +80,8 @@ pub(super) fn from_project(skeleton: &records::Skeleton, old: &Skeleton) -> (Ske
     };
     let converted = Skeleton { joints: sources().map(joint).collect() };
     let mut info = SkeletonInfo { name: skeleton.name.clone(), ..Default::default() };
-    let (pose, binds) = (rest_pose(skeleton), sources().map(|index| narrow(skeleton.joints[index].inverse_bind)));
+    let pose = rest_pose(skeleton);
+    let binds = sources().map(|index| narrow(skeleton.joints[index].inverse_bind));
     if !binds.clone().eq(sources().map(|index| inverse_bind(&pose[index]))) {
         info.inverse_binds = binds.collect();
     }
@@ -96,7 +97,9 @@ fn inverse_bind(pose: &Matrix) -> [f32; 16] {
 
 /// Refuses joints that are not stored as a walk of their children would visit them, or whose parent is another.
 pub(super) fn check_tree(skeleton: &Skeleton) -> Result<()> {
-    let refuse = |cause: String| Err(Error::new(BAD_SKELETON, format!("in a skeleton, {cause}; correct its joints")));
+    let refuse = |cause: String| {
+        Err(Error::new(BAD_SKELETON, format!("in a skeleton, {cause}")).with_remedy("correct its joints"))
+    };
     // The children still to come, each with the joint that lists it; the next one last.
     let mut awaited: Vec<(u32, u32)> = Vec::new();
     for (index, joint) in (0..).zip(&skeleton.joints) {
@@ -106,7 +109,8 @@ pub(super) fn check_tree(skeleton: &Skeleton) -> Result<()> {
             return refuse(format!("{} lists the child {child} where depth-first order has {index}", shown(parent)));
         }
         if joint.parent != parent {
-            let (name, claimed) = (&joint.name, shown(joint.parent));
+            let name = &joint.name;
+            let claimed = shown(joint.parent);
             return refuse(format!("joint {index} ({name:?}) has {claimed} as parent, but {} lists it", shown(parent)));
         }
         awaited.extend(joint.children.iter().rev().map(|&child| (child, index)));

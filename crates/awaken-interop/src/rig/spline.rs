@@ -22,8 +22,8 @@ impl Spline {
                 return Ok(spline);
             }
         }
-        let message = format!("the spline {name:?} cannot be fitted; give finite points and a tolerance of 0 or more");
-        Err(Error::new(BAD_VALUE, message))
+        let message = format!("the spline {name:?} cannot be fitted");
+        Err(Error::new(BAD_VALUE, message).with_remedy("give finite points and a tolerance of 0 or more"))
     }
 
     /// The points that Ramer-Douglas-Peucker keeps, none twice in a row.
@@ -31,9 +31,10 @@ impl Spline {
         let Some(&first) = self.points.first() else { return Vec::new() };
         let mut kept = vec![first];
         // The ends of the stretches still to look at, the nearest last.
-        let (mut start, mut ends) = (0, vec![self.points.len() - 1]);
+        let mut ends = vec![self.points.len() - 1];
+        let mut start = 0;
         while let Some(&end) = ends.last() {
-            let (from, to) = (wide(self.points[start]), wide(self.points[end]));
+            let [from, to] = [start, end].map(|at| wide(self.points[at]));
             let distances = (start + 1..end).map(|at| (at, distance_to_segment(wide(self.points[at]), from, to)));
             match distances.max_by(|a, b| a.1.total_cmp(&b.1)) {
                 Some((farthest, distance)) if distance > self.tolerance.into() => ends.push(farthest),
@@ -68,14 +69,10 @@ impl Spline {
 impl Bezier {
     /// The point at `t`, from 0 at the start to 1 at the end.
     pub fn point_at(&self, t: f32) -> [f32; 3] {
-        let ([a, b, c, d], t, s) = (self.controls.map(wide), f64::from(t), 1.0 - f64::from(t));
+        let [a, b, c, d] = self.controls.map(wide);
+        let t = f64::from(t);
+        let s = 1.0 - t;
         narrow(a * s * s * s + b * 3.0 * s * s * t + c * 3.0 * s * t * t + d * t * t * t)
-    }
-
-    /// The derivative of [`point_at`](Self::point_at).
-    pub fn tangent_at(&self, t: f32) -> [f32; 3] {
-        let ([a, b, c, d], t, s) = (self.controls.map(wide), f64::from(t), 1.0 - f64::from(t));
-        narrow((b - a) * 3.0 * s * s + (c - b) * 6.0 * s * t + (d - c) * 3.0 * t * t)
     }
 
     fn chord(&self) -> f64 {
@@ -89,7 +86,8 @@ fn chain(corners: &[DVec3]) -> Vec<Bezier> {
     let pieces = corners.len().saturating_sub(1);
     let tangent = |corner: usize| between(heading(corner.saturating_sub(1)), heading(corner.min(pieces - 1)));
     let piece = |at: usize| {
-        let (from, to) = (corners[at], corners[at + 1]);
+        let from = corners[at];
+        let to = corners[at + 1];
         let reach = from.distance(to) / 3.0;
         Bezier { controls: [from, from + tangent(at) * reach, to - tangent(at + 1) * reach, to].map(narrow) }
     };

@@ -2,7 +2,8 @@
 //!
 //! Invariant: no memory is reserved for a list until its count is known to fit in the bytes that remain.
 
-use awaken_assets::core::{Code, Error, Position, Result, codes::CUT_SHORT};
+use awaken_assets::core::codes::CUT_SHORT;
+use awaken_assets::core::{Code, Error, Position, Result};
 
 use super::codes::BAD_VALUE;
 
@@ -44,13 +45,15 @@ impl<'a> Reader<'a> {
         let Some((taken, rest)) = self.rest.split_at_checked(length) else {
             return Err(self.cut_short(self.position(), format!("a value needs {length} bytes")));
         };
-        (self.rest, self.offset) = (rest, self.offset + length);
+        self.rest = rest;
+        self.offset += length;
         Ok(taken)
     }
 
     /// A count of items that each take at least `min_bytes`.
     fn count(&mut self, min_bytes: usize) -> Result<usize> {
-        let (position, count) = (self.position(), self.read::<u64>()?);
+        let position = self.position();
+        let count: u64 = self.read()?;
         usize::try_from(count).ok().filter(|&count| count <= self.rest.len() / min_bytes).ok_or_else(|| {
             let needed = u128::from(count) * min_bytes as u128;
             self.cut_short(position, format!("a count of {count} needs {needed} bytes"))
@@ -64,7 +67,7 @@ impl<'a> Reader<'a> {
 }
 
 fn damaged(code: Code, position: Position, cause: &str) -> Error {
-    Error::new(code, format!("{cause}; restore the file from a whole copy")).at_position(position)
+    Error::new(code, cause).with_remedy("restore the file from a whole copy").at_position(position)
 }
 
 /// Writes a length, then what `content` writes.
@@ -120,9 +123,11 @@ impl Wire for bool {
     const MIN_BYTES: usize = 1;
 
     fn read(reader: &mut Reader<'_>) -> Result<bool> {
-        match (reader.position(), reader.read::<u8>()?) {
-            (_, flag @ (0 | 1)) => Ok(flag == 1),
-            (position, other) => Err(damaged(BAD_VALUE, position, &format!("a flag is {other}, not 0 or 1"))),
+        let position = reader.position();
+        match reader.read::<u8>()? {
+            0 => Ok(false),
+            1 => Ok(true),
+            other => Err(damaged(BAD_VALUE, position, &format!("a flag is {other}, not 0 or 1"))),
         }
     }
 
@@ -151,6 +156,7 @@ impl Wire for String {
         let block = reader.block()?;
         str::from_utf8(block.rest).map(String::from).map_err(|error| {
             damaged(BAD_VALUE, Position::Byte(block.offset + error.valid_up_to()), "a string is not UTF-8")
+                .caused_by(error)
         })
     }
 
@@ -171,7 +177,9 @@ impl<T: Wire + Copy + Default, const N: usize> Wire for [T; N] {
     }
 
     fn write(&self, out: &mut Vec<u8>) {
-        self.iter().for_each(|item| item.write(out));
+        for item in self {
+            item.write(out);
+        }
     }
 
     fn is_finite(&self) -> bool {
@@ -188,7 +196,9 @@ impl<T: Wire> Wire for Vec<T> {
 
     fn write(&self, out: &mut Vec<u8>) {
         (self.len() as u64).write(out);
-        self.iter().for_each(|item| item.write(out));
+        for item in self {
+            item.write(out);
+        }
     }
 
     fn is_finite(&self) -> bool {
@@ -229,7 +239,8 @@ macro_rules! layout {
             const MIN_BYTES: usize = 8;
 
             fn read(reader: &mut Reader<'_>) -> Result<$name> {
-                let (mut value, mut block) = ($name::default(), reader.block()?);
+                let mut value = $name::default();
+                let mut block = reader.block()?;
                 $(layout!(@read open block value.$field);)*
                 Ok($name { trailing: block.into_rest(), ..value })
             }

@@ -1,10 +1,10 @@
 //! The rules of a Yugma scene that its types do not hold.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::ops::RangeInclusive;
 
 use awaken_assets::core::json::Place;
-use awaken_assets::core::{Code, Diagnostic, codes as core_codes};
+use awaken_assets::core::{Code, Diagnostic, Hierarchy, codes as core_codes};
 
 use super::{Environment, Geometry, HdriPreset, Material, Object, ObjectKind, Scene, codes, material};
 
@@ -16,65 +16,62 @@ pub(super) fn scene(scene: &Scene, place: &Place<'_>) -> Vec<Diagnostic> {
         findings.object(id, object, &objects.key(id));
         findings.references(scene, object, &objects.key(id));
     }
-    for id in cycle_closers(scene) {
-        let message = format!("{id:?} is its own ancestor; clear one parentId in the loop");
-        findings.error(core_codes::PARENT_CYCLE, &objects.key(id).key("parentId"), message);
+    let ordered: Vec<_> = scene.ordered().collect();
+    let (_, in_cycles) = object_tree(&ordered);
+    for id in BTreeSet::from_iter(in_cycles.into_iter().map(|index| ordered[index].0)) {
+        let message = format!("{id:?} is its own ancestor");
+        findings.error(
+            core_codes::PARENT_CYCLE,
+            &objects.key(id).key("parentId"),
+            message,
+            "clear one parentId in the loop",
+        );
     }
     findings.environment(&scene.environment, &place.key("environment"));
     findings.0
 }
 
-/// One object from each loop of `parentId`s.
-pub(super) fn cycle_closers(scene: &Scene) -> BTreeSet<&str> {
-    let mut reached_from: BTreeMap<&str, &str> = BTreeMap::new();
-    let mut closers = BTreeSet::new();
-    for (start, _) in scene.ordered() {
-        let mut next = Some(start);
-        while let Some(id) = next {
-            if let Some(&earlier) = reached_from.get(id) {
-                closers.extend((earlier == start).then_some(id));
-                break;
-            }
-            reached_from.insert(id, start);
-            next = scene.objects.get(id).and_then(|object| object.parent_id.as_deref());
-        }
-    }
-    closers
+/// The tree that the `parentId`s of these objects make, and the one of each cycle that became a root.
+pub(super) fn object_tree(objects: &[(&str, &Object)]) -> (Hierarchy, Vec<usize>) {
+    let positions: HashMap<&str, usize> = objects.iter().enumerate().map(|(at, &(key, _))| (key, at)).collect();
+    let parents = objects.iter().map(|(_, object)| positions.get(object.parent_id.as_deref()?).copied());
+    Hierarchy::from_parents(parents.collect())
 }
 
 struct Findings(Vec<Diagnostic>);
 
 impl Findings {
-    fn error(&mut self, code: Code, place: &Place<'_>, message: String) {
-        self.0.push(Diagnostic::error(code, message).at(place));
+    fn error(&mut self, code: Code, place: &Place<'_>, message: String, remedy: &str) {
+        self.0.push(Diagnostic::error(code, message).with_remedy(remedy).at(place));
     }
 
     fn order(&mut self, scene: &Scene, place: &Place<'_>) {
         let mut listed = BTreeSet::new();
         for (index, id) in scene.object_order.iter().enumerate() {
-            let fault = match (scene.objects.contains_key(id), listed.insert(id)) {
+            let is_first = listed.insert(id);
+            let fault = match (scene.objects.contains_key(id), is_first) {
                 (false, _) => "is not in objects",
                 (true, false) => "is listed twice",
                 (true, true) => continue,
             };
-            self.error(codes::OBJECT_ORDER, &place.index(index), format!("{id:?} {fault}; remove this entry"));
+            self.error(codes::OBJECT_ORDER, &place.index(index), format!("{id:?} {fault}"), "remove this entry");
         }
         for id in scene.objects.keys().filter(|id| !listed.contains(id)) {
-            self.error(codes::OBJECT_ORDER, place, format!("the object {id:?} is not listed; add its id"));
+            self.error(codes::OBJECT_ORDER, place, format!("the object {id:?} is not listed"), "add its id");
         }
     }
 
     fn object(&mut self, key: &str, object: &Object, place: &Place<'_>) {
         if object.id != key {
-            let message = format!("the id {:?} is not the object's key {key:?}; make them equal", object.id);
-            self.error(codes::OBJECT_ORDER, &place.key("id"), message);
+            let message = format!("the id {:?} is not the object's key {key:?}", object.id);
+            self.error(codes::OBJECT_ORDER, &place.key("id"), message, "make them equal");
         }
         if let ObjectKind::Other(name) = &object.kind {
             self.unknown(name, "object type, so the object gets no mesh", &place.key("type"));
         }
         if object.kind == ObjectKind::CustomGltf && object.geometry.gltf_url.is_none() {
-            let message = "a custom_gltf object has no gltfUrl; name its model".to_owned();
-            self.error(core_codes::MISSING_FIELD, &place.key("geometry"), message);
+            let message = "a custom_gltf object has no gltfUrl".to_owned();
+            self.error(core_codes::MISSING_FIELD, &place.key("geometry"), message, "name its model");
         }
         self.material(&object.material, &place.key("material"));
         self.geometry(&object.geometry, &place.key("geometry"));
@@ -83,13 +80,18 @@ impl Findings {
     fn references(&mut self, scene: &Scene, object: &Object, place: &Place<'_>) {
         let mut check = |id: &String, place: &Place<'_>| {
             if !scene.objects.contains_key(id) {
-                let message = format!("no object has the id {id:?}; restore it or remove this reference");
-                self.error(codes::DANGLING_OBJECT, place, message);
+                let message = format!("no object has the id {id:?}");
+                self.error(codes::DANGLING_OBJECT, place, message, "restore it or remove this reference");
             }
         };
-        object.parent_id.iter().for_each(|id| check(id, &place.key("parentId")));
-        for (key, ids) in object.relationships.iter().flat_map(|lists| lists.id_lists()) {
-            ids.iter().enumerate().for_each(|(at, id)| check(id, &place.key("relationships").key(key).index(at)));
+        if let Some(id) = &object.parent_id {
+            check(id, &place.key("parentId"));
+        }
+        let Some(relationships) = &object.relationships else { return };
+        for (key, ids) in relationships.id_lists() {
+            for (at, id) in ids.iter().enumerate() {
+                check(id, &place.key("relationships").key(key).index(at));
+            }
         }
     }
 
@@ -107,7 +109,7 @@ impl Findings {
     }
 
     fn geometry(&mut self, geometry: &Geometry, place: &Place<'_>) {
-        let least = [
+        let minimums = [
             ("width", geometry.width, 0.0),
             ("height", geometry.height, 0.0),
             ("depth", geometry.depth, 0.0),
@@ -122,8 +124,10 @@ impl Findings {
             ("torusSegments", geometry.torus_segments, 3.0),
             ("detail", geometry.detail, 0.0),
         ];
-        for (key, value, least) in least {
-            value.into_iter().for_each(|value| self.range(value, least..=f64::INFINITY, &place.key(key)));
+        for (key, value, min) in minimums {
+            if let Some(value) = value {
+                self.range(value, min..=f64::INFINITY, &place.key(key));
+            }
         }
     }
 
@@ -140,21 +144,26 @@ impl Findings {
 
     fn range(&mut self, value: f64, range: RangeInclusive<f64>, place: &Place<'_>) {
         if !range.contains(&value) {
-            let (least, most) = range.into_inner();
-            let wanted =
-                if most.is_finite() { format!("from {least} to {most}") } else { format!("of {least} or more") };
-            self.error(codes::OUT_OF_RANGE, place, format!("{value} is out of range; give a number {wanted}"));
+            let (min, max) = range.into_inner();
+            let wanted = if max.is_finite() { format!("from {min} to {max}") } else { format!("of {min} or more") };
+            self.error(
+                codes::OUT_OF_RANGE,
+                place,
+                format!("{value} is out of range"),
+                &format!("give a number {wanted}"),
+            );
         }
     }
 
     fn color(&mut self, text: &str, place: &Place<'_>) {
         if material::parse_hex(text).is_none() {
-            self.error(codes::BAD_COLOR, place, format!("{text:?} is not a hex colour; write #rrggbb or #rgb"));
+            self.error(codes::BAD_COLOR, place, format!("{text:?} is not a hex colour"), "write #rrggbb or #rgb");
         }
     }
 
     fn unknown(&mut self, name: &str, what: &str, place: &Place<'_>) {
-        let message = format!("{name:?} is not a known {what}; check its spelling");
-        self.0.push(Diagnostic::warning(core_codes::UNKNOWN_VALUE, message).at(place));
+        let message = format!("{name:?} is not a known {what}");
+        self.0
+            .push(Diagnostic::warning(core_codes::UNKNOWN_VALUE, message).with_remedy("check its spelling").at(place));
     }
 }

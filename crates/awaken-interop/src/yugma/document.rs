@@ -7,7 +7,7 @@ use awaken_assets::core::{
 };
 
 use super::{Meta, Scene, check, link};
-use crate::stage::softened;
+use crate::converter::errors_as_warnings;
 
 define_record! {
     /// A scene as Yugma's database holds it.
@@ -22,7 +22,7 @@ define_record! {
 pub struct Document {
     /// With this, the document is written in the stored form.
     pub meta: Option<Meta>,
-    /// The scene.
+    /// The objects and their environment: all that a share link holds.
     pub scene: Scene,
     /// The wrapper that was read, which may have members that we do not know.
     wrapper: Origin,
@@ -38,7 +38,7 @@ impl Document {
     /// Reads a scene, a stored document or a share link. What [`check`](Self::check) finds comes back as warnings.
     pub fn decode(file: &[u8], context: &Context) -> Result<Outcome<Document>> {
         let parsed = parse(file, &context.job(file.len() as u64))?;
-        Document::checked(parsed, file).map(softened)
+        Document::checked(parsed, file).map(errors_as_warnings)
     }
 
     /// Reads the JSON of `file`, with each finding at its full severity.
@@ -127,8 +127,12 @@ pub(super) fn parse(file: &[u8], context: &Context) -> Result<Outcome<Json>> {
         return json::parse_file(file, &context.limits);
     }
     Json::parse_with(link::read(&text, &context.limits)?, &context.limits).map_err(|error| {
-        let message = format!("the share link does not expand to a scene: {error}");
-        Error::new(error.kind(), message)
+        error.map_diagnostic(|mut found| {
+            // The position is in the expanded text, which the file does not show.
+            let place = found.position.take().map(|position| format!("{position}: ")).unwrap_or_default();
+            found.message = format!("the share link does not expand to a scene: {place}{}", found.message);
+            found
+        })
     })
 }
 
@@ -137,8 +141,8 @@ fn is_stored(json: &Json) -> Result<bool> {
         (Some(_), _) => Ok(false),
         (None, Some(_)) => Ok(true),
         (None, None) => {
-            let message = "this is not a Yugma scene, which has \"objects\", alone or under \"scene\"; check the file";
-            Err(Error::new(codes::WRONG_KIND, message))
+            let message = "this is not a Yugma scene, which has \"objects\", alone or under \"scene\"";
+            Err(Error::new(codes::WRONG_KIND, message).with_remedy("check the file"))
         }
     }
 }

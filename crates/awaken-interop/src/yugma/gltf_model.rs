@@ -7,9 +7,9 @@ use awaken_assets::core::{Bytes, Context, Entity, Outcome, Registry, Result, Sce
 use awaken_assets::{AssetId, ProjectBundle, Table};
 
 use super::preserved::KEY;
-use crate::checks::same_mesh;
-use crate::files::segments;
-use crate::{Files, Subfolder, gltf};
+use crate::converter::mesh::same_mesh;
+use crate::files::{check_relative, segments};
+use crate::{Files, gltf};
 
 /// A model as a project of its own.
 pub(super) struct Model {
@@ -47,7 +47,7 @@ impl Model {
         loop {
             let differs =
                 |asset: &AssetId| other.record(asset).is_some_and(|it| Some(it) != self.project.record(asset));
-            let clashing = self.assets().filter(|asset| asset.table != Table::MeshMaterials && differs(asset));
+            let clashing = self.assets().filter(|asset| differs(asset));
             let new_ids: Vec<_> = clashing.map(|asset| (asset.clone(), format!("{name}/{}", asset.id))).collect();
             if new_ids.is_empty() {
                 return Ok(());
@@ -74,7 +74,8 @@ impl Model {
 }
 
 fn parts_of(project: &ProjectBundle, context: &Context) -> Vec<SceneEntity> {
-    renumbered(&Vec::from_iter(project.open_scene().unwrap_or_default().entities()), 0, None, &context.registry)
+    let entities: Vec<_> = project.open_scene().iter().flat_map(|scene| scene.entities()).collect();
+    renumbered(&entities, 0, None, &context.registry)
 }
 
 /// Copies of `entities` with ids from `first`, and without our component. One whose parent is not among them hangs
@@ -112,8 +113,47 @@ impl Recording<'_> {
 
 impl Files for Recording<'_> {
     fn read(&self, name: &str) -> Result<Bytes> {
-        let (bytes, path) = (self.files.read(name)?, segments(name)?.join("/"));
+        let bytes = self.files.read(name)?;
+        let path = segments(name)?.join("/");
         self.read.lock().unwrap_or_else(PoisonError::into_inner).insert(path, bytes.clone());
         Ok(bytes)
+    }
+}
+
+/// Other [`Files`] as a model among them sees them, since it names its own files from its own folder.
+struct Subfolder<'a> {
+    files: &'a dyn Files,
+    /// Empty, or ending in `/`.
+    folder: &'a str,
+}
+
+impl<'a> Subfolder<'a> {
+    fn of(files: &'a dyn Files, model_path: &'a str) -> Subfolder<'a> {
+        Subfolder { files, folder: model_path.trim_end_matches(|character| character != '/') }
+    }
+}
+
+impl Files for Subfolder<'_> {
+    fn read(&self, name: &str) -> Result<Bytes> {
+        check_relative(name)?;
+        self.files.read(&format!("{}{name}", self.folder))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::MemoryFiles;
+    use crate::codes::OUTSIDE_FOLDER;
+
+    #[test]
+    fn a_model_may_name_a_file_anywhere_under_the_scenes_folder() {
+        let files = MemoryFiles::from_iter([("Art/a.png", vec![1]), ("models/a.png", vec![2])]);
+        let seen = Subfolder::of(&files, "models/a.gltf");
+        assert_eq!(*seen.read("../Art/a.png").unwrap(), [1]);
+        assert_eq!(*seen.read("a.png").unwrap(), [2]);
+        for name in ["/a.png", "../../a.png"] {
+            assert_eq!(seen.read(name).unwrap_err().kind(), OUTSIDE_FOLDER, "{name}");
+        }
     }
 }

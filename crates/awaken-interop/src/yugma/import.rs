@@ -2,19 +2,20 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use awaken_assets::ProjectBundle;
 use awaken_assets::core::components::MeshRenderer;
 use awaken_assets::core::json::{self, Place};
-use awaken_assets::core::{Bytes, Context, Diagnostic, Entity, Error, Json, Outcome, Result, Scene, SceneEntity};
+use awaken_assets::core::{Bytes, Context, Diagnostic, Entity, Error, Json, Limits, Outcome, Result, SceneEntity};
+use awaken_assets::{Asset, MeshData, ProjectBundle};
 
+use super::check::object_tree;
 use super::document::{parse, type_errors};
 use super::gltf_model::{Model, renumbered};
 use super::preserved::{KEY, PreservedDocument, PreservedObject};
 use super::{Document, Object, ObjectKind, codes, material, placement, shape};
-use crate::ids::{Ids, readable, stem};
+use crate::converter::ids::{Ids, readable, stem};
+use crate::converter::{Sink, errors_as_warnings, job};
 use crate::primitives::Primitive;
-use crate::stage::{optional_file, set_plugin, softened, tree};
-use crate::{Export, ExportOptions, Files, gltf, job};
+use crate::{Export, ExportOptions, Files, gltf};
 
 /// Reads a scene, stored document or share link as a project with one scene, called `name`.
 pub fn to_project(file: &[u8], name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
@@ -43,7 +44,7 @@ fn convert_json(
     files: &dyn Files,
     context: &Context,
 ) -> Result<Outcome<ProjectBundle>> {
-    let Outcome { value: document, mut diagnostics } = softened(Document::checked(parsed, file)?);
+    let Outcome { value: document, mut diagnostics } = errors_as_warnings(Document::checked(parsed, file)?);
     let converted = document.convert(name, files, context).map_err(|error| json::locate_error(file, error))?;
     let project = converted.report_to(&mut diagnostics);
     json::locate(file, &mut diagnostics);
@@ -100,95 +101,96 @@ impl Document {
     /// [`to_project`](Self::to_project), within a job that has counted the document already.
     pub(super) fn convert(&self, name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
         let objects: Vec<_> = self.scene.ordered().collect();
-        job::spend_on_entities(objects.len() as u128, &context.limits)?;
-        let positions: HashMap<&str, usize> = objects.iter().enumerate().map(|(at, &(key, _))| (key, at)).collect();
-        let parents = tree(objects.iter().map(|(_, object)| positions.get(object.parent_id.as_deref()?).copied()));
-        let project = ProjectBundle::with_scene(name, Scene::default());
-        let mut importer = Importer { files, context, project, assets: Assets::default(), found: Vec::new() };
-        let (mut entities, mut parts) = (Vec::new(), Vec::new());
-        let (pointer, phase) =
-            (format!("{}/objects", self.scene_pointer()), context.phase("Making objects", objects.len()));
+        let (tree, _) = object_tree(&objects);
+        let mut importer = Importer::new(Sink::new(name, files, context));
+        importer.sink.reserve_entities(objects.len() as u128)?;
+        let pointer = format!("{}/objects", self.scene_pointer());
+        let place = Place::of(&pointer);
+        let phase = context.phase("Making objects", objects.len());
         for (index, &(key, object)) in objects.iter().enumerate() {
-            let (parent, place) = (parents.parent(index).map(|at| (at, objects[at].1)), Place::of(&pointer));
-            let (entity, model) = importer.entity(index, key, object, parent, &place.key(key))?;
-            let first = objects.len() + parts.len();
-            job::spend_on_entities(model.len() as u128, &context.limits).map_err(|error| error.at(place.key(key)))?;
-            for mut part in renumbered(model, first, entity.id(), &context.registry) {
-                part.set_component(KEY, Json::from(json::Object::new()));
-                parts.push(job::compact(&part, &context.limits)?);
-            }
-            entities.push(job::compact(&entity, &context.limits)?);
+            let parent = tree.parent(index).map(|at| (at, objects[at].1));
+            importer.add_object(index, key, object, parent, &place.key(key))?;
             phase.advance();
         }
-        let Importer { mut project, assets, found, .. } = importer;
-        project.set_scene(name, Scene::new(entities.into_iter().chain(parts)))?;
+        for (index, &(key, object)) in objects.iter().enumerate() {
+            importer.add_parts(index, object).map_err(|error| error.at(place.key(key)))?;
+        }
+
         let mut shell = self.clone();
         shell.scene.objects.clear();
-        let (document, keys) = (shell.to_json()?.compacted(), objects.iter().map(|&(key, _)| key.to_owned()).collect());
-        let preserved =
-            PreservedDocument { scene: name.to_owned(), document, keys, files: assets.files, ..Default::default() };
-        set_plugin(&mut project, KEY, &preserved)?;
-        Ok(Outcome::new(project, found))
+        let preserved = PreservedDocument {
+            scene: name.to_owned(),
+            document: shell.to_json()?.compacted(),
+            keys: objects.iter().map(|&(key, _)| key.to_owned()).collect(),
+            files: importer.model_files,
+            ..Default::default()
+        };
+        importer.sink.finish(KEY, Some(&preserved))
     }
 }
 
 struct Importer<'a> {
-    files: &'a dyn Files,
-    context: &'a Context,
-    project: ProjectBundle,
-    assets: Assets,
-    found: Vec<Diagnostic>,
-}
-
-/// What has been added so far, so that equal things are added once.
-#[derive(Default)]
-struct Assets {
-    ids: Ids,
+    sink: Sink<'a>,
+    /// One set for meshes, materials and models, since the id of a model's only mesh is the model's name.
+    names: Ids,
     /// The ids of meshes and materials, by the name that spells their content.
-    by_name: HashMap<String, String>,
+    shared: HashMap<String, String>,
     /// The name and parts of the model at each URL, if it could be read.
     models: HashMap<String, Option<(String, Vec<SceneEntity>)>>,
-    files: BTreeMap<String, Bytes>,
+    model_files: BTreeMap<String, Bytes>,
 }
 
-impl Assets {
-    /// The id for this name, and whether it is new.
-    fn id(&mut self, name: &str) -> (String, bool) {
-        let is_new = !self.by_name.contains_key(name);
-        let id =
-            self.by_name.entry(name.to_owned()).or_insert_with(|| self.ids.unique(&readable(name, KEY).to_lowercase()));
-        (id.clone(), is_new)
+impl<'a> Importer<'a> {
+    fn new(sink: Sink<'a>) -> Importer<'a> {
+        Importer {
+            sink,
+            names: Ids::default(),
+            shared: HashMap::new(),
+            models: HashMap::new(),
+            model_files: BTreeMap::new(),
+        }
     }
-}
 
-impl Importer<'_> {
-    /// An object's entity, and the parts of its model.
-    fn entity(
+    /// Adds an object's entity, and the assets that it is the first to use.
+    fn add_object(
         &mut self,
         index: usize,
         key: &str,
         object: &Object,
         parent: Option<(usize, &Object)>,
         place: &Place<'_>,
-    ) -> Result<(SceneEntity, &[SceneEntity])> {
+    ) -> Result<()> {
         let mut preserved = PreservedObject { key: key.to_owned(), object: Some(object.clone()), ..Default::default() };
         let mut entity = SceneEntity::new(Entity::from_index(index), preserved.entity_name());
         entity.set_active(object.visible);
         self.place(&mut entity, object, parent, place)?;
         preserved.detached = object.parent_id.is_some() && entity.parent().is_none();
         if let Some(shape) = object.primitive() {
-            let mesh = self.mesh(&shape).map_err(|error| error.at(place.key("geometry")))?;
-            entity.insert(&MeshRenderer { mesh, material: self.material(object)?, ..Default::default() })?;
+            let mesh = self.mesh(&shape, &place.key("geometry"))?;
+            let material = self.material(object, &place.key("material"))?;
+            entity.insert(&MeshRenderer { mesh, material, ..Default::default() })?;
         }
-        let url = object.geometry.gltf_url.as_ref().filter(|_| object.kind == ObjectKind::CustomGltf);
-        if let Some(url) = url.filter(|&url| !self.assets.models.contains_key(url)) {
-            let model = self.model(url, key, &place.key("geometry").key("gltfUrl"))?;
-            self.assets.models.insert(url.clone(), model);
+        if let Some(url) = model_url(object) {
+            if !self.models.contains_key(url) {
+                let model = self.model(url, key, &place.key("geometry").key("gltfUrl"))?;
+                self.models.insert(url.to_owned(), model);
+            }
+            preserved.model = self.models[url].as_ref().map(|(name, _)| name.clone());
         }
-        let model = url.and_then(|url| self.assets.models.get(url)?.as_ref());
-        preserved.model = model.map(|(name, _)| name.clone());
         entity.insert(&preserved)?;
-        Ok((entity, model.map_or(&[], |(_, parts)| parts)))
+        self.sink.push_entity(&entity)
+    }
+
+    /// Adds the entities of an object's model, under the object's own at `index`.
+    fn add_parts(&mut self, index: usize, object: &Object) -> Result<()> {
+        let Some(Some((_, parts))) = model_url(object).and_then(|url| self.models.get(url)) else { return Ok(()) };
+        self.sink.reserve_entities(parts.len() as u128)?;
+        let owner = Some(Entity::from_index(index));
+        for mut part in renumbered(parts, self.sink.entities.len(), owner, &self.sink.context.registry) {
+            part.set_component(KEY, Json::from(json::Object::new()));
+            self.sink.push_entity(&part)?;
+        }
+        Ok(())
     }
 
     fn place(
@@ -205,48 +207,67 @@ impl Importer<'_> {
             }
             let cause = format!("the scale of {:?} would shear or flatten this object", parent.id);
             let message = format!("{cause}, so its entity stands at the root; its parentId is remembered");
-            self.found.push(Diagnostic::info(codes::DETACHED, message).at(place.key("parentId")));
+            self.sink.notes.push(Diagnostic::info(codes::DETACHED, message).at(place.key("parentId")));
         }
         entity.insert(&placement::at_root(&object.transform))
     }
 
-    fn mesh(&mut self, shape: &Primitive) -> Result<String> {
-        let (id, is_new) = self.assets.id(&shape::name(shape));
-        if is_new {
-            shape::check_counts(shape)?;
-            self.context.limits.spend(shape.mesh_bytes(), "the mesh of this shape")?;
-            let mesh = shape.mesh(&self.context.limits)?;
-            if !mesh.positions.as_flattened().iter().all(|coordinate| coordinate.is_finite()) {
-                return Err(Error::new(codes::OUT_OF_RANGE, "the shape is too large for a mesh; make it smaller"));
-            }
-            self.found.extend(self.project.insert(&id, &mesh)?);
+    fn mesh(&mut self, shape: &Primitive, place: &Place<'_>) -> Result<String> {
+        let name = shape::name(shape);
+        if let Some(id) = self.shared.get(&name) {
+            return Ok(id.clone());
         }
-        Ok(id)
+        let mesh = build_mesh(shape, &self.sink.context.limits).map_err(|error| error.at(place))?;
+        self.share(&name, &mesh, place)
     }
 
-    fn material(&mut self, object: &Object) -> Result<String> {
+    fn material(&mut self, object: &Object, place: &Place<'_>) -> Result<String> {
         let material = material::to_awaken(&object.material);
-        let (id, is_new) = self.assets.id(&material.name);
-        if is_new {
-            self.found.extend(self.project.insert(&id, &material)?);
+        match self.shared.get(&material.name) {
+            Some(id) => Ok(id.clone()),
+            None => self.share(&material.name, &material, place),
         }
+    }
+
+    /// Adds an asset whose `name` spells its content. A model that we exported may have brought it already.
+    fn share<T: Asset>(&mut self, name: &str, asset: &T, place: &Place<'_>) -> Result<String> {
+        let wanted = self.names.unique(&readable(name, KEY).to_lowercase());
+        let record = self.sink.encode(asset, place)?;
+        let id = self.sink.share_record(T::TABLE, &wanted, record)?;
+        self.shared.insert(name.to_owned(), id.clone());
         Ok(id)
     }
 
     /// Adds a model's assets, and returns its name and parts.
     fn model(&mut self, url: &str, key: &str, place: &Place<'_>) -> Result<Option<(String, Vec<SceneEntity>)>> {
-        let name = self.assets.ids.unique(&readable(if url.contains(':') { key } else { stem(url) }, "model"));
-        let loaded = Model::load(url, &name, self.files, self.context);
-        let Some(Outcome { value: mut model, diagnostics }) = optional_file(loaded, place, &mut self.found)? else {
+        let sink = &mut self.sink;
+        let name = self.names.unique(&readable(if url.contains(':') { key } else { stem(url) }, "model"));
+        let loaded = Model::load(url, &name, sink.files, sink.context);
+        let Some(Outcome { value: mut model, diagnostics }) = sink.notes.unless_unusable(loaded, place)? else {
             return Ok(None);
         };
-        let about_model = |found: Diagnostic| Diagnostic::new(found.severity, found.code, found.to_string()).at(place);
-        self.found.extend(diagnostics.into_iter().map(about_model));
-        model.rename_clashing_assets(&self.project, &name, self.context)?;
-        for asset in model.assets() {
-            self.project.set_record(&asset, model.project.record(&asset).into())?;
+        for found in diagnostics {
+            sink.notes.push_from_other_file(found, place);
         }
-        self.assets.files.extend(model.files);
+        model.rename_clashing_assets(&sink.project, &name, sink.context)?;
+        for asset in model.assets() {
+            sink.project.set_record(&asset, model.project.record(&asset).into())?;
+        }
+        self.model_files.extend(model.files);
         Ok(Some((name, model.parts)))
     }
+}
+
+fn model_url(object: &Object) -> Option<&str> {
+    if object.kind == ObjectKind::CustomGltf { object.geometry.gltf_url.as_deref() } else { None }
+}
+
+fn build_mesh(shape: &Primitive, limits: &Limits) -> Result<MeshData> {
+    shape::check_counts(shape)?;
+    limits.spend(shape.mesh_bytes(), "the mesh of this shape")?;
+    let mesh = shape.mesh(limits)?;
+    if !mesh.positions.as_flattened().iter().all(|coordinate| coordinate.is_finite()) {
+        return Err(Error::new(codes::OUT_OF_RANGE, "the shape is too large for a mesh").with_remedy("make it smaller"));
+    }
+    Ok(mesh)
 }

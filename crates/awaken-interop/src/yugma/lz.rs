@@ -5,7 +5,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use awaken_assets::core::{Error, Limits, Result, codes::CUT_SHORT};
+use awaken_assets::core::codes::CUT_SHORT;
+use awaken_assets::core::{Error, Limit, Limits, Result};
 
 use super::codes::BAD_LINK;
 
@@ -39,7 +40,9 @@ pub(super) fn compress(text: &str) -> String {
             code => current = Some(Phrase { code, new_unit: None }),
         }
     }
-    current.into_iter().for_each(|phrase| writer.phrase(phrase));
+    if let Some(phrase) = current {
+        writer.phrase(phrase);
+    }
     writer.finish()
 }
 
@@ -77,7 +80,8 @@ impl Writer {
             self.pending_bits += 1;
             if self.pending_bits == 6 {
                 self.text.push(ALPHABET[self.pending].into());
-                (self.pending, self.pending_bits) = (0, 0);
+                self.pending = 0;
+                self.pending_bits = 0;
             }
         }
     }
@@ -113,9 +117,10 @@ fn pieces(compressed: &str, limits: &Limits) -> Result<Vec<Piece>> {
     let mut bits = sextets.iter().flat_map(|sextet| (0..6).rev().map(move |bit| usize::from(sextet >> bit & 1)));
     let mut read = |width: u32| {
         let value = (0..width).try_fold(0, |value, bit| Some(value | bits.next()? << bit));
-        value.ok_or_else(|| Error::new(CUT_SHORT, "the share link is cut short; copy all of it again"))
+        value.ok_or_else(|| Error::new(CUT_SHORT, "the share link is cut short").with_remedy("copy all of it again"))
     };
-    let (mut pieces, mut length) = (Vec::new(), 0);
+    let mut pieces = Vec::new();
+    let mut length = 0;
     // Every phrase has been written before, so it is a range of the text.
     let mut phrases: Vec<Range<usize>> = Vec::new();
     let mut previous: Option<Range<usize>> = None;
@@ -138,12 +143,18 @@ fn pieces(compressed: &str, limits: &Limits) -> Result<Vec<Piece>> {
                 let known = if is_next { previous.as_ref() } else { phrases.get(code - FIRST_PHRASE) };
                 let known = known.ok_or_else(damaged)?;
                 pieces.push(Piece::Repeat(known.clone()));
-                pieces.extend(is_next.then_some(Piece::Repeat(known.start..known.start + 1)));
-                length += known.len() + usize::from(is_next);
+                length += known.len();
+                if is_next {
+                    pieces.push(Piece::Repeat(known.start..known.start + 1));
+                    length += 1;
+                }
             }
         }
         check_length(length, limits)?;
-        phrases.extend(previous.replace(start..length).map(|before| before.start..before.end + 1));
+        if let Some(before) = previous {
+            phrases.push(before.start..before.end + 1);
+        }
+        previous = Some(start..length);
     }
 }
 
@@ -157,7 +168,8 @@ fn sextets(compressed: &str) -> Result<Vec<u8>> {
         };
         ALPHABET.iter().position(|&letter| char::from(letter) == usual).map(|value| value as u8).ok_or_else(|| {
             let what = format!("character {} of the share link's compressed text is {character:?}", index + 1);
-            Error::new(BAD_LINK, format!("{what}, which lz-string never writes; copy the link again, on one line"))
+            Error::new(BAD_LINK, format!("{what}, which lz-string never writes"))
+                .with_remedy("copy the link again, on one line")
         })
     };
     compressed.trim_end_matches('=').chars().enumerate().map(value).collect()
@@ -181,11 +193,11 @@ fn check_length(length: usize, limits: &Limits) -> Result<()> {
         return Ok(());
     }
     let what = format!("the share link expands to at least {length} bytes");
-    Err(Limits::exceeded(what, "share_link_bytes", limits.share_link_bytes))
+    Err(Limit::ShareLinkBytes.exceeded(what, limits.share_link_bytes))
 }
 
 fn damaged() -> Error {
-    Error::new(BAD_LINK, "the share link is damaged: it repeats text that it never gave; copy it again")
+    Error::new(BAD_LINK, "the share link is damaged: it repeats text that it never gave").with_remedy("copy it again")
 }
 
 #[cfg(test)]
@@ -206,7 +218,9 @@ mod tests {
     fn a_link_that_would_expand_to_gigabytes_stops_at_the_default_limit() {
         let mut writer = Writer::default();
         writer.phrase(Phrase { code: FIRST_PHRASE, new_unit: Some(b'a'.into()) });
-        (1..100_000).for_each(|longer| writer.phrase(Phrase { code: FIRST_PHRASE + longer, new_unit: None }));
+        for longer in 1..100_000 {
+            writer.phrase(Phrase { code: FIRST_PHRASE + longer, new_unit: None });
+        }
         let error = expand(&writer.finish(), &Limits::default()).unwrap_err();
         assert_eq!(error.kind(), LIMIT);
         assert!(error.to_string().contains("share_link_bytes of 67108864"), "{error}");

@@ -4,7 +4,7 @@ use awaken_assets::core::Color;
 use awaken_assets::records::{self, AlphaMode};
 
 use super::Material;
-use super::placement::tidy;
+use super::placement::round_off;
 
 /// The highest `emissiveIntensity`.
 pub(super) const MAX_EMISSIVE_INTENSITY: f64 = 10.0;
@@ -35,11 +35,16 @@ fn rgb(color: Color) -> [f64; 3] {
 pub(super) fn to_awaken(material: &Material) -> records::Material {
     let [r, g, b] = parse_hex(&material.color).unwrap_or([1.0; 3]);
     let [roughness, metalness, alpha] = [material.roughness, material.metalness, material.opacity].map(unit);
-    let (glow, intensity) = (parse_hex(&material.emissive).unwrap_or_default(), material.emissive_intensity);
+    let glow = parse_hex(&material.emissive).unwrap_or([0.0; 3]);
+    let intensity = material.emissive_intensity;
     let emissive = glow.map(|part| part * intensity.clamp(0.0, MAX_EMISSIVE_INTENSITY));
     let mut name = format!("{} r{roughness} m{metalness}", hex([r, g, b]));
-    name.extend((alpha < 1.0).then(|| format!(" a{alpha}")));
-    name.extend((emissive != [0.0; 3]).then(|| format!(" {} e{intensity}", hex(glow))));
+    if alpha < 1.0 {
+        name += &format!(" a{alpha}");
+    }
+    if emissive != [0.0; 3] {
+        name += &format!(" {} e{intensity}", hex(glow));
+    }
     records::Material {
         name,
         color: Color::new(r, g, b, alpha),
@@ -52,7 +57,7 @@ pub(super) fn to_awaken(material: &Material) -> records::Material {
 }
 
 /// Changes those values of `material` that no longer stand for `wanted`.
-pub(super) fn follow(material: &mut Material, wanted: &records::Material) {
+pub(super) fn update(material: &mut Material, wanted: &records::Material) {
     let current = to_awaken(material);
     let opacity =
         |material: &records::Material| if material.alpha_mode == AlphaMode::Opaque { 1.0 } else { material.color.a };
@@ -68,10 +73,10 @@ pub(super) fn follow(material: &mut Material, wanted: &records::Material) {
     if hex(rgb(current.color)) != hex(rgb(wanted.color)) {
         material.color = hex(rgb(wanted.color));
     }
-    if (0..3).any(|part| tidy(rgb(current.emissive)[part] - rgb(wanted.emissive)[part]) != 0.0) {
+    if (0..3).any(|part| round_off(rgb(current.emissive)[part] - rgb(wanted.emissive)[part]) != 0.0) {
         let peak = rgb(wanted.emissive).into_iter().fold(1.0, f64::max);
         material.emissive = hex(rgb(wanted.emissive).map(|part| part / peak));
-        material.emissive_intensity = tidy(peak.min(MAX_EMISSIVE_INTENSITY));
+        material.emissive_intensity = round_off(peak.min(MAX_EMISSIVE_INTENSITY));
     }
 }
 

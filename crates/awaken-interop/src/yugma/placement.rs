@@ -4,7 +4,7 @@ use awaken_assets::core::{Matrix, components};
 use glam::{DMat3, DMat4, DQuat, DVec3, EulerRot};
 
 use super::Transform;
-use crate::transform::{inverse, nearest};
+use crate::converter::transform::{inverse, nearest};
 
 /// How exactly a local transform must hold an object in place, as a share of each axis's length.
 const HELD: f64 = 1e-10;
@@ -25,17 +25,18 @@ pub(super) fn at_root(transform: &Transform) -> components::Transform {
 
 /// The transform of an entity under `parent`; `None` when that would need shear, or the parent is flat.
 pub(super) fn under(parent: &Transform, transform: &Transform) -> Option<components::Transform> {
-    let (outer, world) = (at_root(parent).matrix(), at_root(transform).matrix());
+    let outer = at_root(parent).matrix();
+    let world = at_root(transform).matrix();
     let local = nearest(&(inverse(&outer)? * world));
     let held = outer * local.matrix();
     (same_axes(&held, &world, HELD) && same_position(&held, &world, HELD)).then_some(local)
 }
 
 /// Changes those parts of `transform` that no longer give `world`. Returns false if `world` has shear, which is lost.
-pub(super) fn follow(transform: &mut Transform, world: &Matrix) -> bool {
+pub(super) fn update(transform: &mut Transform, world: &Matrix) -> bool {
     let current = at_root(transform).matrix();
     if !same_position(&current, world, MOVED) {
-        transform.position = world.translation().to_array().map(tidy);
+        transform.position = world.translation().to_array().map(round_off);
     }
     if same_axes(&current, world, MOVED) {
         return true;
@@ -47,12 +48,12 @@ pub(super) fn follow(transform: &mut Transform, world: &Matrix) -> bool {
     if !DMat3::from_quat(rotation).abs_diff_eq(DMat3::from_quat(quaternion(transform.rotation)), MOVED) {
         transform.rotation = degrees(rotation);
     }
-    transform.scale = (DVec3::from(found.scale.to_array()) * signs).to_array().map(tidy);
+    transform.scale = (DVec3::from(found.scale.to_array()) * signs).to_array().map(round_off);
     same_axes(&at_root(transform).matrix(), world, SHEARED)
 }
 
 /// Without the noise of arithmetic, so that 90 degrees is written as 90.
-pub(super) fn tidy(value: f64) -> f64 {
+pub(super) fn round_off(value: f64) -> f64 {
     if value.abs() < 1e-10 { 0.0 } else { format!("{value:.11e}").parse().unwrap_or(value) }
 }
 
@@ -65,15 +66,16 @@ fn degrees(rotation: DQuat) -> [f64; 3] {
     let DMat3 { x_axis, y_axis, z_axis } = DMat3::from_quat(rotation);
     let cos_y = x_axis.x.hypot(y_axis.x);
     // At a quarter turn about Y, X and Z turn about one line, and X takes all of it.
-    let (x, z) = match cos_y > MOVED {
-        true => ((-z_axis.y).atan2(z_axis.z), (-y_axis.x).atan2(x_axis.x)),
-        false => (y_axis.z.atan2(y_axis.y), 0.0),
+    let (x, z) = if cos_y > MOVED {
+        ((-z_axis.y).atan2(z_axis.z), (-y_axis.x).atan2(x_axis.x))
+    } else {
+        (y_axis.z.atan2(y_axis.y), 0.0)
     };
-    [x, z_axis.x.atan2(cos_y), z].map(|angle| tidy(angle.to_degrees()))
+    [x, z_axis.x.atan2(cos_y), z].map(|angle| round_off(angle.to_degrees()))
 }
 
 fn same_axes(a: &Matrix, b: &Matrix, tolerance: f64) -> bool {
-    let (a, b) = (DMat4::from_cols_array(&a.0), DMat4::from_cols_array(&b.0));
+    let [a, b] = [a, b].map(|matrix| DMat4::from_cols_array(&matrix.0));
     (0..3).all(|axis| a.col(axis).distance(b.col(axis)) <= tolerance * b.col(axis).length())
 }
 

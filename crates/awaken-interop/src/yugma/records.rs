@@ -29,16 +29,22 @@ impl Scene {
     pub fn ordered(&self) -> impl Iterator<Item = (&str, &Object)> {
         let listed = self.object_order.iter().filter_map(|id| self.objects.get_key_value(id));
         let mut seen = BTreeSet::new();
-        listed.chain(&self.objects).map(|(id, object)| (id.as_str(), object)).filter(move |(id, _)| seen.insert(*id))
+        let mut ordered = Vec::with_capacity(self.objects.len());
+        for (id, object) in listed.chain(&self.objects) {
+            if seen.insert(id) {
+                ordered.push((id.as_str(), object));
+            }
+        }
+        ordered.into_iter()
     }
 }
 
 define_record! {
     /// What a stored document says about its scene.
     pub struct Meta {
-        /// The project's name.
+        /// What Yugma's editor calls the project. A conversion does not use it.
         pub name: String,
-        /// Who owns it.
+        /// The owner's account, which a share link therefore leaves out.
         pub owner_id: String,
     }
 }
@@ -50,7 +56,7 @@ define_record! {
         pub id: String => required(),
         /// The name that people see.
         pub name: String,
-        /// Its shape.
+        /// Decides which measures of `geometry` count.
         pub kind as "type": ObjectKind => required(),
         /// Whether it is drawn.
         pub visible: bool = true,
@@ -66,7 +72,7 @@ define_record! {
         pub parent_id: Option<String>,
         /// Where it is in the world.
         pub transform: Transform,
-        /// How it looks.
+        /// The surface of a primitive. A model has materials of its own.
         pub material: Material,
         /// The measures of its shape.
         pub geometry: Geometry,
@@ -178,9 +184,9 @@ define_record! {
 define_record! {
     /// The ids of the objects that one is related to.
     pub struct Relationships {
-        /// Its children.
+        /// The objects whose `parent_id` is this one.
         pub parent_of: Option<Vec<String>>,
-        /// Its neighbours.
+        /// The objects that stand beside it.
         pub next_to: Option<Vec<String>>,
         /// What rests on it.
         pub supports: Option<Vec<String>>,

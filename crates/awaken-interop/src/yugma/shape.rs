@@ -11,8 +11,9 @@ impl Object {
         let geometry = &self.geometry;
         let length = |value: Option<f64>| value.unwrap_or(1.0);
         let count = |value: Option<f64>, default| value.map_or(default, |value| value as u32);
-        let (width, radius, height) =
-            (length(geometry.width), length(geometry.radius), length(geometry.cylinder_height));
+        let width = length(geometry.width);
+        let radius = length(geometry.radius);
+        let height = length(geometry.cylinder_height);
         let detail = count(geometry.detail, 0);
         Some(match self.kind {
             ObjectKind::Box => Primitive::Box { width, height: length(geometry.height), depth: length(geometry.depth) },
@@ -50,8 +51,8 @@ pub(super) fn check_counts(shape: &Primitive) -> Result<()> {
         _ => 0,
     };
     if largest == u32::MAX {
-        let message = format!("the shape has {largest} segments or more, past the limit of any mesh; give it fewer");
-        return Err(Error::new(codes::LIMIT, message));
+        let message = format!("the shape has {largest} segments or more, past the limit of any mesh");
+        return Err(Error::new(codes::LIMIT, message).with_remedy("give it fewer"));
     }
     Ok(())
 }
@@ -65,35 +66,42 @@ pub(super) fn name(shape: &Primitive) -> String {
 
 /// The type and measures of a shape that Awaken has built in.
 pub(super) fn of(shape: Primitive) -> Option<(ObjectKind, Geometry)> {
-    let mut it = Geometry::default();
+    let mut geometry = Geometry::default();
     let kind = match shape {
         Primitive::Box { width, height, depth } => {
-            (it.width, it.height, it.depth) = (Some(width), Some(height), Some(depth));
+            geometry.width = Some(width);
+            geometry.height = Some(height);
+            geometry.depth = Some(depth);
             ObjectKind::Box
         }
         Primitive::Plane { width, height } => {
-            (it.width, it.height) = (Some(width), Some(height));
+            geometry.width = Some(width);
+            geometry.height = Some(height);
             ObjectKind::Plane
         }
         Primitive::Sphere { radius, width_segments, height_segments } => {
-            it.radius = Some(radius);
-            (it.width_segments, it.height_segments) = (Some(width_segments.into()), Some(height_segments.into()));
+            geometry.radius = Some(radius);
+            geometry.width_segments = Some(width_segments.into());
+            geometry.height_segments = Some(height_segments.into());
             ObjectKind::Sphere
         }
         Primitive::Cylinder { radius_top: 0.0, radius_bottom, height } => {
-            (it.radius, it.cylinder_height) = (Some(radius_bottom), Some(height));
+            geometry.radius = Some(radius_bottom);
+            geometry.cylinder_height = Some(height);
             ObjectKind::Cone
         }
         Primitive::Cylinder { radius_top, radius_bottom, height } => {
-            (it.radius_top, it.radius_bottom, it.cylinder_height) =
-                (Some(radius_top), Some(radius_bottom), Some(height));
+            geometry.radius_top = Some(radius_top);
+            geometry.radius_bottom = Some(radius_bottom);
+            geometry.cylinder_height = Some(height);
             ObjectKind::Cylinder
         }
         Primitive::Capsule { radius, height } => {
-            (it.radius, it.cylinder_height) = (Some(radius), Some(height));
+            geometry.radius = Some(radius);
+            geometry.cylinder_height = Some(height);
             ObjectKind::Capsule
         }
         _ => return None,
     };
-    Some((kind, it))
+    Some((kind, geometry))
 }

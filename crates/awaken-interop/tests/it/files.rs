@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use awaken_interop::{Files, Folder, MemoryFiles, Subfolder, codes};
+use awaken_interop::{Files, Folder, MemoryFiles, codes};
 
 fn check(files: &dyn Files) {
     for name in ["Art/é.png", "art\\É.PNG", "./art/../Art/e\u{301}.png"] {
@@ -14,7 +14,6 @@ fn check(files: &dyn Files) {
     for name in ["Art", "", "none.png"] {
         assert_eq!(files.read(name).unwrap_err().kind(), codes::MISSING_FILE, "{name}");
     }
-    assert_eq!(&*Subfolder::of(files, "models\\a.gltf").read("../Art/é.png").unwrap(), b"image");
 }
 
 #[test]

@@ -5,6 +5,8 @@
 mod bg2;
 #[cfg(all(feature = "bg2", feature = "rig", feature = "yugma"))]
 mod budget;
+#[cfg(all(feature = "bg2", feature = "rig", feature = "yugma"))]
+mod exporters;
 mod files;
 #[cfg(feature = "gltf")]
 mod gltf;

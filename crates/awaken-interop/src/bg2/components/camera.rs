@@ -53,7 +53,7 @@ pub struct Camera {
     pub is_main: bool,
     /// The distance at which it is sharp.
     pub focus_distance: f64,
-    /// Its projection: 60 degrees of perspective by default.
+    /// 60 degrees of perspective by default.
     pub projection: Projection,
     /// The nearest distance drawn.
     pub near: f64,
@@ -81,7 +81,8 @@ impl Camera {
             ORTHOGRAPHIC => Projection::Orthographic { view_width: number("viewWidth", 100.0)? },
             _ => return Ok(()),
         };
-        (self.near, self.far) = (number("near", 0.1)?, number("far", 1000.0)?);
+        self.near = number("near", 0.1)?;
+        self.far = number("far", 1000.0)?;
         Ok(())
     }
 
@@ -95,10 +96,12 @@ impl Camera {
             Projection::Orthographic { view_width } => (ORTHOGRAPHIC, vec![("viewWidth", view_width)]),
         };
         method.put("type", type_name);
-        [("near", self.near), ("far", self.far)]
-            .iter()
-            .chain(&fields)
-            .try_for_each(|(key, value)| method.set(key, value))
+        method.set("near", &self.near)?;
+        method.set("far", &self.far)?;
+        for (key, value) in fields {
+            method.set(key, &value)?;
+        }
+        Ok(())
     }
 }
 

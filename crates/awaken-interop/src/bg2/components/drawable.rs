@@ -20,7 +20,7 @@ pub struct Texture {
 }
 
 impl Texture {
-    /// One with this file.
+    /// An image that saving will write at `path`.
     pub fn new(path: impl Into<String>, file: Bytes) -> Texture {
         Texture { path: path.into(), file: Some(file) }
     }
@@ -70,7 +70,7 @@ pub struct Drawable {
 }
 
 impl Drawable {
-    /// One that draws `model`, which will be written as `name.vwglb`.
+    /// Draws `model`, which will be written as `name.vwglb`.
     pub fn new(name: impl Into<String>, model: Model) -> Drawable {
         Drawable { name: name.into(), model: Some(model), ..Drawable::default() }
     }
@@ -80,7 +80,8 @@ impl Drawable {
             let path = format!("{}.{extension}", self.name);
             if let Some(file) = loader.load(&path).await? {
                 let model = Model::decode(&file, &Context::default()).map_err(|error| error.in_file(&path))?;
-                (self.model, self.extension) = (Some(model.value), Some(extension));
+                self.model = Some(model.value);
+                self.extension = Some(extension);
                 break;
             }
         }

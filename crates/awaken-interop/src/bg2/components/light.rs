@@ -43,7 +43,7 @@ impl LightType {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Light {
-    /// Its kind. A name that is absent or not known leaves it as it was.
+    /// Reading leaves it as it was when the name is absent or not known.
     pub light_type: LightType,
     /// Mandatory.
     pub ambient: Color,

@@ -18,7 +18,7 @@ pub struct Transform {
 }
 
 impl Transform {
-    /// One with this matrix.
+    /// Places a node by a matrix, which may have shear.
     pub fn new(matrix: Matrix) -> Transform {
         Transform { matrix }
     }
@@ -64,8 +64,8 @@ fn compose(strategy: &SceneData) -> Result<Matrix> {
     let order = strategy.get("rotationOrder")?.unwrap_or_else(|| "kOrderXYZ".to_owned());
     let axes = order.strip_prefix("kOrder").filter(|axes| ["XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"].contains(axes));
     let axes = axes.ok_or_else(|| {
-        let message = format!("{order:?} is no rotation order; write one such as \"kOrderXYZ\"");
-        Error::new(codes::WRONG_TYPE, message).at("/rotationOrder")
+        let message = format!("{order:?} is no rotation order");
+        Error::new(codes::WRONG_TYPE, message).with_remedy("write one such as \"kOrderXYZ\"").at("/rotationOrder")
     })?;
     let mut matrix = DMat4::from_translation(strategy.get("translate")?.unwrap_or([0.0; 3]).into());
     for axis in axes.chars() {

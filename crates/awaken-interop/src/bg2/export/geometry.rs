@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use awaken_assets::core::{JsonRef, Matrix, Result};
-use awaken_assets::records::MeshMaterial;
 use awaken_assets::{AssetId, MeshData, Table};
 use glam::{DMat3, DMat4, Vec3};
 
@@ -12,46 +11,43 @@ use super::placed::Draw;
 use crate::bg2::mapping::Tiling;
 use crate::bg2::preserved::{self, PreservedMesh, PreservedModel, from_base64, image_names, unpack_uvs};
 use crate::bg2::{Material, Model, PolyList};
-use crate::checks::asset;
-use crate::ids::Ids;
-use crate::primitives::{self, Primitive};
+use crate::converter::ids::Ids;
+use crate::primitives::Primitive;
 
 /// bg2 2.x draws a list with fewer indices than this through 16-bit ones, however many vertices it has.
 const NARROWED_INDICES: usize = 65_535;
 
 impl Exporter<'_> {
     /// A model of these meshes, each moved by its matrix.
-    pub(super) fn model(&mut self, lists: &[(Draw, Matrix)], source: Option<&PreservedModel>) -> Result<Model> {
+    pub(super) fn model(&mut self, lists: &[(Draw, Matrix)], preserved: Option<&PreservedModel>) -> Result<Model> {
         let bytes = lists.iter().map(|(draw, _)| self.list_bytes(&draw.mesh)).sum();
         self.limits.spend(bytes, format_args!("a model of {} meshes", lists.len()))?;
-        let source = source.cloned().unwrap_or_default();
-        let projector = source.projector.as_deref().and_then(from_base64).map(Into::into);
-        let (version, joints, components) = (source.version, source.joints, source.components);
+        let PreservedModel { version, joints, components, projector, spare_materials, .. } =
+            preserved.cloned().unwrap_or_default();
+        let projector = projector.as_deref().and_then(from_base64).map(Into::into);
         let mut model = Model { version, joints, components, projector, ..Model::default() };
-        let (mut names, mut shared) = (Ids::default(), HashMap::new());
+        let mut names = Ids::default();
+        let mut shared: HashMap<(&str, bool), String> = HashMap::new();
         for (draw, matrix) in lists {
-            let material_id = match asset(self.project, &draw.mesh) {
-                Ok(Some(MeshMaterial(id))) if draw.material.is_empty() => id,
-                _ => draw.material.clone(),
-            };
-            let (mut material, is_from_bg2) = self.material(&material_id)?;
-            let Some(mut list) = self.poly_list(&draw.mesh, Tiling::of(&material.surface()))? else { continue };
+            let (mut material, is_from_bg2) = self.material(&draw.material)?;
+            let mut list = self.poly_list(&draw.mesh, Tiling::of(&material.surface()))?;
             transform(&mut list, matrix);
             // bg2 1.4 wants a material for each list, so only what was shared in bg2 is shared again.
-            let key = (material_id, draw.visible);
-            list.material = shared.get(&key).filter(|_| is_from_bg2).cloned().unwrap_or_else(|| {
-                let name = names.unique(&material.name());
-                material.set_name(&name);
+            let key = (draw.material.as_str(), draw.visible);
+            if is_from_bg2 && let Some(name) = shared.get(&key) {
+                list.material.clone_from(name);
+            } else {
+                list.material = names.unique(&material.name());
+                material.set_name(&list.material);
                 if material.surface().visible != draw.visible {
                     material.data_mut().put("visible", draw.visible);
                 }
                 model.materials.push(material);
-                name
-            });
-            shared.insert(key, list.material.clone());
+                shared.insert(key, list.material.clone());
+            }
             model.poly_lists.push(list);
         }
-        model.materials.extend(source.spare_materials);
+        model.materials.extend(spare_materials);
         self.write_preserved(model.materials.iter().flat_map(Material::textures))?;
         self.write_preserved(model.components.iter().flatten().flat_map(image_names))?;
         Ok(model)
@@ -60,7 +56,7 @@ impl Exporter<'_> {
     /// About what the poly list of a mesh takes.
     fn list_bytes(&self, id: &str) -> u128 {
         const VERTEX_BYTES: u128 = 32;
-        let Some(record) = self.project.record(&AssetId::new(Table::Meshes, id)) else {
+        let Some(record) = self.source.project.record(&AssetId::new(Table::Meshes, id)) else {
             return Primitive::built_in(id).map_or(0, |shape| shape.mesh_bytes());
         };
         let length = |key| record.get(key).and_then(JsonRef::as_bytes).map_or(0, |bytes| bytes.len() as u128);
@@ -68,34 +64,31 @@ impl Exporter<'_> {
         length("positions") / 6 * VERTEX_BYTES + length("indices") * 2
     }
 
-    fn poly_list(&mut self, id: &str, tiling: Tiling) -> Result<Option<PolyList>> {
+    fn poly_list(&mut self, id: &str, tiling: Tiling) -> Result<PolyList> {
         let asset = AssetId::new(Table::Meshes, id);
-        let record = self.project.record(&asset);
-        let mesh = if record.is_some() { Some(self.project.get(id)?) } else { primitives::built_in(id) };
-        let Some(MeshData { positions, normals, uvs, indices, colors }) = mesh else {
-            self.left_out.add("the missing meshes", id);
-            return Ok(None);
-        };
+        let record = self.source.project.record(&asset);
+        let MeshData { positions, normals, uvs, indices, colors } = self.source.mesh(id)?;
         if colors.is_some() {
-            self.left_out.add("the vertex colours of", id);
+            self.notes.leave_out("the vertex colours of", id);
         }
         let mut list = PolyList { name: id.to_owned(), positions, indices, ..PolyList::default() };
         list.normals = normals.unwrap_or_default();
         list.uv_sets[0] = uvs.into_iter().flatten().map(|uv| tiling.undo(uv)).collect();
-        match preserved::read::<PreservedMesh>(record).map_err(|error| error.at(self.project.pointer_to(&asset)))? {
+        match preserved::read::<PreservedMesh>(record)
+            .map_err(|error| error.at(self.source.project.pointer_to(&asset)))?
+        {
             Some(preserved) => self.restore(&mut list, preserved, id),
             None => complete(&mut list),
         }
-        Ok(Some(list))
+        Ok(list)
     }
 
     fn restore(&mut self, list: &mut PolyList, preserved: PreservedMesh, id: &str) {
         list.name = preserved.name;
         for (set, uvs) in list.uv_sets.iter_mut().skip(1).zip(preserved.uv_sets.map(|text| unpack_uvs(&text))) {
-            if uvs.is_empty() || uvs.len() == list.positions.len() {
-                *set = uvs;
-            } else {
-                self.left_out.add("the further UV sets, which no longer fit the vertices, of", id);
+            match uvs {
+                Some(uvs) if uvs.is_empty() || uvs.len() == list.positions.len() => *set = uvs,
+                _ => self.notes.leave_out("the further UV sets, which no longer fit the vertices, of", id),
             }
         }
     }
@@ -119,13 +112,13 @@ fn picked<T: Copy>(values: &[T], indices: &[u32]) -> Vec<T> {
     indices.iter().filter_map(|&index| values.get(index as usize)).copied().collect()
 }
 
+/// The indices must be in range.
 fn smooth_normals(list: &PolyList) -> Vec<[f32; 3]> {
     let mut sums = vec![Vec3::ZERO; list.positions.len()];
     for triangle in list.indices.as_chunks::<3>().0 {
-        let [a, b, c] =
-            triangle.map(|index| list.positions.get(index as usize).copied().map(Vec3::from).unwrap_or_default());
+        let [a, b, c] = triangle.map(|index| Vec3::from(list.positions[index as usize]));
         for &index in triangle {
-            sums.get_mut(index as usize).into_iter().for_each(|sum| *sum += (b - a).cross(c - a));
+            sums[index as usize] += (b - a).cross(c - a);
         }
     }
     sums.into_iter().map(|sum| sum.normalize_or(Vec3::Y).into()).collect()
@@ -148,6 +141,8 @@ fn transform(list: &mut PolyList, matrix: &Matrix) {
             (turn * Vec3::from(*normal).as_dvec3()).try_normalize().map_or(*normal, |turned| turned.as_vec3().into());
     }
     if is_mirrored {
-        list.indices.as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        for triangle in list.indices.as_chunks_mut::<3>().0 {
+            triangle.swap(1, 2);
+        }
     }
 }

@@ -2,37 +2,30 @@
 
 use awaken_assets::core::{Bytes, Result};
 use awaken_assets::records::{self, AlphaMode};
-use awaken_assets::{AssetId, Table, TexturePng};
+use awaken_assets::{AssetId, Table};
 
-use super::Exporter;
-use super::nodes::file_stem;
+use super::{Exporter, as_bg2_saves};
 use crate::bg2::preserved::{self, PreservedMaterial, fingerprint};
 use crate::bg2::{Map, Material, Surface};
-use crate::checks::asset;
-use crate::ids::stem;
+use crate::converter::ids::stem;
 
 const GREEN: u8 = 1;
 const BLUE: u8 = 2;
 
 impl Exporter<'_> {
-    /// The material with this id, and whether it came from bg2. Any other id gives a plain white one.
+    /// The material of a drawing, and whether it came from bg2. An empty id gives a plain white one.
     pub(super) fn material(&mut self, id: &str) -> Result<(Material, bool)> {
         if let Some(known) = self.materials.get(id) {
             return Ok(known.clone());
         }
-        let asset = AssetId::new(Table::Materials, id);
-        let made = match self.project.record(&asset) {
-            Some(record) => {
-                let preserved =
-                    preserved::read(Some(record)).map_err(|error| error.at(self.project.pointer_to(&asset)))?;
-                self.convert(id, &self.project.get(id)?, preserved.unwrap_or_default())?
+        let made = match self.source.asset::<records::Material>(id, &mut self.notes)? {
+            Some(material) => {
+                let asset = AssetId::new(Table::Materials, id);
+                let preserved = preserved::read(self.source.project.record(&asset));
+                let preserved = preserved.map_err(|error| error.at(self.source.project.pointer_to(&asset)))?;
+                self.convert(id, &material, preserved.unwrap_or_default())?
             }
-            None => {
-                if !id.is_empty() {
-                    self.left_out.add("materials that are missing or made of shader hooks", id);
-                }
-                (Material::new("default", &Surface::default())?, false)
-            }
+            None => (Material::new("default", &Surface::default())?, false),
         };
         self.materials.insert(id.to_owned(), made.clone());
         Ok(made)
@@ -69,7 +62,7 @@ impl Exporter<'_> {
             ),
         ];
         for (key, texture, maps) in fields {
-            self.update_maps(texture, preserved.textures.get(key), maps);
+            self.update_maps(texture, preserved.textures.get(key), maps)?;
         }
         let Some(mut source) = preserved.source else {
             return Ok((Material::new(if material.name.is_empty() { id } else { &material.name }, &surface)?, false));
@@ -80,41 +73,35 @@ impl Exporter<'_> {
     }
 
     /// Points `maps` at the texture `id`, unless that is still what the import made of their own files.
-    fn update_maps(&mut self, id: &str, imported: Option<&String>, maps: Vec<(&mut Option<Map>, u8)>) {
-        let png = self.png(id);
+    fn update_maps(&mut self, id: &str, imported: Option<&String>, maps: Vec<(&mut Option<Map>, u8)>) -> Result<()> {
+        let png = self.source.texture(id, &mut self.notes)?.map(|texture| texture.png);
         let has_files = maps.iter().flat_map(|(map, _)| &**map).all(|map| self.preserved.files.contains_key(&map.file));
         if png.as_deref().map(fingerprint).as_ref() == imported && (has_files || png.is_none()) {
-            return;
+            return Ok(());
         }
         let name = match &maps[..] {
             [(Some(old), _)] if imported.is_some() => stem(&old.file),
             _ => id,
         };
-        let file = png.map(|png| self.texture_file(id, name, png));
+        let file = match png {
+            Some(png) => Some(self.texture_file(id, name, png)),
+            None => None,
+        };
         for (map, channel) in maps {
             if map.as_ref().map(|map| &map.file) != file.as_ref() {
                 *map = file.clone().map(|file| Map { file, channel, uv_set: 0 });
             }
         }
-    }
-
-    fn png(&mut self, id: &str) -> Option<Bytes> {
-        if id.is_empty() {
-            return None;
-        }
-        let Ok(Some(texture)) = asset::<TexturePng>(self.project, id) else {
-            self.left_out.add("textures that are missing or have no PNG form", id);
-            return None;
-        };
-        Some(texture.png)
+        Ok(())
     }
 
     fn texture_file(&mut self, id: &str, name: &str, png: Bytes) -> String {
-        let write = || {
-            let file = format!("{}.png", self.image_names.unique(&file_stem(name)));
-            self.beside.insert(&file, png);
-            file
-        };
-        self.textures.entry(id.to_owned()).or_insert_with(write).clone()
+        if let Some(file) = self.textures.get(id) {
+            return file.clone();
+        }
+        let file = format!("{}.png", self.image_names.unique_file_stem(&as_bg2_saves(name)));
+        self.beside.insert(&file, png);
+        self.textures.insert(id.to_owned(), file.clone());
+        file
     }
 }

@@ -1,34 +1,37 @@
 //! Entities as nodes.
 
-use awaken_assets::core::components as awaken;
-use awaken_assets::core::{Context, Field, Matrix, Result};
+use awaken_assets::core::{Field, Matrix, Result, components as awaken};
 
-use super::Exporter;
 use super::exposure::Exposure;
 use super::placed::Placed;
+use super::{Exporter, as_bg2_saves};
 use crate::bg2::mapping::{restored, write_camera, write_light};
 use crate::bg2::preserved::image_names;
 use crate::bg2::{AnyComponent, Camera, Component, Drawable, Light, Node, SceneData, Serializable, Transform};
 
 /// Each level of nodes is two of JSON; the rest of the default depth limit is left to components.
 const MAX_LEVELS: usize = 112;
-const MAX_NAME_BYTES: usize = 120;
 
 impl Exporter<'_> {
     /// The tree. What nests too deep for a file hangs from the deepest node that does not, and stays where it was.
-    pub(super) fn nodes(&mut self, placed: &[Placed], context: &Context) -> Result<Vec<Node>> {
-        let phase = context.phase("Converting entities", placed.len());
-        let (mut roots, mut open) = (Vec::new(), Vec::new());
+    pub(super) fn nodes(&mut self, placed: &[Placed]) -> Result<Vec<Node>> {
+        let phase = self.source.context.phase("Converting entities", placed.len());
+        let mut roots = Vec::new();
+        let mut open = Vec::new();
         let mut too_deep: Vec<(Matrix, bool)> = Vec::new();
         let mut has_camera = placed.iter().any(|each| had::<Camera>(each) && each.entity.component("Camera").is_some());
         let exposure = Exposure::of(placed.iter().filter(|each| !had::<Light>(each)));
-        self.diagnostics.extend(exposure.warnings());
+        for warning in exposure.warnings() {
+            self.notes.push(warning);
+        }
         for each in placed {
             too_deep.truncate(each.depth.saturating_sub(MAX_LEVELS));
-            let (mut local, mut enabled) = (each.local, each.entity.is_active());
+            let mut local = each.local;
+            let mut enabled = each.entity.is_active();
             if let Some(&(outer, is_enabled)) = too_deep.last() {
-                (local, enabled) = (outer * local, enabled && is_enabled);
-                self.left_out.add("the parents, which nest too deep for a file, of", &each.entity.name());
+                local = outer * local;
+                enabled &= is_enabled;
+                self.notes.leave_out("the parents, which nest too deep for a file, of", &each.entity.name());
             }
             if each.depth >= MAX_LEVELS {
                 too_deep.push((local, enabled));
@@ -71,13 +74,14 @@ impl Exporter<'_> {
         patch::<Light, _>(&mut components, light, write_light)?;
         patch::<Camera, awaken::Camera>(&mut components, placed.entity.get()?, |camera, data| {
             if camera.follow.is_some() {
-                self.left_out.add("what is followed by the cameras", &placed.entity.name());
+                self.notes.leave_out("what is followed by the cameras", &placed.entity.name());
             }
             if !had::<Camera>(placed) {
                 Camera::default().serialize(data)?;
             }
             write_camera(&awaken::Camera { follow: None, ..camera.clone() }, data)?;
-            if !std::mem::replace(has_camera, true) {
+            if !*has_camera {
+                *has_camera = true;
                 data.put("isMain", true);
             }
             Ok(())
@@ -94,22 +98,21 @@ impl Exporter<'_> {
         let Some(first) = placed.draws.first() else { return Ok(None) };
         let key = format!("{:?}{}", placed.draws, placed.preserved.model.to_json()?);
         if let Some(name) = self.models.get(&key) {
-            return Ok(name.clone());
+            return Ok(Some(name.clone()));
         }
         let lists = Vec::from_iter(placed.draws.iter().map(|draw| (draw.clone(), Matrix::IDENTITY)));
         let model = self.model(&lists, placed.preserved.model.as_ref())?;
         let drawable = placed.preserved.components.iter().flatten().rfind(|data| data.type_name() == Drawable::TYPE);
         let wanted = drawable.and_then(|data| data.find("name")).unwrap_or_else(|| first.mesh.clone());
-        let name = (!model.poly_lists.is_empty()).then(|| self.model_names.unique(&file_stem(&wanted)));
-        if let Some(name) = &name {
-            let is_bg2 = placed.preserved.model.as_ref().is_some_and(|model| model.is_bg2 == Some(true));
-            self.beside.insert(format!("{name}.{}", if is_bg2 { "bg2" } else { "vwglb" }), model.encode()?);
-        }
+        let name = self.model_names.unique_file_stem(&as_bg2_saves(&wanted));
+        let is_bg2 = placed.preserved.model.as_ref().is_some_and(|model| model.is_bg2 == Some(true));
+        self.beside.insert(format!("{name}.{}", if is_bg2 { "bg2" } else { "vwglb" }), model.encode()?);
         self.models.insert(key, name.clone());
-        Ok(name)
+        Ok(Some(name))
     }
 }
 
+/// Whether the node that the entity was made of had a component of this type.
 fn had<C: Component>(placed: &Placed) -> bool {
     placed.preserved.components.iter().flatten().any(|data| data.type_name() == C::TYPE)
 }
@@ -135,19 +138,9 @@ fn close_to(depth: usize, open: &mut Vec<Node>, roots: &mut Vec<Node>) {
     while open.len() > depth
         && let Some(node) = open.pop()
     {
-        open.last_mut().map_or(&mut *roots, |parent| &mut parent.children).push(node);
+        match open.last_mut() {
+            Some(parent) => parent.children.push(node),
+            None => roots.push(node),
+        }
     }
-}
-
-/// `name` as bg2 1.4 would save it: with nothing that some file system refuses.
-pub(super) fn file_stem(name: &str) -> String {
-    let is_refused = |character: char| character.is_control() || r#"/?<>\:*|"[](){}"#.contains(character);
-    let name = name[..name.floor_char_boundary(MAX_NAME_BYTES)].replace(is_refused, "-");
-    let name = name.trim_start_matches('.').trim_end_matches(['.', ' ']);
-    let first_part = name.split('.').next().unwrap_or_default().to_lowercase();
-    let is_device = match first_part.as_bytes() {
-        [b'c', b'o', b'm', digit] | [b'l', b'p', b't', digit] => digit.is_ascii_digit(),
-        other => matches!(other, b"" | b"con" | b"prn" | b"aux" | b"nul"),
-    };
-    if is_device { format!("_{name}") } else { name.to_owned() }
 }

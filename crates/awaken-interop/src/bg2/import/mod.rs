@@ -6,18 +6,18 @@ mod images;
 mod models;
 mod nodes;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::rc::Rc;
 
-use awaken_assets::core::{self, Context, Diagnostic, Json, Outcome, Result, SceneEntity, json};
-use awaken_assets::{Asset, AssetId, ProjectBundle};
+use awaken_assets::core::{Context, Diagnostic, Json, Outcome, Result, json};
+use awaken_assets::{Asset, ProjectBundle};
 
 use super::preserved::{self, PreservedScene};
 use super::{Scene, dialect, is_model};
+use crate::Files;
 use crate::codes::NOT_CONVERTED;
-use crate::ids::{Ids, readable};
-use crate::stage::set_plugin;
-use crate::{Files, job};
+use crate::converter::ids::readable;
+use crate::converter::{Sink, job};
 
 /// Converts a scene or a model to a project with one scene, called `name`.
 ///
@@ -74,35 +74,25 @@ fn convert(
     files: &dyn Files,
     context: &Context,
 ) -> Result<Outcome<ProjectBundle>> {
-    let mut import = Importer {
-        files,
-        context,
-        project: ProjectBundle::with_scene(name, core::Scene::new([])),
-        entities: Vec::new(),
+    let mut importer = Importer {
+        sink: Sink::new(name, files, context),
         preserved: PreservedScene::default(),
-        diagnostics: Vec::new(),
-        ids: BTreeMap::new(),
         models: HashMap::new(),
         materials: HashMap::new(),
-        image_files: HashMap::new(),
         textures: HashMap::new(),
     };
     if parsed.is_none() && (is_model(file) || file.starts_with(&[0])) {
-        import.lone_model(file, name)?;
+        importer.lone_model(file, name)?;
     } else {
         let document = match parsed {
             Some(document) => document.clone(),
-            None => dialect::parse_json(file, &context.limits)?.report_to(&mut import.diagnostics),
+            None => importer.sink.notes.take(dialect::parse_json(file, &context.limits)?),
         };
-        import.scene(Scene::from_json(&document, file)?)?;
-        locate_own(file, &mut import.diagnostics);
+        importer.scene(Scene::from_json(&document, file)?)?;
+        locate_own(file, importer.sink.notes.since(0));
     }
-    let Importer { mut project, entities, preserved, diagnostics, .. } = import;
-    project.set_scene(name, core::Scene::new(entities))?;
-    if preserved != PreservedScene::default() {
-        set_plugin(&mut project, preserved::KEY, &preserved)?;
-    }
-    Ok(Outcome::new(project, diagnostics))
+    let Importer { sink, preserved, .. } = importer;
+    sink.finish(preserved::KEY, if preserved == PreservedScene::default() { None } else { Some(&preserved) })
 }
 
 /// Gives a line and column to what was found in the scene file itself.
@@ -114,43 +104,42 @@ fn locate_own(file: &[u8], diagnostics: &mut [Diagnostic]) {
 }
 
 struct Importer<'a> {
-    files: &'a dyn Files,
-    context: &'a Context,
-    project: ProjectBundle,
-    entities: Vec<SceneEntity>,
+    sink: Sink<'a>,
     preserved: PreservedScene,
-    diagnostics: Vec<Diagnostic>,
-    ids: BTreeMap<&'static str, Ids>,
     /// By the name that a Drawable gives; `None` for one that could not be read.
     models: HashMap<String, Option<Rc<models::Drawn>>>,
     /// Ids, by the text of the bg2 material.
     materials: HashMap<String, String>,
-    /// By path; `None` for one that could not be read.
-    image_files: HashMap<String, Option<core::Bytes>>,
+
     /// By what each was made from.
     textures: HashMap<String, Option<images::AddedTexture>>,
 }
 
 impl Importer<'_> {
     /// Adds an asset under a new id that resembles `name`, with what its record preserves.
-    fn add<T: Asset>(&mut self, name: &str, asset: &T, preserved: Option<Json>) -> Result<String> {
-        let id = self.ids.entry(T::TABLE.key()).or_default().unique(&readable(name, "unnamed"));
+    fn add<T: Asset>(&mut self, name: &str, asset: &T, preserved: Option<Json>) -> Result<Outcome<String>> {
         let about = |mut found: Diagnostic| {
-            (found.message, found.pointer) = (format!("{name:?}: {}", found.message), String::new());
+            found.message = format!("{name:?}: {}", found.message);
+            found.pointer.clear();
             found
         };
-        let encoded = asset.encode(None, &self.context.limits).map_err(|error| about(error.into()))?;
-        self.diagnostics.extend(encoded.diagnostics.into_iter().map(about));
+        let encoded = asset.encode(None, &self.sink.context.limits).map_err(|error| error.map_diagnostic(about))?;
         let mut record = encoded.value;
         if let Some(preserved) = preserved {
             record.set(preserved::KEY, preserved);
         }
-        self.project.set_record(&AssetId::new(T::TABLE, &id), record)?;
-        Ok(id)
+        let id = self.sink.add_record(T::TABLE, &readable(name, "unnamed"), record)?;
+        Ok(Outcome::new(id, encoded.diagnostics.into_iter().map(about).collect()))
     }
 
     /// The value; or else nothing, with the error recorded.
     fn recorded<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.diagnostics.push(error.into())).ok()
+        match result {
+            Ok(value) => Some(value),
+            Err(error) => {
+                self.sink.notes.push(error.into());
+                None
+            }
+        }
     }
 }

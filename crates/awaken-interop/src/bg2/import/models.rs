@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use awaken_assets::MeshData;
 use awaken_assets::codes::COARSE_UVS;
-use awaken_assets::core::{Diagnostic, Field, Result};
+use awaken_assets::core::{Bytes, Diagnostic, Field, Result, Severity};
 use awaken_assets::records::{self, AlphaMode};
 
 use super::Importer;
@@ -13,10 +13,10 @@ use crate::bg2::components::MODEL_EXTENSIONS;
 use crate::bg2::mapping::Tiling;
 use crate::bg2::model::beside;
 use crate::bg2::preserved::{PreservedMaterial, PreservedMesh, PreservedModel, image_names, pack_uvs, to_base64};
-use crate::bg2::protocol::is_absent;
 use crate::bg2::{Material, Model, PolyList, Surface, codes};
 use crate::codes::{MISSING_FILE, NOT_CONVERTED};
-use crate::ids::stem;
+use crate::converter::ids::stem;
+use crate::files::is_absent;
 
 /// A model whose assets are in the project.
 pub(super) struct Drawn {
@@ -43,42 +43,49 @@ impl Importer<'_> {
     }
 
     fn find_model(&mut self, name: &str) -> Option<Drawn> {
-        let mut absence = None;
+        let mut absence = Diagnostic::warning(
+            MISSING_FILE,
+            format!("there is no model \"{name}.bg2\" or \"{name}.vwglb\" in this file's folder"),
+        )
+        .with_remedy("put it there");
         for path in MODEL_EXTENSIONS.map(|extension| format!("{name}.{extension}")) {
-            let file = match self.files.read(&path) {
-                Err(error) if is_absent(&error) => {
-                    absence = Some(error.kind()).filter(|&kind| kind != MISSING_FILE).map(|_| error);
-                    continue;
-                }
-                read => read,
-            };
-            let first_new = self.diagnostics.len();
-            let drawn = file.and_then(|file| self.model(&file, name));
-            let mut drawn = self.recorded(drawn);
-            drawn.iter_mut().for_each(|drawn| drawn.preserved.is_bg2 = path.ends_with(".bg2").then_some(true));
-            if self.files.read(&format!("{name}.bg2mat")).is_ok() {
-                let message = format!("the materials in \"{name}.bg2mat\" are not read; save them in the model");
-                self.diagnostics.push(Diagnostic::warning(NOT_CONVERTED, message));
+            match self.sink.files.read(&path) {
+                Err(error) if error.kind() == MISSING_FILE => {}
+                Err(error) if is_absent(&error) => absence = Diagnostic::from(error).with_severity(Severity::Warning),
+                read => return self.model_in_file(read, name, &path),
             }
-            self.diagnostics
-                .iter_mut()
-                .skip(first_new)
-                .for_each(|found| _ = found.file.get_or_insert(path.clone().into()));
-            return drawn;
         }
-        let missing =
-            || format!("there is no model \"{name}.bg2\" or \"{name}.vwglb\" in this file's folder; put it there");
-        self.diagnostics.push(match absence {
-            Some(outside) => Diagnostic::warning(outside.kind(), &outside.diagnostic().message),
-            None => Diagnostic::warning(MISSING_FILE, missing()),
-        });
+        self.sink.notes.push(absence);
         None
+    }
+
+    /// Converts the model that was read from `path`, and names that file in what is found.
+    fn model_in_file(&mut self, read: Result<Bytes>, name: &str, path: &str) -> Option<Drawn> {
+        let mark = self.sink.notes.mark();
+        let converted = read.and_then(|file| self.model(&file, name));
+        let mut drawn = self.recorded(converted);
+        if let Some(drawn) = &mut drawn
+            && path.ends_with(".bg2")
+        {
+            drawn.preserved.is_bg2 = Some(true);
+        }
+        if self.sink.files.read(&format!("{name}.bg2mat")).is_ok() {
+            let warning =
+                Diagnostic::warning(NOT_CONVERTED, format!("the materials in \"{name}.bg2mat\" are not read"));
+            self.sink.notes.push(warning.with_remedy("save them in the model"));
+        }
+        for found in self.sink.notes.since(mark) {
+            found.file.get_or_insert_with(|| path.into());
+        }
+        drawn
     }
 
     /// `name` is the model's path from the scene, without its extension.
     pub(super) fn model(&mut self, file: &[u8], name: &str) -> Result<Drawn> {
-        let mut model = Model::decode(file, self.context)?.report_to(&mut self.diagnostics);
-        model.materials.iter_mut().for_each(|material| material.rename_textures(|file| beside(name, file)));
+        let mut model = self.sink.notes.take(Model::decode(file, self.sink.context)?);
+        for material in &mut model.materials {
+            material.rename_textures(|file| beside(name, file));
+        }
         let by_name: HashMap<String, &Material> =
             model.materials.iter().rev().map(|each| (each.name(), each)).collect();
         let file_name = format!("{name}.vwglb");
@@ -93,15 +100,21 @@ impl Importer<'_> {
         }
         // Of materials with one name, only the first is used.
         let mut used: HashSet<&String> = model.poly_lists.iter().map(|list| &list.material).collect();
-        model.materials.retain(|material| !used.remove(&material.name()));
-        self.preserve_files(model.materials.iter().flat_map(Material::textures));
+        let mut spare_materials = Vec::new();
+        for material in model.materials {
+            let is_used = used.remove(&material.name());
+            if !is_used {
+                spare_materials.push(material);
+            }
+        }
+        self.preserve_files(spare_materials.iter().flat_map(Material::textures));
         self.preserve_files(model.components.iter().flatten().flat_map(image_names));
         let preserved = PreservedModel {
             version: model.version,
             joints: model.joints,
             components: model.components,
             projector: model.projector.as_deref().map(to_base64),
-            spare_materials: model.materials,
+            spare_materials,
             ..Default::default()
         };
         Ok(Drawn { parts, preserved })
@@ -111,38 +124,34 @@ impl Importer<'_> {
         if material.is_none() {
             let cause =
                 format!("poly list {:?} names the material {:?}, which the model lacks", list.name, list.material);
-            self.diagnostics.push(Diagnostic::warning(codes::MISSING_MATERIAL, format!("{cause}; add it")));
+            self.sink.notes.push(Diagnostic::warning(codes::MISSING_MATERIAL, cause).with_remedy("add it"));
         }
         let [uvs, second, third, reserved @ ..] = &list.uv_sets;
         if reserved.iter().any(|uvs| !uvs.is_empty()) {
             let message = format!("UV sets 3 and 4 of poly list {:?} are left out", list.name);
-            self.diagnostics.push(Diagnostic::warning(NOT_CONVERTED, message));
+            self.sink.notes.push(Diagnostic::warning(NOT_CONVERTED, message));
         }
         let surface = material.map(Material::surface).unwrap_or_default();
         let tiling = Tiling::of(&surface);
         let mesh = MeshData {
             positions: list.positions.clone(),
-            normals: Some(list.normals.clone()).filter(|normals| !normals.is_empty()),
+            normals: (!list.normals.is_empty()).then(|| list.normals.clone()),
             uvs: (!uvs.is_empty()).then(|| uvs.iter().map(|&uv| tiling.apply(uv)).collect()),
             indices: list.indices.clone(),
             colors: None,
         };
         let uv_sets = [pack_uvs(second), pack_uvs(third)];
         let preserved = PreservedMesh { name: list.name.clone(), uv_sets, ..Default::default() };
-        let first_new = self.diagnostics.len();
-        let mesh = self.add(asset_name, &mesh, Some(preserved.to_json()?))?;
+        let mut added = self.add(asset_name, &mesh, Some(preserved.to_json()?))?;
         if material.is_none_or(|material| material.textures().is_empty()) {
-            self.diagnostics.extract_if(first_new.., |found| found.code == COARSE_UVS).for_each(drop);
+            added.diagnostics.retain(|found| found.code != COARSE_UVS);
         }
-        Ok(Part {
-            name: list.name.clone(),
-            mesh,
-            material: material
-                .map(|source| self.material(source, &surface, asset_name))
-                .transpose()?
-                .unwrap_or_default(),
-            visible: surface.visible,
-        })
+        let mesh = self.sink.notes.take(added);
+        let material = match material {
+            Some(source) => self.material(source, &surface, asset_name)?,
+            None => String::new(),
+        };
+        Ok(Part { name: list.name.clone(), mesh, material, visible: surface.visible })
     }
 
     fn material(&mut self, source: &Material, surface: &Surface, name: &str) -> Result<String> {
@@ -162,13 +171,16 @@ impl Importer<'_> {
         };
         let mut preserved = PreservedMaterial { source: Some(source.clone()), ..Default::default() };
         let has_holes = self.fill_textures(source, surface, &mut material, &mut preserved);
-        material.alpha_mode = match surface.transparent {
-            true => AlphaMode::Blend,
-            false if has_holes && surface.alpha_cutoff > 0.0 => AlphaMode::Mask,
-            false => AlphaMode::Opaque,
+        material.alpha_mode = if surface.transparent {
+            AlphaMode::Blend
+        } else if has_holes && surface.alpha_cutoff > 0.0 {
+            AlphaMode::Mask
+        } else {
+            AlphaMode::Opaque
         };
         preserved.alpha_mode = material.alpha_mode.clone();
-        let id = self.add(name, &material, Some(preserved.to_json()?))?;
+        let added = self.add(name, &material, Some(preserved.to_json()?))?;
+        let id = self.sink.notes.take(added);
         self.materials.insert(text, id.clone());
         Ok(id)
     }

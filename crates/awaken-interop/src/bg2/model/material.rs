@@ -97,12 +97,12 @@ impl Material {
         Ok(material)
     }
 
-    /// All its keys.
+    /// The stored keys, including those that a [`Surface`] has no place for.
     pub fn data(&self) -> &SceneData {
         &self.0
     }
 
-    /// All its keys, for changing.
+    /// [`data`](Self::data), for changing.
     pub fn data_mut(&mut self) -> &mut SceneData {
         &mut self.0
     }
@@ -214,16 +214,18 @@ impl Material {
     fn generic(&self) -> Surface {
         let color = Color::from(["diffuseR", "diffuseG", "diffuseB", "diffuseA"].map(|key| self.number(key, 1.0)));
         let map = |key| self.map(key, key, 0);
+        // A surface cannot say that a mask is inverted.
+        let mask = |key, invert_key| if self.0.find(invert_key) == Some(true) { None } else { map(key) };
         Surface {
             color,
             metalness: self.number("reflectionAmount", 0.0),
             roughness: (2.0 / (self.number("shininess", 0.0).max(0.0) + 2.0)).sqrt(),
             emission: self.emission(color, false),
             color_map: map("texture"),
-            metalness_map: map("reflectionMask").filter(|_| self.0.find("invertReflectionMask") != Some(true)),
+            metalness_map: mask("reflectionMask", "invertReflectionMask"),
             roughness_map: None,
             normal_map: map("normalMap"),
-            emission_map: map("lightEmissionMask").filter(|_| self.0.find("invertLightEmissionMask") != Some(true)),
+            emission_map: mask("lightEmissionMask", "invertLightEmissionMask"),
             occlusion_map: self.map("lightmap", "lightmap", 1),
             transparent: color.a < 1.0,
             uv_scale: ["textureScaleX", "textureScaleY"].map(|key| self.number(key, 1.0)),

@@ -5,7 +5,6 @@ mod read;
 mod write;
 
 use awaken_assets::core::{Bytes, Context, Error, Outcome, Result};
-
 pub use material::{Map, Material, Surface};
 
 use super::{SceneData, codes};
@@ -36,7 +35,7 @@ pub struct Model {
     pub materials: Vec<Material>,
     /// The snap points by which models are chained; `None` when the file has no such block.
     pub joints: Option<SceneData>,
-    /// Its geometry.
+    /// Each is drawn with one of the materials.
     pub poly_lists: Vec<PolyList>,
     /// What it carries when loaded as a node of its own; `None` when the file has no such block.
     pub components: Option<Vec<SceneData>>,
@@ -48,7 +47,7 @@ pub struct Model {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct PolyList {
-    /// Its name.
+    /// Need not be unique. In a project it names the entity that draws the list.
     pub name: String,
     /// The exact name of its material.
     pub material: String,
@@ -64,8 +63,14 @@ pub struct PolyList {
 
 impl Default for Model {
     fn default() -> Model {
-        let (materials, poly_lists) = (Vec::new(), Vec::new());
-        Model { version: [1, 2, 0], materials, joints: None, poly_lists, components: None, projector: None }
+        Model {
+            version: [1, 2, 0],
+            materials: Vec::new(),
+            joints: None,
+            poly_lists: Vec::new(),
+            components: None,
+            projector: None,
+        }
     }
 }
 
@@ -78,11 +83,6 @@ impl Model {
     /// The bytes of a file. The joint and component blocks are always written, since bg2's readers need them.
     pub fn encode(&self) -> Result<Vec<u8>> {
         write::model(self)
-    }
-
-    /// The material of one of its lists.
-    pub fn material_of(&self, list: &PolyList) -> Option<&Material> {
-        self.materials.iter().find(|material| material.name() == list.material)
     }
 }
 
@@ -108,7 +108,7 @@ impl PolyList {
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::new(codes::BAD_MODEL, format!("{cause}; export the model again"))
+    Error::new(codes::BAD_MODEL, cause.to_string()).with_remedy("export the model again")
 }
 
 /// Whether a file starts as a model does. Eight bytes are enough to tell.

@@ -22,7 +22,8 @@ pub(super) fn model(file: &[u8], limits: &Limits) -> Result<Outcome<Model>> {
         let cause = format!("the header counts {stated_lists} poly lists, but the file has {}", model.poly_lists.len());
         return Err(damaged(cause).at_position(Position::Byte(8)));
     }
-    if reader.accept(COMPONENTS) {
+    if reader.rest().starts_with(COMPONENTS) {
+        reader.offset += COMPONENTS.len();
         let components = reader.json::<Vec<SceneData>>("the components")?.unwrap_or_default();
         model.components = Some(components.into_iter().map(dialect::normalize).collect());
     }
@@ -45,8 +46,10 @@ impl<'a> Reader<'a> {
     fn header(&mut self) -> Result<(Model, usize)> {
         let [byte_order, version @ ..] = self.word("the header")?;
         if self.word("the header")? != *HEADER {
-            let message = "this is no bg2 model, since it lacks the tag `hedr`; name a .bg2 or .vwglb file";
-            return Err(Error::new(core::codes::WRONG_KIND, message).at_position(Position::Byte(4)));
+            let message = "this is no bg2 model, since it lacks the tag `hedr`";
+            return Err(Error::new(core::codes::WRONG_KIND, message)
+                .with_remedy("name a .bg2 or .vwglb file")
+                .at_position(Position::Byte(4)));
         }
         if byte_order != 0 {
             let cause = format!("the byte order is {byte_order}, and bg2 reads only 0, big-endian");
@@ -107,25 +110,24 @@ impl<'a> Reader<'a> {
     }
 
     fn rest(&self) -> &'a [u8] {
-        self.file.get(self.offset..).unwrap_or_default()
+        &self.file[self.offset..]
     }
 
     fn take(&mut self, length: usize, what: &str) -> Result<&'a [u8]> {
         let taken = self.rest().get(..length).ok_or_else(|| {
             let cause = format!("{length} bytes are needed for {what}, but {} remain", self.rest().len());
-            Error::new(core::codes::CUT_SHORT, format!("the file is cut short: {cause}; restore it from a copy"))
+            Error::new(core::codes::CUT_SHORT, format!("the file is cut short: {cause}"))
+                .with_remedy("restore it from a copy")
                 .at_position(Position::Byte(self.offset))
         })?;
         self.offset += length;
         Ok(taken)
     }
 
-    fn accept(&mut self, tag: &Tag) -> bool {
-        self.rest().starts_with(tag) && self.word("the next tag").is_ok()
-    }
-
     fn word(&mut self, what: &str) -> Result<[u8; 4]> {
-        Ok(self.take(4, what)?.try_into().unwrap_or_default())
+        let mut word = [0; 4];
+        word.copy_from_slice(self.take(4, what)?);
+        Ok(word)
     }
 
     fn count(&mut self, what: &str) -> Result<usize> {
@@ -167,8 +169,8 @@ impl<'a> Reader<'a> {
         if text.trim().is_empty() {
             return Ok(None);
         }
-        let parsed = dialect::parse_json(text.as_bytes(), self.limits).map_err(|error| place(error.into()))?;
+        let parsed = dialect::parse_json(text.as_bytes(), self.limits).map_err(|error| error.map_diagnostic(place))?;
         self.diagnostics.extend(parsed.diagnostics.into_iter().map(place));
-        Ok(Option::<T>::read(parsed.value.view()).map_err(|error| place(error.into()))?)
+        Option::<T>::read(parsed.value.view()).map_err(|error| error.map_diagnostic(place))
     }
 }

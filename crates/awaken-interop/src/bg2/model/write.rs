@@ -39,8 +39,8 @@ impl File {
 
     fn count(&mut self, tag: &Tag, count: usize) -> Result<()> {
         let count = u32::try_from(count).map_err(|_| {
-            let message = format!("`{}` would count {count}, past 32 bits; split the model", tag.escape_ascii());
-            Error::new(core::codes::LIMIT, message)
+            let message = format!("`{}` would count {count}, past 32 bits", tag.escape_ascii());
+            Error::new(core::codes::LIMIT, message).with_remedy("split the model")
         })?;
         self.0.extend(tag);
         self.0.extend(count.to_be_bytes());

@@ -14,9 +14,9 @@ use super::nodes::unit;
 use super::skeletons::Bones;
 use super::writer::extras;
 use super::{Exporter, narrow};
-use crate::checks::asset;
 use crate::gltf::keys::{INTERPOLATIONS, PATHS, TIMES_MOVED, make_ascending};
 use crate::gltf::preserved::PreservedAsset;
+use crate::gltf::problems::repaired;
 
 #[derive(Default)]
 pub(super) struct ClipCache {
@@ -28,10 +28,10 @@ pub(super) struct ClipCache {
 
 impl Exporter<'_> {
     pub(super) fn animations(&mut self) -> Result<()> {
-        let phase = self.context.phase("Writing animations", self.rigs.all.len());
+        let phase = self.source.context.phase("Writing animations", self.rigs.all.len());
         for rig in 0..self.rigs.all.len() {
             let bones = Rc::clone(&self.rigs.all[rig].bones);
-            for clip in self.clips_of(&bones.id, &self.rigs.all[rig].graph) {
+            for clip in self.clips_of(&bones.id, &self.rigs.all[rig].graph)? {
                 let Some(mut animation) = self.animation(&bones, clip)? else { continue };
                 let bytes = animation.channels.len() * (size_of::<animation::Channel>() + size_of::<Sampler>());
                 self.limits.spend(bytes as u128, "a copy of a clip for one more Animator")?;
@@ -46,12 +46,16 @@ impl Exporter<'_> {
     }
 
     /// The clips that name the skeleton, and those that the graph plays. With one skeleton, those that name none too.
-    fn clips_of(&self, skeleton: &str, graph: &str) -> Vec<AssetId> {
-        let states = asset::<AnimGraph>(self.project, graph).ok().flatten().unwrap_or_default().states;
-        let is_only_skeleton = self.project.records(Table::Skeletons).nth(1).is_none();
+    fn clips_of(&self, skeleton: &str, graph: &str) -> Result<Vec<AssetId>> {
+        let mut states = Vec::new();
+        // The Animator keeps the id of a graph that is missing or built in.
+        if self.source.project.contains(&AssetId::new(Table::AnimGraphs, graph)) {
+            states = self.source.project.get::<AnimGraph>(graph)?.states;
+        }
+        let is_only_skeleton = self.source.project.records(Table::Skeletons).nth(1).is_none();
         let mut clips = Vec::new();
         for table in [Table::Clips, Table::RigClips] {
-            for (id, record) in self.project.records(table) {
+            for (id, record) in self.source.project.records(table) {
                 let made_for = record.get("skeleton").and_then(JsonRef::as_str).unwrap_or_default();
                 let fits = table == Table::Clips && (made_for == skeleton || made_for.is_empty() && is_only_skeleton);
                 if fits || states.iter().any(|state| state.clip == id) {
@@ -59,7 +63,7 @@ impl Exporter<'_> {
                 }
             }
         }
-        clips
+        Ok(clips)
     }
 
     fn animation(&mut self, bones: &Bones, id: AssetId) -> Result<Option<Animation>> {
@@ -68,18 +72,19 @@ impl Exporter<'_> {
             return Ok(animation.clone());
         }
         let clip = match key.1.table {
-            Table::Clips => self.asset::<ClipData>(&key.1.id),
-            _ => self.asset::<RigClipData>(&key.1.id).map(|clip| clip.0),
+            Table::Clips => self.asset::<ClipData>(&key.1.id)?,
+            _ => self.asset::<RigClipData>(&key.1.id)?.map(|clip| clip.0),
         };
-        let animation = clip.map(|clip| self.write_clip(bones, &key.1, &clip)).transpose()?;
-        let animation = animation.filter(|animation| !animation.channels.is_empty());
+        let Some(clip) = clip else { return Ok(None) };
+        let animation = self.write_clip(bones, &key.1, &clip)?;
+        let animation = if animation.channels.is_empty() { None } else { Some(animation) };
         self.clips.animations.insert(key, animation.clone());
         Ok(animation)
     }
 
     fn write_clip(&mut self, bones: &Bones, id: &AssetId, clip: &ClipData) -> Result<Animation> {
         let last_key = clip.channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f64::max);
-        let duration = Some(clip.duration).filter(|&duration| duration > last_key);
+        let duration = if clip.duration > last_key { Some(clip.duration) } else { None };
         let mut animation = Animation {
             name: Some(if clip.name.is_empty() { id.id.clone() } else { clip.name.clone() }),
             channels: Vec::new(),
@@ -87,16 +92,19 @@ impl Exporter<'_> {
             extensions: None,
             extras: extras(&PreservedAsset { duration, ..PreservedAsset::new(&id.id) })?,
         };
-        let (here, mut moved) = (self.project.pointer_to(id), HashSet::new());
+        let here = self.source.project.pointer_to(id);
+        let mut moved = HashSet::new();
         for channel in clip.channels.iter().filter(|channel| !channel.times.is_empty()) {
             let path = PATHS.into_iter().find(|(_, ours)| *ours == channel.path).map(|(theirs, _)| theirs);
-            let target = joint_of(bones, channel).zip(path).filter(|&(joint, _)| moved.insert((joint, &channel.path)));
+            let target =
+                joint_of(bones, channel).zip(path).filter(|&(joint, _)| !moved.contains(&(joint, &channel.path)));
             let Some((joint, path)) = target else {
                 let message =
                     format!("a channel of {id} is left out: its joint or path is unknown, or another moves it");
-                self.notes.left_out(&here, message);
+                self.notes.not_converted(&here, message);
                 continue;
             };
+            moved.insert((joint, &channel.path));
             let target = Target { node: Index::new(joint as u32), path: Valid(path), extensions: None, extras: None };
             let sampler = Index::push(&mut animation.samplers, self.sampler(channel, path, &here));
             animation.channels.push(animation::Channel { sampler, target, extensions: None, extras: None });
@@ -107,16 +115,20 @@ impl Exporter<'_> {
     fn sampler(&mut self, channel: &Channel, path: Property, here: &str) -> Sampler {
         let mut times: Vec<f32> = channel.times.iter().copied().map(narrow).collect();
         if make_ascending(&mut times) {
-            self.notes.repaired(here, TIMES_MOVED);
+            self.notes.push_once(repaired(here, TIMES_MOVED));
         }
-        let (mut values, mut kind) = (channel.values.clone(), channel.interpolation.clone());
+        let mut values = channel.values.clone();
+        let mut kind = channel.interpolation.clone();
         if kind == Interpolation::Cubic && times.len() == 1 {
             // A spline needs two keys, and one is just its value.
-            (values, kind) = (values[values.len() / 3..values.len() / 3 * 2].to_vec(), Interpolation::Step);
+            values = values[values.len() / 3..values.len() / 3 * 2].to_vec();
+            kind = Interpolation::Step;
         }
         if path == Property::Rotation {
             let (first, step) = if kind == Interpolation::Cubic { (1, 3) } else { (0, 1) };
-            values.as_chunks_mut().0.iter_mut().skip(first).step_by(step).for_each(|key| *key = unit(*key));
+            for key in values.as_chunks_mut().0.iter_mut().skip(first).step_by(step) {
+                *key = unit(*key);
+            }
         }
         let values: Vec<f32> = values.into_iter().map(narrow).collect();
         let output = if path == Property::Rotation { self.shared::<4>(&values) } else { self.shared::<3>(&values) };
@@ -126,8 +138,8 @@ impl Exporter<'_> {
     }
 
     fn shared<const N: usize>(&mut self, numbers: &[f32]) -> Index<Accessor> {
-        let (key, elements) =
-            ((N, numbers.iter().map(|number| number.to_bits()).collect()), numbers.as_chunks::<N>().0);
+        let key = (N, numbers.iter().map(|number| number.to_bits()).collect());
+        let elements = numbers.as_chunks::<N>().0;
         let write = || if N == 1 { self.writer.bounded(elements, None) } else { self.writer.accessor(elements, None) };
         *self.clips.accessors.entry(key).or_insert_with(write)
     }

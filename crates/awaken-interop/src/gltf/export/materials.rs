@@ -3,12 +3,11 @@
 use std::collections::HashMap;
 
 use awaken_assets::core::json::Kind;
-use awaken_assets::core::{Color, Diagnostic, Field, Json, Record, Result};
+use awaken_assets::core::{Color, Field, Json, Record, Result};
 use awaken_assets::records::{AlphaMode, Material};
-use awaken_assets::{AssetId, Table, TexturePng, graph::is_built_in};
+use awaken_assets::{AssetId, Table};
 
 use super::Exporter;
-use crate::codes::NOT_CONVERTED;
 use crate::gltf::cameras_and_lights::split_brightness;
 use crate::gltf::preserved::{
     IN_EXTRAS, IN_PROJECT, PreservedAsset, PreservedMaterial, PreservedTexture, SLOTS, preserved_in,
@@ -26,34 +25,22 @@ pub(super) struct MaterialRef {
 
 #[derive(Default)]
 pub(super) struct MaterialCache {
-    materials: HashMap<String, Option<MaterialRef>>,
+    materials: HashMap<String, MaterialRef>,
     images: HashMap<String, Option<usize>>,
     /// By image and sampler.
     textures: HashMap<(usize, Option<usize>), usize>,
 }
 
 impl Exporter<'_> {
-    /// `None` for no material, a hook material, and one that cannot be read.
-    pub(super) fn look(&mut self, id: &str) -> Result<Option<MaterialRef>> {
-        if let Some(look) = self.materials.materials.get(id) {
-            return Ok(*look);
+    /// The material of a drawing, written on first use; `None` for plain white.
+    pub(super) fn material(&mut self, id: &str) -> Result<Option<MaterialRef>> {
+        if let Some(&known) = self.materials.materials.get(id) {
+            return Ok(Some(known));
         }
-        let hooked = AssetId::new(Table::Shaders, id);
-        let material = if is_none(id) {
-            None
-        } else if self.project.contains(&hooked) && !self.project.contains(&AssetId::new(Table::Materials, id)) {
-            self.leave_out(
-                &hooked,
-                Diagnostic::warning(NOT_CONVERTED, "glTF has no hook materials").at(self.project.pointer_to(&hooked)),
-            );
-            self.handled.insert(AssetId::new(Table::Materials, id));
-            None
-        } else {
-            self.asset::<Material>(id)
-        };
-        let look = material.map(|material| self.write_material(id, &material)).transpose()?;
-        self.materials.materials.insert(id.to_owned(), look);
-        Ok(look)
+        let Some(material) = self.asset::<Material>(id)? else { return Ok(None) };
+        let written = self.write_material(id, &material)?;
+        self.materials.materials.insert(id.to_owned(), written);
+        Ok(Some(written))
     }
 
     fn write_material(&mut self, id: &str, material: &Material) -> Result<MaterialRef> {
@@ -84,49 +71,45 @@ impl Exporter<'_> {
 
     fn texture(&mut self, id: &str, preserved: PreservedTexture) -> Result<Option<TextureUse>> {
         let Some(image) = self.image(id)? else { return Ok(None) };
-        let (samplers, textures) = (&mut self.writer.samplers, &mut self.writer.textures);
-        let sampler = preserved.sampler.map(|sampler| {
-            samplers.iter().position(|other| *other == sampler).unwrap_or_else(|| {
-                samplers.push(sampler);
-                samplers.len() - 1
-            })
-        });
-        let index = *self.materials.textures.entry((image, sampler)).or_insert_with(|| {
-            textures.push(schema::Texture {
-                source: Some(image),
-                sampler,
-                origin: omitting_defaults(),
-                ..Default::default()
-            });
-            textures.len() - 1
-        });
+        let sampler = preserved.sampler.map(|sampler| self.writer.sampler(sampler));
+        let next = self.writer.textures.len();
+        let index = *self.materials.textures.entry((image, sampler)).or_insert(next);
+        if index == next {
+            let texture =
+                schema::Texture { source: Some(image), sampler, origin: omitting_defaults(), ..Default::default() };
+            self.writer.textures.push(texture);
+        }
+        let mut used = TextureUse {
+            index,
+            scale: preserved.scale,
+            strength: preserved.strength.map(share),
+            origin: omitting_defaults(),
+            ..Default::default()
+        };
         // One that flattens the UVs cannot be undone, and they have it baked in.
-        let transform = preserved.transform.filter(|transform| UvMap::of(transform).inverse().is_some());
-        let extensions = transform.map(|transform| {
+        if let Some(transform) = preserved.transform
+            && UvMap::of(&transform).inverse().is_some()
+        {
             self.writer.extensions.insert("KHR_texture_transform".into());
-            TextureUseExtensions { transform: Some(transform), ..Default::default() }
-        });
-        let (scale, strength) = (preserved.scale, preserved.strength.map(share));
-        Ok(Some(TextureUse { index, tex_coord: 0, scale, strength, extensions, origin: omitting_defaults() }))
+            used.extensions = Some(TextureUseExtensions { transform: Some(transform), ..Default::default() });
+        }
+        Ok(Some(used))
     }
 
     fn image(&mut self, id: &str) -> Result<Option<usize>> {
         if let Some(image) = self.materials.images.get(id) {
             return Ok(*image);
         }
-        let texture = if is_none(id) { None } else { self.asset::<TexturePng>(id) };
-        let write = |texture: TexturePng| {
-            self.writer.image(texture.png, &PreservedAsset { role: texture.role, ..PreservedAsset::new(id) })
-        };
-        let image = texture.map(write).transpose()?;
+        let mut image = None;
+        if let Some(texture) = self.source.texture(id, &mut self.notes)? {
+            image = Some(
+                self.writer.image(texture.png, &PreservedAsset { role: texture.role, ..PreservedAsset::new(id) })?,
+            );
+            self.written.insert(AssetId::new(Table::Textures, id));
+        }
         self.materials.images.insert(id.to_owned(), image);
         Ok(image)
     }
-}
-
-/// Whether an id names nothing that a project holds.
-fn is_none(id: &str) -> bool {
-    id.is_empty() || is_built_in(Table::Materials, id)
 }
 
 fn share(value: f64) -> f64 {

@@ -14,31 +14,31 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use awaken_assets::core::json::Place;
 use awaken_assets::core::reflect::Found;
-use awaken_assets::core::{Context, Diagnostic, Error, Field, Limits, Outcome, Result, SceneEntity, codes};
-use awaken_assets::{Asset, AssetId, ProjectBundle, Table, graph::is_built_in};
+use awaken_assets::core::{Context, Limits, Outcome, Result, SceneEntity};
+use awaken_assets::graph::is_built_in;
+use awaken_assets::{Asset, AssetId, ProjectBundle, Table};
 pub(super) use writer::Form;
-
-use super::notes::{Notes, listed};
-use super::preserved::{IN_PROJECT, PreservedFile};
-use super::schema;
-use crate::checks::{self, other_plugins};
-use crate::{Export, ExportOptions, job};
 use writer::Writer;
 
+use super::preserved::{IN_PROJECT, PreservedFile};
+use super::schema;
+use crate::converter::{Notes, Source, job};
+use crate::gltf::problems::listed;
+use crate::{Export, ExportOptions};
+
 struct Exporter<'a> {
-    project: &'a ProjectBundle,
-    context: &'a Context,
+    source: &'a Source<'a>,
     /// With the job's budget, which pays for each copy of a skeleton and of its clips.
     limits: Limits,
     /// What is left of each entity, as its node takes fields over.
     entities: Vec<SceneEntity>,
-    scene_pointer: String,
+
     /// By node.
     parents: Vec<Option<usize>>,
     writer: Writer,
     notes: Notes,
-    /// The assets that are in the file, or were warned of on their own.
-    handled: HashSet<AssetId>,
+    /// The assets that the file holds.
+    written: HashSet<AssetId>,
     rigs: rigs::Rigs,
     meshes: meshes::MeshCache,
     materials: materials::MaterialCache,
@@ -51,19 +51,16 @@ pub(super) fn run(
     form: Form,
     context: &Context,
 ) -> Result<Outcome<Export>> {
-    let (name, scene) = options.scene_of(project)?;
-    let stored = [Table::Scenes, Table::Prefabs].map(|table| AssetId::new(table, &name));
-    let stored = stored.iter().find(|id| project.contains(id));
+    let mut notes = Notes::default();
+    let source = &Source::new(project, IN_PROJECT, options, context, &mut notes)?;
     let mut exporter = Exporter {
-        project,
-        context,
+        source,
         limits: job::export(project, context),
-        entities: scene.entities().collect(),
-        scene_pointer: stored.map_or_else(|| "/scene".into(), |id| project.pointer_to(id)),
+        entities: source.entities.clone(),
         parents: Vec::new(),
         writer: Writer::new(form, &options.name),
-        notes: Notes::default(),
-        handled: HashSet::new(),
+        notes,
+        written: HashSet::new(),
         rigs: Default::default(),
         meshes: Default::default(),
         materials: Default::default(),
@@ -73,52 +70,40 @@ pub(super) fn run(
     exporter.skins()?;
     exporter.animations()?;
     exporter.note_assets_left_out();
+    source.note_other_plugins(&mut exporter.notes);
 
-    let preserved = project.setting("plugins").and_then(|plugins| PreservedFile::read(plugins.get(IN_PROJECT)?).ok());
-    let mut preserved = preserved.unwrap_or_default();
-    let scene =
-        schema::Scene { name, nodes, extras: preserved.scene_extras.take(), origin: schema::omitting_defaults() };
-    Ok(Outcome::new(exporter.writer.finish(&scene, preserved)?, exporter.notes.all))
+    let mut preserved: PreservedFile = source.preserved()?.unwrap_or_default();
+    let extras = preserved.scene_extras.take();
+    let scene = schema::Scene { name: source.name.clone(), nodes, extras, origin: schema::omitting_defaults() };
+    Ok(Outcome::new(exporter.writer.finish(&scene, preserved)?, exporter.notes.finish("glTF")))
 }
 
 impl Exporter<'_> {
-    /// An asset for the file. One that is missing or cannot be read is left out, with a warning.
-    fn asset<T: Asset>(&mut self, id: &str) -> Option<T> {
-        let asset = AssetId::new(T::TABLE, id);
-        let missing = || Error::new(codes::NOT_FOUND, "the project has no such asset; add it, or change the reference");
-        let read = checks::asset::<T>(self.project, id).and_then(|found| found.ok_or_else(missing));
-        let read = read.map_err(|error| self.leave_out(&asset, error.into())).ok();
-        self.handled.insert(asset);
-        read
-    }
-
-    fn leave_out(&mut self, asset: &AssetId, why: Diagnostic) {
-        self.notes.warn(why.code, why.pointer, format!("{asset} is left out: {}", why.message));
+    /// An asset for the file; `None` for an empty id or a missing asset.
+    fn asset<T: Asset>(&mut self, id: &str) -> Result<Option<T>> {
+        self.written.insert(AssetId::new(T::TABLE, id));
+        self.source.asset(id, &mut self.notes)
     }
 
     /// Warns, once for each table, of the assets that the components in `extras` name and the file does not hold.
     fn note_assets_left_out(&mut self) {
         let mut by_table: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
         for entity in &self.entities {
-            entity.walk(&self.context.registry, &Place::ROOT, &mut |found, _| {
+            entity.walk(&self.source.context.registry, &Place::ROOT, &mut |found, _| {
                 let Found::Asset { table, id } = found else { return };
-                let is_held = |table| self.handled.contains(&AssetId::new(table, id)) || is_built_in(table, id);
-                if !Table::from_key(table).is_some_and(is_held) {
+                let is_accounted_for = |table| {
+                    let asset = AssetId::new(table, id);
+                    self.written.contains(&asset) || self.notes.has_left_out(&asset) || is_built_in(table, id)
+                };
+                if !Table::from_key(table).is_some_and(is_accounted_for) {
                     by_table.entry(table.to_owned()).or_default().insert(id.to_owned());
                 }
             });
         }
         for (table, ids) in by_table {
-            let ids = listed(&Vec::from_iter(ids));
+            let ids = listed(ids);
             let message = format!("these {table} are left out, though the components that name them are kept: {ids}");
-            self.notes.left_out(&self.scene_pointer, message);
-        }
-        let plugins = Vec::from_iter(other_plugins(self.project, IN_PROJECT).map(String::from));
-        if !plugins.is_empty() {
-            self.notes.left_out(
-                "/plugins",
-                format!("the data of these plugins and formats is left out: {}", listed(&plugins)),
-            );
+            self.notes.not_converted(&self.source.pointer, message);
         }
     }
 }

@@ -2,9 +2,9 @@
 //!
 //! A field that a node holds is taken out of its entity, and what is left of the entity goes into `extras`.
 
-use awaken_assets::core::components::{Camera, Light, MeshRenderer, Transform};
+use awaken_assets::core::components::{Camera, Light, Transform};
 use awaken_assets::core::json::{Kind, Object};
-use awaken_assets::core::{Component, Diagnostic, Hierarchy, Json, Result, SceneEntity, Severity};
+use awaken_assets::core::{Component, Json, Result, SceneEntity};
 use glam::DVec4;
 
 use super::Exporter;
@@ -17,39 +17,29 @@ const TRANSFORM_FIELDS: &[&str] = &["position", "rotation", "scale"];
 impl Exporter<'_> {
     /// Writes every node, and returns the roots.
     pub(super) fn nodes(&mut self) -> Result<Vec<usize>> {
-        let hierarchy = Hierarchy::of(&self.entities).at(&self.scene_pointer);
-        self.notes.all.extend(hierarchy.diagnostics.into_iter().map(|found| found.with_severity(Severity::Warning)));
-        let hierarchy = hierarchy.value;
-        self.parents = (0..self.entities.len()).map(|index| hierarchy.parent(index)).collect();
-        (0..self.entities.len()).for_each(|index| self.start_node(index));
-        self.rig(&hierarchy)?;
+        let count = self.entities.len();
+        self.parents = (0..count).map(|index| self.source.hierarchy.parent(index)).collect();
+        for index in 0..count {
+            self.start_node(index)?;
+        }
+        self.add_rigs()?;
 
-        let phase = self.context.phase("Writing nodes", self.entities.len());
-        for index in 0..self.entities.len() {
-            if let Some(renderer) = self.component::<MeshRenderer>(index) {
-                self.draw(index, &renderer)?;
+        let phase = self.source.context.phase("Writing nodes", count);
+        for index in 0..count {
+            if let Some(drawing) = self.source.drawing(index, &mut self.notes)? {
+                self.draw(index, &drawing)?;
             }
-            self.finish_node(index);
+            self.finish_node(index)?;
             phase.advance();
         }
         let mut roots = Vec::new();
         for (index, parent) in self.parents.iter().enumerate() {
-            parent.map_or(&mut roots, |parent| &mut self.writer.nodes[parent].children).push(index);
+            match parent {
+                Some(parent) => self.writer.nodes[*parent].children.push(index),
+                None => roots.push(index),
+            }
         }
         Ok(roots)
-    }
-
-    /// A component of an entity. One that cannot be read stays for `extras`, with a warning.
-    pub(super) fn component<C: Component>(&mut self, index: usize) -> Option<C> {
-        self.entities[index].get::<C>().unwrap_or_else(|error| {
-            let found = Diagnostic::from(error).with_severity(Severity::Warning).at(self.entity_pointer(index));
-            self.notes.all.push(found);
-            None
-        })
-    }
-
-    pub(super) fn entity_pointer(&self, index: usize) -> String {
-        format!("{}/entities/{index}", self.scene_pointer)
     }
 
     /// Marks fields of a component as held by the node.
@@ -64,8 +54,8 @@ impl Exporter<'_> {
         }
     }
 
-    fn start_node(&mut self, index: usize) {
-        let transform = self.component::<Transform>(index);
+    fn start_node(&mut self, index: usize) -> Result<()> {
+        let transform = self.source.get::<Transform>(index)?;
         let name = self.entities[index].name().into_owned();
         let mut node = Node { name, origin: omitting_defaults(), ..Default::default() };
         if let Some(transform) = transform {
@@ -73,17 +63,18 @@ impl Exporter<'_> {
             self.take::<Transform>(index, TRANSFORM_FIELDS);
         }
         self.writer.nodes.push(node);
+        Ok(())
     }
 
-    fn finish_node(&mut self, index: usize) {
-        let preserved = self.component::<GltfNode>(index).unwrap_or_default();
+    fn finish_node(&mut self, index: usize) -> Result<()> {
+        let preserved = self.source.get::<GltfNode>(index)?.unwrap_or_default();
         self.take::<GltfNode>(index, &["aspectRatio", "endless"]);
-        if let Some(camera) = self.component::<Camera>(index) {
+        if let Some(camera) = self.source.get::<Camera>(index)? {
             self.writer.nodes[index].camera = Some(self.writer.cameras.len());
             self.writer.cameras.push(cameras_and_lights::write_camera(&camera, &preserved));
             self.take::<Camera>(index, cameras_and_lights::CAMERA_FIELDS);
         }
-        if let Some(light) = self.component::<Light>(index).as_ref().and_then(cameras_and_lights::write_light) {
+        if let Some(light) = self.source.get::<Light>(index)?.as_ref().and_then(cameras_and_lights::write_light) {
             let used = LightUse { light: self.writer.lights.len(), ..Default::default() };
             self.extensions_of(index, schema::LIGHTS).light = Some(used);
             self.writer.lights.push(light);
@@ -100,6 +91,7 @@ impl Exporter<'_> {
         }
         extras.get_or_insert_with(|| Object::new().into()).set(IN_EXTRAS, rest_of(&self.entities[index]));
         self.writer.nodes[index].extras = extras;
+        Ok(())
     }
 
     fn extensions_of(&mut self, index: usize, name: &str) -> &mut schema::NodeExtensions {
@@ -109,7 +101,8 @@ impl Exporter<'_> {
 }
 
 pub(super) fn place(node: &mut Node, transform: &Transform) {
-    (node.translation, node.scale) = (transform.position.to_array(), transform.scale.to_array());
+    node.translation = transform.position.to_array();
+    node.scale = transform.scale.to_array();
     node.rotation = unit(transform.rotation.to_array()).map(|part| part.clamp(-1.0, 1.0));
 }
 

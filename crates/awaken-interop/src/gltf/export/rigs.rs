@@ -6,14 +6,15 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use awaken_assets::core::components::{Animator, Joint, MeshRenderer, Transform};
-use awaken_assets::core::{Hierarchy, Result};
+use awaken_assets::core::Result;
+use awaken_assets::core::components::{Animator, Joint, MeshRenderer};
 
 use super::Exporter;
 use super::nodes::place;
 use super::skeletons::{Bones, Weights};
+use crate::converter::job;
+use crate::converter::skeleton::rest_transform;
 use crate::gltf::schema::{Node, omitting_defaults};
-use crate::job;
 
 pub(super) struct Rig {
     pub bones: Rc<Bones>,
@@ -46,25 +47,30 @@ struct Follower {
 
 impl Exporter<'_> {
     /// Adds the nodes of every rig, and hangs the entities that follow a joint from it.
-    pub(super) fn rig(&mut self, hierarchy: &Hierarchy) -> Result<()> {
+    pub(super) fn add_rigs(&mut self) -> Result<()> {
+        let source = self.source;
         let mut followers = Vec::new();
         // The rigs of the entity's ancestors, each with its owner's depth.
         let mut above: Vec<(usize, usize)> = Vec::new();
-        for (entity, depth) in hierarchy.depth_first() {
+        for (entity, depth) in source.hierarchy.depth_first() {
             above.truncate(above.partition_point(|&(owner_depth, _)| owner_depth < depth));
-            followers.extend(self.follower(entity, &above));
-            if let Some(animator) = self.component::<Animator>(entity)
-                && let Some(rig) = self.rig_under(Some(entity), &animator.skeleton)
+            if let Some(follower) = self.follower(entity, &above)? {
+                followers.push(follower);
+            }
+            if let Some(animator) = source.get::<Animator>(entity)?
+                && let Some(rig) = self.rig_under(Some(entity), &animator.skeleton)?
             {
                 self.rigs.all[rig].graph = animator.graph;
                 above.push((depth, rig));
             }
-            let skin = self.entities[entity].get::<MeshRenderer>().ok().flatten().unwrap_or_default().skin;
-            if let Some(skeleton) = self.skeleton_of_skin(&skin)
-                && let Some(rig) = self.nearest(&above, &skeleton).or_else(|| self.rig_under(Some(entity), &skeleton))
+            if let Some(renderer) = source.get::<MeshRenderer>(entity)?
+                && let Some(skeleton) = self.skeleton_of_skin(&renderer.skin)?
+                && let Some(rig) = self.nearest_rig(&above, Some(entity), &skeleton)?
             {
                 self.rigs.by_skinned_entity.insert(entity, rig);
-                above.extend((self.rigs.all[rig].owner == Some(entity)).then_some((depth, rig)));
+                if self.rigs.all[rig].owner == Some(entity) {
+                    above.push((depth, rig));
+                }
             }
         }
         let joints: usize = self.rigs.all.iter().map(|rig| rig.bones.skeleton.joints.len()).sum();
@@ -73,52 +79,55 @@ impl Exporter<'_> {
         Ok(())
     }
 
-    fn follower(&mut self, entity: usize, above: &[(usize, usize)]) -> Option<Follower> {
-        let Joint { skeleton, joint, .. } = self.component(entity)?;
-        let rig = self.nearest(above, &skeleton).or_else(|| self.rig_under(self.parents[entity], &skeleton))?;
-        if joint as usize >= self.rigs.all[rig].bones.skeleton.joints.len() {
-            let message = format!("skeletons:{skeleton} has no joint {joint}, so the entity follows its parent");
-            self.notes.repaired(self.entity_pointer(entity), message);
-            return None;
-        }
+    fn follower(&mut self, entity: usize, above: &[(usize, usize)]) -> Result<Option<Follower>> {
+        let Some((Joint { skeleton, joint, .. }, _)) = self.source.joint(entity, &mut self.notes)? else {
+            return Ok(None);
+        };
+        let Some(rig) = self.nearest_rig(above, self.parents[entity], &skeleton)? else { return Ok(None) };
         self.take::<Joint>(entity, &["skeleton", "joint"]);
-        Some(Follower { entity, rig, joint: joint as usize })
+        Ok(Some(Follower { entity, rig, joint: joint as usize }))
     }
 
-    fn nearest(&self, above: &[(usize, usize)], skeleton: &str) -> Option<usize> {
-        above.iter().rev().map(|&(_, rig)| rig).find(|&rig| self.rigs.all[rig].bones.id == skeleton)
+    /// The nearest rig of this skeleton among those `above`, or else the one under `owner`.
+    fn nearest_rig(&mut self, above: &[(usize, usize)], owner: Option<usize>, skeleton: &str) -> Result<Option<usize>> {
+        match above.iter().rfind(|&&(_, rig)| self.rigs.all[rig].bones.id == skeleton) {
+            Some(&(_, rig)) => Ok(Some(rig)),
+            None => self.rig_under(owner, skeleton),
+        }
     }
 
-    fn rig_under(&mut self, owner: Option<usize>, skeleton: &str) -> Option<usize> {
-        let bones = self.bones(skeleton)?;
-        let Rigs { all, by_owner, .. } = &mut self.rigs;
-        Some(*by_owner.entry((owner, skeleton.to_owned())).or_insert_with(|| {
-            all.push(Rig { bones, owner, graph: String::new(), nodes: Vec::new(), skinned: Vec::new() });
-            all.len() - 1
-        }))
+    /// The rig of this skeleton under `owner`, made on first use; `None` when the skeleton is missing.
+    fn rig_under(&mut self, owner: Option<usize>, skeleton: &str) -> Result<Option<usize>> {
+        let Some(bones) = self.bones(skeleton)? else { return Ok(None) };
+        let next = self.rigs.all.len();
+        let rig = *self.rigs.by_owner.entry((owner, skeleton.to_owned())).or_insert(next);
+        if rig == next {
+            self.rigs.all.push(Rig { bones, owner, graph: String::new(), nodes: Vec::new(), skinned: Vec::new() });
+        }
+        Ok(Some(rig))
     }
 
     fn add_joints(&mut self, followers: &[Follower]) {
         // An entity with its joint's name and place is that joint, as it was in the file that it came from.
         let mut own_nodes = HashMap::new();
         for &Follower { entity, rig, joint } in followers {
-            let (node, Rig { bones, .. }) = (&self.writer.nodes[entity], &self.rigs.all[rig]);
-            if *node == (Node { name: bones.skeleton.joints[joint].name.clone(), ..Default::default() }) {
+            let name = self.rigs.all[rig].bones.skeleton.joints[joint].name.clone();
+            if self.writer.nodes[entity] == (Node { name, ..Default::default() }) {
                 own_nodes.entry((rig, joint)).or_insert(entity);
             }
         }
         for (index, rig) in self.rigs.all.iter_mut().enumerate() {
             for (joint, rest) in rig.bones.skeleton.joints.iter().enumerate() {
-                let node = own_nodes.get(&(index, joint)).copied().unwrap_or_else(|| {
+                let next = self.writer.nodes.len();
+                let node = own_nodes.get(&(index, joint)).copied().unwrap_or(next);
+                if node == next {
                     self.writer.nodes.push(Node {
                         name: rest.name.clone(),
                         origin: omitting_defaults(),
                         ..Default::default()
                     });
-                    self.writer.nodes.len() - 1
-                });
-                let (position, rotation, scale) = (rest.position, rest.rotation, rest.scale);
-                place(&mut self.writer.nodes[node], &Transform { position, rotation, scale, ..Default::default() });
+                }
+                place(&mut self.writer.nodes[node], &rest_transform(rest));
                 rig.nodes.push(node);
             }
         }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use awaken_assets::core::{Diagnostic, Entity, Hierarchy, Result, SceneEntity};
+use awaken_assets::core::{Diagnostic, Result};
 use awaken_assets::records::Skeleton;
 use awaken_assets::{AssetId, SkinData, Table};
 use gltf::json::buffer::Target::ArrayBuffer;
@@ -12,7 +12,9 @@ use gltf::json::{Accessor, Index, Skin};
 use super::writer::extras;
 use super::{Exporter, narrow};
 use crate::codes::NOT_CONVERTED;
+use crate::converter::skeleton::joint_tree;
 use crate::gltf::preserved::{PreservedAsset, PreservedJoint, preserved_in};
+use crate::gltf::problems::repaired;
 use crate::gltf::weights::summing_to_one;
 
 /// A skeleton, ready to be written.
@@ -34,27 +36,27 @@ pub(super) struct Weights {
 }
 
 impl Exporter<'_> {
-    pub(super) fn bones(&mut self, id: &str) -> Option<Rc<Bones>> {
-        if !id.is_empty() && !self.rigs.bones.contains_key(id) {
-            let bones = self.asset::<Skeleton>(id).map(|skeleton| Rc::new(self.prepare(id, skeleton)));
-            self.rigs.bones.insert(id.to_owned(), bones);
+    pub(super) fn bones(&mut self, id: &str) -> Result<Option<Rc<Bones>>> {
+        if let Some(known) = self.rigs.bones.get(id) {
+            return Ok(known.clone());
         }
-        self.rigs.bones.get(id)?.clone()
+        let bones = match self.asset::<Skeleton>(id)? {
+            Some(skeleton) => Some(Rc::new(self.prepare(id, skeleton))),
+            None => None,
+        };
+        self.rigs.bones.insert(id.to_owned(), bones.clone());
+        Ok(bones)
     }
 
     fn prepare(&mut self, id: &str, skeleton: Skeleton) -> Bones {
         let joints = &skeleton.joints;
-        let as_entity = |index: usize| {
-            let mut entity = SceneEntity::new(Entity::from_index(index), "");
-            entity.set_parent(usize::try_from(joints[index].parent).ok().map(Entity::from_index));
-            entity
-        };
-        let tree = Hierarchy::of(&(0..joints.len()).map(as_entity).collect::<Vec<_>>());
-        if !tree.diagnostics.is_empty() {
+        let tree = joint_tree(&skeleton);
+        if tree.roots().iter().any(|&root| joints[root].parent >= 0) {
             let message = format!("a joint of skeletons:{id} has a missing parent or is in a cycle, and became a root");
-            self.notes.repaired(self.project.pointer_to(&AssetId::new(Table::Skeletons, id)), message);
+            self.notes
+                .push_once(repaired(self.source.project.pointer_to(&AssetId::new(Table::Skeletons, id)), message));
         }
-        let parents = (0..joints.len()).map(|joint| tree.value.parent(joint)).collect();
+        let parents = (0..joints.len()).map(|joint| tree.parent(joint)).collect();
         let is_rigid = |&joint: &usize| preserved_in::<PreservedJoint>(&joints[joint].origin).rigid;
         let (rigid, mut listed): (Vec<_>, Vec<_>) = (0..joints.len()).partition(is_rigid);
         let needed = Cell::new(listed.len());
@@ -62,34 +64,37 @@ impl Exporter<'_> {
         Bones { id: id.to_owned(), skeleton, parents, listed, needed }
     }
 
-    pub(super) fn skeleton_of_skin(&mut self, id: &str) -> Option<String> {
-        if !id.is_empty() && !self.rigs.weights.contains_key(id) {
-            let weights = self.asset::<SkinData>(id).map(|data| Weights { data, accessors: None });
+    pub(super) fn skeleton_of_skin(&mut self, id: &str) -> Result<Option<String>> {
+        if !self.rigs.weights.contains_key(id) {
+            let weights = self.asset::<SkinData>(id)?.map(|data| Weights { data, accessors: None });
             self.rigs.weights.insert(id.to_owned(), weights);
         }
-        Some(self.rigs.weights.get(id)?.as_ref()?.data.skeleton.clone())
+        Ok(self.rigs.weights[id].as_ref().map(|weights| weights.data.skeleton.clone()))
     }
 
     /// Binds an entity's mesh to its rig, and returns the accessors of the joints and the weights.
     pub(super) fn bind_skin(&mut self, entity: usize, id: &str, vertices: usize) -> Option<[Index<Accessor>; 2]> {
         let weights = self.rigs.weights.get_mut(id)?.as_mut()?;
-        let rig = self.rigs.by_skinned_entity.get(&entity).map(|&rig| &mut self.rigs.all[rig]);
-        if let Some(rig) = rig.filter(|_| weights.data.joints.len() == vertices) {
-            weights.accessors = weights.accessors.or_else(|| {
-                let (joints, weights): (Vec<_>, Vec<_>) = rig.bones.influences(&weights.data)?.into_iter().unzip();
-                Some([
-                    self.writer.accessor(&joints, Some(ArrayBuffer)),
-                    self.writer.accessor(&weights, Some(ArrayBuffer)),
-                ])
-            });
+        if let Some(&rig) = self.rigs.by_skinned_entity.get(&entity)
+            && weights.data.joints.len() == vertices
+        {
+            let rig = &mut self.rigs.all[rig];
+            if weights.accessors.is_none()
+                && let Some(influences) = rig.bones.influences(&weights.data)
+            {
+                let (joints, shares): (Vec<_>, Vec<_>) = influences.into_iter().unzip();
+                let joints = self.writer.accessor(&joints, Some(ArrayBuffer));
+                let shares = self.writer.accessor(&shares, Some(ArrayBuffer));
+                weights.accessors = Some([joints, shares]);
+            }
             if weights.accessors.is_some() {
                 rig.skinned.push(entity);
                 return weights.accessors;
             }
         }
-        let why =
-            Diagnostic::warning(NOT_CONVERTED, "it does not fit its mesh or its skeleton; import the model again");
-        self.leave_out(&AssetId::new(Table::Skins, id), why.at(self.entity_pointer(entity)));
+        let why = Diagnostic::warning(NOT_CONVERTED, "it does not fit its mesh or its skeleton")
+            .with_remedy("import the model again");
+        self.notes.leave_out_asset(AssetId::new(Table::Skins, id), why.at(self.source.entity_pointer(entity)));
         None
     }
 
@@ -108,7 +113,9 @@ impl Exporter<'_> {
                 extras: extras(&PreservedAsset::new(id))?,
             };
             let skin = self.writer.root.push(skin).value();
-            rig.skinned.iter().for_each(|&node| self.writer.nodes[node].skin = Some(skin));
+            for &node in &rig.skinned {
+                self.writer.nodes[node].skin = Some(skin);
+            }
         }
         Ok(())
     }
@@ -118,19 +125,25 @@ impl Bones {
     /// Each vertex's places in the skin's list, none twice, and their weights. `None` when a joint is absent.
     fn influences(&self, skin: &SkinData) -> Option<Vec<([u16; 4], [f32; 4])>> {
         let mut places = vec![0; self.listed.len()];
-        self.listed.iter().enumerate().for_each(|(place, &joint)| places[joint] = place);
+        for (place, &joint) in self.listed.iter().enumerate() {
+            places[joint] = place;
+        }
         let vertex = |(joints, weights): (&[u16; 4], &[f32; 4])| {
-            let (mut listed, mut shares) = ([0; 4], [0.0_f32; 4]);
+            let mut listed = [0; 4];
+            let mut shares = [0.0_f32; 4];
             for slot in (0..4).filter(|&slot| weights[slot] > 0.0) {
                 let place = u16::try_from(*places.get(usize::from(joints[slot]))?).ok()?;
                 let slot_used = (0..slot).find(|&other| listed[other] == place && shares[other] > 0.0).unwrap_or(slot);
-                (listed[slot_used], shares[slot_used]) = (place, (shares[slot_used] + weights[slot]).min(f32::MAX));
+                listed[slot_used] = place;
+                shares[slot_used] = (shares[slot_used] + weights[slot]).min(f32::MAX);
             }
             Some((listed, summing_to_one(shares)))
         };
         let all: Vec<_> = skin.joints.iter().zip(&skin.weights).map(vertex).collect::<Option<_>>()?;
         let last = all.iter().flat_map(|(listed, _)| listed).map(|&place| usize::from(place)).max()?;
-        self.listed.get(last)?;
+        if last >= self.listed.len() {
+            return None;
+        }
         self.needed.set(self.needed.get().max(last + 1));
         Some(all)
     }
@@ -139,6 +152,8 @@ impl Bones {
 /// glTF wants the last row exact.
 fn affine(matrix: [f64; 16]) -> [f32; 16] {
     let mut matrix = matrix.map(narrow);
-    (matrix[3], matrix[7], matrix[11], matrix[15]) = (0.0, 0.0, 0.0, 1.0);
+    for (column, exact) in matrix.as_chunks_mut::<4>().0.iter_mut().zip([0.0, 0.0, 0.0, 1.0]) {
+        column[3] = exact;
+    }
     matrix
 }

@@ -7,14 +7,15 @@ use awaken_assets::core::{Bytes, Error, Field, Json, Result, codes as core_codes
 use gltf::binary::{Glb, Header};
 use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf::json::buffer::{Target, View};
+use gltf::json::image::MimeType;
 use gltf::json::validation::Checked::Valid;
-use gltf::json::{Accessor, Buffer, Extras, Image, Index, Root, image::MimeType};
+use gltf::json::{Accessor, Buffer, Extras, Image, Index, Root};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::Export;
+use crate::converter::ids::{Ids, file_stem, readable};
 use crate::gltf::preserved::{IN_EXTRAS, PreservedAsset, PreservedFile};
 use crate::gltf::schema;
-use crate::ids::{Ids, readable};
 
 /// Whether the data goes into the main file or beside it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,8 +71,8 @@ impl Writer {
             samplers: Vec::new(),
             extensions: BTreeSet::new(),
             form,
-            // As it is, since two names that differ must not share the files beside them.
-            stem: name.replace(['/', '\\', ':'], "-"),
+            // Not made readable, since two outputs whose names differ must not share the files beside them.
+            stem: file_stem(name),
             buffer: Vec::new(),
             export: Export::default(),
             file_names: Ids::default(),
@@ -84,7 +85,11 @@ impl Writer {
         all: &[[T; N]],
         target: Option<Target>,
     ) -> Index<Accessor> {
-        let view = self.view(target, |buffer| all.as_flattened().iter().for_each(|number| number.append_to(buffer)));
+        let view = self.view(target, |buffer| {
+            for number in all.as_flattened() {
+                number.append_to(buffer);
+            }
+        });
         let kind = [Type::Scalar, Type::Vec2, Type::Vec3, Type::Vec4].get(N - 1).copied().unwrap_or(Type::Mat4);
         self.root.push(Accessor {
             buffer_view: Some(view),
@@ -109,9 +114,19 @@ impl Writer {
             (0..N).filter_map(|axis| all.iter().map(|element| element[axis]).reduce(pick)).collect()
         };
         if let Some(accessor) = self.root.accessors.last_mut() {
-            (accessor.min, accessor.max) = (Some(bound(f32::min).into()), Some(bound(f32::max).into()));
+            accessor.min = Some(bound(f32::min).into());
+            accessor.max = Some(bound(f32::max).into());
         }
         index
+    }
+
+    /// The index of this sampler, which equal ones share.
+    pub(super) fn sampler(&mut self, sampler: schema::Sampler) -> usize {
+        if let Some(index) = self.samplers.iter().position(|other| *other == sampler) {
+            return index;
+        }
+        self.samplers.push(sampler);
+        self.samplers.len() - 1
     }
 
     /// Stores a PNG file.
@@ -123,7 +138,8 @@ impl Writer {
                 (Some(self.file(format!("{}-{name}.png", self.stem), png)), None)
             }
         };
-        let (name, mime_type) = (Some(preserved.id.clone()), Some(MimeType("image/png".into())));
+        let name = Some(preserved.id.clone());
+        let mime_type = Some(MimeType("image/png".into()));
         let image = Image { uri, buffer_view, name, mime_type, extensions: None, extras: extras(preserved)? };
         Ok(self.root.push(image).value())
     }
@@ -154,9 +170,12 @@ impl Writer {
     }
 
     pub(super) fn finish(mut self, scene: &schema::Scene, preserved: PreservedFile) -> Result<Export> {
-        let buffer = Some(Bytes::from(std::mem::take(&mut self.buffer))).filter(|buffer| !buffer.is_empty());
+        let buffer = if self.buffer.is_empty() { None } else { Some(Bytes::from(std::mem::take(&mut self.buffer))) };
         if let Some(buffer) = &buffer {
-            let uri = (self.form == Form::Text).then(|| self.file(format!("{}.bin", self.stem), buffer.clone()));
+            let uri = match self.form {
+                Form::Binary => None,
+                Form::Text => Some(self.file(format!("{}.bin", self.stem), buffer.clone())),
+            };
             self.root.push(Buffer {
                 byte_length: buffer.len().into(),
                 uri,
@@ -180,20 +199,22 @@ impl Writer {
         self.root.extensions_used = self.extensions.iter().cloned().collect();
         let mut json: Json = self.root.to_string().map_err(not_json)?.parse()?;
         // So that the first bytes say what wrote the file.
-        if let Some((asset, members)) = json.remove("asset").zip(json.as_object_mut()) {
+        if let Some(asset) = json.remove("asset")
+            && let Some(members) = json.as_object_mut()
+        {
             members.insert_at(0, "asset", asset);
         }
         let lists = [
-            ("scenes", Ok(Json::array([scene.to_json()?]))),
-            ("nodes", self.nodes.to_json()),
-            ("cameras", self.cameras.to_json()),
-            ("materials", self.materials.to_json()),
-            ("textures", self.textures.to_json()),
-            ("samplers", self.samplers.to_json()),
+            ("scenes", Json::array([scene.to_json()?])),
+            ("nodes", self.nodes.to_json()?),
+            ("cameras", self.cameras.to_json()?),
+            ("materials", self.materials.to_json()?),
+            ("textures", self.textures.to_json()?),
+            ("samplers", self.samplers.to_json()?),
         ];
         for (key, list) in lists {
             // glTF forbids an empty list.
-            if let Some(list) = Some(list?).filter(|list| list.items().next().is_some()) {
+            if list.items().next().is_some() {
                 json.set(key, list);
             }
         }
@@ -217,12 +238,14 @@ pub(super) fn extras(preserved: &PreservedAsset) -> Result<Extras> {
 }
 
 fn not_json(error: serde_json::Error) -> Error {
-    Error::new(core_codes::JSON_SYNTAX, format!("the scene cannot be written as JSON ({error}); report this as a bug"))
+    Error::new(core_codes::JSON_SYNTAX, format!("the scene cannot be written as JSON ({error})"))
+        .with_remedy("report this as a bug")
+        .caused_by(error)
 }
 
 fn glb(json: &[u8], buffer: Option<&[u8]>) -> Result<Vec<u8>> {
     const MAX_HEADERS_AND_PADDING: usize = 32;
-    let too_large = || Error::new(core_codes::LIMIT, "a .glb holds at most 4 GiB; write a .gltf instead");
+    let too_large = || Error::new(core_codes::LIMIT, "a .glb holds at most 4 GiB").with_remedy("write a .gltf instead");
     let length = json.len().saturating_add(buffer.map_or(0, <[u8]>::len)).saturating_add(MAX_HEADERS_AND_PADDING);
     // The writer works the exact length out.
     let header = Header { magic: *b"glTF", version: 2, length: u32::try_from(length).map_err(|_| too_large())? };

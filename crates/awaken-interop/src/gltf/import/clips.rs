@@ -7,14 +7,14 @@ use gltf::json::validation::Checked::Valid;
 
 use super::Importer;
 use super::rigs::moves_node;
-use crate::gltf::document::damaged;
 use crate::gltf::keys::{INTERPOLATIONS, PATHS, TIMES_MOVED, make_ascending};
 use crate::gltf::preserved::PreservedAsset;
+use crate::gltf::problems::{damaged, repaired};
 
 impl Importer<'_> {
     pub(super) fn clips(&mut self) -> Result<()> {
         let animations = self.document.animations.all();
-        let phase = self.context.phase("Reading animations", animations.len());
+        let phase = self.sink.context.phase("Reading animations", animations.len());
         for (index, animation) in animations.iter().enumerate() {
             self.clip(index, animation)?;
             phase.advance();
@@ -23,28 +23,31 @@ impl Importer<'_> {
     }
 
     fn clip(&mut self, index: usize, animation: &Animation) -> Result<()> {
-        let (here, preserved) =
-            (self.document.animations.pointer(index), PreservedAsset::in_raw_extras(&animation.extras));
+        let here = self.document.animations.pointer(index);
+        let preserved = PreservedAsset::in_raw_extras(&animation.extras);
         let name = animation.name.clone().filter(|name| !name.is_empty());
         let mut clip = ClipData { name: name.unwrap_or_else(|| format!("Animation {index}")), ..Default::default() };
         for (number, source) in animation.channels.iter().enumerate().filter(|(_, source)| moves_node(source)) {
             let here = format!("{here}/channels/{number}");
             let Some(at) = self.tree.place_of(source.target.node.value()).and_then(|place| self.rigs.joint_at(place))
             else {
-                self.notes.left_out(here, "the animation of nodes outside the default scene is left out");
+                self.sink.notes.not_converted(here, "the animation of nodes outside the default scene is left out");
                 continue;
             };
             clip.skeleton.clone_from(&self.skeleton_ids[at.rig]);
             let channel = Channel { joint: JointRef::Index(at.joint as u32), ..self.keys(animation, source, &here)? };
-            clip.channels.extend(Some(channel).filter(|channel| !channel.times.is_empty()));
+            if !channel.times.is_empty() {
+                clip.channels.push(channel);
+            }
         }
         let Some(last_key) = clip.channels.iter().filter_map(|channel| channel.times.last().copied()).reduce(f64::max)
         else {
             return Ok(());
         };
         clip.duration = preserved.duration.map_or(last_key, |duration| duration.max(last_key));
-        let (id, record) = (self.own_id(Some(&clip.name)), self.encode(&clip, &here)?);
-        self.store(Table::Clips, &preserved.id, &id, record).map(drop)
+        let record = self.sink.encode(&clip, &here)?;
+        self.store(Table::Clips, &preserved.id, &self.own_id(Some(&clip.name)), record)?;
+        Ok(())
     }
 
     /// A channel, but for its joint.
@@ -58,14 +61,15 @@ impl Importer<'_> {
         };
         let mut times = self.accessors.finite::<1>(sampler.input.value())?.into_flattened();
         if make_ascending(&mut times) {
-            self.notes.repaired(here, TIMES_MOVED);
+            self.sink.notes.push_once(repaired(here, TIMES_MOVED));
         }
         let values = match path {
             ChannelPath::Rotation => self.accessors.finite::<4>(sampler.output.value())?.into_flattened(),
             _ => self.accessors.finite::<3>(sampler.output.value())?.into_flattened(),
         };
         let widened_bytes = (times.len() + values.len()) as u128 * size_of::<f64>() as u128;
-        self.context
+        self.sink
+            .context
             .limits
             .spend(widened_bytes, format_args!("its {} keys", times.len()))
             .map_err(|error| error.at(here))?;

@@ -6,26 +6,27 @@ use std::collections::HashMap;
 
 use awaken_assets::core::components::{Animator, Camera, Joint, Light, MeshRenderer, Transform};
 use awaken_assets::core::json::Kind;
-use awaken_assets::core::{Component, Entity, Json, JsonRef, Limits, Matrix, Registry, Result, Scene, SceneEntity};
+use awaken_assets::core::{Component, Diagnostic, Entity, Json, Matrix, Registry, Result, SceneEntity};
 
 use super::Importer;
 use super::meshes::Part;
 use super::rigs::JointAt;
 use super::tree::Placed;
+use crate::codes::NOT_CONVERTED;
+use crate::converter::{Sink, transform};
 use crate::gltf::cameras_and_lights;
-use crate::gltf::document::damaged;
 use crate::gltf::preserved::{GltfNode, IN_EXTRAS, foreign_extras};
+use crate::gltf::problems::damaged;
 use crate::gltf::schema::{Node, omitting_defaults};
-use crate::{job, transform};
 
-/// The entities so far, each with the id that it had in the project that it was exported from.
-struct Entities<'a> {
-    limits: &'a Limits,
-    list: Vec<(Option<Entity>, SceneEntity)>,
+/// What numbering needs to know of the entities in the sink.
+struct Entities {
+    /// For each, the id that it had in the project that it was exported from.
+    old_ids: Vec<Option<Entity>>,
     next_id: usize,
 }
 
-impl Entities<'_> {
+impl Entities {
     /// An entity that stands for no node.
     fn extra(&mut self, name: &str, parent: Option<Entity>, transform: &Transform) -> Result<SceneEntity> {
         let mut entity = SceneEntity::new(Entity::from_index(self.next_id), name);
@@ -36,16 +37,18 @@ impl Entities<'_> {
     }
 
     /// Adds an entity that draws `parts`: one by itself, and several by a child each.
-    fn push(&mut self, label: Option<Entity>, mut entity: SceneEntity, parts: &[Part]) -> Result<()> {
+    fn push(&mut self, sink: &mut Sink, old_id: Option<Entity>, mut entity: SceneEntity, parts: &[Part]) -> Result<()> {
+        self.old_ids.push(old_id);
         if let [part] = parts {
             draw(&mut entity, part)?;
+            return sink.push_entity(&entity);
         }
-        let (id, name) = (entity.id(), entity.name().into_owned());
-        self.list.push((label, job::compact(&entity, self.limits)?));
-        for (number, part) in parts.iter().enumerate().filter(|_| parts.len() > 1) {
-            let mut child = self.extra(&format!("{name} {}", number + 1), id, &Transform::default())?;
+        sink.push_entity(&entity)?;
+        for (number, part) in (1..).zip(parts) {
+            let mut child = self.extra(&format!("{} {number}", entity.name()), entity.id(), &Transform::default())?;
             draw(&mut child, part)?;
-            self.list.push((None, job::compact(&child, self.limits)?));
+            self.old_ids.push(None);
+            sink.push_entity(&child)?;
         }
         Ok(())
     }
@@ -53,7 +56,7 @@ impl Entities<'_> {
 
 impl Importer<'_> {
     /// Pays for an entity for each node, instance and primitive, before any is made.
-    pub(super) fn spend_on_nodes(&self) -> Result<()> {
+    pub(super) fn reserve_entities(&self) -> Result<()> {
         let mut count = 0_u128;
         for placed in &self.tree.places {
             let mesh = placed.node.mesh.and_then(|mesh| self.document.meshes.all().get(mesh));
@@ -63,21 +66,22 @@ impl Importer<'_> {
                 None => 1 + children,
             });
         }
-        job::spend_on_entities(count, &self.context.limits).map_err(|error| error.at("/nodes"))
+        self.sink.reserve_entities(count).map_err(|error| error.at("/nodes"))
     }
 
-    pub(super) fn scene(&mut self) -> Result<Scene> {
-        let (tree, rigs) = (self.tree, self.rigs);
-        let mut entities = Entities { limits: &self.context.limits, list: Vec::new(), next_id: tree.places.len() };
+    pub(super) fn entities(&mut self) -> Result<()> {
+        let tree = self.tree;
+        let rigs = self.rigs;
+        let mut entities = Entities { old_ids: Vec::new(), next_id: tree.places.len() };
         let mut root = None;
         if rigs.all.first().is_some_and(|rig| rig.owner.is_none()) {
-            let mut entity = entities.extra(self.name, None, &Transform::default())?;
+            let mut entity = entities.extra(self.sink.name, None, &Transform::default())?;
             self.animate(&mut entity, 0)?;
             root = entity.id();
-            entities.push(None, entity, &[])?;
+            entities.push(&mut self.sink, None, entity, &[])?;
         }
         let owned: HashMap<_, _> = rigs.all.iter().enumerate().map(|(index, rig)| (rig.owner, index)).collect();
-        let phase = self.context.phase("Reading nodes", tree.places.len());
+        let phase = self.sink.context.phase("Reading nodes", tree.places.len());
         // An entity under a joint hangs from the rig's owner, so it cannot inherit that the joints between are hidden.
         let mut is_visible: Vec<bool> = Vec::with_capacity(tree.places.len());
         for (place, placed) in tree.places.iter().enumerate() {
@@ -87,14 +91,16 @@ impl Importer<'_> {
             if rigs.is_bone(place) && is_bare(placed.node) {
                 continue;
             }
-            let (label, mut entity) = self.entity(place, root)?;
+            let (old_id, mut entity) = self.entity(place, root)?;
             entity.set_active(entity.is_active() && is_visible[place]);
             if let Some(&rig) = owned.get(&Some(place)) {
                 self.animate(&mut entity, rig)?;
             }
-            self.add_with_mesh(place, label, entity, &mut entities)?;
+            self.add_with_mesh(place, old_id, entity, &mut entities)?;
         }
-        Ok(numbered(entities.list, &self.context.registry))
+        let list = entities.old_ids.into_iter().zip(self.sink.entities.drain(..)).collect();
+        self.sink.entities = numbered(list, &self.sink.context.registry);
+        Ok(())
     }
 
     /// The node's name, or else that of its mesh.
@@ -117,15 +123,18 @@ impl Importer<'_> {
                 ..Default::default()
             };
         };
-        transform::exact(&matrix).unwrap_or_else(|| {
-            let message = "a node's matrix has shear, which is left out; apply the transform in the modelling tool";
-            self.notes.left_out(self.document.nodes.pointer(placed.index) + "/matrix", message);
-            transform::nearest(&matrix)
-        })
+        if let Some(exact) = transform::exact(&matrix) {
+            return exact;
+        }
+        let warning = Diagnostic::warning(NOT_CONVERTED, "a node's matrix has shear, which is left out")
+            .with_remedy("apply the transform in the modelling tool");
+        self.sink.notes.push_once(warning.at(self.document.nodes.pointer(placed.index) + "/matrix"));
+        transform::nearest(&matrix)
     }
 
     fn entity(&mut self, place: usize, root: Option<Entity>) -> Result<(Option<Entity>, SceneEntity)> {
-        let (placed, rigs) = (&self.tree.places[place], self.rigs);
+        let placed = &self.tree.places[place];
+        let rigs = self.rigs;
         let preserved = preserved_entity(placed.node);
         let mut json = Json::from(SceneEntity::new(Entity::from_index(place), &self.name_at(place)));
         for (key, value) in preserved.iter().flat_map(|preserved| preserved.as_json().members()) {
@@ -142,7 +151,10 @@ impl Importer<'_> {
         edit(&mut entity, |old: &mut Transform| *old = Transform { origin: old.origin.clone(), ..local })?;
         if let Some(JointAt { rig, joint }) = joint {
             let skeleton = self.skeleton_ids[rig].clone();
-            edit(&mut entity, |old: &mut Joint| (old.skeleton, old.joint) = (skeleton, joint as u32))?;
+            edit(&mut entity, |old: &mut Joint| {
+                old.skeleton = skeleton;
+                old.joint = joint as u32;
+            })?;
         }
         self.add_camera_light_and_extras(placed.node, &mut entity)?;
         Ok((preserved.and_then(|preserved| preserved.id()), entity))
@@ -171,19 +183,20 @@ impl Importer<'_> {
     fn add_with_mesh(
         &mut self,
         place: usize,
-        label: Option<Entity>,
+        old_id: Option<Entity>,
         entity: SceneEntity,
         all: &mut Entities,
     ) -> Result<()> {
         let parts = self.parts(place)?;
         let Some(instances) = self.instances(place)? else {
-            return all.push(label, entity, &parts);
+            return all.push(&mut self.sink, old_id, entity, &parts);
         };
-        let (id, name) = (entity.id(), entity.name().into_owned());
-        all.push(label, entity, &[])?;
-        for (number, transform) in instances.iter().enumerate() {
-            let instance = all.extra(&format!("{name} {}", number + 1), id, transform)?;
-            all.push(None, instance, &parts)?;
+        let id = entity.id();
+        let name = entity.name().into_owned();
+        all.push(&mut self.sink, old_id, entity, &[])?;
+        for (number, transform) in (1..).zip(&instances) {
+            let instance = all.extra(&format!("{name} {number}"), id, transform)?;
+            all.push(&mut self.sink, None, instance, &parts)?;
         }
         Ok(())
     }
@@ -193,10 +206,11 @@ impl Importer<'_> {
         let mut count = None;
         for &index in placed.node.instancing().into_iter().flat_map(|batch| batch.attributes.values()) {
             let own = self.document.accessors.get(index)?.count.0;
-            if count.replace(own).is_some_and(|other| other != own) {
+            if count.is_some_and(|other| other != own) {
                 let here = self.document.nodes.pointer(placed.index);
                 return Err(damaged("the attributes of this node's instances differ in length").at(here));
             }
+            count = Some(own);
         }
         Ok(count)
     }
@@ -208,16 +222,23 @@ impl Importer<'_> {
         let here = self.document.nodes.pointer(placed.index);
         let mut all = vec![Transform::default(); count as usize];
         for (name, &index) in &batch.attributes {
-            let each = all.iter_mut();
             match name.as_str() {
                 "TRANSLATION" => {
-                    each.zip(self.accessors.finite(index)?).for_each(|(t, v)| t.position = v.map(f64::from).into())
+                    for (instance, position) in all.iter_mut().zip(self.accessors.finite(index)?) {
+                        instance.position = position.map(f64::from).into();
+                    }
                 }
                 "ROTATION" => {
-                    each.zip(self.accessors.finite(index)?).for_each(|(t, v)| t.rotation = v.map(f64::from).into())
+                    for (instance, rotation) in all.iter_mut().zip(self.accessors.finite(index)?) {
+                        instance.rotation = rotation.map(f64::from).into();
+                    }
                 }
-                "SCALE" => each.zip(self.accessors.finite(index)?).for_each(|(t, v)| t.scale = v.map(f64::from).into()),
-                _ => self.notes.left_out(&here, format!("the attribute {name} of instances is left out")),
+                "SCALE" => {
+                    for (instance, scale) in all.iter_mut().zip(self.accessors.finite(index)?) {
+                        instance.scale = scale.map(f64::from).into();
+                    }
+                }
+                _ => self.sink.notes.not_converted(&here, format!("the attribute {name} of instances is left out")),
             }
         }
         Ok(Some(all))
@@ -238,7 +259,12 @@ fn preserved_entity(node: &Node) -> Option<SceneEntity> {
 fn edit<C: Component>(entity: &mut SceneEntity, change: impl FnOnce(&mut C)) -> Result<()> {
     // Each field is spelled out, so that none of the file's values depends on a default.
     let mut json = C::default().to_json()?;
-    entity.component(C::NAME).into_iter().flat_map(JsonRef::members).for_each(|(key, value)| json.set(&key, value));
+    if let Some(preserved) = entity.component(C::NAME) {
+        for (key, value) in preserved.members() {
+            json.set(&key, value);
+        }
+    }
+    // Another tool may have damaged what was preserved, and the node's own values still count.
     let mut component = C::read(json.view()).unwrap_or_default();
     change(&mut component);
     entity.insert(&component)
@@ -252,16 +278,23 @@ fn draw(entity: &mut SceneEntity, part: &Part) -> Result<()> {
     entity.insert(&MeshRenderer { mesh: part.mesh.clone(), material, skin: part.skin.clone(), origin })
 }
 
-/// The scene, with entities that came from a project in their old order, and every id positional.
-fn numbered(mut list: Vec<(Option<Entity>, SceneEntity)>, registry: &Registry) -> Scene {
-    list.sort_by_key(|(label, _)| (label.is_none(), *label));
-    let positions = || list.iter().enumerate().map(|(index, item)| (item, Entity::from_index(index)));
-    let by_id: HashMap<_, _> = positions().map(|((_, entity), new)| (entity.id(), new)).collect();
-    let by_label: HashMap<_, _> = positions().rev().filter_map(|((label, _), new)| Some(((*label)?, new))).collect();
-    Scene::new(list.into_iter().enumerate().map(|(index, (_, mut entity))| {
+/// The entities with those that came from a project in their old order, and every id positional.
+fn numbered(mut list: Vec<(Option<Entity>, SceneEntity)>, registry: &Registry) -> Vec<SceneEntity> {
+    list.sort_by_key(|(old_id, _)| (old_id.is_none(), *old_id));
+    let mut by_id = HashMap::with_capacity(list.len());
+    let mut by_old_id = HashMap::new();
+    for (index, (old_id, entity)) in list.iter().enumerate() {
+        by_id.insert(entity.id(), Entity::from_index(index));
+        if let Some(old_id) = old_id {
+            by_old_id.entry(*old_id).or_insert(Entity::from_index(index));
+        }
+    }
+    let mut entities = Vec::with_capacity(list.len());
+    for (index, (_, mut entity)) in list.into_iter().enumerate() {
         entity.set_id(Entity::from_index(index));
         entity.set_parent(by_id.get(&entity.parent()).copied());
-        entity.remap_references(registry, |old, _| by_label.get(&old).copied());
-        entity.as_json().compacted().into()
-    }))
+        entity.remap_references(registry, |old, _| by_old_id.get(&old).copied());
+        entities.push(entity.as_json().compacted().into());
+    }
+    entities
 }

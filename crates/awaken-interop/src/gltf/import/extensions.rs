@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use awaken_assets::core::{Error, Result};
+use awaken_assets::core::{Diagnostic, Error, Result};
 
+use crate::converter::Notes;
 use crate::gltf::codes;
 use crate::gltf::document::Document;
-use crate::gltf::notes::Notes;
 
 const READ: &[&str] = &[
     "EXT_mesh_gpu_instancing",
@@ -42,19 +42,19 @@ pub(super) fn check(document: &Document, notes: &mut Notes) -> Result<()> {
         let is_needed = required.iter().any(|required| required == name) || lacks_plain_data(document, name);
         if name.contains("_materials_") {
             let message = format!("Awaken's materials have no {name}, so the nearest plain material stands in");
-            notes.warn(codes::PLAIN_MATERIAL, "/materials", message);
+            notes.push_once(Diagnostic::warning(codes::PLAIN_MATERIAL, message).at("/materials"));
         } else if is_needed && !DISPENSABLE.contains(&name) {
             return Err(needs(name).at(if required.is_empty() { "/extensionsUsed" } else { "/extensionsRequired" }));
         } else if !ENCODINGS.contains(&name) {
-            notes.left_out("/extensionsUsed", format!("what the extension {name} adds is left out"));
+            notes.not_converted("/extensionsUsed", format!("what the extension {name} adds is left out"));
         }
     }
     Ok(())
 }
 
 pub(super) fn needs(name: &str) -> Error {
-    let message = format!("the file cannot be read without the extension {name}; export the model without it");
-    Error::new(codes::NEEDS_EXTENSION, message)
+    let message = format!("the file cannot be read without the extension {name}");
+    Error::new(codes::NEEDS_EXTENSION, message).with_remedy("export the model without it")
 }
 
 /// Whether the file has only compressed geometry, though it does not say that it requires the compression.
@@ -64,6 +64,6 @@ fn lacks_plain_data(document: &Document, name: &str) -> bool {
         let mut accessors = used.filter_map(|&index| document.accessors.at(index).ok());
         return accessors.any(|accessor| accessor.buffer_view.is_none() && accessor.sparse.is_none());
     }
-    let mut outside_the_file = document.buffers.all().iter().skip(document.binary.iter().len());
+    let mut outside_the_file = document.buffers.all().iter().skip(usize::from(document.binary.is_some()));
     name.ends_with("_meshopt_compression") && outside_the_file.any(|buffer| buffer.uri.is_none())
 }

@@ -6,7 +6,7 @@ use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 
 use crate::gltf::accessor::Accessors;
-use crate::gltf::document::damaged;
+use crate::gltf::problems::damaged;
 use crate::gltf::uv::{UvMap, UvSource};
 
 /// How corners make triangles.
@@ -82,7 +82,11 @@ impl Geometry {
 
 fn zeroed<const N: usize>(accessors: &Accessors, index: usize) -> Result<Vec<[f32; N]>> {
     let mut elements = accessors.floats(index)?;
-    elements.as_flattened_mut().iter_mut().filter(|value| !value.is_finite()).for_each(|value| *value = 0.0);
+    for value in elements.as_flattened_mut() {
+        if !value.is_finite() {
+            *value = 0.0;
+        }
+    }
     Ok(elements)
 }
 

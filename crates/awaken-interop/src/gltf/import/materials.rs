@@ -7,10 +7,10 @@ use awaken_assets::core::{Color, Field, Json, Result};
 use awaken_assets::records::{AlphaMode, Material};
 
 use super::Importer;
+use crate::converter::ids::{by_content, readable};
 use crate::gltf::preserved::{PreservedAsset, PreservedMaterial, PreservedTexture, SLOTS, foreign_extras, preserve};
 use crate::gltf::schema::{self, Sampler, TextureTransform, TextureUse, omitting_defaults};
 use crate::gltf::uv::UvMap;
-use crate::ids::{by_content, readable};
 
 /// The extensions whose numbers mean the same without their textures, the mesh's tangents or the rest of the file.
 const PRESERVED_EXTENSIONS: [&str; 9] =
@@ -34,12 +34,16 @@ impl Importer<'_> {
             let Some(used) = used else { continue };
             record.set(SLOTS[slot], self.texture(used.index, slot)?);
             let rest = self.preserved_texture(used)?;
-            preserved.textures.extend((rest != PreservedTexture::default()).then(|| (SLOTS[slot].to_owned(), rest)));
+            if rest != PreservedTexture::default() {
+                preserved.textures.insert(SLOTS[slot].to_owned(), rest);
+            }
         }
         self.note_other_uvs(index, source);
         preserve(&mut record, &preserved)?;
         let PreservedAsset { id, unknown, .. } = PreservedAsset::in_extras(source.extras.as_ref());
-        unknown.into_iter().for_each(|(key, value)| record.set(&key, value));
+        for (key, value) in unknown {
+            record.set(&key, value);
+        }
 
         let derived = by_content(&readable(&source.name, "material"), &[record.to_string().as_bytes()]);
         let id = self.store(Table::Materials, &id, &derived, record)?;
@@ -66,9 +70,10 @@ impl Importer<'_> {
 
     fn note_other_uvs(&mut self, index: usize, source: &schema::Material) {
         let mut sources = source.textures().into_iter().flatten().map(TextureUse::uv_source);
-        if sources.next().is_some_and(|first| sources.any(|other| other != first)) {
+        let Some(first) = sources.next() else { return };
+        if sources.any(|other| other != first) {
             let message = "a material's textures differ in UV set or transform, and Awaken gives all the first one's";
-            self.notes.left_out(self.document.materials.pointer(index), message);
+            self.sink.notes.not_converted(self.document.materials.pointer(index), message);
         }
     }
 }
@@ -98,13 +103,14 @@ fn plain(source: &schema::Material) -> Material {
 }
 
 fn preserved_extensions(source: &schema::Material) -> BTreeMap<String, Json> {
-    let all = source.extensions.iter().filter_map(|all| all.origin.json()).flat_map(Json::members);
-    let kept = all.filter(|(name, _)| {
-        name.strip_prefix("KHR_materials_").is_some_and(|look| PRESERVED_EXTENSIONS.contains(&look))
-    });
-    kept.map(|(name, look)| {
-        let numbers = look.members().filter(|(key, _)| !key.ends_with("Texture"));
-        (name.into_owned(), Json::object(numbers.map(|(key, value)| (key, value.to_json().compacted()))))
-    })
-    .collect()
+    let mut preserved = BTreeMap::new();
+    let Some(all) = source.extensions.as_ref().and_then(|all| all.origin.json()) else { return preserved };
+    for (name, extension) in all.members() {
+        if name.strip_prefix("KHR_materials_").is_some_and(|name| PRESERVED_EXTENSIONS.contains(&name)) {
+            let numbers = extension.members().filter(|(key, _)| !key.ends_with("Texture"));
+            let numbers = Json::object(numbers.map(|(key, value)| (key, value.to_json().compacted())));
+            preserved.insert(name.into_owned(), numbers);
+        }
+    }
+    preserved
 }

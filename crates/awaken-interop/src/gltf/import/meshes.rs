@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 
 use awaken_assets::codes::COARSE_UVS;
-use awaken_assets::core::Result;
+use awaken_assets::core::{Diagnostic, Result};
 use awaken_assets::{Asset, MeshData, SkinData, Table};
 use gltf::json::mesh::{Mesh, Primitive, Semantic};
 use gltf::json::validation::Checked::{self, Valid};
 
 use super::Importer;
 use super::geometry::{Geometry, attribute};
-use crate::checks::same_mesh;
-use crate::gltf::document::damaged;
+use crate::converter::mesh::same_mesh;
 use crate::gltf::preserved::PreservedAsset;
+use crate::gltf::problems::damaged;
 use crate::gltf::uv::UvSource;
 use crate::gltf::weights::summing_to_one;
 use crate::primitives::built_in;
@@ -32,7 +32,7 @@ pub(super) struct MeshCache {
     /// The id and vertex count; `None` for a mesh without a triangle.
     meshes: HashMap<Geometry, Option<(String, usize)>>,
     /// By the id of a mesh: a warning that is due once a texture reads its UVs.
-    coarse_uvs: HashMap<String, String>,
+    coarse_uvs: HashMap<String, Diagnostic>,
 }
 
 /// A primitive, with what is needed to name and report it.
@@ -51,16 +51,17 @@ impl Importer<'_> {
         if let Some(parts) = self.meshes.parts.get(&(index, node.skin)) {
             return Ok(parts.clone());
         }
-        let (mesh, mut parts) = (self.document.meshes.get(index)?, Vec::new());
+        let mesh = self.document.meshes.get(index)?;
+        let mut parts = Vec::new();
         let preserved = PreservedAsset::in_raw_extras(&mesh.extras);
         for (number, primitive) in mesh.primitives.iter().enumerate() {
-            let source = PrimitiveInput {
+            let input = PrimitiveInput {
                 primitive,
                 pointer: format!("{}/primitives/{number}", self.document.meshes.pointer(index)),
                 id: self.mesh_id(place, mesh, number),
                 preserved: &preserved,
             };
-            parts.extend(self.part(&source, node.skin)?);
+            parts.extend(self.part(&input, node.skin)?);
         }
         self.meshes.parts.insert((index, node.skin), parts.clone());
         Ok(parts)
@@ -75,54 +76,64 @@ impl Importer<'_> {
         }
     }
 
-    fn part(&mut self, source: &PrimitiveInput, skin: Option<usize>) -> Result<Option<Part>> {
-        let material = source.primitive.material.map(|index| self.document.materials.get(index.value())).transpose()?;
+    fn part(&mut self, input: &PrimitiveInput, skin: Option<usize>) -> Result<Option<Part>> {
+        let material = input.primitive.material.map(|index| self.document.materials.get(index.value())).transpose()?;
         let first_texture = material.and_then(|material| material.textures().into_iter().flatten().next());
         let uvs = first_texture.map(|texture| texture.uv_source()).unwrap_or_default();
-        let stored = Geometry::of(source.primitive, uvs).map(|geometry| self.mesh(geometry, source)).transpose()?;
-        let Some((mesh, vertices)) = stored.flatten() else {
+        let stored = match Geometry::of(input.primitive, uvs) {
+            Some(geometry) => self.mesh(geometry, input)?,
+            None => None,
+        };
+        let Some((mesh, vertices)) = stored else {
             let message = "points, lines and empty primitives are left out, since a mesh holds only triangles";
-            self.notes.left_out(&source.pointer, message);
+            self.sink.notes.not_converted(&input.pointer, message);
             return Ok(None);
         };
         if first_texture.is_some()
             && let Some(warning) = self.meshes.coarse_uvs.remove(&mesh)
         {
-            self.notes.warn(COARSE_UVS, &source.pointer, warning);
+            self.sink.notes.push_once(warning.at(&input.pointer));
         }
-        self.note_unread_attributes(source, uvs, material.is_some_and(|material| material.normal_texture.is_some()));
-        let material = source.primitive.material.map(|index| self.material(index.value())).transpose()?;
-        let skin = skin.map(|skin| self.skin(source, skin, vertices)).transpose()?;
-        Ok(Some(Part { mesh, material: material.unwrap_or_default(), skin: skin.flatten().unwrap_or_default() }))
+        self.note_unread_attributes(input, uvs, material.is_some_and(|material| material.normal_texture.is_some()));
+        let mut part = Part { mesh, material: String::new(), skin: String::new() };
+        if let Some(index) = input.primitive.material {
+            part.material = self.material(index.value())?;
+        }
+        if let Some(index) = skin {
+            part.skin = self.skin(input, index, vertices)?;
+        }
+        Ok(Some(part))
     }
 
-    fn mesh(&mut self, geometry: Geometry, source: &PrimitiveInput) -> Result<Option<(String, usize)>> {
+    fn mesh(&mut self, geometry: Geometry, input: &PrimitiveInput) -> Result<Option<(String, usize)>> {
         if let Some(stored) = self.meshes.meshes.get(&geometry) {
             return Ok(stored.clone());
         }
-        let mesh = Some(geometry.read(&self.accessors, &source.pointer)?).filter(|mesh| !mesh.indices.is_empty());
+        let mesh = geometry.read(&self.accessors, &input.pointer)?;
         let stored =
-            mesh.map(|mesh| self.store_mesh(&mesh, source).map(|id| (id, mesh.positions.len()))).transpose()?;
+            if mesh.indices.is_empty() { None } else { Some((self.store_mesh(&mesh, input)?, mesh.positions.len())) };
         self.meshes.meshes.insert(geometry, stored.clone());
         Ok(stored)
     }
 
-    fn store_mesh(&mut self, mesh: &MeshData, source: &PrimitiveInput) -> Result<String> {
-        let preserved = match built_in(&source.preserved.id) {
+    fn store_mesh(&mut self, mesh: &MeshData, input: &PrimitiveInput) -> Result<String> {
+        let preserved = match built_in(&input.preserved.id) {
             Some(shape) if same_mesh(&shape, mesh) => {
-                return Ok(source.preserved.id.clone());
+                return Ok(input.preserved.id.clone());
             }
             // It was a built-in mesh until someone changed it.
             Some(_) => "",
-            None => &source.preserved.id,
+            None => &input.preserved.id,
         };
-        let encoded = mesh.encode(None, &self.context.limits).map_err(|error| error.at(&source.pointer))?;
-        let id = self.store(Table::Meshes, preserved, &source.id, encoded.value)?;
-        for found in encoded.diagnostics {
+        let encoded = mesh.encode(None, &self.sink.context.limits).map_err(|error| error.at(&input.pointer))?;
+        let id = self.store(Table::Meshes, preserved, &input.id, encoded.value)?;
+        for mut found in encoded.diagnostics {
+            // The pointer is into the record, which the file does not have.
+            found.pointer.clear();
             if found.code == COARSE_UVS {
-                self.meshes.coarse_uvs.insert(id.clone(), found.message);
+                self.meshes.coarse_uvs.insert(id.clone(), found);
             } else {
-                self.notes.warn(found.code, &source.pointer, found.message);
+                self.sink.notes.push_once(found.at(&input.pointer));
             }
         }
         Ok(id)
@@ -135,9 +146,11 @@ impl Importer<'_> {
         has_normal_map: bool,
     ) {
         if primitive.targets.as_ref().is_some_and(|targets| !targets.is_empty()) {
-            self.notes.left_out(pointer, "morph targets and their animation are left out; the mesh has its base shape");
+            self.sink
+                .notes
+                .not_converted(pointer, "morph targets and their animation are left out; the mesh has its base shape");
         }
-        let set_read = attribute(primitive, Semantic::TexCoords(uvs.set)).map_or(0, |_| uvs.set);
+        let set_read = if attribute(primitive, Semantic::TexCoords(uvs.set)).is_some() { uvs.set } else { 0 };
         for semantic in primitive.attributes.keys() {
             let reason = match semantic {
                 Valid(Semantic::TexCoords(set)) if *set != set_read => "a mesh has one UV set",
@@ -147,14 +160,19 @@ impl Importer<'_> {
                 Valid(Semantic::Extras(_)) | Checked::Invalid => "a mesh has no attributes of its own",
                 _ => continue,
             };
-            self.notes.left_out(pointer, format!("the attribute {} is left out, since {reason}", semantic.to_string()));
+            self.sink
+                .notes
+                .not_converted(pointer, format!("the attribute {} is left out, since {reason}", semantic.to_string()));
         }
     }
 
-    /// `None` when the primitive has no weights.
-    fn skin(&mut self, source: &PrimitiveInput, index: usize, vertices: usize) -> Result<Option<String>> {
-        let influences = self.influences(source, vertices)?;
-        let Some(binding) = self.bindings.get(&index).filter(|_| !influences.is_empty()) else { return Ok(None) };
+    /// The id of the primitive's skin; empty when it has no weights.
+    fn skin(&mut self, input: &PrimitiveInput, index: usize, vertices: usize) -> Result<String> {
+        let influences = self.influences(input, vertices)?;
+        if influences.is_empty() {
+            return Ok(String::new());
+        }
+        let Some(binding) = self.bindings.get(&index) else { return Ok(String::new()) };
         let mut skin = SkinData { skeleton: self.skeleton_ids[binding.rig].clone(), ..Default::default() };
         let mut all = Vec::new();
         for vertex in 0..vertices {
@@ -163,27 +181,29 @@ impl Importer<'_> {
             if all.len() > 4 {
                 all.sort_by(|a, b| b.1.total_cmp(&a.1));
             }
-            let (mut joints, mut weights) = ([0; 4], [0.0; 4]);
+            let mut joints = [0; 4];
+            let mut weights = [0.0; 4];
             for (slot, &(joint, weight)) in all.iter().take(4).enumerate().filter(|(_, (_, weight))| *weight > 0.0) {
                 let absent = || damaged(format!("vertex {vertex} follows joint {joint}, which its skin lacks"));
-                joints[slot] = *binding.joints.get(joint as usize).ok_or_else(|| absent().at(&source.pointer))?;
+                joints[slot] = *binding.joints.get(joint as usize).ok_or_else(|| absent().at(&input.pointer))?;
                 weights[slot] = weight;
             }
             skin.joints.push(joints);
             skin.weights.push(summing_to_one(weights));
         }
-        let record = self.encode(&skin, &source.pointer)?;
-        self.store(Table::Skins, &source.preserved.skin, &source.id, record).map(Some)
+        let record = self.sink.encode(&skin, &input.pointer)?;
+        self.store(Table::Skins, &input.preserved.skin, &input.id, record)
     }
 
     /// Each set of joints and weights, with one element for each vertex.
-    fn influences(&self, source: &PrimitiveInput, vertices: usize) -> Result<Vec<Influences>> {
-        let find = |semantic| attribute(source.primitive, semantic);
+    fn influences(&self, input: &PrimitiveInput, vertices: usize) -> Result<Vec<Influences>> {
+        let find = |semantic| attribute(input.primitive, semantic);
         let sets = (0..).map_while(|set| find(Semantic::Joints(set)).zip(find(Semantic::Weights(set))));
         let read = |(joints, weights)| {
-            let (joints, weights) = (self.accessors.integers(joints)?, self.accessors.finite(weights)?);
+            let joints = self.accessors.integers(joints)?;
+            let weights = self.accessors.finite(weights)?;
             if [joints.len(), weights.len()] != [vertices; 2] {
-                return Err(damaged("its joints and weights are not one for each vertex").at(&source.pointer));
+                return Err(damaged("its joints and weights are not one for each vertex").at(&input.pointer));
             }
             Ok((joints, weights))
         };

@@ -50,9 +50,13 @@ impl Rigs {
         let owners = topmost(tree, skin_owners.chain(animated.iter().map(|joints| owner(joints, None))).collect());
 
         let mut is_bone = vec![false; tree.places.len()];
-        skins.iter().flat_map(|(_, joints)| joints).for_each(|&place| is_bone[place] = true);
+        for &place in skins.iter().flat_map(|(_, joints)| joints) {
+            is_bone[place] = true;
+        }
         let mut leads_to_joint = is_bone.clone();
-        animated.iter().flatten().for_each(|&place| leads_to_joint[place] = true);
+        for &place in animated.iter().flatten() {
+            leads_to_joint[place] = true;
+        }
         for (place, placed) in tree.places.iter().enumerate().rev() {
             if let Some(parent) = placed.parent {
                 leads_to_joint[parent] |= leads_to_joint[place];
@@ -99,11 +103,16 @@ fn skins_in(document: &Document, tree: &Tree) -> Vec<(usize, Vec<usize>)> {
 fn animated_in(document: &Document, tree: &Tree) -> Result<Vec<Vec<usize>>> {
     let mut all = Vec::new();
     for animation in document.animations.all() {
-        let nodes = animation.channels.iter().filter(|channel| moves_node(channel)).map(|c| c.target.node.value());
-        nodes.clone().try_for_each(|node| document.nodes.get(node).map(drop))?;
-        all.push(nodes.filter_map(|node| tree.place_of(node)).collect::<Vec<_>>());
+        let mut places = Vec::new();
+        for channel in animation.channels.iter().filter(|channel| moves_node(channel)) {
+            let node = channel.target.node.value();
+            document.nodes.check_index(node)?;
+            places.extend(tree.place_of(node));
+        }
+        if !places.is_empty() {
+            all.push(places);
+        }
     }
-    all.retain(|places| !places.is_empty());
     Ok(all)
 }
 

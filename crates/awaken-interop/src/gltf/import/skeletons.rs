@@ -7,8 +7,8 @@ use awaken_assets::records::{Skeleton, SkeletonJoint};
 
 use super::Importer;
 use super::rigs::Rig;
-use crate::gltf::document::damaged;
 use crate::gltf::preserved::{PreservedAsset, PreservedJoint, preserve};
+use crate::gltf::problems::damaged;
 
 /// How one of the file's skins maps to a skeleton.
 pub(super) struct Binding {
@@ -35,9 +35,9 @@ impl Importer<'_> {
             self.bindings.insert(*skin, Binding { rig, joints });
         }
         for Draft { mut skeleton, preserved, .. } in drafts {
-            let id = self.own_id(Some(skeleton.name.as_str()).filter(|_| rigs.all.len() > 1));
+            let id = self.own_id(if rigs.all.len() > 1 { Some(&skeleton.name) } else { None });
             if skeleton.name.is_empty() {
-                skeleton.name = self.name.to_owned();
+                skeleton.name = self.sink.name.to_owned();
             }
             let id = self.store(Table::Skeletons, &preserved.id, &id, skeleton.to_json()?)?;
             self.skeleton_ids.push(id);
@@ -61,7 +61,7 @@ impl Importer<'_> {
         let parent = self.tree.places[place].parent.and_then(|parent| self.rigs.joint_at(parent));
         let parent = parent.map_or(-1, |at| at.joint as i32);
         let name = self.name_at(place);
-        self.context.limits.spend(name.len() as u128, "a joint's name")?;
+        self.sink.context.limits.spend(name.len() as u128, "a joint's name")?;
         let joint = SkeletonJoint { name, parent, position, rotation, scale, ..Default::default() };
         let mut json: Json = joint.to_json()?;
         preserve(&mut json, &PreservedJoint { rigid: !self.rigs.is_bone(place), ..Default::default() })?;
@@ -70,7 +70,8 @@ impl Importer<'_> {
 
     /// Gives a skeleton the inverse bind matrices of a skin, and returns the joints that have them.
     fn bind(&self, index: usize, places: &[usize], draft: &mut Draft) -> Result<Vec<u16>> {
-        let (skin, here) = (self.document.skins.get(index)?, self.document.skins.pointer(index));
+        let skin = self.document.skins.get(index)?;
+        let here = self.document.skins.pointer(index);
         let matrices = match skin.inverse_bind_matrices {
             Some(accessor) => self.accessors.finite(accessor.value())?.into_iter().map(|m| m.map(f64::from)).collect(),
             None => vec![Matrix::IDENTITY.0; places.len()],
@@ -82,13 +83,15 @@ impl Importer<'_> {
             draft.preserved = PreservedAsset::in_raw_extras(&skin.extras);
             draft.skeleton.name = skin.name.clone().unwrap_or_else(|| draft.skeleton.name.clone());
         }
-        let too_many = || Error::new(codes::LIMIT, "a skin can name at most 65,536 joints; split the model").at(&here);
+        let too_many = || {
+            Error::new(codes::LIMIT, "a skin can name at most 65,536 joints").with_remedy("split the model").at(&here)
+        };
         let mut joints = Vec::with_capacity(places.len());
         for (at, matrix) in places.iter().filter_map(|&place| self.rigs.joint_at(place)).zip(matrices) {
             let joint = draft.joint_with(at.joint, matrix);
             if joint != at.joint {
                 let bytes = size_of::<SkeletonJoint>() + draft.skeleton.joints[joint].name.len();
-                self.context.limits.spend(bytes as u128, "a copy of a joint").map_err(|error| error.at(&here))?;
+                self.sink.context.limits.spend(bytes as u128, "a copy of a joint").map_err(|error| error.at(&here))?;
             }
             joints.push(u16::try_from(joint).map_err(|_| too_many())?);
         }
@@ -100,7 +103,8 @@ impl Draft {
     /// `joint`, or where another skin bound it differently, a child in the same place that has this matrix.
     fn joint_with(&mut self, joint: usize, inverse_bind: [f64; 16]) -> usize {
         let joints = &mut self.skeleton.joints;
-        if !std::mem::replace(&mut self.bound[joint], true) || joints[joint].inverse_bind == inverse_bind {
+        if !self.bound[joint] || joints[joint].inverse_bind == inverse_bind {
+            self.bound[joint] = true;
             joints[joint].inverse_bind = inverse_bind;
             return joint;
         }

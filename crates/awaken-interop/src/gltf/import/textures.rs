@@ -6,20 +6,13 @@ use gltf::json::Image;
 use percent_encoding::percent_decode_str;
 
 use super::{Importer, extensions};
-use crate::codes::{MISSING_FILE, OUTSIDE_FOLDER};
-use crate::gltf::document::{damaged, inline_data, load};
+use crate::converter::ids::{by_content, readable, stem};
+use crate::gltf::document::{inline_data, load};
 use crate::gltf::preserved::PreservedAsset;
-use crate::ids::{by_content, readable, stem};
+use crate::gltf::problems::{damaged, repaired};
 
 /// The role of each slot's texture. Slots that read an image the same way share a role, and so a texture.
 const ROLES: [&str; 5] = ["albedo", "normal", "metalRough", "metalRough", "albedo"];
-
-/// Where an image's file is.
-#[derive(PartialEq, Eq, Hash)]
-pub(super) enum Source {
-    View(usize),
-    Uri(Option<String>),
-}
 
 impl Importer<'_> {
     /// The id of one of the file's textures in a material's slot; empty when its image is missing.
@@ -35,12 +28,13 @@ impl Importer<'_> {
     }
 
     fn image_of(&mut self, index: usize) -> Result<Option<usize>> {
-        let (texture, here) = (self.document.textures.get(index)?, self.document.textures.pointer(index));
+        let texture = self.document.textures.get(index)?;
+        let here = self.document.textures.pointer(index);
         let webp = texture.extensions.get("EXT_texture_webp").and_then(|webp| usize::read(webp.get("source")?).ok());
         match (texture.source.or(webp), texture.extensions.keys().next()) {
             (None, Some(extension)) => Err(extensions::needs(extension).at(here)),
             (None, None) => {
-                self.notes.repaired(here, "a texture has no image, so its materials go without it");
+                self.sink.notes.push_once(repaired(here, "a texture has no image, so its materials go without it"));
                 Ok(None)
             }
             (image, _) => Ok(image),
@@ -48,49 +42,37 @@ impl Importer<'_> {
     }
 
     fn store_image(&mut self, index: usize, role: &str) -> Result<String> {
-        let (image, here) = (self.document.images.get(index)?, self.document.images.pointer(index));
-        let Some(mut texture) = self.decoded(image, &here)? else { return Ok(String::new()) };
+        let image = self.document.images.get(index)?;
+        let here = self.document.images.pointer(index);
         let preserved = PreservedAsset::in_raw_extras(&image.extras);
         let role = if preserved.role.is_empty() { role } else { &preserved.role };
-        texture.role = role.to_owned();
+        let Some(texture) = self.decode(image, role, &here)? else { return Ok(String::new()) };
         let derived = by_content(&readable(&name_of(image), "texture"), &[role.as_bytes(), &texture.png]);
-        let record = self.encode(&texture, &here)?;
+        let record = self.sink.encode(&texture, &here)?;
         self.store(Table::Textures, &preserved.id, &derived, record)
     }
 
     /// Some tools give each material its own image of one file, which is decoded once.
-    fn decoded(&mut self, image: &Image, here: &str) -> Result<Option<TexturePng>> {
-        let source = match image.buffer_view {
-            Some(view) => Source::View(view.value()),
-            None => Source::Uri(image.uri.clone()),
-        };
-        if let Some(known) = self.images.get(&source) {
-            return Ok(known.clone());
-        }
-        let mut texture = None;
-        if let Some(file) = self.image_file(image, here)? {
-            let limits = &self.context.limits;
-            limits.spend(file.len() as u128, "this image").map_err(|error| error.at(here))?;
-            texture = Some(TexturePng::from_image(file, "", limits).map_err(|error| error.at(here))?);
-        }
-        self.images.insert(source, texture.clone());
-        Ok(texture)
-    }
-
-    fn image_file(&mut self, image: &Image, here: &str) -> Result<Option<Bytes>> {
-        let uri = match (image.buffer_view, &image.uri) {
-            // A copy, so that the project does not keep the whole buffer alive.
-            (Some(view), _) => return Ok(Some(Bytes::from(&*self.accessors.view(view)?))),
-            (None, Some(uri)) => uri,
+    fn decode(&mut self, image: &Image, role: &str, here: &str) -> Result<Option<TexturePng>> {
+        let key = match (image.buffer_view, &image.uri) {
+            (Some(view), _) => format!("view {view}"),
+            (None, Some(uri)) => format!("uri {uri}"),
             (None, None) => return Err(damaged("this image has no data").at(here)),
         };
-        match load(uri, self.files) {
-            Err(error) if [MISSING_FILE, OUTSIDE_FOLDER].contains(&error.kind()) => {
-                self.notes.warn(error.kind(), here, &error.diagnostic().message);
-                Ok(None)
+        self.sink.decode_texture(&key, role, here, |sink| {
+            let file = match (image.buffer_view, &image.uri) {
+                // A copy, so that the project does not keep the whole buffer alive.
+                (Some(view), _) => Some(Bytes::from(&*self.accessors.view(view)?)),
+                (None, Some(uri)) => {
+                    sink.notes.unless_absent(load(uri, sink.files), here).map_err(|error| error.at(here))?
+                }
+                (None, None) => None,
+            };
+            if let Some(file) = &file {
+                sink.context.limits.spend(file.len() as u128, "this image").map_err(|error| error.at(here))?;
             }
-            loaded => loaded.map(Some).map_err(|error| error.at(here)),
-        }
+            Ok(file)
+        })
     }
 }
 
@@ -100,6 +82,7 @@ fn name_of(image: &Image) -> String {
     let has_extension = [".png", ".jpg", ".jpeg", ".webp"].iter().any(|ending| name.to_lowercase().ends_with(ending));
     match image.uri.as_deref().filter(|uri| inline_data(uri).is_none()) {
         Some(uri) => stem(&percent_decode_str(uri).decode_utf8_lossy()).to_owned(),
-        None => if has_extension { stem(name) } else { name }.to_owned(),
+        None if has_extension => stem(name).to_owned(),
+        None => name.to_owned(),
     }
 }

@@ -6,10 +6,11 @@ use std::collections::HashSet;
 use std::iter::successors;
 use std::ops::Range;
 
-use awaken_assets::core::Result;
+use awaken_assets::core::{Hierarchy, Result};
 
-use crate::gltf::document::{Document, damaged};
-use crate::gltf::notes::Notes;
+use crate::converter::Notes;
+use crate::gltf::document::Document;
+use crate::gltf::problems::{damaged, repaired};
 use crate::gltf::schema::Node;
 
 /// One node of the scene. Elsewhere, a *place* is the position of one of these in [`Tree::places`].
@@ -35,15 +36,19 @@ impl<'a> Tree<'a> {
             Some(scene) => document.scenes.get(scene)?.nodes.clone(),
             None => (0..parents.len()).filter(|&index| parents[index].is_none()).collect(),
         };
-        roots.iter().try_for_each(|&root| document.nodes.get(root).map(drop))?;
+        for &root in &roots {
+            document.nodes.check_index(root)?;
+        }
         let mut tree = Tree { places: Vec::new(), place_by_index: vec![None; parents.len()] };
         // Some tools list children in the scene too. True roots go first, so that those stay under their parents.
         let (true_roots, children): (Vec<_>, Vec<_>) = roots.into_iter().partition(|&root| parents[root].is_none());
         if let Some(&child) = children.first() {
             let message = "the scene lists this node as a root, though it has a parent; it is placed once";
-            notes.repaired(document.nodes.pointer(child), message);
+            notes.push_once(repaired(document.nodes.pointer(child), message));
         }
-        true_roots.into_iter().chain(children).try_for_each(|root| tree.add(document, root))?;
+        for root in true_roots.into_iter().chain(children) {
+            tree.add(document, root)?;
+        }
         tree.add_unlisted_joints(document, &parents)?;
         for place in (0..tree.places.len()).rev() {
             if let Placed { parent: Some(parent), end, .. } = tree.places[place] {
@@ -56,7 +61,8 @@ impl<'a> Tree<'a> {
     fn add(&mut self, document: &'a Document, root: usize) -> Result<()> {
         let mut pending = vec![(root, None)];
         while let Some((index, parent)) = pending.pop() {
-            let (node, place) = (document.nodes.get(index)?, self.places.len());
+            let node = document.nodes.get(index)?;
+            let place = self.places.len();
             if self.place_by_index[index].is_none() {
                 self.place_by_index[index] = Some(place);
                 self.places.push(Placed { node, index, parent, end: place + 1 });
@@ -68,12 +74,16 @@ impl<'a> Tree<'a> {
 
     /// Some tools leave a skin's joints out of the scene, and viewers draw the mesh all the same.
     fn add_unlisted_joints(&mut self, document: &'a Document, parents: &[Option<usize>]) -> Result<()> {
-        let (mut place, mut seen) = (0, HashSet::new());
+        let mut place = 0;
+        let mut seen = HashSet::new();
         while let Some(Placed { node, .. }) = self.places.get(place) {
             place += 1;
-            let Some(skin) = node.skin.filter(|&skin| seen.insert(skin)) else { continue };
+            let Some(skin) = node.skin else { continue };
+            if !seen.insert(skin) {
+                continue;
+            }
             for joint in document.skins.get(skin)?.joints.iter().map(|joint| joint.value()) {
-                document.nodes.get(joint)?;
+                document.nodes.check_index(joint)?;
                 let is_unlisted = |index: &usize| self.place_of(*index).is_none();
                 if let Some(top) = successors(Some(joint), |&index| parents[index]).take_while(is_unlisted).last() {
                     self.add(document, top)?;
@@ -95,7 +105,8 @@ impl<'a> Tree<'a> {
 
     /// The lowest node that is, or is above, each of `places`. `None` stands for the scene, in both.
     pub(super) fn common_ancestor(&self, places: &[Option<usize>]) -> Option<usize> {
-        let (first, last) = ((*places.iter().min()?)?, (*places.iter().max()?)?);
+        let first = places.iter().copied().min().flatten()?;
+        let last = places.iter().copied().max().flatten()?;
         successors(Some(first), |&place| self.places[place].parent).find(|&up| self.places[up].end > last)
     }
 }
@@ -106,22 +117,20 @@ fn parents(document: &Document) -> Result<Vec<Option<usize>>> {
     let mut parents = vec![None; nodes.all().len()];
     for (index, node) in nodes.all().iter().enumerate() {
         for &child in &node.children {
-            nodes.get(child)?;
-            if let Some(other) = parents[child].replace(index).filter(|&other| other != index) {
+            nodes.check_index(child)?;
+            if let Some(other) = parents[child]
+                && other != index
+            {
                 return Err(
                     damaged(format!("this node is a child of both {other} and {index}")).at(nodes.pointer(child))
                 );
             }
+            parents[child] = Some(index);
         }
     }
-    let mut reached: Vec<bool> = parents.iter().map(Option::is_none).collect();
-    let mut pending: Vec<usize> = (0..parents.len()).filter(|&index| reached[index]).collect();
-    while let Some(index) = pending.pop() {
-        let children = nodes.get(index)?.children.iter();
-        pending.extend(children.filter(|&&child| !std::mem::replace(&mut reached[child], true)));
-    }
-    match reached.iter().position(|&reached| !reached) {
-        Some(index) => Err(damaged("this node's ancestors form a cycle").at(nodes.pointer(index))),
+    let (_, in_cycles) = Hierarchy::from_parents(parents.clone());
+    match in_cycles.first() {
+        Some(&index) => Err(damaged("this node's ancestors form a cycle").at(nodes.pointer(index))),
         None => Ok(parents),
     }
 }

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use awaken_assets::core::JsonRef;
 
 use super::Importer;
-use crate::gltf::notes::listed;
 use crate::gltf::preserved::foreign_extras;
+use crate::gltf::problems::listed;
 
 /// The lists whose items' `extras` have no place in a project.
 const LOSING_EXTRAS: [&str; 6] = ["animations", "cameras", "images", "meshes", "skins", "textures"];
@@ -28,7 +28,7 @@ impl Importer<'_> {
         let others: Vec<String> = items.filter(|(index, _)| !read.contains(index)).map(label).collect();
         if !others.is_empty() {
             let message = format!("only the default scene is read, so these {list} are left out: {}", listed(&others));
-            self.notes.left_out(format_args!("/{list}"), message);
+            self.sink.notes.not_converted(format_args!("/{list}"), message);
         }
     }
 
@@ -38,8 +38,10 @@ impl Importer<'_> {
             let has_extras =
                 |item: JsonRef<'_>| foreign_extras(item.get("extras").map(JsonRef::to_json).as_ref()).is_some();
             if let Some(index) = items.position(has_extras) {
-                self.notes
-                    .left_out(format_args!("/{list}/{index}/extras"), format!("the extras of {list} are left out"));
+                self.sink.notes.not_converted(
+                    format_args!("/{list}/{index}/extras"),
+                    format!("the extras of {list} are left out"),
+                );
             }
         }
     }

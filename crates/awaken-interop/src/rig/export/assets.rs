@@ -8,47 +8,53 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use awaken_assets::core::Result;
 use awaken_assets::{AssetId, ClipData, SkinData, Table, records};
 
-use crate::checks::asset;
+use crate::converter::{Notes, Source};
 use crate::rig::preserved::PreservedFile;
 use crate::rig::skeleton::{self, JointOrder};
 use crate::rig::{Animation, Mesh, Object, Record, RecordKind, RigFile, Skeleton, SkeletonInfo, SkinWeights, convert};
-use crate::stage::{LeftOut, Stage};
 
 pub(super) struct Assets<'a> {
     slots: Slots,
-    stage: &'a Stage<'a>,
+    source: &'a Source<'a>,
     preserved: &'a PreservedFile,
-    /// What each id has become; `None` for one that could not be converted.
-    meshes: HashMap<String, Option<u32>>,
+    /// The index that each id has become; `None` for one that could not be converted.
+    meshes: HashMap<String, u32>,
     skeletons: HashMap<String, Option<(u32, JointOrder)>>,
     skins: HashMap<String, Option<(u32, u32)>>,
 }
 
 impl<'a> Assets<'a> {
-    pub(super) fn new(rig: RigFile, stage: &'a Stage<'a>, preserved: &'a PreservedFile) -> Assets<'a> {
-        let (meshes, skeletons, skins) = Default::default();
-        Assets { slots: Slots::of(rig), stage, preserved, meshes, skeletons, skins }
+    pub(super) fn new(rig: RigFile, source: &'a Source<'a>, preserved: &'a PreservedFile) -> Assets<'a> {
+        Assets {
+            slots: Slots::of(rig),
+            source,
+            preserved,
+            meshes: HashMap::new(),
+            skeletons: HashMap::new(),
+            skins: HashMap::new(),
+        }
     }
 
-    pub(super) fn mesh(&mut self, id: &str, left_out: &mut LeftOut) -> Result<Option<u32>> {
+    /// The index of a mesh that exists.
+    pub(super) fn mesh(&mut self, id: &str, notes: &mut Notes) -> Result<u32> {
         if let Some(&index) = self.meshes.get(id) {
             return Ok(index);
         }
-        let mesh = self.stage.mesh(id)?;
-        if let Some(mesh) = &mesh {
-            mesh.check().map_err(|error| error.at(self.stage.project.pointer_to(&AssetId::new(Table::Meshes, id))))?;
-            mesh.colors.iter().for_each(|_| left_out.add("the vertex colours of", id));
-        } else if !id.is_empty() && !self.preserved.meshes.contains_key(id) {
-            left_out.add("meshes that are missing", id);
+        let mesh = self.source.mesh(id)?;
+        if mesh.colors.is_some() {
+            notes.leave_out("the vertex colours of", id);
         }
-        let index = mesh.map(|mesh| self.slots.put(self.preserved.meshes.get(id), convert::mesh_from_project(&mesh)));
+        let index = self.slots.put(self.preserved.meshes.get(id), convert::mesh_from_project(&mesh));
         self.meshes.insert(id.to_owned(), index);
         Ok(index)
     }
 
-    pub(super) fn skeleton(&mut self, id: &str) -> Result<Option<(u32, &JointOrder)>> {
+    pub(super) fn skeleton(&mut self, id: &str, notes: &mut Notes) -> Result<Option<(u32, &JointOrder)>> {
         if !self.skeletons.contains_key(id) {
-            let converted = asset(self.stage.project, id)?.map(|skeleton| self.put_skeleton(id, &skeleton));
+            let converted = match self.source.asset(id, notes)? {
+                Some(skeleton) => Some(self.put_skeleton(id, &skeleton)),
+                None => None,
+            };
             self.skeletons.insert(id.to_owned(), converted);
         }
         Ok(self.skeletons[id].as_ref().map(|(index, order)| (*index, order)))
@@ -61,7 +67,9 @@ impl<'a> Assets<'a> {
         let (info_slot, old_info) = old_info.map(|(at, info)| (at, info.clone())).unzip();
         let old = self.slots.get::<Skeleton>(slot).cloned().unwrap_or_default();
         let (unedited, order) = skeleton::to_project(&old, &old_info.unwrap_or_default());
-        if let Some(&index) = slot.filter(|_| unedited == *wanted) {
+        if let Some(&index) = slot
+            && unedited == *wanted
+        {
             return (index, order);
         }
         let (skeleton, info, order) = skeleton::from_project(wanted, &old);
@@ -73,52 +81,62 @@ impl<'a> Assets<'a> {
     }
 
     /// The indices of a skin's weights and of its skeleton.
-    pub(super) fn skin(&mut self, id: &str, left_out: &mut LeftOut) -> Result<Option<(u32, u32)>> {
+    pub(super) fn skin(&mut self, id: &str, notes: &mut Notes) -> Result<Option<(u32, u32)>> {
         if !self.skins.contains_key(id) {
-            let skin = asset::<SkinData>(self.stage.project, id)?;
-            let indices = skin.map(|skin| self.put_skin(id, &skin)).transpose()?.flatten();
-            if indices.is_none() && !id.is_empty() {
-                left_out.add("skins that are missing or lack their joints", id);
-            }
+            let indices = match self.source.asset::<SkinData>(id, notes)? {
+                Some(skin) => self.put_skin(id, &skin, notes)?,
+                None => None,
+            };
             self.skins.insert(id.to_owned(), indices);
         }
         Ok(self.skins[id])
     }
 
-    fn put_skin(&mut self, id: &str, skin: &SkinData) -> Result<Option<(u32, u32)>> {
+    fn put_skin(&mut self, id: &str, skin: &SkinData, notes: &mut Notes) -> Result<Option<(u32, u32)>> {
+        const WITHOUT_JOINTS: &str = "skins that lack their joints";
         let slot = self.preserved.skins.get(id);
         let old = self.slots.get::<SkinWeights>(slot).cloned();
-        let Some((skeleton, order)) = self.skeleton(&skin.skeleton)? else { return Ok(None) };
+        let Some((skeleton, order)) = self.skeleton(&skin.skeleton, notes)? else {
+            notes.leave_out(WITHOUT_JOINTS, id);
+            return Ok(None);
+        };
         let weights = match old {
             Some(old) if convert::skin_to_project(&old, &skin.skeleton, order).as_ref() == Some(skin) => Some(old),
             _ => convert::skin_from_project(skin, old.as_ref().map_or(id, |old| &old.name), order),
         };
-        Ok(weights.map(|weights| (self.slots.put(slot, weights), skeleton)))
+        let Some(weights) = weights else {
+            notes.leave_out(WITHOUT_JOINTS, id);
+            return Ok(None);
+        };
+        Ok(Some((self.slots.put(slot, weights), skeleton)))
     }
 
     /// Whether the object's first weights had become its skin.
     pub(super) fn were_in_use(&self, object: &Object) -> bool {
-        let (weights, mesh) =
-            (self.slots.get::<SkinWeights>(object.weights.first()), self.slots.get::<Mesh>(object.mesh.as_ref()));
+        let weights = self.slots.get::<SkinWeights>(object.weights.first());
+        let mesh = self.slots.get::<Mesh>(object.mesh.as_ref());
         let became_a_skin = self.preserved.skins.values().any(|index| object.weights.first() == Some(index));
         became_a_skin && weights.zip(mesh).is_some_and(|(weights, mesh)| weights.vertices.len() == mesh.vertices.len())
     }
 
     /// Brings in line the records that no entity names, and gives each skeleton's first object its new animations.
-    pub(super) fn finish(mut self, objects: &mut [Object], left_out: &mut LeftOut) -> Result<RigFile> {
-        let (project, preserved) = (self.stage.project, self.preserved);
-        let remains = |table, id: &&String| project.contains(&AssetId::new(table, *id));
-        preserved.meshes.keys().try_for_each(|id| self.mesh(id, left_out).map(drop))?;
-        preserved.skeletons.keys().try_for_each(|id| self.skeleton(id).map(drop))?;
-        preserved
-            .skins
-            .keys()
-            .filter(|id| remains(Table::Skins, id))
-            .try_for_each(|id| self.skin(id, left_out).map(drop))?;
+    pub(super) fn finish(mut self, objects: &mut [Object], notes: &mut Notes) -> Result<RigFile> {
+        let project = self.source.project;
+        let preserved = self.preserved;
+        let remains = |table, id: &str| project.contains(&AssetId::new(table, id));
+        for id in preserved.meshes.keys().filter(|id| remains(Table::Meshes, id)) {
+            self.mesh(id, notes)?;
+        }
+        for id in preserved.skeletons.keys().filter(|id| remains(Table::Skeletons, id)) {
+            self.skeleton(id, notes)?;
+        }
+        for id in preserved.skins.keys().filter(|id| remains(Table::Skins, id)) {
+            self.skin(id, notes)?;
+        }
         for clip in project.iter::<ClipData>() {
             let (id, clip) = clip?;
             if !self.put_clip(&id, &clip, objects) {
-                left_out.add("clips that fit no skeleton in the scene", &id);
+                notes.leave_out("clips that fit no skeleton in the scene", &id);
             }
         }
         let skeletons = self.empty_removed::<Skeleton>(Table::Skeletons, &preserved.skeletons);
@@ -138,17 +156,23 @@ impl<'a> Assets<'a> {
         let slot = self.preserved.clips.get(id);
         let owner = objects.iter_mut().find(|object| object.skeleton == Some(*skeleton));
         let index = self.slots.put(slot, animation);
-        owner.filter(|_| slot.is_none()).into_iter().for_each(|owner| owner.animations.push(index));
+        if let Some(owner) = owner
+            && slot.is_none()
+        {
+            owner.animations.push(index);
+        }
         true
     }
 
     /// Empties each record of which no asset is left, and returns their indices.
     fn empty_removed<R: RecordKind + Default>(&mut self, table: Table, links: &BTreeMap<String, u32>) -> BTreeSet<u32> {
         let mut removed: BTreeSet<u32> = links.values().copied().collect();
-        for (_, index) in links.iter().filter(|(id, _)| self.stage.project.contains(&AssetId::new(table, *id))) {
+        for (_, index) in links.iter().filter(|(id, _)| self.source.project.contains(&AssetId::new(table, *id))) {
             removed.remove(index);
         }
-        removed.iter().for_each(|index| _ = self.slots.put(Some(index), R::default()));
+        for index in &removed {
+            self.slots.put(Some(index), R::default());
+        }
         removed
     }
 }
@@ -163,7 +187,9 @@ struct Slots {
 impl Slots {
     fn of(rig: RigFile) -> Slots {
         let mut positions: HashMap<_, Vec<_>> = HashMap::new();
-        rig.chunks.iter().enumerate().for_each(|(at, chunk)| positions.entry(chunk.record.tag()).or_default().push(at));
+        for (at, chunk) in rig.chunks.iter().enumerate() {
+            positions.entry(chunk.record.tag()).or_default().push(at);
+        }
         Slots { rig, positions }
     }
 
@@ -176,7 +202,9 @@ impl Slots {
     fn put(&mut self, slot: Option<&u32>, record: impl Into<Record>) -> u32 {
         let record = record.into();
         let positions = self.positions.entry(record.tag()).or_default();
-        if let Some((&index, &position)) = slot.and_then(|index| Some((index, positions.get(*index as usize)?))) {
+        if let Some(&index) = slot
+            && let Some(&position) = positions.get(index as usize)
+        {
             self.rig.chunks[position].record = record;
             return index;
         }

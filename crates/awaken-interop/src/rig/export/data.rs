@@ -2,21 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use awaken_assets::TexturePng;
 use awaken_assets::core::{Bytes, Result};
-use awaken_assets::{ProjectBundle, TexturePng};
+use awaken_assets::names::fold;
 
 use crate::MemoryFiles;
-use crate::checks::asset;
-use crate::files::folded;
-use crate::ids::{Ids, readable};
+use crate::converter::ids::{Ids, readable};
+use crate::converter::{Notes, Source};
 use crate::rig::convert::data_path;
 use crate::rig::preserved::PreservedFile;
 use crate::rig::{Object, Texture};
-use crate::stage::LeftOut;
 
 pub(super) struct DataDirectory<'a> {
     directory: &'a str,
-    project: &'a ProjectBundle,
+    source: &'a Source<'a>,
     preserved: &'a PreservedFile,
     /// The files that an object may name, by their paths from the rig file's folder.
     files: BTreeMap<String, Bytes>,
@@ -28,34 +27,44 @@ pub(super) struct DataDirectory<'a> {
 }
 
 impl<'a> DataDirectory<'a> {
-    pub(super) fn new(directory: &'a str, project: &'a ProjectBundle, preserved: &'a PreservedFile) -> Self {
-        let old_paths = preserved.files.keys().chain(preserved.textures.values()).map(|path| folded(path)).collect();
-        let (files, new_names, names) = (preserved.files.clone(), HashMap::new(), Ids::default());
-        DataDirectory { directory, project, preserved, files, old_paths, new_names, names }
+    pub(super) fn new(directory: &'a str, source: &'a Source<'a>, preserved: &'a PreservedFile) -> Self {
+        let old_paths = preserved.files.keys().chain(preserved.textures.values()).map(|path| fold(path)).collect();
+        DataDirectory {
+            directory,
+            source,
+            preserved,
+            files: preserved.files.clone(),
+            old_paths,
+            new_names: HashMap::new(),
+            names: Ids::default(),
+        }
     }
 
     /// Makes the texture `id`, which may be empty, the object's first with this role.
-    pub(super) fn set_texture(
-        &mut self,
-        object: &mut Object,
-        role: &str,
-        id: &str,
-        left_out: &mut LeftOut,
-    ) -> Result<()> {
+    pub(super) fn set_texture(&mut self, object: &mut Object, role: &str, id: &str, notes: &mut Notes) -> Result<()> {
         let position = object.textures.iter().position(|texture| texture.role == role);
         let old_path = position.and_then(|at| data_path(self.directory, &object.textures[at].path).ok());
-        let Some(texture) = self.texture(id, left_out) else {
+        let Some(texture) = self.source.texture(id, notes)? else {
             // An image that could not be read never was a texture, so its absence is no edit.
-            if self.preserved.textures.values().any(|path| Some(path) == old_path.as_ref()) {
-                position.into_iter().for_each(|at| drop(object.textures.remove(at)));
+            if let Some(at) = position
+                && self.preserved.textures.values().any(|path| Some(path) == old_path.as_ref())
+            {
+                object.textures.remove(at);
             }
             return Ok(());
         };
-        if old_path
-            .filter(|path| self.preserved.textures.get(id) == Some(path))
-            .is_some_and(|path| self.keep(path, &texture))
+        if let Some(path) = old_path
+            && self.preserved.textures.get(id) == Some(&path)
         {
-            return Ok(());
+            // A file of another format stays only while the texture still equals it.
+            match self.preserved.files.get(&path) {
+                Some(file) if self.is_same_image(file, &texture) => return Ok(()),
+                Some(_) => {}
+                None => {
+                    self.files.insert(path, texture.png);
+                    return Ok(());
+                }
+            }
         }
         let path = self.add(id, texture)?;
         match position {
@@ -65,33 +74,16 @@ impl<'a> DataDirectory<'a> {
         Ok(())
     }
 
-    fn texture(&self, id: &str, left_out: &mut LeftOut) -> Option<TexturePng> {
-        let texture = asset(self.project, id).ok().flatten();
-        if texture.is_none() && !id.is_empty() {
-            left_out.add("textures that are missing or are no plain image", id);
-        }
-        texture
-    }
-
-    /// Keeps a texture at its old path, unless that holds a file of another format which it no longer equals.
-    fn keep(&mut self, path: String, texture: &TexturePng) -> bool {
-        match self.preserved.files.get(&path) {
-            Some(file) => {
-                TexturePng::from_image(file.clone(), "", self.project.limits()).is_ok_and(|old| old.png == texture.png)
-            }
-            None => {
-                self.files.insert(path, texture.png.clone());
-                true
-            }
-        }
+    fn is_same_image(&self, file: &Bytes, texture: &TexturePng) -> bool {
+        TexturePng::from_image(file.clone(), "", self.source.project.limits()).is_ok_and(|old| old.png == texture.png)
     }
 
     /// Gives a texture a file that no other has, and returns its path in the directory.
     fn add(&mut self, id: &str, texture: TexturePng) -> Result<String> {
         while !self.new_names.contains_key(id) {
-            let name = format!("{}.png", self.names.unique(&readable(id, "texture")));
+            let name = format!("{}.png", self.names.unique_file_stem(&readable(id, "texture")));
             let path = data_path(self.directory, &name)?;
-            if !self.old_paths.contains(&folded(&path)) {
+            if !self.old_paths.contains(&fold(&path)) {
                 self.files.insert(path, texture.png.clone());
                 self.new_names.insert(id.to_owned(), name);
             }

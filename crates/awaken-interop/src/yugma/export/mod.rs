@@ -9,10 +9,11 @@ use awaken_assets::core::{Context, Diagnostic, Matrix, Outcome, Result};
 use awaken_assets::{ProjectBundle, Table};
 
 use self::content::Content;
+use self::references::Placed;
 use super::preserved::{KEY, PreservedDocument, PreservedObject};
 use super::{Document, Object, codes, placement};
-use crate::ids::{Ids, readable};
-use crate::stage::{LeftOut, Stage, read_plugin};
+use crate::converter::ids::{Ids, readable};
+use crate::converter::{Notes, Source};
 use crate::{Export, ExportOptions, MemoryFiles};
 
 /// Writes a scene of the project as a `.yugma.json` file, with a `.glb` beside it for each mesh that is no primitive.
@@ -38,49 +39,41 @@ impl Document {
         options: &ExportOptions,
         context: &Context,
     ) -> Result<Outcome<(Document, MemoryFiles)>> {
-        let mut found = Vec::new();
-        let stage = Stage::of(project, options, &mut found)?;
-        let preserved = (0..stage.entities.len()).map(|index| stage.get(index)).collect::<Result<Vec<_>>>()?;
-        let shell =
-            read_plugin::<PreservedDocument>(project, KEY)?.filter(|shell| shell.is_for(&stage.name, &preserved));
+        let mut notes = Notes::default();
+        let source = Source::new(project, KEY, options, context, &mut notes)?;
+        let preserved = (0..source.entities.len()).map(|index| source.get(index)).collect::<Result<Vec<_>>>()?;
+        let shell = source.preserved::<PreservedDocument>()?.filter(|shell| shell.is_for(&source.name, &preserved));
         let mut document = match &shell {
             Some(shell) => Document::from_json(&shell.document).map_err(|error| error.at("/plugins/yugma/document"))?,
             None => Document::default(),
         };
         let PreservedDocument { keys, files, .. } = shell.unwrap_or_default();
-        let mut content = Content::new(&stage, files.into_iter().collect(), &options.name, context);
-        let objects = objects(&stage, &preserved, &keys, &mut content)?.report_to(&mut found);
+        let mut content = Content::new(&source, files.into_iter().collect(), &options.name, notes);
+        let objects = objects(&source, &preserved, &keys, &mut content)?;
         references::fill(&mut document.scene, objects, &keys)?;
-        let (beside, left_out) = content.finish(&mut found);
-        found.extend(left_out.warnings("the Yugma scene"));
-        Ok(Outcome::new((document, beside), found))
+        Ok(Outcome::new((document, content.beside), content.notes.finish("the Yugma scene")))
     }
-}
-
-/// An object, before its references to the others are settled.
-struct Placed {
-    key: String,
-    object: Object,
-    /// The key of the nearest object above its entity.
-    parent: Option<String>,
-    was_detached: bool,
 }
 
 /// The objects of the scene, in the order of their entities.
 fn objects(
-    stage: &Stage<'_>,
+    source: &Source<'_>,
     preserved: &[Option<PreservedObject>],
     old_keys: &[String],
     content: &mut Content<'_>,
-) -> Result<Outcome<Vec<Placed>>> {
-    let (worlds, parts) = (stage.world_matrices()?, Parts::of(stage, preserved));
+) -> Result<Vec<Placed>> {
+    let worlds = source.world_matrices(&mut content.notes)?;
+    let parts = Parts::of(source, preserved);
     let mut keys = Keys::new(preserved, old_keys);
-    let (mut placed, mut found) = (Vec::new(), Vec::new());
-    for (index, entity) in stage.entities.iter().enumerate() {
+    let mut placed: Vec<Option<Placed>> = source.entities.iter().map(|_| None).collect();
+    for (index, entity) in source.entities.iter().enumerate() {
+        if parts.is_part[index] {
+            continue;
+        }
         let imported = preserved[index].as_ref().filter(|preserved| preserved.object.is_some());
         let mut object = imported.and_then(|preserved| preserved.object.clone()).unwrap_or_default();
-        if parts.is_part[index] || !content.fill(&mut object, index, imported, &parts.by_owner[index])? {
-            placed.push(None);
+        let shows_something = content.fill(&mut object, index, imported, &parts.by_owner[index])?;
+        if !shows_something {
             continue;
         }
         let key = keys.take(imported, &entity.name());
@@ -91,31 +84,33 @@ fn objects(
             object.name = entity.name().into_owned();
         }
         object.visible = entity.is_active();
-        found.extend(place(&mut object, &worlds[index]));
-        placed.push(Some(Placed { key, object, parent: None, was_detached: imported.is_some_and(|it| it.detached) }));
+        place(&mut object, &worlds[index], &mut content.notes);
+        let was_detached = imported.is_some_and(|preserved| preserved.detached);
+        placed[index] = Some(Placed { key, object, parent: None, was_detached });
     }
-    inherit(stage, &mut placed);
-    note_rest(stage, &parts, content.context, &mut content.left_out);
-    Ok(Outcome::new(placed.into_iter().flatten().collect(), found))
+    inherit(source, &mut placed);
+    note_rest(source, &parts, &mut content.notes);
+    Ok(placed.into_iter().flatten().collect())
 }
 
-fn place(object: &mut Object, world: &Matrix) -> Option<Diagnostic> {
-    (!placement::follow(&mut object.transform, world)).then(|| {
-        let cause =
+fn place(object: &mut Object, world: &Matrix, notes: &mut Notes) {
+    let is_exact = placement::update(&mut object.transform, world);
+    if !is_exact {
+        let message =
             format!("{:?} is sheared by a parent's uneven scale, and is written without the shear", object.name);
-        Diagnostic::warning(codes::SHEARED, format!("{cause}; scale that parent evenly"))
-    })
+        notes.push(Diagnostic::warning(codes::SHEARED, message).with_remedy("scale that parent evenly"));
+    }
 }
 
 /// Gives each object the nearest one above it as parent, and hides one that no Yugma scene has set `visible` for when
 /// something above it is inactive.
-fn inherit(stage: &Stage<'_>, placed: &mut [Option<Placed>]) {
+fn inherit(source: &Source<'_>, placed: &mut [Option<Placed>]) {
     // For each entity, what it hands to its children.
     let mut handed: Vec<(Option<usize>, bool)> = vec![(None, true); placed.len()];
-    for (index, _) in stage.hierarchy.depth_first() {
-        let (above, is_shown) = stage.hierarchy.parent(index).map_or((None, true), |parent| handed[parent]);
+    for (index, _) in source.hierarchy.depth_first() {
+        let (above, is_shown) = source.hierarchy.parent(index).map_or((None, true), |parent| handed[parent]);
         let parent = above.and_then(|above| placed[above].as_ref()).map(|parent| parent.key.clone());
-        handed[index] = (above, is_shown && stage.entities[index].is_active());
+        handed[index] = (above, is_shown && source.entities[index].is_active());
         if let Some(placed) = &mut placed[index] {
             placed.parent = parent;
             placed.object.visible &= is_shown || placed.object.origin.json().is_some();
@@ -125,14 +120,15 @@ fn inherit(stage: &Stage<'_>, placed: &mut [Option<Placed>]) {
 }
 
 /// What parts hold travels in their model, so only the rest of the scene can leave anything out.
-fn note_rest(stage: &Stage<'_>, parts: &Parts, context: &Context, left_out: &mut LeftOut) {
-    let others = stage.entities.iter().zip(&parts.is_part).filter(|&(_, is_part)| !is_part);
-    let mut tables = vec![Table::Meshes, Table::Materials, Table::MeshMaterials, Table::Textures];
+fn note_rest(source: &Source<'_>, parts: &Parts, notes: &mut Notes) {
+    let others = source.entities.iter().zip(&parts.is_part).filter(|&(_, is_part)| !is_part);
+    let mut tables = vec![Table::Meshes, Table::Materials, Table::Textures];
     if parts.is_part.contains(&true) {
         tables.extend([Table::Skeletons, Table::Skins, Table::Clips]);
     }
-    left_out.add_components(others.map(|(entity, _)| entity), &["Transform", "MeshRenderer", KEY]);
-    stage.note_other_assets(KEY, &tables, context, left_out);
+    notes.leave_out_components(others.map(|(entity, _)| entity), &["Transform", "MeshRenderer", KEY]);
+    source.note_other_plugins(notes);
+    source.note_other_assets(&tables, notes);
 }
 
 /// The entities that came from the model of an object, and still hang under it.
@@ -143,16 +139,21 @@ struct Parts {
 }
 
 impl Parts {
-    fn of(stage: &Stage<'_>, preserved: &[Option<PreservedObject>]) -> Parts {
+    fn of(source: &Source<'_>, preserved: &[Option<PreservedObject>]) -> Parts {
         let mut owners: Vec<Option<usize>> = vec![None; preserved.len()];
-        for (index, _) in stage.hierarchy.depth_first() {
-            let has_model = |parent: &usize| preserved[*parent].as_ref().is_some_and(|it| it.model.is_some());
-            if preserved[index].as_ref().is_some_and(|it| it.object.is_none()) {
-                owners[index] = stage.hierarchy.parent(index).and_then(|up| Some(up).filter(has_model).or(owners[up]));
+        for (index, _) in source.hierarchy.depth_first() {
+            let came_from_a_model = preserved[index].as_ref().is_some_and(|own| own.object.is_none());
+            if came_from_a_model && let Some(parent) = source.hierarchy.parent(index) {
+                let has_model = preserved[parent].as_ref().is_some_and(|above| above.model.is_some());
+                owners[index] = if has_model { Some(parent) } else { owners[parent] };
             }
         }
         let mut by_owner = vec![Vec::new(); preserved.len()];
-        owners.iter().enumerate().for_each(|(part, owner)| owner.iter().for_each(|&owner| by_owner[owner].push(part)));
+        for (part, owner) in owners.iter().enumerate() {
+            if let Some(owner) = *owner {
+                by_owner[owner].push(part);
+            }
+        }
         Parts { is_part: owners.iter().map(Option::is_some).collect(), by_owner }
     }
 }
@@ -171,7 +172,10 @@ impl<'a> Keys<'a> {
     }
 
     fn take(&mut self, preserved: Option<&'a PreservedObject>, name: &str) -> String {
-        if let Some(preserved) = preserved.filter(|preserved| self.taken.insert(&preserved.key)) {
+        if let Some(preserved) = preserved
+            && !self.taken.contains(preserved.key.as_str())
+        {
+            self.taken.insert(&preserved.key);
             return preserved.key.clone();
         }
         loop {

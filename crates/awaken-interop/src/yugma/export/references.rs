@@ -4,37 +4,60 @@ use std::collections::BTreeSet;
 
 use awaken_assets::core::{Field, Json, Result};
 
-use super::Placed;
 use crate::yugma::{Object, Scene};
+
+/// An object, before its references to the others are settled.
+pub(super) struct Placed {
+    pub key: String,
+    pub object: Object,
+    /// The key of the nearest object above its entity.
+    pub parent: Option<String>,
+    pub was_detached: bool,
+}
+
+/// A change of an object's `parentId`, which the `parentOf` lists must follow.
+struct Move {
+    child: String,
+    from: Option<String>,
+    to: Option<String>,
+}
 
 /// Puts the objects in `scene`, which had those with `old_keys`. No reference is left to one that has been removed since.
 pub(super) fn fill(scene: &mut Scene, objects: Vec<Placed>, old_keys: &[String]) -> Result<()> {
     let keys: Vec<String> = objects.iter().map(|placed| placed.key.clone()).collect();
     let mut removed: BTreeSet<&String> = old_keys.iter().collect();
-    keys.iter().for_each(|key| _ = removed.remove(key));
+    for key in &keys {
+        removed.remove(key);
+    }
     let mut moves = Vec::new();
     for Placed { key, mut object, parent, was_detached } in objects {
         let still_detached =
-            was_detached && parent.is_none() && !object.parent_id.iter().any(|id| removed.contains(id));
+            was_detached && parent.is_none() && object.parent_id.as_ref().is_none_or(|id| !removed.contains(id));
         if !still_detached && object.parent_id != parent {
-            moves.push((key.clone(), std::mem::replace(&mut object.parent_id, parent), object.parent_id.clone()));
+            moves.push(Move { child: key.clone(), from: object.parent_id.take(), to: parent.clone() });
+            object.parent_id = parent;
             if object.parent_id.is_none() {
                 clear_parent(&mut object)?;
             }
         } else if object.origin.json().is_none() {
             clear_parent(&mut object)?;
         }
-        for ids in object.relationships.iter_mut().flat_map(|lists| lists.lists_mut()) {
-            ids.retain(|id| !removed.contains(id));
+        if let Some(relationships) = &mut object.relationships {
+            for ids in relationships.lists_mut() {
+                ids.retain(|id| !removed.contains(id));
+            }
         }
         scene.objects.insert(key, object);
     }
-    for (child, from, to) in moves {
-        listed_children(scene, from).into_iter().for_each(|ids| ids.retain(|id| *id != child));
-        listed_children(scene, to)
-            .filter(|ids| !ids.contains(&child))
-            .into_iter()
-            .for_each(|ids| ids.push(child.clone()));
+    for Move { child, from, to } in moves {
+        if let Some(ids) = listed_children(scene, from) {
+            ids.retain(|id| *id != child);
+        }
+        if let Some(ids) = listed_children(scene, to)
+            && !ids.contains(&child)
+        {
+            ids.push(child);
+        }
     }
     order_members(scene, &keys)?;
     if keys != old_keys {
@@ -53,7 +76,8 @@ fn order_members(scene: &mut Scene, keys: &[String]) -> Result<()> {
     let objects = std::mem::take(&mut scene.objects);
     let mut json = scene.to_json()?;
     json.set("objects", Json::object(keys.iter().map(|key| (key, Json::NULL))));
-    (scene.objects, scene.origin) = (objects, json.into());
+    scene.objects = objects;
+    scene.origin = json.into();
     Ok(())
 }
 

@@ -240,12 +240,8 @@ fn an_entity_on_a_joint_stands_where_the_joint_rests() {
 fn the_demo_game_exports_validly_and_says_what_is_left_out() {
     let demo = ProjectBundle::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../testdata/demo.awaken")).unwrap();
     let Outcome { value: files, diagnostics } = export(&demo);
-    for name in ["Script", "Level 2", "sounds", "flutter"] {
-        assert_eq!(
-            diagnostics.iter().filter(|found| found.message.contains(&format!("{name:?}"))).count(),
-            1,
-            "{name}"
-        );
+    for name in ["\"Script\"", "\"Level 2\"", "\"sounds\"", "materials:flutter"] {
+        assert_eq!(diagnostics.iter().filter(|found| found.message.contains(name)).count(), 1, "{name}");
     }
     assert_eq!(bg2::validate(&files.main, &files, &Context::default()), []);
     let lens = |project: &ProjectBundle| {

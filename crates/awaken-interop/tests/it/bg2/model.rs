@@ -15,7 +15,8 @@ fn a_hand_made_file_reads_and_is_written_back_byte_for_byte() {
     let [list] = &model.poly_lists[..] else { panic!("{model:?}") };
     assert_eq!((&*list.name, &list.indices[..]), ("café", &[0, 1, 2, 0, 2, 3][..]));
     assert_eq!((list.positions[2], list.normals[2], list.uv_sets[0][3]), ([1., 1., 0.], [0., 0., 1.], [0., 1.]));
-    assert_eq!(model.material_of(list).unwrap().surface().color, Color::new(1.0, 0.0, 0.0, 1.0));
+    assert_eq!(model.materials[0].name(), list.material);
+    assert_eq!(model.materials[0].surface().color, Color::new(1.0, 0.0, 0.0, 1.0));
     assert_eq!(model.encode().unwrap(), red_square());
 }
 

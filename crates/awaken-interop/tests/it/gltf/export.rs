@@ -75,10 +75,10 @@ fn built_in_meshes_are_written_and_come_back_as_themselves() {
 fn a_broken_scene_is_written_with_warnings() {
     let project = project_of(json!([
         {"id": 0, "name": "A", "parent": 0, "components": {"MeshRenderer": {"mesh": "gone"}}},
-        {"id": 1, "name": "B", "components": {"Transform": {"position": {"x": null}}, "Camera": {"near": 0, "far": 0}}},
+        {"id": 1, "name": "B", "components": {"Camera": {"near": 0, "far": 0}}},
     ]));
     let outcome = there_and_back(&project);
-    assert_eq!(codes_of(&outcome), [codes::PARENT_CYCLE, codes::WRONG_TYPE, codes::NOT_FOUND]);
+    assert_eq!(codes_of(&outcome), [codes::PARENT_CYCLE, codes::NOT_FOUND]);
     let (json, back) = outcome.value;
     let number = |key: &str| json["cameras"][0]["perspective"][key].as_f64().unwrap();
     assert!(0.0 < number("znear") && number("znear") < number("zfar"));
@@ -119,5 +119,5 @@ fn the_preserved_data_of_another_format_is_reported_as_left_out() {
     let mut project = project_of(json!([]));
     project.set_setting("plugins", r#"{"rig":{},"gltf":{"copyright":"ours"}}"#.parse().unwrap());
     let [warning] = &there_and_back(&project).diagnostics[..] else { panic!() };
-    assert!(warning.message.ends_with(": rig"), "{warning}");
+    assert!(warning.message.ends_with(r#"in plugins of "rig""#), "{warning}");
 }

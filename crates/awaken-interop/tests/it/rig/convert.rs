@@ -52,7 +52,9 @@ fn a_rig_becomes_entities_and_assets() {
 fn there_and_back_keeps_every_record_file_and_unknown_byte() {
     let mut rig = arm();
     rig.push(Record::Unknown(*b"CLTH"));
-    rig.chunks.iter_mut().for_each(|chunk| chunk.trailing = b"later".into());
+    for chunk in &mut rig.chunks {
+        chunk.trailing = b"later".into();
+    }
     let back = export(&import(&rig, &data()).value);
     assert_eq!((back.value, back.diagnostics), ((rig, data()), vec![]));
 }
@@ -69,7 +71,9 @@ fn each_part_goes_there_and_back() {
 fn absent_files_are_warnings_and_their_names_stay() {
     for (directory, code) in [("elsewhere", MISSING_FILE), ("../data", OUTSIDE_FOLDER)] {
         let mut rig = arm();
-        rig.iter_mut().for_each(|scene: &mut Scene| scene.data_directory = directory.into());
+        for scene in rig.iter_mut::<Scene>() {
+            scene.data_directory = directory.into();
+        }
         let converted = import(&rig, &data());
         let found: Vec<_> = converted.diagnostics.iter().map(|it| (it.code, &*it.pointer)).collect();
         assert_eq!(found, [(code, "/scenes/0/objects/0/textures/0"), (code, "/scenes/0/objects/0/files/0")]);
@@ -161,7 +165,11 @@ fn a_game_keeps_its_skin_and_is_told_what_is_left_out() {
 #[test]
 fn after_any_flipped_bit_a_file_is_refused_or_saves_unchanged_and_converts_safely() {
     let (whole, files, context) = (arm().encode().unwrap(), data(), Context::default());
-    let (mut refused, mut converted) = (0, 0);
+    const SCENE_LENGTH: usize = 12;
+    const OBJECT_LENGTH: usize = 51;
+    let alpha_mode_length = whole.windows(6).position(|text| text == b"opaque").unwrap() - 8;
+    let mut refused = 0;
+    let mut converted = 0;
     for at in 0..whole.len() {
         let mut bytes = whole.clone();
         bytes[at] ^= [0x01, 0x80, 0x40][at % 3];
@@ -169,9 +177,15 @@ fn after_any_flipped_bit_a_file_is_refused_or_saves_unchanged_and_converts_safel
             refused += 1;
             continue;
         };
-        // A length that is now shorter may drop trailing fields, which a save then writes out.
-        let saved = read.value.encode().unwrap();
-        assert!(saved == bytes || saved.len() > bytes.len(), "byte {at}");
+        let mut expected = bytes.clone();
+        if at == alpha_mode_length {
+            // The string takes one byte more, so the object ends before its last field, which a save writes out.
+            let object_end = alpha_mode_length + 8 + "opaque".len() + 4 + 1;
+            expected.insert(object_end, 0);
+            expected[SCENE_LENGTH] += 1;
+            expected[OBJECT_LENGTH] += 1;
+        }
+        assert_eq!(read.value.encode().unwrap(), expected, "byte {at}");
         match read.value.to_project("main", &files, &context) {
             Ok(project) => converted += export(&project.value).value.0.encode().map(|_| 1).unwrap(),
             Err(_) => assert!(rig::validate(&bytes, &files, &context).iter().any(|it| it.severity == Severity::Error)),

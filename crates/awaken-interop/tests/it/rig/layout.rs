@@ -96,7 +96,7 @@ fn absent_chunks_and_trailing_fields_take_their_defaults() {
 fn unknown_chunks_trailing_bytes_and_a_newer_version_survive_a_save() {
     let mut newer = arm();
     newer.version = 7;
-    newer.iter_mut::<Scene>().for_each(|scene| scene.objects[0].trailing = b"more".into());
+    newer.iter_mut::<Scene>().next().unwrap().objects[0].trailing = b"more".into();
     let extra = [chunk("CLTH", &[vec![1, 2, 3]]), chunk("UVST", &[text("a"), size(0), vec![9]])];
     let bytes = [newer.encode().unwrap(), extra.concat()].concat();
     let read = RigFile::decode(&bytes).unwrap();
@@ -119,7 +119,9 @@ fn a_record_travels_alone_as_a_part() {
 fn a_file_cut_inside_a_chunk_says_so_and_where() {
     let whole = arm_by_hand();
     let mut ends = vec![8];
-    arm().chunks.iter().for_each(|chunk| ends.push(ends[ends.len() - 1] + chunk.export().unwrap().len() - 8));
+    for chunk in arm().chunks {
+        ends.push(ends[ends.len() - 1] + chunk.export().unwrap().len() - 8);
+    }
     for length in 1..whole.len() {
         match RigFile::decode(&whole[..length]) {
             Ok(_) => assert!(ends.contains(&length), "{length} bytes were accepted"),

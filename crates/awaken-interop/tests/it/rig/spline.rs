@@ -34,7 +34,9 @@ proptest! {
         let line = spline.simplified();
         prop_assert_eq!(ends, line.array_windows::<2>().copied().collect::<Vec<_>>());
         for [before, after] in spline.curves.array_windows() {
-            let (arriving, leaving) = (Vec3::from(before.tangent_at(1.0)), Vec3::from(after.tangent_at(0.0)));
+            // A cubic Bézier leaves and arrives along its handles.
+            let arriving = Vec3::from(before.controls[3]) - Vec3::from(before.controls[2]);
+            let leaving = Vec3::from(after.controls[1]) - Vec3::from(after.controls[0]);
             prop_assert!(arriving.normalize().dot(leaving.normalize()) > 0.9999, "{arriving} then {leaving}");
         }
         prop_assert_eq!(spline.point_at(0.0), points.first().copied());

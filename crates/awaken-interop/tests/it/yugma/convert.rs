@@ -1,11 +1,12 @@
 //! Scenes to projects and back.
 
+use awaken_interop::MemoryFiles;
 use awaken_interop::assets::core::components::{Joint, Light, MeshRenderer, Transform};
 use awaken_interop::assets::core::{Color, Context, Json, Quat, Vec3, World, codes as core_codes};
 use awaken_interop::assets::records::{AlphaMode, Material, Skeleton, SkeletonJoint};
 use awaken_interop::assets::{MeshData, ProjectBundle, Table};
+use awaken_interop::codes::NOT_CONVERTED;
 use awaken_interop::yugma::{self, Document, ObjectKind, codes};
-use awaken_interop::{MemoryFiles, codes::NOT_CONVERTED};
 use proptest::prelude::*;
 
 use super::{YARD, bounds, decode, edit, export, import, places, saved};

@@ -73,9 +73,9 @@ fn what_is_cut_short_or_damaged_is_refused() {
     let kind = |text: &[u8]| Document::decode(text, &Context::default()).unwrap_err().kind();
     // The last character of the link is padding.
     for (whole, end) in [(PACKED, PACKED.len() - 1), (SMALL, SMALL.len())] {
-        (1..end)
-            .filter(|&at| whole.is_char_boundary(at))
-            .for_each(|length| assert_eq!(kind(&whole.as_bytes()[..length]), core_codes::CUT_SHORT, "{length}"));
+        for length in (1..end).filter(|&at| whole.is_char_boundary(at)) {
+            assert_eq!(kind(&whole.as_bytes()[..length]), core_codes::CUT_SHORT, "{length}");
+        }
     }
     assert_eq!(kind(PACKED.replace("xg", "x\ng").as_bytes()), codes::BAD_LINK);
     assert_eq!(kind(b"N4-----"), codes::BAD_LINK);

@@ -91,11 +91,28 @@ fn a_game_goes_out_with_its_meshes_in_place() {
     }
 }
 
+fn stretch(mesh: &mut MeshData) {
+    for position in &mut mesh.positions {
+        position[0] *= 4.0;
+    }
+}
+
+#[test]
+fn a_primitive_does_not_replace_the_edited_mesh_that_a_model_has_under_its_id() {
+    let mut stretched = import(CUBE, &MemoryFiles::default()).value;
+    stretched.update("box-1-1-1", stretch).unwrap();
+    let glb = gltf::from_project(&stretched, &ExportOptions::default(), &Context::default()).unwrap().value.main;
+    let text = r#"{"objects":{"a":{"id":"a","type":"custom_gltf","geometry":{"gltfUrl":"a.glb"}},
+        "b":{"id":"b","type":"box"}},"objectOrder":["a","b"]}"#;
+    let project = import(text, &MemoryFiles::from_iter([("a.glb", glb)])).value;
+    assert_eq!(["a", "b"].map(|key| bounds(&project, key).1.x), [2.0, 0.5]);
+}
+
 #[test]
 fn two_models_with_one_mesh_id_each_keep_their_own() {
     let small = import(CUBE, &MemoryFiles::default()).value;
     let (mut large, id) = (small.clone(), small.records(Table::Meshes).next().unwrap().0);
-    large.update(&id, |mesh: &mut MeshData| mesh.positions.iter_mut().for_each(|it| it[0] *= 4.0)).unwrap();
+    large.update(&id, stretch).unwrap();
     let glb = |project| gltf::from_project(project, &ExportOptions::default(), &Context::default()).unwrap().value.main;
     let files = MemoryFiles::from_iter([("a.glb", glb(&small)), ("b.glb", glb(&large))]);
     let project = import(&two_statues("b.glb").replacen("b.glb", "a.glb", 1), &files).value;

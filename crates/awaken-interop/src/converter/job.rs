@@ -3,18 +3,17 @@
 use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 
-use awaken_assets::core::{Bytes, Context, Limits, Result, SceneEntity, codes};
+use awaken_assets::core::{Bytes, Context, Limits, Result, codes};
+use awaken_assets::names::fold;
 use awaken_assets::{ProjectBundle, stored_size};
 
-use crate::Files;
-use crate::files::{folded, segments};
+use crate::files::{Files, segments};
 
-/// What an entity takes in memory, if its text is no longer than `ENTITY_TEXT_BYTES`.
+/// What an entity of usual size takes in memory.
 const ENTITY_BYTES: u128 = 768;
-const ENTITY_TEXT_BYTES: usize = 384;
 
 /// Runs `convert` under one budget, whose input is `input_bytes` and the files that it reads.
-pub(crate) fn import<T>(
+pub fn import<T>(
     input_bytes: usize,
     files: &dyn Files,
     context: &Context,
@@ -30,23 +29,14 @@ pub(crate) fn import<T>(
 }
 
 /// The limits of a job that writes `project` in a format which repeats what the project shares.
-pub(crate) fn export(project: &ProjectBundle, context: &Context) -> Limits {
+pub fn export(project: &ProjectBundle, context: &Context) -> Limits {
     context.limits.job(stored_size(project.as_json().view()))
 }
 
-/// Pays for entities before they are made. A model that is drawn many times multiplies them.
-pub(crate) fn spend_on_entities(count: u128, limits: &Limits) -> Result<()> {
-    limits.spend(
-        count.saturating_mul(ENTITY_BYTES),
-        format_args!("{count} {}", if count == 1 { "entity" } else { "entities" }),
-    )
-}
-
-/// An entity in its smallest form. A long name, or anything else that its copies repeat, is paid for here.
-pub(crate) fn compact(entity: &SceneEntity, limits: &Limits) -> Result<SceneEntity> {
-    let json = entity.as_json().compacted();
-    limits.spend(json.view().text_len().saturating_sub(ENTITY_TEXT_BYTES) as u128, "an entity's data")?;
-    Ok(json.into())
+/// Pays for entities, or an export's nodes, before they are made.
+pub fn spend_on_entities(count: u128, limits: &Limits) -> Result<()> {
+    let noun = if count == 1 { "entity" } else { "entities" };
+    limits.spend(count.saturating_mul(ENTITY_BYTES), format_args!("{count} {noun}"))
 }
 
 /// Other [`Files`], each of which is input once and is paid for whenever it is read: many names can lead to one file.
@@ -61,7 +51,8 @@ impl Files for Metered<'_> {
         self.limits.check_budget()?;
         let bytes = self.files.read(name)?;
         let path = segments(name).map_or_else(|_| name.to_owned(), |segments| segments.join("/"));
-        if self.read.lock().unwrap_or_else(PoisonError::into_inner).insert(folded(&path)) {
+        let is_first_read = self.read.lock().unwrap_or_else(PoisonError::into_inner).insert(fold(&path));
+        if is_first_read {
             self.limits.add_input(bytes.len() as u64);
         }
         self.limits.spend(bytes.len() as u128, format_args!("reading {name:?} again"))?;

@@ -8,15 +8,16 @@ use glam::{DMat3, DMat4, DQuat, DVec3};
 const TOLERANCE: f64 = 1e-4;
 
 /// The Transform that equals `matrix`; `None` when it has shear or perspective, or is not finite.
-pub(crate) fn exact(matrix: &Matrix) -> Option<Transform> {
+pub fn exact(matrix: &Matrix) -> Option<Transform> {
     let transform = nearest(matrix);
-    let (wanted, found) = (DMat4::from_cols_array(&matrix.0), DMat4::from_cols_array(&transform.matrix().0));
+    let wanted = DMat4::from_cols_array(&matrix.0);
+    let found = DMat4::from_cols_array(&transform.matrix().0);
     let agrees = |axis| wanted.col(axis).distance(found.col(axis)) <= TOLERANCE * wanted.col(axis).length();
     (wanted.is_finite() && (0..4).all(agrees)).then_some(transform)
 }
 
 /// The Transform of `matrix` without its shear. A mirror becomes a negative x scale, and a zero scale stays zero.
-pub(crate) fn nearest(matrix: &Matrix) -> Transform {
+pub fn nearest(matrix: &Matrix) -> Transform {
     let linear = DMat3::from_mat4(DMat4::from_cols_array(&matrix.0));
     let mirror = if linear.determinant() < 0.0 { -1.0 } else { 1.0 };
     let axes = [linear.x_axis * mirror, linear.y_axis, linear.z_axis];
@@ -42,7 +43,7 @@ fn rotation(axes: [DVec3; 3]) -> DQuat {
 }
 
 /// The matrix that undoes `matrix`; `None` when it flattens space.
-pub(crate) fn inverse(matrix: &Matrix) -> Option<Matrix> {
+pub fn inverse(matrix: &Matrix) -> Option<Matrix> {
     let inverse = DMat4::from_cols_array(&matrix.0).inverse();
     inverse.is_finite().then(|| Matrix(inverse.to_cols_array()))
 }

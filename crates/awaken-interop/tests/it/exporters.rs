@@ -1,0 +1,234 @@
+//! One awkward scene through all four exporters, which must treat it alike.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use awaken_interop::assets::core::components::{Joint, MeshRenderer};
+use awaken_interop::assets::core::{
+    Code, Color, Context, Diagnostic, Json, Outcome, Result, Scene, Severity, Vec3, World, codes,
+};
+use awaken_interop::assets::records::{Material, MeshMaterial, Skeleton, SkeletonJoint};
+use awaken_interop::assets::{AssetId, MeshData, ProjectBundle, Table, TextureData, TexturePng, image};
+use awaken_interop::codes::NOT_CONVERTED;
+use awaken_interop::{Export, ExportOptions, Files, MemoryFiles, bg2, gltf, rig, yugma};
+use serde_json::{Value, json};
+use unicode_normalization::UnicodeNormalization;
+
+struct Format {
+    name: &'static str,
+    export: fn(&ProjectBundle, &ExportOptions, &Context) -> Result<Outcome<Export>>,
+    import: fn(&[u8], &str, &dyn Files, &Context) -> Result<Outcome<ProjectBundle>>,
+}
+
+const FORMATS: [Format; 4] = [
+    Format { name: "glTF", export: gltf::from_project_as_text, import: gltf::to_project },
+    Format { name: "bg2", export: bg2::from_project, import: bg2::to_project },
+    Format { name: "rig", export: rig::from_project, import: rig::to_project },
+    Format { name: "Yugma", export: yugma::from_project, import: yugma::to_project },
+];
+
+/// Ids of both a mesh and a texture: device names, and names that a file system may take for one.
+const AWKWARD_IDS: [&str; 9] =
+    ["con", "aux", "Nul.old", "Rock", "rock", "caf\u{e9}", "cafe\u{301}", "\u{d55c}", "\u{1112}\u{1161}\u{11ab}"];
+
+/// An entity that stands at `x` and draws a mesh.
+fn prop(x: usize, mesh: &str, material: &str) -> Value {
+    let components = json!({
+        "Transform": {"position": {"x": x, "y": 0, "z": 0}},
+        "MeshRenderer": {"mesh": mesh, "material": material},
+    });
+    json!({"id": x, "name": format!("prop {x}"), "parent": null, "components": components})
+}
+
+fn awkward_entities() -> Vec<Value> {
+    let mut entities = Vec::new();
+    for (x, id) in AWKWARD_IDS.into_iter().enumerate() {
+        entities.push(prop(x, id, id));
+    }
+    entities.push(prop(9, "lawn", ""));
+    entities.push(prop(10, "lawn", "no-material"));
+    entities.push(prop(11, "lawn", "ripple"));
+    entities.push(prop(12, "cube", "no-material"));
+    entities.push(prop(13, "no-mesh", "turf"));
+    entities.push(prop(14, "lawn", "peeled"));
+    entities.push(prop(15, "cube", "turf"));
+    entities[15]["parent"] = 15.into();
+    for (x, skeleton, joint) in [(16, "arm", 1), (17, "arm", 7), (18, "no-skeleton", 0)] {
+        entities.push(prop(x, "cube", "turf"));
+        entities[x]["components"]["Joint"] = json!({"skeleton": skeleton, "joint": joint});
+    }
+    entities
+}
+
+fn project_of(entities: Vec<Value>) -> ProjectBundle {
+    let scene = Scene::from_json(Json::from(json!({"version": 4, "entities": entities}))).unwrap();
+    let mut project = ProjectBundle::with_scene("Yard", scene);
+    let triangle = MeshData {
+        positions: vec![[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]],
+        uvs: Some(vec![[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]]),
+        indices: vec![0, 1, 2],
+        ..Default::default()
+    };
+    for (red, id) in (0..).zip(AWKWARD_IDS) {
+        let png = image::encode_png(1, 1, &[red, 0, 0, 255]).unwrap();
+        let texture = TexturePng::from_image(png.into(), "albedo", &Default::default()).unwrap();
+        project.insert(id, &texture).unwrap();
+        project.insert(id, &Material { albedo: id.into(), ..Default::default() }).unwrap();
+        project.insert(id, &triangle).unwrap();
+    }
+    project.insert("lawn", &triangle).unwrap();
+    project.insert("lawn", &MeshMaterial("turf".into())).unwrap();
+    project.insert("turf", &Material { color: Color::new(0.0, 1.0, 0.0, 1.0), ..Default::default() }).unwrap();
+    project.insert("peeled", &Material { albedo: "no-texture".into(), ..Default::default() }).unwrap();
+    project.set_record(&AssetId::new(Table::Shaders, "ripple"), json!({"name": "ripple"}).into()).unwrap();
+    let joint = |parent| SkeletonJoint { parent, position: Vec3::new(0.0, 2.0, 0.0), ..Default::default() };
+    project.insert("arm", &Skeleton { joints: vec![joint(-1), joint(0)], ..Default::default() }).unwrap();
+    project
+}
+
+fn export(format: &Format, project: &ProjectBundle) -> Result<Outcome<Export>> {
+    (format.export)(project, &ExportOptions::named("prn.v2"), &Context::default())
+}
+
+/// Whether Windows can create a file or folder of this name.
+fn is_portable(name: &str) -> bool {
+    let before_dot = name.split('.').next().unwrap().to_lowercase();
+    let is_device = ["con", "prn", "aux", "nul"].contains(&before_dot.as_str());
+    !is_device && !name.ends_with(['.', ' ']) && !name.contains(['<', '>', ':', '"', '\\', '|', '?', '*'])
+}
+
+#[test]
+fn every_file_name_is_portable_and_distinct_in_any_case_and_unicode_form() {
+    let project = project_of(awkward_entities());
+    let mut problems = Vec::new();
+    for format in &FORMATS {
+        let mut seen = BTreeSet::new();
+        for (path, _) in export(format, &project).unwrap().value.beside.iter() {
+            let is_new = seen.insert(path.to_lowercase().nfd().collect::<String>());
+            if !is_new || !path.split('/').all(is_portable) {
+                problems.push(format!("{}: {path}", format.name));
+            }
+        }
+        assert!(seen.len() >= AWKWARD_IDS.len(), "{}: {seen:?}", format.name);
+    }
+    assert_eq!(problems, [""; 0]);
+}
+
+/// The file as another program sees it: with the key of what glTF's `extras` keep for us renamed.
+fn without_our_extras(file: &[u8]) -> Vec<u8> {
+    const KEY: &[u8] = b"\"awaken\":";
+    let mut file = file.to_vec();
+    while let Some(at) = file.windows(KEY.len()).position(|window| window == KEY) {
+        file[at + 1] = b'_';
+    }
+    file
+}
+
+/// By its x, the height and colour of each mesh that the export draws.
+fn drawn(format: &Format, export: &Export) -> BTreeMap<usize, String> {
+    let files: MemoryFiles = export.beside.iter().map(|(path, file)| (path, without_our_extras(file))).collect();
+    let project = (format.import)(&without_our_extras(&export.main), "back", &files, &Context::default()).unwrap();
+    let project = project.value;
+    let scene = project.open_scene().unwrap();
+    let world = World::load(&scene).unwrap();
+    let mut drawn = BTreeMap::new();
+    for found in world.query::<MeshRenderer>() {
+        let (entity, renderer) = found.unwrap();
+        let mut position = world.world_transform(entity).unwrap().translation();
+        if let Some(joint) = world.get::<Joint>(entity).unwrap() {
+            let joints = project.get::<Skeleton>(&joint.skeleton).unwrap().joints;
+            position.y += joints[..=joint.joint as usize].iter().map(|joint| joint.position.y).sum::<f64>();
+        }
+        let material = project.get::<Material>(&renderer.material).unwrap_or_default();
+        let colour = match material.albedo.as_str() {
+            "" if material.color == Color::new(0.0, 1.0, 0.0, 1.0) => "green".to_owned(),
+            "" if material.color == Color::WHITE => "white".to_owned(),
+            "" => format!("{:?}", material.color),
+            id => format!("texture {}", project.get::<TextureData>(id).unwrap().pixels[0]),
+        };
+        assert_eq!(drawn.insert(position.x as usize, format!("{colour} at {}", position.y)), None);
+    }
+    drawn
+}
+
+#[test]
+fn all_draw_the_same() {
+    let mut expected: BTreeMap<_, _> = (0..AWKWARD_IDS.len()).map(|x| (x, format!("texture {x} at 0"))).collect();
+    let others = [
+        (9, "green at 0"),
+        (10, "green at 0"),
+        (11, "green at 0"),
+        (12, "white at 0"),
+        (14, "white at 0"),
+        (15, "green at 0"),
+        (16, "green at 4"),
+        (17, "green at 0"),
+        (18, "green at 0"),
+    ];
+    expected.extend(others.map(|(x, text)| (x, text.to_owned())));
+    let project = project_of(awkward_entities());
+    for format in &FORMATS {
+        assert_eq!(drawn(format, &export(format, &project).unwrap().value), expected, "{}", format.name);
+    }
+}
+
+#[test]
+fn all_warn_of_each_fault_once_and_with_one_code() {
+    let expected = [
+        ("no-material", codes::NOT_FOUND),
+        ("no-mesh", codes::NOT_FOUND),
+        ("no-texture", codes::NOT_FOUND),
+        ("no-skeleton", codes::NOT_FOUND),
+        ("no joint 7", codes::NOT_FOUND),
+        ("ripple", NOT_CONVERTED),
+        ("/scenes/Yard/entities/15/parent", codes::PARENT_CYCLE),
+    ];
+    let project = project_of(awkward_entities());
+    for format in &FORMATS {
+        let found = export(format, &project).unwrap().diagnostics;
+        for (words, code) in expected {
+            let about = found.iter().filter(|found| found.to_string().contains(words));
+            let about: Vec<(Severity, Code)> = about.map(|found| (found.severity, found.code)).collect();
+            assert_eq!(about, [(Severity::Warning, code)], "{} on {words}: {found:#?}", format.name);
+        }
+        // Only what a format has no place for differs.
+        assert_eq!(found.iter().filter(|found| found.code != NOT_CONVERTED).count(), 6, "{}", format.name);
+    }
+}
+
+/// The error that all four give.
+#[track_caller]
+fn common_error(project: &ProjectBundle) -> Diagnostic {
+    let errors = FORMATS.each_ref().map(|format| export(format, project).map(|_| format.name).unwrap_err());
+    assert!(errors.iter().all(|error| error.diagnostic() == errors[0].diagnostic()), "{errors:#?}");
+    errors[0].diagnostic().clone()
+}
+
+#[test]
+fn all_refuse_a_known_component_with_a_value_of_the_wrong_type() {
+    for (component, field) in [("Transform", "position"), ("Light", "intensity"), ("Collider", "shapes")] {
+        let mut entities = awkward_entities();
+        entities[3]["components"][component][field] = "oops".into();
+        let error = common_error(&project_of(entities));
+        assert_eq!(error.code, codes::WRONG_TYPE);
+        assert_eq!(error.pointer, format!("/scenes/Yard/entities/3/components/{component}/{field}"));
+        assert!(error.remedy.is_some(), "{error}");
+    }
+}
+
+#[test]
+fn all_refuse_an_asset_that_they_draw_and_cannot_read() {
+    let damage = [
+        (Table::Materials, "turf", "roughness"),
+        (Table::Meshes, "lawn", "indices"),
+        (Table::Skeletons, "arm", "joints"),
+    ];
+    for (table, id, field) in damage {
+        let mut project = project_of(awkward_entities());
+        let asset = AssetId::new(table, id);
+        let mut record = project.record(&asset).unwrap().to_json();
+        record.set(field, true);
+        project.set_record(&asset, record).unwrap();
+        let error = common_error(&project);
+        assert!(error.pointer.starts_with(&project.pointer_to(&asset)), "{error}");
+    }
+}
