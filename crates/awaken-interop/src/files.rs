@@ -16,7 +16,7 @@ use crate::codes;
 pub trait Files: Sync {
     /// The file at `name`, a path from the scene's folder with `/` or `\`, in any letter case and Unicode form.
     ///
-    /// The error is [`codes::MISSING_FILE`] when it is not there, and [`codes::OUTSIDE_FOLDER`] when it may not be read.
+    /// The error is [`codes::MISSING_FILE`] if it is not there, and [`codes::OUTSIDE_FOLDER`] if it may not be read.
     fn read(&self, name: &str) -> Result<Bytes>;
 }
 

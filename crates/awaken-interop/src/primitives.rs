@@ -67,7 +67,7 @@ impl Primitive {
         Ok(self.build())
     }
 
-    /// The size of its mesh: exact but for the poles, for a shape whose segments can be chosen, and else an upper bound.
+    /// The size of its mesh: exact but for the poles where the segments can be chosen, and else an upper bound.
     pub(crate) fn mesh_bytes(&self) -> u128 {
         const VERTEX: u128 = 32;
         const INDEX: u128 = 4;

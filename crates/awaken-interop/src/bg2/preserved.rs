@@ -125,3 +125,14 @@ pub(super) fn image_names(component: &SceneData) -> Vec<String> {
     }
     names
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::converter::testing::assert_shipping_knows_the_fields;
+
+    #[test]
+    fn shipping_knows_the_fields() {
+        assert_shipping_knows_the_fields::<PreservedNode, PreservedScene>();
+    }
+}

@@ -117,7 +117,8 @@ impl Notes {
 
     /// The findings added after `mark`, for a caller that knows more of their place.
     pub fn since(&mut self, mark: usize) -> &mut [Diagnostic] {
-        self.found.get_mut(mark..).unwrap_or_default()
+        let start = mark.min(self.found.len());
+        &mut self.found[start..]
     }
 
     /// Every finding in order, and then a warning for each kind of thing left out of `output`, such as `the rig scene`.

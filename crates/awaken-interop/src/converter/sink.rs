@@ -150,7 +150,7 @@ impl<'a> Sink<'a> {
     pub fn finish(mut self, key: &str, preserved: Option<&impl Record>) -> Result<Outcome<ProjectBundle>> {
         self.project.set_scene(self.name, Scene::new(self.entities))?;
         if let Some(preserved) = preserved {
-            self.project.set_setting("plugins", Json::object([(key, preserved.to_json()?)]));
+            self.project.set_plugin(key, preserved.to_json()?);
         }
         Ok(Outcome::new(self.project, self.notes.finish("the project")))
     }

@@ -10,12 +10,12 @@ use awaken_assets::core::components::{Joint, MeshRenderer, Transform};
 use awaken_assets::core::json::Place;
 use awaken_assets::core::reflect::check_fields;
 use awaken_assets::core::{
-    Component, Context, Diagnostic, Error, Hierarchy, JsonRef, Matrix, Record, Result, Scene, SceneEntity, Severity,
-    codes, migrate_scene,
+    Component, Context, Diagnostic, Error, Hierarchy, Matrix, Record, Result, Scene, SceneEntity, Severity, codes,
+    migrate_scene,
 };
 use awaken_assets::graph::{Referrer, is_built_in};
 use awaken_assets::records::{Material, MeshMaterial, Skeleton};
-use awaken_assets::{Asset, AssetId, MeshData, ProjectBundle, ReferenceGraph, Table, TexturePng};
+use awaken_assets::{Asset, AssetId, MeshData, ProjectBundle, ReferenceGraph, Setting, Table, TexturePng};
 
 use super::notes::{Notes, errors_as_warnings};
 use super::skeleton::rest_pose;
@@ -101,7 +101,7 @@ impl<'a> Source<'a> {
 
     /// What an import from this format kept in `plugins` for the round trip.
     pub fn preserved<T: Record>(&self) -> Result<Option<T>> {
-        let Some(json) = self.project.setting("plugins").and_then(|plugins| plugins.get(self.key)) else {
+        let Some(json) = self.project.plugin(self.key) else {
             return Ok(None);
         };
         T::read(json).map(Some).map_err(|error| error.at(Place::of("/plugins").key(self.key)))
@@ -150,8 +150,10 @@ impl<'a> Source<'a> {
 
     fn has_plain_material(&self, id: &str, notes: &mut Notes) -> bool {
         let material = AssetId::new(Table::Materials, id);
-        let shader = AssetId::new(Table::Shaders, id);
-        if self.project.contains(&shader) && !self.project.contains(&material) {
+        if !self.project.contains(&material)
+            && let Some(shader) = material.namesake()
+            && self.project.contains(&shader)
+        {
             let why = Diagnostic::warning(NOT_CONVERTED, "it is made of shader hooks, which the format lacks");
             notes.leave_out_asset(material, why.at(self.project.pointer_to(&shader)));
             return false;
@@ -221,20 +223,20 @@ impl<'a> Source<'a> {
 
     /// Names what `plugins` holds for plugins and other formats, which no export takes along.
     pub fn note_other_plugins(&self, notes: &mut Notes) {
-        for (key, _) in self.project.setting("plugins").into_iter().flat_map(JsonRef::members) {
+        for (key, _) in self.project.plugins() {
             if key != self.key {
                 notes.leave_out("the data in plugins of", &key);
             }
         }
     }
 
-    /// Names the other scenes, the tables that are not among those `converted`, and the assets that the scene does not use.
+    /// Names the other scenes, the tables that are not `converted`, and the assets that the scene does not use.
     pub fn note_other_assets(&self, converted: &[Table], notes: &mut Notes) {
         let mut alone = self.project.clone();
         alone.set_open_scene(Scene::new(self.entities.iter().cloned()));
-        alone.set_setting("plugins", self.project.setting("plugins").and_then(|all| all.get(self.key)).into());
+        alone.set_setting(Setting::Plugins.key(), self.project.plugin(self.key).into());
         let graph = ReferenceGraph::of(&alone, self.context);
-        let mut roots = vec![Referrer::OpenScene, Referrer::Setting("plugins".into())];
+        let mut roots = vec![Referrer::OpenScene, Referrer::Setting(Setting::Plugins.key().into())];
         if let Some(name) = alone.open_scene_name() {
             roots.push(AssetId::new(Table::Scenes, name).into());
         }
@@ -243,7 +245,7 @@ impl<'a> Source<'a> {
             match asset.table {
                 Table::Scenes | Table::Prefabs if asset.id == self.name => {}
                 Table::Scenes => notes.leave_out("other scenes", &asset.id),
-                table if table != Table::MeshMaterials && !converted.contains(&table) => {
+                table if !converted.contains(&table.owner().unwrap_or(table)) => {
                     notes.leave_out("the assets in", table.key())
                 }
                 // A clip names its skeleton, and nothing need name the clip.

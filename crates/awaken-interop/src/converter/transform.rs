@@ -57,7 +57,8 @@ mod tests {
     #[test]
     fn mirrored_and_flat_matrices_are_exact_and_sheared_ones_are_not() {
         for scale in [[1, 2, 3], [1, -2, 3], [-1, -1, -1], [0, 2, 3], [1, 0, 3], [1, 2, 0], [0, 0, 3], [0, 0, 0]] {
-            let (position, rotation) = (Vec3::new(1.0, 2.0, 3.0), Quat::new(0.1, 0.7, -0.1, 0.7));
+            let position = Vec3::new(1.0, 2.0, 3.0);
+            let rotation = Quat::new(0.1, 0.7, -0.1, 0.7);
             let matrix = Transform { position, rotation, scale: scale.map(f64::from).into(), ..Default::default() };
             assert!(exact(&matrix.matrix()).is_some(), "{scale:?}");
             assert_eq!(inverse(&matrix.matrix()).is_none(), scale.contains(&0));

@@ -97,8 +97,11 @@ impl PreservedAsset {
 }
 
 /// What is preserved in the record that has this origin.
-pub(super) fn preserved_in<T: Record>(origin: &Origin) -> T {
-    origin.json().and_then(|json| T::read(json.get(IN_PROJECT)?).ok()).unwrap_or_default()
+pub(super) fn preserved_in<T: Record>(origin: &Origin) -> Result<T> {
+    match origin.json().and_then(|json| json.get(IN_PROJECT)) {
+        Some(json) => T::read(json).map_err(|error| error.at(format_args!("/{IN_PROJECT}"))),
+        None => Ok(T::default()),
+    }
 }
 
 /// Adds `preserved` to a record's JSON, unless it says nothing.
@@ -114,4 +117,15 @@ pub(super) fn foreign_extras(extras: Option<&Json>) -> Option<Json> {
     let mut extras = extras?.compacted();
     extras.remove(IN_EXTRAS);
     (extras != Json::from(Object::new())).then_some(extras)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::converter::testing::assert_shipping_knows_the_fields;
+
+    #[test]
+    fn shipping_knows_the_fields() {
+        assert_shipping_knows_the_fields::<GltfNode, PreservedFile>();
+    }
 }

@@ -162,7 +162,7 @@ impl Importer<'_> {
             let mut entity = SceneEntity::new(Entity::from_index(index), &object.name);
             entity.set_parent(tree.parent(index).map(Entity::from_index));
             entity.set_active(object.visible);
-            entity.insert(&convert::transform_to_project(object)).map_err(|error| error.at(&place))?;
+            entity.insert(&convert::transform_to_project(object)).map_err(|error| error.at(place))?;
             let skin = self.bind_to_skeleton(&mut entity, object)?;
             let material = self.textured_material(object, &place)?;
             self.add_renderer(&mut entity, object, material, skin, &place)?;

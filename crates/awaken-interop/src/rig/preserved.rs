@@ -39,3 +39,14 @@ define_record! {
         pub files: BTreeMap<String, Bytes>,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::converter::testing::assert_shipping_knows_the_fields;
+
+    #[test]
+    fn shipping_knows_the_fields() {
+        assert_shipping_knows_the_fields::<PreservedObject, PreservedFile>();
+    }
+}

@@ -141,7 +141,7 @@ layout! {
 }
 
 layout! {
-    /// One thing in a [`Scene`].
+    /// A node of a [`Scene`], which ties a mesh to its skeleton, weights, animations and textures.
     #[non_exhaustive]
     block struct Object {
         /// Its entity's name, which the ids of its mesh and material are made from.

@@ -55,3 +55,14 @@ impl PreservedDocument {
         self.scene == name || entities.iter().flatten().any(|preserved| keys.contains(&preserved.key))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::converter::testing::assert_shipping_knows_the_fields;
+
+    #[test]
+    fn shipping_knows_the_fields() {
+        assert_shipping_knows_the_fields::<PreservedObject, PreservedDocument>();
+    }
+}

@@ -50,7 +50,7 @@ define_record! {
 }
 
 define_record! {
-    /// One thing in a scene.
+    /// A primitive or a model, placed in the world. Yugma has no empty object.
     pub struct Object {
         /// The same as its key in `objects`.
         pub id: String => required(),

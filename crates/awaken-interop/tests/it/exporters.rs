@@ -13,10 +13,12 @@ use awaken_interop::{Export, ExportOptions, Files, MemoryFiles, bg2, gltf, rig, 
 use serde_json::{Value, json};
 use unicode_normalization::UnicodeNormalization;
 
+type Import = fn(&[u8], &str, &dyn Files, &Context) -> Result<Outcome<ProjectBundle>>;
+
 struct Format {
     name: &'static str,
     export: fn(&ProjectBundle, &ExportOptions, &Context) -> Result<Outcome<Export>>,
-    import: fn(&[u8], &str, &dyn Files, &Context) -> Result<Outcome<ProjectBundle>>,
+    import: Import,
 }
 
 const FORMATS: [Format; 4] = [

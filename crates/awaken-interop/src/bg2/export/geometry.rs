@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use awaken_assets::core::{JsonRef, Matrix, Result};
+use awaken_assets::core::{Matrix, Result};
+use awaken_assets::info::MeshInfo;
 use awaken_assets::{AssetId, MeshData, Table};
 use glam::{DMat3, DMat4, Vec3};
 
@@ -56,12 +57,14 @@ impl Exporter<'_> {
     /// About what the poly list of a mesh takes.
     fn list_bytes(&self, id: &str) -> u128 {
         const VERTEX_BYTES: u128 = 32;
+        const TRIANGLE_BYTES: u128 = 12;
         let Some(record) = self.source.project.record(&AssetId::new(Table::Meshes, id)) else {
             return Primitive::built_in(id).map_or(0, |shape| shape.mesh_bytes());
         };
-        let length = |key| record.get(key).and_then(JsonRef::as_bytes).map_or(0, |bytes| bytes.len() as u128);
-        // A stored position takes six bytes or more, and an index two or more.
-        length("positions") / 6 * VERTEX_BYTES + length("indices") * 2
+        // A mesh that does not state its size is refused when it is decoded.
+        let mesh = MeshInfo::new(record);
+        mesh.vertex_count().unwrap_or(0) as u128 * VERTEX_BYTES
+            + mesh.triangle_count().unwrap_or(0) as u128 * TRIANGLE_BYTES
     }
 
     fn poly_list(&mut self, id: &str, tiling: Tiling) -> Result<PolyList> {

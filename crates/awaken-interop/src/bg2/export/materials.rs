@@ -83,10 +83,10 @@ impl Exporter<'_> {
             [(Some(old), _)] if imported.is_some() => stem(&old.file),
             _ => id,
         };
-        let file = match png {
-            Some(png) => Some(self.texture_file(id, name, png)),
-            None => None,
-        };
+        let mut file = None;
+        if let Some(png) = png {
+            file = Some(self.texture_file(id, name, png));
+        }
         for (map, channel) in maps {
             if map.as_ref().map(|map| &map.file) != file.as_ref() {
                 *map = file.clone().map(|file| Map { file, channel, uv_set: 0 });

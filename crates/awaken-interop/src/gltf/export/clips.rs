@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use awaken_assets::core::{JsonRef, Result};
+use awaken_assets::core::Result;
+use awaken_assets::info::ClipInfo;
 use awaken_assets::records::AnimGraph;
 use awaken_assets::{AssetId, Channel, ClipData, Interpolation, JointRef, RigClipData, Table};
 use gltf::json::animation::{self, Animation, Property, Sampler, Target};
@@ -56,7 +57,7 @@ impl Exporter<'_> {
         let mut clips = Vec::new();
         for table in [Table::Clips, Table::RigClips] {
             for (id, record) in self.source.project.records(table) {
-                let made_for = record.get("skeleton").and_then(JsonRef::as_str).unwrap_or_default();
+                let made_for = ClipInfo::new(record).skeleton().unwrap_or_default();
                 let fits = table == Table::Clips && (made_for == skeleton || made_for.is_empty() && is_only_skeleton);
                 if fits || states.iter().any(|state| state.clip == id) {
                     clips.push(AssetId::new(table, id));

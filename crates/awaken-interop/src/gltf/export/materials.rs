@@ -44,7 +44,8 @@ impl Exporter<'_> {
     }
 
     fn write_material(&mut self, id: &str, material: &Material) -> Result<MaterialRef> {
-        let preserved: PreservedMaterial = preserved_in(&material.origin);
+        let preserved: PreservedMaterial = preserved_in(&material.origin)
+            .map_err(|error| error.at(self.source.project.pointer_to(&AssetId::new(Table::Materials, id))))?;
         let ids =
             [&material.albedo, &material.normal, &material.metal_rough, &material.occlusion, &material.emissive_map];
         let mut textures = [const { None }; SLOTS.len()];

@@ -41,27 +41,36 @@ impl Exporter<'_> {
             return Ok(known.clone());
         }
         let bones = match self.asset::<Skeleton>(id)? {
-            Some(skeleton) => Some(Rc::new(self.prepare(id, skeleton))),
+            Some(skeleton) => Some(Rc::new(self.prepare(id, skeleton)?)),
             None => None,
         };
         self.rigs.bones.insert(id.to_owned(), bones.clone());
         Ok(bones)
     }
 
-    fn prepare(&mut self, id: &str, skeleton: Skeleton) -> Bones {
+    fn prepare(&mut self, id: &str, skeleton: Skeleton) -> Result<Bones> {
+        let here = self.source.project.pointer_to(&AssetId::new(Table::Skeletons, id));
         let joints = &skeleton.joints;
         let tree = joint_tree(&skeleton);
         if tree.roots().iter().any(|&root| joints[root].parent >= 0) {
             let message = format!("a joint of skeletons:{id} has a missing parent or is in a cycle, and became a root");
-            self.notes
-                .push_once(repaired(self.source.project.pointer_to(&AssetId::new(Table::Skeletons, id)), message));
+            self.notes.push_once(repaired(&here, message));
         }
         let parents = (0..joints.len()).map(|joint| tree.parent(joint)).collect();
-        let is_rigid = |&joint: &usize| preserved_in::<PreservedJoint>(&joints[joint].origin).rigid;
-        let (rigid, mut listed): (Vec<_>, Vec<_>) = (0..joints.len()).partition(is_rigid);
+        let mut listed = Vec::new();
+        let mut rigid = Vec::new();
+        for (index, joint) in joints.iter().enumerate() {
+            let preserved: PreservedJoint =
+                preserved_in(&joint.origin).map_err(|error| error.at(format_args!("{here}/joints/{index}")))?;
+            if preserved.rigid {
+                rigid.push(index);
+            } else {
+                listed.push(index);
+            }
+        }
         let needed = Cell::new(listed.len());
         listed.extend(rigid);
-        Bones { id: id.to_owned(), skeleton, parents, listed, needed }
+        Ok(Bones { id: id.to_owned(), skeleton, parents, listed, needed })
     }
 
     pub(super) fn skeleton_of_skin(&mut self, id: &str) -> Result<Option<String>> {

@@ -51,10 +51,10 @@ impl<'a> Assets<'a> {
 
     pub(super) fn skeleton(&mut self, id: &str, notes: &mut Notes) -> Result<Option<(u32, &JointOrder)>> {
         if !self.skeletons.contains_key(id) {
-            let converted = match self.source.asset(id, notes)? {
-                Some(skeleton) => Some(self.put_skeleton(id, &skeleton)),
-                None => None,
-            };
+            let mut converted = None;
+            if let Some(skeleton) = self.source.asset(id, notes)? {
+                converted = Some(self.put_skeleton(id, &skeleton));
+            }
             self.skeletons.insert(id.to_owned(), converted);
         }
         Ok(self.skeletons[id].as_ref().map(|(index, order)| (*index, order)))

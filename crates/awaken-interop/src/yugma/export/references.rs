@@ -22,7 +22,7 @@ struct Move {
     to: Option<String>,
 }
 
-/// Puts the objects in `scene`, which had those with `old_keys`. No reference is left to one that has been removed since.
+/// Puts the objects in `scene`, which had those with `old_keys`. No reference to a removed one is left.
 pub(super) fn fill(scene: &mut Scene, objects: Vec<Placed>, old_keys: &[String]) -> Result<()> {
     let keys: Vec<String> = objects.iter().map(|placed| placed.key.clone()).collect();
     let mut removed: BTreeSet<&String> = old_keys.iter().collect();
