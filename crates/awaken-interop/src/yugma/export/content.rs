@@ -149,9 +149,10 @@ impl<'a> Content<'a> {
             project.set_open_scene(scene);
             let glb =
                 gltf::from_project(&project, &ExportOptions::named(readable(name, "model")), self.source.context)?;
-            // What the rest of the project loses is said once, for the whole scene.
             for found in glb.diagnostics {
-                if found.code != NOT_CONVERTED {
+                // What the rest of the project loses is said once, for the whole scene.
+                let is_summary = found.code == NOT_CONVERTED && ["", "/scene"].contains(&found.pointer.as_str());
+                if !is_summary {
                     self.notes.push_once(found);
                 }
             }

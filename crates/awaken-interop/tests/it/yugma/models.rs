@@ -3,7 +3,7 @@
 use awaken_interop::assets::core::Context;
 use awaken_interop::assets::core::components::Transform;
 use awaken_interop::assets::{MeshData, ProjectBundle, Table};
-use awaken_interop::codes::{MISSING_FILE, OUTSIDE_FOLDER};
+use awaken_interop::codes::{MISSING_FILE, NOT_CONVERTED, OUTSIDE_FOLDER};
 use awaken_interop::{ExportOptions, MemoryFiles, gltf, yugma};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
@@ -89,6 +89,13 @@ fn a_game_goes_out_with_its_meshes_in_place() {
         let (expected, found) = (bounds(&game, &object.name), bounds(&again, &object.name));
         assert!(expected.0.abs_diff_eq(found.0, 1e-2) && expected.1.abs_diff_eq(found.1, 1e-2), "{}", object.name);
     }
+}
+
+#[test]
+fn a_mesh_that_its_model_file_cannot_hold_is_warned_of() {
+    let mut project = import(CUBE, &MemoryFiles::default()).value;
+    project.update("box-1-1-1", |mesh: &mut MeshData| mesh.indices.clear()).unwrap();
+    assert_eq!(places(&export(&project).diagnostics), [(NOT_CONVERTED, "/meshes/box-1-1-1")]);
 }
 
 fn stretch(mesh: &mut MeshData) {
