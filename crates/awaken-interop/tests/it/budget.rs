@@ -90,10 +90,13 @@ fn a_bg2_scene_cannot_read_one_model_under_endless_names() {
 #[test]
 fn a_rig_pays_for_the_weights_of_each_skeleton_and_reads_a_file_once() {
     let convert = |skeletons: u32| {
-        let (mut file, mut scene) = (rig::RigFile::default(), rig::Scene::default());
+        let mut file = rig::RigFile::default();
+        let mut scene = rig::Scene::default();
         for index in 0..300 {
             let mut object = rig::Object::default();
-            (object.skeleton, object.weights, object.files) = (Some(index % skeletons), vec![0], vec!["notes".into()]);
+            object.skeleton = Some(index % skeletons);
+            object.weights = vec![0];
+            object.files = vec!["notes".into()];
             scene.objects.push(object);
         }
         scene.data_directory = "data".into();

@@ -24,7 +24,8 @@ fn in_memory() {
 #[test]
 fn in_a_folder() {
     let temporary = tempfile::tempdir().unwrap();
-    let (root, other) = (temporary.path().join("scene"), temporary.path().join("other.png"));
+    let root = temporary.path().join("scene");
+    let other = temporary.path().join("other.png");
     fs::create_dir_all(root.join("Art")).unwrap();
     fs::write(root.join("Art/é.png"), "image").unwrap();
     fs::write(root.join("lfs.png"), "version https://git-lfs.github.com/spec/v1\n").unwrap();

@@ -43,7 +43,8 @@ fn solids_are_closed_face_outwards_and_have_the_triangles_of_three_js() {
 
 #[test]
 fn built_in_meshes_fit_the_unit_cube() {
-    let (flat, slim) = (Vec3::new(0.5, 0.0, 0.5), Vec3::new(0.25, 0.5, 0.25));
+    let flat = Vec3::new(0.5, 0.0, 0.5);
+    let slim = Vec3::new(0.25, 0.5, 0.25);
     let solids = ["cube", "sphere", "cylinder", "cone"].map(|id| (id, Vec3::splat(0.5)));
     for (id, corner) in
         solids.into_iter().chain([("capsule", slim), ("plane", flat), ("quad", Vec3::new(0.5, 0.5, 0.0))])

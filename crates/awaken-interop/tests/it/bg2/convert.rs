@@ -218,7 +218,8 @@ fn a_mirrored_mesh_still_faces_outward_in_one_model() {
     assert_eq!(export_model(&project).unwrap_err().kind(), core::codes::NOT_FOUND);
 
     let mut positions = vec![[0.0; 3]; 70_000];
-    (positions[1], positions[69_999]) = ([1.0, 0.0, 0.0], [0.0, 1.0, 0.0]);
+    positions[1] = [1.0, 0.0, 0.0];
+    positions[69_999] = [0.0, 1.0, 0.0];
     project.insert("bare", &MeshData { positions, indices: vec![0, 1, 69_999], ..Default::default() }).unwrap();
     let list = export_model(&project).unwrap().poly_lists.remove(0);
     assert_eq!(list.positions, [[5.0, 0.0, 0.0], [4.0, 0.0, 0.0], [5.0, 1.0, 0.0]]);
@@ -287,8 +288,11 @@ fn a_scene_cut_anywhere_says_so() {
 /// Whatever still reads must also convert back to something that reads.
 #[test]
 fn no_flipped_byte_panics() {
-    let (model, scene) = (level_files().read("big crate.vwglb").unwrap().to_vec(), level().into_bytes());
-    let (files, mut refused, mut accepted) = (level_files(), 0, 0);
+    let model = level_files().read("big crate.vwglb").unwrap().to_vec();
+    let scene = level().into_bytes();
+    let files = level_files();
+    let mut refused = 0;
+    let mut accepted = 0;
     for (intact, step) in [(model, 1), (scene, 3)] {
         for (at, mask) in (0..intact.len()).step_by(step).zip([0x01, 0xFF, 0x40, 0x02, 0x80].into_iter().cycle()) {
             let mut file = intact.clone();

@@ -23,7 +23,8 @@ fn data(text: &str) -> SceneData {
 }
 
 fn node(name: &str, components: &[&str], children: &[String]) -> String {
-    let (components, children) = (components.join(","), children.join(","));
+    let components = components.join(",");
+    let children = children.join(",");
     format!(
         r#"{{"type":"Node","name":"{name}","enabled":true,"steady":false,"children":[{children}],"components":[{components}]}}"#
     )

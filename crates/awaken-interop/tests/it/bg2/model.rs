@@ -96,9 +96,14 @@ fn a_list_whose_arrays_disagree_is_not_written() {
 #[test]
 fn the_three_spellings_mean_the_same() {
     let mut expected = Surface::default();
-    (expected.color, expected.emission) = (Color::new(1.0, 0.5, 0.0, 0.5), Color::new(0.5, 0.25, 0.0, 1.0));
-    (expected.roughness, expected.metalness, expected.uv_scale) = (0.5, 0.25, [3.0, 4.0]);
-    (expected.transparent, expected.double_sided, expected.visible) = (true, true, false);
+    expected.color = Color::new(1.0, 0.5, 0.0, 0.5);
+    expected.emission = Color::new(0.5, 0.25, 0.0, 1.0);
+    expected.roughness = 0.5;
+    expected.metalness = 0.25;
+    expected.uv_scale = [3.0, 4.0];
+    expected.transparent = true;
+    expected.double_sided = true;
+    expected.visible = false;
     expected.normal_map = Some(Map::new("n.png"));
     let spellings = [
         r#"{"diffuseR":1,"diffuseG":0.5,"diffuseB":0,"diffuseA":0.5,"shininess":6,"reflectionAmount":0.25,"visible":0,
@@ -118,7 +123,8 @@ fn the_three_spellings_mean_the_same() {
 #[test]
 fn a_changed_material_gets_both_spellings_and_keeps_its_other_keys() {
     let original = material(r#"{"diffuse":"wood.jpg","lightEmission":0.5,"heightScale":1,"sheen":1.50}"#);
-    let (mut changed, mut surface) = (original.clone(), original.surface());
+    let mut changed = original.clone();
+    let mut surface = original.surface();
     changed.set_surface(&surface).unwrap();
     assert_eq!(changed, original);
     surface.roughness = 0.25;

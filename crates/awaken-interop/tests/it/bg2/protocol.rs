@@ -43,7 +43,10 @@ fn whatever_javascript_calls_false_becomes_a_lights_default() {
     }
     assert_eq!(light_with("intensity", "-3").unwrap().intensity, -3.0);
     let mut light = Light::default();
-    (light.intensity, light.spot_cutoff, light.spot_exponent, light.shadow_bias) = (0.0, 0.0, 0.0, 0.0);
+    light.intensity = 0.0;
+    light.spot_cutoff = 0.0;
+    light.spot_exponent = 0.0;
+    light.shadow_bias = 0.0;
     let written = ["intensity", "spotCutoff", "spotExponent", "shadowBias"].map(|key| serialized(&light).require(key));
     assert_eq!(written, [1.0, 20.0, 30.0, 0.0029].map(Ok));
 }
@@ -172,7 +175,9 @@ fn a_users_asynchronous_component_round_trips_through_memory() {
     assert_eq!(json(&text), json(&scene_file(&[node("Wall", &[expected], &[])])));
     assert_eq!(load(&text, &files).unwrap().nodes[0].get::<Decal>(), None);
 
-    let (mut registry, loader, context) = (Registry::default(), SlowLoader(files), Context::default());
+    let mut registry = Registry::default();
+    let loader = SlowLoader(files);
+    let context = Context::default();
     let loading = Scene::load(text.as_bytes(), registry.register_async::<Decal>(), &loader, &context);
     let scene = std::thread::scope(|scope| scope.spawn(|| block_on(loading)).join()).unwrap().unwrap().value;
     assert_eq!(scene.nodes[0].get(), Some(&decal));

@@ -93,7 +93,8 @@ fn images_of_one_file_read_it_once() {
 
 #[test]
 fn a_context_that_is_used_again_has_the_whole_budget_again() {
-    let (model, mut context) = (instanced(100), Context::default());
+    let model = instanced(100);
+    let mut context = Context::default();
     context.limits.budget_floor = 100_000;
     for _ in 0..5 {
         assert!(model.import_with("model", &context).is_ok());

@@ -67,7 +67,8 @@ fn compression_is_refused_by_name_unless_plain_data_is_there_too() {
 
 #[test]
 fn a_glb_cut_or_changed_at_any_byte_does_not_panic() {
-    let (files, context) = (MemoryFiles::default(), Context::default());
+    let files = MemoryFiles::default();
+    let context = Context::default();
     let glb = gltf::from_project(&Model::new().import(&[]), &ExportOptions::default(), &context).unwrap().value.main;
     assert_eq!(gltf::validate(&glb, &files, &context), []);
     for at in 4..glb.len() {
@@ -94,7 +95,8 @@ fn whatever_is_read_with_one_number_changed_can_be_written_and_read_again() {
             _ => Vec::from_iter(value.is_number().then_some(pointer)),
         }
     }
-    let (figure, mut read) = (rigs::figure(), 0);
+    let figure = rigs::figure();
+    let mut read = 0;
     for pointer in numbers(&figure.json, String::new()) {
         for number in [0, 1, 2, 4, u64::from(u32::MAX), u64::MAX] {
             let mut model = figure.clone();

@@ -88,7 +88,10 @@ fn a_broken_scene_is_written_with_warnings() {
 #[test]
 fn weights_and_keys_are_made_to_obey_gltf() {
     let mut project = rigs::figure().import(&[]);
-    let uneven = |skin: &mut SkinData| (skin.joints[0], skin.weights[0]) = ([1, 1, 0, 9], [1.0, 2.0, 1.0, -1.0]);
+    let uneven = |skin: &mut SkinData| {
+        skin.joints[0] = [1, 1, 0, 9];
+        skin.weights[0] = [1.0, 2.0, 1.0, -1.0];
+    };
     project.update("model/Body", uneven).unwrap();
     project.update("model/Nod", |clip: &mut ClipData| clip.channels.push(clip.channels[0].clone())).unwrap();
     let outcome = there_and_back(&project);

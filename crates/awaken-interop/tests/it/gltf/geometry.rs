@@ -10,7 +10,8 @@ use super::*;
 #[test]
 fn a_sparse_accessor_needs_no_view() {
     let mut model = Model::new();
-    let (places, values) = (model.view(&[1_u16, 2]), model.view(&[4.0_f32, 0.0, 0.0, 0.0, 5.0, 0.0]));
+    let places = model.view(&[1_u16, 2]);
+    let values = model.view(&[4.0_f32, 0.0, 0.0, 0.0, 5.0, 0.0]);
     let sparse =
         json!({"count": 2, "indices": {"bufferView": places, "componentType": 5123}, "values": {"bufferView": values}});
     model.json["accessors"][0] = json!({"type": "VEC3", "componentType": 5126, "count": 3, "sparse": sparse});

@@ -27,7 +27,8 @@ fn a_texture_that_is_missing_or_outside_is_a_warning() {
 
 #[test]
 fn the_models_of_a_pack_share_what_is_equal_and_nothing_else() {
-    let (model, mut repainted) = (Model::textured(WOOD), Model::textured(WOOD));
+    let model = Model::textured(WOOD);
+    let mut repainted = Model::textured(WOOD);
     repainted.files.insert("Art/old wood.png", png(9));
     let [tree, bush, other] =
         [(&model, "tree"), (&model, "bush"), (&repainted, "other")].map(|(m, name)| m.import_as(name).unwrap().value);

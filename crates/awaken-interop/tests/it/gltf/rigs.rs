@@ -119,9 +119,11 @@ fn joints_outside_the_scene_still_move_their_mesh() {
 #[test]
 fn of_eight_weights_the_four_heaviest_stay() {
     let mut model = figure();
-    let (joints, weights) = (model.accessor("VEC4", 5121, &[1_u8; 12]), model.floats("VEC4", &[2.0; 12]));
+    let joints = model.accessor("VEC4", 5121, &[1_u8; 12]);
+    let weights = model.floats("VEC4", &[2.0; 12]);
     let attributes = &mut model.json["meshes"][1]["primitives"][0]["attributes"];
-    (attributes["JOINTS_1"], attributes["WEIGHTS_1"]) = (joints.into(), weights.into());
+    attributes["JOINTS_1"] = joints.into();
+    attributes["WEIGHTS_1"] = weights.into();
     let skin: SkinData = only(&model.import(&[NOT_CONVERTED]));
     assert_eq!((skin.joints[0], skin.weights[0]), ([0; 4], [0.25; 4]));
 }

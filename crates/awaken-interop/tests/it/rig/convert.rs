@@ -94,7 +94,8 @@ fn edits_in_the_project_win() {
         world.update(arm, |it: &mut MeshRenderer| it.skin = "main/rigid".into()).unwrap();
     });
     let (rig, files) = export(&project).value;
-    let (object, joints) = (&rig.scene().unwrap().objects[0], &rig.iter::<Skeleton>().next().unwrap().joints);
+    let object = &rig.scene().unwrap().objects[0];
+    let joints = &rig.iter::<Skeleton>().next().unwrap().joints;
     assert_eq!((object.translation[0], &object.weights, &object.animations), (3.0, &vec![1, 0], &vec![]));
     assert_eq!((joints[1].translation[1], joints[0].color), (2.0, [1.0, 0.0, 0.0, 1.0]));
     assert_eq!(rig.iter::<Mesh>().next().unwrap().vertices[1].position[0], 4.0);
@@ -164,7 +165,9 @@ fn a_game_keeps_its_skin_and_is_told_what_is_left_out() {
 
 #[test]
 fn after_any_flipped_bit_a_file_is_refused_or_saves_unchanged_and_converts_safely() {
-    let (whole, files, context) = (arm().encode().unwrap(), data(), Context::default());
+    let whole = arm().encode().unwrap();
+    let files = data();
+    let context = Context::default();
     const SCENE_LENGTH: usize = 12;
     const OBJECT_LENGTH: usize = 51;
     let alpha_mode_length = whole.windows(6).position(|text| text == b"opaque").unwrap() - 8;

@@ -41,8 +41,10 @@ fn arm_by_hand() -> Vec<u8> {
     let weights = |a, b| [ints(&[0, 1, -1, -1]), floats(&[a, b, 0., 0.])].concat().repeat(3);
     let only_first = [size(1), ints(&[0])].concat();
     let unturned = floats(&[0., 0., 0., 1., 1., 1., 1.]);
-    let (third, handle) = (1. / 3., (2_f64.sqrt() / 3.) as f32);
-    let (before, after) = ((1. - 2_f64.sqrt() / 3.) as f32, 1. + handle);
+let third = 1. / 3.;
+let handle = (2_f64.sqrt() / 3.) as f32;
+let before = (1. - 2_f64.sqrt() / 3.) as f32;
+let after = 1. + handle;
     file(&[
         chunk("SCNE", &[text("Arm"), text("data"), size(1), block(&[
             text("arm"), ints(&[0, 0]), size(2), ints(&[0, 1]), only_first.repeat(3),
@@ -155,7 +157,8 @@ fn parents_and_children_must_agree_depth_first() {
     };
     assert!(encode(&[(None, &[1, 3]), (Some(0), &[2]), (Some(1), &[]), (Some(0), &[]), (None, &[])]).is_ok());
     let breadth_first = encode(&[(None, &[1, 2]), (Some(0), &[3]), (Some(0), &[]), (Some(1), &[])]);
-    let (unlisted, disowned) = (encode(&[(None, &[]), (Some(0), &[])]), encode(&[(None, &[1]), (None, &[])]));
+    let unlisted = encode(&[(None, &[]), (Some(0), &[])]);
+    let disowned = encode(&[(None, &[1]), (None, &[])]);
     for refused in [breadth_first, unlisted, disowned, encode(&[(None, &[0])]), encode(&[(Some(0), &[])])] {
         assert_eq!(refused, Err(codes::BAD_SKELETON));
     }

@@ -26,14 +26,23 @@ fn arm() -> RigFile {
     let weight = SkinWeight { indices: [0, 1, -1, -1], weights: [0.25, 0.75, 0.0, 0.0] };
     let binding = SkeletonBinding { vertices: vec![VertexAttachment { bone_indices: [0, -1], t: [0.5, 0.0] }; 3] };
     let object = with(|it: &mut Object| {
-        (it.name, it.mesh, it.skeleton) = ("arm".into(), Some(0), Some(0));
-        (it.weights, it.attachments, it.uv_sets, it.animations) = (vec![0, 1], vec![0], vec![0], vec![0]);
+        it.name = "arm".into();
+        it.mesh = Some(0);
+        it.skeleton = Some(0);
+        it.weights = vec![0, 1];
+        it.attachments = vec![0];
+        it.uv_sets = vec![0];
+        it.animations = vec![0];
         it.textures = vec![Texture { role: "albedo".into(), path: "skin.png".into() }];
-        (it.files, it.translation, it.roughness) = (vec!["notes/arm.txt".into()], [0.1, 0.2, 0.3], 0.3);
+        it.files = vec!["notes/arm.txt".into()];
+        it.translation = [0.1, 0.2, 0.3];
+        it.roughness = 0.3;
     });
     let mut rig = RigFile::default();
     rig.push(with(|it: &mut Scene| {
-        (it.name, it.data_directory, it.objects) = ("Arm".into(), "data".into(), vec![object])
+        it.name = "Arm".into();
+        it.data_directory = "data".into();
+        it.objects = vec![object];
     }));
     rig.push(mesh.clone());
     rig.push(Skeleton { joints: vec![shoulder, elbow] });
@@ -43,12 +52,21 @@ fn arm() -> RigFile {
         vertices: vec![SkinWeight { weights: [1.0, 0.0, 0.0, 0.0], ..weight }; 3],
     });
     rig.push(SkeletonAttachment { name: "projection".into(), mesh, binding });
-    rig.push(with(|it: &mut UvSet| (it.name, it.uvs) = ("lightmap".into(), vec![[0.5, 0.5]; 3])));
+    rig.push(with(|it: &mut UvSet| {
+        it.name = "lightmap".into();
+        it.uvs = vec![[0.5, 0.5]; 3];
+    }));
     let track =
         Track { joint: 1, times: vec![0.0, 0.1], values: vec![0.0, 0.7, 0.0, 0.0, 0.9, 0.0], ..Track::default() };
-    rig.push(with(|it: &mut Animation| (it.name, it.duration, it.tracks) = ("reach".into(), 0.1, vec![track])));
+    rig.push(with(|it: &mut Animation| {
+        it.name = "reach".into();
+        it.duration = 0.1;
+        it.tracks = vec![track];
+    }));
     rig.push(with(|it: &mut Deformer| {
-        (it.kind, it.target, it.state) = ("twist".into(), Some(0), "{\"a\": 1.50}".into())
+        it.kind = "twist".into();
+        it.target = Some(0);
+        it.state = "{\"a\": 1.50}".into();
     }));
     rig.push(Spline::fit("path", &[[0.0, 0.0], [1.0, 1.0], [2.0, 0.0]], 0.1).unwrap());
     rig

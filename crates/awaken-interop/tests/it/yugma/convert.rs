@@ -21,7 +21,9 @@ fn renderer(project: &ProjectBundle, name: &str) -> MeshRenderer {
 
 #[test]
 fn each_object_is_where_its_world_transform_puts_it() {
-    let (project, sign, d4) = (yard(), (3_f64.sqrt() + 1.0) / 4.0, 1.0 / 3_f64.sqrt());
+    let project = yard();
+    let sign = (3_f64.sqrt() + 1.0) / 4.0;
+    let d4 = 1.0 / 3_f64.sqrt();
     let d12 = d4 * (1.0 + 5_f64.sqrt()) / 2.0;
     let expected = [
         ("Wall", [0.0, 1.5, -3.0], [4.0, 1.5, 0.1]),
@@ -92,7 +94,8 @@ fn edits_in_the_project_win_and_touch_nothing_else() {
         world.set_active(pill, false).unwrap();
     });
     let paint = |it: &mut Material| {
-        (it.color, it.emissive) = (Color::new(1.0, 0.0, 0.21586, 0.3), Color::new(0.0, 4.0, 0.0, 1.0))
+        it.color = Color::new(1.0, 0.0, 0.21586, 0.3);
+        it.emissive = Color::new(0.0, 4.0, 0.0, 1.0);
     };
     project.update(&renderer(&project, "Wall").material, paint).unwrap();
 
@@ -101,8 +104,14 @@ fn edits_in_the_project_win_and_touch_nothing_else() {
     change("post", |it| it.transform.position[0] = 2.1);
     change("lamp", |it| it.transform.position[0] = 2.1);
     change("d4", |it| it.transform.rotation[1] = 90.0);
-    change("pill", |it| (it.name, it.visible) = ("Pill".into(), false));
-    change("wall", |it| (it.material.color, it.material.emissive) = ("#ff0080".into(), "#00ff00".into()));
+    change("pill", |it| {
+        it.name = "Pill".into();
+        it.visible = false;
+    });
+    change("wall", |it| {
+        it.material.color = "#ff0080".into();
+        it.material.emissive = "#00ff00".into();
+    });
     change("wall", |it| it.material.emissive_intensity = 4.0);
     assert_eq!(export(&project).value.0.encode().unwrap(), expected.encode().unwrap());
 }
@@ -232,7 +241,8 @@ fn a_parsed_file_converts_as_its_text_does() {
 fn after_any_flipped_bit_a_file_is_refused_or_comes_back_equal() {
     let scene = r#"{"objects":{"a":{"id":"a","type":"box","transform":{"scale":[1,2,1]}},
         "b":{"id":"b","type":"plane","parentId":"a","geometry":{"width":2}}},"objectOrder":["a","b"]}"#;
-    let (context, mut accepted) = (Context::default(), 0);
+    let context = Context::default();
+    let mut accepted = 0;
     for whole in [scene.to_owned(), decode(scene).share_link("").unwrap()] {
         for (at, bit) in (0..whole.len()).flat_map(|at| [0, 1, 4, 7].map(|bit| (at, bit))) {
             let mut bytes = whole.clone().into_bytes();

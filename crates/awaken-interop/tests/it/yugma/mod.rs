@@ -64,7 +64,8 @@ fn bounds(project: &ProjectBundle, name: &str) -> (DVec3, DVec3) {
     let world = World::load(&project.open_scene().unwrap()).unwrap();
     let mut line = std::iter::successors(world.find(name), |&entity| world.children(entity).last().copied());
     let (entity, renderer) = line.find_map(|it| Some((it, world.get::<MeshRenderer>(it).unwrap()?))).unwrap();
-    let (matrix, mesh) = (world.world_transform(entity).unwrap(), project.get::<MeshData>(&renderer.mesh).unwrap());
+    let matrix = world.world_transform(entity).unwrap();
+    let mesh = project.get::<MeshData>(&renderer.mesh).unwrap();
     let points =
         mesh.positions.iter().map(|point| matrix.transform_point(point.map(f64::from).into()).to_array().into());
     points.fold((DVec3::MAX, DVec3::MIN), |(least, most), point| (least.min(point), most.max(point)))

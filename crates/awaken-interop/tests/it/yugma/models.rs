@@ -69,12 +69,14 @@ fn a_model_that_cannot_be_read_keeps_its_url_with_a_warning() {
 
 #[test]
 fn the_glb_has_each_object_where_the_project_has_it() {
-    let (files, context) = (MemoryFiles::default(), Context::default());
+    let files = MemoryFiles::default();
+    let context = Context::default();
     let glb = yugma::to_glb(YARD.as_bytes(), "yard", &files, &context).unwrap().value.main;
-    let (project, again) =
-        (import(YARD, &files).value, gltf::to_project(&glb, "yard", &files, &context).unwrap().value);
+    let project = import(YARD, &files).value;
+    let again = gltf::to_project(&glb, "yard", &files, &context).unwrap().value;
     for name in ["Wall", "sign", "lamp", "ball", "ring", "d4"] {
-        let (expected, found) = (bounds(&project, name), bounds(&again, name));
+        let expected = bounds(&project, name);
+        let found = bounds(&again, name);
         assert!(expected.0.abs_diff_eq(found.0, 1e-3) && expected.1.abs_diff_eq(found.1, 1e-3), "{name}");
     }
 }
@@ -86,7 +88,8 @@ fn a_game_goes_out_with_its_meshes_in_place() {
     assert!(document.check().is_empty() && files.iter().count() >= 3);
     let again = import(&document.encode().unwrap(), &files).value;
     for (_, object) in document.scene.ordered().filter(|(_, it)| it.primitive().is_none() && it.parent_id.is_none()) {
-        let (expected, found) = (bounds(&game, &object.name), bounds(&again, &object.name));
+        let expected = bounds(&game, &object.name);
+        let found = bounds(&again, &object.name);
         assert!(expected.0.abs_diff_eq(found.0, 1e-2) && expected.1.abs_diff_eq(found.1, 1e-2), "{}", object.name);
     }
 }
@@ -118,7 +121,8 @@ fn a_primitive_does_not_replace_the_edited_mesh_that_a_model_has_under_its_id() 
 #[test]
 fn two_models_with_one_mesh_id_each_keep_their_own() {
     let small = import(CUBE, &MemoryFiles::default()).value;
-    let (mut large, id) = (small.clone(), small.records(Table::Meshes).next().unwrap().0);
+    let mut large = small.clone();
+    let id = small.records(Table::Meshes).next().unwrap().0;
     large.update(&id, stretch).unwrap();
     let glb = |project| gltf::from_project(project, &ExportOptions::default(), &Context::default()).unwrap().value.main;
     let files = MemoryFiles::from_iter([("a.glb", glb(&small)), ("b.glb", glb(&large))]);
