@@ -5,13 +5,12 @@
 //! ```
 
 use awaken_assets::core::components::MeshRenderer;
-use awaken_assets::{ClipData, MeshData, Result, SceneFile, TextureData};
+use awaken_assets::{ClipData, MeshData, SceneFile, TextureData};
 
-const DEMO: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../testdata/ship/demo-v1.json");
-
-fn main() -> Result<()> {
-    let game = SceneFile::open(std::env::args_os().nth(1).unwrap_or(DEMO.into()))?;
-    let scene = game.open_scene().unwrap_or_default();
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let path = std::env::args_os().nth(1).ok_or("give the path of a ship file")?;
+    let game = SceneFile::open(path)?;
+    let scene = game.open_scene().ok_or("the game has no scene to start with")?;
     println!("{} starts with {} entities", game.title(), scene.entity_count());
 
     for entity in scene.entities() {

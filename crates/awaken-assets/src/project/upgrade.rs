@@ -287,3 +287,78 @@ fn pack_keys(record: JsonRef<'_>, _: &Limits) -> Result<Outcome<Json>> {
 fn encode_png(record: JsonRef<'_>, limits: &Limits) -> Result<Outcome<Json>> {
     texture::as_png(record, limits).map(Into::into)
 }
+
+#[cfg(test)]
+mod tests {
+    use awaken_core::Bytes;
+
+    use super::*;
+
+    /// One record for each step to convert. The strings of the form `"N zeros"` become spans.
+    const VERSION_1: &str = r#"{
+        "scene": {"version": 4, "entities": []},
+        "scenes": {"Main": {"version": 4, "entities": []}},
+        "meshes": {"dot": {"vertexCount": 3, "indexBits": 16, "positions": "36 zeros", "indices": "6 zeros"}},
+        "scripts": {"door": {"name": "Door", "source": "open();"}},
+        "modules": {"dice": {"source": "int roll;", "language": "c", "wasm": "8 zeros"}},
+        "fonts": {"wedge": {"name": "Wedge", "data": "12 zeros"}},
+        "clips": {"sway": {"channels": [{"joint": 0, "path": "scale", "times": [0], "values": [1, 2, 1]}]}},
+        "rigClips": {"nod": {"channels": [{"joint": "Head", "path": "rotation", "times": [0], "values": [0, 0, 0, 1]}]}},
+        "textures": {"black": {"width": 2, "height": 2, "data": "16 zeros"}}
+    }"#;
+
+    fn add_spans(json: &mut Json) {
+        match json.as_str().and_then(|text| text.strip_suffix(" zeros")?.parse().ok()) {
+            Some(length) => *json = Bytes::from(vec![0; length]).into(),
+            None => {
+                for child in children_mut(json) {
+                    add_spans(child);
+                }
+            }
+        }
+    }
+
+    fn metadata(document: &Document) -> String {
+        let mut root = document.as_json().clone();
+        root.for_each_bytes_mut(&mut |span| {
+            *span = format!("<{} bytes>", span.view().as_bytes().unwrap().len()).into();
+        });
+        root.view().to_pretty()
+    }
+
+    fn hunks(before: &Document, after: &Document) -> String {
+        let patch =
+            diffy::DiffOptions::new().set_context_len(2).create_patch(&metadata(before), &metadata(after)).to_string();
+        let lines = patch.lines().skip(2).map(|line| if line.starts_with("@@") { "@@" } else { line });
+        lines.map(|line| format!("{line}\n")).collect()
+    }
+
+    #[test]
+    fn there_is_one_step_from_each_version() {
+        assert!(PROJECT_UPGRADES.iter().map(|step| step.from).eq(1..PROJECT_VERSION));
+    }
+
+    #[test]
+    fn each_step_as_a_diff() {
+        let context = Context::default();
+        let mut root: Json = VERSION_1.parse().unwrap();
+        add_spans(&mut root);
+        let stored = Document::new(root, &context.limits).unwrap();
+
+        let mut stepwise = Upgraded { document: stored.clone(), blocked: Vec::new(), changed: false };
+        let mut warnings = Vec::new();
+        let mut snapshot = String::new();
+        for step in PROJECT_UPGRADES {
+            let before = stepwise.document.clone();
+            stepwise.apply(step, &context, &mut warnings).unwrap();
+            let diff = hunks(&before, &stepwise.document);
+            assert_eq!(diff.is_empty(), step.changes.is_empty(), "the sample shows the step from {}", step.from);
+            snapshot += &format!("# {} to {}: {}\n{diff}", step.from, step.from + 1, step.summary);
+        }
+        assert_eq!(warnings, []);
+
+        let opened = upgrade(&stored, 1, &context).unwrap().value.document;
+        snapshot += &format!("# On opening any version\n{}", hunks(&stepwise.document, &opened));
+        insta::assert_snapshot!("project_upgrades", snapshot);
+    }
+}

@@ -18,7 +18,8 @@ fn material(id: impl Into<String>) -> AssetId {
 #[test]
 fn a_long_list_is_read_extended_renamed_and_pruned() {
     const COUNT: usize = 50_000;
-    let (mut project, context) = (with_materials((0..COUNT).map(|index| format!("m{index}"))), Context::default());
+    let mut project = with_materials((0..COUNT).map(|index| format!("m{index}")));
+    let context = Context::default();
     for index in 0..COUNT {
         assert_eq!(project.pointer_to(&material(format!("m{index}"))), format!("/materials/{index}"));
         project.set_record(&material(format!("n{index}")), Json::object([("name", "new".into())])).unwrap();

@@ -10,7 +10,9 @@ use crate::common::{self, container, demo, project};
 fn rewrite<T: Asset>(project: &mut ProjectBundle) -> Table {
     let ids: Vec<String> = project.records(T::TABLE).map(|(id, _)| id.into()).collect();
     assert!(!ids.is_empty(), "the demo has {}", T::TABLE);
-    ids.iter().for_each(|id| drop(project.update(id, |_: &mut T| {}).unwrap()));
+    for id in &ids {
+        project.update(id, |_: &mut T| {}).unwrap();
+    }
     T::TABLE
 }
 
@@ -84,7 +86,8 @@ fn awkward_meshes_have_no_nan_and_ten_saves_give_the_same_bytes() {
     let far = (0..50).map(|step| [100_000.0 + step as f32 * 0.37, -100_000.0, step as f32]).collect();
     let flat = vec![[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 0.0, 1.0], [0.0, 0.0, 1.0]];
     for positions in [far, flat, Vec::new()] {
-        let (normals, uvs) = (Some(vec![[0.0; 3]; positions.len()]), Some(vec![[0.5; 2]; positions.len()]));
+        let normals = Some(vec![[0.0; 3]; positions.len()]);
+        let uvs = Some(vec![[0.5; 2]; positions.len()]);
         let mut game = stored(&MeshData { positions, normals, uvs, ..Default::default() });
         let first = encode_project(&game).unwrap();
         for _ in 0..10 {

@@ -141,8 +141,11 @@ fn a_later_version_is_refused() {
 fn opening_reports_its_phases() {
     let ended = Arc::new(Mutex::new(Vec::new()));
     let sink = Arc::clone(&ended);
-    let context = Context::default()
-        .on_progress(move |it| sink.lock().unwrap().extend(it.took.map(|_| (it.phase, it.done, it.total))));
+    let context = Context::default().on_progress(move |it| {
+        if it.took.is_some() {
+            sink.lock().unwrap().push((it.phase, it.done, it.total));
+        }
+    });
     let _ = ProjectBundle::open_with(testdata("projects/demo-v01.awaken"), &context).unwrap();
     let ended = ended.lock().unwrap();
     assert_eq!(ended[..3], [("Reading file", 0, 0), ("Reading metadata", 0, 0), ("Quantizing meshes", 6, 6)]);
@@ -176,6 +179,13 @@ fn version_3_keeps_a_second_open_scene_and_sees_records_without_an_id() {
     assert_eq!(written.diagnostics[0].pointer, "/scripts/0");
     let read = decode_project(written.value).unwrap();
     assert_eq!((read.setting("scene"), read.setting("scripts").unwrap().items().count()), (both.setting("scene"), 1));
+}
+
+#[test]
+fn version_3_keeps_a_script_whose_language_is_null() {
+    let game = project(r#"{"scripts":{"a":{"source":"x","language":null}}}"#);
+    let written = encode_project_v3(&game, false, &Context::default()).unwrap().value;
+    assert_eq!(decode_project(written).unwrap().get::<ScriptAsset>("a").unwrap().source, "x");
 }
 
 #[test]

@@ -32,7 +32,8 @@ fn renaming_any_asset_leaves_nothing_missing_and_can_be_undone() {
     for original in [demo(), ProjectBundle::open(testdata("projects/unfamiliar-v15.awaken")).unwrap()] {
         let bytes = encode_project(&original).unwrap();
         for asset in original.assets().filter(|asset| asset.table != Table::MeshMaterials) {
-            let (mut project, new) = (original.clone(), AssetId::new(asset.table, "a/new~id"));
+            let mut project = original.clone();
+            let new = AssetId::new(asset.table, "a/new~id");
             project.rename(&asset, &new.id, &Context::default()).unwrap();
             assert!(project.contains(&new) && !project.contains(&asset), "{asset}");
             assert_eq!(texts(graph(&project).missing()), [""; 0], "{asset}");

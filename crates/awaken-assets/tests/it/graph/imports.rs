@@ -87,7 +87,8 @@ fn a_path_starts_in_its_importers_folder_and_then_gives_folders_up() {
 
 #[test]
 fn an_import_that_could_load_the_wrong_script_is_an_error() {
-    let (player, enemy) = ("import './player/config';", "import './enemy/config';");
+    let player = "import './player/config';";
+    let enemy = "import './enemy/config';";
     for (scripts, count, words) in [
         (&[("main", "import './lib'"), ("index", "")][..], 1, "imports scripts:lib, which is not there"),
         (&[("main", &format!("{player}{enemy}")), ("config", "")], 2, r#"both "enemy/config" and "player/config""#),

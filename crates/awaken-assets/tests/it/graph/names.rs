@@ -27,7 +27,8 @@ fn a_walk_passes_a_built_name_once_however_many_scripts_build_it() {
     let scripts = table(|n| format!(r#""s{n}":{{"source":"play('step' + n)"}}"#));
     let project =
         project(&format!(r#"{{"scripts":{{{scripts}}},"sounds":{{{}}}}}"#, table(|n| format!(r#""step{n}":{{}}"#))));
-    let (graph, step) = (graph(&project), AssetId::new(Table::Sounds, "step7"));
+    let graph = graph(&project);
+    let step = AssetId::new(Table::Sounds, "step7");
     assert_eq!(graph.reach(project.assets()).references().count(), 50);
     assert_eq!(graph.references().count(), 50 * 50);
     assert!(graph.references_to(&step).eq(graph.references().filter(|reference| reference.to == step)));

@@ -60,7 +60,8 @@ fn damage() -> impl Strategy<Value = Damage> {
 /// `None` if the result is past opening.
 fn damaged(project: &ProjectBundle, damage: &Damage) -> Option<ProjectBundle> {
     let mut root = project.as_json().clone();
-    let (mut places, mut spans) = (Vec::new(), Vec::new());
+    let mut places = Vec::new();
+    let mut spans = Vec::new();
     project.as_json().view().descend(&Place::ROOT, &mut |value, place| {
         spans.extend(
             value.as_bytes().filter(|bytes| !bytes.is_empty()).map(|bytes| (place.to_string(), bytes.to_vec())),
@@ -107,7 +108,8 @@ fn damaged(project: &ProjectBundle, damage: &Damage) -> Option<ProjectBundle> {
 fn no_damage_ships_with_an_error() {
     let cases = std::env::var("PROPTEST_CASES").map_or(1200, |cases| cases.parse().unwrap());
     let config = Config { cases, rng_seed: RngSeed::Fixed(14), failure_persistence: None, ..Config::default() };
-    let (demo, counts) = (demo(), std::cell::Cell::new((0, 0)));
+    let demo = demo();
+    let counts = std::cell::Cell::new((0, 0));
     let run = |(damages, entry_only, as_json): (Vec<Damage>, bool, bool)| {
         let Some(project) = damages.iter().try_fold(demo.clone(), |project, damage| damaged(&project, damage)) else {
             return Ok(());

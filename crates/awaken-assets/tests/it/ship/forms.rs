@@ -17,9 +17,12 @@ fn decode(bytes: impl Into<Bytes>) -> Result<SceneFile> {
 
 fn assert_holds_the_demos_data(file: &Document) {
     fn compare<T: Asset + PartialEq + std::fmt::Debug>(file: &Document) {
-        let (project, assets) = (demo(), file.iter::<T>().collect::<Result<Vec<_>>>().unwrap());
+        let project = demo();
+        let assets = file.iter::<T>().collect::<Result<Vec<_>>>().unwrap();
         assert!(!assets.is_empty());
-        assets.into_iter().for_each(|(id, asset)| assert_eq!(asset, project.get::<T>(&id).unwrap(), "{id}"));
+        for (id, asset) in assets {
+            assert_eq!(asset, project.get::<T>(&id).unwrap(), "{id}");
+        }
     }
     compare::<MeshData>(file);
     compare::<TextureData>(file);
@@ -131,7 +134,8 @@ fn a_file_without_a_version_is_read_and_its_scenes_are_migrated() {
 fn other_files_and_newer_ones_are_refused() {
     let mut newer = shipped_demo().encode(ShipFormat::Container).unwrap();
     newer[4] = 2;
-    let (prefab, project) = (br#"{"awaken":"prefab","scene":{"entities":[]}}"#, encode_project(&demo()).unwrap());
+    let prefab = br#"{"awaken":"prefab","scene":{"entities":[]}}"#;
+    let project = encode_project(&demo()).unwrap();
     assert!(!SceneFile::sniff(prefab) && !SceneFile::sniff(&project) && !SceneFile::sniff(br#"{"scene":0}"#));
     for (bytes, code) in [
         (&newer[..], "newer-version"),
@@ -159,7 +163,8 @@ fn a_file_cut_anywhere_is_an_error() {
 
 #[test]
 fn a_size_is_allowed_to_the_byte() {
-    let (file, format) = (shipped_demo(), ShipFormat::Json);
+    let file = shipped_demo();
+    let format = ShipFormat::Json;
     let size = file.encode(format).unwrap().len() as u64;
     assert_eq!(file.write_at_most(size, format, &mut Vec::new()), Ok(size));
     let error = file.write_at_most(size - 1, format, &mut Vec::new()).unwrap_err();

@@ -83,16 +83,17 @@ fn a_png_is_checked_by_its_checksums_and_when_strict_by_its_pixels() {
         project.set_record(&AssetId::new(Table::Textures, "t"), record).unwrap();
         project
     };
-    let sound = image::encode_png(2, 2, &[9; 16]).unwrap();
-    let (data, checksum) = (37, sound.len() - 16);
-    let mut flipped = sound.clone();
+    let valid = image::encode_png(2, 2, &[9; 16]).unwrap();
+    let data = 37;
+    let checksum = valid.len() - 16;
+    let mut flipped = valid.clone();
     flipped[data + 6] = 0xFF;
     let mut resealed = flipped.clone();
     resealed[checksum..checksum + 4].copy_from_slice(&crc32fast::hash(&flipped[data..checksum]).to_be_bytes());
     for (png, by_default, when_strict) in [
-        (sound.clone(), "ships", "ships"),
+        (valid.clone(), "ships", "ships"),
         (flipped, "bad-image", "bad-image"),
-        (sound[..50].to_vec(), "bad-image", "bad-image"),
+        (valid[..50].to_vec(), "bad-image", "bad-image"),
         (image::encode_png(1, 1, &[9; 4]).unwrap(), "texture-size", "texture-size"),
         (resealed, "ships", "bad-image"),
     ] {
@@ -121,7 +122,8 @@ fn pack_as(home: &std::path::Path, name: &str) {
 #[cfg(unix)]
 #[test]
 fn the_other_side_is_found_through_a_link_and_under_another_name() {
-    let (home, context) = (tempfile::tempdir().unwrap(), Context::default());
+    let home = tempfile::tempdir().unwrap();
+    let context = Context::default();
     let path = |name: &str| home.path().join(name);
     for (file, root) in [("g.awaken", "g"), ("game.awaken", "src")] {
         demo().save(path(file)).unwrap();
@@ -150,7 +152,11 @@ fn a_side_that_is_out_of_step_does_not_ship() {
     let stray: Edit = |home| fs::write(home.join("g/scripts/New.ts"), "").unwrap();
     let native: Edit = |home| fs::write(home.join("g/scripts/Dice.txt"), "int roll;").unwrap();
     let pack: Edit = |home| pack_as(home, "g.awaken");
-    let copies: Edit = |home| (0..5).for_each(|number| pack_as(home, &format!("build{number}.awaken")));
+    let copies: Edit = |home| {
+        for number in 0..5 {
+            pack_as(home, &format!("build{number}.awaken"));
+        }
+    };
     let restored: Edit = |home| {
         let source = demo().get::<awaken_assets::records::ScriptAsset>("dice").unwrap().source;
         fs::write(home.join("g/scripts/Dice.txt"), source).unwrap();
@@ -170,11 +176,15 @@ fn a_side_that_is_out_of_step_does_not_ship() {
         (&[native], ["file-behind", "stale-wasm"]),
     ];
     for (edits, expected) in cases {
-        let (home, context) = (tempfile::tempdir().unwrap(), Context::default());
-        let (file, root) = (home.path().join("g.awaken"), home.path().join("g"));
+        let home = tempfile::tempdir().unwrap();
+        let context = Context::default();
+        let file = home.path().join("g.awaken");
+        let root = home.path().join("g");
         demo().save(&file).unwrap();
         _ = folder::unpack(&file, &root, &folder::Options::default(), &context).unwrap();
-        edits.iter().for_each(|edit| edit(home.path()));
+        for edit in edits {
+            edit(home.path());
+        }
         let sides = [ProjectBundle::open(&file).unwrap(), folder::open(&root, &context).unwrap().value];
         assert_eq!(sides.each_ref().map(|side| verdict(side, |it| it.keep = vec!["scripts:dice".into()])), expected);
         if expected[1] == "stale-wasm" {

@@ -1,6 +1,7 @@
 //! What ships, and the ship file's three forms.
 
 mod damage;
+mod explain;
 mod forms;
 mod gate;
 mod private;

@@ -90,7 +90,8 @@ fn a_photograph_ships_without_its_exif_and_stays_upright() {
         encoder.set_exif_metadata([&turned[..], b"taken at home"].concat()).unwrap();
         encoder.write_image(&[9; 6], 2, 1, ExtendedColorType::Rgb8).unwrap();
     }
-    let (mut jpeg, mut webp) = (Vec::new(), Vec::new());
+    let mut jpeg = Vec::new();
+    let mut webp = Vec::new();
     encode(JpegEncoder::new(&mut jpeg));
     encode(WebPEncoder::new_lossless(&mut webp));
     // Content credentials in front, and a second image behind.

@@ -43,7 +43,9 @@ fn set(document: &mut Json, pointer: &str, value: Json) {
 /// The findings of the demo's file with these values in it.
 fn damaged(changes: impl IntoIterator<Item = (String, Json)>) -> Vec<String> {
     let mut document = demo().as_json().clone();
-    changes.into_iter().for_each(|(pointer, value)| set(&mut document, &pointer, value));
+    for (pointer, value) in changes {
+        set(&mut document, &pointer, value);
+    }
     validate(encode_project(&ProjectBundle::from_json(document, &Context::default()).unwrap().value).unwrap())
 }
 
@@ -161,4 +163,20 @@ fn a_ship_file_is_checked_as_a_project_is_and_its_entry_scene_once() {
             "warning not-compiled /scripts/score",
         ]
     );
+}
+
+#[test]
+fn a_damaged_jpeg_never_passes_in_silence() {
+    let mut project = crate::graph::with_door(r#""Door":{"look":"photo"}"#, "");
+    let data = std::fs::read(testdata("media/truncated.jpg")).unwrap().into();
+    project.insert("photo", &awaken_assets::records::UiImage { data, ..Default::default() }).unwrap();
+    let expected = if cfg!(feature = "jpeg") { "error bad-image" } else { "info image-not-checked" };
+    let expected = format!("{expected} /uiImages/photo/data");
+    assert!(validate(encode_project(&project).unwrap()).contains(&expected));
+
+    let findings = match crate::ship::ship(&project, |_| {}) {
+        Ok(shipped) => shipped.diagnostics,
+        Err(error) => vec![error.into()],
+    };
+    assert_eq!(brief(findings), [expected]);
 }
