@@ -13,6 +13,7 @@ use crate::codec::{plain_png, png};
 use crate::document::unrecognised;
 use crate::info::{FileInfo, TextureInfo};
 use crate::located::Located;
+use crate::media::MediaType;
 use crate::records::UiImage;
 use crate::script::{Runs, compile_script, runs};
 use crate::validate::codes::IMAGE_NOT_CHECKED;
@@ -153,11 +154,12 @@ fn check_texture(record: JsonRef<'_>, depth: Depth, limits: &Limits) -> Result<(
 
 /// A browser shows more formats than we decode, so only ours are checked. One that a feature would decode gets a note.
 pub(super) fn check_image(mime: &str, file: &[u8], limits: &Limits) -> Option<Diagnostic> {
-    let finding = match image::sniff(file).unwrap_or(mime) {
-        "image/jpeg" if !cfg!(feature = "jpeg") => check_without_decoder(file, "jpeg"),
-        "image/webp" if !cfg!(feature = "webp") => check_without_decoder(file, "webp"),
-        "image/png" | "image/jpeg" | "image/webp" => image::decode(file, limits).err()?.into(),
-        _ => check_real_content(file).err()?.into(),
+    let stated = image::FORMATS.into_iter().find(|format| format.mime == mime);
+    let finding = match image::format(file).or(stated) {
+        Some(MediaType::JPEG) if !cfg!(feature = "jpeg") => check_without_decoder(file, "jpeg"),
+        Some(MediaType::WEBP) if !cfg!(feature = "webp") => check_without_decoder(file, "webp"),
+        Some(_) => image::decode(file, limits).err()?.into(),
+        None => check_real_content(file).err()?.into(),
     };
     Some(finding.at("/data"))
 }

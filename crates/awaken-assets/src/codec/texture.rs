@@ -5,6 +5,7 @@ use awaken_core::{Bytes, Error, Field, Json, JsonRef, Limits, Outcome, Result, d
 use super::deflate::{MAX_EXPANSION, deflate, inflate};
 use super::numeric::previous_or_new;
 use super::traits::Codec;
+use crate::media::MediaType;
 use crate::{codes, image};
 
 /// No device format needs more for a texel: four floats, and its mip levels.
@@ -66,7 +67,7 @@ define_record! {
 
 impl StoredTexture {
     fn is_image_file(&self) -> bool {
-        self.png == Some(true) || (self.mime.is_some() && self.z != Some(true) && image::sniff(&self.data).is_some())
+        self.png == Some(true) || (self.mime.is_some() && self.z != Some(true) && image::format(&self.data).is_some())
     }
 
     fn is_device_encoded(&self) -> bool {
@@ -159,7 +160,7 @@ impl Codec for TexturePng {
             let cause = format!("the texture is encoded as {format}, which has no PNG form");
             return Err(Error::new(codes::BAD_IMAGE, cause).with_remedy("import it again as RGBA"));
         }
-        let png = if stored.is_image_file() && image::sniff(&stored.data) == Some("image/png") {
+        let png = if stored.is_image_file() && image::format(&stored.data) == Some(MediaType::PNG) {
             stored.data
         } else {
             image::encode_png(stored.width, stored.height, &stored.pixels(limits)?)?.into()
@@ -204,10 +205,10 @@ pub(crate) fn as_raw(record: JsonRef<'_>, limits: &Limits) -> Result<Json> {
 }
 
 /// Makes a record that [`as_png`] gave say its media type, as a ship file's does, in place of `png`.
-pub(crate) fn set_image_file(record: &mut Json, mime: &str, file: Bytes) {
+pub(crate) fn set_image_file(record: &mut Json, format: MediaType, file: Bytes) {
     if let Some(fields) = record.as_object_mut() {
         fields.remove("png");
-        fields.insert_at(fields.position("data").unwrap_or(0), "mime", mime);
+        fields.insert_at(fields.position("data").unwrap_or(0), "mime", format.mime);
         fields.insert("data", file);
     }
 }

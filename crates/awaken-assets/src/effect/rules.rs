@@ -78,7 +78,7 @@ fn form_of_keys(finding: &Diagnostic, json: JsonRef<'_>) -> Option<&'static str>
         "/shape" => r#", as in {"kind": "sphere", "radius": 1}"#,
         _ => return None,
     };
-    (json.pointer(&finding.pointer)?.kind() != Kind::Object).then_some(form)
+    if json.pointer(&finding.pointer)?.kind() == Kind::Object { None } else { Some(form) }
 }
 
 /// A project's effects are played as they are stored, so nothing may be left to a default.

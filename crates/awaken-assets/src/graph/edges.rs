@@ -70,7 +70,7 @@ impl ReferenceGraph {
         self.by_referrer.values().flatten().flat_map(|edge| self.references_of(*edge))
     }
 
-    /// The references whose kind [is certain](ReferenceKind::is_certain), in the same order.
+    /// The references whose kind [is certain](super::ReferenceKind::is_certain), in the same order.
     pub fn certain(&self) -> impl Iterator<Item = &Reference> {
         self.single.iter().filter(|reference| reference.kind.is_certain())
     }

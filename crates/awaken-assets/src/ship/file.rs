@@ -100,7 +100,7 @@ impl SceneFile {
         }
         let images = |stored: &Located<'_>| {
             let data = TextureInfo::new(stored.record).data();
-            Table::Textures.recognises(stored.record) && data.is_some_and(|data| image::sniff(data).is_some())
+            Table::Textures.recognises(stored.record) && data.is_some_and(|data| image::format(data).is_some())
         };
         convert_records(&mut root, located::records_of(self, Table::Textures).filter(images), |record| {
             Ok(TexturePng::decode(record, self.limits())?.encode(Some(record), self.limits())?.value)

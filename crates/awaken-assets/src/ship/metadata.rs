@@ -7,6 +7,7 @@ use img_parts::jpeg::{Jpeg, markers};
 use img_parts::webp::{CHUNK_VP8X, WebP};
 
 use crate::codec::png;
+use crate::media::MediaType;
 
 /// What makes a PNG's pixels. Nothing else may change how a texture looks, or it would differ from its WebP form.
 const PIXEL_CHUNKS: &[&[u8; 4]] = &[b"IHDR", b"PLTE", b"tRNS", b"IDAT"];
@@ -28,12 +29,12 @@ pub(super) fn texture(file: &Bytes) -> Bytes {
 
 /// An image that a browser shows as before. One of another format, or that cannot be taken apart, stays as it is.
 pub(super) fn image(file: &Bytes) -> Bytes {
-    let stripped = match crate::image::sniff(file) {
-        Some("image/png") => {
+    let stripped = match crate::image::format(file) {
+        Some(MediaType::PNG) => {
             png::with_chunks(file, |kind| PIXEL_CHUNKS.contains(&kind) || DISPLAY_CHUNKS.contains(&kind))
         }
-        Some("image/jpeg") => jpeg(file),
-        Some("image/webp") => webp(file),
+        Some(MediaType::JPEG) => jpeg(file),
+        Some(MediaType::WEBP) => webp(file),
         _ => None,
     };
     stripped.map_or_else(|| file.clone(), Bytes::from)

@@ -7,6 +7,7 @@ use crate::Table;
 use crate::codec::{mesh, texture};
 use crate::collection::children_mut;
 use crate::info::{FileInfo, TextureInfo};
+use crate::media::MediaType;
 
 /// Converts a record that we recognise.
 pub(super) fn convert(
@@ -49,12 +50,12 @@ fn convert_texture(record: JsonRef<'_>, format: TextureFormat, limits: &Limits) 
     if stored.is_png()
         && let Some(png) = stored.data()
     {
-        let (mime, file) = match format {
-            TextureFormat::Png => ("image/png", metadata::texture(png)),
+        let (media_type, file) = match format {
+            TextureFormat::Png => (MediaType::PNG, metadata::texture(png)),
             #[cfg(feature = "webp")]
-            TextureFormat::WebP => ("image/webp", encode_webp(record, limits)?),
+            TextureFormat::WebP => (MediaType::WEBP, encode_webp(record, limits)?),
         };
-        texture::set_image_file(&mut shipped, mime, file);
+        texture::set_image_file(&mut shipped, media_type, file);
     } else if stored.mime().is_some() {
         change_data(&mut shipped, metadata::texture);
     }

@@ -75,13 +75,14 @@ fn webp_has_the_pixels_of_png_even_where_they_are_clear() {
     let ghost = TextureData { width: 32, height: 8, pixels, ..TextureData::default() };
     project.insert("ghost", &ghost).unwrap();
     let shipped = ship(&project, |options| {
-        (options.textures, options.keep) = (awaken_assets::ship::TextureFormat::WebP, vec!["ghost".into()]);
+        options.textures = awaken_assets::ship::TextureFormat::WebP;
+        options.keep = vec!["ghost".into()];
     });
     let file = decode(shipped.unwrap().value.file.encode(ShipFormat::Json).unwrap()).unwrap();
     let back = file.to_project(&Context::default()).unwrap().value;
     for (document, mime) in [(&*file, "image/webp"), (&*back, "image/png")] {
         let data = document.as_json().pointer("/textures/ghost/data").unwrap();
-        assert_eq!(awaken_assets::image::sniff(data.as_bytes().unwrap()), Some(mime));
+        assert_eq!(awaken_assets::image::format(data.as_bytes().unwrap()).unwrap().mime, mime);
         assert_eq!(document.get::<TextureData>("ghost").unwrap(), ghost);
         assert_eq!(document.get::<TextureData>("spark"), project.get::<TextureData>("spark"));
     }
