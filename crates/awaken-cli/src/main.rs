@@ -1,20 +1,24 @@
-//! The `awaken` command: arguments, progress and printing. What a format means is for the libraries to say.
+//! The `awaken` command: arguments, printing, prompts and git. What a format means is for the libraries to say.
 
+mod advice;
 mod codes;
 mod commands;
-mod formats;
+mod conflicts;
+mod folder_args;
 mod git;
 mod opened;
 mod progress;
-mod project_folder;
 mod reply;
 mod report;
+mod selection;
 mod shell;
 mod text;
+mod write_args;
 
 use std::process::ExitCode;
 
 use awaken_assets::core::Error;
+use awaken_toolkit::codes::USAGE;
 use clap::Parser;
 
 use crate::commands::Command;
@@ -47,12 +51,12 @@ fn main() -> ExitCode {
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     let Cli { command, global } = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(slip) if slip.use_stderr() && std::env::args_os().any(|word| word == "--json") => {
-            let message = slip.render().to_string();
-            let error = Error::new(codes::USAGE, message.trim().trim_start_matches("error: "));
+        Err(mistake) if mistake.use_stderr() && std::env::args_os().any(|word| word == "--json") => {
+            let message = mistake.render().to_string();
+            let error = Error::new(USAGE, message.trim().trim_start_matches("error: "));
             return Shell::new(GlobalArgs::json()).finish(Err(error));
         }
-        Err(slip) => slip.exit(),
+        Err(mistake) => mistake.exit(),
     };
     let mut shell = Shell::new(global);
     let result = command.run(&mut shell);

@@ -8,16 +8,15 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use awaken_assets::core::{Context, Diagnostic, Json, Outcome, Result, Severity};
-use awaken_assets::files;
-use clap::builder::styling::{AnsiColor, Style};
+use awaken_assets::core::{Context, Diagnostic, Json, Outcome, Result};
+use awaken_assets::folder;
+use awaken_toolkit::{register_components, register_components_near};
 
+use crate::advice;
 use crate::progress::ProgressLine;
-use crate::reply::{Reply, finding_json};
-use crate::text::printable;
+use crate::reply::Reply;
+use crate::text::finding_line;
 
-const COMPONENTS_FILE: &str = "awaken.components.json";
-const LIST_ITEM: &str = "\n  ";
 const FINDINGS: u8 = 1;
 const FAILURE: u8 = 2;
 
@@ -68,13 +67,21 @@ impl Shell {
         if let Some(megabytes) = self.args.budget {
             context.limits.budget_floor = megabytes.saturating_mul(1_000_000);
         }
-        // `game/` and `.` have their neighbours too.
-        let project = if project.is_dir() { project.canonicalize()? } else { project.to_owned() };
-        let nearby = [project.with_file_name(COMPONENTS_FILE), project.join(COMPONENTS_FILE)];
-        for file in nearby.iter().filter(|file| file.is_file()).chain(&self.args.components) {
-            context.registry.register_described(&files::read(file)?).map_err(|error| error.in_file(file))?;
+        register_components_near(&mut context.registry, project)?;
+        for file in &self.args.components {
+            register_components(&mut context.registry, file)?;
         }
         Ok(context)
+    }
+
+    /// The context of the unpacked folder that `path` lies in, or else of `path` itself.
+    pub(crate) fn context_near(&self, path: &Path) -> Result<Context> {
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+            && let Some(folder) = folder::holding(path)
+        {
+            return self.context_for(folder);
+        }
+        self.context_for(path)
     }
 
     /// Keeps diagnostics, to be shown with the result.
@@ -88,64 +95,62 @@ impl Shell {
     }
 
     /// Makes every diagnostic so far name `file`.
-    pub(crate) fn put_warnings_down_to(&mut self, file: &Path) {
-        self.warnings.iter_mut().for_each(|warning| warning.file = Some(file.to_owned()));
+    pub(crate) fn set_warning_path(&mut self, file: &Path) {
+        for warning in &mut self.warnings {
+            warning.file = Some(file.to_owned());
+        }
     }
 
     /// Prints the result and gives the exit status.
     pub(crate) fn finish(self, result: Result<Reply>) -> ExitCode {
-        let timings = self.progress.finish().into_iter().filter(|_| self.args.timings);
-        let mut notes: String =
-            timings.map(|(phase, took)| format!("{:>9.1} ms  {phase}\n", took.as_secs_f64() * 1e3)).collect();
-        let Reply { text, mut json, has_findings, has_written, failure } =
-            result.unwrap_or_else(|error| Reply::default().failed(error));
-        let failure = failure.map(Diagnostic::from);
-        let output = if self.args.json {
-            json.insert("warnings", Json::array(self.warnings.iter().map(finding_json)));
-            failure.iter().for_each(|error| _ = json.insert("error", finding_json(error)));
-            Json::from(json).view().to_pretty()
-        } else {
-            let coloured = is_coloured(&io::stderr());
-            notes.extend(self.warnings.iter().chain(&failure).map(|found| finding_line(found, coloured) + "\n"));
-            text
+        let mut reply = result.unwrap_or_else(|error| Reply { failure: Some(error), ..Reply::default() });
+        let warnings: Vec<Diagnostic> = self.warnings.into_iter().map(advice::for_finding).collect();
+        let failure = reply.failure.take().map(|error| advice::for_finding(error.into()));
+
+        let mut notes = String::new();
+        if self.args.timings {
+            for (phase, took) in self.progress.finish() {
+                notes += &format!("{:>9.1} ms  {phase}\n", took.as_secs_f64() * 1e3);
+            }
+        }
+        if !self.args.json {
+            for found in warnings.iter().chain(&failure) {
+                notes += &finding_line(found);
+            }
+        }
+        // There is nowhere to report a failure of standard error.
+        _ = anstream::stderr().write_all(notes.as_bytes());
+
+        let status = match (&failure, reply.has_findings) {
+            (Some(_), _) => ExitCode::from(FAILURE),
+            (None, true) => ExitCode::from(FINDINGS),
+            (None, false) => ExitCode::SUCCESS,
         };
-        _ = io::stderr().write_all(notes.as_bytes());
-        match io::stdout().write_all(output.as_bytes()).and_then(|()| io::stdout().flush()) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                _ = writeln!(io::stderr(), "error[io]: standard output: {error}");
+        let has_written = reply.has_written;
+        let printed = if self.args.json {
+            print_json(reply, &warnings, failure.as_ref())
+        } else {
+            print(anstream::stdout(), &reply.text)
+        };
+        match printed {
+            Err(error) if error.io_kind() != Some(io::ErrorKind::BrokenPipe) => {
+                _ = writeln!(io::stderr(), "error[{}]: standard output: {error}", error.kind());
                 ExitCode::from(if has_written { FINDINGS } else { FAILURE })
             }
-            _ if failure.is_some() => ExitCode::from(FAILURE),
-            _ if has_findings => ExitCode::from(FINDINGS),
-            _ => ExitCode::SUCCESS,
+            _ => status,
         }
     }
 }
 
-/// Whether to use colour on `stream`.
-pub(crate) fn is_coloured(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+fn print_json(mut reply: Reply, warnings: &[Diagnostic], failure: Option<&Diagnostic>) -> Result<()> {
+    reply.set_serialized("warnings", &warnings)?;
+    if let Some(failure) = failure {
+        reply.set_serialized("error", failure)?;
+    }
+    print(io::stdout(), &Json::from(reply.json).view().to_pretty())
 }
 
-/// `warning[code]: file: place: message`
-pub(crate) fn finding_line(found: &Diagnostic, coloured: bool) -> String {
-    let style = match found.severity {
-        _ if !coloured => Style::new(),
-        Severity::Error => AnsiColor::Red.on_default().bold(),
-        Severity::Warning => AnsiColor::Yellow.on_default().bold(),
-        Severity::Info => AnsiColor::Cyan.on_default(),
-    };
-    // A message may go on as a list, each item on an indented line of its own.
-    let mut lines = found.message.split(LIST_ITEM);
-    let mut first = found.clone();
-    first.message = lines.next().unwrap_or_default().to_owned();
-    let mut text = format!("{style}{}[{}]{style:#}: {}", found.severity, found.code, printable(&first.to_string()));
-    for line in lines {
-        text += LIST_ITEM;
-        text += &printable(line);
-    }
-    if found.is_past_budget() {
-        text += ", or allow more with --budget MB";
-    }
-    text
+fn print(mut out: impl Write, text: &str) -> Result<()> {
+    out.write_all(text.as_bytes())?;
+    Ok(out.flush()?)
 }

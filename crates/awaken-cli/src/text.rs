@@ -1,8 +1,12 @@
-//! Sizes, counts and names, for people.
+//! Sizes, counts, names and findings, for people.
 
 use std::borrow::Cow;
 
-pub(crate) use awaken_assets::core::format_size as size;
+use awaken_assets::core::{Diagnostic, Severity};
+use clap::builder::styling::AnsiColor;
+
+/// A message may go on as a list, each item on an indented line of its own.
+const LIST_ITEM: &str = "\n  ";
 
 /// `1 entity`, `2 entities`.
 pub(crate) fn count(number: usize, one: &str, many: &str) -> String {
@@ -17,4 +21,20 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     text.chars().map(|it| if is_hidden(it) { it.escape_default().to_string() } else { it.to_string() }).collect()
+}
+
+/// `warning[code]: file: place: message` and a line end. The stream drops the colours where they are not wanted.
+pub(crate) fn finding_line(found: &Diagnostic) -> String {
+    let style = match found.severity {
+        Severity::Error => AnsiColor::Red.on_default().bold(),
+        Severity::Warning => AnsiColor::Yellow.on_default().bold(),
+        Severity::Info => AnsiColor::Cyan.on_default(),
+    };
+    let mut place = found.clone();
+    place.message.clear();
+    place.remedy = None;
+    let text = found.text();
+    let lines: Vec<Cow<'_, str>> = text.split(LIST_ITEM).map(printable).collect();
+    let label = format!("{style}{}[{}]{style:#}", found.severity, found.code);
+    format!("{label}: {}{}\n", printable(&place.to_string()), lines.join(LIST_ITEM))
 }

@@ -22,5 +22,6 @@ pub use change::{Change, DiffOptions, Op};
 pub use conflict::{Conflict, MergeOptions, Merged};
 pub use project::{diff_projects, merge_projects};
 pub use scene::{diff_scenes, merge_scenes};
+pub use sequence::unified_diff;
 pub use three_way::Side;
 pub use version::{Version, diff, merge};

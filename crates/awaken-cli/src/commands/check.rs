@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use awaken_assets::core::{Error, Result, codes};
 use awaken_assets::folder::{self, State};
 
-use crate::project_folder::{self, list_files};
+use crate::folder_args::{self, list_files};
 use crate::reply::Reply;
 use crate::shell::Shell;
 
@@ -20,15 +20,16 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(Args { file, dir }: Args, shell: &mut Shell) -> Result<Reply> {
-    let dir = project_folder::for_file(&file, dir)?;
+    let dir = folder_args::for_file(&file, dir)?;
     if !file.exists() && folder::is_project_folder(&dir) {
-        let message = format!("there is no such file; `awaken pack \"{}\"` makes one of the folder", dir.display());
-        return Err(Error::new(codes::IO, message).in_file(file));
+        let remedy = format!("`awaken pack \"{}\"` makes one of the folder", dir.display());
+        return Err(Error::new(codes::IO, "there is no such file").with_remedy(remedy).in_file(file));
     }
     let context = shell.context_for(&file)?;
     let comparison = shell.take(&file, folder::compare(&file, &dir, &context))?;
     let mut reply = Reply { has_findings: comparison.state != State::Same, ..Reply::default() };
-    let (file, dir) = (file.display(), dir.display());
+    let file = file.display();
+    let dir = dir.display();
     reply.line(match comparison.state {
         State::Same => format!("{file} and {dir} agree"),
         State::File => format!("{file} was saved after the folder changed: unpack it"),

@@ -1,17 +1,18 @@
 //! `awaken export`
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use awaken_assets::core::{Error, Outcome, Result};
+use awaken_assets::AssetId;
+use awaken_assets::core::{Error, Result};
 use awaken_assets::files::{self, Backup, Transaction};
-use awaken_assets::{AssetId, Pattern, ProjectBundle};
-use awaken_content::{ContentFile, ContentKind, assemble_package};
+use awaken_content::ContentKind;
+use awaken_toolkit::codes::USAGE;
+use awaken_toolkit::export_content;
 
-use crate::codes;
-use crate::opened::{DryRun, Opened};
+use crate::opened::Opened;
 use crate::reply::{Reply, path_json};
 use crate::shell::Shell;
+use crate::write_args::DryRun;
 
 /// Write one asset as its content file, or any selection with all that it needs as a package
 #[derive(clap::Args)]
@@ -33,7 +34,7 @@ pub(crate) struct Args {
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let kind = output_kind(&args).map_err(|error| error.in_file(&args.output))?;
     let opened = Opened::open(&args.project, shell)?;
-    let file = shell.take(&args.project, export(&opened, &args.assets, kind))?;
+    let file = shell.take(&args.project, export_content(&opened.project, &args.assets, kind, &opened.context))?;
     let bytes = file.encode()?;
     let assets: Vec<AssetId> = file.to_bundle()?.assets().collect();
     // People edit these files by hand, so one that is there may be more than an earlier export.
@@ -42,7 +43,9 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     transaction.commit()?;
 
     let mut reply = Reply::default();
-    assets.iter().for_each(|asset| reply.line(format_args!("exported {asset}")));
+    for asset in &assets {
+        reply.line(format_args!("exported {asset}"));
+    }
     args.write.tell(&mut reply, &args.output, &written);
     reply.set("file", path_json(&args.output));
     reply.set("bytes", bytes.len());
@@ -52,47 +55,12 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
 
 fn output_kind(args: &Args) -> Result<ContentKind> {
     if files::is_same(&args.output, &args.project) {
-        return Err(Error::new(
-            codes::USAGE,
-            "this is the input, which would lose its other assets; pick another name",
-        ));
+        let refusal = Error::new(USAGE, "this is the input, which would lose its other assets");
+        return Err(refusal.with_remedy("pick another name"));
     }
     ContentKind::for_path(&args.output).ok_or_else(|| {
         let endings: Vec<String> = ContentKind::ALL.iter().map(|kind| format!(".{}", kind.extension())).collect();
-        Error::new(
-            codes::USAGE,
-            format!("the name does not say what to write; end it in one of {}", endings.join(", ")),
-        )
+        Error::new(USAGE, "the name does not say what to write")
+            .with_remedy(format!("end it in one of {}", endings.join(", ")))
     })
-}
-
-fn export(opened: &Opened, names: &[String], kind: ContentKind) -> Result<Outcome<ContentFile>> {
-    let selection = select(&opened.project, names, kind)?;
-    if kind == ContentKind::Package {
-        return Ok(assemble_package(&opened.project, &selection, &opened.context)?.map(ContentFile::Package));
-    }
-    let [asset] = selection.as_slice() else {
-        let message =
-            format!("{} assets are selected, but {kind} is one; export them as an .awakenpkg", selection.len());
-        return Err(Error::new(codes::USAGE, message));
-    };
-    match ContentKind::for_table(asset.table) {
-        Some(own) if own != kind => {
-            let message = format!("{asset} is {own}, but the output is named as {kind}; change the output's extension");
-            Err(Error::new(awaken_assets::core::codes::WRONG_KIND, message))
-        }
-        _ => ContentFile::from_asset(&opened.project, asset),
-    }
-}
-
-/// The output's kind settles a bare id that several tables have.
-fn select(project: &ProjectBundle, names: &[String], kind: ContentKind) -> Result<Vec<AssetId>> {
-    let mut selection = BTreeSet::new();
-    for name in names {
-        match kind.table().map(|table| AssetId::new(table, name)).filter(|asset| project.contains(asset)) {
-            Some(asset) => _ = selection.insert(asset),
-            None => selection.extend(project.select(&Pattern::new(name))?),
-        }
-    }
-    Ok(selection.into_iter().collect())
 }

@@ -5,15 +5,15 @@ mod attributes;
 
 use std::path::{Path, PathBuf};
 
+use awaken_assets::codes::GIT;
 use awaken_assets::core::{Context, Diagnostic, Result, Severity};
 use awaken_assets::files::{self, Backup, Source, Transaction};
 use awaken_assets::folder;
 
-use crate::codes;
 use crate::git::{self, Git};
-use crate::opened::DryRun;
 use crate::reply::Reply;
 use crate::shell::Shell;
+use crate::write_args::DryRun;
 
 const HOOK_MARK: &str = "# Written by `awaken git-setup`.";
 /// Each hook, with the flag that it passes.
@@ -70,11 +70,9 @@ pub(super) fn run(Args { write, after_merge, after_rewrite }: Args, shell: &mut 
         }
         reply.has_written = !changed.is_empty();
         for hook in &hooks {
-            shell.warn(
-                make_executable(hook)
-                    .err()
-                    .map(|error| Diagnostic::from(error).with_severity(Severity::Warning).in_file(hook)),
-            );
+            if let Err(error) = make_executable(hook) {
+                shell.warn([Diagnostic::from(error).with_severity(Severity::Warning).in_file(hook)]);
+            }
         }
     }
     if changed.is_empty() {
@@ -125,8 +123,8 @@ impl Setup<'_> {
         changing
     }
 
-    fn note(&mut self, plan: &str, deed: &str, what: String) {
-        let verb = if self.transaction.is_dry_run() { format!("would {plan}") } else { deed.to_owned() };
+    fn note(&mut self, planned: &str, done: &str, what: String) {
+        let verb = if self.transaction.is_dry_run() { format!("would {planned}") } else { done.to_owned() };
         self.reply.line(format_args!("{verb} {what}"));
         self.changed.push(what);
     }
@@ -150,11 +148,7 @@ impl Setup<'_> {
 
     fn add_hook(&mut self, hook: &str, command: &str, is_needed: bool, shell: &mut Shell) -> Result<()> {
         let path = self.git.own_file(&format!("hooks/{hook}"))?;
-        let old = path
-            .exists()
-            .then(|| files::read(&path))
-            .transpose()?
-            .map(|old| String::from_utf8_lossy(&old).into_owned());
+        let old = if path.exists() { Some(String::from_utf8_lossy(&files::read(&path)?).into_owned()) } else { None };
         let is_only_ours = |old: &String| old.lines().count() == 3 && old.contains(HOOK_MARK);
         // A hooks folder that is configured may be committed, or serve other repositories.
         let is_elsewhere = self.git.text(&["config", "--get", "core.hooksPath"]).is_ok();
@@ -163,9 +157,8 @@ impl Setup<'_> {
                 self.hooks.push(path);
             }
         } else if is_needed && !old.is_some_and(|old| old.contains("git-setup --after-")) {
-            let message =
-                format!("this hook is left as it is; to have git's merges of a folder checked, add: {command}");
-            shell.warn([Diagnostic::info(codes::GIT, message).in_file(path)]);
+            let remedy = format!("to have git's merges of a folder checked, add: {command}");
+            shell.warn([Diagnostic::info(GIT, "this hook is left as it is").with_remedy(remedy).in_file(path)]);
         }
         Ok(())
     }

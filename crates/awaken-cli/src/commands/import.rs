@@ -1,19 +1,21 @@
 //! `awaken import`
 
 mod ask;
-mod gather;
 
 use std::io;
 use std::path::PathBuf;
 
-use awaken_assets::core::{Json, Result};
+use awaken_assets::AssetId;
+use awaken_assets::core::{Json, Outcome, Result};
 use awaken_assets::graph::Reference;
 use awaken_content::{ImageUse, ImportOptions, Imported, OnClash, Search, import_with};
+use awaken_toolkit::read_imports;
 
-use crate::opened::{InPlace, Opened};
+use crate::opened::Opened;
 use crate::reply::Reply;
 use crate::shell::Shell;
 use crate::text::count;
+use crate::write_args::{DryRun, InPlace};
 
 /// Add content files, packages, models, scenes, images, sounds, fonts and script sources to a project: all, or none
 #[derive(clap::Args)]
@@ -85,7 +87,8 @@ impl Args {
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let (mut opened, transaction) = Opened::to_change(&args.project, &args.save, shell)?;
     let context = &opened.context;
-    let files = gather::read_all(&args.paths, &args.images(), context, shell)?;
+    let Outcome { value: files, diagnostics } = read_imports(&args.paths, &args.images(), context)?;
+    shell.warn(diagnostics);
     // The given files are searched too: an image among them may be needed as the other sort of image.
     let mut search = Search::new(args.search.iter().chain(&args.paths))?;
     let may_ask = shell.is_interactive() && !args.no_input;
@@ -98,16 +101,15 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     shell.warn(search.unreadable().iter().cloned());
     let imported = shell.take(&args.project, imported)?;
 
-    let mut reply = describe(&imported, args.save.write.dry_run);
+    let mut reply = describe(&imported, args.save.write);
     opened.save(transaction, &args.save, shell, &mut reply)?;
     Ok(reply)
 }
 
-fn describe(imported: &Imported, dry_run: bool) -> Reply {
-    let verb = |plan, deed| if dry_run { plan } else { deed };
+fn describe(imported: &Imported, write: DryRun) -> Reply {
     let mut reply = Reply::for_edits();
     for (from, to) in &imported.renamed {
-        reply.line(format_args!("{} {from} to {to}", verb("would rename", "renamed")));
+        reply.line(format_args!("{} {from} to {to}", write.verb("would rename", "renamed")));
     }
     let Imported { added, replaced, kept, unresolved, identical, .. } = imported;
     let lists = [
@@ -116,18 +118,19 @@ fn describe(imported: &Imported, dry_run: bool) -> Reply {
         ("would keep", "kept", kept),
         ("unresolved", "unresolved", unresolved),
     ];
-    for (plan, key, assets) in lists {
-        assets.iter().for_each(|asset| reply.line(format_args!("{} {asset}", verb(plan, key))));
+    for (planned, key, assets) in lists {
+        for asset in assets {
+            reply.line(format_args!("{} {asset}", write.verb(planned, key)));
+        }
         reply.set_list(key, assets);
     }
     if !identical.is_empty() {
         reply.line(format_args!("{} there already", count(identical.len(), "asset was", "assets were")));
     }
     reply.set_list("identical", identical);
-    let pairs = imported.renamed.iter().map(|(from, to)| [("from", from), ("to", to)]);
-    reply.set(
-        "renamed",
-        Json::array(pairs.map(|pair| Json::object(pair.map(|(key, id)| (key, id.to_string().into()))))),
-    );
+    let rename_json = |(from, to): &(AssetId, AssetId)| {
+        Json::object([("from", from.to_string().into()), ("to", to.to_string().into())])
+    };
+    reply.set("renamed", Json::array(imported.renamed.iter().map(rename_json)));
     reply
 }

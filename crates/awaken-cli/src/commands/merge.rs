@@ -1,20 +1,17 @@
 //! `awaken merge`
 
-pub(super) mod conflicts;
-
 use std::path::{Path, PathBuf};
 
-use awaken_assets::core::{Diagnostic, Error, Outcome, Result};
-use awaken_assets::files::{Backup, Transaction, Written};
+use awaken_assets::core::{Context, Outcome, Result};
+use awaken_assets::files::{Backup, Transaction};
 use awaken_assets::folder;
 use awaken_diff::Version;
-use conflicts::Choices;
+use awaken_toolkit::{Input, save_version_in};
 
-use super::diff::{context_near, read, read_present};
-use crate::opened::InPlace;
+use crate::conflicts::{self, Choices};
 use crate::reply::Reply;
 use crate::shell::Shell;
-use crate::{codes, project_folder};
+use crate::write_args::InPlace;
 
 /// Merge what two sides did to a project, folder, scene or content file, into OURS (exit 1 on a conflict)
 #[derive(clap::Args)]
@@ -45,11 +42,12 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     }
     // The names of git's temporary files mean nothing to anyone.
     let merged = merge(&args, shell);
-    shell.put_warnings_down_to(&path);
+    shell.set_warning_path(&path);
     merged.map_err(|error| {
-        let mut cause = Diagnostic::from(error);
-        cause.file = Some(path);
-        cause.into()
+        error.map_diagnostic(|mut found| {
+            found.file = Some(path);
+            found
+        })
     })
 }
 
@@ -57,13 +55,15 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
 ///
 /// After a rename, each label is a branch, a colon and that side's path.
 fn refuse_renamed(path: &Path, labels: &[String]) -> Option<Reply> {
-    let (folder, name) = (folder::holding(path)?, path.file_name()?.to_str()?);
-    labels.iter().find(|label| label.ends_with(&format!(":{}", path.display())))?;
-    let (_, other) = labels
-        .iter()
-        .find(|label| !label.ends_with(&format!("/{name}")) && !label.ends_with(&format!(":{name}")))?
-        .rsplit_once(':')?;
-    let (path, folder) = (path.display(), folder.display());
+    let folder = folder::holding(path)?.display();
+    let name = path.file_name()?.to_str()?;
+    let path = path.display();
+    if !labels.iter().any(|label| label.ends_with(&format!(":{path}"))) {
+        return None;
+    }
+    let has_other_name =
+        |label: &&String| !label.ends_with(&format!("/{name}")) && !label.ends_with(&format!(":{name}"));
+    let (_, other) = labels.iter().find(has_other_name)?.rsplit_once(':')?;
     let mut reply = Reply { has_findings: true, ..Reply::default() };
     reply.line(format_args!("git takes {path} for {other} under a new name, and both sides changed it"));
     reply.line(format_args!(
@@ -74,28 +74,25 @@ fn refuse_renamed(path: &Path, labels: &[String]) -> Option<Reply> {
 
 fn merge(args: &Args, shell: &mut Shell) -> Result<Reply> {
     let name = args.git.as_ref().unwrap_or(&args.ours);
-    let context = context_near(name, shell)?;
+    let context = shell.context_near(name)?;
     let target = args.place.target(&args.ours);
     let mut transaction = args.place.write.begin(&[target], &context, shell)?;
-    let mut versions = Vec::new();
-    for (path, may_be_absent) in [(&args.base, true), (&args.ours, false), (&args.theirs, false)] {
-        let (version, source) =
-            if may_be_absent { read(path, &context, shell)? } else { read_present(path, &context, shell)? };
-        if let Some(source) = source.filter(|source| source.is_at(target)) {
-            transaction.expect(&source);
-        }
-        versions.push(version);
-    }
-    let merged = awaken_diff::merge(&versions[0], &versions[1], &versions[2], &args.choices.options(), &context);
+    let base = read(&args.base, Input::open_base_version, target, &mut transaction, &context, shell)?;
+    let ours = read(&args.ours, Input::open_version, target, &mut transaction, &context, shell)?;
+    let theirs = read(&args.theirs, Input::open_version, target, &mut transaction, &context, shell)?;
+    let merged = awaken_diff::merge(&base, &ours, &theirs, &args.choices.options(), &context);
     let merged = shell.take(name, merged)?;
 
     // Git keeps our version itself.
     let backup = if args.git.is_some() { Backup::NotNeeded } else { Backup::Always };
     let as_folder = target.is_dir() || (args.ours.is_dir() && !target.exists() && target.extension().is_none());
-    let written = shell.take(target, write(&mut transaction, &merged.result, target, as_folder, backup))?;
+    let mut folder_options = folder::Options::default();
+    folder_options.back_up = true;
+    let saved = save_version_in(&mut transaction, &merged.result, target, as_folder.then_some(&folder_options), backup);
+    let written = shell.take(target, saved)?;
     transaction.commit()?;
 
-    let mut reply = conflicts::reply_of(&merged, ["ours", "theirs"]);
+    let mut reply = conflicts::reply_of(&merged.conflicts, &merged.settled, ["ours", "theirs"])?;
     match &args.git {
         None => args.place.write.tell(&mut reply, target, &written),
         Some(path) if reply.has_findings => {
@@ -112,23 +109,23 @@ fn merge(args: &Args, shell: &mut Shell) -> Result<Reply> {
     Ok(reply)
 }
 
-fn write(
-    transaction: &mut Transaction,
-    version: &Version,
+/// Reads one version. If it comes from `target`, the commit fails when that has changed since.
+fn read(
+    path: &Path,
+    open: fn(&Input, &Context) -> Result<Outcome<Version>>,
     target: &Path,
-    as_folder: bool,
-    backup: Backup,
-) -> Result<Outcome<Written>> {
-    match version {
-        Version::Project(project) if as_folder => {
-            let mut options = folder::Options::default();
-            options.back_up = true;
-            project_folder::save(transaction, project, target, &options)
-        }
-        Version::Project(project) => {
-            transaction.write_with(target, backup, |out| project.write_to(out)).map(Into::into)
-        }
-        _ if as_folder => Err(Error::new(codes::USAGE, "only a project can be written to a folder; name a file")),
-        _ => transaction.write(target, backup, &version.encode()?).map(Into::into),
+    transaction: &mut Transaction,
+    context: &Context,
+    shell: &mut Shell,
+) -> Result<Version> {
+    let input = Input::read(path, context)?;
+    let version = shell.take(path, open(&input, context))?;
+    let source = match &version {
+        Version::Project(project) => project.source().cloned(),
+        _ => input.fingerprint(),
+    };
+    if let Some(source) = source.filter(|source| source.is_at(target)) {
+        transaction.expect(&source);
     }
+    Ok(version)
 }

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use awaken_assets::ProjectBundle;
+use awaken_assets::codes::FILE_EXISTS;
 use awaken_assets::core::{Context, Error, Result, Scene};
 use awaken_assets::files::Transaction;
 
-use crate::codes;
-use crate::opened::DryRun;
 use crate::reply::{Reply, path_json};
 use crate::shell::Shell;
+use crate::write_args::DryRun;
 
 /// Make an empty project with one scene
 #[derive(clap::Args)]
@@ -28,8 +28,7 @@ pub(super) fn run(args: Args, _: &mut Shell) -> Result<Reply> {
     let mut transaction = Transaction::new(&Context::default()).dry_run(args.write.dry_run);
     transaction.lock([&args.file])?;
     if args.file.exists() {
-        let message = "it exists already; pick another name";
-        return Err(Error::new(codes::FILE_EXISTS, message).in_file(&args.file));
+        return Err(Error::new(FILE_EXISTS, "it exists already").with_remedy("pick another name").in_file(&args.file));
     }
     let project = ProjectBundle::with_scene(&args.scene, Scene::default());
     let written = project.save_in(&mut transaction, &args.file)?;

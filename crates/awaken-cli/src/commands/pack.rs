@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use awaken_assets::core::Result;
 use awaken_assets::{files, folder};
 
-use crate::project_folder::{Overwrite, reply_of};
+use crate::advice;
+use crate::folder_args::{Overwrite, reply_of};
 use crate::reply::Reply;
 use crate::shell::Shell;
 
@@ -24,10 +25,12 @@ pub(crate) struct Args {
 pub(super) fn run(Args { dir, file, how }: Args, shell: &mut Shell) -> Result<Reply> {
     let file = file.unwrap_or_else(|| folder::default_file(&dir));
     let context = shell.context_for(&dir)?;
-    let done = shell.take(&dir, folder::pack(&dir, &file, &how.options(), &context))?;
+    let packed = folder::pack(&dir, &file, &how.options(), &context);
+    let done = shell.take(&dir, packed.map_err(|error| advice::for_pair(error, &file, &dir)))?;
     let mut reply = reply_of(&file, &dir, &done);
     let mut written = files::Written::default();
-    (written.changed, written.backup) = (done.file_written, done.backups.into_iter().next());
+    written.changed = done.file_written;
+    written.backup = done.backups.into_iter().next();
     how.write.tell(&mut reply, &file, &written);
     Ok(reply)
 }

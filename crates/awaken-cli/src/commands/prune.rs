@@ -6,9 +6,10 @@ use awaken_assets::core::Result;
 use awaken_assets::edit::PruneOptions;
 use awaken_assets::{AssetId, Pattern};
 
-use crate::opened::{InPlace, Opened};
+use crate::opened::Opened;
 use crate::reply::Reply;
 use crate::shell::Shell;
+use crate::write_args::InPlace;
 
 /// Remove the imported assets that nothing reaches
 ///
@@ -46,8 +47,9 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
 
 pub(super) fn reply_of_removal(removed: &[AssetId], save: &InPlace) -> Reply {
     let mut reply = Reply::for_edits();
-    let verb = if save.write.dry_run { "would remove" } else { "removed" };
-    removed.iter().for_each(|asset| reply.line(format_args!("{verb} {asset}")));
+    for asset in removed {
+        reply.line(format_args!("{} {asset}", save.write.verb("would remove", "removed")));
+    }
     reply.set_list("removed", removed);
     reply
 }

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use awaken_assets::Pattern;
-use awaken_assets::core::{Json, Outcome, Result};
+use awaken_assets::core::{Outcome, Result};
 use awaken_assets::edit::{RemoveOptions, Removed};
 
-use super::deps::reference_json;
 use super::prune::reply_of_removal;
-use crate::opened::{InPlace, Opened};
+use crate::opened::Opened;
 use crate::reply::Reply;
 use crate::shell::Shell;
+use crate::write_args::InPlace;
 
 /// Remove assets, unless something still refers to them
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let removed = shell.take(&args.project, remove(&mut opened, &args))?;
     let mut reply = reply_of_removal(&removed.assets, &args.save);
     reply.set_list("unresolved", removed.unresolved.iter().map(|reference| &reference.to).collect::<BTreeSet<_>>());
-    reply.set("references", Json::array(removed.unresolved.iter().map(reference_json)));
+    reply.set_serialized("references", &removed.unresolved)?;
     opened.save(transaction, &args.save, shell, &mut reply)?;
     Ok(reply)
 }

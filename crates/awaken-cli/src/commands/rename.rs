@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use awaken_assets::AssetId;
-use awaken_assets::core::{Json, Result};
+use awaken_assets::core::Result;
 
-use super::deps::reference_json;
-use crate::opened::{InPlace, Opened};
+use crate::opened::Opened;
 use crate::reply::Reply;
 use crate::shell::Shell;
 use crate::text::count;
+use crate::write_args::InPlace;
 
 /// Give an asset another id, rewrite the references to it, and list the mentions that are left
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     shell.warn(renamed.warnings().map(|warning| warning.in_file(&args.project)));
 
     let mut reply = Reply::for_edits();
-    let verb = if args.save.write.dry_run { "would rename" } else { "renamed" };
+    let verb = args.save.write.verb("would rename", "renamed");
     let references = count(renamed.rewritten.len(), "reference", "references");
     reply.line(format_args!("{verb} {old} to {new}, with {references} to it"));
     if old != new {
@@ -42,7 +42,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
         reply.set_list("removed", [&old]);
     }
     reply.set_list("unresolved", renamed.mentions.first().map(|mention| &mention.to));
-    reply.set("mentions", Json::array(renamed.mentions.iter().map(reference_json)));
+    reply.set_serialized("mentions", &renamed.mentions)?;
     opened.save(transaction, &args.save, shell, &mut reply)?;
     Ok(reply)
 }

@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use awaken_assets::codes::FILE_EXISTS;
 use awaken_assets::core::{Error, Result};
 use awaken_assets::files::{self, Backup, Transaction};
+use awaken_toolkit::report::Report;
+use awaken_toolkit::{Format, Input};
 
-use crate::formats::Input;
-use crate::opened::DryRun;
 use crate::reply::{Reply, path_json};
 use crate::shell::Shell;
-use crate::{codes, report};
+use crate::write_args::DryRun;
+use crate::{advice, report};
 
 /// Write one HTML page that shows a project: its sizes, textures, scenes and problems, and why each asset ships
 #[derive(clap::Args)]
@@ -27,10 +29,13 @@ pub(crate) struct Args {
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let context = shell.context_for(&args.project)?;
     let input = Input::read(&args.project, &context)?;
-    let output = args.output.map_or_else(|| default_output(&input), Ok)?;
+    let named = with_a_name(&args.project)?;
+    let output = args.output.unwrap_or_else(|| named.with_file_name(format!("{}.report.html", Format::stem(&named))));
     refuse_to_replace_other_work(&output)?;
-    let opened = input.open(&context).map_err(|error| error.in_file(&args.project))?;
-    let page = report::page(&name_of(&input.path)?, opened, &context);
+    let mut data = Report::of(&input, &context)?;
+    data.findings = data.findings.into_iter().map(advice::for_finding).collect();
+    let page = report::page(&named.file_name().unwrap_or_default().to_string_lossy(), &data)?;
+
     let mut transaction = Transaction::new(&context).dry_run(args.write.dry_run);
     transaction.lock([&output])?;
     let backup = if report::is_ours(&files::read_start(&output)) { Backup::NotNeeded } else { Backup::Always };
@@ -48,21 +53,12 @@ fn with_a_name(path: &Path) -> Result<PathBuf> {
     Ok(if path.file_name().is_some() { path.to_owned() } else { path.canonicalize()? })
 }
 
-fn name_of(path: &Path) -> Result<String> {
-    Ok(with_a_name(path)?.file_name().unwrap_or_default().to_string_lossy().into_owned())
-}
-
-fn default_output(input: &Input) -> Result<PathBuf> {
-    let named = Input { path: with_a_name(&input.path)?, bytes: input.bytes.clone() };
-    Ok(named.path.with_file_name(format!("{}.report.html", named.stem())))
-}
-
-/// A slip such as `-o game.awaken` must not cost anyone their project.
+/// A mistake such as `-o game.awaken` must not cost anyone their project.
 fn refuse_to_replace_other_work(output: &Path) -> Result<()> {
     let is_page = |end: &std::ffi::OsStr| end.eq_ignore_ascii_case("html") || end.eq_ignore_ascii_case("htm");
     if output.is_file() && !output.extension().is_some_and(is_page) {
-        let message = "it exists and is not named as a web page; pick a name that ends in .html";
-        return Err(Error::new(codes::FILE_EXISTS, message).in_file(output));
+        let refusal = Error::new(FILE_EXISTS, "it exists and is not named as a web page");
+        return Err(refusal.with_remedy("pick a name that ends in .html").in_file(output));
     }
     Ok(())
 }

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use awaken_assets::core::Result;
 use awaken_assets::core::reflect::schema;
+use awaken_assets::core::{Error, Result};
 use awaken_content::ContentKind;
+use awaken_toolkit::codes::USAGE;
 
 use crate::reply::Reply;
 use crate::shell::Shell;
@@ -42,7 +43,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
         Kind::Animgraph => ContentKind::AnimGraph.schema(&registry),
         Kind::Material => ContentKind::Material.schema(&registry),
     };
-    let described = described.unwrap_or_default();
+    let described = described.ok_or_else(|| Error::new(USAGE, "this kind of file is not JSON, and has no schema"))?;
     let mut reply = Reply { text: described.view().to_pretty(), ..Reply::default() };
     reply.set("schema", described);
     Ok(reply)

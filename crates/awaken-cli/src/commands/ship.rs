@@ -2,17 +2,20 @@
 
 use std::path::PathBuf;
 
-use awaken_assets::core::{Diagnostic, Error, Json, Outcome, Result};
+use awaken_assets::Table;
+use awaken_assets::core::{Error, Outcome, Result, format_size};
 use awaken_assets::files::Transaction;
 use awaken_assets::ship::{self, Shipped, TextureFormat};
 use awaken_assets::validate::codes::{MISSING_ASSET, MISSING_SCENE};
-use awaken_assets::{AssetId, Pattern, ShipOptions, Table};
+use awaken_toolkit::AssetSize;
 
-use super::deps::list_by_table;
-use crate::opened::{DryRun, Opened};
+use crate::advice;
+use crate::opened::Opened;
 use crate::reply::{Reply, path_json};
+use crate::selection::Selection;
 use crate::shell::Shell;
-use crate::text::{count, size};
+use crate::text::count;
+use crate::write_args::DryRun;
 
 /// Export the game as one file for the player, and say what was left out
 #[derive(clap::Args)]
@@ -44,32 +47,6 @@ pub(crate) struct Args {
     write: DryRun,
 }
 
-/// The flags that decide which assets ship.
-#[derive(clap::Args)]
-pub(super) struct Selection {
-    /// The scene that the game starts with, in place of the project's choice
-    #[arg(long, value_name = "NAME")]
-    entry: Option<String>,
-    /// Leave out every other scene
-    #[arg(long)]
-    entry_only: bool,
-    /// Ship these assets although nothing reaches them, as in 'sounds:voice-*' (repeatable)
-    #[arg(long, value_name = "PATTERN")]
-    keep: Vec<Pattern>,
-    /// Leave these assets out, whatever reaches them (repeatable)
-    #[arg(long, value_name = "PATTERN")]
-    exclude: Vec<Pattern>,
-}
-
-impl Selection {
-    pub(super) fn into_options(self) -> ShipOptions {
-        let mut options = ShipOptions::default();
-        (options.entry, options.entry_only) = (self.entry, self.entry_only);
-        (options.keep, options.exclude) = (self.keep, self.exclude);
-        options
-    }
-}
-
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Textures {
     Png,
@@ -99,7 +76,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     };
     let Outcome { value: shipped, diagnostics } = ship::export(&project, &options, &context).in_file(&args.project);
     shell.warn(diagnostics);
-    let shipped = shipped.map_err(|error| with_way_out(error.in_file(&args.project)))?;
+    let shipped = shipped.map_err(|error| with_allow_missing(error.in_file(&args.project)))?;
 
     let _phase = context.phase("Writing file", 0);
     let mut transaction = Transaction::new(&context).dry_run(args.write.dry_run);
@@ -109,26 +86,25 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
         _ => error.in_file(&args.project),
     })?;
     transaction.commit()?;
-    let mut reply = summary(&shipped, bytes);
+    let mut reply = summary(&shipped, bytes)?;
     reply.set("file", path_json(&args.output));
     args.write.tell(&mut reply, &args.output, &written);
     Ok(reply)
 }
 
 /// Adds the flag that lets a missing reference through, which the library cannot name.
-fn with_way_out(error: Error) -> Error {
-    let mut cause = Diagnostic::from(error);
-    if [MISSING_ASSET, MISSING_SCENE, ship::codes::NOT_SHIPPED].contains(&cause.code) {
-        cause.message += " (--allow-missing ships without it)";
+fn with_allow_missing(error: Error) -> Error {
+    if ![MISSING_ASSET, MISSING_SCENE, ship::codes::NOT_SHIPPED].contains(&error.kind()) {
+        return error;
     }
-    cause.into()
+    error.map_diagnostic(|found| advice::appended(found, " (--allow-missing ships without it)"))
 }
 
-fn summary(Shipped { file, left_out, .. }: &Shipped, bytes: u64) -> Reply {
+fn summary(Shipped { file, left_out, .. }: &Shipped, bytes: u64) -> Result<Reply> {
     let mut reply = Reply::default();
-    let title = Some(file.title()).filter(|title| !title.is_empty()).unwrap_or("The game".into());
+    let title = if file.title().is_empty() { "The game".into() } else { file.title() };
     let entry = file.entry().map_or("the open scene".into(), |name| format!("{name:?}"));
-    reply.line(format_args!("{title} starts with {entry}, and takes {}.", size(bytes)));
+    reply.line(format_args!("{title} starts with {entry}, and takes {}.", format_size(bytes)));
     reply.line("");
 
     reply.line("Shipped (sizes before base64 or gzip):");
@@ -137,20 +113,18 @@ fn summary(Shipped { file, left_out, .. }: &Shipped, bytes: u64) -> Reply {
     sizes.sort_by_key(|(_, bytes)| std::cmp::Reverse(*bytes));
     for (key, bytes) in &sizes {
         let records = Table::from_key(key).map(|table| file.records(table).count().to_string()).unwrap_or_default();
-        reply.line(format_args!("  {key:<18}{records:>7}{:>11}", size(*bytes)));
+        reply.line(format_args!("  {key:<18}{records:>7}{:>11}", format_size(*bytes)));
     }
     if !left_out.is_empty() {
         reply.lines(format_args!("\nLeft out, {}:", count(left_out.len(), "asset", "assets")));
-        list_by_table(&mut reply, left_out);
+        reply.list_by_table(left_out);
     }
     reply.line("");
 
-    let entry =
-        |(asset, bytes): (AssetId, u64)| Json::object([("id", asset.to_string().into()), ("bytes", bytes.into())]);
     reply.set("bytes", bytes);
-    reply.set("assets", Json::array(file.sizes_by_asset().into_iter().map(entry)));
+    reply.set_serialized("assets", &AssetSize::all(file))?;
     reply.set_list("leftOut", left_out);
-    reply
+    Ok(reply)
 }
 
 #[cfg(test)]

@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::Result;
-use awaken_assets::folder::{self, Options, State, Synced, Written};
-use awaken_diff::merge_projects;
+use awaken_assets::folder::{State, Written};
+use awaken_toolkit::{SyncOptions, sync};
 
-use super::merge::conflicts::{self, Choices};
-use crate::opened::DryRun;
-use crate::project_folder::{self, list_files, tell_backups};
+use crate::advice;
+use crate::conflicts::{self, Choices};
+use crate::folder_args::{self, list_files, tell_backups};
 use crate::reply::Reply;
 use crate::shell::Shell;
+use crate::write_args::DryRun;
 
 /// Make a project file and its folder agree: pack, unpack, or merge if both changed (exit 1 on a conflict)
 #[derive(clap::Args)]
@@ -29,39 +30,34 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(Args { file, dir, choices, write }: Args, shell: &mut Shell) -> Result<Reply> {
-    let dir = project_folder::for_file(&file, dir)?;
+    let dir = folder_args::for_file(&file, dir)?;
     let context = shell.context_for(&file)?;
-    let mut options = Options::default();
+    let mut options = SyncOptions::default();
+    options.merge = choices.options();
     options.dry_run = write.dry_run;
+    let synced = sync(&file, &dir, &options, &context).map_err(|error| advice::for_pair(error, &file, &dir));
+    let synced = shell.take(&file, synced)?;
 
-    let mut reply = Reply::default();
-    reply.set("conflicts", Vec::new());
-    let synced = folder::sync(&file, &dir, &options, &context, |[base, ours, theirs]| {
-        let merged = shell.take(&file, merge_projects(base, ours, theirs, &choices.options(), &context))?;
-        reply = conflicts::reply_of(&merged, ["ours (file)", "theirs (folder)"]);
-        Ok(merged.conflicts.is_empty().then_some(merged.result))
-    });
-    let Synced { state, files, written, .. } = shell.take(&file, synced)?;
-    match written {
-        Some(written) => tell(&mut reply, [&file, &dir], state, &written, write),
+    let mut reply = conflicts::reply_of(&synced.conflicts, &synced.settled, ["ours (file)", "theirs (folder)"])?;
+    match &synced.written {
+        Some(written) => tell(&mut reply, [&file, &dir], synced.state, written, write),
         None => reply.line("nothing was written; sync again with --take ID=SIDE or --prefer SIDE"),
     }
-    reply.set("state", state.to_string());
-    reply.set_list("files", files);
+    reply.set("state", synced.state.to_string());
+    reply.set_list("files", &synced.files);
     Ok(reply)
 }
 
 fn tell(reply: &mut Reply, sides: [&Path; 2], state: State, written: &Written, write: DryRun) {
     let [file, dir] = sides.map(Path::display);
-    let verb = |plan, deed| if write.dry_run { plan } else { deed };
     reply.line(match state {
         State::Same => format!("{file} and {dir} agree"),
-        State::File => format!("{} {file} into {dir}", verb("would unpack", "unpacked")),
-        State::Folder => format!("{} {dir} into {file}", verb("would pack", "packed")),
-        State::Both => format!("{} {file} and {dir}", verb("would merge", "merged")),
+        State::File => format!("{} {file} into {dir}", write.verb("would unpack", "unpacked")),
+        State::Folder => format!("{} {dir} into {file}", write.verb("would pack", "packed")),
+        State::Both => format!("{} {file} and {dir}", write.verb("would merge", "merged")),
     });
-    list_files(reply, verb("write ", "wrote "), &written.written);
-    list_files(reply, verb("remove ", "removed "), &written.removed);
+    list_files(reply, write.verb("write ", "wrote "), &written.written);
+    list_files(reply, write.verb("remove ", "removed "), &written.removed);
     tell_backups(reply, written, write);
     if written.file_written && !write.dry_run {
         reply.line(format_args!("reopen {file} in the editor before you save again"));

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use awaken_assets::core::Result;
 use awaken_assets::folder;
 
-use crate::project_folder::{self, Overwrite, list_files, reply_of, tell_backups};
+use crate::advice;
+use crate::folder_args::{self, Overwrite, list_files, reply_of, tell_backups};
 use crate::reply::Reply;
 use crate::shell::Shell;
 use crate::text::count;
@@ -23,9 +24,10 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(Args { file, dir, how }: Args, shell: &mut Shell) -> Result<Reply> {
-    let dir = project_folder::for_file(&file, dir)?;
+    let dir = folder_args::for_file(&file, dir)?;
     let context = shell.context_for(&file)?;
-    let done = shell.take(&file, folder::unpack(&file, &dir, &how.options(), &context))?;
+    let unpacked = folder::unpack(&file, &dir, &how.options(), &context);
+    let done = shell.take(&file, unpacked.map_err(|error| advice::for_pair(error, &file, &dir)))?;
     let mut reply = reply_of(&file, &dir, &done);
     let [written, removed] = [&done.written, &done.removed].map(|files| count(files.len(), "file", "files"));
     if done.written.is_empty() && done.removed.is_empty() {

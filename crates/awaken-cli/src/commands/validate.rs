@@ -1,17 +1,16 @@
 //! `awaken validate`
 
 use std::collections::BTreeSet;
-use std::io;
 use std::path::{Path, PathBuf};
 
-use awaken_assets::core::{Diagnostic, Json, Result, Severity, did_you_mean};
-use awaken_assets::folder;
+use awaken_assets::core::{Diagnostic, Result, Severity, typo_hint};
+use awaken_toolkit::Input;
+use awaken_toolkit::codes::USAGE;
 
-use crate::codes;
-use crate::formats::Input;
-use crate::reply::{Reply, finding_json};
-use crate::shell::{Shell, finding_line, is_coloured};
-use crate::text::count;
+use crate::advice;
+use crate::reply::Reply;
+use crate::shell::Shell;
+use crate::text::{count, finding_line};
 
 /// Report every problem of a file, decoding every asset; exit with 1 on an error
 #[derive(clap::Args)]
@@ -29,7 +28,9 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
-    let (mut reply, mut all, mut unmet) = (Reply::default(), Vec::new(), args.ignore.clone());
+    let mut reply = Reply::default();
+    let mut all = Vec::new();
+    let mut unmet = args.ignore.clone();
     for file in &args.files {
         match findings_of(file, shell) {
             Ok(mut findings) => {
@@ -43,38 +44,28 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
             Err(error) => reply.failure = Some(error),
         }
     }
-    shell.warn(unmet.iter().filter_map(|code| slip_in(code, &all)));
-    let least_failing = if args.strict { Severity::Warning } else { Severity::Error };
-    reply.has_findings = all.iter().any(|found| found.severity >= least_failing);
-    reply.set("findings", Json::array(all.iter().map(finding_json)));
+    shell.warn(unmet.iter().filter_map(|code| misspelt_code(code, &all)));
+    let min_failing = if args.strict { Severity::Warning } else { Severity::Error };
+    reply.has_findings = all.iter().any(|found| found.severity >= min_failing);
+    reply.set_serialized("findings", &all)?;
     Ok(reply)
 }
 
 /// A warning if `ignored` is nearly the code of a finding that was not left out.
-fn slip_in(ignored: &str, findings: &[Diagnostic]) -> Option<Diagnostic> {
-    let hint = did_you_mean(ignored, findings.iter().map(|found| found.code.name()).collect::<BTreeSet<_>>());
-    (!hint.is_empty()).then(|| Diagnostic::warning(codes::USAGE, format!("--ignore {ignored} left nothing out{hint}")))
+fn misspelt_code(ignored: &str, findings: &[Diagnostic]) -> Option<Diagnostic> {
+    let hint = typo_hint(ignored, findings.iter().map(|found| found.code.name()).collect::<BTreeSet<_>>())?;
+    Some(Diagnostic::warning(USAGE, format!("--ignore {ignored} left nothing out")).with_remedy(hint))
 }
 
-/// Fails only where there is nothing to judge. Whatever is wrong with the bytes is a finding.
 fn findings_of(file: &Path, shell: &Shell) -> Result<Vec<Diagnostic>> {
     let context = shell.context_for(file)?;
-    if file.is_dir() && !folder::is_project_folder(file) {
-        // The error says what the folder lacks.
-        _ = folder::open(file, &context)?;
-    }
-    let input = Input::read(file, &context)?;
-    let findings = match input.format(&context) {
-        Ok(format) => (format.validate)(&input, &context),
-        Err(error) => vec![error.into()],
-    };
-    Ok(findings.into_iter().map(|found| found.in_file(file)).collect())
+    let findings = Input::read(file, &context)?.validate(&context)?;
+    Ok(findings.into_iter().map(advice::for_finding).collect())
 }
 
 fn tell(reply: &mut Reply, file: &Path, findings: &[Diagnostic]) {
-    let coloured = is_coloured(&io::stdout());
     // Not `Reply::line`, which would escape the colours.
-    reply.text.extend(findings.iter().map(|found| finding_line(found, coloured) + "\n"));
+    reply.text.extend(findings.iter().map(finding_line));
     let of = |severity| findings.iter().filter(|found| found.severity == severity).count();
     let verdict = match (of(Severity::Error), of(Severity::Warning)) {
         (0, 0) => "no problems".to_owned(),

@@ -3,14 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use awaken_assets::core::{Bytes, Context, Error, Result};
+use awaken_assets::codes::GIT;
+use awaken_assets::core::internal::is_lfs_pointer;
+use awaken_assets::core::{Bytes, Context, Diagnostic, Error, Result};
 use awaken_assets::{ProjectBundle, folder};
 
-use super::Git;
-use crate::codes;
-
-/// A Git LFS pointer starts with this.
-const LFS_POINTER: &[u8] = b"version https://git-lfs";
+use super::command::Git;
 
 /// The hashes of the three commits that git merges.
 pub(crate) struct Revisions {
@@ -27,7 +25,7 @@ impl Revisions {
             ["rebase-merge", "rebase-apply"].iter().any(|it| git.own_file(it).is_ok_and(|it| it.exists()));
         Revisions::of_merge(git, "HEAD", "MERGE_HEAD")
             .or_else(|| Revisions::of_pick(git, "HEAD", "CHERRY_PICK_HEAD"))
-            .or_else(|| Revisions::of_pick(git, "HEAD", "REBASE_HEAD").filter(|_| is_rebasing))
+            .or_else(|| if is_rebasing { Revisions::of_pick(git, "HEAD", "REBASE_HEAD") } else { None })
             .or_else(|| Revisions::named(git, git.hash_of("REVERT_HEAD"), "HEAD", "REVERT_HEAD^"))
     }
 
@@ -66,7 +64,9 @@ impl<'a> FolderHistory<'a> {
     /// Whether each side changed the folder in a way of its own. If not, git took one side whole.
     pub(crate) fn has_diverged(&self, Revisions { base, ours, theirs }: &Revisions) -> bool {
         let tree = |commit: &String| self.git.hash_of(&format!("{commit}:./"));
-        let (base, ours, theirs) = (base.as_ref().and_then(tree), tree(ours), tree(theirs));
+        let base = base.as_ref().and_then(tree);
+        let ours = tree(ours);
+        let theirs = tree(theirs);
         base != ours && base != theirs && ours != theirs
     }
 
@@ -74,8 +74,8 @@ impl<'a> FolderHistory<'a> {
     pub(crate) fn projects(&mut self, Revisions { base, ours, theirs }: &Revisions) -> Result<[ProjectBundle; 3]> {
         let base = base.as_ref().map(|base| self.project(base)).transpose()?.flatten().unwrap_or_default();
         let mut side = |commit: &str| {
-            let message = format!("commit {commit:.10} has no project in this folder; settle the merge with git");
-            self.project(commit)?.ok_or_else(|| Error::new(codes::GIT, message))
+            let message = format!("commit {commit:.10} has no project in this folder");
+            self.project(commit)?.ok_or_else(|| Error::new(GIT, message).with_remedy("settle the merge with git"))
         };
         Ok([base, side(ours)?, side(theirs)?])
     }
@@ -88,8 +88,7 @@ impl<'a> FolderHistory<'a> {
         }
         let project =
             folder::join(&files, self.context).and_then(|it| ProjectBundle::from_json(it.value, self.context));
-        let at_commit = |error: Error| Error::new(error.kind(), format!("in commit {commit:.10}: {error}"));
-        Ok(Some(project.map_err(at_commit)?.value))
+        Ok(Some(project.map_err(|error| in_commit(error, commit))?.value))
     }
 
     fn files(&mut self, commit: &str) -> Result<folder::Files> {
@@ -99,7 +98,7 @@ impl<'a> FolderHistory<'a> {
         let mut files = folder::Files::new();
         for (hash, path) in entries {
             let Some(blob) = self.blobs.get_mut(hash) else { continue };
-            if blob.starts_with(LFS_POINTER) {
+            if is_lfs_pointer(blob) {
                 *blob = self.git.bytes(&["cat-file", "--filters", &format!("{commit}:./{path}")])?.into();
             }
             files.insert(path.to_owned(), blob.clone());
@@ -111,12 +110,23 @@ impl<'a> FolderHistory<'a> {
         let request: String = hashes.iter().map(|hash| format!("{hash}\n")).collect();
         let mut rest = Bytes::from(self.git.answer(&["cat-file", "--batch=%(objectsize)"], &request)?);
         for hash in hashes {
-            let message = || format!("git does not have the object {hash}; fetch it, or run `git fsck`");
-            let blob = take_blob(&mut rest).ok_or_else(|| Error::new(codes::GIT, message()))?;
+            let Some(blob) = take_blob(&mut rest) else {
+                let missing = Error::new(GIT, format!("git does not have the object {hash}"));
+                return Err(missing.with_remedy("fetch it, or run `git fsck`"));
+            };
             self.blobs.insert(hash.to_owned(), blob);
         }
         Ok(())
     }
+}
+
+/// The error's file and line are those of the commit and not of the work tree, so they become part of the message.
+fn in_commit(error: Error, commit: &str) -> Error {
+    let mut cause = error.diagnostic().clone();
+    let remedy = cause.remedy.take();
+    let mut found = Diagnostic::error(cause.code, format!("in commit {commit:.10}: {cause}"));
+    found.remedy = remedy;
+    error.map_diagnostic(|_| found)
 }
 
 /// An entry is a mode, a type and a hash, and after a tab the path.

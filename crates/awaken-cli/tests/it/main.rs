@@ -11,6 +11,7 @@ mod diff;
 mod faults;
 mod folder;
 mod git;
+mod json_keys;
 mod names;
 mod overwriting;
 mod project;

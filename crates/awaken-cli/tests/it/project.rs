@@ -148,3 +148,23 @@ fn a_slip_in_the_arguments_is_an_error_in_json_too() {
     assert_eq!(ignoring("unknown-component")["warnings"], json!([]));
     assert!(ignoring("unknown-componnet")["warnings"][0]["message"].as_str().unwrap().contains("did you mean"));
 }
+
+#[test]
+fn migrate_diff_shows_each_scene_before_and_after_and_writes_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("scenes/scripts-v3.json", "old.json");
+    sandbox.copy("projects/demo-v01.awaken", "old.awaken");
+    sandbox.copy("demo.awaken", "new.awaken");
+    let before = sandbox.read("old.json");
+
+    sandbox
+        .awaken(&["migrate", "old.json", "old.awaken", "new.awaken", "--diff"])
+        .exits(0)
+        .prints("old.json: version 3 to 4\n--- old (version 3)\n+++ old (version 4)\n@@ ")
+        .prints("\n-  \"version\": 3,\n+  \"version\": 4,\n")
+        .prints("\n+++ prefabs:Coin (version 4)\n")
+        .prints("new.awaken: stays at version 15\nno scene changes\n");
+    sandbox.awaken(&["migrate", "old.json", "--diff", "--check"]).exits(1).prints("@@ ");
+    assert_eq!(sandbox.names(), ["new.awaken", "old.awaken", "old.json"]);
+    assert_eq!(sandbox.read("old.json"), before);
+}

@@ -1,12 +1,14 @@
 //! What the Awaken crates share and applications must not use. It changes in any release, which is why the crates pin
 //! each other's exact version.
 
+mod json_claim;
 mod lfs;
 mod list;
 pub mod parallel;
 mod raw_text;
 mod typed_fields;
 
+pub use json_claim::{claims_to_be_json, opens_object};
 pub use lfs::is_lfs_pointer;
 pub use list::{list_some, list_some_with};
 pub use raw_text::RawText;

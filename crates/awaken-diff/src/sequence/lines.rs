@@ -29,8 +29,8 @@ fn hunks(old: &[&str], new: &[&str]) -> Vec<Hunk> {
     diff.hunks().map(|hunk| Hunk { old: widen(hunk.before), new: widen(hunk.after) }).collect()
 }
 
-/// The hunks of a unified diff.
-pub(crate) fn line_diff(old: &str, new: &str) -> String {
+/// The hunks of a unified diff between two texts, with three lines of context; empty if the texts are equal.
+pub fn unified_diff(old: &str, new: &str) -> String {
     let old = lines_of(old);
     let new = lines_of(new);
     let mut text = String::new();

@@ -9,7 +9,7 @@ use crate::core::json::Kind;
 use crate::core::{Diagnostic, JsonRef, Outcome};
 use crate::display::describe_bytes;
 use crate::location::Location;
-use crate::sequence::{line_diff, longest_increasing};
+use crate::sequence::{longest_increasing, unified_diff};
 
 /// Collects the changes of one diff.
 pub(crate) struct ValueDiff<'a> {
@@ -62,7 +62,7 @@ impl<'a> ValueDiff<'a> {
                 if location.is_source_code()
                     && let (Some(old), Some(new)) = (old.as_str(), new.as_str())
                 {
-                    change.detail = Some(line_diff(&old, &new));
+                    change.detail = Some(unified_diff(&old, &new));
                 }
                 self.changes.push(change);
             }

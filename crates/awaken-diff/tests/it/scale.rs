@@ -54,7 +54,7 @@ fn with_script(source: &str) -> ProjectBundle {
     project(&[("scripts", Json::object([("s", Json::object([("name", "S".into()), ("source", source.into())]))]))])
 }
 
-fn line_diff(old: &str, new: &str) -> String {
+fn unified_diff(old: &str, new: &str) -> String {
     let mut found = diff_projects(&with_script(old), &with_script(new), &DiffOptions::default(), &Context::default());
     found.value.remove(0).detail.unwrap()
 }
@@ -64,7 +64,7 @@ fn a_script_in_which_a_formatter_changed_every_line_lists_each_line() {
     const LINES: usize = 5000;
     let old: String =
         (0..LINES).map(|n| format!("const v{n} = \"k\";\n{}", if n % 3 == 0 { "\n" } else { "" })).collect();
-    let found = line_diff(&old, &old.replace('"', "'"));
+    let found = unified_diff(&old, &old.replace('"', "'"));
     assert_eq!(
         ["-const", "+const"].map(|start| found.lines().filter(|line| line.starts_with(start)).count()),
         [LINES; 2]
@@ -72,8 +72,8 @@ fn a_script_in_which_a_formatter_changed_every_line_lists_each_line() {
 }
 
 #[test]
-fn a_line_diff_has_three_lines_of_context() {
-    let found = line_diff("a\nb\nc\nd\ne\nf\ng\nh\ni\nj\n", "A\nb\nc\nd\ne\nf\ng\nh\ni\nj\nk");
+fn a_unified_diff_has_three_lines_of_context() {
+    let found = unified_diff("a\nb\nc\nd\ne\nf\ng\nh\ni\nj\n", "A\nb\nc\nd\ne\nf\ng\nh\ni\nj\nk");
     let expected =
         "@@ -1,4 +1,4 @@\n-a\n+A\n b\n c\n d\n@@ -8,3 +8,4 @@\n h\n i\n j\n+k\n\\ No newline at end of file\n";
     assert_eq!(found, expected);

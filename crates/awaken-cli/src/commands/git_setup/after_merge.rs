@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use awaken_assets::core::internal::list_some_with;
 use awaken_assets::core::{Context, Diagnostic, Result};
 use awaken_assets::graph::ReferenceGraph;
 use awaken_assets::validate::codes::MISSING_ASSET;
@@ -12,7 +13,7 @@ use crate::git::{self, FolderHistory, Git, Revisions};
 use crate::opened::Opened;
 use crate::shell::Shell;
 
-const MOST_LISTED: usize = 10;
+const MAX_LISTED: usize = 10;
 
 /// A commit that git made with no help.
 struct Automatic {
@@ -29,13 +30,15 @@ pub(super) fn check(git: &Git, folders: &[Vec<u8>], rewritten: Option<&str>, she
         let folder = &git::path_of(folder.strip_suffix(b"/").unwrap_or(b"."));
         let Opened { project, context, .. } = Opened::open(folder, shell)?;
         shell.warn(ReferenceGraph::of(&project, &context).missing().map(|missing| {
-            let message = format!("{missing}; restore it, or change the reference");
-            Diagnostic::warning(MISSING_ASSET, message).at(&missing.pointer).in_file(folder)
+            let warning = Diagnostic::warning(MISSING_ASSET, missing.to_string());
+            warning.with_remedy("restore it, or change the reference").at(&missing.pointer).in_file(folder)
         }));
         let mut history = FolderHistory::of(folder, &context);
         for merge in &merges {
             let faults = faults(merge, &mut history, &context).map_err(|error| error.in_file(folder))?;
-            shell.warn(warning(merge, folder, &faults));
+            if !faults.is_empty() {
+                shell.warn([warning(merge, folder, &faults)]);
+            }
         }
     }
     Ok(())
@@ -43,7 +46,9 @@ pub(super) fn check(git: &Git, folders: &[Vec<u8>], rewritten: Option<&str>, she
 
 /// A fast-forward can end on a merge that somebody else settled by hand, which is not for us to question.
 fn last_merge(git: &Git) -> Option<Automatic> {
-    git.text(&["reflog", "-1", "--format=%gs"]).ok().filter(|action| action.contains("Merge made by"))?;
+    if !git.text(&["reflog", "-1", "--format=%gs"]).ok()?.contains("Merge made by") {
+        return None;
+    }
     Some(Automatic { commit: git.hash_of("HEAD")?, from: Revisions::of_last_merge(git)?, is_rebased: false })
 }
 
@@ -52,8 +57,11 @@ fn picks(git: &Git, rewritten: &str) -> Vec<Automatic> {
     let log = git.text(&["reflog", "-1000", "--format=%H %gs"]).unwrap_or_default();
     let pick = |line: &str| {
         let mut hashes = line.split(' ');
-        let (old, new) = (hashes.next()?, hashes.next()?);
-        log.lines().find(|entry| entry.starts_with(new) && entry.contains(" (pick): "))?;
+        let old = hashes.next()?;
+        let new = hashes.next()?;
+        if !log.lines().any(|entry| entry.starts_with(new) && entry.contains(" (pick): ")) {
+            return None;
+        }
         Some(Automatic {
             commit: new.to_owned(),
             from: Revisions::of_pick(git, &format!("{new}^"), old)?,
@@ -78,16 +86,13 @@ fn faults(merge: &Automatic, history: &mut FolderHistory<'_>, context: &Context)
     Ok(changes.iter().map(ToString::to_string).collect())
 }
 
-fn warning(merge: &Automatic, folder: &Path, faults: &[String]) -> Option<Diagnostic> {
-    faults.first()?;
-    let remedy = match merge.is_rebased {
-        true => "settle it by hand".to_owned(),
-        false => format!("run `awaken resolve \"{}\"`, and commit", folder.display()),
+fn warning(merge: &Automatic, folder: &Path, faults: &[String]) -> Diagnostic {
+    let remedy = if merge.is_rebased {
+        "settle it by hand".to_owned()
+    } else {
+        format!("run `awaken resolve \"{}\"`, and commit", folder.display())
     };
-    let mut message = format!("git merged commit {:.10} file by file, and missed this; {remedy}", merge.commit);
-    message.extend(faults.iter().take(MOST_LISTED).map(|fault| format!("\n  {fault}")));
-    if let more @ 1.. = faults.len().saturating_sub(MOST_LISTED) {
-        message += &format!("\n  and {more} more");
-    }
-    Some(Diagnostic::warning(codes::MERGED_BY_FILE, message).in_file(folder))
+    let message = format!("git merged commit {:.10} file by file, and missed this", merge.commit);
+    let listed = list_some_with(faults, MAX_LISTED, "\n  ", "\n  ");
+    Diagnostic::warning(codes::MERGED_BY_FILE, message).with_remedy(format!("{remedy}\n  {listed}")).in_file(folder)
 }

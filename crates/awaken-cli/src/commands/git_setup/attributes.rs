@@ -17,15 +17,15 @@ const END: &str = "# end awaken git-setup";
 /// The files whose text merge can succeed and be wrong.
 const NEVER_AS_TEXT: [&str; 3] = ["*.awaken", "*.awakenpkg", "*.awakenprefab"];
 const OTHER_CONTENT: [&str; 4] = ["*.awakenfx", "*.awakenscript", "*.awakenanimgraph", "*.awakenmat"];
-const SCENES: [&str; 3] = ["scene.json", "scenes/*.json", "prefabs/*.json"];
 
 /// The lines to commit.
 pub(super) fn shared(folders: &[Vec<u8>]) -> Vec<String> {
     let mut lines: Vec<_> = NEVER_AS_TEXT.iter().map(|pattern| format!("{pattern} merge=binary -text")).collect();
     for folder in folders {
         lines.push(format!("{} -text", pattern(folder, "**")));
-        lines.extend(SCENES.iter().map(|scenes| format!("{} merge=binary", pattern(folder, scenes))));
-        lines.push(format!("{} !merge", pattern(folder, "*/index.json")));
+        for (files, attribute) in folder::SCENE_GIT_ATTRIBUTES {
+            lines.push(format!("{} {attribute}", pattern(folder, files)));
+        }
     }
     lines
 }
@@ -40,10 +40,12 @@ pub(super) fn local(top: &Path, folders: &[Vec<u8>], shell: &mut Shell) -> Resul
     if folders.iter().any(Vec::is_empty) {
         let Opened { project, context, .. } = Opened::open(top, shell)?;
         let files = folder::cut(&project.to_saved_json()?, &context);
-        for file in files.keys().map(String::as_str).chain(SCENES).filter(|file| file.ends_with(".json")) {
-            patterns.insert(
-                file.split_once('/').map_or_else(|| format!("/{file}"), |(first, _)| format!("/{first}/**/*.json")),
-            );
+        let scenes = folder::SCENE_GIT_ATTRIBUTES.iter().map(|&(files, _)| files);
+        for file in files.keys().map(String::as_str).chain(scenes).filter(|file| file.ends_with(".json")) {
+            match file.split_once('/') {
+                Some((first, _)) => patterns.insert(format!("/{first}/**/*.json")),
+                None => patterns.insert(format!("/{file}")),
+            };
         }
     }
     Ok(patterns.iter().map(|pattern| format!("{pattern} diff=awaken merge=awaken")).collect())
@@ -88,7 +90,9 @@ pub(super) fn with_block(file: &[u8], lines: &[String]) -> Vec<u8> {
     let block = block.unwrap_or(old.len()..old.len());
 
     let mut new = old[..block.start].concat();
-    new.extend(new.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
+    if new.last().is_some_and(|&last| last != b'\n') {
+        new.push(b'\n');
+    }
     let line_end = if old.first().is_some_and(|line| line.ends_with(b"\r\n")) { "\r\n" } else { "\n" };
     for line in [BEGIN].into_iter().chain(lines.iter().map(String::as_str)).chain([END]) {
         new.extend(line.bytes().chain(line_end.bytes()));

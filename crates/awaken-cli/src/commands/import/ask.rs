@@ -50,7 +50,8 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
         } else {
             Search::open_for(path, wanted, context)?
         };
-        let absent = || Error::new(codes::NOT_FOUND, format!("{wanted} is not in it; name another")).in_file(path);
+        let absent =
+            || Error::new(codes::NOT_FOUND, format!("{wanted} is not in it")).with_remedy("name another").in_file(path);
         found.filter(|found| found.provides(wanted).is_some()).ok_or_else(absent)
     }
 }

@@ -3,15 +3,16 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
+use awaken_assets::codes::GIT;
 use awaken_assets::core::{Bytes, Context, Error, Result};
 use awaken_assets::files::{self, Backup, Source, Transaction, Written};
 use awaken_assets::{encode_project, folder};
 use awaken_diff::{MergeOptions, Merged, Side, Version};
+use awaken_toolkit::save_version_in;
 
-use crate::commands::merge::conflicts::parse_choice;
+use crate::conflicts::parse_choice;
 use crate::git::{FolderHistory, Git, Revisions};
 use crate::shell::Shell;
-use crate::{codes, project_folder};
 
 pub(super) struct Unmerged {
     path: PathBuf,
@@ -39,23 +40,16 @@ impl Unmerged {
 
     /// The versions in git's index.
     fn file(path: &Path, context: &Context, shell: &mut Shell) -> Result<Unmerged> {
-        let (git, name) = (Git::in_folder(path.parent().unwrap_or(path)), path.file_name().unwrap_or_default());
+        let git = Git::in_folder(path.parent().unwrap_or(path));
+        let name = path.file_name().unwrap_or_default();
         let args = ["--literal-pathspecs", "ls-files", "--unmerged", "-z", "--"].map(OsStr::new);
         let listed = String::from_utf8_lossy(&git.bytes(&[&args[..], &[name]].concat())?).into_owned();
         // Each entry is a mode, a hash and a stage, and then the path.
         let entries: Vec<Vec<&str>> = listed.split('\0').map(|it| it.split([' ', '\t']).collect()).collect();
         let hashes = ["1", "2", "3"].map(|stage| entries.iter().find(|it| it.get(2) == Some(&stage)).map(|it| it[1]));
-        let problem = match (hashes, folder::holding(path)) {
-            ([_, Some(_), Some(_)], _) => None,
-            ([None, None, None], _) => {
-                Some("git has no conflict in this file; `git status` lists the unmerged ones".into())
-            }
-            (_, Some(folder)) => {
-                Some(format!("one side deleted this file; run `awaken resolve \"{}\"`", folder.display()))
-            }
-            (_, None) => Some("one side deleted this file; keep it with `git add`, or delete it with `git rm`".into()),
-        };
-        problem.map_or(Ok(()), |message| Err(Error::new(codes::GIT, message)))?;
+        if hashes[1].is_none() || hashes[2].is_none() {
+            return Err(nothing_to_merge(path, hashes));
+        }
 
         let read = |stage: usize| {
             let mut object = OsString::from(format!(":{}:./", stage + 1));
@@ -82,12 +76,12 @@ impl Unmerged {
     /// The versions in the commits that are being merged, or that the last commit merged.
     fn folder(path: &Path, context: &Context) -> Result<Unmerged> {
         let git = Git::in_folder(path);
-        git.text(&["rev-parse", "--show-cdup"])?;
+        git.require_work_tree()?;
         let stopped = Revisions::in_progress(&git);
         let has_later_work = stopped.is_none() && !git.text(&["status", "--porcelain", "--", "."])?.is_empty();
         let Some(commits) = stopped.or_else(|| Revisions::of_last_merge(&git)) else {
-            let message = "no merge or rebase has stopped, and the last commit is not a merge; name a file instead";
-            return Err(Error::new(codes::GIT, message));
+            let refusal = Error::new(GIT, "no merge or rebase has stopped, and the last commit is not a merge");
+            return Err(refusal.with_remedy("name a file instead"));
         };
         let project = folder::open(path, context).ok().map(|opened| opened.value);
         Ok(Unmerged {
@@ -112,17 +106,13 @@ impl Unmerged {
         if let Some(source) = &self.source {
             transaction.expect(source);
         }
-        let written = match &merged.result {
-            Version::Project(project) if self.path.is_dir() => {
-                // Over whatever the merge left there: conflict markers, and files that no index names.
-                let mut options = folder::Options::default();
-                options.force = true;
-                options.sweep = Some(true);
-                project_folder::save(&mut transaction, project, &self.path, &options)
-            }
-            other => transaction.write(&self.path, backup, &other.encode()?).map(Into::into),
-        };
-        let written = shell.take(&self.path, written)?;
+        // Over whatever the merge left in a folder: conflict markers, and files that no index names.
+        let mut options = folder::Options::default();
+        options.force = true;
+        options.sweep = Some(true);
+        let folder_options = self.path.is_dir().then_some(&options);
+        let saved = save_version_in(&mut transaction, &merged.result, &self.path, folder_options, backup);
+        let written = shell.take(&self.path, saved)?;
         if !transaction.is_dry_run() {
             let lines: String = merged.settled.iter().map(|(it, side)| format!("{}={side}\n", it.id)).collect();
             transaction.create_folder(self.choices_file.with_file_name(""))?;
@@ -138,6 +128,18 @@ impl Unmerged {
         options.take = text.lines().filter_map(|line| parse_choice(line).ok()).collect();
         Some(options)
     }
+}
+
+/// Why a file of which git lacks our version or theirs cannot be merged.
+fn nothing_to_merge(path: &Path, hashes: [Option<&str>; 3]) -> Error {
+    if hashes == [None; 3] {
+        return Error::new(GIT, "git has no conflict in this file").with_remedy("`git status` lists the unmerged ones");
+    }
+    let remedy = match folder::holding(path) {
+        Some(folder) => format!("run `awaken resolve \"{}\"`", folder.display()),
+        None => "keep it with `git add`, or delete it with `git rm`".to_owned(),
+    };
+    Error::new(GIT, "one side deleted this file").with_remedy(remedy)
 }
 
 fn choices_file(git: &Git, hashes: [Option<&str>; 3]) -> Result<PathBuf> {

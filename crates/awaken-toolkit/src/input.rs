@@ -1,0 +1,156 @@
+//! A file of any format, or a project folder: the one way in.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use awaken_assets::core::{Bytes, Context, Diagnostic, Json, Limits, Outcome, Result, json};
+use awaken_assets::{ProjectBundle, files, folder};
+use awaken_diff::Version;
+use awaken_interop::{Files, Folder, MemoryFiles};
+
+use crate::detect::{Detected, detect};
+use crate::formats::Format;
+use crate::formats::handler::Source;
+
+/// A file that has been read, or a project folder. Its format is told by content when first needed, and its JSON is
+/// parsed once however many calls use it. Every error and diagnostic of its calls names its path.
+#[derive(Clone)]
+pub struct Input {
+    path: PathBuf,
+    /// `None` for a folder.
+    content: Option<Bytes>,
+    files: Arc<dyn Files + Send>,
+    limits: Limits,
+    detected: OnceLock<Result<Detected>>,
+}
+
+impl Input {
+    /// Reads the file at `path`, or takes the folder there as an unpacked project. The files that a model names are
+    /// looked for under its own folder.
+    pub fn read(path: impl AsRef<Path>, context: &Context) -> Result<Input> {
+        let path = path.as_ref();
+        let _phase = context.phase("Reading file", 0);
+        let content = if path.is_dir() { None } else { Some(files::read(path)?) };
+        Ok(Input::new(path, content, context).with_files(Folder::of(path)))
+    }
+
+    /// A file in memory. `name` is what messages call it, and gives a model's assets their ids. It has no other files
+    /// until it is [given](Self::with_files) some.
+    pub fn from_bytes(name: impl AsRef<Path>, bytes: impl Into<Bytes>, context: &Context) -> Input {
+        Input::new(name.as_ref(), Some(bytes.into()), context)
+    }
+
+    fn new(path: &Path, content: Option<Bytes>, context: &Context) -> Input {
+        Input {
+            path: path.to_owned(),
+            content,
+            files: Arc::new(MemoryFiles::default()),
+            limits: context.limits.without_job(),
+            detected: OnceLock::new(),
+        }
+    }
+
+    /// Takes the buffers, textures and models that the file names from `files`.
+    #[must_use]
+    pub fn with_files(self, files: impl Files + Send + 'static) -> Input {
+        Input { files: Arc::new(files), ..self }
+    }
+
+    /// The path that it was read from, or the name that it was given.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The file's content; `None` for a folder.
+    pub fn bytes(&self) -> Option<&Bytes> {
+        self.content.as_ref()
+    }
+
+    /// Its format, by content. The error says why it has none: broken JSON, a Git LFS pointer, a format that is not
+    /// read.
+    pub fn format(&self) -> Result<Format> {
+        Ok(self.detected()?.format)
+    }
+
+    /// Its content as a project, whatever its format. The diagnostics name what a conversion left out.
+    pub fn open(&self, context: &Context) -> Result<Outcome<ProjectBundle>> {
+        let (format, source) = self.source()?;
+        self.named((format.handler().open)(&source, context))
+    }
+
+    /// [`open`](Self::open) for a program that will save it again, and so must refuse all but a project or package.
+    pub fn open_project(&self, context: &Context) -> Result<Outcome<ProjectBundle>> {
+        self.named((Format::Project.handler().open)(&self.source_with(None), context))
+    }
+
+    /// Its content for a diff or merge: a project, a ship file or any JSON.
+    pub fn open_version(&self, context: &Context) -> Result<Outcome<Version>> {
+        if let Some(bytes) = &self.content {
+            json::check_real_content(bytes).map_err(|error| error.in_file(&self.path))?;
+        }
+        self.open_base_version(context)
+    }
+
+    /// [`open_version`](Self::open_version) for a version that may not have existed, such as the base of a file that
+    /// both sides added. An empty file is [`Version::Absent`].
+    pub fn open_base_version(&self, context: &Context) -> Result<Outcome<Version>> {
+        match &self.content {
+            Some(bytes) if !awaken_assets::is_project(bytes) => self.named(Version::decode(bytes.clone(), context)),
+            _ => Ok(self.open_project(context)?.map(Version::Project)),
+        }
+    }
+
+    /// Every problem, with every asset decoded. Whatever is wrong with a file's bytes is a finding, even if it stops
+    /// the reading. Only a folder that is no project, and so offers nothing to judge, is an error.
+    pub fn validate(&self, context: &Context) -> Result<Vec<Diagnostic>> {
+        let validated = self.source().and_then(|(format, source)| (format.handler().validate)(&source, context));
+        let findings = match validated {
+            Ok(findings) => findings,
+            Err(error) if self.content.is_none() && !folder::is_project_folder(&self.path) => {
+                return Err(error.in_file(&self.path));
+            }
+            Err(error) => vec![error.into()],
+        };
+        Ok(findings.into_iter().map(|found| found.in_file(&self.path)).collect())
+    }
+
+    /// What a transaction that overwrites this file must find there, so that it loses no later change.
+    pub fn fingerprint(&self) -> Option<files::Source> {
+        self.content.as_ref().map(|bytes| files::Source::of_file(&self.path, bytes))
+    }
+
+    pub(crate) fn source(&self) -> Result<(Format, Source<'_>)> {
+        let detected = self.detected()?;
+        Ok((detected.format, self.source_with(detected.json.as_ref())))
+    }
+
+    /// Makes the error or the diagnostics name this input.
+    pub(crate) fn named<T>(&self, result: Result<Outcome<T>>) -> Result<Outcome<T>> {
+        Ok(result.map_err(|error| error.in_file(&self.path))?.in_file(&self.path))
+    }
+
+    fn source_with<'a>(&'a self, json: Option<&'a Outcome<Json>>) -> Source<'a> {
+        Source {
+            path: &self.path,
+            name: Format::stem(&self.path),
+            content: self.content.as_ref(),
+            json,
+            files: &*self.files,
+        }
+    }
+
+    fn detected(&self) -> Result<&Detected> {
+        let detected = self.detected.get_or_init(|| match &self.content {
+            Some(bytes) => detect(&self.path, bytes, &self.limits),
+            None => Ok(Detected { format: Format::Project, json: None }),
+        });
+        detected.as_ref().map_err(|error| error.clone().in_file(&self.path))
+    }
+}
+
+impl fmt::Debug for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Input").field("path", &self.path).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,28 @@
+#![doc = include_str!("../README.md")]
+
+pub mod codes;
+mod components;
+mod convert;
+mod describe;
+mod detect;
+mod export;
+mod formats;
+mod import;
+mod input;
+mod migrate;
+pub mod report;
+mod save;
+mod sync;
+
+pub use awaken_assets::{self as assets, Error, Result, core};
+pub use components::{COMPONENTS_FILE, context_for, register_components, register_components_near};
+pub use convert::{ConvertOptions, convert, convert_in, convert_to_bytes};
+pub use describe::{AssetSize, Description, TreeRow};
+pub use export::export_content;
+pub use formats::Format;
+pub use import::read_imports;
+pub use input::Input;
+pub use migrate::{MigrateOptions, Migration, SceneDiff, Target};
+pub use save::{begin_writing, save_folder_in, save_project_in, save_version_in};
+pub use sync::{SyncOptions, SyncReport, sync};
+pub use {awaken_content as content, awaken_diff as diff, awaken_interop as interop};

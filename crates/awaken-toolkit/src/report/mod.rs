@@ -1,0 +1,81 @@
+//! The data of `awaken report`: a project's sizes, textures, scenes and problems, and why each asset ships.
+
+mod assets;
+mod scenes;
+mod thumbnails;
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+pub use assets::{AssetRow, MissingAsset, Share};
+use awaken_assets::core::{Context, Diagnostic, Outcome, Result};
+use awaken_assets::{ProjectBundle, ReferenceGraph};
+pub use scenes::SceneTree;
+use serde::Serialize;
+pub use thumbnails::TexturePreview;
+
+use crate::describe::AssetSize;
+use crate::formats::project::validate_folder;
+use crate::input::Input;
+
+/// All that a page about a project shows. Its size grows with the project's assets and entities, and not with their data.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Report {
+    /// The game's title; empty if it has none.
+    pub title: String,
+    /// The scene that the game starts with.
+    pub entry: Option<String>,
+    /// The project version that the file has. The sizes are those of the current version.
+    pub stored_version: u32,
+    /// Where the bytes go, the largest share first.
+    pub shares: Vec<Share>,
+    /// The largest first.
+    pub assets: Vec<AssetRow>,
+    /// What is referred to and absent.
+    pub missing: Vec<MissingAsset>,
+    /// In the order of `assets`.
+    pub textures: Vec<TexturePreview>,
+    /// Those of [`Input::validate`], the worst first. Their paths start at the input's name.
+    pub findings: Vec<Diagnostic>,
+    /// The open scene, the library, then the prefabs.
+    pub scenes: Vec<SceneTree>,
+}
+
+impl Report {
+    /// Reports on a project, or on any file as the project that it converts to.
+    pub fn of(input: &Input, context: &Context) -> Result<Report> {
+        let opened = input.open(context)?;
+        let project = &opened.value;
+        let graph = ReferenceGraph::of(project, context);
+        let sizes = AssetSize::all(project);
+        let assets = assets::rows(project, &graph, sizes);
+        Ok(Report {
+            title: project.app_settings().map(|settings| settings.title).unwrap_or_default(),
+            entry: project.entry().map(String::from),
+            stored_version: project.stored_version(),
+            shares: assets::shares(project, &assets),
+            missing: assets::missing(&graph),
+            textures: thumbnails::previews(project, assets.iter().map(|asset| &asset.id), context),
+            findings: findings(input, &opened, context)?,
+            scenes: scenes::trees(project, context),
+            assets,
+        })
+    }
+}
+
+fn findings(input: &Input, opened: &Outcome<ProjectBundle>, context: &Context) -> Result<Vec<Diagnostic>> {
+    // Reading a folder is slow, and a file's bytes are at hand.
+    let mut findings =
+        if input.bytes().is_none() { validate_folder(opened, context) } else { input.validate(context)? };
+    // A report is passed around, so it does not tell where its author keeps the project.
+    let folder = input.path().parent().unwrap_or(Path::new(""));
+    for file in findings.iter_mut().filter_map(|found| found.file.as_mut()) {
+        if let Ok(relative) = file.strip_prefix(folder) {
+            *file = relative.to_owned();
+        }
+    }
+    findings.sort_by_key(|found| Reverse(found.severity));
+    Ok(findings)
+}
