@@ -1,6 +1,6 @@
-//! `cargo xtask fuzz`: runs the targets in `fuzz/`, each seeded from `testdata/`.
+//! `cargo xtask fuzz`: runs the targets in `xtask/fuzz/`, each seeded from `testdata/`.
 //!
-//! Seeds are in the input forms that `fuzz/src/lib.rs` describes.
+//! Seeds are in the input forms that `xtask/fuzz/src/lib.rs` describes.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,6 +12,8 @@ use tempfile::TempDir;
 
 use crate::process::{Run, cargo};
 use crate::workspace::{awaken_binary, files_under, has_extension, read, root, testdata, write};
+
+const PACKAGE: &str = "xtask/fuzz";
 
 type Seeds = Vec<Vec<u8>>;
 type Target = (&'static str, fn(&Converter) -> Result<Seeds>);
@@ -53,24 +55,25 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     installed.context("fuzzing needs `rustup toolchain install nightly` and `cargo install cargo-fuzz`")?;
     let converter = Converter::new(awaken_binary(args.awaken.as_deref(), "dev")?)?;
     // Start from the workspace's versions, so that the code under test is the code that ships.
-    fs::copy(root().join("Cargo.lock"), root().join("fuzz/Cargo.lock"))?;
+    fs::copy(root().join("Cargo.lock"), root().join(PACKAGE).join("Cargo.lock"))?;
     let mut failed = Vec::new();
     for (name, seeds) in TARGETS.iter().filter(|(name, _)| args.target.as_ref().is_none_or(|chosen| chosen == name)) {
         for (index, seed) in seeds(&converter).with_context(|| format!("cannot seed {name}"))?.iter().enumerate() {
-            write(root().join(format!("fuzz/corpus/{name}/seed-{index}")), seed)?;
+            write(root().join(format!("{PACKAGE}/corpus/{name}/seed-{index}")), seed)?;
         }
         if fuzz(name, args.seconds).is_err() {
             failed.push(*name);
         }
     }
-    ensure!(failed.is_empty(), "failed: {}; any input that caused it is in fuzz/artifacts/", failed.join(", "));
+    ensure!(failed.is_empty(), "failed: {}; any input that caused it is in {PACKAGE}/artifacts/", failed.join(", "));
     Ok(())
 }
 
 /// The crates forbid `unsafe`, so a sanitizer would only slow the search. Overflow checks are on.
 fn fuzz(target: &str, seconds: u32) -> Result<()> {
     let mut command = cargo();
-    command.args(["+nightly", "fuzz", "run", "--sanitizer", "none", "--codegen-units", "16", target, "--"]);
+    command.args(["+nightly", "fuzz", "run", "--fuzz-dir", PACKAGE]);
+    command.args(["--sanitizer", "none", "--codegen-units", "16", target, "--"]);
     command.args(["-timeout=10", "-rss_limit_mb=2048", "-max_len=65536", "-verbosity=0", "-print_final_stats=1"]);
     command.arg(format!("-max_total_time={seconds}")).run()
 }

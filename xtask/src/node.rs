@@ -30,7 +30,7 @@ impl Scripts {
         let copy = TempDir::with_prefix_in("scripts-", install_packages()?)?;
         for file in files_under(root())? {
             let path = file.strip_prefix(root())?;
-            let is_script = has_extension(path, &["js", "mjs"]) && !path.starts_with("fuzz");
+            let is_script = has_extension(path, &["js", "mjs"]) && !path.starts_with("xtask/fuzz");
             if is_script || path.starts_with("xtask/npm") || path.starts_with("xtask/oracles") {
                 write(copy.path().join(path), read(&file)?)?;
             }
