@@ -13,7 +13,6 @@ use crate::process::Run;
 use crate::workspace::{files_under, has_extension, read, root, target, write};
 
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
-const REFERENCE: &str = "xtask/reference";
 
 /// Runs a script that imports no package, given by its path under `xtask/`.
 pub(crate) fn plain_script(path: &str) -> Command {
@@ -69,24 +68,13 @@ fn install_packages() -> Result<PathBuf> {
     Ok(folder)
 }
 
-/// Runs eslint on every script, and tsc on all but the reference codec, which has no type comments.
+/// Runs eslint and tsc on every script. The reference codec has no type comments, so its files say `@ts-nocheck`.
 pub(crate) fn lint() -> Result<()> {
     let scripts = Scripts::install()?;
     let eslint = scripts.tool("eslint/bin/eslint.js").args(["--config", "xtask/npm/eslint.config.mjs", "."]).run();
-    exempt_from_type_checks(&scripts.0.path().join(REFERENCE))?;
     let tsc = scripts.tool("typescript/bin/tsc").args(["--project", "xtask/npm"]).run();
     ensure!(eslint.is_ok(), "eslint found problems");
     ensure!(tsc.is_ok(), "tsc found problems");
     println!("eslint and tsc found no problem");
-    Ok(())
-}
-
-/// tsc checks whatever is imported, excluded or not, unless the file itself says otherwise.
-fn exempt_from_type_checks(folder: &Path) -> Result<()> {
-    for file in files_under(folder)? {
-        let source = read(&file)?;
-        let body = source.strip_prefix(b"#!/usr/bin/env node").unwrap_or(&source);
-        write(&file, [b"// @ts-nocheck\n", body].concat())?;
-    }
     Ok(())
 }
