@@ -1,43 +1,62 @@
-//! `cargo xtask diagnostics`: writes `docs/diagnostics.md` from every `define_codes!` in the crates.
-//!
-//! It reads the source, so that a new module's codes are listed without being registered anywhere.
+//! `cargo xtask diagnostics`: writes `docs/diagnostics.md` from the crates' `codes::ALL`.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
+use awaken_core::Code;
 
-use crate::workspace::{read_text, root, sources, write};
+use crate::api;
+use crate::cargo::libraries;
+use crate::workspace::{read_text, root, write};
+
+// A binary cannot be a dependency.
+#[path = "../../crates/awaken-cli/src/codes.rs"]
+#[allow(unreachable_pub, unused_imports)]
+mod command_codes;
+// Its feature would add a whole compiler to every `cargo xtask`.
+#[path = "../../crates/awaken-assets/src/typescript/codes.rs"]
+#[allow(unreachable_pub)]
+mod typescript_codes;
 
 const PAGE: &str = "docs/diagnostics.md";
 const INTRODUCTION: &str = "# Diagnostic codes
 
 <!-- Written by `cargo xtask diagnostics` from the `codes` modules. Edit those. -->
 
-Every error, warning and note has a code, which keeps its meaning from release to release. `--json` gives it as `code`,
-`awaken validate --ignore CODE` silences it, and in Rust it is a constant of the module that heads its table. The same
+Every error, warning and note has a code, which keeps its meaning from release to release. `--json` gives it as `code`, and
+`awaken validate --ignore CODE` silences it. A library's codes are constants of the module that heads their table. The same
 code can be an error in one place and a warning in another.
 ";
 
+/// Each library's modules of codes, in the order of the page.
+const MODULES: &[(&str, &[Code])] = &[
+    ("awaken_core::codes", awaken_core::codes::ALL),
+    ("awaken_assets::codes", awaken_assets::codes::ALL),
+    ("awaken_assets::edit::codes", awaken_assets::edit::codes::ALL),
+    ("awaken_assets::effect::codes", awaken_assets::effect::codes::ALL),
+    ("awaken_assets::folder::codes", awaken_assets::folder::codes::ALL),
+    ("awaken_assets::ship::codes", awaken_assets::ship::codes::ALL),
+    ("awaken_assets::typescript::codes", typescript_codes::ALL),
+    ("awaken_assets::validate::codes", awaken_assets::validate::codes::ALL),
+    ("awaken_content::codes", awaken_content::codes::ALL),
+    ("awaken_diff::codes", awaken_diff::codes::ALL),
+    ("awaken_interop::codes", awaken_interop::codes::ALL),
+    ("awaken_interop::bg2::codes", awaken_interop::bg2::codes::ALL),
+    ("awaken_interop::gltf::codes", awaken_interop::gltf::codes::ALL),
+    ("awaken_interop::rig::codes", awaken_interop::rig::codes::ALL),
+    ("awaken_interop::yugma::codes", awaken_interop::yugma::codes::ALL),
+];
+
 /// Rewrites the page or, with `check`, fails if it is out of date.
 pub(crate) fn update(check: bool) -> Result<()> {
-    let mut page = INTRODUCTION.to_owned();
-    let mut owners = BTreeMap::new();
-    for (file, source) in sources()? {
-        let (codes, module) = (codes_in(&source).with_context(|| file.display().to_string())?, module_name(&file));
-        if !codes.is_empty() {
-            writeln!(page, "\n## `{module}`\n\n| Code | Meaning |\n|---|---|")?;
-        }
-        for (code, meaning) in codes {
-            writeln!(page, "| `{code}` | {} |", meaning.replace('|', "\\|"))?;
-            if let Some(first) = owners.insert(code.clone(), module.clone()) {
-                bail!("the code {code} is declared in both {first} and {module}; keep one, or rename one");
-            }
-        }
+    for library in libraries()? {
+        require_known_modules(&read_text(root().join(api::listing_path(&library)))?)?;
     }
-    ensure!(!owners.is_empty(), "found no `define_codes!`");
-    println!("{PAGE}: {} codes", owners.len());
+    let mut sections: Vec<_> = MODULES.iter().map(|&(module, codes)| (format!("`{module}`"), codes)).collect();
+    sections.push(("The command".to_owned(), command_codes::ALL));
+    let page = page(&sections)?;
+    println!("{PAGE}: {} codes", sections.iter().map(|(_, codes)| codes.len()).sum::<usize>());
     if !check {
         return write(root().join(PAGE), page);
     }
@@ -45,41 +64,30 @@ pub(crate) fn update(check: bool) -> Result<()> {
     Ok(())
 }
 
-/// `awaken-assets/src/folder/codes.rs` is `awaken_assets::folder::codes`.
-fn module_name(file: &Path) -> String {
-    let path = file.with_extension("");
-    let parts = path.iter().map(|part| part.to_string_lossy().replace('-', "_"));
-    parts.filter(|part| !["src", "mod", "lib", "main"].contains(&part.as_str())).collect::<Vec<_>>().join("::")
-}
-
-/// The name and meaning of each code that a source file declares.
-fn codes_in(source: &str) -> Result<Vec<(String, String)>> {
-    let mut lines = source.lines().map(str::trim).filter(|line| !line.starts_with("//"));
-    let mut codes = Vec::new();
-    while lines.any(|line| line.ends_with("define_codes! {")) {
-        let body: Vec<_> = lines.by_ref().take_while(|line| *line != "}").collect();
-        let mut literals = string_literals(&body.join("\n")).into_iter();
-        while let Some(code) = literals.next() {
-            let meaning = literals.next().with_context(|| format!("the code {code} has no meaning"))?;
-            codes.push((code, meaning));
+/// The compiler has put every public list of codes in a library's API listing, so none can be forgotten here.
+fn require_known_modules(listing: &str) -> Result<()> {
+    for item in listing.lines().filter(|item| item.ends_with("::Code]")) {
+        if let Some((module, _)) = item.trim_start_matches("pub const ").split_once("::ALL: ") {
+            let is_known = MODULES.iter().any(|(known, _)| *known == module);
+            ensure!(is_known, "{module} is not on the page; add it to `MODULES` in xtask/src/diagnostics.rs");
         }
     }
-    Ok(codes)
+    Ok(())
 }
 
-fn string_literals(text: &str) -> Vec<String> {
-    let (mut literals, mut open) = (Vec::new(), None::<String>);
-    let mut chars = text.chars();
-    while let Some(c) = chars.next() {
-        match (&mut open, c) {
-            (None, '"') => open = Some(String::new()),
-            (None, _) => {}
-            (Some(_), '"') => literals.extend(open.take()),
-            (Some(literal), '\\') => literal.extend(chars.next().filter(|escaped| *escaped != '\n')),
-            (Some(literal), _) => literal.push(c),
+fn page(sections: &[(String, &[Code])]) -> Result<String> {
+    let mut page = INTRODUCTION.to_owned();
+    let mut owners = BTreeMap::new();
+    for (heading, codes) in sections {
+        writeln!(page, "\n## {heading}\n\n| Code | Meaning |\n|---|---|")?;
+        for code in *codes {
+            writeln!(page, "| `{code}` | {} |", code.meaning().replace('|', "\\|"))?;
+            if let Some(first) = owners.insert(code.name(), heading) {
+                bail!("the code {code} is declared in both {first} and {heading}; keep one, or rename one");
+            }
         }
     }
-    literals
+    Ok(page)
 }
 
 #[cfg(test)]
@@ -87,19 +95,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn reads_escapes_and_wrapped_lines_but_no_comment() {
-        let source = r#"
-            /// define_codes! {
-            core::define_codes! {
-                // "not a code"
-                A = "a": "Says \"no\".";
-                B = "b":
-                    "Runs \
-                     on.";
-            }
-            const OTHER: &str = "other";
-        "#;
-        let pair = |code: &str, meaning: &str| (code.to_owned(), meaning.to_owned());
-        assert_eq!(codes_in(source).unwrap(), [pair("a", "Says \"no\"."), pair("b", "Runs on.")]);
+    fn a_forgotten_module_is_named() {
+        let listing = read_text(root().join(api::listing_path("awaken-assets"))).unwrap();
+        require_known_modules(&listing).unwrap();
+        let error = require_known_modules(&listing.replace("::effect::", "::weather::")).unwrap_err();
+        assert!(error.to_string().starts_with("awaken_assets::weather::codes is not on the page"), "{error}");
+    }
+
+    #[test]
+    fn a_code_cannot_have_two_meanings() {
+        let (first, second) = ([Code::new("late", "Too late.")], [Code::new("late", "Deceased.")]);
+        let error = page(&[("a".into(), &first), ("b".into(), &second)]).unwrap_err();
+        assert!(error.to_string().starts_with("the code late is declared in both a and b"), "{error}");
     }
 }

@@ -10,8 +10,9 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValuesParser;
 use tempfile::TempDir;
 
-use crate::process::{Run, cargo};
-use crate::workspace::{awaken_binary, files_under, has_extension, read, root, testdata, write};
+use crate::cargo::{awaken_binary, cargo};
+use crate::process::Run;
+use crate::workspace::{files_under, has_extension, read, root, testdata, write};
 
 const PACKAGE: &str = "xtask/fuzz";
 

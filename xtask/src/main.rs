@@ -2,13 +2,16 @@
 
 mod api;
 mod bench;
+mod cargo;
 mod conformance;
 mod diagnostics;
+mod features;
 mod fixtures;
 mod fuzz;
 mod node;
 mod process;
 mod release;
+mod released;
 mod versions;
 mod workspace;
 
@@ -22,7 +25,7 @@ use clap::Parser;
 enum Task {
     /// Write testdata/ with the reference codec
     Fixtures(Generate),
-    /// Hold the awaken command against fixtures, outside files and independent readers
+    /// Test the awaken command against fixtures, outside files and independent readers
     Conformance(conformance::Args),
     /// Run eslint and tsc on the JavaScript
     LintJs,
@@ -36,6 +39,10 @@ enum Task {
     Api(Generate),
     /// Check that each format version has its migration step and its fixture
     Versions,
+    /// Check each crate alone, and each interop feature alone
+    Features,
+    /// Build and run the programs that past releases documented
+    Released(released::Args),
     /// Check, package and tag the next version
     Release(release::Args),
 }
@@ -57,6 +64,8 @@ fn main() -> ExitCode {
         Task::Diagnostics(args) => diagnostics::update(args.check),
         Task::Api(args) => api::update(args.check),
         Task::Versions => versions::check(),
+        Task::Features => features::check(),
+        Task::Released(args) => released::run(&args),
         Task::Release(args) => release::run(&args),
     };
     match result {

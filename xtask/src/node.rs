@@ -3,7 +3,7 @@
 //! Packages are installed under `target/npm`. Node looks for them above the importing file, so the
 //! repository's scripts run from a copy in that folder.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -14,10 +14,15 @@ use crate::workspace::{files_under, has_extension, read, root, target, write};
 
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 
-/// Runs a script that imports no package, given by its path under `xtask/`.
+/// A script that imports no package, given by its path under `xtask/`.
+pub(crate) fn script_path(path: &str) -> PathBuf {
+    root().join("xtask").join(path)
+}
+
+/// Runs such a script where it is.
 pub(crate) fn plain_script(path: &str) -> Command {
     let mut command = Command::new("node");
-    command.arg(root().join("xtask").join(path));
+    command.arg(script_path(path));
     command
 }
 

@@ -5,8 +5,6 @@ use std::process::{Command, ExitStatus, Stdio};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::workspace::root;
-
 /// A list of arguments of mixed types: `args!["migrate", file, "-o", out]`.
 macro_rules! args {
     ($($arg:expr),* $(,)?) => {
@@ -14,13 +12,6 @@ macro_rules! args {
     };
 }
 pub(crate) use args;
-
-/// Cargo, at the top of the repository.
-pub(crate) fn cargo() -> Command {
-    let mut command = Command::new("cargo");
-    command.current_dir(root());
-    command
-}
 
 /// Ways to run a command to its end.
 pub(crate) trait Run {

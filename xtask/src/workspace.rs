@@ -1,16 +1,9 @@
 //! Where things are in the repository, and file access whose errors name the file.
 
-use std::env::{self, consts::EXE_SUFFIX};
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use anyhow::{Context, Result};
-
-use crate::process::{Run, cargo};
-
-/// The published libraries, each after those that it depends on.
-pub(crate) const LIBRARIES: &[&str] =
-    &["awaken-core", "awaken-assets", "awaken-content", "awaken-diff", "awaken-interop"];
 
 /// The top of the repository.
 pub(crate) fn root() -> &'static Path {
@@ -26,16 +19,6 @@ pub(crate) fn target() -> PathBuf {
 /// A file or folder under `testdata/`.
 pub(crate) fn testdata(path: &str) -> PathBuf {
     root().join("testdata").join(path)
-}
-
-/// The `awaken` binary that the caller gave, or else one built now with a Cargo `profile`.
-pub(crate) fn awaken_binary(given: Option<&Path>, profile: &str) -> Result<PathBuf> {
-    if let Some(path) = given {
-        return absolute(path);
-    }
-    cargo().args(["build", "--package", "awaken-cli", "--profile", profile]).run()?;
-    let folder = if profile == "dev" { "debug" } else { profile };
-    Ok(target().join(folder).join(format!("awaken{EXE_SUFFIX}")))
 }
 
 /// The full path of something that must exist.
@@ -64,15 +47,18 @@ pub(crate) fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// The Rust source of the libraries and then of the command: each file's path under `crates/`, and its text.
-pub(crate) fn sources() -> Result<Vec<(PathBuf, String)>> {
-    let (crates, mut sources) = (root().join("crates"), Vec::new());
-    for name in LIBRARIES.iter().chain(&["awaken-cli"]) {
-        for file in files_under(&crates.join(name).join("src"))?.iter().filter(|file| has_extension(file, &["rs"])) {
-            sources.push((file.strip_prefix(&crates)?.to_owned(), read_text(file)?));
+/// Copies all that is in one folder into another, hidden entries too.
+pub(crate) fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    for entry in fs::read_dir(from).with_context(|| format!("cannot list {}", from.display()))? {
+        let entry = entry?;
+        let copy = to.join(entry.file_name());
+        if entry.file_type()?.is_dir() {
+            copy_folder(&entry.path(), &copy)?;
+        } else {
+            write(copy, read(entry.path())?)?;
         }
     }
-    Ok(sources)
+    Ok(())
 }
 
 /// Whether the file's extension is one of `extensions`, in any letter case.
@@ -80,7 +66,7 @@ pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }
 
-/// The last part of a path.
+/// The last part of a path, as text for a message.
 pub(crate) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
@@ -96,6 +82,8 @@ pub(crate) fn read_text(path: impl AsRef<Path>) -> Result<String> {
 /// Writes a file, and any folder above it that is missing.
 pub(crate) fn write(path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Result<()> {
     let path = path.as_ref();
-    let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, content));
-    written.with_context(|| format!("cannot write {}", path.display()))
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    }
+    fs::write(path, content).with_context(|| format!("cannot write {}", path.display()))
 }

@@ -14,7 +14,8 @@ use anyhow::{Context, Result, ensure};
 use self::measure::{Cost, against_baseline, at_two_sizes};
 use self::rows::{ROWS, Row, Target};
 use self::site::Site;
-use crate::workspace::{absolute, awaken_binary};
+use crate::cargo::awaken_binary;
+use crate::workspace::absolute;
 
 /// The two sizes that `--scaling` compares, and the most that time and memory may grow between them.
 const SCALING: [f64; 2] = [0.4, 4.0];

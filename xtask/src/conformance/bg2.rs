@@ -4,7 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Suite, Trial};
+use super::suite::Suite;
+use super::trial::Trial;
 use crate::process::args;
 use crate::workspace::{file_name, has_extension, testdata};
 

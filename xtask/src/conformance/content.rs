@@ -4,12 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::suite::files_with;
-use super::{Suite, Trial};
+use super::corpus::PLATFORMER;
+use super::suite::{Suite, files_with};
+use super::trial::Trial;
 use crate::process::args;
 use crate::workspace::{file_name, read, testdata, write};
-
-const PLATFORMER: &str = "projects/platformer-v15.awaken";
 
 /// Each text kind: the name of its schema, its extension, and the platformer's assets of that kind.
 const KINDS: &[(&str, &str, &[&str])] = &[

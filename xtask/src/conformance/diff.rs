@@ -4,8 +4,9 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::suite::files_with;
-use super::{Suite, Trial};
+use super::corpus::PLATFORMER;
+use super::suite::{Suite, files_with};
+use super::trial::Trial;
 use crate::process::args;
 use crate::workspace::{file_name, testdata};
 
@@ -13,7 +14,7 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
     for older in ["v13", "v14"] {
         suite.check("diff", &older[1..], &format!("platformer-{older} and platformer-v15 do not differ"), |t| {
             let old = t.corpus(&format!("projects/platformer-{older}.awaken"))?;
-            assert_changes(t, &old, &t.corpus("projects/platformer-v15.awaken")?, 0)
+            assert_changes(t, &old, &t.corpus(PLATFORMER)?, 0)
         });
     }
     let mut projects = files_with(&testdata("projects"), &["awaken"])?;

@@ -5,8 +5,9 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::safety::capped;
-use super::{Suite, Trial};
+use super::json::compact;
+use super::suite::Suite;
+use super::trial::Trial;
 use crate::process::args;
 use crate::workspace::{file_name, read, read_text, write};
 
@@ -48,17 +49,6 @@ fn project(entities: &str) -> Result<Vec<u8>> {
     Ok(file)
 }
 
-/// JSON without the white space between its tokens, which a save need not keep.
-fn compact(text: &str) -> String {
-    let (mut in_string, mut escaped) = (false, false);
-    let keep = |c: &char| {
-        in_string ^= *c == '"' && !escaped;
-        escaped = *c == '\\' && !escaped;
-        in_string || !c.is_ascii_whitespace()
-    };
-    text.chars().filter(keep).collect()
-}
-
 fn survives(t: &Trial, file: &Path) -> Result<()> {
     let params = format!(r#""params":{{"p":{}}}"#, read_text(file)?);
     let entity = format!(r#"{{"id":0,"name":"A","parent":null,"components":{{"Script":{{"name":"s",{params}}}}}}}"#);
@@ -83,7 +73,7 @@ fn finishes_deep_scene(t: &Trial) -> Result<()> {
         write(t.path(name), project(&(0..DEPTH).map(entity).collect::<Vec<_>>().join(","))?)?;
     }
     for (words, status) in ON_DEEP_SCENE {
-        capped(t, FINISHES, &words.split(' ').collect::<Vec<_>>())?.exited(*status)?;
+        t.awaken_limited(FINISHES, &words.split(' ').collect::<Vec<_>>())?.exited(*status)?;
     }
     Ok(())
 }

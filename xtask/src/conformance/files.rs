@@ -7,7 +7,8 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use super::{Suite, Trial};
+use super::suite::Suite;
+use super::trial::Trial;
 use crate::process::args;
 use crate::workspace::{files_under, testdata};
 

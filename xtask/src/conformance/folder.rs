@@ -8,8 +8,10 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use super::suite::files_with;
-use super::{Suite, Trial};
+use super::corpus::PLATFORMER;
+use super::json::compact;
+use super::suite::{Suite, files_with};
+use super::trial::Trial;
 use crate::process::{Run, args};
 use crate::workspace::{file_name, read, read_text, testdata, write};
 
@@ -79,23 +81,13 @@ fn keeps_parameter(t: &Trial, file: &Path) -> Result<()> {
     t.awaken(args!["unpack", "saved.awaken"])?;
     t.awaken(args!["pack", "saved", "packed.awaken"])?;
     let packed = String::from_utf8_lossy(&read(t.path("packed.awaken"))?).into_owned();
-    ensure!(packed.contains(&without_white_space(&script)), "the text changed: {packed}");
+    ensure!(packed.contains(&compact(&script)), "the text changed: {packed}");
     t.same_bytes("typed.awaken", "packed.awaken")
-}
-
-fn without_white_space(json: &str) -> String {
-    let (mut in_string, mut is_escaped) = (false, false);
-    let is_kept = |&character: &char| {
-        in_string ^= character == '"' && !is_escaped;
-        is_escaped = character == '\\' && !is_escaped;
-        in_string || !character.is_ascii_whitespace()
-    };
-    json.chars().filter(is_kept).collect()
 }
 
 /// Leaves the demo unpacked in `game`, and another project in `game.awaken`. Returns the bytes of both.
 fn stage_replacement(t: &Trial) -> Result<[Vec<u8>; 2]> {
-    let [old, new] = [read(testdata("demo.awaken"))?, read(t.corpus("projects/platformer-v15.awaken")?)?];
+    let [old, new] = [read(testdata("demo.awaken"))?, read(t.corpus(PLATFORMER)?)?];
     _ = fs::remove_dir_all(t.path("game"));
     write(t.path("game.awaken"), &old)?;
     t.awaken(args!["unpack", "game.awaken"])?;

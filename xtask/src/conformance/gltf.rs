@@ -4,7 +4,8 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::Suite;
+use super::corpus::PLATFORMER;
+use super::suite::Suite;
 use super::trial::{Trial, on_path};
 use crate::process::{Finished, args};
 use crate::workspace::{file_name, testdata};
@@ -54,7 +55,7 @@ fn knight(t: &Trial) -> Result<()> {
 }
 
 fn level(t: &Trial) -> Result<()> {
-    t.awaken(args!["convert", t.corpus("projects/platformer-v15.awaken")?, "level.glb", "--scene", "Level 1"])?;
+    t.awaken(args!["convert", t.corpus(PLATFORMER)?, "level.glb", "--scene", "Level 1"])?;
     t.oracle("gltf-valid.mjs", args!["level.glb"])?;
     let drawn = t.oracle("gltf-render.mjs", args![on_path("chromium")?, "level.glb", "level.png"])?.json()?;
     let at_least = |key: &str, least| drawn[key].as_u64().is_some_and(|count| count >= least);

@@ -1,16 +1,19 @@
-//! `cargo xtask conformance`: holds the built `awaken` command against fixtures, outside files and
+//! `cargo xtask conformance`: tests the built `awaken` command against fixtures, outside files and
 //! independent readers.
 //!
 //! Each module has one `check` function, which adds its checks to a [`Suite`].
 
 mod bg2;
 mod content;
+mod corpus;
 mod diff;
 mod extremes;
 mod files;
 mod folder;
 mod gltf;
+mod json;
 mod project;
+mod released;
 mod report;
 mod safety;
 mod scripts;
@@ -26,9 +29,11 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
 
+use self::corpus::PLATFORMER;
 use self::suite::Suite;
-use self::trial::{Tools, Trial};
-use crate::workspace::{absolute, awaken_binary};
+use self::trial::Tools;
+use crate::cargo::awaken_binary;
+use crate::workspace::absolute;
 
 type Module = (&'static str, fn(&mut Suite) -> Result<()>);
 
@@ -45,11 +50,9 @@ const MODULES: &[Module] = &[
     ("yugma", yugma::check),
     ("safety", safety::check),
     ("extremes", extremes::check),
+    ("released", released::check),
     ("files", files::check),
 ];
-
-/// The file that tells the standard corpus from a folder of somebody's own files.
-const CORPUS_MARK: &str = "projects/platformer-v15.awaken";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -68,27 +71,41 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    run_modules(args, env::var_os("CI").is_none())
+    let suite = run_modules(args)?;
+    if env::var_os("CI").is_some() {
+        require_complete(&suite, args)?;
+    }
+    Ok(())
 }
 
-/// Every module, on a binary built now. Without the corpus, the checks that need it may be skipped.
+/// Every module, on a binary built now.
 pub(crate) fn run_for_release(corpus: Option<PathBuf>) -> Result<()> {
-    let (may_skip, only) = (corpus.is_none(), MODULES.iter().map(|module| module.0.to_owned()).collect());
-    run_modules(&Args { corpus, only, awaken: None, verbose: false }, may_skip)
+    let only = MODULES.iter().map(|module| module.0.to_owned()).collect();
+    let args = Args { corpus, only, awaken: None, verbose: false };
+    require_complete(&run_modules(&args)?, &args)
 }
 
-fn run_modules(args: &Args, may_skip: bool) -> Result<()> {
-    let folder = args.corpus.as_deref().map(absolute).transpose()?;
-    let (corpus, own_files) = match folder {
-        Some(folder) if !folder.join(CORPUS_MARK).is_file() => (None, Some(folder)),
+/// A machine that lacks a tool must not pass for one that ran the checks. Only the corpus may be left out.
+fn require_complete(suite: &Suite, args: &Args) -> Result<()> {
+    let excused = if args.corpus.is_none() { suite.skipped_without_corpus() } else { 0 };
+    let skipped = suite.table().total().skipped - excused;
+    ensure!(skipped == 0, "{skipped} checks could not run, which neither CI nor a release allows");
+    Ok(())
+}
+
+fn run_modules(args: &Args) -> Result<Suite> {
+    let (corpus, own_files) = match args.corpus.as_deref().map(absolute).transpose()? {
+        Some(folder) if !folder.join(PLATFORMER).is_file() => (None, Some(folder)),
         corpus => (corpus, None),
     };
-    let by_default = |name: &str| own_files.is_none() || name == "files";
-    let chosen = |name: &str| if args.only.is_empty() { by_default(name) } else { args.only.iter().any(|n| n == name) };
+    let mut chosen: Vec<&str> = args.only.iter().map(String::as_str).collect();
+    if chosen.is_empty() && own_files.is_some() {
+        chosen.push("files");
+    }
 
-    let tools = Tools::new(awaken_binary(args.awaken.as_deref(), "dev")?, corpus, own_files.clone());
+    let tools = Tools::new(awaken_binary(args.awaken.as_deref(), "dev")?, corpus, own_files);
     let mut suite = Suite::new(tools, args.verbose);
-    for (name, check) in MODULES.iter().filter(|(name, _)| chosen(name)) {
+    for (name, check) in MODULES.iter().filter(|(name, _)| chosen.is_empty() || chosen.contains(name)) {
         if let Err(error) = check(&mut suite) {
             suite.check(name, "", "lists its checks", |_| Err(error));
         }
@@ -98,6 +115,5 @@ fn run_modules(args: &Args, may_skip: bool) -> Result<()> {
     println!("\n{}\n{total}", suite.table());
     ensure!(total.failed == 0, "conformance failed");
     ensure!(total.passed > 0, "no check ran");
-    ensure!(total.skipped == 0 || may_skip, "no check may be skipped under CI or in a release");
-    Ok(())
+    Ok(suite)
 }

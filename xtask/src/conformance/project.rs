@@ -5,8 +5,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::suite::files_with;
-use super::{Suite, Trial};
+use super::corpus::PLATFORMER_UNUSED;
+use super::suite::{Suite, files_with};
+use super::trial::Trial;
 use crate::process::args;
 use crate::workspace::{file_name, read, read_text, testdata};
 
@@ -15,13 +16,6 @@ const KNIGHT_MAX_BYTES: usize = 4_400_000;
 /// What testdata/README.md calls unused.
 const DEMO_UNUSED: &str = "prefabs:Coin scripts:dice scripts:align meshes:pebble meshMaterials:pebble textures:sketch \
     materials:chalk clips:crouch rigClips:nod sounds:gong";
-
-/// What the corpus's README calls unused.
-pub(super) const PLATFORMER_UNUSED: &str = "prefabs:Coin textures:unused-icon sounds:break clips:Cheer rigClips:rig-idle \
-    scripts:noise terrains:hills uiImages:coin-icon uiClips:pop \
-    meshes:block-coin meshes:brick-particle meshes:dust meshes:grass meshes:grass-small \
-    meshMaterials:block-coin meshMaterials:brick-particle meshMaterials:dust meshMaterials:grass \
-    meshMaterials:grass-small";
 
 pub(super) fn check(suite: &mut Suite) -> Result<()> {
     let mut projects = files_with(&testdata("projects"), &["awaken"])?;
@@ -67,7 +61,7 @@ fn check_project(suite: &mut Suite, file: &Path) -> Result<()> {
         "13" if name.starts_with("knight") => check("project", "13", "shrinks to 4.4 MB", &shrinks),
         "15" => {
             let unused = if name.starts_with("demo") { DEMO_UNUSED } else { PLATFORMER_UNUSED };
-            check("project", "15", "comes back byte for byte", &comes_back_unchanged);
+            check("project", "15", "comes back byte for byte", &|t, file| t.saves_unchanged(file));
             check("project", "15", "is not written as FRGE 3 unasked", &refuses_lossy_downgrade);
             check("ship file", "1", "ships all that is used and nothing else", &|t, file| ships(t, file, unused));
             check("ship file", "1", "ships with only an open scene", &ships_open_scene);
@@ -87,12 +81,7 @@ fn upgrades(t: &Trial, file: &Path) -> Result<()> {
     t.awaken(args!["migrate", file, "-o", "once.awaken"])?;
     expect_header(t, "once.awaken", "AWKN", 15)?;
     t.same_project(file, "once.awaken")?;
-    comes_back_unchanged(t, Path::new("once.awaken"))
-}
-
-fn comes_back_unchanged(t: &Trial, file: &Path) -> Result<()> {
-    t.awaken(args!["migrate", file, "-o", "again"])?;
-    t.same_bytes(file, "again")
+    t.saves_unchanged("once.awaken")
 }
 
 fn shrinks(t: &Trial, file: &Path) -> Result<()> {
@@ -123,7 +112,7 @@ fn refuses_lossy_downgrade(t: &Trial, file: &Path) -> Result<()> {
 fn keeps_spans(t: &Trial, file: &Path) -> Result<()> {
     t.awaken(args!["migrate", file, "-o", "saved.awaken"])?;
     t.oracle("project-spans.mjs", args![file, "saved.awaken"])?;
-    comes_back_unchanged(t, Path::new("saved.awaken"))
+    t.saves_unchanged("saved.awaken")
 }
 
 /// Ships a project, has the oracle check the result, and returns what is not in it.
@@ -159,7 +148,7 @@ fn migrates_scene(t: &Trial, file: &Path) -> Result<()> {
     if !file_name(file).starts_with("wrong-shapes") {
         t.oracle("project-scene.mjs", args![file, "once.json"])?;
     }
-    comes_back_unchanged(t, Path::new("once.json"))
+    t.saves_unchanged("once.json")
 }
 
 fn refuses(t: &Trial, input: &Path, expected: &Path) -> Result<()> {

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::trial::on_path;
-use super::{Suite, Trial};
+use super::suite::Suite;
+use super::trial::{Trial, on_path};
 use crate::process::args;
 use crate::workspace::testdata;
 

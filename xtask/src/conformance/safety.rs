@@ -3,7 +3,6 @@
 //! The caps are the shell's `ulimit`. Past the file-size cap a process is killed at that very write, or, if it
 //! ignores the signal, gets the error that a full disk gives.
 
-use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
@@ -11,8 +10,9 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
-use super::{Suite, Trial};
-use crate::process::{Finished, Run, args};
+use super::suite::Suite;
+use super::trial::Trial;
+use crate::process::{Run, args};
 use crate::workspace::{read, testdata, write};
 
 /// The files of `oracles/safety-limits.mjs`, and the words that name the limit of each.
@@ -74,15 +74,9 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
     Ok(())
 }
 
-/// Runs `awaken` after the shell commands in `caps`.
-pub(super) fn capped(t: &Trial, caps: &str, words: &[impl AsRef<OsStr>]) -> Result<Finished> {
-    let script = format!("set -e; ulimit -c 0; {caps}; exec \"$@\"");
-    t.program("sh")?.args(["-c", &script, "sh"]).arg(t.binary()).args(words).capture()
-}
-
 fn refuses(t: &Trial, file: &str, limit: &str) -> Result<()> {
     t.oracle("safety-limits.mjs", args![file])?;
-    let run = capped(t, ONE_SECOND_AND_256_MIB, &["validate", file])?;
+    let run = t.awaken_limited(ONE_SECOND_AND_256_MIB, &["validate", file])?;
     let said = run.stdout + &run.stderr;
     ensure!(matches!(run.status.code(), Some(1 | 2)), "it ended with {}: {said}", run.status);
     ensure!(said.contains(limit), "it does not say \"{limit}\": {said}");
@@ -149,13 +143,15 @@ fn is_backup(path: &str) -> bool {
 
 fn survives_full_disk(t: &Trial, job: &Job) -> Result<()> {
     make_old_and_new(t)?;
-    survives(t, job, &CAPS, |cap| capped(t, &format!("trap '' XFSZ; ulimit -f {cap}"), job.words)?.exited(2).map(drop))
+    survives(t, job, &CAPS, |cap| {
+        t.awaken_limited(&format!("trap '' XFSZ; ulimit -f {cap}"), job.words)?.exited(2).map(drop)
+    })
 }
 
 fn survives_kills(t: &Trial, job: &Job) -> Result<()> {
     make_old_and_new(t)?;
     survives(t, job, &CAPS, |cap| {
-        let status = capped(t, &format!("ulimit -f {cap}"), job.words)?.status;
+        let status = t.awaken_limited(&format!("ulimit -f {cap}"), job.words)?.status;
         ensure!(!status.success(), "it wrote everything under a cap of {cap} blocks");
         Ok(())
     })?;

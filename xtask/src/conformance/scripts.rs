@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::safety::capped;
-use super::{Suite, Trial};
+use super::suite::Suite;
+use super::trial::Trial;
 use crate::process::{Finished, args};
 use crate::workspace::write;
 
@@ -80,7 +80,7 @@ fn ends_within_limits(t: &Trial, source: &str, is_accepted: bool) -> Result<()> 
     write(t.path("main.ts"), source)?;
     t.awaken(args!["new", "game.awaken"])?;
     t.awaken(args!["import", "game.awaken", "main.ts"])?;
-    let run = capped(t, "ulimit -t 10; ulimit -v 262144", &["ship", "game.awaken", "--keep", "scripts:main"])?;
+    let run = t.awaken_limited("ulimit -t 10; ulimit -v 262144", &["ship", "game.awaken", "--keep", "scripts:main"])?;
     let said = run.exited(if is_accepted { 0 } else { 2 })?.stderr;
     ensure!(is_accepted || said.contains("error[limit]"), "the error is not about a limit: {said}");
     Ok(())

@@ -13,15 +13,21 @@ pub(super) struct Suite {
     tools: Tools,
     table: Table,
     verbose: bool,
+    skipped_without_corpus: usize,
 }
 
 impl Suite {
     pub(super) fn new(tools: Tools, verbose: bool) -> Suite {
-        Suite { tools, table: Table::default(), verbose }
+        Suite { tools, table: Table::default(), verbose, skipped_without_corpus: 0 }
     }
 
     pub(super) fn table(&self) -> &Table {
         &self.table
+    }
+
+    /// How many of the skipped checks lacked the corpus, and not a tool.
+    pub(super) fn skipped_without_corpus(&self) -> usize {
+        self.skipped_without_corpus
     }
 
     /// The folder that was named in place of the standard corpus.
@@ -47,12 +53,17 @@ impl Suite {
             }
             Err(error) if error.is::<Skip>() => {
                 tally.skipped += 1;
+                if matches!(error.downcast_ref(), Some(Skip::NoCorpus)) {
+                    self.skipped_without_corpus += 1;
+                }
                 println!("skipped  {format}: {claim}: {error:#}");
             }
             Err(error) => {
                 tally.failed += 1;
                 println!("FAILED   {format}: {claim}");
-                format!("{error:#}").lines().take(30).for_each(|line| println!("         {line}"));
+                for line in format!("{error:#}").lines().take(30) {
+                    println!("         {line}");
+                }
             }
         }
     }
@@ -61,11 +72,13 @@ impl Suite {
     ///
     /// Where there are none, `format` gets a skipped or failed check, so that a loop over them cannot pass unseen.
     pub(super) fn corpus_files(&mut self, format: &str, folder: &str, extensions: &[&str]) -> Vec<PathBuf> {
-        let listed = self.tools.corpus(folder).and_then(|folder| files_with(&folder, extensions));
-        listed.unwrap_or_else(|error| {
-            self.check(format, "", &format!("the files in {folder}/"), |_| Err(error));
-            Vec::new()
-        })
+        match self.tools.corpus(folder).and_then(|folder| files_with(&folder, extensions)) {
+            Ok(files) => files,
+            Err(error) => {
+                self.check(format, "", &format!("the files in {folder}/"), |_| Err(error));
+                Vec::new()
+            }
+        }
     }
 }
 

@@ -6,12 +6,11 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::project::PLATFORMER_UNUSED;
-use super::{Suite, Trial};
+use super::corpus::{PLATFORMER, PLATFORMER_UNUSED};
+use super::suite::Suite;
+use super::trial::Trial;
 use crate::process::args;
 use crate::workspace::file_name;
-
-const PLATFORMER: &str = "projects/platformer-v15.awaken";
 
 type Body = fn(&Trial, &Path) -> Result<()>;
 

@@ -9,17 +9,23 @@ use std::{env, fmt};
 use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
-use crate::node::{Scripts, plain_script};
+use crate::node::{Scripts, script_path};
 use crate::process::{Finished, Run, args};
 use crate::workspace::{absolute, read};
 
 /// The error that marks a check as unable to run, with the reason.
 #[derive(Clone, Debug)]
-pub(super) struct Skip(pub(super) String);
+pub(super) enum Skip {
+    NoCorpus,
+    NoTool(String),
+}
 
 impl fmt::Display for Skip {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        match self {
+            Skip::NoCorpus => f.write_str("needs the corpus; pass --corpus DIR"),
+            Skip::NoTool(reason) => f.write_str(reason),
+        }
     }
 }
 
@@ -39,12 +45,13 @@ impl Tools {
     }
 
     pub(super) fn corpus(&self, path: &str) -> Result<PathBuf> {
-        let corpus = self.corpus.as_ref().ok_or_else(|| Skip("needs the corpus; pass --corpus DIR".into()))?;
+        let corpus = self.corpus.as_ref().ok_or(Skip::NoCorpus)?;
         absolute(&corpus.join(path))
     }
 
     fn scripts(&self) -> Result<&Scripts, Skip> {
-        let installed = self.scripts.get_or_init(|| Scripts::install().map_err(|error| Skip(format!("{error:#}"))));
+        let installed =
+            self.scripts.get_or_init(|| Scripts::install().map_err(|error| Skip::NoTool(format!("{error:#}"))));
         installed.as_ref().map_err(Skip::clone)
     }
 }
@@ -90,6 +97,12 @@ impl<'a> Trial<'a> {
         self.here(Command::new(self.binary())).args(args).capture()
     }
 
+    /// Runs `awaken` after the shell commands in `limits`, which are usually `ulimit`.
+    pub(super) fn awaken_limited(&self, limits: &str, words: &[impl AsRef<OsStr>]) -> Result<Finished> {
+        let script = format!("set -e; ulimit -c 0; {limits}; exec \"$@\"");
+        self.program("sh")?.args(["-c", &script, "sh"]).arg(self.binary()).args(words).capture()
+    }
+
     /// Runs a script in `xtask/oracles/`, which must succeed. It may import the pinned npm packages.
     pub(super) fn oracle(&self, script: &str, args: &[&OsStr]) -> Result<Finished> {
         let command = self.tools.scripts()?.command(&format!("oracles/{script}"));
@@ -98,8 +111,7 @@ impl<'a> Trial<'a> {
 
     /// Runs the reference codec's command, which must succeed.
     pub(super) fn reference(&self, args: &[&OsStr]) -> Result<Finished> {
-        on_path("node")?;
-        self.here(plain_script("reference/cli.mjs")).args(args).capture()?.exited(0)
+        self.program("node")?.arg(script_path("reference/cli.mjs")).args(args).capture()?.exited(0)
     }
 
     /// Requires that the reference codec finds two projects the same.
@@ -109,10 +121,17 @@ impl<'a> Trial<'a> {
 
     /// Requires that two files are equal byte for byte.
     pub(super) fn same_bytes(&self, a: impl AsRef<Path>, b: impl AsRef<Path>) -> Result<()> {
-        let (first, second) = (read(self.path(&a))?, read(self.path(&b))?);
+        let first = read(self.path(&a))?;
+        let second = read(self.path(&b))?;
         let agreed = first.iter().zip(&second).take_while(|(x, y)| x == y).count();
         ensure!(first == second, "{} and {} differ at byte {agreed}", a.as_ref().display(), b.as_ref().display());
         Ok(())
+    }
+
+    /// Requires that `awaken migrate` writes a file out again byte for byte.
+    pub(super) fn saves_unchanged(&self, file: impl AsRef<Path>) -> Result<()> {
+        self.awaken(args!["migrate", file.as_ref(), "-o", "again"])?;
+        self.same_bytes(file, "again")
     }
 
     fn here(&self, mut command: Command) -> Command {
@@ -123,7 +142,8 @@ impl<'a> Trial<'a> {
 
 /// The full path of an installed program, such as `chromium`.
 pub(super) fn on_path(name: &str) -> Result<PathBuf, Skip> {
-    let (folders, file) = (env::var_os("PATH").unwrap_or_default(), format!("{name}{}", env::consts::EXE_SUFFIX));
+    let folders = env::var_os("PATH").unwrap_or_default();
+    let file = format!("{name}{}", env::consts::EXE_SUFFIX);
     let found = env::split_paths(&folders).map(|folder| folder.join(&file)).find(|path| path.is_file());
-    found.ok_or_else(|| Skip(format!("needs {name} on the PATH")))
+    found.ok_or_else(|| Skip::NoTool(format!("needs {name} on the PATH")))
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use super::{Suite, Trial};
+use super::suite::Suite;
+use super::trial::Trial;
 use crate::process::args;
 use crate::workspace::{file_name, read_text};
 

@@ -31,17 +31,17 @@ pub(super) fn is_compatible(current: &Version, next: &Version) -> bool {
     VersionReq::parse(&format!("^{current}")).is_ok_and(|requirement| requirement.matches(next))
 }
 
-pub(super) fn workspace_version(manifest: &str) -> Result<Version> {
-    let text = manifest.lines().find_map(|line| line.strip_prefix("version = \"")?.strip_suffix('"'));
-    Ok(text.context("Cargo.toml has no workspace version")?.parse()?)
-}
-
-/// Sets the workspace's version, and the one that its crates ask of each other.
+/// Sets the workspace's version, and the one that its crates ask of each other, which stays exact if it was.
 pub(super) fn manifest_with_version(manifest: &str, current: &Version, next: &Version) -> String {
-    let (old, new) = (format!("version = \"{current}\""), format!("version = \"{next}\""));
-    let is_ours = |line: &str| line.starts_with(&old) || line.contains("path = \"crates/");
-    let edit = |line: &str| if is_ours(line) { line.replace(&old, &new) } else { line.to_owned() };
-    manifest.split_inclusive('\n').map(edit).collect()
+    let mut edited = String::new();
+    for line in manifest.split_inclusive('\n') {
+        if line.starts_with("version = ") || line.contains("path = \"crates/") {
+            edited += &line.replace(&format!("{current}\""), &format!("{next}\""));
+        } else {
+            edited += line;
+        }
+    }
+    edited
 }
 
 /// Puts what stands under "Unreleased" under the version, and leaves that section empty.
@@ -71,13 +71,13 @@ mod tests {
     }
 
     #[test]
-    fn another_crate_of_the_same_version_is_left_alone() {
+    fn only_our_own_versions_change_and_a_pin_stays() {
         let manifest = |ours| {
             let other = "b = { version = \"0.1.0\" }";
-            format!("version = \"{ours}\"\na = {{ version = \"{ours}\", path = \"crates/a\" }}\n{other}\n")
+            format!("version = \"{ours}\"\na = {{ version = \"={ours}\", path = \"crates/a\" }}\n{other}\n")
         };
-        let current = workspace_version(&manifest("0.1.0")).unwrap();
-        assert_eq!(manifest_with_version(&manifest("0.1.0"), &current, &Version::new(0, 2, 0)), manifest("0.2.0"));
+        let edited = manifest_with_version(&manifest("0.1.0"), &Version::new(0, 1, 0), &Version::new(0, 2, 0));
+        assert_eq!(edited, manifest("0.2.0"));
     }
 
     #[test]

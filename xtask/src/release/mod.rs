@@ -14,12 +14,12 @@ use anyhow::{Context, Result, ensure};
 use semver::Version;
 use tempfile::TempDir;
 
+use self::archive::LICENCES;
 use self::edits::Level;
-use crate::process::{Run, cargo};
-use crate::workspace::{LIBRARIES, read, read_text, root, target, write};
-use crate::{api, conformance, diagnostics, versions};
-
-const LICENCES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
+use crate::cargo::{Crate, cargo, cargo_in, libraries, published_crates};
+use crate::process::Run;
+use crate::workspace::{read, read_text, root, target, write};
+use crate::{api, conformance, diagnostics, released, versions};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -31,7 +31,7 @@ pub(crate) struct Args {
     /// Upload the crates to the registry, which cannot be undone
     #[arg(long, conflicts_with = "dry_run")]
     publish: bool,
-    /// The corpus of outside files; with it, no conformance check may be skipped
+    /// The corpus of outside files; without it, the conformance checks that need it are skipped
     #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
 }
@@ -40,7 +40,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let dirty = git(root(), &["status", "--porcelain"])?;
     ensure!(dirty.is_empty(), "the tree is not clean; commit or remove these first:\n{dirty}");
     let manifest = read_text(root().join("Cargo.toml"))?;
-    let current = edits::workspace_version(&manifest)?;
+    let crates = published_crates()?;
+    let current = crates.first().context("the workspace has no crate to release")?.version.clone();
     let next = args.level.apply(&current);
     let tag = format!("v{next}");
     ensure!(!is_tagged(&next)?, "{tag} is released already");
@@ -59,10 +60,13 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     write(clone.join("Cargo.toml"), edits::manifest_with_version(&manifest, &current, &next))?;
     write(clone.join("CHANGELOG.md"), changelog)?;
     cargo_in(clone).args(["update", "--workspace"]).run()?;
+    let binary = archive::build_binary(clone, &next)?;
+    released::record(clone, &tag, clone, &binary)?;
     commit(clone, &next)?;
+    released::check(clone)?;
     let output = target().join("dist").join(&tag);
-    package_crates(clone, &next, &output)?;
-    archive::build(clone, &next, &output)?;
+    package_crates(clone, &crates, &next, &output)?;
+    archive::write_archive(clone, &binary, &next, &output)?;
     println!("The packages, the archive and its checksum are in {}", output.display());
     if args.dry_run {
         println!("Dry run: nothing was committed, tagged or published");
@@ -73,18 +77,14 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     git(root(), &["merge", "--ff-only", "FETCH_HEAD"])?;
     git(root(), &["tag", "--annotate", &tag, "--message", &format!("Version {next}")])?;
     println!("Tagged {tag}; push it with `git push --follow-tags`");
-    if args.publish { cargo().args(["publish", "--workspace", "--locked"]).run() } else { Ok(()) }
+    if args.publish {
+        cargo().args(["publish", "--workspace", "--locked"]).run()?;
+    }
+    Ok(())
 }
 
 fn git(folder: &Path, args: &[&str]) -> Result<String> {
     Ok(Command::new("git").args(args).current_dir(folder).capture()?.exited(0)?.stdout)
-}
-
-/// Cargo in the clone, reusing the checkout's built dependencies.
-fn cargo_in(clone: &Path) -> Command {
-    let mut command = cargo();
-    command.current_dir(clone).env("CARGO_TARGET_DIR", target());
-    command
 }
 
 fn is_tagged(version: &Version) -> Result<bool> {
@@ -96,10 +96,10 @@ fn require_compatible_api(current: &Version, next: &Version) -> Result<()> {
     if !is_tagged(current)? || !edits::is_compatible(current, next) {
         return Ok(());
     }
-    for library in LIBRARIES {
-        let path = api::snapshot_path(library);
+    for library in libraries()? {
+        let path = api::listing_path(&library);
         // A crate that the last release lacked has nothing to break.
-        let released = git(root(), &["show", &format!("v{current}:{path}")]).unwrap_or_default();
+        let Ok(released) = git(root(), &["show", &format!("v{current}:{path}")]) else { continue };
         let now = read_text(root().join(&path))?;
         let gone = api::lines_lacking(&released, &now);
         ensure!(gone.is_empty(), "{next} would break users of {library} {current}, by changing:\n{}", gone.join("\n"));
@@ -114,21 +114,23 @@ fn commit(clone: &Path, version: &Version) -> Result<()> {
             git(clone, &["config", key, value.trim()])?;
         }
     }
+    // The stored folder tells git to ignore its `.sync/`, which is part of what must keep opening.
+    git(clone, &["add", "--force", released::PACKAGE])?;
     git(clone, &["commit", "--all", "--message", &format!("Release {version}")]).map(drop)
 }
 
 /// Cargo packages the crates in dependency order, and builds each from the packages before it.
-fn package_crates(clone: &Path, version: &Version, output: &Path) -> Result<()> {
+fn package_crates(clone: &Path, crates: &[Crate], version: &Version, output: &Path) -> Result<()> {
     // Cargo caches crates by target folder and version, so in a used folder it would verify an earlier run's sources.
     let fresh_target = clone.join("target");
     let arguments = ["package", "--locked", "--workspace", "--exclude", "xtask", "--target-dir"];
     cargo_in(clone).args(arguments).arg(&fresh_target).run()?;
     fs::create_dir_all(output)?;
-    for name in LIBRARIES.iter().chain(&["awaken-cli"]) {
+    for Crate { name, .. } in crates {
         let package = fresh_target.join("package").join(format!("{name}-{version}"));
         for licence in LICENCES {
-            let is_whole = read(package.join(licence))? == read(clone.join(licence))?;
-            ensure!(is_whole, "the package of {name} has another {licence} than the repository");
+            let is_same = read(package.join(licence))? == read(clone.join(licence))?;
+            ensure!(is_same, "the package of {name} has another {licence} than the repository");
         }
         let file = format!("{name}-{version}.crate");
         fs::copy(package.with_file_name(&file), output.join(&file)).with_context(|| format!("cannot copy {file}"))?;
