@@ -1,0 +1,2 @@
+@compute @workgroup_size(8, 8)
+fn step_water() {}

@@ -1,0 +1,1 @@
+export const run = (editor: any): void => editor.snap(0.5);

@@ -1,0 +1,3 @@
+let total: number = 0;
+
+export const award = (points: number): number => (total += points);

@@ -1,0 +1,1 @@
+position.z += position.x * sin(time * params.rate);
