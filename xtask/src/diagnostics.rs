@@ -12,7 +12,7 @@ use crate::workspace::{read_text, root, write};
 
 // A binary cannot be a dependency.
 #[path = "../../crates/awaken-cli/src/codes.rs"]
-#[allow(unreachable_pub, unused_imports)]
+#[allow(unused_imports)]
 mod command_codes;
 // Its feature would add a whole compiler to every `cargo xtask`.
 #[path = "../../crates/awaken-assets/src/typescript/codes.rs"]
@@ -104,7 +104,8 @@ mod tests {
 
     #[test]
     fn a_code_cannot_have_two_meanings() {
-        let (first, second) = ([Code::new("late", "Too late.")], [Code::new("late", "Deceased.")]);
+        let first = [Code::new("late", "Too late.")];
+        let second = [Code::new("late", "Overdue.")];
         let error = page(&[("a".into(), &first), ("b".into(), &second)]).unwrap_err();
         assert!(error.to_string().starts_with("the code late is declared in both a and b"), "{error}");
     }

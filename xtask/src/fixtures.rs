@@ -15,7 +15,8 @@ pub(crate) fn update(check: bool) -> Result<()> {
     let mut changed = 0;
     for file in &files {
         let name = file.strip_prefix(fresh.path())?;
-        let (kept, content) = (testdata("").join(name), read(file)?);
+        let kept = testdata("").join(name);
+        let content = read(file)?;
         if read(&kept).is_ok_and(|old| old == content) {
             continue;
         }

@@ -58,8 +58,10 @@ impl Scripts {
 
 /// Installs what the lock file pins, unless it is there already, and returns the folder.
 fn install_packages() -> Result<PathBuf> {
-    let (pinned, folder) = (root().join("xtask/npm"), target().join("npm"));
-    let (lock, stamp) = (read(pinned.join("package-lock.json"))?, folder.join("node_modules/.installed-lock"));
+    let pinned = root().join("xtask/npm");
+    let folder = target().join("npm");
+    let lock = read(pinned.join("package-lock.json"))?;
+    let stamp = folder.join("node_modules/.installed-lock");
     if read(&stamp).is_ok_and(|installed| installed == lock) {
         return Ok(folder);
     }

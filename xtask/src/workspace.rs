@@ -28,11 +28,13 @@ pub(crate) fn absolute(path: &Path) -> Result<PathBuf> {
 
 /// Every file under `folder`, sorted. Hidden entries, build output and links to folders are passed over.
 pub(crate) fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
-    let (mut files, mut folders) = (Vec::new(), vec![folder.to_owned()]);
+    let mut files = Vec::new();
+    let mut folders = vec![folder.to_owned()];
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(&folder).with_context(|| format!("cannot list {}", folder.display()))? {
             let entry = entry?;
-            let (path, name) = (entry.path(), entry.file_name());
+            let path = entry.path();
+            let name = entry.file_name();
             if name.as_encoded_bytes().starts_with(b".") || name == "target" || name == "node_modules" {
                 continue;
             }

@@ -7,7 +7,8 @@ use awaken_assets::validate::{ValidateOptions, validate_project_file};
 use awaken_fuzz::{accepted, check_saves, context, framed};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let (file, context) = (framed(input), context());
+    let file = framed(input);
+    let context = context();
     _ = validate_project_file(file.clone(), &ValidateOptions::default(), &context);
     let Some(project) = accepted(decode_project_with(file, &context)) else { return };
     accepted(bundle_to_scene_file_with(&project, &ShipOptions::default(), &context));

@@ -7,7 +7,8 @@ use awaken_content::{ContentFile, ImportOptions, Incoming, import, validate};
 use awaken_fuzz::{accepted, context, framed};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let (bytes, context) = (framed(input), context());
+    let bytes = framed(input);
+    let context = context();
     validate(bytes.clone(), &ValidateOptions::default(), &context);
     let Some(file) = accepted(ContentFile::decode(bytes, &context)) else { return };
     if let Ok(written) = file.encode() {

@@ -11,7 +11,8 @@ fn packed(files: &Files, context: &Context) -> Option<ProjectBundle> {
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let (files, context) = (files(input).into_iter().map(|(path, bytes)| (path, bytes.into())).collect(), context());
+    let files = files(input).into_iter().map(|(path, bytes)| (path, bytes.into())).collect();
+    let context = context();
     let Some(project) = packed(&files, &context) else { return };
     let (Ok(document), Ok(saved)) = (project.to_saved_json(), encode_project(&project)) else { return };
     let again = packed(&cut(&document, &context), &context).expect("an unpacked project packs");

@@ -6,7 +6,8 @@ use awaken_assets::validate::{ValidateOptions, validate_ship_file};
 use awaken_fuzz::{accepted, check_saves, context, framed};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let (bytes, context) = (framed(input), context());
+    let bytes = framed(input);
+    let context = context();
     _ = validate_ship_file(bytes.clone(), &ValidateOptions::default(), &context);
     let Some(file) = accepted(SceneFile::decode(bytes, &context)) else { return };
     for written in [ShipFormat::Json, ShipFormat::Container].into_iter().flat_map(|format| file.encode(format)) {

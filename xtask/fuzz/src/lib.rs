@@ -15,9 +15,18 @@ pub fn context() -> Context {
 
 /// The value, if the input was accepted. Errors and warnings are printed to nowhere, since that can panic too.
 pub fn accepted<T>(result: Result<Outcome<T>>) -> Option<T> {
-    let outcome = result.inspect_err(|error| drop(error.to_string())).ok()?;
-    outcome.diagnostics.iter().for_each(|diagnostic| drop(diagnostic.to_string()));
-    Some(outcome.value)
+    match result {
+        Ok(outcome) => {
+            for diagnostic in &outcome.diagnostics {
+                _ = diagnostic.to_string();
+            }
+            Some(outcome.value)
+        }
+        Err(error) => {
+            _ = error.to_string();
+            None
+        }
+    }
 }
 
 /// A container whose JSON length is all ones has its JSON end at the first zero byte, and its blob follow.
@@ -25,11 +34,10 @@ pub fn accepted<T>(result: Result<Outcome<T>>) -> Option<T> {
 /// That lets the fuzzer lengthen the JSON without also having to mend the header. Any other input is left as it is.
 pub fn framed(input: &[u8]) -> Vec<u8> {
     let Some((head, [0xff, 0xff, 0xff, 0xff, rest @ ..])) = input.split_at_checked(8) else { return input.to_vec() };
-    let mut parts = rest.splitn(2, |&byte| byte == 0);
-    let json = parts.next().unwrap_or_default();
+    let (json, blob) = split_once(rest, 0);
     let mut file = [head, &(json.len() as u32).to_le_bytes(), json].concat();
     file.resize(file.len().next_multiple_of(4), 0);
-    file.extend(parts.next().unwrap_or_default());
+    file.extend(blob);
     file
 }
 
@@ -38,13 +46,20 @@ pub fn files(mut input: &[u8]) -> Vec<(String, Vec<u8>)> {
     const MARK: &[u8] = b"<<FILE>>";
     let mut files = Vec::new();
     while let Some(rest) = input.strip_prefix(MARK) {
-        let file;
-        (file, input) = rest.split_at(rest.windows(MARK.len()).position(|next| next == MARK).unwrap_or(rest.len()));
-        let mut parts = file.splitn(2, |&byte| byte == b'\n');
-        let path = String::from_utf8_lossy(parts.next().unwrap_or_default()).into_owned();
-        files.push((path, parts.next().unwrap_or_default().to_vec()));
+        let end = rest.windows(MARK.len()).position(|next| next == MARK).unwrap_or(rest.len());
+        let (path, content) = split_once(&rest[..end], b'\n');
+        files.push((String::from_utf8_lossy(path).into_owned(), content.to_vec()));
+        input = &rest[end..];
     }
     files
+}
+
+/// What stands before and after the first `separator`. Without one, all of it stands before.
+fn split_once(bytes: &[u8], separator: u8) -> (&[u8], &[u8]) {
+    match bytes.iter().position(|&byte| byte == separator) {
+        Some(at) => (&bytes[..at], &bytes[at + 1..]),
+        None => (bytes, &[]),
+    }
 }
 
 /// A project that saves must open again, and then save as the same bytes.

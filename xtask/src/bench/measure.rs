@@ -12,7 +12,7 @@ use super::site::Site;
 use crate::process::Run;
 use crate::workspace::read_text;
 
-/// What a process took.
+/// The wall time and peak memory of one process.
 #[derive(Clone, Copy)]
 pub(super) struct Cost {
     pub(super) seconds: f64,
@@ -31,7 +31,8 @@ impl Cost {
 
 /// The median cost of our job and of the row's baseline, whose outputs must agree.
 pub(super) fn against_baseline(row: &Row, site: &Site, runs: u16) -> Result<(Cost, Option<Cost>)> {
-    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    let mut ours = Vec::new();
+    let mut theirs = Vec::new();
     for _ in 0..runs {
         site.reset(row.workload)?;
         match &row.baseline {
@@ -55,7 +56,9 @@ pub(super) fn at_two_sizes(row: &Row, sites: [&Site; 2], runs: u16) -> Result<(C
         }
     }
     if row.baseline.is_none() {
-        sites.into_iter().try_for_each(row.agree).context("the output is wrong")?;
+        for site in sites {
+            (row.agree)(site).context("the output is wrong")?;
+        }
     }
     median(&costs[0]).zip(median(&costs[1])).context("nothing ran")
 }
@@ -70,8 +73,7 @@ fn warm_memory(scale: f64) -> Result<()> {
 }
 
 fn time(site: &Site, mut command: Command, exit_status: i32) -> Result<Cost> {
-    let (stdout, stderr) = (File::create(site.path("stdout"))?, File::create(site.path("stderr"))?);
-    command.stdin(Stdio::null()).stdout(stdout).stderr(stderr);
+    command.stdin(Stdio::null()).stdout(File::create(site.path("stdout"))?).stderr(File::create(site.path("stderr"))?);
     let start = Instant::now();
     let ended = command.spawn().with_context(|| format!("cannot start {command:?}"))?.wait4()?;
     let seconds = start.elapsed().as_secs_f64();

@@ -84,16 +84,20 @@ fn print_comparison(rows: &[&Row], site: &Site, runs: u16) -> Result<()> {
             continue;
         }
         let (ours, theirs) = against_baseline(row, site, runs).context(row.name)?;
-        let (time, memory) = (ours.time(), ours.memory());
+        let time = ours.time();
+        let memory = ours.memory();
         let Some((baseline, theirs)) = row.baseline.as_ref().zip(theirs) else {
             println!("| {} | {time} | | | | {memory} | | |", row.name);
             continue;
         };
-        let (ratio, verdict) = (ratio(ours, theirs), verdict(&row.target, ours, theirs));
-        let (label, their_time, their_memory) = (baseline.label(), theirs.time(), theirs.memory());
         println!(
-            "| {} | {time} | `{label}` | {their_time} | {ratio} | {memory} | {their_memory} | {verdict} |",
-            row.name
+            "| {} | {time} | `{}` | {} | {} | {memory} | {} | {} |",
+            row.name,
+            baseline.label(),
+            theirs.time(),
+            ratio(ours, theirs),
+            theirs.memory(),
+            verdict(&row.target, ours, theirs),
         );
     }
     Ok(())
@@ -125,8 +129,10 @@ fn print_growth(rows: &[&Row], small: &Site, large: &Site, runs: u16) -> Result<
     println!("|---|---|---|---|---|---|");
     for row in rows.iter().filter(|row| !row.workload.is_from_corpus()) {
         let (a, b) = at_two_sizes(row, [small, large], runs).context(row.name)?;
-        let (slower, larger) = (b.seconds / a.seconds, b.peak_bytes / a.peak_bytes);
-        let (times, sizes) = (format!("{} → {}", a.time(), b.time()), format!("{} → {}", a.memory(), b.memory()));
+        let slower = b.seconds / a.seconds;
+        let larger = b.peak_bytes / a.peak_bytes;
+        let times = format!("{} → {}", a.time(), b.time());
+        let sizes = format!("{} → {}", a.memory(), b.memory());
         let verdict = met(slower.max(larger) <= MAX_GROWTH);
         println!("| {} | {times} | {slower:.1}× | {sizes} | {larger:.1}× | {verdict} |", row.name);
     }

@@ -74,7 +74,10 @@ const fn upgrade(name: &'static str, workload: &'static str, faster: f64) -> Row
 const fn resave(name: &'static str, workload: &'static str, faster: f64) -> Row {
     Row {
         ours: "migrate in.awaken -o out.awaken",
-        agree: |site| site.same_bytes("out.awaken", "in.awaken").and_then(|()| saved_alike(site)),
+        agree: |site| {
+            site.same_bytes("out.awaken", "in.awaken")?;
+            saved_alike(site)
+        },
         ..upgrade(name, workload, faster)
     }
 }
@@ -134,7 +137,8 @@ fn saved_alike(site: &Site) -> Result<()> {
 }
 
 fn saved_alike_and_small(site: &Site) -> Result<()> {
-    let (ours, theirs) = (fs::metadata(site.path("in.awaken"))?.len(), fs::metadata(site.path("theirs.awaken"))?.len());
+    let ours = fs::metadata(site.path("in.awaken"))?.len();
+    let theirs = fs::metadata(site.path("theirs.awaken"))?.len();
     ensure!(ours * 100 <= theirs * 105, "our file has {ours} bytes, over 5% more than the baseline's {theirs}");
     saved_alike(site)
 }

@@ -79,7 +79,10 @@ impl<'a> Site<'a> {
     pub(super) fn script(&self, name: &str, words: &str) -> Result<Command> {
         let scripts = match self.scripts.get() {
             Some(scripts) => scripts,
-            None => Scripts::install().map(|scripts| self.scripts.get_or_init(|| scripts))?,
+            None => {
+                let installed = Scripts::install()?;
+                self.scripts.get_or_init(|| installed)
+            }
         };
         Ok(self.here(scripts.command(&format!("bench/{name}")), words))
     }

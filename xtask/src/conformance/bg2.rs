@@ -1,4 +1,4 @@
-//! bg2 scenes and models, held against the corpus's expectations and npm's bg2io.
+//! bg2 scenes and models, compared with the corpus's expectations and npm's bg2io.
 
 use std::path::Path;
 
@@ -28,7 +28,8 @@ fn exports_demo(t: &Trial) -> Result<()> {
 }
 
 fn round_trips(t: &Trial, kind: &str, file: &Path) -> Result<()> {
-    let (corpus, written) = (t.corpus("bg2")?, file_name(file));
+    let corpus = t.corpus("bg2")?;
+    let written = file_name(file);
     let key = file.strip_prefix(&corpus)?.to_string_lossy().replace('\\', "/");
     t.awaken(args!["validate", "--strict", file])?;
     t.awaken(args!["convert", file, "a.awaken"])?;

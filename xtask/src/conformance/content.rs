@@ -1,10 +1,12 @@
 //! Content files, packages, importing, and the schemas.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
 use super::corpus::PLATFORMER;
+use super::json::strings;
 use super::suite::{Suite, files_with};
 use super::trial::Trial;
 use crate::process::args;
@@ -22,17 +24,24 @@ const KINDS: &[(&str, &str, &[&str])] = &[
 pub(super) fn check(suite: &mut Suite) -> Result<()> {
     for &(kind, extension, assets) in KINDS {
         for asset in assets {
-            suite
-                .check(extension, "1", &format!("{asset} is equal in a new project"), |t| travels(t, asset, extension));
+            suite.check(extension, "1", &format!("{asset} is equal in a new project"), |t| {
+                exports_and_imports(t, asset, extension)
+            });
         }
         let samples = files_with(&testdata("content"), &[extension])?;
         suite.check("schema", "", &format!("ajv agrees with the reader about each {kind}"), |t| {
-            samples.iter().try_for_each(|sample| schema_agrees(t, kind, sample))
+            for sample in &samples {
+                schema_agrees(t, kind, sample)?;
+            }
+            Ok(())
         });
     }
     let scenes = files_with(&testdata("scenes"), &["json"])?;
     suite.check("schema", "", "ajv agrees with validate about each scene", |t| {
-        scenes.iter().try_for_each(|scene| scene_schema_agrees(t, scene))
+        for scene in &scenes {
+            scene_schema_agrees(t, scene)?;
+        }
+        Ok(())
     });
     suite.check("awakenpkg", "15", "the coin brings what it needs, and only once", coin_package);
     suite.check("awakenpkg", "15", "every asset is equal in a new project", whole_package);
@@ -47,7 +56,8 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
 }
 
 fn asset_pack(t: &Trial) -> Result<()> {
-    let (pack, photo) = (t.corpus("models/platformer")?, t.corpus("bg2/scene/wood.jpg")?);
+    let pack = t.corpus("models/platformer")?;
+    let photo = t.corpus("bg2/scene/wood.jpg")?;
     let added = import_into_new(t, &pack)?["added"].to_string();
     for asset in ["\"prefabs:coin\"", "\"sounds:jump\"", "\"textures:icon\"", "\"fonts:"] {
         ensure!(added.contains(asset), "{asset} is not among {added}");
@@ -63,8 +73,9 @@ fn import_into_new(t: &Trial, file: &Path) -> Result<serde_json::Value> {
     t.awaken(args!["import", "new.awaken", file, "--json"])?.json()
 }
 
-fn travels(t: &Trial, asset: &str, extension: &str) -> Result<()> {
-    let (project, file) = (t.corpus(PLATFORMER)?, t.path(format!("asset.{extension}")));
+fn exports_and_imports(t: &Trial, asset: &str, extension: &str) -> Result<()> {
+    let project = t.corpus(PLATFORMER)?;
+    let file = t.path(format!("asset.{extension}"));
     let warned = t.awaken(args!["export", project, asset, "-o", file])?.stderr;
     ensure!(warned.contains("wasm") == (asset == "scripts:noise"), "the export said: {warned}");
     import_into_new(t, &file)?;
@@ -89,9 +100,8 @@ fn whole_package(t: &Trial) -> Result<()> {
     let project = t.corpus(PLATFORMER)?;
     t.awaken(args!["export", project, "*", "-o", "all.awakenpkg"])?;
     let report = import_into_new(t, Path::new("all.awakenpkg"))?;
-    let added = report["added"].as_array().into_iter().flatten().filter_map(|asset| asset.as_str());
     let mut arguments = vec![project.as_os_str(), "new.awaken".as_ref()];
-    arguments.extend(added.map(std::ffi::OsStr::new));
+    arguments.extend(strings(&report, "added")?.into_iter().map(OsStr::new));
     let counts = t.awaken(args!["export", project, "*", "-o", "all.awakenpkg", "--json"])?.json()?;
     ensure!(report["added"] == counts["assets"], "not every asset was added: {report}");
     t.oracle("content-same.mjs", &arguments).map(drop)
@@ -99,7 +109,8 @@ fn whole_package(t: &Trial) -> Result<()> {
 
 /// The demo's Coin and the platformer's have the same ids and different content.
 fn clash_modes(t: &Trial) -> Result<()> {
-    let (ours, theirs) = (testdata("demo.awaken"), t.corpus(PLATFORMER)?);
+    let ours = testdata("demo.awaken");
+    let theirs = t.corpus(PLATFORMER)?;
     t.awaken(args!["export", theirs, "prefabs:Coin", "-o", "coin.awakenpkg"])?;
     for (mode, winner, key, listed) in [
         ("keep", &ours, "kept", "\"meshes:coin\""),

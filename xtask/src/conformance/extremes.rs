@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::json::compact;
@@ -30,7 +30,7 @@ const ON_DEEP_SCENE: &[(&str, i32)] = &[
 ];
 
 /// Far more than linear work needs in a debug build, and far less than quadratic work: two minutes, and 1 GiB a file.
-const FINISHES: &str = "ulimit -t 120; ulimit -f 2097152; exec >stdout";
+const LINEAR_LIMITS: &str = "ulimit -t 120; ulimit -f 2097152; exec >stdout";
 
 pub(super) fn check(suite: &mut Suite) -> Result<()> {
     for file in suite.corpus_files("json", "json", &["json"]) {
@@ -58,7 +58,7 @@ fn survives(t: &Trial, file: &Path) -> Result<()> {
     t.awaken(args!["pack", "folder", "packed.awaken"])?;
     for name in ["saved.awaken", "packed.awaken"] {
         let file = read(t.path(name))?;
-        let json = compact(&String::from_utf8_lossy(file.get(12..).unwrap_or_default()));
+        let json = compact(&String::from_utf8_lossy(file.get(12..).context("the file has no header")?));
         ensure!(json.contains(&compact(&params)), "{name} lacks {params}: {json}");
     }
     Ok(())
@@ -73,7 +73,7 @@ fn finishes_deep_scene(t: &Trial) -> Result<()> {
         write(t.path(name), project(&(0..DEPTH).map(entity).collect::<Vec<_>>().join(","))?)?;
     }
     for (words, status) in ON_DEEP_SCENE {
-        t.awaken_limited(FINISHES, &words.split(' ').collect::<Vec<_>>())?.exited(*status)?;
+        t.awaken_limited(LINEAR_LIMITS, &words.split(' ').collect::<Vec<_>>())?.exited(*status)?;
     }
     Ok(())
 }

@@ -17,7 +17,9 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
     let folder = suite.own_files().map_or_else(|| testdata("projects"), Path::to_owned);
     for file in files_under(&folder)? {
         let name = file.strip_prefix(&folder)?.display().to_string();
-        let info = suite.trial()?.try_awaken(args!["info", file, "--json"])?.json().unwrap_or_default();
+        let info = suite.trial()?.try_awaken(args!["info", file, "--json"])?.json();
+        // A crash on one file fails its check below, and does not end the run.
+        let info = info.unwrap_or(Value::Null);
         let is_foreign = matches!(info["error"]["code"].as_str(), Some("wrong-kind" | "empty-file"));
         if is_foreign && !is_named_as_ours(&name) {
             println!("{name}: passed over; it is no kind of file that we read");
@@ -27,7 +29,7 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
         let version = if info["version"].is_null() { String::new() } else { plain(&info["version"]) };
         if describe {
             println!("{name}: {kind} {version}");
-            print_understanding(&info);
+            print_contents(&info);
         }
         suite.check(kind, &version, &format!("{name} validates"), |t| t.awaken(args!["validate", file]).map(drop));
         if kind == "project" {
@@ -47,22 +49,25 @@ fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
-fn print_understanding(info: &Value) {
-    let counts = info["counts"].as_object().into_iter().flatten().filter(|(_, count)| **count != 0);
-    let counts: Vec<_> = counts.map(|(table, count)| format!("{count} {table}")).collect();
-    if !counts.is_empty() {
-        println!("  holds {}", counts.join(", "));
+fn print_contents(info: &Value) {
+    if let Some(counts) = info["counts"].as_object() {
+        let present = counts.iter().filter(|(_, count)| **count != 0);
+        print_list("holds", present.map(|(table, count)| format!("{count} {table}")).collect());
     }
-    let unknown: Vec<_> = info["unrecognised"].as_array().into_iter().flatten().map(plain).collect();
-    if !unknown.is_empty() {
-        println!("  kept, but not understood: {}", unknown.join(", "));
+    if let Some(unknown) = info["unrecognised"].as_array() {
+        print_list("kept, but not understood:", unknown.iter().map(plain).collect());
+    }
+}
+
+fn print_list(label: &str, items: Vec<String>) {
+    if !items.is_empty() {
+        println!("  {label} {}", items.join(", "));
     }
 }
 
 fn saves(t: &Trial, file: &Path, version: &str) -> Result<()> {
     t.awaken(args!["migrate", file, "-o", "once.awaken"])?;
-    t.awaken(args!["migrate", "once.awaken", "-o", "twice.awaken"])?;
-    t.same_bytes("once.awaken", "twice.awaken")?;
+    t.saves_unchanged("once.awaken")?;
     if t.same_bytes(file, "once.awaken").is_ok() {
         return Ok(());
     }

@@ -34,12 +34,16 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
     Ok(())
 }
 
-/// Every file under a folder, hidden ones too, since that is what litter is.
+/// Every file under a folder, hidden ones too, since leftover temporary files are hidden.
 fn contents(folder: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
     let mut files = BTreeMap::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
-        files.extend(if path.is_dir() { contents(&path)? } else { [(path.clone(), read(path)?)].into() });
+        if path.is_dir() {
+            files.extend(contents(&path)?);
+        } else {
+            files.insert(path.clone(), read(path)?);
+        }
     }
     Ok(files)
 }
@@ -48,7 +52,8 @@ fn round_trips(t: &Trial, file: &Path) -> Result<()> {
     t.awaken(args!["migrate", file, "-o", "saved.awaken"])?;
     let is_ours = read(file)? == read(t.path("saved.awaken"))?;
     let report = t.awaken(args!["unpack", file, "game", "--json"])?.json()?;
-    let has_note = report["warnings"].as_array().into_iter().flatten().any(|note| note["code"] == "saved-first");
+    let warnings = report["warnings"].as_array().context("the reply has no warnings")?;
+    let has_note = warnings.iter().any(|note| note["code"] == "saved-first");
     ensure!(has_note != is_ours, "a note belongs to exactly the files that a save would change: {report}");
     t.awaken(args!["check", file, "game"])?;
     t.awaken(args!["pack", "game", "packed.awaken"])?;
@@ -87,7 +92,8 @@ fn keeps_parameter(t: &Trial, file: &Path) -> Result<()> {
 
 /// Leaves the demo unpacked in `game`, and another project in `game.awaken`. Returns the bytes of both.
 fn stage_replacement(t: &Trial) -> Result<[Vec<u8>; 2]> {
-    let [old, new] = [read(testdata("demo.awaken"))?, read(t.corpus(PLATFORMER)?)?];
+    let old = read(testdata("demo.awaken"))?;
+    let new = read(t.corpus(PLATFORMER)?)?;
     _ = fs::remove_dir_all(t.path("game"));
     write(t.path("game.awaken"), &old)?;
     t.awaken(args!["unpack", "game.awaken"])?;
@@ -99,13 +105,15 @@ fn survives_kills(t: &Trial) -> Result<()> {
     stage_replacement(t)?;
     let started = Instant::now();
     t.awaken(args!["unpack", "game.awaken"])?;
-    let (whole_run, finished) = (started.elapsed(), contents(&t.path("game"))?);
+    let whole_run = started.elapsed();
+    let finished = contents(&t.path("game"))?;
     for kill in 0..KILLS {
         let either = stage_replacement(t)?;
         let mut unpack = Command::new(t.binary());
         let mut run = unpack.arg("unpack").arg(t.path("game.awaken")).stdout(Stdio::null()).spawn()?;
         std::thread::sleep(whole_run * kill / KILLS);
-        run.kill().and_then(|()| run.wait())?;
+        run.kill()?;
+        run.wait()?;
 
         let check = t.try_awaken(args!["check", "game.awaken", "--json"])?.json()?;
         if check["error"]["code"] != "half-written" {

@@ -1,4 +1,4 @@
-//! glTF, held against Khronos's validator, glTF-Transform and three.js.
+//! glTF, checked with Khronos's validator, glTF-Transform and three.js.
 
 use std::path::Path;
 
@@ -17,7 +17,7 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
     for folder in ["gltf", "models"] {
         for model in suite.corpus_files(FORMAT, folder, &["gltf", "glb"]) {
             let claim = format!("{} comes back from a project as the same model", file_name(&model));
-            suite.check(FORMAT, VERSION, &claim, |t| there_and_back(t, &model).map(drop));
+            suite.check(FORMAT, VERSION, &claim, |t| round_trips(t, &model).map(drop));
         }
     }
     suite.check(FORMAT, VERSION, "the knight keeps its skin, its animations and what hangs from its joints", knight);
@@ -37,7 +37,7 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
 }
 
 /// Returns what the independent reader found in both files.
-fn there_and_back(t: &Trial, model: &Path) -> Result<Finished> {
+fn round_trips(t: &Trial, model: &Path) -> Result<Finished> {
     t.awaken(args!["convert", model, "model.awaken"])?;
     t.awaken(args!["validate", "model.awaken"])?;
     t.awaken(args!["convert", "model.awaken", "back.glb"])?;
@@ -46,7 +46,7 @@ fn there_and_back(t: &Trial, model: &Path) -> Result<Finished> {
 }
 
 fn knight(t: &Trial) -> Result<()> {
-    let found = there_and_back(t, &t.corpus("models/adventurers/Knight.glb")?)?.json()?;
+    let found = round_trips(t, &t.corpus("models/adventurers/Knight.glb")?)?.json()?;
     ensure!(found["joints"] == 41 && found["animations"] == 76, "found {found}");
     for hanging in ["Knight_Helmet from head", "1H_Sword from handslot.r", "Round_Shield from handslot.l"] {
         ensure!(found["hanging"].as_array().is_some_and(|all| all.contains(&hanging.into())), "no {hanging}: {found}");
@@ -58,7 +58,7 @@ fn level(t: &Trial) -> Result<()> {
     t.awaken(args!["convert", t.corpus(PLATFORMER)?, "level.glb", "--scene", "Level 1"])?;
     t.oracle("gltf-valid.mjs", args!["level.glb"])?;
     let drawn = t.oracle("gltf-render.mjs", args![on_path("chromium")?, "level.glb", "level.png"])?.json()?;
-    let at_least = |key: &str, least| drawn[key].as_u64().is_some_and(|count| count >= least);
+    let at_least = |key: &str, min| drawn[key].as_u64().is_some_and(|count| count >= min);
     ensure!(at_least("triangles", 5000) && at_least("textured", 12) && drawn["skinned"] == 6, "it drew {drawn}");
     Ok(())
 }

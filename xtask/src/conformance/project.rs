@@ -122,8 +122,10 @@ fn left_out(t: &Trial, file: &Path) -> Result<BTreeSet<String>> {
 }
 
 fn ships(t: &Trial, file: &Path, unused: &str) -> Result<()> {
-    let (found, unused) = (left_out(t, file)?, unused.split_whitespace().map(str::to_owned).collect());
-    let (absent, extra): (Vec<_>, Vec<_>) = (found.difference(&unused).collect(), unused.difference(&found).collect());
+    let found = left_out(t, file)?;
+    let unused = unused.split_whitespace().map(str::to_owned).collect();
+    let absent: Vec<_> = found.difference(&unused).collect();
+    let extra: Vec<_> = unused.difference(&found).collect();
     ensure!(found == unused, "used but left out: {absent:?}; unused but shipped: {extra:?}");
     Ok(())
 }
@@ -153,14 +155,15 @@ fn migrates_scene(t: &Trial, file: &Path) -> Result<()> {
 
 fn refuses(t: &Trial, input: &Path, expected: &Path) -> Result<()> {
     let report = t.try_awaken(args!["migrate", input, "-o", "out", "--json"])?.exited(2)?.json()?;
-    let (error, expected) = (&report["error"], read_text(expected)?);
-    let text = |key: &str| error[key].as_str().unwrap_or_default();
+    let error = &report["error"];
+    let expected = read_text(expected)?;
+    let text = |key: &str| error[key].as_str().with_context(|| format!("the error has no {key}: {report}"));
     let mut lines = expected.lines();
-    ensure!(lines.next() == Some(text("code")), "another code was expected: {error}");
+    ensure!(lines.next() == Some(text("code")?), "another code was expected: {error}");
     for words in lines {
-        ensure!(text("message").contains(words), "the message does not say \"{words}\": {error}");
+        ensure!(text("message")?.contains(words), "the message does not say \"{words}\": {error}");
     }
-    ensure!(text("file").ends_with(&file_name(input)), "the error does not name the file: {error}");
+    ensure!(text("file")?.ends_with(&file_name(input)), "the error does not name the file: {error}");
     ensure!(!t.path("out").exists(), "it wrote the output all the same");
     Ok(())
 }

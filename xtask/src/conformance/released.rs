@@ -4,9 +4,10 @@ use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, ensure};
-use serde_json::{Value, json};
+use anyhow::{Result, ensure};
+use serde_json::json;
 
+use super::json::strings;
 use super::suite::Suite;
 use super::trial::Trial;
 use crate::process::args;
@@ -65,10 +66,9 @@ fn uses_base(t: &Trial) -> Result<()> {
 fn imports(t: &Trial, file: &str, asset: &str) -> Result<()> {
     t.awaken(args!["new", "new.awaken"])?;
     let report = t.awaken(args!["import", "new.awaken", file, "--json"])?.json()?;
-    let added = report["added"].as_array().context("the import lists nothing as added")?;
-    let mut arguments = vec!["game.awaken", "new.awaken", asset];
-    arguments.extend(added.iter().filter_map(Value::as_str));
-    t.oracle("content-same.mjs", &arguments.into_iter().map(OsStr::new).collect::<Vec<_>>())?;
+    let mut arguments = ["game.awaken", "new.awaken", asset].map(OsStr::new).to_vec();
+    arguments.extend(strings(&report, "added")?.into_iter().map(OsStr::new));
+    t.oracle("content-same.mjs", &arguments)?;
     if file.ends_with(".awakenpkg") {
         ensure!(report["unresolved"] == json!([]), "the package lost some of its assets: {report}");
     }

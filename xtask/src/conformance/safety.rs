@@ -98,7 +98,11 @@ fn packed_copy(t: &Trial) -> Result<Option<Vec<u8>>> {
     t.program("rm")?.args(["-rf", "copy", "copy.awaken"]).quietly()?;
     t.program("cp")?.args(["-R", "work", "copy"]).quietly()?;
     let pack = t.try_awaken(args!["pack", "copy", "copy.awaken"])?;
-    if pack.status.success() { read(t.path("copy.awaken")).map(Some) } else { pack.exited(2).map(|_| None) }
+    if pack.status.success() {
+        return read(t.path("copy.awaken")).map(Some);
+    }
+    pack.exited(2)?;
+    Ok(None)
 }
 
 fn spawn(t: &Trial, words: &[&str]) -> Result<Child> {
@@ -117,7 +121,8 @@ fn listing(t: &Trial) -> Result<Vec<String>> {
 /// Lets `interrupt` run the job once for each of `points`. Each time the old or the new data must be there, and the
 /// next run must end as an undisturbed one does.
 fn survives<P>(t: &Trial, job: &Job, points: &[P], interrupt: impl Fn(&P) -> Result<()>) -> Result<()> {
-    let (old, new) = (read(t.path("old.awaken"))?, read(t.path("new.awaken"))?);
+    let old = read(t.path("old.awaken"))?;
+    let new = read(t.path("new.awaken"))?;
     let finish = || Command::new(t.binary()).args(job.words).current_dir(t.path("")).quietly();
     start_over(t, job)?;
     finish()?;
@@ -129,9 +134,9 @@ fn survives<P>(t: &Trial, job: &Job, points: &[P], interrupt: impl Fn(&P) -> Res
         ensure!(is_whole, "interruption {index} left neither the old project nor the new");
         finish()?;
         ensure!((job.state)(t)?.as_ref() == Some(&new), "the run after interruption {index} gave another project");
-        let litter: Vec<_> =
+        let leftovers: Vec<_> =
             listing(t)?.into_iter().filter(|path| !undisturbed.contains(path) && !is_backup(path)).collect();
-        ensure!(litter.is_empty(), "the run after interruption {index} left {litter:?}");
+        ensure!(leftovers.is_empty(), "the run after interruption {index} left {leftovers:?}");
     }
     Ok(())
 }
@@ -164,7 +169,8 @@ fn survives_kills(t: &Trial, job: &Job) -> Result<()> {
         let mut child = spawn(t, job.words)?;
         sleep(*delay);
         child.kill()?;
-        Ok(child.wait().map(drop)?)
+        child.wait()?;
+        Ok(())
     })
 }
 

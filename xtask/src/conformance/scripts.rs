@@ -23,11 +23,9 @@ struct Case {
 pub(super) fn check(suite: &mut Suite) -> Result<()> {
     let cases: Vec<Case> = CASES.split("\n==== ").skip(1).map(read_case).collect::<Result<_>>()?;
     // One run of the oracle serves all cases, since loading tsc takes longer than they do.
-    let (runs, results) = {
-        let t = suite.trial()?;
-        let runs: Vec<Result<Finished>> = cases.iter().map(|case| ship(&t, case)).collect();
-        (runs, t.oracle("scripts-tsc.mjs", args!["."])?.json()?)
-    };
+    let trial = suite.trial()?;
+    let runs: Vec<Result<Finished>> = cases.iter().map(|case| ship(&trial, case)).collect();
+    let results = trial.oracle("scripts-tsc.mjs", args!["."])?.json()?;
     let mut agreed = 0;
     for (case, run) in cases.iter().zip(runs) {
         if let Some(place) = case.refused_at {
@@ -36,7 +34,8 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
         }
         suite.check("scripts", "", &format!("{} runs as after tsc", case.name), |_| {
             run?.exited(0)?;
-            let (tsc, shipped) = (&results[case.name]["tsc"], &results[case.name]["shipped"]);
+            let tsc = &results[case.name]["tsc"];
+            let shipped = &results[case.name]["shipped"];
             let has_result = tsc.as_str().is_some_and(|text| text != "undefined" && !text.starts_with("throws"));
             ensure!(has_result, "the case has no result after tsc: {tsc}");
             ensure!(tsc == shipped, "after tsc: {tsc}\nshipped:   {shipped}");
@@ -90,7 +89,7 @@ fn read_case(text: &'static str) -> Result<Case> {
     let (heading, text) = text.split_once('\n').context("a case has no script")?;
     let (name, refused_at) = heading.split_once(" refused ").map_or((heading, None), |(name, at)| (name, Some(at)));
     let mut parts = text.split("\n---- ");
-    let mut scripts = vec![("main", parts.next().unwrap_or_default())];
+    let mut scripts = vec![("main", parts.next().context("a case has no script")?)];
     scripts.extend(parts.filter_map(|part| part.split_once('\n')));
     Ok(Case { name, refused_at, scripts })
 }
@@ -108,7 +107,8 @@ fn ship(t: &Trial, Case { name, scripts, .. }: &Case) -> Result<Finished> {
 }
 
 fn is_refused(run: Finished, place: &str) -> Result<()> {
-    let (said, place) = (run.exited(2)?.stderr, format!("line {}", place.replace(':', ", column ")));
+    let said = run.exited(2)?.stderr;
+    let place = format!("line {}", place.replace(':', ", column "));
     let has_place = [':', ' '].iter().any(|end| said.contains(&format!("{place}{end}")));
     ensure!(said.contains("main") && has_place, "the error does not name main, {place}: {said}");
     Ok(())

@@ -27,11 +27,13 @@ impl Table {
     }
 
     pub(super) fn total(&self) -> Tally {
-        self.0.values().fold(Tally::default(), |sum, row| Tally {
-            passed: sum.passed + row.passed,
-            failed: sum.failed + row.failed,
-            skipped: sum.skipped + row.skipped,
-        })
+        let mut total = Tally::default();
+        for row in self.0.values() {
+            total.passed += row.passed;
+            total.failed += row.failed;
+            total.skipped += row.skipped;
+        }
+        total
     }
 }
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use anyhow::{Result, ensure};
 
 use super::corpus::{PLATFORMER, PLATFORMER_UNUSED};
+use super::json::strings;
 use super::suite::Suite;
 use super::trial::Trial;
 use crate::process::args;
@@ -31,11 +31,6 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
         suite.check(format, version, claim, |t| body(t, &t.corpus(PLATFORMER)?));
     }
     Ok(())
-}
-
-fn strings(reply: &Value, key: &str) -> Result<BTreeSet<String>> {
-    let items = reply[key].as_array().with_context(|| format!("the reply has no list {key}"))?;
-    Ok(items.iter().filter_map(Value::as_str).map(str::to_owned).collect())
 }
 
 fn forms_agree(t: &Trial, file: &Path) -> Result<()> {
@@ -83,7 +78,7 @@ fn renames_each(t: &Trial, file: &Path) -> Result<()> {
     for asset in assets {
         t.awaken(args!["rename", file, asset, "renamed", "-o", "renamed.awaken"])?;
         let after = t.awaken(args!["deps", "renamed.awaken", "--missing", "--json"])?.json()?;
-        let remains = strings(&after, "used")?.contains(&asset) || strings(&after, "unused")?.contains(&asset);
+        let remains = strings(&after, "used")?.contains(asset) || strings(&after, "unused")?.contains(asset);
         ensure!(!remains && strings(&after, "missing")?.is_empty(), "after renaming {asset}: {after}");
     }
     Ok(())

@@ -17,7 +17,7 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
             suite.check("yugma", "", &format!("{name} has its bounds, as a project and a GLB"), |t| {
                 has_bounds(t, &file)
             });
-            suite.check("yugma", "", &format!("{name} comes back equal, and as a link"), |t| comes_back(t, &file));
+            suite.check("yugma", "", &format!("{name} comes back equal, and as a link"), |t| round_trips(t, &file));
         }
     }
     suite.check("yugma", "", "an entity moved in the project is moved on the way back", moves);
@@ -40,7 +40,7 @@ fn has_bounds(t: &Trial, file: &Path) -> Result<()> {
     Ok(())
 }
 
-fn comes_back(t: &Trial, file: &Path) -> Result<()> {
+fn round_trips(t: &Trial, file: &Path) -> Result<()> {
     t.awaken(args!["validate", file])?;
     t.awaken(args!["convert", file, "room.awaken"])?;
     for output in ["back.yugma.json", "back.yugma.txt"] {
@@ -55,8 +55,8 @@ fn moves(t: &Trial) -> Result<()> {
     t.awaken(args!["convert", room, "room.awaken"])?;
     t.oracle("yugma-move.mjs", args!["room.awaken", "table", "moved.awaken"])?;
     t.awaken(args!["convert", "moved.awaken", "moved.yugma.json"])?;
-    let (mut expected, found): (Value, Value) =
-        (read_text(room)?.parse()?, read_text(t.path("moved.yugma.json"))?.parse()?);
+    let mut expected: Value = read_text(room)?.parse()?;
+    let found: Value = read_text(t.path("moved.yugma.json"))?.parse()?;
     // The lamp stands on the table.
     for (id, height) in [("table", 2.45), ("lamp", 3.2)] {
         expected["objects"][id]["transform"]["position"][1] = height.into();
