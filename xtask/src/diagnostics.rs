@@ -12,7 +12,6 @@ use crate::workspace::{read_text, root, write};
 
 // A binary cannot be a dependency.
 #[path = "../../crates/awaken-cli/src/codes.rs"]
-#[allow(unused_imports)]
 mod command_codes;
 // Its feature would add a whole compiler to every `cargo xtask`.
 #[path = "../../crates/awaken-assets/src/typescript/codes.rs"]
@@ -46,6 +45,7 @@ const MODULES: &[(&str, &[Code])] = &[
     ("awaken_interop::gltf::codes", awaken_interop::gltf::codes::ALL),
     ("awaken_interop::rig::codes", awaken_interop::rig::codes::ALL),
     ("awaken_interop::yugma::codes", awaken_interop::yugma::codes::ALL),
+    ("awaken_toolkit::codes", awaken_toolkit::codes::ALL),
 ];
 
 /// Rewrites the page or, with `check`, fails if it is out of date.
