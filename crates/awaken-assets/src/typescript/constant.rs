@@ -85,7 +85,10 @@ pub(super) fn evaluate<'a>(expression: &Expression<'a>, lookup: &mut Lookup<'_, 
 fn evaluate_template<'a>(template: &TemplateLiteral<'a>, lookup: &mut Lookup<'_, 'a>) -> Option<Constant> {
     let mut text = String::new();
     for (index, piece) in template.quasis.iter().enumerate() {
-        text.push_str(piece.value.cooked.as_ref().filter(|_| !piece.lone_surrogates)?);
+        if piece.lone_surrogates {
+            return None;
+        }
+        text.push_str(piece.value.cooked.as_ref()?);
         if let Some(substitution) = template.expressions.get(index) {
             text.push_str(&evaluate(substitution, lookup)?.into_text());
         }

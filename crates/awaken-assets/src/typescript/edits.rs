@@ -12,10 +12,10 @@ struct Edit {
 
 impl Edits {
     pub(super) fn replace(&mut self, start: u32, end: u32, text: impl Into<String>) {
-        let (start, end) = (start as usize, end as usize);
+        let edit = Edit { start: start as usize, end: end as usize, text: text.into() };
         // Nearly always the end, since a walk follows the text.
-        let position = self.0.partition_point(|edit| edit.start <= start);
-        self.0.insert(position, Edit { start, end, text: text.into() });
+        let position = self.0.partition_point(|earlier| earlier.start <= edit.start);
+        self.0.insert(position, edit);
     }
 
     pub(super) fn insert(&mut self, offset: u32, text: impl Into<String>) {
@@ -27,7 +27,8 @@ impl Edits {
     }
 
     pub(super) fn apply(&self, source: &str) -> String {
-        let (mut changed, mut copied) = (String::with_capacity(source.len()), 0);
+        let mut changed = String::with_capacity(source.len());
+        let mut copied = 0;
         for edit in &self.0 {
             changed.push_str(&source[copied..edit.start]);
             changed.push_str(&edit.text);

@@ -5,7 +5,7 @@
 
 use awaken_core::codes::LIMIT;
 
-use super::Problem;
+use super::problem::Problem;
 use crate::graph::script::tokens::{Bracket, Kind, MAX_TOKENS, Tokens};
 
 /// The depth of the syntax tree, in links of a chain such as `a + b + c` or `else if`.
@@ -33,28 +33,33 @@ impl Cost {
     pub(super) fn of(source: &str) -> Result<Cost, Problem> {
         let tokens = Tokens::of(source);
         let mut meter = Meter { tokens: &tokens, level: Level::new(Bracket::Block), outer: Vec::new() };
-        let (mut cost, mut repeats) = (Cost { tokens: tokens.len(), depth: 0, brackets: 0 }, 0_usize);
+        let mut cost = Cost { tokens: tokens.len(), depth: 0, brackets: 0 };
+        let mut repeats = 0_usize;
         for index in 0..tokens.len() {
             meter.take(index);
             cost.depth = cost.depth.max(meter.level.above + meter.level.height());
             cost.brackets = cost.brackets.max(meter.outer.len());
             repeats = repeats.saturating_add(meter.level.passes() - 1);
-            let message = if cost.depth > MAX_DEPTH {
-                format!(
-                    "the code nests too deeply here: the limit is about {} brackets, or a chain of {MAX_DEPTH} operators or \
-                     `else if`; give parts of it names of their own, or use a list or a `switch`",
+            let exceeded =
+                |cause: &str, remedy: &str| Err(Problem::new(LIMIT, cause, remedy, tokens.get(index).range().start));
+            if cost.depth > MAX_DEPTH {
+                let cause = format!(
+                    "the code nests too deeply here: the limit is about {} brackets, or a chain of {MAX_DEPTH} \
+                     operators or `else if`",
                     MAX_DEPTH / NESTING_DEPTH
-                )
-            } else if repeats > MAX_REPEATS + REPEATS_PER_TOKEN * index {
-                "this has too many `<` or `(` inside each other that can be read in two ways; put each comparison in \
-                 parentheses, or give the inner parts names of their own"
-                    .to_owned()
-            } else if index == MAX_TOKENS {
-                format!("the script has more than {MAX_TOKENS} tokens; split it into several scripts")
-            } else {
-                continue;
-            };
-            return Err(Problem { code: LIMIT, message, offset: Some(tokens.get(index).range().start) });
+                );
+                return exceeded(&cause, "give parts of it names of their own, or use a list or a `switch`");
+            }
+            if repeats > MAX_REPEATS + REPEATS_PER_TOKEN * index {
+                return exceeded(
+                    "this has too many `<` or `(` inside each other that can be read in two ways",
+                    "put each comparison in parentheses, or give the inner parts names of their own",
+                );
+            }
+            if index == MAX_TOKENS {
+                let cause = format!("the script has more than {MAX_TOKENS} tokens");
+                return exceeded(&cause, "split it into several scripts");
+            }
         }
         Ok(cost)
     }
@@ -81,7 +86,7 @@ impl Cost {
 
 pub(super) fn too_many_constant_bytes(offset: u32) -> Problem {
     let cause = format!("the strings that enums copy come to more than {} MiB here", MAX_CONSTANT_BYTES >> 20);
-    Problem::new(LIMIT, format!("{cause}; keep long texts in variables"), offset)
+    Problem::new(LIMIT, cause, "keep long texts in variables", offset as usize)
 }
 
 /// What is known inside one pair of brackets. An item ends at a comma.
@@ -153,14 +158,21 @@ impl Level {
 
     fn end_item(&mut self) {
         self.tallest = self.height();
-        (self.item, self.inner, self.has_question, self.may_be_return_type) = (0, 0, false, false);
-        (self.item_parses, self.item_attempts) = (self.parses, self.attempts);
+        self.item = 0;
+        self.inner = 0;
+        self.has_question = false;
+        self.may_be_return_type = false;
+        self.item_parses = self.parses;
+        self.item_attempts = self.attempts;
     }
 
     fn end_statement(&mut self) {
         self.end_item();
-        (self.statement, self.angles) = (0, 0);
-        (self.has_comma, self.is_namespace, self.is_in_type) = (false, false, false);
+        self.statement = 0;
+        self.angles = 0;
+        self.has_comma = false;
+        self.is_namespace = false;
+        self.is_in_type = false;
     }
 
     /// An expression inside a type or pattern is parsed by each attempt, and starts attempts of its own each time.
@@ -208,7 +220,8 @@ impl Meter<'_> {
 
     /// Whether a statement ends before this token although it has no semicolon.
     fn starts_statement(&self, index: usize) -> bool {
-        let (token, last) = (self.tokens.get(index), self.tokens.get(index.wrapping_sub(1)));
+        let token = self.tokens.get(index);
+        let last = self.tokens.get(index.wrapping_sub(1));
         let is_prefix =
             |word| matches!(word, "keyof" | "readonly" | "unique" | "infer" | "asserts" | "is" | "abstract");
         let ends_line = token.starts_line && last.ends_operand && !is_prefix(self.tokens.code(index.wrapping_sub(1)));
@@ -219,14 +232,16 @@ impl Meter<'_> {
     }
 
     fn open(&mut self, bracket: Bracket, index: usize) {
-        let (level, tokens) = (&mut self.level, self.tokens);
+        let level = &mut self.level;
+        let tokens = self.tokens;
         let last = tokens.code(index.wrapping_sub(1));
         let is_suffix = tokens.get(index.wrapping_sub(1)).ends_operand;
         // A call or an index is a link of a chain.
         level.item += usize::from(is_suffix || bracket == Bracket::Template);
         let mut inner = Level::new(bracket);
         inner.above = level.above + level.depth() + NESTING_DEPTH;
-        (inner.parses, inner.attempts) = (level.item_parses, level.item_attempts + level.angles);
+        inner.parses = level.item_parses;
+        inner.attempts = level.item_attempts + level.angles;
 
         let is_condition = matches!(last, "if" | "for" | "while" | "switch" | "catch" | "function");
         if bracket == Bracket::Round && (!is_suffix || last == "async") && !is_condition {
@@ -276,7 +291,8 @@ impl Meter<'_> {
     }
 
     fn operator(&mut self, index: usize) {
-        let (level, tokens) = (&mut self.level, self.tokens);
+        let level = &mut self.level;
+        let tokens = self.tokens;
         let follows_operand = tokens.get(index.wrapping_sub(1)).ends_operand;
         match tokens.text(index) {
             ";" if continues_statement(tokens.code(index + 1)) => level.end_item(),
@@ -303,7 +319,9 @@ impl Meter<'_> {
                 // A label.
                 let is_first =
                     level.bracket == Bracket::Block && !level.has_comma && tokens.kind(index) == Kind::Annotation;
-                level.statement += if is_first { 2 } else { 0 };
+                if is_first {
+                    level.statement += 2;
+                }
                 level.may_be_return_type |= level.has_question && tokens.code(index.wrapping_sub(1)) == ")";
             }
             "=>" => {
@@ -345,7 +363,9 @@ fn continues_statement(word: &str) -> bool {
 /// How deep its groups and classes nest.
 fn regex_nesting(regex: &str) -> usize {
     let classes_nest = regex.rsplit('/').next().is_some_and(|flags| flags.contains('v'));
-    let (mut groups, mut classes, mut deepest) = (0_usize, 0_usize, 0);
+    let mut groups = 0_usize;
+    let mut classes = 0_usize;
+    let mut deepest = 0;
     let mut bytes = regex.bytes();
     while let Some(byte) = bytes.next() {
         match byte {

@@ -10,13 +10,14 @@ mod edits;
 mod limits;
 mod lower;
 mod names;
+mod problem;
 
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::{io, thread};
 
 use awaken_core::codes::LIMIT;
-use awaken_core::{Code, Error, Position, Result};
+use awaken_core::{Error, Result};
 use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
 use oxc_codegen::{Codegen, CodegenOptions};
@@ -27,7 +28,8 @@ use oxc_span::SourceType;
 use oxc_transformer::{TransformOptions, Transformer};
 
 use self::limits::Cost;
-use crate::ship::ScriptCompiler;
+use self::problem::Problem;
+use crate::script::ScriptCompiler;
 use crate::validate::codes::SCRIPT_SYNTAX;
 
 /// Compiles one script to an ES2022 module that runs as the output of `tsc` does. It checks syntax, not types.
@@ -50,41 +52,23 @@ impl ScriptCompiler for TypeScriptCompiler {
         /// Costly scripts take turns, so that the memory needed does not grow with the number of cores.
         static TURN: Mutex<()> = Mutex::new(());
         let cost = Cost::of(source).map_err(|problem| problem.in_source(source))?;
-        let _turn = cost.is_high().then(|| TURN.lock().unwrap_or_else(PoisonError::into_inner));
+        let _turn = if cost.is_high() { Some(TURN.lock().unwrap_or_else(PoisonError::into_inner)) } else { None };
         let job = || compile(source, &cost).map_err(|problem| problem.in_source(source));
         // oxc recurses as deep as the code nests, so it gets a stack of the size that this script needs.
         thread::scope(|scope| match thread::Builder::new().stack_size(cost.stack_bytes()).spawn_scoped(scope, job) {
             Ok(worker) => worker.join().unwrap_or_else(|_| {
-                Err(Error::new(codes::SCRIPT_UNSUPPORTED, "the compiler failed on this script; please report it"))
+                Err(Error::new(codes::SCRIPT_UNSUPPORTED, "the compiler failed on this script")
+                    .with_remedy("please report it"))
             }),
             // WebAssembly has no threads.
             Err(error) if error.kind() == io::ErrorKind::Unsupported && !cost.is_deep() => job(),
             Err(error) => {
                 let remedy = "free some memory, or make its longest chain or deepest nesting shorter";
-                Err(Error::new(LIMIT, format!("there is no room to compile this script ({error}); {remedy}")))
+                Err(Error::new(LIMIT, format!("there is no room to compile this script ({error})"))
+                    .with_remedy(remedy)
+                    .caused_by(error))
             }
         })
-    }
-}
-
-/// Why a script does not compile.
-struct Problem {
-    code: Code,
-    message: String,
-    offset: Option<usize>,
-}
-
-impl Problem {
-    fn new(code: Code, message: impl Into<String>, offset: u32) -> Problem {
-        Problem { code, message: message.into(), offset: Some(offset as usize) }
-    }
-
-    fn in_source(self, source: &str) -> Error {
-        let error = Error::new(self.code, self.message);
-        match self.offset {
-            Some(offset) => error.at_position(Position::in_text(source, offset)),
-            None => error,
-        }
     }
 }
 
@@ -146,6 +130,8 @@ fn remove_types<'a>(
 fn stop_at(error: Option<&OxcDiagnostic>) -> Result<(), Problem> {
     let Some(error) = error else { return Ok(()) };
     let label = error.labels.iter().find(|label| label.primary()).or(error.labels.last());
-    let message = format!("{}; correct the script", error.message.trim_end_matches('.'));
-    Err(Problem { code: SCRIPT_SYNTAX, message, offset: label.map(|label| label.offset() as usize) })
+    Err(Problem {
+        error: Error::new(SCRIPT_SYNTAX, error.message.trim_end_matches('.')).with_remedy("correct the script"),
+        offset: label.map(|label| label.offset() as usize),
+    })
 }

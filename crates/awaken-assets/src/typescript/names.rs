@@ -12,7 +12,8 @@ use oxc_semantic::{Scoping, SymbolId};
 use oxc_span::{GetSpan, Span};
 
 use super::constant::{Budget, Constant, evaluate};
-use super::{Problem, limits};
+use super::limits;
+use super::problem::Problem;
 
 /// How many dots are followed in `Game.Enemy.Kind.Slime`. It bounds the work on a long chain of other members.
 const MAX_DOTS: usize = 32;
@@ -73,7 +74,10 @@ impl<'a, 's> Names<'a, 's> {
         if ["enum", "namespace", "module"].iter().any(|keyword| program.source_text.contains(keyword)) {
             collector.visit_program(program);
         }
-        collector.problem.map_or(Ok(collector.names), Err)
+        match collector.problem {
+            Some(problem) => Err(problem),
+            None => Ok(collector.names),
+        }
     }
 
     pub(super) fn item(&self, id: ItemId) -> &Item<'a> {
@@ -104,7 +108,8 @@ impl<'a, 's> Names<'a, 's> {
             let member = self.member(block.item, &name.name);
             if symbol.is_some_and(|symbol| block.span.contains_inclusive(self.scoping.symbol_span(symbol))) {
                 let item = item?;
-                return Some((item, (Some(item) == member && self.items[item].is_property).then_some(position)));
+                let is_on_object = Some(item) == member && self.items[item].is_property;
+                return Some((item, is_on_object.then_some(position)));
             }
             if let Some(member) = member {
                 return Some((member, Some(position)));
@@ -201,10 +206,14 @@ impl<'a> Collector<'a, '_> {
 
     /// The item of a name that is declared here, which is new unless it merges with an earlier one.
     fn declare(&mut self, name: &'a str, symbol: Option<SymbolId>, is_exported: bool) -> ItemId {
-        let owner = self.names.blocks.last().map(|block| block.item).filter(|_| is_exported || self.is_ambient);
+        let is_member = is_exported || self.is_ambient;
+        let owner = if is_member { self.names.blocks.last().map(|block| block.item) } else { None };
         let earlier = owner.and_then(|owner| self.names.member(owner, name));
         let earlier = earlier.or_else(|| self.names.by_symbol.get(&symbol?).copied());
-        let id = earlier.unwrap_or_else(|| self.new_item());
+        let id = match earlier {
+            Some(id) => id,
+            None => self.new_item(),
+        };
         if let Some(owner) = owner {
             self.names.items[owner].members.insert(name, id);
         }
@@ -224,7 +233,7 @@ impl<'a> Collector<'a, '_> {
         match declaration {
             Declaration::VariableDeclaration(variables) => self.variables(variables, is_member),
             Declaration::FunctionDeclaration(_) | Declaration::ClassDeclaration(_) => {
-                if let Some(name) = declaration.id().filter(|_| is_member) {
+                if is_member && let Some(name) = declaration.id() {
                     let id = self.bind(name, true);
                     self.names.items[id].is_property |= declaration.declare();
                 }
@@ -239,7 +248,8 @@ impl<'a> Collector<'a, '_> {
                     Alias::Type => return,
                 };
                 let id = self.bind(&alias.id, is_member);
-                (self.names.items[id].target, self.names.items[id].is_property) = (target, is_member);
+                self.names.items[id].target = target;
+                self.names.items[id].is_property = is_member;
             }
             Declaration::TSGlobalDeclaration(global) => {
                 self.is_ambient = true;
@@ -284,7 +294,8 @@ impl<'a> Collector<'a, '_> {
         for member in &declaration.body.members {
             let value = match &member.initializer {
                 Some(initializer) => value_of(initializer, &self.names, &mut self.for_enums),
-                None => next.filter(|_| is_counted).map(Constant::Number),
+                None if is_counted => next.map(Constant::Number),
+                None => None,
             };
             if self.for_enums.is_spent() && self.problem.is_none() {
                 self.problem = Some(limits::too_many_constant_bytes(member.span.start));

@@ -6,7 +6,7 @@ use oxc_ast::ast::{Expression, TSEnumDeclaration, TSEnumMember, TSEnumMemberName
 use oxc_ast_visit::VisitJs;
 use oxc_span::GetSpan;
 
-use super::{Lowering, Site};
+use super::{Lowering, Site, Wrapper};
 use crate::typescript::constant::Constant;
 use crate::typescript::limits::too_many_constant_bytes;
 use crate::typescript::names::ItemId;
@@ -19,10 +19,12 @@ impl<'a> Lowering<'a, '_> {
         if declaration.declare && !(declaration.r#const && is_exported) {
             return self.ambient(Some(item), site);
         }
-        let (before, after) = self.open_block(&declaration.id, item, declaration.body.span, site);
+        let Wrapper { before, after, object } = self.open_block(&declaration.id, item, declaration.body.span, site);
         // What lies between the initializers that stay is replaced by `code`.
-        let (mut start, mut code, mut previous) = (site.span.start, before, None);
-        let object = self.objects.last().cloned().unwrap_or_default();
+        let mut start = site.span.start;
+        let mut code = before;
+        // The member before this one, unless that is a string.
+        let mut previous_number: Option<String> = None;
         for member in &declaration.body.members {
             let key = self.key_of(member);
             let slot = format!("{object}[{key}]");
@@ -36,12 +38,15 @@ impl<'a> Lowering<'a, '_> {
                     code = format!("; if (typeof {slot} !== \"string\") {object}[{slot}] = {key};");
                     start = initializer.span().end;
                 }
-                (None, None) => match &previous {
-                    Some((before, false)) => code += &format!("{object}[{slot} = {before} + 1] = {key};"),
-                    _ => self.refuse(member.span, "this member follows one that is no number; give it a value"),
+                (None, None) => match &previous_number {
+                    Some(previous) => code += &format!("{object}[{slot} = {previous} + 1] = {key};"),
+                    None => self.refuse(member.span, "this member follows one that is no number", "give it a value"),
                 },
             }
-            previous = Some((slot, matches!(self.value_of(item, member), Some(Constant::String(_)))));
+            previous_number = match self.value_of(item, member) {
+                Some(Constant::String(_)) => None,
+                _ => Some(slot),
+            };
         }
         self.edits.replace(start, site.span.end, code + &after);
         self.close_block();
@@ -67,7 +72,7 @@ impl<'a> Lowering<'a, '_> {
         let Some(value) = &member.value else {
             if span.start < declared_at {
                 let cause = "the value of this const enum member is not known here";
-                self.refuse(span, &format!("{cause}; give it a literal value, or define the enum before this line"));
+                self.refuse(span, cause, "give it a literal value, or define the enum before this line");
             }
             return false;
         };
@@ -77,10 +82,12 @@ impl<'a> Lowering<'a, '_> {
         };
         let text = value.to_source();
         // The spaces keep it apart from a keyword or a dot. A statement that starts with `(` would call the line before.
-        let text = match text.starts_with('-') {
-            true if span.start == self.statement_start => format!("0, ({text})"),
-            true => format!("({text})"),
-            false => format!(" {text} "),
+        let text = if !text.starts_with('-') {
+            format!(" {text} ")
+        } else if span.start == self.statement_start {
+            format!("0, ({text})")
+        } else {
+            format!("({text})")
         };
         self.edits.replace(span.start, span.end, text);
         true

@@ -11,16 +11,11 @@ use oxc_ast_visit::{VisitJs, walk_js};
 use oxc_semantic::{Scoping, SymbolId};
 use oxc_span::{GetSpan, Span};
 
-use super::Problem;
 use super::codes::SCRIPT_UNSUPPORTED;
 use super::constant::Budget;
 use super::edits::Edits;
 use super::names::{Block, ItemId, Names};
-
-const DECORATOR: &str = "a decorator cannot be compiled; remove it, and call its function where the class is defined";
-const USING: &str = "`using` cannot be compiled; declare it with `const`, and dispose of it in `try … finally`";
-const EXPORT_ASSIGNMENT: &str = "`export =` does not run in a module; write `export default`, or export each name";
-const IMPORT_REQUIRE: &str = "`import … = require(…)` does not run in a module; write `import * as name from \"…\"`";
+use super::problem::Problem;
 
 /// The edits after which `program` has no enum, namespace or `accessor` left that needs code.
 pub(super) fn lower<'a>(program: &Program<'a>, scoping: &Scoping) -> Result<Edits, Problem> {
@@ -42,7 +37,10 @@ pub(super) fn lower<'a>(program: &Program<'a>, scoping: &Scoping) -> Result<Edit
         problem: None,
     };
     lowering.visit_program(program);
-    lowering.problem.map_or(Ok(lowering.edits), Err)
+    match lowering.problem {
+        Some(problem) => Err(problem),
+        None => Ok(lowering.edits),
+    }
 }
 
 /// The names that `export { … }` and `export default` give.
@@ -92,9 +90,20 @@ struct Site {
     is_exported: bool,
 }
 
+/// The function that the body of an enum or namespace becomes.
+struct Wrapper {
+    before: String,
+    after: String,
+    /// The parameter that holds the object to fill.
+    object: String,
+}
+
 impl<'a> Lowering<'a, '_> {
-    fn refuse(&mut self, span: Span, message: &str) {
-        self.problem.get_or_insert_with(|| Problem::new(SCRIPT_UNSUPPORTED, message, span.start));
+    /// Only the first refusal is reported.
+    fn refuse(&mut self, span: Span, cause: &str, remedy: &str) {
+        if self.problem.is_none() {
+            self.problem = Some(Problem::new(SCRIPT_UNSUPPORTED, cause, remedy, span.start as usize));
+        }
     }
 
     fn remove(&mut self, statement: Span) {
@@ -114,14 +123,17 @@ impl<'a> Lowering<'a, '_> {
 
     /// The object of the namespace that a statement here is exported from.
     fn owner(&self, site: Site) -> Option<String> {
-        self.objects.last().filter(|_| site.is_exported).cloned()
+        if site.is_exported { self.objects.last().cloned() } else { None }
     }
 
-    /// Enters the body of an enum or namespace, and returns the code that goes before and after it.
-    fn open_block(&mut self, name: &BindingIdentifier<'a>, item: ItemId, body: Span, site: Site) -> (String, String) {
-        let (owner, symbol, name) = (self.owner(site), name.symbol_id(), name.name.as_str());
+    /// Enters the body of an enum or namespace, and returns the code that goes around it.
+    fn open_block(&mut self, name: &BindingIdentifier<'a>, item: ItemId, body: Span, site: Site) -> Wrapper {
+        let owner = self.owner(site);
+        let symbol = name.symbol_id();
+        let name = name.name.as_str();
         let is_top_level = self.scoping.symbol_scope_id(symbol) == self.scoping.root_scope_id();
-        let variable = match (self.variables.insert(symbol), is_top_level) {
+        let is_first_block = self.variables.insert(symbol);
+        let variable = match (is_first_block, is_top_level) {
             (false, _) => String::new(),
             (true, true) if site.is_exported => format!("export var {name}"),
             (true, true) => format!("var {name}"),
@@ -134,8 +146,8 @@ impl<'a> Lowering<'a, '_> {
         let object = self.fresh_name(name);
         let before = format!("{variable}; (function ({object}) {{");
         self.names.blocks.push(Block { span: body, item });
-        self.objects.push(object);
-        (before, format!("}})({argument});"))
+        self.objects.push(object.clone());
+        Wrapper { before, after: format!("}})({argument});"), object }
     }
 
     fn close_block(&mut self) {
@@ -183,14 +195,16 @@ impl<'a> VisitJs<'a> for Lowering<'a, '_> {
         let may_export = std::mem::replace(&mut self.may_export, false);
         match statement {
             _ if statement.is_module_declaration() && !may_export => {
-                self.refuse(span, "an import or export cannot stand in a block; move it to the top level");
+                self.refuse(span, "an import or export cannot stand in a block", "move it to the top level");
             }
             Statement::ExportDeclaration(export) => {
                 self.declaration(&export.declaration, Site { span, is_exported: true })
             }
-            Statement::TSExportAssignment(_) => self.refuse(span, EXPORT_ASSIGNMENT),
+            Statement::TSExportAssignment(_) => {
+                self.refuse(span, "`export =` does not run in a module", "write `export default`, or export each name")
+            }
             _ if statement.is_module_declaration() && !self.objects.is_empty() => {
-                self.refuse(span, "a namespace can only export declarations; move this to the top level");
+                self.refuse(span, "a namespace can only export declarations", "move this to the top level");
             }
             // `tsc` drops these, and oxc would load the script.
             Statement::ImportDeclaration(import)
@@ -223,7 +237,7 @@ impl<'a> VisitJs<'a> for Lowering<'a, '_> {
                 && specifier.export_kind.is_value()
                 && self.scoping.get_root_binding(name.as_str().into()).is_none()
             {
-                self.refuse(specifier.span, &format!("{name} is exported but not declared; declare or import it"));
+                self.refuse(specifier.span, &format!("{name} is exported but not declared"), "declare or import it");
             }
         }
     }
@@ -234,9 +248,13 @@ impl<'a> VisitJs<'a> for Lowering<'a, '_> {
     }
 
     fn visit_expression(&mut self, expression: &Expression<'a>) {
-        if !(expression.is_member_expression() && self.inline_member(expression)) {
-            walk_js::walk_expression(self, expression);
+        if expression.is_member_expression() {
+            let was_inlined = self.inline_member(expression);
+            if was_inlined {
+                return;
+            }
         }
+        walk_js::walk_expression(self, expression);
     }
 
     fn visit_identifier_reference(&mut self, name: &IdentifierReference<'a>) {
@@ -290,12 +308,20 @@ impl<'a> VisitJs<'a> for Lowering<'a, '_> {
     }
 
     fn visit_decorator(&mut self, decorator: &Decorator<'a>) {
-        self.refuse(decorator.span, DECORATOR);
+        self.refuse(
+            decorator.span,
+            "a decorator cannot be compiled",
+            "remove it, and call its function where the class is defined",
+        );
     }
 
     fn visit_variable_declaration(&mut self, variables: &VariableDeclaration<'a>) {
         if variables.kind.is_using() {
-            self.refuse(variables.span, USING);
+            self.refuse(
+                variables.span,
+                "`using` cannot be compiled",
+                "declare it with `const`, and dispose of it in `try … finally`",
+            );
         }
         walk_js::walk_variable_declaration(self, variables);
     }

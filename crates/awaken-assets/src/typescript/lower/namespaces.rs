@@ -4,17 +4,18 @@ use oxc_ast::ast::*;
 use oxc_ast_visit::{VisitJs, walk_js};
 use oxc_span::{GetSpan, Span};
 
-use super::{IMPORT_REQUIRE, Lowering, Site};
+use super::{Lowering, Site, Wrapper};
 use crate::typescript::names::{Alias, ItemId, has_values};
 
 impl<'a> Lowering<'a, '_> {
     pub(super) fn namespace(&mut self, declaration: &TSNamespaceDeclaration<'a>, site: Site) {
-        let item = self.names.declared_by(&declaration.id);
-        let Some(item) = item.filter(|_| !declaration.declare && has_values(declaration)) else {
-            return self.ambient(item, site);
+        let has_code = !declaration.declare && has_values(declaration);
+        let item = match self.names.declared_by(&declaration.id) {
+            Some(item) if has_code => item,
+            item => return self.ambient(item, site),
         };
         let body = declaration.body.span();
-        let (before, after) = self.open_block(&declaration.id, item, body, site);
+        let Wrapper { before, after, .. } = self.open_block(&declaration.id, item, body, site);
         match &declaration.body {
             TSNamespaceDeclarationBody::TSNamespaceDeclaration(inner) => {
                 self.edits.replace(site.span.start, body.start, before);
@@ -75,12 +76,14 @@ impl<'a> Lowering<'a, '_> {
 
     /// `import Alias = A.B`.
     pub(super) fn alias(&mut self, alias: &TSImportEqualsDeclaration<'a>, site: Site) {
-        let (name, target) = (alias.id.name, alias.module_reference.span());
+        let name = alias.id.name;
+        let target = alias.module_reference.span();
         let is_used =
             site.is_exported || self.scoping.get_resolved_references(alias.id.symbol_id()).any(|it| it.is_value());
         if matches!(alias.module_reference, TSModuleReference::ExternalModuleReference(_)) {
             if is_used && alias.import_kind.is_value() {
-                self.refuse(alias.span, IMPORT_REQUIRE);
+                let cause = "`import … = require(…)` does not run in a module";
+                self.refuse(alias.span, cause, "write `import * as name from \"…\"`");
             }
             return;
         }
