@@ -5,12 +5,13 @@ use std::collections::HashSet;
 use awaken_core::json::Place;
 use awaken_core::{Bytes, Error, Json, Result};
 
-use super::survey::{Pair, Span, find_in_scenes, for_each_pair, survey};
-use super::{ALIGNMENT, aligned};
+use super::pairs::{find_in_scenes, for_each_pair};
+use super::scan::scan;
+use super::span::{ALIGNMENT, Pair, Span, aligned};
 use crate::{codes, tables};
 
 /// How many other layouts are tried when the plain one would not read back.
-const MOST_TRIES: usize = 32;
+const MAX_TRIES: usize = 32;
 
 pub(super) struct Layout {
     /// The document with a pair in place of each span.
@@ -21,7 +22,7 @@ pub(super) struct Layout {
 }
 
 /// What a reader would make of a layout.
-enum Reading {
+enum ReadBack {
     /// Just what was meant.
     Exact,
     /// It cannot tell the spans under unknown keys, so it keeps every byte in place.
@@ -32,48 +33,70 @@ enum Reading {
 
 /// Puts the spans in the order in which they stand in the JSON, after the `pinned` blob if there is one.
 pub(super) fn lay_out(root: &Json, version: u32, pinned: Option<&Bytes>) -> Result<Layout> {
-    let mut meant = HashSet::new();
+    let spans = span_pointers(root)?;
+    if let Some(blob) = pinned {
+        return pin_if_needed(after_pinned(root, blob), version, &spans);
+    }
+    let mut data = HashSet::new();
+    for_each_pair(root.view(), &mut |pair, _| {
+        data.insert(pair);
+    });
+    let plain = avoiding(&data, root, None);
+    if matches!(plain.read_back(version, &spans), ReadBack::Exact) {
+        return Ok(plain);
+    }
+    for shifted in 0..spans.len().min(MAX_TRIES) {
+        let layout = avoiding(&data, root, Some(shifted));
+        if matches!(layout.read_back(version, &spans), ReadBack::Exact) {
+            return Ok(layout);
+        }
+    }
+    pin_if_needed(plain, version, &spans)
+}
+
+/// The pointer of each span that is not empty. A reader does not look for spans in a scene, so none may be there.
+fn span_pointers(root: &Json) -> Result<HashSet<String>> {
+    let mut pointers = HashSet::new();
     root.view().descend(&Place::ROOT, &mut |value, place| {
-        meant.extend(value.as_bytes().filter(|bytes| !bytes.is_empty()).map(|_| place.to_string()));
+        if value.as_bytes().is_some_and(|bytes| !bytes.is_empty()) {
+            pointers.insert(place.to_string());
+        }
         value.holds_bytes()
     });
-    let in_scene = |pointer: &&String| Place::segments(pointer).next().is_some_and(|key| tables::holds_scenes(&key));
-    if let Some(pointer) = meant.iter().filter(in_scene).min() {
-        return Err(Error::new(codes::BAD_SPAN, "a scene cannot hold binary data; make it an asset").at(pointer));
+    let is_in_scene = |pointer: &&String| Place::segments(pointer).next().is_some_and(|key| tables::holds_scenes(&key));
+    if let Some(pointer) = pointers.iter().filter(is_in_scene).min() {
+        let error = Error::new(codes::BAD_SPAN, "a scene cannot hold binary data").with_remedy("make it an asset");
+        return Err(error.at(pointer));
     }
-    let reading = |layout: &Layout| layout.reading(version, &meant);
-    let mut fallback = match pinned {
-        Some(blob) => after_pinned(root, blob),
-        None => {
-            let mut data = HashSet::new();
-            for_each_pair(root.view(), &mut |pair, _| _ = data.insert(pair));
-            let shifts = std::iter::once(None).chain((0..meant.len().min(MOST_TRIES)).map(Some));
-            let mut layouts = shifts.map(|shifted| avoiding(&data, root, shifted));
-            if let Some(exact) = layouts.find(|layout| matches!(reading(layout), Reading::Exact)) {
-                return Ok(exact);
-            }
-            avoiding(&data, root, None)
+    Ok(pointers)
+}
+
+/// Bytes that nothing claims pin the blob, which is safe where the reader would otherwise guess wrong.
+fn pin_if_needed(mut layout: Layout, version: u32, spans: &HashSet<String>) -> Result<Layout> {
+    let mut tries = 0;
+    while let ReadBack::Wrong(problem) = layout.read_back(version, spans) {
+        if tries == MAX_TRIES {
+            return Err(problem);
         }
-    };
-    // Bytes that nothing claims pin the blob, which is safe where the reader would otherwise guess wrong.
-    let mut tries = 0..MOST_TRIES;
-    while let Reading::Wrong(problem) = reading(&fallback) {
-        tries.next().ok_or(problem)?;
-        fallback.push(fallback.length, b"PIN!"[..].into());
+        tries += 1;
+        layout.push(layout.length, b"PIN!"[..].into());
     }
-    Ok(fallback)
+    Ok(layout)
 }
 
 /// Leaves a word of zeros before each span that would equal a pair in `data`, and before the `shifted` one.
 fn avoiding(data: &HashSet<Pair>, root: &Json, shifted: Option<usize>) -> Layout {
-    let is_data = |pair: Pair| data.contains(&pair) || (pair.0 == 0 && find_in_scenes(root.view(), pair.1).is_some());
-    let mut indices = 0..;
+    let is_data = |pair: Pair| data.contains(&pair) || find_in_scenes(root.view(), pair).is_some();
+    let mut index = 0;
     place_spans(root, Layout::empty(), |mut offset, bytes| {
         if bytes.is_empty() {
             return offset;
         }
-        offset += if indices.next() == shifted { ALIGNMENT } else { 0 };
-        while is_data((offset, bytes.len())) {
+        if shifted == Some(index) {
+            offset += ALIGNMENT;
+        }
+        index += 1;
+        while is_data(Pair { offset, length: bytes.len() }) {
             offset += ALIGNMENT;
         }
         offset
@@ -83,16 +106,18 @@ fn avoiding(data: &HashSet<Pair>, root: &Json, shifted: Option<usize>) -> Layout
 fn after_pinned(root: &Json, blob: &Bytes) -> Layout {
     let mut start = Layout::empty();
     start.push(0, blob.clone());
-    // An empty span may stand at the end of a blob that had no final padding.
-    let old_offset = |bytes: &Bytes| bytes.offset_in(blob).filter(|old| bytes.is_empty() || aligned(*old) == *old);
-    place_spans(root, start, |offset, bytes| old_offset(bytes).map_or(offset, aligned))
+    place_spans(root, start, |free_offset, bytes| match bytes.offset_in(blob) {
+        // An empty span may stand at the end of a blob that had no final padding.
+        Some(old) if bytes.is_empty() || old.is_multiple_of(ALIGNMENT) => aligned(old),
+        _ => free_offset,
+    })
 }
 
 /// `offset_for` is given the first free offset. Bytes that it puts earlier are there already.
 fn place_spans(root: &Json, mut layout: Layout, mut offset_for: impl FnMut(usize, &Bytes) -> usize) -> Layout {
     let mut root = root.clone();
     root.for_each_bytes_mut(&mut |span| {
-        let bytes = span.view().as_bytes().cloned().unwrap_or_default();
+        let Some(bytes) = span.view().as_bytes().cloned() else { return };
         let offset = offset_for(layout.length, &bytes);
         *span = Json::array([offset, bytes.len()]);
         if offset >= layout.length {
@@ -112,28 +137,30 @@ impl Layout {
         self.pieces.push((offset, bytes));
     }
 
-    /// `meant` has the pointer of each span that is not empty.
-    fn reading(&self, version: u32, meant: &HashSet<String>) -> Reading {
-        let is_zero = |offset: usize| {
-            let before = &self.pieces[..self.pieces.partition_point(|(start, _)| *start <= offset)];
-            before
-                .last()
-                .is_none_or(|(start, bytes)| bytes.iter().skip(offset - start).take(ALIGNMENT).all(|&byte| byte == 0))
-        };
-        let found = survey(self.root.view(), version, self.length, &is_zero);
-        let spans: Vec<&Span> = found.spans.iter().filter(|span| span.length > 0).collect();
-        let mistaken = spans.iter().find(|span| !meant.contains(&span.pointer)).map(|span| {
-            Error::new(codes::BAD_SPAN, "this pair would be taken for a span; store it in another form")
-                .at(&span.pointer)
-        });
-        match found.errors.first().cloned().map(Error::from).or(mistaken) {
-            Some(problem) => Reading::Wrong(problem),
-            None if found.doubt.is_some() => Reading::Pinned,
-            None if spans.len() == meant.len() => Reading::Exact,
-            None => Reading::Wrong(Error::new(
-                codes::BAD_SPAN,
-                "a span would be taken for data; store it under a field of its own",
-            )),
+    fn is_zero_word(&self, offset: usize) -> bool {
+        let before = &self.pieces[..self.pieces.partition_point(|(start, _)| *start <= offset)];
+        let Some((start, bytes)) = before.last() else { return true };
+        bytes.iter().skip(offset - start).take(ALIGNMENT).all(|&byte| byte == 0)
+    }
+
+    /// `intended` has the pointer of each span that is not empty.
+    fn read_back(&self, version: u32, intended: &HashSet<String>) -> ReadBack {
+        let found = scan(self.root.view(), version, self.length, &|offset| self.is_zero_word(offset));
+        if let Some(error) = found.errors.into_iter().next() {
+            return ReadBack::Wrong(error.into());
         }
+        let spans: Vec<&Span> = found.spans.iter().filter(|span| span.pair.length > 0).collect();
+        if let Some(mistaken) = spans.iter().find(|span| !intended.contains(&span.pointer)) {
+            let error = Error::new(codes::BAD_SPAN, "this pair would be taken for a span");
+            return ReadBack::Wrong(error.with_remedy("store it in another form").at(&mistaken.pointer));
+        }
+        if found.ambiguity.is_some() {
+            return ReadBack::Pinned;
+        }
+        if spans.len() != intended.len() {
+            let error = Error::new(codes::BAD_SPAN, "a span would be taken for data");
+            return ReadBack::Wrong(error.with_remedy("store it under a field of its own"));
+        }
+        ReadBack::Exact
     }
 }

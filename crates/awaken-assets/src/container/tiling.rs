@@ -1,56 +1,61 @@
-//! Fills the gaps between known spans with candidate pairs, and counts the ways to do it.
+//! Fills the gaps between known spans with candidate pairs, and tells whether there is just one way to do it.
+//!
+//! Each gap is a shortest-path problem: positions are nodes, and a pair or a skipped word of zeros is an edge.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::survey::Pair;
-use super::{ALIGNMENT, aligned};
+use super::span::{ALIGNMENT, Pair, aligned};
 
 pub(super) enum Tiling {
-    One(Vec<Pair>),
-    /// These pairs start where the bytes run out, and go past the blob's end. `tiles` fill the blob if some do.
+    Unique(Vec<Pair>),
+    /// `overruns` start where the bytes run out, and go past the blob's end. `tiles` fill the blob if some do.
     Overrun {
-        pairs: Vec<Pair>,
+        overruns: Vec<Pair>,
         tiles: Option<Vec<Pair>>,
     },
-    /// No way, or several, to fill this gap.
-    Unclear {
+    /// This gap has no tiling, or several.
+    Ambiguous {
         gap: Range<usize>,
-        several: bool,
+        has_several: bool,
     },
 }
 
 /// How a position in a gap is best reached.
 #[derive(Clone, Copy)]
-struct Arrival {
+struct Route {
     /// How many words of zeros were skipped. Fewer wins, since a span may itself be all zeros.
     skips: usize,
-    several: bool,
+    /// Another route is as good.
+    is_tied: bool,
     from: usize,
-    by: Option<Pair>,
+    /// The last step; `None` for a skip.
+    tile: Option<Pair>,
 }
+
+/// By the position that each leads to.
+type Routes = BTreeMap<usize, Route>;
 
 pub(super) fn tile(known: &[Pair], candidates: &[Pair], blob_length: usize, is_zero: &dyn Fn(usize) -> bool) -> Tiling {
     let filler = Filler { candidates: candidates.iter().copied().collect(), blob_length, is_zero };
-    let mut covered: Vec<Range<usize>> =
-        known.iter().map(|&(offset, length)| offset..aligned(offset + length)).collect();
+    let blob_end = aligned(blob_length);
+    let mut covered: Vec<Range<usize>> = known.iter().map(|pair| pair.offset..aligned(pair.end())).collect();
     covered.sort_unstable_by_key(|range| range.start);
-    covered.push(aligned(blob_length)..aligned(blob_length));
+    covered.push(blob_end..blob_end);
 
-    let (mut tiles, mut start) = (Vec::new(), 0);
+    let mut tiles = Vec::new();
+    let mut position = 0;
     for range in covered {
-        if start < range.start {
-            match filler.fill(start..range.start) {
-                Tiling::One(more) => tiles.extend(more),
+        if position < range.start {
+            match filler.fill(position..range.start) {
+                Tiling::Unique(more) => tiles.extend(more),
                 other => return other,
             }
         }
-        start = start.max(range.end);
+        position = position.max(range.end);
     }
-    match filler.overruns_at(aligned(blob_length)).collect::<Vec<_>>() {
-        pairs if pairs.is_empty() => Tiling::One(tiles),
-        pairs => Tiling::Overrun { pairs, tiles: Some(tiles) },
-    }
+    let overruns: Vec<Pair> = filler.overruns_at(blob_end).collect();
+    if overruns.is_empty() { Tiling::Unique(tiles) } else { Tiling::Overrun { overruns, tiles: Some(tiles) } }
 }
 
 struct Filler<'a> {
@@ -61,11 +66,11 @@ struct Filler<'a> {
 
 impl Filler<'_> {
     fn starting_at(&self, offset: usize) -> impl Iterator<Item = Pair> {
-        self.candidates.range((offset, 0)..=(offset, usize::MAX)).copied()
+        self.candidates.range(Pair { offset, length: 0 }..=Pair { offset, length: usize::MAX }).copied()
     }
 
     fn overruns_at(&self, offset: usize) -> impl Iterator<Item = Pair> {
-        self.starting_at(offset).filter(|&(offset, length)| offset.saturating_add(length) > self.blob_length)
+        self.starting_at(offset).filter(|pair| pair.end() > self.blob_length)
     }
 
     /// A writer leaves a word of zeros before a span, to keep it from equalling a pair that is data.
@@ -76,37 +81,58 @@ impl Filler<'_> {
     }
 
     fn fill(&self, gap: Range<usize>) -> Tiling {
-        let mut arrivals =
-            BTreeMap::from([(gap.start, Arrival { skips: 0, several: false, from: gap.start, by: None })]);
-        let mut next = Some(gap.start);
-        while let Some(from) = next.filter(|&from| from < gap.end) {
-            let here = arrivals[&from];
-            let fits = |&(offset, length): &Pair| offset.saturating_add(length) <= gap.end.min(self.blob_length);
-            let steps = self.starting_at(from).filter(fits).map(|pair| (aligned(pair.0 + pair.1), Some(pair)));
-            for (to, by) in steps.chain(self.may_skip(from, &gap).then_some((from + ALIGNMENT, None))) {
-                let arrival = Arrival { skips: here.skips + usize::from(by.is_none()), from, by, ..here };
-                match arrivals.get_mut(&to) {
-                    Some(best) if best.skips < arrival.skips => {}
-                    Some(best) if best.skips == arrival.skips => best.several = true,
-                    _ => _ = arrivals.insert(to, arrival),
-                }
-            }
-            next = arrivals.range(from + 1..).next().map(|(&position, _)| position);
-        }
-        match arrivals.get(&gap.end) {
-            Some(Arrival { several: false, .. }) => {
-                let way_back =
-                    std::iter::successors(Some(gap.end), |to| Some(arrivals[to].from).filter(|from| from != to));
-                Tiling::One(way_back.filter_map(|position| arrivals[&position].by).collect())
-            }
-            Some(_) => Tiling::Unclear { gap, several: true },
+        let routes = self.routes_through(&gap);
+        match routes.get(&gap.end) {
+            Some(route) if route.is_tied => Tiling::Ambiguous { gap, has_several: true },
+            Some(_) => Tiling::Unique(tiles_on_route(&routes, &gap)),
+            None if gap.end < self.blob_length => Tiling::Ambiguous { gap, has_several: false },
             None => {
-                let reached = arrivals.keys().filter(|_| gap.end >= self.blob_length);
-                match reached.flat_map(|&position| self.overruns_at(position)).collect::<Vec<_>>() {
-                    pairs if pairs.is_empty() => Tiling::Unclear { gap, several: false },
-                    pairs => Tiling::Overrun { pairs, tiles: None },
+                let overruns: Vec<Pair> = routes.keys().flat_map(|&position| self.overruns_at(position)).collect();
+                if overruns.is_empty() {
+                    Tiling::Ambiguous { gap, has_several: false }
+                } else {
+                    Tiling::Overrun { overruns, tiles: None }
                 }
             }
         }
     }
+
+    /// Every edge leads forward, so a position's route is final by the time that it is visited.
+    fn routes_through(&self, gap: &Range<usize>) -> Routes {
+        let limit = gap.end.min(self.blob_length);
+        let mut routes = Routes::from([(gap.start, Route { skips: 0, is_tied: false, from: gap.start, tile: None })]);
+        let mut unvisited = gap.start;
+        while let Some((&from, &here)) = routes.range(unvisited..gap.end).next() {
+            for pair in self.starting_at(from).filter(|pair| pair.end() <= limit) {
+                offer(&mut routes, aligned(pair.end()), Route { from, tile: Some(pair), ..here });
+            }
+            if self.may_skip(from, gap) {
+                offer(&mut routes, from + ALIGNMENT, Route { skips: here.skips + 1, from, tile: None, ..here });
+            }
+            unvisited = from + 1;
+        }
+        routes
+    }
+}
+
+fn offer(routes: &mut Routes, to: usize, route: Route) {
+    match routes.get_mut(&to) {
+        Some(best) if best.skips < route.skips => {}
+        Some(best) if best.skips == route.skips => best.is_tied = true,
+        _ => _ = routes.insert(to, route),
+    }
+}
+
+/// Walks back from the gap's end, which has a route.
+fn tiles_on_route(routes: &Routes, gap: &Range<usize>) -> Vec<Pair> {
+    let mut tiles = Vec::new();
+    let mut position = gap.end;
+    while position != gap.start {
+        let route = routes[&position];
+        if let Some(tile) = route.tile {
+            tiles.push(tile);
+        }
+        position = route.from;
+    }
+    tiles
 }

@@ -127,7 +127,7 @@ impl Gate<'_> {
     pub(super) fn check_file(&self, file: &SceneFile) -> Vec<Diagnostic> {
         let mut findings = self.check_unrecognised(file);
         let Some(pinned) = self.project.pinned_blob() else { return findings };
-        for (pointer, [offset, length]) in pinned.doubts_in(&file.root) {
+        for (pointer, [offset, length]) in pinned.ambiguous_pairs(&file.root) {
             let cause =
                 format!("[{offset},{length}] may stand for bytes of the project file, and would ship without them");
             let remedy = "save the project in the editor, or if these are plain numbers, store them in another form, \

@@ -59,7 +59,7 @@ fn a_span_of_zeros_is_a_span() {
 }
 
 #[test]
-fn in_doubt_the_blob_is_pinned_and_no_old_byte_moves() {
+fn an_ambiguous_blob_is_pinned_and_no_old_byte_moves() {
     let in_scene = r#""scene":{"version":4,"entities":[{"id":0,"components":{"Baked":{"at":[0,8]}}}]}"#;
     for (unknown, listed) in [
         (r#""x":[0,8],"y":[0,4],"z":[4,4]"#.to_owned(), "/y = [0,4]"),
@@ -79,7 +79,7 @@ fn in_doubt_the_blob_is_pinned_and_no_old_byte_moves() {
 }
 
 #[test]
-fn an_edit_does_not_settle_a_doubt() {
+fn an_edit_does_not_unpin_a_blob() {
     let mut pinned = open(r#"{"sounds":{"a":{"data":[0,8]}},"range":[0,8]}"#, b"12345678");
     assert_eq!(pinned.pinned().unwrap().code, codes::PINNED_BLOB);
     pinned.remove::<Sound>("a");
