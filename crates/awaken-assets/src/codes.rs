@@ -18,5 +18,6 @@ awaken_core::define_codes! {
     FILE_EXISTS = "file-exists": "The command would write over a file that it must not replace.";
     LOCKED = "locked": "Another run is changing the file or folder, and did not finish in time.";
     CHANGED_MEANWHILE = "changed-meanwhile": "Another program changed a file between its reading and its writing.";
+    FOLDER_UNCHECKED = "folder-unchecked": "A project file has an unpacked folder, which this build cannot read.";
     GIT = "git": "Git could not be run, or the repository is not in the state that the command needs.";
 }

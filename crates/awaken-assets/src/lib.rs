@@ -1,4 +1,6 @@
 #![doc = include_str!("../README.md")]
+// Some of `files`, `layout` and `pairing` has no other caller than `folder`.
+#![cfg_attr(not(feature = "folder"), allow(dead_code, unreachable_pub))]
 
 mod asset_id;
 mod check;
@@ -10,6 +12,7 @@ mod document;
 pub mod edit;
 pub mod effect;
 pub mod files;
+#[cfg(feature = "folder")]
 pub mod folder;
 pub mod git;
 pub mod graph;
@@ -17,9 +20,13 @@ mod hint;
 pub mod image;
 pub mod info;
 mod inventory;
+// Every build must recognise an unpacked project, so as not to damage one.
+#[path = "folder/layout.rs"]
+mod layout;
 mod located;
 pub mod media;
 pub mod names;
+mod pairing;
 mod pattern;
 mod project;
 pub mod records;
@@ -31,6 +38,7 @@ pub mod ship;
 mod tables;
 #[cfg(feature = "typescript")]
 pub mod typescript;
+mod unsynced;
 pub mod validate;
 
 pub use asset_id::AssetId;

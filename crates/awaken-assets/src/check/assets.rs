@@ -143,7 +143,7 @@ fn check_texture(record: JsonRef<'_>, depth: Depth, limits: &Limits) -> Result<(
             Depth::Checksums => {
                 png::is_intact(data) && image::size(data, limits).is_ok_and(|size| size == (width, height))
             }
-            Depth::Decode => plain_png::is_sound(data, width, height),
+            Depth::Decode => plain_png::is_valid(data, width, height),
         };
         if passes {
             return Ok(());

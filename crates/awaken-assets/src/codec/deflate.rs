@@ -1,4 +1,7 @@
 //! DEFLATE streams, which never expand past the size that their owner declares.
+//!
+//! miniz_oxide compresses whole streams. The rest is on the hot paths of validating, upgrading and shipping, where
+//! zlib-rs is faster.
 
 use std::io;
 
@@ -9,7 +12,7 @@ use zlib_rs::{Deflate, DeflateFlush, Inflate, InflateFlush, Status};
 use crate::codes;
 
 /// zlib's default.
-const LEVEL: i32 = 6;
+const LEVEL: u8 = 6;
 const WINDOW_BITS: u8 = 15;
 /// Stays in the cache.
 const PIECE_BYTES: usize = 256 << 10;
@@ -32,20 +35,23 @@ pub(crate) fn inflate(stream: &[u8], declared_size: usize) -> Result<Vec<u8>> {
             return Ok(data);
         }
     }
-    Err(Error::new(codes::BAD_IMAGE, "the DEFLATE stream is damaged or cut short; import the asset again"))
+    Err(Error::new(codes::BAD_IMAGE, "the DEFLATE stream is damaged or cut short")
+        .with_remedy("import the asset again"))
 }
 
-/// Expands a zlib stream, given in parts, piece by piece while `take` accepts them. Says whether it reached a sound end
+/// Expands a zlib stream, given in parts, piece by piece while `take` accepts them. Says whether it reached a valid end
 /// with nothing after it.
 pub(crate) fn stream<'a>(parts: impl Iterator<Item = &'a [u8]>, mut take: impl FnMut(&[u8]) -> bool) -> bool {
-    let (mut state, mut piece) = (Inflate::new(true, WINDOW_BITS), vec![0; PIECE_BYTES]);
+    let mut state = Inflate::new(true, WINDOW_BITS);
+    let mut piece = vec![0; PIECE_BYTES];
     let mut status = Ok(Status::Ok);
     for mut part in parts {
         while !part.is_empty() {
             if status != Ok(Status::Ok) {
                 return false;
             }
-            let (read, made) = (state.total_in(), state.total_out());
+            let read = state.total_in();
+            let made = state.total_out();
             status = state.decompress(part, &mut piece, InflateFlush::NoFlush);
             part = &part[(state.total_in() - read) as usize..];
             if !take(&piece[..(state.total_out() - made) as usize]) {
@@ -68,30 +74,24 @@ pub(crate) fn check_expansion<'a>(parts: impl Iterator<Item = &'a [u8]>, declare
 
 /// The image decoders abort when they cannot allocate, so we ask first.
 pub(crate) fn check_memory(bytes: usize) -> Result<()> {
-    Vec::<u8>::new().try_reserve_exact(bytes).map_err(|_| out_of_memory(bytes))
+    Vec::<u8>::new().try_reserve_exact(bytes).map_err(|cause| out_of_memory(bytes).caused_by(cause))
 }
 
 /// A whole zlib stream.
-pub(crate) fn deflate(data: &[u8]) -> io::Result<Vec<u8>> {
-    compress(Deflate::new(LEVEL, true, WINDOW_BITS), data, DeflateFlush::Finish)
+pub(crate) fn deflate(data: &[u8]) -> Vec<u8> {
+    miniz_oxide::deflate::compress_to_vec_zlib(data, LEVEL)
 }
 
 /// A part of a raw stream. It ends on a byte, so that parts which were compressed apart can follow each other.
 pub(crate) fn deflate_part(data: &[u8], level: i32, is_last: bool) -> io::Result<Vec<u8>> {
-    let flush = if is_last { DeflateFlush::Finish } else { DeflateFlush::SyncFlush };
-    compress(Deflate::new(level, false, WINDOW_BITS), data, flush)
-}
-
-fn compress(mut state: Deflate, data: &[u8], flush: DeflateFlush) -> io::Result<Vec<u8>> {
     /// More than the empty block that ends a part.
     const SPARE: usize = 16;
+    let flush = if is_last { DeflateFlush::Finish } else { DeflateFlush::SyncFlush };
+    let mut state = Deflate::new(level, false, WINDOW_BITS);
     let mut out = vec![0; zlib_rs::compress_bound(data.len()) + SPARE];
     let status = state.compress(data, &mut out, flush);
     if status.is_err() || state.total_in() != data.len() as u64 || state.total_out() >= out.len() as u64 {
-        return Err(io::Error::other(format!(
-            "{} bytes cannot be compressed at once; use a smaller image",
-            data.len()
-        )));
+        return Err(io::Error::other(format!("{} bytes cannot be compressed at once", data.len())));
     }
     out.truncate(state.total_out() as usize);
     out.shrink_to_fit();
@@ -99,11 +99,11 @@ fn compress(mut state: Deflate, data: &[u8], flush: DeflateFlush) -> io::Result<
 }
 
 fn out_of_memory(bytes: usize) -> Error {
-    let message = format!("decoding needs {bytes} bytes, past the limit of this machine's memory; use a smaller image");
-    Error::new(awaken_core::codes::LIMIT, message)
+    let message = format!("decoding needs {bytes} bytes, past the limit of this machine's memory");
+    Error::new(awaken_core::codes::LIMIT, message).with_remedy("use a smaller image")
 }
 
 fn past_declared_size(declared_size: usize) -> Error {
     let cause = format!("the compressed data expands past its limit, the declared size of {declared_size} bytes");
-    Error::new(awaken_core::codes::LIMIT, format!("{cause}; restore the file from a copy, or import the asset again"))
+    Error::new(awaken_core::codes::LIMIT, cause).with_remedy("restore the file from a copy, or import the asset again")
 }

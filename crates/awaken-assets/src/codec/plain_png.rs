@@ -1,4 +1,4 @@
-//! Proves a PNG of the kind that projects hold sound, without making its pixels.
+//! Checks a PNG of the kind that projects hold, without making its pixels.
 //!
 //! In 8-bit RGBA any bytes are pixels, so undoing the filters can find nothing, and that and the memory for the result
 //! are half of what decoding costs.
@@ -13,7 +13,7 @@ const LAST_FILTER: u8 = 4;
 const PLAIN: [u8; 5] = [8, 6, 0, 0, 0];
 
 /// Whether `file` is nothing but the header, the whole data and the end of a plain PNG of this size.
-pub(crate) fn is_sound(file: &[u8], width: u32, height: u32) -> bool {
+pub(crate) fn is_valid(file: &[u8], width: u32, height: u32) -> bool {
     let header = [&width.to_be_bytes()[..], &height.to_be_bytes(), &PLAIN].concat();
     let all: Vec<_> = chunks(file).collect();
     let [(b"IHDR", stated), data @ .., (b"IEND", [])] = all.as_slice() else { return false };
@@ -31,16 +31,16 @@ struct Rows {
 impl Rows {
     /// Whether the zlib stream in `parts` holds exactly these rows, each with a filter that exists.
     fn are_in<'a>(mut self, parts: impl Iterator<Item = &'a [u8]>) -> bool {
-        deflate::stream(parts, |piece| self.take(piece)) && self.length.checked_mul(self.count) == Some(self.bytes_seen)
+        let is_whole = deflate::stream(parts, |piece| self.take(piece));
+        is_whole && self.length.checked_mul(self.count) == Some(self.bytes_seen)
     }
 
     /// Whether the next bytes can belong to the rows.
     fn take(&mut self, bytes: &[u8]) -> bool {
         let to_next_row = self.bytes_seen.next_multiple_of(self.length) - self.bytes_seen;
-        let starts = (to_next_row..bytes.len() as u64).step_by(usize::try_from(self.length).unwrap_or(usize::MAX));
+        let mut starts = (to_next_row..bytes.len() as u64).step_by(usize::try_from(self.length).unwrap_or(usize::MAX));
         self.bytes_seen += bytes.len() as u64;
-        self.bytes_seen.div_ceil(self.length) <= self.count
-            && starts.into_iter().all(|start| bytes[start as usize] <= LAST_FILTER)
+        self.bytes_seen.div_ceil(self.length) <= self.count && starts.all(|start| bytes[start as usize] <= LAST_FILTER)
     }
 }
 
@@ -72,19 +72,19 @@ mod tests {
     #[test]
     fn rows_are_followed_across_pieces_and_chunks() {
         let mut rows = rows(300, 500);
-        assert!(is_sound(&png(300, 500, &deflate(&rows).unwrap()), 300, 500));
+        assert!(is_valid(&png(300, 500, &deflate(&rows)), 300, 500));
         for height in [499, 501] {
-            assert!(!is_sound(&png(300, height, &deflate(&rows).unwrap()), 300, height));
+            assert!(!is_valid(&png(300, height, &deflate(&rows)), 300, height));
         }
         rows[1201 * 480] = LAST_FILTER + 1;
-        assert!(!is_sound(&png(300, 500, &deflate(&rows).unwrap()), 300, 500));
+        assert!(!is_valid(&png(300, 500, &deflate(&rows)), 300, 500));
     }
 
     #[test]
     fn whatever_passes_decodes() {
-        let stream = deflate(&rows(6, 9)).unwrap();
+        let stream = deflate(&rows(6, 9));
         let file = png(6, 9, &stream);
-        assert!(is_sound(&file, 6, 9) && !is_sound(&file, 9, 6));
+        assert!(is_valid(&file, 6, 9) && !is_valid(&file, 9, 6));
         let variants = |bytes: &[u8]| {
             let flipped = |bit: usize| {
                 let mut bytes = bytes.to_vec();
@@ -94,8 +94,8 @@ mod tests {
             let cut = (0..bytes.len()).map(|length| bytes[..length].to_vec());
             cut.chain((0..bytes.len() * 8).map(flipped)).collect::<Vec<_>>()
         };
-        assert!(!variants(&file).iter().any(|file| is_sound(file, 6, 9)));
-        for file in variants(&stream).iter().map(|stream| png(6, 9, stream)).filter(|file| is_sound(file, 6, 9)) {
+        assert!(!variants(&file).iter().any(|file| is_valid(file, 6, 9)));
+        for file in variants(&stream).iter().map(|stream| png(6, 9, stream)).filter(|file| is_valid(file, 6, 9)) {
             assert!(image::decode(&file, &Limits::default()).is_ok());
         }
     }

@@ -24,6 +24,13 @@ enum Method {
     Paeth,
 }
 
+/// Some rows, filtered and compressed. The checksum and length are of what went in.
+struct Band {
+    compressed: Vec<u8>,
+    checksum: u32,
+    length: u64,
+}
+
 struct Rows<'a> {
     pixels: &'a [u8],
     stride: usize,
@@ -42,13 +49,14 @@ pub(crate) fn encode(width: u32, height: u32, pixels: &[u8]) -> Result<Vec<u8>> 
     let bands = parallel::map(&tops, |&top| {
         let bottom = height_in_rows.min(top + band_height);
         let filtered = rows.filter(top..bottom, method);
-        Ok((compress(&filtered, method, bottom == height_in_rows)?, adler32(1, &filtered), filtered.len() as u64))
+        let compressed = compress(&filtered, method, bottom == height_in_rows)?;
+        Ok(Band { compressed, checksum: adler32(1, &filtered), length: filtered.len() as u64 })
     });
-    let bands: Vec<_> = bands.into_iter().collect::<Result<_>>()?;
+    let bands: Vec<Band> = bands.into_iter().collect::<Result<_>>()?;
 
-    let checksum = bands.iter().fold(1, |sum, &(_, band, length)| adler32_combine(sum, band, length)).to_be_bytes();
+    let checksum = bands.iter().fold(1, |sum, band| adler32_combine(sum, band.checksum, band.length)).to_be_bytes();
     let mut stream: Vec<&[u8]> = vec![&ZLIB_HEADER];
-    stream.extend(bands.iter().map(|(compressed, ..)| compressed.as_slice()));
+    stream.extend(bands.iter().map(|band| band.compressed.as_slice()));
     stream.push(&checksum);
     let mut file = Vec::with_capacity(64 + stream.iter().map(|part| part.len()).sum::<usize>());
     file.extend(PNG_SIGNATURE);
@@ -90,8 +98,11 @@ impl Rows<'_> {
 
 #[inline]
 fn paeth(left: u8, up: u8, corner: u8) -> u8 {
-    let (from_up, from_left) = (i16::from(up) - i16::from(corner), i16::from(left) - i16::from(corner));
-    let (to_left, to_up, to_corner) = (from_up.abs(), from_left.abs(), (from_up + from_left).abs());
+    let from_up = i16::from(up) - i16::from(corner);
+    let from_left = i16::from(left) - i16::from(corner);
+    let to_left = from_up.abs();
+    let to_up = from_left.abs();
+    let to_corner = (from_up + from_left).abs();
     let up_or_corner = if to_up <= to_corner { up } else { corner };
     if to_left <= to_up.min(to_corner) { left } else { up_or_corner }
 }
@@ -104,7 +115,9 @@ fn push_chunk(file: &mut Vec<u8>, kind: &[u8; 4], parts: &[&[u8]]) {
     file.extend((parts.iter().map(|part| part.len()).sum::<usize>() as u32).to_be_bytes());
     let start = file.len();
     file.extend(kind);
-    parts.iter().for_each(|part| file.extend_from_slice(part));
+    for part in parts {
+        file.extend_from_slice(part);
+    }
     file.extend(crc32fast::hash(&file[start..]).to_be_bytes());
 }
 
@@ -122,9 +135,13 @@ pub(crate) fn chunks(file: &[u8]) -> impl Iterator<Item = (&[u8; 4], &[u8])> + C
 
 /// Each whole chunk up to the end of the image, as it stands in the file: its length, kind, data and checksum.
 fn framed_chunks(file: &[u8]) -> impl Iterator<Item = (&[u8; 4], &[u8])> {
-    let (mut start, mut has_ended) = (PNG_SIGNATURE.len(), false);
+    let mut start = PNG_SIGNATURE.len();
+    let mut has_ended = false;
     chunks(file).map_while(move |(kind, data)| {
-        let framed = file.get(start..start + FRAME + data.len()).filter(|_| !has_ended)?;
+        if has_ended {
+            return None;
+        }
+        let framed = file.get(start..start + FRAME + data.len())?;
         start += framed.len();
         has_ended = kind == b"IEND";
         Some((kind, framed))
@@ -133,7 +150,8 @@ fn framed_chunks(file: &[u8]) -> impl Iterator<Item = (&[u8; 4], &[u8])> {
 
 /// Whether a PNG has image data and an end, and every chunk has the right checksum.
 pub(crate) fn is_intact(file: &[u8]) -> bool {
-    let (mut has_data, mut has_end) = (false, false);
+    let mut has_data = false;
+    let mut has_end = false;
     for (kind, framed) in framed_chunks(file) {
         let (covered, checksum) = framed[4..].split_at(framed.len() - 8);
         if crc32fast::hash(covered).to_be_bytes() != checksum {

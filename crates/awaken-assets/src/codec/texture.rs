@@ -112,7 +112,7 @@ impl StoredTexture {
         self.png = None;
         if self.is_device_encoded() {
             self.z = Some(true);
-            self.data = deflate(pixels)?.into();
+            self.data = deflate(pixels).into();
         } else if pixels.is_empty() && self.width.min(self.height) == 0 {
             self.data = Bytes::default();
         } else {

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use awaken_core::{Context, Error, Result};
 
+use super::paths::hidden_beside;
 use crate::codes;
 
 const MAX_WAIT: Duration = Duration::from_secs(60);
@@ -31,7 +32,7 @@ enum Attempt {
 impl Lock {
     /// Waits for the lock of the real path `target`.
     pub(super) fn take(target: &Path, context: &Context) -> Result<Option<Lock>> {
-        let path = super::hidden_beside(target, b"", "lock");
+        let path = hidden_beside(target, b"", "lock");
         let mut waiting = None;
         loop {
             match attempt(&path) {
@@ -44,7 +45,7 @@ impl Lock {
             if since.elapsed() > MAX_WAIT {
                 let cause = format!("another run has been changing it for more than {} s", MAX_WAIT.as_secs());
                 let remedy = format!("let that one finish, or if there is none, delete {}", path.display());
-                return Err(Error::new(codes::LOCKED, format!("{cause}; {remedy}")));
+                return Err(Error::new(codes::LOCKED, cause).with_remedy(remedy));
             }
             phase.advance();
             thread::sleep(RETRY_AFTER);
@@ -73,19 +74,19 @@ fn attempt(path: &Path) -> Attempt {
     }
     // The last holder may have removed the file between our opening and our locking it.
     match (file.metadata(), fs::symlink_metadata(path)) {
-        (Ok(held), Ok(named)) if is_one_file(&held, &named) => Attempt::Taken(file),
+        (Ok(held), Ok(named)) if is_same_file(&held, &named) => Attempt::Taken(file),
         _ => Attempt::Busy,
     }
 }
 
 #[cfg(unix)]
-fn is_one_file(a: &Metadata, b: &Metadata) -> bool {
+fn is_same_file(a: &Metadata, b: &Metadata) -> bool {
     use std::os::unix::fs::MetadataExt;
     a.ino() == b.ino()
 }
 
 #[cfg(not(unix))]
-fn is_one_file(a: &Metadata, b: &Metadata) -> bool {
+fn is_same_file(a: &Metadata, b: &Metadata) -> bool {
     a.created().ok() == b.created().ok()
 }
 

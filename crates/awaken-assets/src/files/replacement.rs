@@ -8,12 +8,13 @@ use std::path::{Path, PathBuf};
 
 use awaken_core::{Context, Result};
 
-use super::backup::Slot;
-use super::source::changed_meanwhile;
+use super::change::{Change, ChangedFile};
+use super::disk::{BUFFER_BYTES, changed_meanwhile, finish_new_file, if_present, in_file, sync_folder};
+use super::fingerprint::Fingerprint;
+use super::paths::{folder_of, hidden_beside, real_path};
+use super::slot::Slot;
 use super::stamp::Stamp;
-use super::{
-    BUFFER_BYTES, Change, Fingerprint, UndoLog, folder_of, hidden_beside, if_present, in_file, real_path, sync_folder,
-};
+use super::undo::UndoLog;
 
 /// As many bytes as a container's magic has.
 pub(super) const MAGIC_BYTES: usize = 4;
@@ -64,12 +65,7 @@ impl Replacement {
         match out.into_inner().map_err(io::IntoInnerError::into_error)?.finish()? {
             State::EqualSoFar => return Ok(None),
             State::Discarding => {}
-            State::Writing(file) => {
-                if let Some(old) = &replacement.old {
-                    file.set_permissions(old.permissions())?;
-                }
-                file.sync_all()?;
-            }
+            State::Writing(file) => finish_new_file(&file, replacement.old.as_ref())?,
         }
         Ok(Some(replacement))
     }
@@ -103,18 +99,24 @@ impl Change for Replacement {
         if self.backup.is_some() || !is_last {
             self.keep_old_file().map_err(in_file(&self.target))?;
         }
-        if let Some(backup) = &self.backup {
-            log.rename(&self.old_file, &backup.path)?;
+        match &self.backup {
+            Some(backup) => {
+                log.rename(&self.old_file, &backup.path)?;
+                log.replace(&self.new_file, &self.target, &backup.path)
+            }
+            None => log.replace(&self.new_file, &self.target, &self.old_file),
         }
-        log.replace(&self.new_file, &self.target, self.backup.as_ref().map_or(&self.old_file, |backup| &backup.path))
     }
 
-    fn finish(&mut self) -> Vec<(PathBuf, Option<Fingerprint>)> {
+    fn finish(&mut self) -> Vec<ChangedFile> {
         sync_folder(folder_of(&self.target));
         if let Some(backup) = &self.backup {
             backup.remove_expiring();
         }
-        Vec::from_iter(self.fingerprint.map(|new| (real_path(&self.target), Some(new))))
+        match self.fingerprint {
+            Some(content) => vec![ChangedFile { real_path: real_path(&self.target), content: Some(content) }],
+            None => Vec::new(),
+        }
     }
 }
 
@@ -148,7 +150,7 @@ impl Writer<'_> {
         if let Some(mut old) = self.old.take().map(BufReader::into_inner) {
             old.rewind()?;
             if io::copy(&mut old.take(self.equal_bytes), &mut file)? != self.equal_bytes {
-                return Err(io::Error::other("another program changed the file meanwhile; try again"));
+                return Err(io::Error::other("another program changed the file meanwhile"));
             }
         }
         self.state = State::Writing(file);
@@ -156,10 +158,14 @@ impl Writer<'_> {
     }
 
     fn finish(mut self) -> io::Result<State> {
-        if matches!(self.state, State::EqualSoFar)
-            && self.old.as_mut().map_or(Ok(true), |old| old.fill_buf().map(|rest| !rest.is_empty()))?
-        {
-            self.diverge()?;
+        if matches!(self.state, State::EqualSoFar) {
+            let is_all_of_old = match &mut self.old {
+                Some(old) => old.fill_buf()?.is_empty(),
+                None => false,
+            };
+            if !is_all_of_old {
+                self.diverge()?;
+            }
         }
         Ok(self.state)
     }
@@ -187,7 +193,8 @@ impl Writer<'_> {
 
 impl Write for Writer<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let taken = &bytes[..self.take(bytes)?];
+        let length = self.take(bytes)?;
+        let taken = &bytes[..length];
         let Replacement { start, fingerprint, .. } = self.replacement;
         start.extend(taken.iter().take(MAGIC_BYTES - start.len()));
         if let Some(fingerprint) = fingerprint {

@@ -6,33 +6,13 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use awaken_core::{Bytes, Error, Result};
+use awaken_core::{Bytes, Result};
 
+use super::change::ChangedFile;
+use super::disk::{BUFFER_BYTES, changed_meanwhile, if_present, in_file};
+use super::fingerprint::Fingerprint;
+use super::paths::real_path;
 use super::stamp::Stamp;
-use super::{BUFFER_BYTES, if_present, in_file, real_path};
-use crate::codes;
-
-/// Tells contents apart. Times cannot: two saves may fall in one tick of the clock.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Fingerprint {
-    length: u64,
-    pub(crate) checksum: u32,
-}
-
-impl Fingerprint {
-    pub(crate) fn of(bytes: &[u8]) -> Fingerprint {
-        let mut fingerprint = Fingerprint::default();
-        fingerprint.append(bytes);
-        fingerprint
-    }
-
-    pub(super) fn append(&mut self, bytes: &[u8]) {
-        let mut hasher = crc32fast::Hasher::new_with_initial(self.checksum);
-        hasher.update(bytes);
-        self.checksum = hasher.finalize();
-        self.length += bytes.len() as u64;
-    }
-}
 
 /// What one file is expected to hold.
 #[derive(Debug)]
@@ -61,7 +41,7 @@ impl Expected {
         }
         let is_settled = stamp.is_settled();
         let is_equal = self.content.is_in(File::open(path)?, buffer)?;
-        self.verified = (is_equal && is_settled).then_some(stamp);
+        self.verified = if is_equal && is_settled { Some(stamp) } else { None };
         Ok(is_equal)
     }
 }
@@ -122,12 +102,12 @@ impl Source {
         Source(Arc::new(Shared { path: path.to_owned(), real_path: real_path(path), files: Mutex::new(files) }))
     }
 
-    /// Its path as it was given, unless the working directory has changed since.
+    /// The path to show and to save to: as it was given, unless the working directory has changed since.
     pub fn path(&self) -> &Path {
         if self.is_at(&self.0.path) { &self.0.path } else { &self.0.real_path }
     }
 
-    /// Whether `path` leads to it.
+    /// Whether a write to `path` would replace it, however that path is spelt.
     pub fn is_at(&self, path: &Path) -> bool {
         real_path(path) == self.0.real_path
     }
@@ -148,13 +128,13 @@ impl Source {
         Ok(())
     }
 
-    /// Takes note of files that we wrote or, with no fingerprint, removed.
-    pub(super) fn update(&self, changes: &[(PathBuf, Option<Fingerprint>)]) {
+    /// Takes note of the files that a commit wrote or removed.
+    pub(super) fn update(&self, changes: &[ChangedFile]) {
         let mut files = self.files();
-        for (path, fingerprint) in changes.iter().filter(|(path, _)| path.starts_with(&self.0.real_path)) {
-            match fingerprint {
-                Some(fingerprint) => files.insert(path.clone(), Expected::new(Content::Fingerprint(*fingerprint))),
-                None => files.remove(path),
+        for change in changes.iter().filter(|change| change.real_path.starts_with(&self.0.real_path)) {
+            match change.content {
+                Some(content) => files.insert(change.real_path.clone(), Expected::new(Content::Fingerprint(content))),
+                None => files.remove(&change.real_path),
             };
         }
     }
@@ -162,9 +142,4 @@ impl Source {
     fn files(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Expected>> {
         self.0.files.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-pub(crate) fn changed_meanwhile() -> Error {
-    let message = "another program changed it after it was read, so nothing was written; do the job again";
-    Error::new(codes::CHANGED_MEANWHILE, message)
 }

@@ -35,6 +35,7 @@ impl Stamp {
     pub(super) fn is_settled(&self) -> bool {
         let Some(changed) = self.changed else { return false };
         let is_whole = changed.duration_since(SystemTime::UNIX_EPOCH).is_ok_and(|time| time.subsec_nanos() == 0);
-        changed.elapsed().is_ok_and(|age| age > if is_whole { COARSE_TICK } else { FINE_TICK })
+        let tick = if is_whole { COARSE_TICK } else { FINE_TICK };
+        changed.elapsed().is_ok_and(|age| age > tick)
     }
 }

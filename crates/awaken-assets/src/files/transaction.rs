@@ -8,15 +8,18 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
 
-use awaken_core::{Context, Diagnostic, Error, Result, codes as core_codes};
+use awaken_core::{Context, Error, Result, codes as core_codes};
 
 use super::backup::Backups;
+use super::change::Change;
+use super::disk::{BUFFER_BYTES, if_present, read_start};
 use super::lock::Lock;
+use super::paths::{folder_of, follow_links, real_path};
 use super::replacement::{MAGIC_BYTES, Replacement};
-use super::{
-    BUFFER_BYTES, Fingerprint, Source, UndoLog, Written, folder_of, follow_links, if_present, read_start, real_path,
-};
-use crate::{codes, folder, is_project};
+use super::source::Source;
+use super::undo::UndoLog;
+use super::unpacked::root_of_part;
+use crate::{codes, is_project};
 
 /// Writes files and folders: all of them, or none.
 ///
@@ -59,17 +62,28 @@ pub enum Backup {
     NotNeeded,
 }
 
-/// Something that is ready to take effect by renames alone. Dropping it clears away what it has staged.
-pub(crate) trait Change {
-    /// Nothing can fail after the last change, so that one need not be undone once it has succeeded.
-    fn apply(&mut self, log: &mut UndoLog, is_last: bool, context: &Context) -> Result<()>;
+/// How to save. Start from `default()` and change a field.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct WriteOptions {
+    /// Only find out whether the file would change.
+    pub dry_run: bool,
+    /// Keep a backup of the old file even if the new one loses nothing of it.
+    pub back_up: bool,
+}
 
-    /// Tidies up once every change is applied, and returns the real path of each file that came or went.
-    fn finish(&mut self) -> Vec<(PathBuf, Option<Fingerprint>)>;
+/// What a write did to one file.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Written {
+    /// Whether the bytes differ from those that were there. If not, the file was left alone.
+    pub changed: bool,
+    /// Where the old file was kept.
+    pub backup: Option<PathBuf>,
 }
 
 impl Transaction {
-    /// One that has locked and written nothing yet.
+    /// Starts with nothing locked. `context` hears of progress, and of any wait for a lock.
     pub fn new(context: &Context) -> Transaction {
         Transaction {
             context: context.clone(),
@@ -89,7 +103,7 @@ impl Transaction {
         self
     }
 
-    /// Whether it is a dry run.
+    /// Whether its commit will change nothing, so that a report should say "would".
     pub fn is_dry_run(&self) -> bool {
         self.dry_run
     }
@@ -106,9 +120,11 @@ impl Transaction {
             paths.into_iter().map(|path| (real_path(path.as_ref()), path.as_ref().to_owned())).collect();
         paths.sort();
         for (real, path) in paths {
-            if !self.dry_run && !is_device(&path) && !self.locks.contains_key(&real) {
-                let lock = Lock::take(&real, &self.context).map_err(|error| error.in_file(path))?;
-                self.locks.extend(lock.map(|lock| (real, lock)));
+            if self.dry_run || is_device(&path) || self.locks.contains_key(&real) {
+                continue;
+            }
+            if let Some(lock) = Lock::take(&real, &self.context).map_err(|error| error.in_file(path))? {
+                self.locks.insert(real, lock);
             }
         }
         Ok(())
@@ -195,14 +211,15 @@ impl Transaction {
         let watched = self.expected.iter().find(|source| source.is_at(path));
         let prepared = thread::scope(|scope| {
             // Reading the old file now, on another core, leaves the commit only a look at its stamp.
-            if let Some(source) = watched.filter(|_| writes) {
+            if writes && let Some(source) = watched {
                 _ = thread::Builder::new().spawn_scoped(scope, || source.check());
             }
             Replacement::prepare(&target, owner, writes, watched.is_some(), produce)
         });
         let Some(mut replacement) = prepared? else { return Ok(Written::default()) };
         if is_read_only {
-            return Err(Error::new(codes::READ_ONLY, "the file is read-only; make it writable, or write elsewhere"));
+            return Err(Error::new(codes::READ_ONLY, "the file is read-only")
+                .with_remedy("make it writable, or write elsewhere"));
         }
         let old_start = read_start(&target);
         check_kinds(&target, &old_start, &replacement.start)?;
@@ -222,7 +239,7 @@ impl Transaction {
         if self.targets.insert(real_path(path)) {
             return Ok(());
         }
-        Err(Error::new(codes::FILE_EXISTS, "this would be written twice; name it once").in_file(path))
+        Err(Error::new(codes::FILE_EXISTS, "this would be written twice").with_remedy("name it once").in_file(path))
     }
 
     pub(crate) fn add(&mut self, change: impl Change + 'static) {
@@ -239,7 +256,9 @@ impl Transaction {
         let mut changes = std::mem::take(&mut self.changes);
         let count = changes.len();
         if count > 0 {
-            self.expected.iter().try_for_each(Source::check)?;
+            for source in &self.expected {
+                source.check()?;
+            }
         }
         let mut log = UndoLog::default();
         for (index, change) in changes.iter_mut().enumerate() {
@@ -248,7 +267,10 @@ impl Transaction {
             }
         }
         self.new_folders = UndoLog::default();
-        let files: Vec<_> = changes.iter_mut().flat_map(|change| change.finish()).collect();
+        let mut files = Vec::new();
+        for change in &mut changes {
+            files.extend(change.finish());
+        }
         for source in std::mem::take(&mut self.expected) {
             source.update(&files);
         }
@@ -267,9 +289,10 @@ impl Drop for Transaction {
 
 fn roll_back(log: &mut UndoLog, cause: Error) -> Error {
     let Err(second) = log.roll_back() else { return cause };
-    let mut both = Diagnostic::from(cause);
-    both.message += &format!(" (and what was written before it could not be put back: {second})");
-    both.into()
+    cause.map_diagnostic(|mut both| {
+        both.message += &format!(" (and what was written before it could not be put back: {second})");
+        both
+    })
 }
 
 /// A backup would save the bytes, but not the person who finds that the project no longer opens.
@@ -277,22 +300,21 @@ fn check_kinds(target: &Path, old_start: &[u8], new_start: &[u8]) -> Result<()> 
     let is_whole_magic = |start: &[u8]| start.len() >= MAGIC_BYTES && is_project(start);
     let what = match (is_whole_magic(old_start), is_whole_magic(new_start)) {
         (true, false) => "a project",
-        (false, true) if !old_start.is_empty() && folder::root_of_part(target).is_some() => {
-            "a part of an unpacked project"
-        }
+        (false, true) if !old_start.is_empty() && root_of_part(target).is_some() => "a part of an unpacked project",
         _ => return Ok(()),
     };
-    let message = format!("this is {what}, which another kind of file must not replace; choose another output");
-    Err(Error::new(codes::FILE_EXISTS, message))
+    let message = format!("this is {what}, which another kind of file must not replace");
+    Err(Error::new(codes::FILE_EXISTS, message).with_remedy("choose another output"))
 }
 
-/// A missing folder in a path that a person gave is more likely a slip than a wish.
+/// A missing folder in a path that a person gave is more likely a typo than a request.
 fn check_folder_exists(path: &Path) -> Result<()> {
     if folder_of(path).exists() {
         return Ok(());
     }
-    let message = format!("the folder {} does not exist; make it first", folder_of(path).display());
-    Err(Error::new(core_codes::IO, message).in_file(path))
+    let message = format!("the folder {} does not exist", folder_of(path).display());
+    let error = Error::new(core_codes::IO, message).with_remedy("make it first");
+    Err(error.caused_by(io::Error::from(ErrorKind::NotFound)).in_file(path))
 }
 
 fn is_device(path: &Path) -> bool {

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use awaken_core::Result;
 
-use super::{folder_of, in_file};
+use super::disk::{in_file, is_occupied};
+use super::paths::folder_of;
 
 #[derive(Default)]
 pub(crate) struct UndoLog(Vec<Undo>);
@@ -45,7 +46,7 @@ impl UndoLog {
     pub(crate) fn roll_back(&mut self) -> Result<()> {
         for step in std::mem::take(&mut self.0).into_iter().rev() {
             match step {
-                Undo::Rename { from, to } if fs::symlink_metadata(&from).is_ok() => {
+                Undo::Rename { from, to } if is_occupied(&from) => {
                     fs::rename(from, &to).map_err(in_file(&to))?;
                 }
                 Undo::Rename { .. } => {}

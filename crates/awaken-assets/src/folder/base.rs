@@ -3,17 +3,16 @@
 //! Each file has its own, because packing to a second file must not make the first look edited.
 
 use std::fs;
-use std::path::{Component, Path};
+use std::path::Path;
 
-use awaken_core::Bytes;
+use awaken_core::{Bytes, Context};
 
-use super::disk::{self, check_way};
-use super::journal::SYNC;
-use crate::files::{folder_of, real_path};
+use crate::files::unpacked::{SYNC, list_state};
+use crate::pairing::{BASE_PREFIX, base_path, default_file};
+use crate::{ProjectBundle, decode_project_with};
 
-const PREFIX: &str = "base-";
 /// A browser that downloads each save gives the file a new name every time.
-const BASES_KEPT: usize = 4;
+const MAX_BASES: usize = 4;
 
 #[derive(Clone, Debug)]
 pub(super) struct Base {
@@ -24,30 +23,20 @@ pub(super) struct Base {
 
 impl Base {
     pub(super) fn find(file: &Path, root: &Path) -> Option<Base> {
-        let own = path_for(file, root);
+        let own = base_path(file, root);
         let known = newest_first(root);
         let path = known.iter().find(|path| **path == own).or(known.first())?;
         Some(Base { bytes: fs::read(root.join(path)).ok()?.into(), is_own: *path == own })
     }
-}
 
-/// The base's path in the folder. It depends on the way from folder to file, so the two can move together.
-pub(super) fn path_for(file: &Path, root: &Path) -> String {
-    // A file that is a link keeps its own name.
-    let file = real_path(folder_of(file)).join(file.file_name().unwrap_or_default());
-    let root = real_path(root);
-    let shared = file.components().zip(root.components()).take_while(|(a, b)| a == b).count();
-    let way = root.components().skip(shared).map(|_| Component::ParentDir).chain(file.components().skip(shared));
-    let way: Vec<_> = way.map(|part| part.as_os_str().to_string_lossy()).collect();
-    format!("{SYNC}/{PREFIX}{:08x}.awaken", crc32fast::hash(way.join("/").as_bytes()))
+    /// `None` if it is damaged.
+    pub(super) fn project(&self, context: &Context) -> Option<ProjectBundle> {
+        Some(decode_project_with(self.bytes.clone(), context).ok()?.value)
+    }
 }
 
 pub(super) fn is_recorded(file: &Path, root: &Path, bytes: &Bytes) -> bool {
     Base::find(file, root).is_some_and(|base| base.is_own && base.bytes == *bytes)
-}
-
-pub(super) fn has_own(file: &Path, root: &Path) -> bool {
-    root.join(path_for(file, root)).is_file()
 }
 
 pub(super) fn has_any(root: &Path) -> bool {
@@ -56,21 +45,24 @@ pub(super) fn has_any(root: &Path) -> bool {
 
 pub(super) fn forget_oldest(root: &Path) {
     // Copies that were packed under other names must not push out the base of the folder's own file.
-    let own = path_for(&super::default_file(root), root);
-    for path in newest_first(root).iter().skip(BASES_KEPT).filter(|path| **path != own) {
+    let own = base_path(&default_file(root), root);
+    for path in newest_first(root).iter().skip(MAX_BASES).filter(|path| **path != own) {
         // One that stays costs only space.
         _ = fs::remove_file(root.join(path));
     }
 }
 
 fn newest_first(root: &Path) -> Vec<String> {
-    let names = check_way(root, &format!("{SYNC}/")).and_then(|()| disk::entries(&root.join(SYNC))).unwrap_or_default();
-    let dated = |(name, _): (String, bool)| {
-        let path = format!("{SYNC}/{name}");
-        let found = fs::symlink_metadata(root.join(&path)).ok()?;
-        (name.starts_with(PREFIX) && found.is_file()).then(|| (found.modified().ok(), path))
-    };
-    let mut bases: Vec<_> = names.into_iter().filter_map(dated).collect();
+    let mut bases = Vec::new();
+    for entry in list_state(root, SYNC) {
+        let path = format!("{SYNC}/{}", entry.name);
+        if entry.name.starts_with(BASE_PREFIX)
+            && let Ok(found) = fs::symlink_metadata(root.join(&path))
+            && found.is_file()
+        {
+            bases.push((found.modified().ok(), path));
+        }
+    }
     bases.sort();
     bases.into_iter().rev().map(|(_, path)| path).collect()
 }

@@ -7,10 +7,10 @@ use std::path::Path;
 use awaken_core::{Bytes, Context, Diagnostic, Outcome, Result};
 
 use super::base::Base;
-use super::form::{self, Stored};
-use super::reading::Reading;
-use super::{codes, content, cut, disk, in_step};
-use crate::{ProjectBundle, decode_project_with};
+use super::canonical::{self, ProjectFile};
+use super::loaded::LoadedFolder;
+use super::{codes, content, disk, split};
+use crate::{ProjectBundle, decode_project_with, git};
 
 /// Which side changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +36,7 @@ impl fmt::Display for State {
     }
 }
 
-/// A project file held against its folder.
+/// How a project file and its folder differ, with what a merge of them needs.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Comparison {
@@ -44,9 +44,9 @@ pub struct Comparison {
     pub state: State,
     /// The folder's files whose content differs, or that only one side has. Indentation is no difference.
     pub files: Vec<String>,
-    /// The project in the file.
+    /// What the editor last saved.
     pub file: ProjectBundle,
-    /// The project in the folder.
+    /// What packing the folder would give.
     pub folder: ProjectBundle,
     base: Option<Bytes>,
     is_certain: bool,
@@ -60,39 +60,44 @@ impl Comparison {
 
     /// The project as it was when the two last agreed. A fresh clone has none.
     pub fn base(&self, context: &Context) -> Result<Option<ProjectBundle>> {
-        self.base.as_ref().map(|bytes| Ok(decode_project_with(bytes.clone(), context)?.value)).transpose()
+        let Some(bytes) = &self.base else { return Ok(None) };
+        Ok(Some(decode_project_with(bytes.clone(), context)?.value))
     }
 }
 
 /// Compares `folder`, packed, with `file` as this build would save it. It writes nothing.
 pub fn compare(file: impl AsRef<Path>, folder: impl AsRef<Path>, context: &Context) -> Result<Outcome<Comparison>> {
-    let (file, root) = (file.as_ref(), folder.as_ref());
+    let file = file.as_ref();
+    let root = folder.as_ref();
     let _lock = disk::lock(root);
-    let mut notes = Vec::from_iter(in_step::open_conflict(root));
-    let stored = Stored::read(file, context)?.report_to(&mut notes);
-    let reading = Reading::of(root, context)?;
-    let project = reading.checked_project(&mut notes)?;
+    let mut notes = Vec::from_iter(git::open_conflict(root));
+    let in_file = ProjectFile::read(file, root, context)?.report_to(&mut notes);
+    let loaded = LoadedFolder::load(root, context)?;
+    let project = loaded.checked_project(&mut notes)?;
     let base = Base::find(file, root);
-    let state = state(&stored, &reading, Some(&form::encode_like(&stored.saved, project, context)?), base.as_ref());
+    let packed = canonical::encode_like(&in_file.saved, project, context)?;
+    let state = state(&in_file, &loaded, Some(&packed), base.as_ref());
+    // It may be as large as the project.
+    drop(packed);
     let files = match state {
         State::Same => Vec::new(),
-        _ => differing_files(&stored.project, project, &reading, context).report_to(&mut notes),
+        _ => differing_files(&in_file.project, project, &loaded, context).report_to(&mut notes),
     };
     // A file that equals any base holds nothing that the folder has not had.
     let is_certain = state == State::Same || base.as_ref().is_some_and(|base| base.is_own || state == State::Folder);
     let base = base.map(|base| base.bytes);
-    Ok(Outcome::new(
-        Comparison { state, files, file: stored.project, folder: project.clone(), base, is_certain },
-        notes,
-    ))
+    let comparison = Comparison { state, files, file: in_file.project, folder: project.clone(), base, is_certain };
+    Ok(Outcome::new(comparison, notes))
 }
 
 /// `packed` is the folder as a project file. A folder that does not pack has changed.
-pub(super) fn state(file: &Stored, folder: &Reading, packed: Option<&Bytes>, base: Option<&Base>) -> State {
-    match base.map(|base| &base.bytes) {
-        _ if packed == Some(&file.saved) => State::Same,
-        Some(base) if packed == Some(base) => State::File,
-        Some(base) if file.saved == *base => State::Folder,
+pub(super) fn state(file: &ProjectFile, folder: &LoadedFolder, packed: Option<&Bytes>, base: Option<&Base>) -> State {
+    if packed == Some(&file.saved) {
+        return State::Same;
+    }
+    match base {
+        Some(base) if packed == Some(&base.bytes) => State::File,
+        Some(base) if file.saved == base.bytes => State::Folder,
         Some(_) => State::Both,
         None if file.modified > folder.last_change() => State::File,
         None => State::Folder,
@@ -100,21 +105,34 @@ pub(super) fn state(file: &Stored, folder: &Reading, packed: Option<&Bytes>, bas
 }
 
 fn differing_files(
-    file: &ProjectBundle,
-    folder: &ProjectBundle,
-    reading: &Reading,
+    in_file: &ProjectBundle,
+    in_folder: &ProjectBundle,
+    loaded: &LoadedFolder,
     context: &Context,
 ) -> Outcome<Vec<String>> {
-    let [ours, theirs] = [file, folder].map(|side| cut::cut_keeping_names(side.as_json(), &reading.owners, context));
-    let paths: BTreeSet<_> = ours.keys().chain(theirs.keys()).collect();
-    let files: Vec<_> = paths.into_iter().filter(|path| ours.get(*path) != theirs.get(*path)).cloned().collect();
-    let without_returns = |text: &Bytes| text.iter().copied().filter(|&byte| byte != b'\r').collect::<Vec<_>>();
-    let only_in_line_ends = |path: &&String| {
-        content::is_text_file(path) && ours.get(*path).map(without_returns) == theirs.get(*path).map(without_returns)
-    };
-    let message = "only the line ends differ from the project file's; if git converted them, \
-                   put `* -text` in the folder's .gitattributes and check the files out again";
-    let warning = |path| Diagnostic::warning(codes::LINE_ENDS, message).in_file(reading.disk.root().join(path));
-    let warnings = files.iter().filter(only_in_line_ends).map(warning).collect();
-    Outcome::new(files, warnings)
+    let ours = split::split_keeping_names(in_file.as_json(), &loaded.paths, context);
+    let theirs = split::split_keeping_names(in_folder.as_json(), &loaded.paths, context);
+    let paths: BTreeSet<&String> = ours.keys().chain(theirs.keys()).collect();
+    let mut differing = Vec::new();
+    let mut warnings = Vec::new();
+    for path in paths {
+        if ours.get(path) == theirs.get(path) {
+            continue;
+        }
+        differing.push(path.clone());
+        if content::is_text_file(path)
+            && let (Some(ours), Some(theirs)) = (ours.get(path), theirs.get(path))
+            && without_carriage_returns(ours).eq(without_carriage_returns(theirs))
+        {
+            let remedy =
+                "if git converted them, put `* -text` in the folder's .gitattributes and check the files out again";
+            let warning = Diagnostic::warning(codes::LINE_ENDS, "only the line ends differ from the project file's");
+            warnings.push(warning.with_remedy(remedy).in_file(loaded.disk.root().join(path)));
+        }
+    }
+    Outcome::new(differing, warnings)
+}
+
+fn without_carriage_returns(text: &[u8]) -> impl Iterator<Item = &u8> {
+    text.iter().filter(|&&byte| byte != b'\r')
 }

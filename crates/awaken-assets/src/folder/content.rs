@@ -3,21 +3,18 @@
 use awaken_core::json::{check_real_content, decode_text, has_unpaired_surrogate};
 use awaken_core::{Error, Json, JsonRef, Position, Result, codes};
 
+use crate::files::unpacked::has_extension;
 use crate::media::{self, MediaType};
 
 const TEXT_EXTENSIONS: &[&str] = &["ts", "mts", "js", "mjs", "c", "h", "cpp", "wgsl", "txt"];
-
-pub(super) fn has_extension(path: &str, extension: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, found)| found.eq_ignore_ascii_case(extension))
-}
 
 pub(super) fn is_text_file(path: &str) -> bool {
     TEXT_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }
 
 /// The extension of an imported file, by its content or else its media type.
-pub(super) fn imported_extension(bytes: &[u8], mime: &str) -> &'static str {
-    media::sniff(bytes).or_else(|| MediaType::for_mime(mime)).map_or("bin", |found| found.extension)
+pub(super) fn imported_extension(bytes: &[u8], mime: Option<&str>) -> &'static str {
+    media::sniff(bytes).or_else(|| MediaType::for_mime(mime?)).map_or("bin", |found| found.extension)
 }
 
 pub(super) fn script_extension(language: Option<&str>) -> &'static str {
@@ -35,7 +32,7 @@ pub(super) fn check_not_pointer(bytes: &[u8]) -> Result<()> {
     if bytes.is_empty() { Ok(()) } else { check_real_content(bytes) }
 }
 
-/// The file for a string, if reading it would give the string back to the letter.
+/// The file for a string, if reading it would give the string back exactly.
 pub(super) fn text_file(value: JsonRef<'_>) -> Option<Vec<u8>> {
     let bytes = value.as_str()?.into_owned().into_bytes();
     read_text(&bytes).is_ok_and(|read| read.view().is_identical(value)).then_some(bytes)
@@ -44,9 +41,13 @@ pub(super) fn text_file(value: JsonRef<'_>) -> Option<Vec<u8>> {
 /// A script's or shader's file as a string. UTF-8 is taken exactly, with its byte order mark and line ends.
 pub(super) fn read_text(bytes: &[u8]) -> Result<Json> {
     check_not_pointer(bytes)?;
-    let text = std::str::from_utf8(bytes).map(Into::into).or_else(|_| decode_text(bytes))?;
+    let text = match str::from_utf8(bytes) {
+        Ok(text) => text.into(),
+        Err(_) => decode_text(bytes)?,
+    };
     if let Some(offset) = conflict_start(&text) {
-        let error = Error::new(codes::CONFLICT_MARKER, "found a git conflict marker; resolve the conflict");
+        let error =
+            Error::new(codes::CONFLICT_MARKER, "found a git conflict marker").with_remedy("resolve the conflict");
         return Err(error.at_position(Position::in_text(&text, offset)));
     }
     if !has_unpaired_surrogate(&text) {

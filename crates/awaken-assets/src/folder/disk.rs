@@ -3,16 +3,19 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use awaken_core::{Bytes, Error, Result};
 
-use super::join::Source;
-use super::{codes, layout};
-use crate::files::{self, Fingerprint, if_present, in_file};
-use crate::names;
+use super::codes;
+use super::file_tree::FileTree;
+use crate::files::Source;
+use crate::files::disk::{Entry, if_present, in_file, list};
+use crate::files::fingerprint::Fingerprint;
+use crate::files::unpacked::obstacle;
+use crate::layout;
+use crate::names::fold;
 
 pub(super) struct Disk {
     /// As the user named it, for messages.
@@ -32,18 +35,19 @@ impl Disk {
         let mut listing = BTreeSet::new();
         let mut prefixes = vec![String::new()];
         while let Some(prefix) = prefixes.pop() {
-            for (name, is_folder) in entries(&root.join(&prefix))? {
-                let path = format!("{prefix}{name}");
+            for Entry { name, is_folder } in list(&root.join(&prefix))? {
                 if layout::is_ignored(&name) {
                     continue;
-                } else if !is_folder {
+                }
+                let path = format!("{prefix}{name}");
+                if !is_folder {
                     listing.insert(path);
                 } else if layout::is_in_project_subfolder(&format!("{path}/")) {
                     prefixes.push(format!("{path}/"));
                 }
             }
         }
-        let by_folded_name = listing.iter().map(|path| (names::fold(path), path.clone())).collect();
+        let by_folded_name = listing.iter().map(|path| (fold(path), path.clone())).collect();
         Ok(Disk { root: root.to_owned(), real_root, listing, by_folded_name, seen: RefCell::default() })
     }
 
@@ -61,9 +65,9 @@ impl Disk {
     }
 
     /// Those of `paths` that have been read, as they were then.
-    pub(super) fn source<'a>(&self, paths: impl IntoIterator<Item = &'a String>) -> files::Source {
+    pub(super) fn source<'a>(&self, paths: impl IntoIterator<Item = &'a String>) -> Source {
         let seen = self.seen.borrow();
-        files::Source::of_folder(&self.root, paths.into_iter().filter_map(|path| seen.get(path).cloned()))
+        Source::of_folder(&self.root, paths.into_iter().filter_map(|path| seen.get(path).cloned()))
     }
 
     pub(super) fn real_path(&self, path: &str) -> PathBuf {
@@ -72,18 +76,17 @@ impl Disk {
 
     /// The path of the file that a write to `path` must change: another one, if `path` is a link to a file of the folder.
     pub(super) fn through_link(&self, path: &str) -> String {
-        let target = || {
-            let real = self.root.join(path).canonicalize().ok().filter(|real| real.is_file())?;
-            let parts = real.strip_prefix(&self.real_root).ok()?.iter().map(|part| part.to_str());
-            Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
-        };
-        if self.root.join(path).is_symlink()
-            && let Some(target) = target()
-        {
-            target
-        } else {
-            path.to_owned()
+        self.link_target(path).unwrap_or_else(|| path.to_owned())
+    }
+
+    fn link_target(&self, path: &str) -> Option<String> {
+        let link = self.root.join(path);
+        if !link.is_symlink() {
+            return None;
         }
+        let real = link.canonicalize().ok().filter(|real| real.is_file())?;
+        let parts = real.strip_prefix(&self.real_root).ok()?.iter().map(|part| part.to_str());
+        Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
     }
 
     pub(super) fn modified(&self, path: &str) -> Option<SystemTime> {
@@ -91,20 +94,22 @@ impl Disk {
     }
 }
 
-impl Source for Disk {
-    /// A name may have changed its Unicode form or its case on the way through another system.
+impl FileTree for Disk {
+    /// A name may have changed its Unicode form or its case in passing through another system.
     fn locate(&self, path: &str) -> String {
-        let known = self.listing.get(path).or_else(|| self.by_folded_name.get(&names::fold(path)));
+        let known = self.listing.get(path).or_else(|| self.by_folded_name.get(&fold(path)));
         known.map_or(path, String::as_str).to_owned()
     }
 
     fn read(&self, path: &str) -> Result<Option<Bytes>> {
         let Some(real) = if_present(self.real_root.join(path).canonicalize())? else { return Ok(None) };
         if !real.starts_with(&self.real_root) {
-            return Err(Error::new(codes::BAD_PATH, "a link leads out of the folder; put the file itself here"));
+            return Err(
+                Error::new(codes::BAD_PATH, "a link leads out of the folder").with_remedy("put the file itself here")
+            );
         }
         if !fs::metadata(&real)?.is_file() {
-            return Err(Error::new(codes::BAD_PATH, "this is not a plain file; put the file itself here"));
+            return Err(Error::new(codes::BAD_PATH, "this is not a plain file").with_remedy("put the file itself here"));
         }
         let bytes = fs::read(&real)?;
         self.seen.borrow_mut().entry(path.to_owned()).or_insert_with(|| (real, Fingerprint::of(&bytes)));
@@ -116,40 +121,24 @@ impl Source for Disk {
     }
 }
 
-/// The names in a folder, each with whether it is a real folder. A name that is not Unicode is nothing of ours.
-pub(super) fn entries(folder: &Path) -> Result<Vec<(String, bool)>> {
-    let list = || -> io::Result<_> {
-        let mut names = Vec::new();
-        for entry in if_present(fs::read_dir(folder))?.into_iter().flatten() {
-            let entry = entry?;
-            if let Ok(name) = entry.file_name().into_string() {
-                names.push((name, entry.file_type()?.is_dir()));
-            }
-        }
-        Ok(names)
-    };
-    list().map_err(in_file(folder))
-}
-
-/// Refuses a path on whose way lies a link or a file, so that writing to it stays inside `root`.
-pub(super) fn check_way(root: &Path, path: &str) -> Result<()> {
-    for (end, _) in path.match_indices('/') {
-        let folder = root.join(&path[..end]);
-        if if_present(fs::symlink_metadata(&folder)).map_err(in_file(&folder))?.is_some_and(|found| !found.is_dir()) {
-            let message = "a link or a file stands where a folder of the project belongs; move it away";
-            return Err(Error::new(codes::BAD_PATH, message).in_file(folder));
-        }
-    }
-    Ok(())
+/// Refuses a path that leads through a link or a file, so that writing to it stays inside `root`.
+pub(super) fn check_reachable(root: &Path, path: &str) -> Result<()> {
+    let Some(obstacle) = obstacle(root, path)? else { return Ok(()) };
+    let cause = "a link or a file stands where a folder of the project belongs";
+    Err(Error::new(codes::BAD_PATH, cause).with_remedy("move it away").in_file(obstacle))
 }
 
 /// Keeps a reader from meeting a commit halfway, until it is dropped. The system releases it if the process dies.
 ///
 /// A file system without locks gives `None`, and is used as it is.
 pub(super) fn lock(root: &Path) -> Option<File> {
+    if !root.is_dir() {
+        return None;
+    }
     #[cfg(unix)]
-    let file = root.is_dir().then(|| File::open(root))?;
+    let file = File::open(root).ok()?;
     #[cfg(not(unix))]
-    let file = File::create(root.join(super::journal::SYNC).join("lock"));
-    file.ok().filter(|file| file.lock().is_ok())
+    let file = File::create(root.join(crate::files::unpacked::SYNC).join("lock")).ok()?;
+    file.lock().ok()?;
+    Some(file)
 }

@@ -1,4 +1,6 @@
-//! Changing many files as one.
+//! Changing many files of a folder as one, even if the process is killed.
+//!
+//! A transaction can undo its renames only while it runs. One rename is atomic, so a single file needs no more.
 //!
 //! Invariant: nothing in the folder is touched until every new file is whole in `.sync/staging/` and a journal
 //! there lists the steps. From then on only renames are left, which need no space, and any later run can finish them.
@@ -13,11 +15,13 @@ use awaken_core::json::parse_file;
 use awaken_core::{Bytes, Context, Error, Field, Result, define_record};
 
 use super::attributes::ATTRIBUTES_FILE;
-use super::disk::check_way;
+use super::disk::check_reachable;
+use super::kept::Kept;
 use super::{codes, names};
-use crate::files::{UndoLog, if_present, in_file, sync_folder};
+use crate::files::disk::{finish_new_file, if_present, in_file, is_occupied, sync_folder};
+use crate::files::undo::UndoLog;
+use crate::files::unpacked::{SYNC, is_reachable};
 
-pub(super) const SYNC: &str = ".sync";
 const STAGING: &str = ".sync/staging";
 const JOURNAL: &str = ".sync/staging/journal.json";
 /// The journal, until it takes effect.
@@ -52,10 +56,12 @@ impl Step {
     /// Where the old file goes, if it is kept. That is never over another.
     pub(super) fn place_to_keep(&self, root: &Path, has_its_checksum: bool) -> Option<PathBuf> {
         let folder = if has_its_checksum { self.routine_in.as_ref()? } else { self.keep_in.as_ref()? };
-        let numbered = (2_u64..).map(|number| format!("{folder}/{number}/{}", self.path));
-        let is_vacant =
-            |place: &String| check_way(root, place).is_ok() && fs::symlink_metadata(root.join(place)).is_err();
-        let place = std::iter::once(format!("{folder}/{}", self.path)).chain(numbered).find(is_vacant)?;
+        let mut place = format!("{folder}/{}", self.path);
+        let mut number = 2_u64;
+        while !is_reachable(root, &place) || is_occupied(&root.join(&place)) {
+            place = format!("{folder}/{number}/{}", self.path);
+            number += 1;
+        }
         Some(root.join(place))
     }
 }
@@ -66,9 +72,6 @@ impl Journal {
     }
 }
 
-/// An old file that was kept: its path in the folder, and where it is now.
-pub(super) type Kept = (String, PathBuf);
-
 /// A folder's staging place, which is cleared when this is dropped, unless a journal there is in force.
 pub(super) struct Staging {
     root: PathBuf,
@@ -78,13 +81,13 @@ pub(super) struct Staging {
 
 impl Staging {
     pub(super) fn create(root: &Path) -> Result<Staging> {
-        check_way(root, JOURNAL)?;
-        check_whole(root)?;
+        check_reachable(root, JOURNAL)?;
+        check_not_interrupted(root)?;
         clear_staging(root)?;
         let staging = Staging { root: root.to_owned(), is_sync_new: !root.join(SYNC).exists() };
         fs::create_dir_all(root.join(STAGING)).map_err(in_file(root))?;
         let ignore = root.join(SYNC).join(".gitignore");
-        if fs::symlink_metadata(&ignore).is_err() {
+        if !is_occupied(&ignore) {
             stage(&staged(root, 0), b"*\n", &ignore)?;
             fs::rename(staged(root, 0), &ignore).map_err(in_file(&ignore))?;
         }
@@ -97,7 +100,9 @@ impl Staging {
         let phase = context.phase("Writing files", contents.len());
         let writes: Vec<_> = journal.writes.iter().zip(contents).enumerate().collect();
         let results = parallel::map(&writes, |(index, (step, content))| {
-            stage(&staged(root, *index), content, &root.join(&step.path)).inspect(|()| phase.advance())
+            stage(&staged(root, *index), content, &root.join(&step.path))?;
+            phase.advance();
+            Ok(())
         });
         results.into_iter().collect::<Result<()>>()?;
         stage(&root.join(REMOVING), b"", &root.join(JOURNAL))?;
@@ -109,7 +114,8 @@ impl Staging {
     pub(super) fn apply(&self, journal: &Journal, log: &mut UndoLog, context: &Context) -> Result<()> {
         log.rename(&self.root.join(DRAFT), &self.root.join(JOURNAL))?;
         sync_folder(&self.root.join(STAGING));
-        replay(&self.root, journal, log, context).map(drop)
+        replay(&self.root, journal, log, context)?;
+        Ok(())
     }
 
     /// Ends a run whose steps are all done. If this fails, the next run ends it.
@@ -139,7 +145,7 @@ impl Drop for Staging {
     }
 }
 
-pub(super) fn check_whole(root: &Path) -> Result<()> {
+pub(super) fn check_not_interrupted(root: &Path) -> Result<()> {
     if !root.join(JOURNAL).exists() {
         return Ok(());
     }
@@ -154,9 +160,10 @@ pub(super) fn recover(root: &Path, context: &Context) -> Result<Option<Vec<Kept>
     if !root.join(STAGING).exists() {
         return Ok(None);
     }
-    check_way(root, JOURNAL)?;
+    check_reachable(root, JOURNAL)?;
     if !fs::symlink_metadata(&path).is_ok_and(|found| found.is_file()) {
-        return clear_staging(root).map(|()| None);
+        clear_staging(root)?;
+        return Ok(None);
     }
     let read = || Journal::read(parse_file(&fs::read(&path)?, &context.limits)?.value.view());
     let journal = read().map_err(|error| error.in_file(&path))?;
@@ -167,7 +174,8 @@ pub(super) fn recover(root: &Path, context: &Context) -> Result<Option<Vec<Kept>
 
 fn clear_staging(root: &Path) -> Result<()> {
     let staging = root.join(STAGING);
-    if_present(fs::remove_dir_all(&staging)).map(drop).map_err(in_file(&staging))
+    if_present(fs::remove_dir_all(&staging)).map_err(in_file(&staging))?;
+    Ok(())
 }
 
 fn staged(root: &Path, index: usize) -> PathBuf {
@@ -179,29 +187,28 @@ fn stage(path: &Path, content: &[u8], target: &Path) -> Result<()> {
     let write = || {
         let mut file = File::create_new(path)?;
         file.write_all(content)?;
-        if let Some(old) = fs::symlink_metadata(target).ok().filter(fs::Metadata::is_file) {
-            file.set_permissions(old.permissions())?;
-        }
-        file.sync_all()
+        finish_new_file(&file, fs::symlink_metadata(target).ok().filter(fs::Metadata::is_file).as_ref())
     };
     write().map_err(in_file(target))
 }
 
 /// Does the steps that are not done yet.
 fn replay(root: &Path, journal: &Journal, log: &mut UndoLog, context: &Context) -> Result<Vec<Kept>> {
-    journal.steps().try_for_each(|step| check_step(root, step))?;
+    for step in journal.steps() {
+        check_step(root, step)?;
+    }
     let phase = context.phase("Replacing files", journal.steps().count());
     let mut kept = Vec::new();
     if root.join(REMOVING).exists() {
         for (index, step) in journal.removals.iter().enumerate() {
-            kept.extend(vacate(root, step, &format!("removed-{index}"), log)?);
+            kept.extend(move_aside(root, step, &format!("removed-{index}"), log)?);
             phase.advance();
         }
         log.rename(&root.join(REMOVING), &root.join(STAGING).join("removed"))?;
     }
     for (index, step) in journal.writes.iter().enumerate() {
         if staged(root, index).exists() {
-            kept.extend(vacate(root, step, &format!("replaced-{index}"), log)?);
+            kept.extend(move_aside(root, step, &format!("replaced-{index}"), log)?);
             log.rename(&staged(root, index), &root.join(&step.path))?;
             phase.advance();
         }
@@ -225,24 +232,32 @@ fn close(root: &Path, journal: &Journal) -> Result<()> {
 pub(super) fn check_step(root: &Path, step: &Step) -> Result<()> {
     let is_in_sync = |path: &str| path.strip_prefix(".sync/").is_some_and(names::stays_inside);
     let is_ours = names::stays_inside(&step.path) || step.path == ATTRIBUTES_FILE || is_in_sync(&step.path);
-    let mut folders = step.keep_in.iter().chain(&step.routine_in);
-    if !is_ours || !folders.clone().all(|folder| is_in_sync(folder)) {
-        let message = format!("a step for {:?} leads out of the folder; delete {STAGING}", step.path);
-        return Err(Error::new(codes::BAD_PATH, message).in_file(root.join(JOURNAL)));
+    let folders: Vec<&String> = step.keep_in.iter().chain(&step.routine_in).collect();
+    if !is_ours || !folders.iter().all(|folder| is_in_sync(folder)) {
+        let message = format!("a step for {:?} leads out of the folder", step.path);
+        return Err(Error::new(codes::BAD_PATH, message)
+            .with_remedy(format!("delete {STAGING}"))
+            .in_file(root.join(JOURNAL)));
     }
-    check_way(root, &step.path)?;
-    folders.try_for_each(|folder| check_way(root, &format!("{folder}/")))
+    check_reachable(root, &step.path)?;
+    for folder in folders {
+        check_reachable(root, &format!("{folder}/"))?;
+    }
+    Ok(())
 }
 
 /// Moves the old file of a step away. One that is not kept waits under `name` in the staging place, for an undo.
-fn vacate(root: &Path, step: &Step, name: &str, log: &mut UndoLog) -> Result<Option<Kept>> {
+fn move_aside(root: &Path, step: &Step, name: &str, log: &mut UndoLog) -> Result<Option<Kept>> {
     let path = root.join(&step.path);
     let Ok(old) = fs::symlink_metadata(&path) else { return Ok(None) };
     let has_checksum = |expected| fs::read(&path).is_ok_and(|bytes| crc32fast::hash(&bytes) == expected);
     let is_as_read = old.is_file() && step.unless_checksum.is_some_and(has_checksum);
-    let place = step.place_to_keep(root, is_as_read);
-    log.rename(&path, &place.clone().unwrap_or_else(|| root.join(STAGING).join(name)))?;
-    Ok(place.map(|place| (step.path.clone(), place)))
+    let Some(place) = step.place_to_keep(root, is_as_read) else {
+        log.rename(&path, &root.join(STAGING).join(name))?;
+        return Ok(None);
+    };
+    log.rename(&path, &place)?;
+    Ok(Some(Kept { path: step.path.clone(), place }))
 }
 
 fn remove_emptied_folders(root: &Path, removed: &str) {

@@ -4,17 +4,19 @@ use std::path::{Path, PathBuf};
 
 use awaken_core::{Bytes, Context, Diagnostic, Error, Outcome, Result, Severity};
 
-use super::backups::NextBackup;
 use super::base::{self, Base};
+use super::canonical::{self, ProjectFile};
 use super::compare::{self, State};
-use super::form::{self, Stored};
 use super::journal::Staging;
-use super::reading::Reading;
+use super::loaded::LoadedFolder;
+use super::options::{Options, Written};
+use super::repair::repair;
 use super::wasm::StaleWasm;
-use super::{Options, Written, codes, disk, force, in_step, unpack};
+use super::{codes, disk, force};
+use crate::files::folder_backup::NextBackup;
 use crate::files::{Backup, Transaction};
 use crate::graph::{ReferenceGraph, report_missing};
-use crate::{ProjectBundle, decode_project_with};
+use crate::{ProjectBundle, git, pairing};
 
 /// Writes the project in `folder` to `file`, unless its bytes would not change.
 ///
@@ -38,49 +40,63 @@ pub(super) fn pack_in(
 ) -> Result<Outcome<Written>> {
     let context = &transaction.context().clone();
     transaction.lock([root, file])?;
-    let mut notes = unpack::repair(root, &mut transaction)?;
-    notes.extend(in_step::open_conflict(root));
+    let mut notes = repair(root, &mut transaction)?;
+    notes.extend(git::open_conflict(root));
     let _lock = disk::lock(root);
-    let reading = Reading::of(root, context)?;
-    let project = reading.checked_project(&mut notes)?;
-    let packed = form::encode(project, context).map_err(|error| error.in_file(root))?;
+    let loaded = LoadedFolder::load(root, context)?;
+    let project = loaded.checked_project(&mut notes)?;
+    let packed = canonical::encode(project, context).map_err(|error| error.in_file(root))?;
     let base = Base::find(file, root);
+    let old = read_old_file(file, root, options, context)?;
 
-    let old = file.is_file().then(|| Stored::read(file, context).map(|read| read.value));
-    let back_up = match &old {
-        None => false,
-        Some(Err(error)) if !options.force => return Err(force::unreadable(error.clone())),
-        Some(Err(_)) => true,
-        Some(Ok(old)) => match compare::state(old, &reading, Some(&packed), base.as_ref()) {
-            State::Both if !options.force => return Err(force::both_changed(file, root)),
-            State::Folder if base.as_ref().is_some_and(|base| base.is_own) => !old.is_as_saved,
-            _ => true,
-        },
-    };
-    let old = old.and_then(Result::ok);
-    if let Some(source) = old.as_ref().and_then(|old| old.project.source()) {
-        transaction.expect(source);
+    // A file that cannot be read is kept, and so is one that was not there when we looked and may be by now.
+    let mut backup = Backup::Always;
+    if let Some(old) = &old {
+        let state = compare::state(old, &loaded, Some(&packed), base.as_ref());
+        if state == State::Both && !options.force {
+            return Err(force::both_changed(file, root));
+        }
+        let equals_own_base = state == State::Folder && old.is_as_saved && base.as_ref().is_some_and(|it| it.is_own);
+        if equals_own_base && !options.back_up {
+            backup = Backup::NotNeeded;
+        }
+        if let Some(source) = old.project.source() {
+            transaction.expect(source);
+        }
     }
-    let stale = stale_wasm(old.as_ref(), base.as_ref(), project, root, context);
+    let before = old.map(|old| old.project).or_else(|| base.as_ref()?.project(context));
+    let stale = StaleWasm::find(before.as_deref(), project, root);
     notes.extend(stale.warnings(project, root));
     notes.extend(missing_references(project, root, context));
-
-    // A file that was not there when we looked may be by now.
-    let backup = if back_up || options.back_up || old.is_none() { Backup::Always } else { Backup::NotNeeded };
     // Each is as large as the project, and writing needs neither.
-    drop((old, base));
+    drop(before);
+    drop(base);
+
     let mut written = write_file(&mut transaction, file, &packed, backup, &mut notes)?;
     transaction.apply()?;
     if !transaction.is_dry_run() && file.is_file() {
         let keep_old = written.file_written && backup == Backup::NotNeeded;
         match stale.record(root).and_then(|()| record_base(file, root, &packed, keep_old)) {
             Ok(kept) => written.backups.extend(kept),
-            Err(error) => notes.push(no_base(error)),
+            Err(error) => notes.push(state_not_recorded(&error)),
         }
     }
     Ok(Outcome::new(written, notes))
 }
 
+/// `None` if there is no such file, or if it cannot be read and is to be overwritten by force.
+fn read_old_file(file: &Path, root: &Path, options: &Options, context: &Context) -> Result<Option<ProjectFile>> {
+    if !file.is_file() {
+        return Ok(None);
+    }
+    match ProjectFile::read(file, root, context) {
+        Ok(read) => Ok(Some(read.value)),
+        Err(_) if options.force => Ok(None),
+        Err(damage) => Err(force::unreadable(damage)),
+    }
+}
+
+/// Stages the project file, with a warning if the old one is kept as a backup.
 pub(super) fn write_file(
     transaction: &mut Transaction,
     file: &Path,
@@ -89,12 +105,12 @@ pub(super) fn write_file(
     notes: &mut Vec<Diagnostic>,
 ) -> Result<Written> {
     let written = transaction.write(file, backup, bytes)?;
-    let would_keep = transaction.is_dry_run() && backup == Backup::Always && written.changed && file.is_file();
-    let message = match &written.backup {
-        Some(backup) => Some(format!("a backup of the old file was kept as {}", backup.display())),
-        None => would_keep.then(|| "a backup of it would be kept".to_owned()),
-    };
-    notes.extend(message.map(|message| Diagnostic::warning(codes::CHANGES_BACKED_UP, message).in_file(file)));
+    let warning = |message: &str| Diagnostic::warning(codes::CHANGES_BACKED_UP, message).in_file(file);
+    if let Some(kept) = &written.backup {
+        notes.push(warning(&format!("a backup of the old file was kept as {}", kept.display())));
+    } else if transaction.is_dry_run() && backup == Backup::Always && written.changed && file.is_file() {
+        notes.push(warning("a backup of it would be kept"));
+    }
     Ok(Written { file_written: written.changed, backups: written.backup.into_iter().collect(), ..Written::default() })
 }
 
@@ -104,9 +120,9 @@ fn record_base(file: &Path, root: &Path, packed: &Bytes, keep_old: bool) -> Resu
     if base::is_recorded(file, root, packed) {
         return Ok(None);
     }
-    let slot = NextBackup::of(root).routine_slot;
+    let slot = NextBackup::of(root).routine.slot;
     let kept = keep_old.then(|| slot.path.join(file.file_name().unwrap_or_default()));
-    Staging::create(root)?.replace(&base::path_for(file, root), packed, kept.as_deref())?;
+    Staging::create(root)?.replace(&pairing::base_path(file, root), packed, kept.as_deref())?;
     if keep_old {
         slot.remove_expiring();
     }
@@ -115,7 +131,7 @@ fn record_base(file: &Path, root: &Path, packed: &Bytes, keep_old: bool) -> Resu
 }
 
 /// The file is written by now, and a folder that may only be read should still pack.
-pub(super) fn no_base(cause: Error) -> Diagnostic {
+pub(super) fn state_not_recorded(cause: &Error) -> Diagnostic {
     let message = format!("the next check may not know which side changed, as .sync/ was not updated: {cause}");
     Diagnostic::warning(codes::NO_BASE, message)
 }
@@ -124,17 +140,4 @@ pub(super) fn no_base(cause: Error) -> Diagnostic {
 pub(super) fn missing_references(project: &ProjectBundle, root: &Path, context: &Context) -> Vec<Diagnostic> {
     let graph = ReferenceGraph::of(project, context);
     report_missing(project, graph.missing()).map(|found| found.with_severity(Severity::Warning).in_file(root)).collect()
-}
-
-/// The scripts whose source is not that of the file, or else of the base, while its `wasm` is.
-pub(super) fn stale_wasm(
-    file: Option<&Stored>,
-    base: Option<&Base>,
-    now: &ProjectBundle,
-    root: &Path,
-    context: &Context,
-) -> StaleWasm {
-    let from_base = || Some(decode_project_with(base?.bytes.clone(), context).ok()?.value);
-    let before = file.map(|file| file.project.clone()).or_else(from_base);
-    StaleWasm::find(before.as_deref(), now, root)
 }

@@ -1,4 +1,4 @@
-//! What cutting and joining share: the markers, and a walk that opens only what it changes.
+//! What splitting and assembling share: the markers, and a walk that opens only what it changes.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -35,8 +35,13 @@ pub(super) fn may_hold_marker(value: JsonRef<'_>) -> bool {
 pub(super) fn labelled(value: JsonRef<'_>) -> impl Iterator<Item = (Cow<'_, str>, JsonRef<'_>)> {
     let mut seen = HashSet::new();
     let items = value.items().enumerate().map(move |(index, item)| {
-        let id = item.get("id").and_then(JsonRef::as_str).filter(|id| seen.insert(id.clone()));
-        (id.unwrap_or_else(|| unnamed(index).into()), item)
+        if let Some(id) = item.get("id").and_then(JsonRef::as_str) {
+            let is_first = seen.insert(id.clone());
+            if is_first {
+                return (id, item);
+            }
+        }
+        (unnamed(index).into(), item)
     });
     items.chain(value.members())
 }
@@ -63,7 +68,9 @@ pub(super) fn with_children(
     mut change: impl FnMut(&str, JsonRef<'_>) -> Option<Json>,
 ) -> Option<Json> {
     let changes: Vec<_> = labelled(value).map(|(label, child)| change(&label, child)).collect();
-    changes.iter().find(|change| change.is_some())?;
+    if changes.iter().all(Option::is_none) {
+        return None;
+    }
     if value.kind() == Kind::Array {
         return Some(Json::array(value.items().zip(changes).map(|(old, new)| new.unwrap_or_else(|| old.to_json()))));
     }
@@ -76,7 +83,7 @@ pub(super) fn with_children(
     Some(object.into())
 }
 
-/// Whether an object has a key twice, so that opening it would drop the first.
+/// Whether an object has a duplicate key, so that opening it would drop the first.
 pub(super) fn has_duplicate_key(value: JsonRef<'_>) -> bool {
     !value.holds_bytes()
         && value.to_object().is_some_and(|opened| Json::from(opened).view().text_len() != value.text_len())

@@ -30,7 +30,8 @@ pub(super) struct StaleWasm(BTreeMap<String, Build>);
 impl StaleWasm {
     /// The scripts of `now` with another source than they had for the same `wasm`, by the record or in `before`.
     pub(super) fn find(before: Option<&Document>, now: &Document, root: &Path) -> StaleWasm {
-        let (recorded, before) = (read_record(root), before.map(builds).unwrap_or_default());
+        let recorded = read_record(root);
+        let before = before.map_or_else(BTreeMap::new, builds);
         let mut stale = BTreeMap::new();
         for (id, build) in builds(now) {
             let known = [recorded.get(&id), before.get(&id)].into_iter().flatten().find(|it| it.wasm == build.wasm);
@@ -46,13 +47,13 @@ impl StaleWasm {
         let mut warnings = Vec::new();
         for id in self.0.keys() {
             let script = AssetId::new(Table::Scripts, id);
-            let message = format!(
-                "the source of {script} changed and its wasm did not; compile it again in the editor, and if that \
-                 gives the same wasm, sync and then delete {}",
+            let cause = format!("the source of {script} changed and its wasm did not");
+            let remedy = format!(
+                "compile it again in the editor, and if that gives the same wasm, sync and then delete {}",
                 root.join(RECORD).display()
             );
-            warnings
-                .push(Diagnostic::warning(codes::STALE_WASM, message).at(project.pointer_to(&script)).in_file(root));
+            let warning = Diagnostic::warning(codes::STALE_WASM, cause).with_remedy(remedy);
+            warnings.push(warning.at(project.pointer_to(&script)).in_file(root));
         }
         warnings
     }
@@ -65,9 +66,12 @@ impl StaleWasm {
     }
 }
 
+/// A record that is absent or damaged remembers nothing.
 fn read_record(root: &Path) -> BTreeMap<String, Build> {
-    let read =
-        || Field::read(parse_file(&fs::read(root.join(RECORD)).ok()?, &Limits::default()).ok()?.value.view()).ok();
+    let read = || -> Result<_> {
+        let text = fs::read(root.join(RECORD))?;
+        Field::read(parse_file(&text, &Limits::default())?.value.view())
+    };
     read().unwrap_or_default()
 }
 
@@ -75,8 +79,9 @@ fn builds(project: &Document) -> BTreeMap<String, Build> {
     let mut builds = BTreeMap::new();
     for (id, record) in project.records(Table::Scripts).filter(|(_, record)| record.holds_bytes()) {
         if let Ok(ScriptAsset { source, wasm: Some(wasm), .. }) = ScriptAsset::read(record) {
-            let (source, wasm) = (crc32fast::hash(source.as_bytes()), crc32fast::hash(&wasm));
-            builds.insert(id.into_owned(), Build { source, wasm, ..Build::default() });
+            let build =
+                Build { source: crc32fast::hash(source.as_bytes()), wasm: crc32fast::hash(&wasm), ..Build::default() };
+            builds.insert(id.into_owned(), build);
         }
     }
     builds

@@ -27,12 +27,13 @@ pub(super) fn sniff(start: &[u8], file: &mut (impl Read + Seek)) -> io::Result<O
         // A player searches on for the first frame, past whatever else a tagger left.
         return Ok(Some(signed.or(frame_type(frames)).unwrap_or(MediaType::MP3)));
     }
+    let Some(found) = frame_type(frames) else { return Ok(None) };
+    if padding == 0 {
+        return Ok(Some(found));
+    }
     // Any binary file may open with zeros, so there a second frame must follow the first.
-    let is_confirmed = |found: &MediaType| {
-        let next = frame_length(frames, *found).and_then(|length| frames.get(length..));
-        next.and_then(frame_type) == Some(*found)
-    };
-    Ok(frame_type(frames).filter(|found| padding == 0 || is_confirmed(found)))
+    let next = frame_length(frames, found).and_then(|length| frames.get(length..));
+    Ok(next.and_then(frame_type).filter(|second| *second == found))
 }
 
 /// Such a video has the extension `.ts`, as TypeScript has.

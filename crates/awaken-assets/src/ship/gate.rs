@@ -48,12 +48,8 @@ impl Gate<'_> {
 
     /// Why the file or folder that the project came from may lack somebody's work on something that ships.
     fn out_of_step(&self, left_out: &[Located<'_>]) -> Vec<Diagnostic> {
-        use crate::folder::{self, codes::STALE_WASM};
-
         let left_out: HashSet<&str> = left_out.iter().map(|stored| stored.pointer.as_str()).collect();
-        let mut findings = folder::out_of_step(self.project, self.context);
-        findings.retain(|found| found.code != STALE_WASM || !left_out.contains(found.pointer.as_str()));
-        findings
+        crate::unsynced::check(self.project, &|pointer| left_out.contains(pointer), self.context)
     }
 
     /// Scripts are left to the export, which compiles them anyway.

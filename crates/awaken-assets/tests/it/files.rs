@@ -18,6 +18,12 @@ fn write_atomically(path: &Path, bytes: &[u8]) -> Result<Written> {
     transaction.commit().map(|()| written)
 }
 
+fn write_with_backup(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Written> {
+    let mut transaction = transaction();
+    let written = transaction.write(path, Backup::Always, bytes)?;
+    transaction.commit().map(|()| written)
+}
+
 fn listing(folder: &Path) -> Vec<String> {
     let with_text = |name: String| format!("{name}={}", fs::read_to_string(folder.join(&name)).unwrap_or_default());
     names(folder).into_iter().map(with_text).collect()
@@ -69,11 +75,11 @@ fn the_highest_backup_is_the_newest_even_after_one_is_deleted() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game");
     for text in ["one", "two", "two", "three"] {
-        files::write(&path, text.as_bytes()).unwrap();
+        write_with_backup(&path, text.as_bytes()).unwrap();
     }
     assert_eq!(listing(folder.path()), ["game=three", "game.bak=one", "game.bak.1=two"]);
     fs::remove_file(folder.path().join("game.bak")).unwrap();
-    files::write(&path, b"four").unwrap();
+    write_with_backup(&path, b"four").unwrap();
     assert_eq!(listing(folder.path()), ["game=four", "game.bak.1=two", "game.bak.2=three"]);
 }
 
@@ -81,9 +87,11 @@ fn the_highest_backup_is_the_newest_even_after_one_is_deleted() {
 fn the_first_backup_and_the_newest_nine_stay_and_so_do_peoples_own() {
     let folder = tempfile::tempdir().unwrap();
     let own = ["game.bak.20240101", "game.bak.20240102", "game.bak.007", "game.bak.old", "other.bak.3"];
-    own.iter().for_each(|name| fs::write(folder.path().join(name), "mine").unwrap());
+    for name in own {
+        fs::write(folder.path().join(name), "mine").unwrap();
+    }
     for round in 0..=30 {
-        files::write(folder.path().join("game"), round.to_string().as_bytes()).unwrap();
+        write_with_backup(folder.path().join("game"), round.to_string().as_bytes()).unwrap();
     }
     let mut expected: Vec<String> = (21..30).map(|round| format!("game.bak.{round}={round}")).collect();
     expected.extend(["game=30".into(), "game.bak=0".into()]);
@@ -98,7 +106,9 @@ fn the_first_backup_and_the_newest_nine_stay_and_so_do_peoples_own() {
 fn a_commit_that_fails_at_its_last_file_puts_the_others_back() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
-    ["kept", "plain", "last"].iter().for_each(|name| fs::write(path(name), "old").unwrap());
+    for name in ["kept", "plain", "last"] {
+        fs::write(path(name), "old").unwrap();
+    }
     let mut transaction = transaction();
     transaction.write(path("kept"), Backup::Always, b"new").unwrap();
     transaction.write(path("plain"), Backup::NotNeeded, b"new").unwrap();

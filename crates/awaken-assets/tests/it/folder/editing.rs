@@ -42,7 +42,7 @@ fn a_missing_file_stops_pack_and_is_restored_by_unpack() {
     fs::remove_file(game.path("meshes/coin.indices.bin")).unwrap();
     let refusal = game.refusal(Game::pack);
     assert_eq!((refusal.code, refusal.file), (codes::MISSING_PART, Some(game.path("meshes/coin.indices.bin"))));
-    assert!(refusal.message.contains("meshes/coin.json"));
+    assert!(refusal.remedy.unwrap().contains("meshes/coin.json"));
     assert_eq!(game.unpack().unwrap().value.written, ["meshes/coin.indices.bin"]);
 }
 
@@ -58,7 +58,9 @@ fn json_in_any_encoding_and_indentation_is_the_same_project() {
     for form in forms {
         let game = Game::demo();
         let paths = contents(&game.folder).into_keys().filter(|path| path.ends_with(".json"));
-        paths.for_each(|path| game.write(&path, form(&game.text(&path))));
+        for path in paths {
+            game.write(&path, form(&game.text(&path)));
+        }
         assert!(folder::is_project_folder(&game.folder));
         assert_eq!(game.compare().value.state, State::Same);
     }
@@ -71,7 +73,7 @@ fn converted_line_ends_in_a_script_are_named_as_the_cause() {
     let compared = game.compare();
     assert_eq!(compared.value.files, ["scripts/Score.ts"]);
     assert_eq!(codes_of(&compared), [codes::LINE_ENDS]);
-    assert!(compared.diagnostics[0].message.contains("-text"));
+    assert!(compared.diagnostics[0].text().contains("-text"));
 }
 
 #[test]

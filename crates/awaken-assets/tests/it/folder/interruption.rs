@@ -33,7 +33,9 @@ fn snapshots_of_unpack(game: &Game) -> Vec<Snapshot> {
 fn restored(snapshot: &Snapshot) -> Game {
     let game = Game::of(&ProjectBundle::new());
     fs::create_dir(&game.folder).unwrap();
-    snapshot.iter().for_each(|(path, content)| game.write(&format!("../{path}"), content));
+    for (path, content) in snapshot {
+        game.write(&format!("../{path}"), content);
+    }
     game
 }
 
@@ -112,5 +114,9 @@ fn saves_at_the_same_time_never_mix() {
             assert!(found.diagnostics.is_empty() && projects.iter().any(|one| one.as_json() == found.value.as_json()));
         }
     };
-    std::thread::scope(|scope| projects.iter().for_each(|project| _ = scope.spawn(move || save_and_look(project))));
+    std::thread::scope(|scope| {
+        for project in &projects {
+            scope.spawn(move || save_and_look(project));
+        }
+    });
 }

@@ -1,4 +1,4 @@
-//! Cutting and joining, without a disk.
+//! Splitting and assembling, without a disk.
 
 use std::collections::HashSet;
 
@@ -138,7 +138,10 @@ fn awkward_document() -> impl Strategy<Value = Json> {
 fn assert_portable(files: &Files) {
     let mut folded = HashSet::new();
     for path in files.keys() {
-        assert!(folded.insert(path.to_uppercase().to_lowercase().nfc().collect::<String>()), "{path} has a twin");
+        assert!(
+            folded.insert(path.to_uppercase().to_lowercase().nfc().collect::<String>()),
+            "{path} clashes with another"
+        );
         for name in path.split('/') {
             let stem = name.split('.').next().unwrap().trim_end().to_lowercase();
             assert!(name.len() <= 120 && !name.ends_with(['.', ' ']), "{path}");
@@ -165,7 +168,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn any_document_comes_back_to_the_letter_from_portable_files(document in awkward_document()) {
+    fn any_document_comes_back_exactly_from_portable_files(document in awkward_document()) {
         let files = cut(&document, &Context::default());
         assert_portable(&files);
         let joined = join(&files, &Context::default()).unwrap().value;

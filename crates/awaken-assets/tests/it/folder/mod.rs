@@ -1,11 +1,11 @@
 //! A project as a folder.
 
-mod bare;
 mod editing;
 mod interruption;
 mod memory;
 mod paths;
 mod sides;
+mod unversioned;
 mod writing;
 
 use std::collections::BTreeMap;

@@ -20,7 +20,9 @@ fn pull(game: &Game) {
 fn the_base_tells_which_side_changed_and_which_files_differ() {
     let seen = |edits: &[fn(&Game)]| {
         let game = Game::demo();
-        edits.iter().for_each(|edit| edit(&game));
+        for edit in edits {
+            edit(&game);
+        }
         let comparison = game.compare().value;
         assert_eq!(comparison.base(&Context::default()).unwrap().unwrap().as_json(), demo().as_json());
         format!("{}: {}", comparison.state, comparison.files.join(" "))
@@ -177,6 +179,23 @@ fn a_file_and_its_folder_find_each_other_under_any_name() {
 }
 
 #[test]
+fn an_old_file_is_unchanged_even_if_another_build_compressed_its_textures() {
+    let json = r#"{"textures":{"a":{"width":4,"height":4,"format":"bc7","data":[0,16]}}}"#;
+    let game = Game::of(&ProjectBundle::new());
+    fs::write(&game.file, container(6, json, &[7; 16])).unwrap();
+    _ = game.unpack().unwrap();
+    // The folder and base that a build with another compressor would have left.
+    game.write("textures/a.bin", miniz_oxide::deflate::compress_to_vec_zlib(&[7; 16], 0));
+    assert!(game.pack().unwrap().value.file_written);
+
+    fs::write(&game.file, container(6, json, &[7; 16])).unwrap();
+    assert_eq!(game.compare().value.state, State::Same);
+    assert_eq!(game.unpack().unwrap().value.written, Vec::<String>::new());
+    fs::write(&game.file, container(6, json, &[8; 16])).unwrap();
+    assert_eq!(game.compare().value.state, State::File);
+}
+
+#[test]
 fn pack_overwrites_what_is_no_project_only_when_forced() {
     let game = Game::demo();
     fs::write(&game.file, "my notes").unwrap();
@@ -261,7 +280,9 @@ proptest! {
                 Act::Unpack(file, force) => folder::unpack(&files[file], &game.folder, &how(force), &context).map(drop),
                 Act::ForgetBase => {
                     let bases = contents(&game.folder).into_keys().filter(|path| path.starts_with(".sync/base"));
-                    bases.for_each(|path| fs::remove_file(game.path(&path)).unwrap());
+                    for path in bases {
+fs::remove_file(game.path(&path)).unwrap();
+}
                     Ok(())
                 }
             };

@@ -40,7 +40,9 @@ fn a_second_unpack_or_pack_rewrites_nothing() {
     let game = Game::demo();
     let long_ago = SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000);
     let paths: Vec<_> = game.everything().keys().map(|path| game.home.path().join(path)).collect();
-    paths.iter().for_each(|path| fs::File::options().write(true).open(path).unwrap().set_modified(long_ago).unwrap());
+    for path in &paths {
+        fs::File::options().write(true).open(path).unwrap().set_modified(long_ago).unwrap();
+    }
     assert_eq!(game.unpack().unwrap().value, Written::default());
     assert_eq!(game.pack().unwrap().value, Written::default());
     assert!(paths.iter().all(|path| path.metadata().unwrap().modified().unwrap() == long_ago));
@@ -50,7 +52,9 @@ fn a_second_unpack_or_pack_rewrites_nothing() {
 fn a_removed_asset_takes_its_files_and_emptied_folders_and_nothing_else() {
     let game = Game::demo();
     let others = [".git/HEAD", "README.md", "art/coin.blend", "meshes/.keep", ".gitattributes"];
-    others.iter().for_each(|path| game.write(path, "mine"));
+    for path in others {
+        game.write(path, "mine");
+    }
     game.edit_file(|project| project.remove_record(&AssetId::new(Table::RigClips, "nod")).unwrap());
     let unpacked = game.unpack().unwrap();
     assert_eq!(unpacked.value.written, ["project.json"]);
@@ -60,7 +64,7 @@ fn a_removed_asset_takes_its_files_and_emptied_folders_and_nothing_else() {
 }
 
 #[test]
-fn adding_or_removing_a_twin_renames_no_other_file() {
+fn adding_or_removing_a_namesake_renames_no_other_file() {
     let with_scripts = |ids: &[&str]| {
         let script = |id: &&str| (id.to_string(), Json::object([("name", "Main".into()), ("source", (*id).into())]));
         project_of(Json::object([("scripts", Json::object(ids.iter().map(script)))]))
@@ -145,12 +149,13 @@ fn a_dry_run_reports_what_the_real_one_does() {
 }
 
 #[test]
-fn a_pinned_blob_is_refused_with_the_bytes_and_pairs_in_doubt() {
+fn a_pinned_blob_is_refused_with_its_ambiguous_bytes_and_pairs() {
     let game = Game::of(&ProjectBundle::new());
     fs::write(&game.file, container(15, r#"{"a":[0,4],"b":[0,4]}"#, b"data")).unwrap();
     let refusal = game.refusal(Game::unpack);
     assert_eq!(refusal.code, codes::NOT_UNPACKABLE);
     assert!(refusal.message.contains("bytes 0 to 4") && refusal.message.contains("/b = [0,4]"), "{refusal}");
+    assert!(refusal.remedy.unwrap().contains("in the editor"));
     assert!(!game.folder.exists());
 }
 
@@ -188,6 +193,8 @@ fn what_a_file_manager_leaves_is_neither_content_nor_a_stray() {
     let game = Game::of(&demo());
     game.write("Thumbs.db", "x");
     _ = game.unpack().unwrap();
-    ["scenes/Thumbs.db", "textures/desktop.ini"].iter().for_each(|path| game.write(path, "x"));
+    for path in ["scenes/Thumbs.db", "textures/desktop.ini"] {
+        game.write(path, "x");
+    }
     assert_eq!((codes_of(&game.pack().unwrap()), codes_of(&game.unpack().unwrap())), (vec![], vec![]));
 }

@@ -1,7 +1,7 @@
 //! A folder as the engine's description lays it out, which has neither `$version` nor our markers.
 //!
-//! There an index names a record's file by a bare name, and a source or a span lies in a file that is named for its
-//! record. This puts the markers in, so that joining needs no second set of rules.
+//! There an index names a record's file by its name alone, and a source or a span lies in a file that is named for its
+//! record. This puts the markers in, so that assembling needs no second set of rules.
 
 use std::collections::BTreeMap;
 
@@ -9,30 +9,24 @@ use awaken_core::json::Kind;
 use awaken_core::{Json, JsonRef};
 
 use super::content;
-use super::layout::{Content, Part, Shape};
 use super::tree::{self, FILE, marker};
 use crate::Table;
-use crate::names;
+use crate::files::unpacked::has_extension;
+use crate::layout::{Content, Part, Shape};
+use crate::names::fold;
 
-/// Whether a `project.json` without a version is a project's: one of its parts is named by a JSON file.
-pub(super) fn is_project(top: JsonRef<'_>) -> bool {
-    top.members().any(|(key, value)| {
-        Part::of(&key).is_named_by_path() && value.as_str().is_some_and(|path| content::has_extension(&path, "json"))
-    })
-}
-
-/// The files of a bare folder that no record has taken yet.
+/// The files of an unversioned folder that no record has taken yet, by their folded paths.
 pub(super) struct Unclaimed(BTreeMap<String, String>);
 
 impl Unclaimed {
     pub(super) fn of(paths: Vec<String>) -> Unclaimed {
-        Unclaimed(paths.into_iter().map(|path| (names::fold(&path), path)).collect())
+        Unclaimed(paths.into_iter().map(|path| (fold(&path), path)).collect())
     }
 
     /// The JSON of a table's index, with markers.
     pub(super) fn mark_index(&mut self, part: &Part, index: Json) -> Json {
         let marked = tree::with_children(index.view(), |id, record| match record.as_str() {
-            Some(name) if part.shape == Shape::FilePerRecord && content::has_extension(&name, "json") => {
+            Some(name) if part.shape == Shape::FilePerRecord && has_extension(&name, "json") => {
                 let prefix = format!("{}/", part.folder);
                 Some(marker(FILE, format!("{prefix}{}", name.strip_prefix(&prefix).unwrap_or(&name))))
             }
@@ -57,7 +51,7 @@ impl Unclaimed {
             }
             Content::ComputeShaders => wanted.push(("source", format!("{name}.wgsl"))),
             Content::Textures | Content::ImportedFiles => {
-                wanted.extend(self.endings(part, id).into_iter().map(|end| ("data", format!("{id}.{end}"))));
+                wanted.extend(self.extensions(part, id).into_iter().map(|end| ("data", format!("{id}.{end}"))));
             }
             Content::Numbers => {
                 wanted.extend(table.span_fields().map(|field| (field, format!("{id}.{field}.bin"))));
@@ -69,9 +63,8 @@ impl Unclaimed {
             Content::Scenes => {}
         }
         for (field, file) in wanted {
-            if record.get(field).is_none_or(|value| value.as_str().is_some_and(|named| named == file))
-                && let Some(path) = self.take(part, &file)
-            {
+            let is_unset = record.get(field).is_none_or(|value| value.as_str().is_some_and(|named| named == file));
+            if is_unset && let Some(path) = self.take(part, &file) {
                 record.set(field, marker(FILE, path));
             }
         }
@@ -79,7 +72,7 @@ impl Unclaimed {
     }
 
     fn mark_hooks(&mut self, part: &Part, id: &str, record: &mut Json) {
-        let prefix = names::fold(&format!("{}/{id}.", part.folder));
+        let prefix = fold(&format!("{}/{id}.", part.folder));
         let paths: Vec<String> = self.starting_with(&prefix).map(|(_, path)| path.clone()).collect();
         for path in paths {
             // The name on disk, since a hook's name has a case.
@@ -87,8 +80,8 @@ impl Unclaimed {
                 continue;
             };
             let mut hooks = record.get("hooks").map(Json::from).unwrap_or_default();
-            if names::fold(&format!("{start}.")) == prefix && hooks.get(hook).is_none() {
-                self.0.remove(&names::fold(&path));
+            if fold(&format!("{start}.")) == prefix && hooks.get(hook).is_none() {
+                self.0.remove(&fold(&path));
                 hooks.set(hook, marker(FILE, path.as_str()));
                 record.set("hooks", hooks);
             }
@@ -96,10 +89,10 @@ impl Unclaimed {
     }
 
     /// The extensions of the files that are named `<id>.<extension>`.
-    fn endings(&self, part: &Part, id: &str) -> Vec<String> {
-        let prefix = names::fold(&format!("{}/{id}.", part.folder));
-        let endings = self.starting_with(&prefix).map(|(folded, _)| &folded[prefix.len()..]);
-        endings.filter(|ending| !ending.contains(['.', '/']) && *ending != "json").map(String::from).collect()
+    fn extensions(&self, part: &Part, id: &str) -> Vec<String> {
+        let prefix = fold(&format!("{}/{id}.", part.folder));
+        let extensions = self.starting_with(&prefix).map(|(folded, _)| &folded[prefix.len()..]);
+        extensions.filter(|rest| !rest.contains(['.', '/']) && *rest != "json").map(String::from).collect()
     }
 
     fn starting_with<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a String, &'a String)> {
@@ -107,6 +100,6 @@ impl Unclaimed {
     }
 
     fn take(&mut self, part: &Part, file: &str) -> Option<String> {
-        self.0.remove(&names::fold(&format!("{}/{file}", part.folder)))
+        self.0.remove(&fold(&format!("{}/{file}", part.folder)))
     }
 }

@@ -6,7 +6,7 @@ use awaken_assets::{TextureData, image};
 
 use super::*;
 
-fn bare() -> Game {
+fn unversioned() -> Game {
     let game = Game::of(&ProjectBundle::new());
     fs::remove_file(&game.file).unwrap();
     let parts =
@@ -28,7 +28,7 @@ fn bare() -> Game {
 
 #[test]
 fn it_packs_with_every_file_in_its_record() {
-    let game = bare();
+    let game = unversioned();
     assert!(folder::is_project_folder(&game.folder));
     assert_eq!(codes_of(&game.pack().unwrap()), []);
     let project = game.project();
@@ -45,7 +45,7 @@ fn it_packs_with_every_file_in_its_record() {
 
 #[test]
 fn a_file_that_no_record_owns_is_refused_and_not_left_out() {
-    let game = bare();
+    let game = unversioned();
     game.write("meshes/rock.vertices.bin", "data");
     let refusal = game.refusal(Game::pack);
     assert_eq!((refusal.code, refusal.file), (codes::STRAY_FILE, Some(game.path("meshes/rock.vertices.bin"))));

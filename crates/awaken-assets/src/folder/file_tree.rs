@@ -1,0 +1,42 @@
+//! The files of one folder, whether they are in memory or on disk.
+
+use std::collections::BTreeMap;
+
+use awaken_core::{Bytes, Result};
+
+use super::names;
+use crate::layout;
+
+/// A folder in memory: each file's content, by its path from the top with `/` between the parts.
+pub type Files = BTreeMap<String, Bytes>;
+
+/// What assembling needs of a folder. Unlike a converter, it must list the files, and know each by one path alone.
+pub(super) trait FileTree {
+    /// The path under which the file is really kept.
+    fn locate(&self, path: &str) -> String;
+    /// The content of a located file; `None` when there is no such file.
+    fn read(&self, path: &str) -> Result<Option<Bytes>>;
+    /// The files in the project's subfolders.
+    fn parts(&self) -> Vec<String>;
+}
+
+impl FileTree for Files {
+    fn locate(&self, path: &str) -> String {
+        if !self.contains_key(path)
+            && let Some(other_form) = self.keys().find(|known| names::same_but_for_unicode_form(known, path))
+        {
+            return other_form.clone();
+        }
+        path.to_owned()
+    }
+
+    fn read(&self, path: &str) -> Result<Option<Bytes>> {
+        Ok(self.get(path).cloned())
+    }
+
+    fn parts(&self) -> Vec<String> {
+        let is_part =
+            |path: &&String| layout::is_in_project_subfolder(path) && !path.split('/').any(layout::is_ignored);
+        self.keys().filter(is_part).cloned().collect()
+    }
+}

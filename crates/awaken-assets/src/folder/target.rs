@@ -1,0 +1,90 @@
+//! The steps that every write to a folder takes.
+
+use std::fs::File;
+use std::path::Path;
+
+use awaken_core::{Diagnostic, Error, Result};
+
+use super::attributes::ATTRIBUTES_FILE;
+use super::canonical::Unpackable;
+use super::loaded::LoadedFolder;
+use super::options::{Options, Written};
+use super::plan::{Cleanup, Plan};
+use super::repair::repair;
+use super::{base, codes, disk, force, journal};
+use crate::files::Transaction;
+use crate::files::disk::list;
+use crate::files::unpacked::{SYNC, is_project_folder};
+use crate::layout::{self, PROJECT_FILE};
+use crate::pairing;
+
+/// What git and we put in a folder that its owner would call empty.
+const HOUSEKEEPING: &[&str] = &[SYNC, ".git", ATTRIBUTES_FILE, ".gitignore"];
+
+/// A folder that may be written: locked, repaired and read.
+pub(super) struct Target {
+    pub(super) loaded: LoadedFolder,
+    pub(super) is_empty: bool,
+    lock: Option<File>,
+}
+
+impl Target {
+    pub(super) fn open(
+        root: &Path,
+        options: &Options,
+        transaction: &mut Transaction,
+        notes: &mut Vec<Diagnostic>,
+    ) -> Result<Target> {
+        transaction.claim(root)?;
+        notes.extend(repair(root, transaction)?);
+        transaction.create_folder(root)?;
+        let lock = disk::lock(root);
+        journal::check_not_interrupted(root)?;
+        let is_empty = list(root)?.iter().all(|entry| is_housekeeping(&entry.name));
+        if !is_empty {
+            check_is_ours(root)?;
+        }
+        let loaded = LoadedFolder::load(root, transaction.context())?;
+        let may_overwrite_damage = is_empty || loaded.only_lacks_files || options.force;
+        if !may_overwrite_damage && let Err(damage) = loaded.project {
+            return Err(force::unreadable(damage));
+        }
+        Ok(Target { loaded, is_empty, lock })
+    }
+
+    /// With `file`, it also records that the two agree.
+    pub(super) fn stage(
+        self,
+        project: &Unpackable,
+        file: Option<&Path>,
+        cleanup: Cleanup,
+        transaction: &mut Transaction,
+        notes: &mut Vec<Diagnostic>,
+    ) -> Result<Written> {
+        let root = self.loaded.disk.root();
+        let files = project.verified_files(&self.loaded.paths, transaction.context())?;
+        let mut plan = Plan::new(&self.loaded, &files, cleanup)?;
+        if let Some(file) = file
+            && !base::is_recorded(file, root, &project.bytes)
+        {
+            plan.record(pairing::base_path(file, root), project.bytes.clone());
+        }
+        plan.stage(transaction, self.lock, notes)
+    }
+}
+
+fn is_housekeeping(name: &str) -> bool {
+    HOUSEKEEPING.contains(&name) || layout::is_file_managers(name)
+}
+
+/// Refuses a folder that holds something else than a project. A base vouches for one whose `project.json` is damaged.
+fn check_is_ours(root: &Path) -> Result<()> {
+    let cause = if !root.join(PROJECT_FILE).exists() {
+        "the folder is not empty and has no project.json"
+    } else if !is_project_folder(root) && !base::has_any(root) {
+        "the folder is not empty, and its project.json is another tool's"
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(codes::NOT_A_PROJECT_FOLDER, cause).with_remedy("name a new or empty folder").in_file(root))
+}
