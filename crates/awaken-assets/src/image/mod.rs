@@ -31,11 +31,6 @@ pub fn format(file: &[u8]) -> Option<MediaType> {
     media::by_signature(file).filter(|found| FORMATS.contains(found))
 }
 
-/// The media type of a PNG, JPEG or WebP file, by its first bytes.
-pub fn sniff(file: &[u8]) -> Option<&'static str> {
-    Some(format(file)?.mime)
-}
-
 /// Whether a PNG or WebP file has more frames than the one that [`decode`] gives.
 pub fn is_animated(file: &[u8]) -> bool {
     const WEBP_ANIMATION: u8 = 2;
