@@ -126,7 +126,8 @@ impl Staging {
 
     /// Replaces one file of `.sync/`, which needs no journal. The old one is moved to `keep_as`, if that is given.
     pub(super) fn replace(mut self, path: &str, content: &[u8], keep_as: Option<&Path>) -> Result<()> {
-        let (new, target) = (staged(&self.root, 0), self.root.join(path));
+        let new = staged(&self.root, 0);
+        let target = self.root.join(path);
         stage(&new, content, &target)?;
         if let Some(place) = keep_as {
             UndoLog::default().rename(&target, place)?;
