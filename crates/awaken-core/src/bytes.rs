@@ -1,4 +1,7 @@
 //! Shared, immutable bytes.
+//!
+//! Not the `bytes` crate: a save puts an unchanged span, even an empty one, back where it was, and that crate does not
+//! say where a slice came from.
 
 use std::fmt;
 use std::ops::{Deref, Range};
@@ -14,15 +17,19 @@ pub struct Bytes {
 impl Bytes {
     /// A part of these bytes, or `None` when `range` reaches outside them.
     pub fn slice(&self, range: Range<usize>) -> Option<Bytes> {
-        self.get(range.clone())?;
+        if range.start > range.end || range.end > self.len() {
+            return None;
+        }
         let start = self.range.start;
         Some(Bytes { buffer: Arc::clone(&self.buffer), range: start + range.start..start + range.end })
     }
 
     /// Where these bytes start in `whole`, if they were sliced from it.
     pub fn offset_in(&self, whole: &Bytes) -> Option<usize> {
-        let inside = Arc::ptr_eq(&self.buffer, &whole.buffer) && self.range.end <= whole.range.end;
-        self.range.start.checked_sub(whole.range.start).filter(|_| inside)
+        if !Arc::ptr_eq(&self.buffer, &whole.buffer) || self.range.end > whole.range.end {
+            return None;
+        }
+        self.range.start.checked_sub(whole.range.start)
     }
 }
 

@@ -3,21 +3,29 @@
 use std::collections::BTreeMap;
 
 use crate::internal::serde_as_json;
-use crate::{Color, Entity, Json, Quat, Registry, Vec3, define_component, define_enum, define_record};
+use crate::{
+    Color, Component, Entity, FieldSpec, Json, Matrix, Quat, Vec3, define_component, define_enum, define_record,
+};
 
-pub(crate) fn register_all(registry: &mut Registry) {
-    registry.register::<Transform>();
-    registry.register::<MeshRenderer>();
-    registry.register::<Collider>();
-    registry.register::<Script>();
-    registry.register::<ParticleEmitter>();
-    registry.register::<Animator>();
-    registry.register::<Joint>();
-    registry.register::<Light>();
-    registry.register::<Camera>();
-    registry.register::<AudioSource>();
-    registry.register::<UINode>();
-    registry.register::<Terrain>();
+/// The name and fields of each component that the default registry knows.
+pub(crate) fn built_in() -> Vec<(&'static str, &'static [FieldSpec])> {
+    fn row<C: Component>() -> (&'static str, &'static [FieldSpec]) {
+        (C::NAME, C::fields())
+    }
+    vec![
+        row::<Transform>(),
+        row::<MeshRenderer>(),
+        row::<Collider>(),
+        row::<Script>(),
+        row::<ParticleEmitter>(),
+        row::<Animator>(),
+        row::<Joint>(),
+        row::<Light>(),
+        row::<Camera>(),
+        row::<AudioSource>(),
+        row::<UINode>(),
+        row::<Terrain>(),
+    ]
 }
 
 serde_as_json!(Transform, MeshRenderer, Collider, ColliderShape, ShapeKind, ColliderPart, Script, ScriptEntry);
@@ -35,10 +43,17 @@ define_component! {
     }
 }
 
+impl Transform {
+    /// The transform as a matrix: scale, then rotation, then position.
+    pub fn matrix(&self) -> Matrix {
+        Matrix::compose(self.scale, self.rotation, self.position)
+    }
+}
+
 define_component! {
     /// Draws a mesh.
     pub struct MeshRenderer {
-        /// The mesh.
+        /// The id of the mesh to draw, or a built-in one such as `cube`.
         pub mesh: String => asset("meshes"),
         /// A material or hook material. Without one, the mesh's entry in `meshMaterials` applies.
         pub material: String => asset("materials"),
@@ -50,7 +65,7 @@ define_component! {
 define_component! {
     /// Makes an entity solid, or a trigger.
     pub struct Collider {
-        /// Its shapes.
+        /// The volumes that together make up the collider.
         pub shapes: Vec<ColliderShape>,
     }
 }
@@ -58,7 +73,7 @@ define_component! {
 define_record! {
     /// One shape of a [`Collider`].
     pub struct ColliderShape {
-        /// Its form.
+        /// Decides which of the other fields count.
         pub shape: ShapeKind,
         /// Of a sphere or capsule.
         pub radius: f64 = 0.5,
@@ -76,11 +91,11 @@ define_record! {
 define_enum! {
     /// The form of a [`ColliderShape`].
     pub enum ShapeKind {
-        /// A box.
+        /// A box with the half extents `size`.
         Box = "box",
-        /// A sphere.
+        /// A sphere of `radius`.
         Sphere = "sphere",
-        /// A capsule.
+        /// A cylinder of `radius` with rounded ends.
         Capsule = "capsule",
         /// The triangles of its parts.
         Mesh = "mesh",
@@ -90,7 +105,7 @@ define_enum! {
 define_record! {
     /// One mesh of a mesh shape.
     pub struct ColliderPart {
-        /// The mesh.
+        /// The id of the mesh whose triangles collide.
         pub mesh: String => asset("meshes"),
         /// Whether it collides at all.
         pub enabled: bool = true,
@@ -124,7 +139,7 @@ define_record! {
 define_component! {
     /// Emits particles.
     pub struct ParticleEmitter {
-        /// The effect.
+        /// The id of the particle effect to play.
         pub effect: String => asset("particleEffects"),
     }
 }
@@ -134,7 +149,7 @@ define_component! {
     pub struct Animator {
         /// The state machine that picks clips.
         pub graph: String => asset("animGraphs"),
-        /// The skeleton.
+        /// The id of the skeleton whose joints the clips move.
         pub skeleton: String => asset("skeletons"),
     }
 }
@@ -142,7 +157,7 @@ define_component! {
 define_component! {
     /// Makes the entity's Transform relative to a joint, as a helmet's is to the head.
     pub struct Joint {
-        /// The skeleton.
+        /// The id of the skeleton that has the joint.
         pub skeleton: String => asset("skeletons"),
         /// The joint's index in it.
         pub joint: u32,
@@ -152,9 +167,9 @@ define_component! {
 define_component! {
     /// Shines along -Z.
     pub struct Light {
-        /// Its kind.
+        /// Decides whether the range and the angles count.
         pub kind as "type": LightKind,
-        /// Its colour.
+        /// Linear, and multiplied by the intensity.
         pub color: Color,
         /// Its strength, in glTF's units: lux for a directional light, and candela for the others.
         pub intensity: f64 = 1.0,
@@ -200,7 +215,7 @@ define_component! {
 define_component! {
     /// Plays a sound.
     pub struct AudioSource {
-        /// The sound.
+        /// The id of the sound to play.
         pub sound: String => asset("sounds"),
         /// Whether it repeats.
         pub looping as "loop": bool,
@@ -212,11 +227,11 @@ define_component! {
     pub struct UINode {
         /// The text shown.
         pub text: String,
-        /// Its font.
+        /// The id of the font that the text is set in.
         pub font: String => asset("fonts"),
         /// The image shown.
         pub image: String => asset("uiImages"),
-        /// Its animation.
+        /// The id of the UI clip that animates it.
         pub clip: String => asset("uiClips"),
     }
 }
@@ -224,7 +239,7 @@ define_component! {
 define_component! {
     /// Draws a terrain.
     pub struct Terrain {
-        /// The terrain.
+        /// The id of the terrain to draw.
         pub terrain: String => asset("terrains"),
     }
 }

@@ -83,9 +83,9 @@ macro_rules! define_codes {
 pub enum Position {
     /// In text. Both count from 1, and a column counts characters.
     Text {
-        /// The line.
+        /// LF, CRLF and CR each end a line.
         line: usize,
-        /// The column.
+        /// A tab counts as one.
         column: usize,
     },
     /// In a binary file: the offset from its start.
@@ -115,9 +115,9 @@ impl fmt::Display for Position {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diagnostic {
-    /// How much it matters.
+    /// Whether the data is wrong, or only worth a look.
     pub severity: Severity,
-    /// What kind of problem it is.
+    /// What to match on: unlike the message, a code does not change between releases.
     pub code: Code,
     /// The file, where one is known.
     pub file: Option<PathBuf>,

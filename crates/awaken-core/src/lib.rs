@@ -7,6 +7,7 @@ pub mod codes;
 pub mod components;
 mod context;
 mod diagnostic;
+mod entity;
 mod error;
 #[doc(hidden)]
 pub mod internal;
@@ -24,6 +25,7 @@ mod world;
 pub use bytes::Bytes;
 pub use context::{Context, Phase, Progress};
 pub use diagnostic::{Code, Diagnostic, Position, Severity};
+pub use entity::Entity;
 pub use error::{Error, Result};
 pub use json::{Json, JsonRef};
 pub use limit::Limit;
@@ -32,8 +34,7 @@ pub use math::{Color, Matrix, Quat, Vec3};
 pub use outcome::Outcome;
 pub use reflect::{Component, Field, FieldSpec, FieldType, Origin, Record, Registry};
 pub use scene::{
-    Entity, Hierarchy, SCENE_MIGRATIONS, SCENE_VERSION, Scene, SceneEntity, SceneMigration, migrate_scene,
-    validate_scene,
+    Hierarchy, SCENE_MIGRATIONS, SCENE_VERSION, Scene, SceneEntity, SceneMigration, migrate_scene, validate_scene,
 };
 pub use size::format_size;
 pub use suggest::{did_you_mean, misspelt_field, nearest_names, typo_hint};

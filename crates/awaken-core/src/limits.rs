@@ -61,12 +61,6 @@ impl Limit {
 }
 
 impl Limits {
-    /// The error for `what` being past the limit whose field is called `name`.
-    pub fn exceeded(what: impl Display, name: &str, max: impl Display) -> Error {
-        let limits = [Limit::JsonDepth, Limit::TextureSide, Limit::ShareLinkBytes];
-        limits.into_iter().find(|limit| limit.field() == name).unwrap_or(Limit::AssetBytes).exceeded(what, max)
-    }
-
     /// Refuses an asset that decodes to more than [`asset_bytes`](Self::asset_bytes).
     pub fn check_asset_bytes(&self, bytes: u64) -> Result<()> {
         if bytes > self.asset_bytes {

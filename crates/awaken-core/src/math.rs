@@ -3,9 +3,8 @@
 use std::ops::Mul;
 use std::sync::LazyLock;
 
-use glam::{DMat4, DQuat, DVec3};
+use glam::{DMat4, DQuat, DVec4};
 
-use crate::components::Transform;
 use crate::internal::serde_as_json;
 use crate::reflect::{RecordReader, RecordWriter, keep_or};
 use crate::{Field, FieldSpec, FieldType, Json, JsonRef, Record, Result};
@@ -19,12 +18,12 @@ macro_rules! axes {
         pub struct $name { $(pub $axis: f64),* }
 
         impl $name {
-            /// One with these parts.
+            /// Takes the values as they are: nothing is normalized or checked.
             pub const fn new($($axis: f64),*) -> $name {
                 $name { $($axis),* }
             }
 
-            /// Its parts, in order.
+            /// In the order that glTF and most maths libraries use: `x` first.
             pub const fn to_array(self) -> [f64; $length] {
                 [$(self.$axis),*]
             }
@@ -84,7 +83,7 @@ axes! {
 serde_as_json!(Vec3, Quat, Color);
 
 impl Vec3 {
-    /// One with `value` on every axis.
+    /// `value` on every axis, as for a uniform scale.
     pub const fn splat(value: f64) -> Vec3 {
         Vec3::new(value, value, value)
     }
@@ -106,12 +105,12 @@ impl Color {
     /// Opaque black.
     pub const BLACK: Color = Color::new(0.0, 0.0, 0.0, 1.0);
 
-    /// One with these parts.
+    /// From linear channels, not sRGB. Nothing is clamped.
     pub const fn new(r: f64, g: f64, b: f64, a: f64) -> Color {
         Color { r, g, b, a }
     }
 
-    /// Its parts, in order.
+    /// As `[r, g, b, a]`, the order of the stored form.
     pub const fn to_array(self) -> [f64; 4] {
         [self.r, self.g, self.b, self.a]
     }
@@ -155,6 +154,14 @@ impl Matrix {
     /// The transform that changes nothing.
     pub const IDENTITY: Matrix = Matrix(DMat4::IDENTITY.to_cols_array());
 
+    /// Scale, then rotation, then translation. A rotation of length 0 turns nothing.
+    pub(crate) fn compose(scale: Vec3, rotation: Quat, translation: Vec3) -> Matrix {
+        let rotation = DVec4::from(rotation.to_array()).try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4);
+        let matrix =
+            DMat4::from_scale_rotation_translation(scale.to_array().into(), rotation, translation.to_array().into());
+        Matrix(matrix.to_cols_array())
+    }
+
     /// Where it takes `point`.
     pub fn transform_point(&self, point: Vec3) -> Vec3 {
         DMat4::from_cols_array(&self.0).transform_point3(point.to_array().into()).to_array().into()
@@ -171,14 +178,5 @@ impl Mul for Matrix {
 
     fn mul(self, inner: Matrix) -> Matrix {
         Matrix((DMat4::from_cols_array(&self.0) * DMat4::from_cols_array(&inner.0)).to_cols_array())
-    }
-}
-
-impl Transform {
-    /// The transform as a matrix: scale, then rotation, then position.
-    pub fn matrix(&self) -> Matrix {
-        let rotation = glam::DVec4::from(self.rotation.to_array()).try_normalize().map(DQuat::from_vec4);
-        let (scale, position) = (DVec3::from(self.scale.to_array()), DVec3::from(self.position.to_array()));
-        Matrix(DMat4::from_scale_rotation_translation(scale, rotation.unwrap_or_default(), position).to_cols_array())
     }
 }

@@ -9,14 +9,14 @@ use crate::{Diagnostic, Result, Severity};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Outcome<T> {
-    /// The result.
+    /// What the operation made. No diagnostic stopped it, but one may say that it is incomplete.
     pub value: T,
     /// Warnings and notes, in the order in which they arose.
     pub diagnostics: Vec<Diagnostic>,
 }
 
 impl<T> Outcome<T> {
-    /// A result and its diagnostics.
+    /// Pairs a value with its diagnostics. For a value with none, use `into`.
     pub fn new(value: T, diagnostics: Vec<Diagnostic>) -> Outcome<T> {
         Outcome { value, diagnostics }
     }

@@ -27,8 +27,10 @@ pub fn check_typed_fields(fields: &[FieldSpec], json: JsonRef<'_>, unknown_field
 /// Only the first error is shown on a refusal, so it names the misspelt key that is the likely cause.
 fn missing_field(spec: &FieldSpec, holder: Option<JsonRef<'_>>) -> Diagnostic {
     let mut missing = Diagnostic::from(spec.absence());
-    let keys = holder.into_iter().flat_map(JsonRef::members).map(|(key, _)| key);
-    if let (Some(near), Some(remedy)) = (nearest_names(&spec.name, keys).first(), &mut missing.remedy) {
+    let Some(holder) = holder else { return missing };
+    if let Some(near) = nearest_names(&spec.name, holder.members().map(|(key, _)| key)).first()
+        && let Some(remedy) = &mut missing.remedy
+    {
         *remedy += &format!(", or correct the spelling of {near:?}");
     }
     missing

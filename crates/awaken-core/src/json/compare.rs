@@ -2,24 +2,25 @@
 
 use std::collections::HashMap;
 
-use super::{Json, JsonRef, Kind};
+use super::types::{Json, JsonRef, Kind};
 
 impl PartialEq for JsonRef<'_> {
     fn eq(&self, other: &JsonRef<'_>) -> bool {
-        let (a, b) = (*self, *other);
-        if a.text().is_some() && a.text() == b.text() {
+        if self.text().is_some() && self.text() == other.text() {
             return true;
         }
-        a.kind() == b.kind()
-            && match a.kind() {
-                Kind::Null => true,
-                Kind::Bool => a.as_bool() == b.as_bool(),
-                Kind::Number => equal_numbers(a, b),
-                Kind::String => a.as_str() == b.as_str(),
-                Kind::Bytes => a.as_bytes() == b.as_bytes(),
-                Kind::Array => a.items().eq(b.items()),
-                Kind::Object => equal_members(a, b),
-            }
+        if self.kind() != other.kind() {
+            return false;
+        }
+        match self.kind() {
+            Kind::Null => true,
+            Kind::Bool => self.as_bool() == other.as_bool(),
+            Kind::Number => equal_numbers(*self, *other),
+            Kind::String => self.as_str() == other.as_str(),
+            Kind::Bytes => self.as_bytes() == other.as_bytes(),
+            Kind::Array => self.items().eq(other.items()),
+            Kind::Object => equal_members(*self, *other),
+        }
     }
 }
 
@@ -35,16 +36,22 @@ impl Eq for Json {}
 
 /// Past 2^53 several integers round to one `f64`, so there the digits decide.
 fn equal_numbers(a: JsonRef<'_>, b: JsonRef<'_>) -> bool {
-    let digits = |number: JsonRef<'_>| {
-        let mantissa: String = number.to_text().chars().take_while(|c| !matches!(c, 'e' | 'E')).collect();
-        mantissa.replace(['.', '-'], "").trim_matches('0').to_owned()
-    };
     let value = a.as_f64();
-    value == b.as_f64() && (value.is_some_and(|value| value.abs() < (1_u64 << 53) as f64) || digits(a) == digits(b))
+    if value != b.as_f64() {
+        return false;
+    }
+    let is_exact = value.is_some_and(|value| value.abs() < (1_u64 << 53) as f64);
+    is_exact || significant_digits(a) == significant_digits(b)
+}
+
+fn significant_digits(number: JsonRef<'_>) -> String {
+    let mantissa: String = number.to_text().chars().take_while(|c| !matches!(c, 'e' | 'E')).collect();
+    mantissa.replace(['.', '-'], "").trim_matches('0').to_owned()
 }
 
 fn equal_members(a: JsonRef<'_>, b: JsonRef<'_>) -> bool {
-    let (mut left, mut right) = (a.members().peekable(), b.members().peekable());
+    let mut left = a.members().peekable();
+    let mut right = b.members().peekable();
     // Keys mostly stand in one order, and that needs no map.
     while let (Some((left_key, left_value)), Some((right_key, right_value))) = (left.peek(), right.peek()) {
         if left_key != right_key {
@@ -57,7 +64,12 @@ fn equal_members(a: JsonRef<'_>, b: JsonRef<'_>) -> bool {
         right.next();
     }
     let mut rest: HashMap<_, _> = right.collect();
-    left.all(|(key, value)| rest.remove(&key) == Some(value)) && rest.is_empty()
+    for (key, value) in left {
+        if rest.remove(&key) != Some(value) {
+            return false;
+        }
+    }
+    rest.is_empty()
 }
 
 impl JsonRef<'_> {

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Number, Value};
 
-use super::value::Node;
-use super::{Json, JsonRef, Kind, Object};
+use super::types::{Json, JsonRef, Kind, Node, Object};
 use crate::Bytes;
 
 impl From<bool> for Json {
@@ -22,6 +21,7 @@ macro_rules! from_integers {
                 if nearest.abs() < (1_u64 << 53) as f64 {
                     return Json(Node::Number(nearest));
                 }
+                // Only text holds every digit.
                 value.to_string().parse().unwrap_or(Json(Node::Number(nearest)))
             }
         }
@@ -105,11 +105,27 @@ impl JsonRef<'_> {
         match self.kind() {
             Kind::Null => Value::Null,
             Kind::Bool => self.as_bool().into(),
-            Kind::Number => self.as_i64().map_or_else(|| self.as_f64().into(), Value::from),
+            Kind::Number => self.to_number().into(),
             Kind::String => self.as_str().into(),
             Kind::Bytes => self.to_text().trim_matches('"').into(),
             Kind::Array => self.items().map(JsonRef::to_value).collect(),
             Kind::Object => self.members().map(|(key, value)| (key, value.to_value())).collect(),
         }
+    }
+
+    /// An integer if the number is one that fits 64 bits, and otherwise the nearest `f64`. `None` past that range.
+    pub(super) fn to_number(self) -> Option<Number> {
+        if let Some(integer) = self.as_i64() {
+            return Some(integer.into());
+        }
+        // Past 2^53 a number counts as an integer if it is spelled as one.
+        let text = self.to_text();
+        if let Ok(integer) = text.parse::<i64>() {
+            return Some(integer.into());
+        }
+        if let Ok(integer) = text.parse::<u64>() {
+            return Some(integer.into());
+        }
+        Number::from_f64(self.as_f64()?)
     }
 }

@@ -1,21 +1,9 @@
-//! An opened JSON object.
+//! Changing the members of an opened JSON object.
 
-use indexmap::IndexMap;
+use std::borrow::Cow;
 
-use super::{Json, JsonRef, string};
-
-/// The members of a JSON object, in order.
-#[derive(Clone, Default)]
-pub struct Object(IndexMap<Box<str>, Entry, foldhash::fast::RandomState>);
-
-#[derive(Clone)]
-pub(super) struct Entry {
-    pub(super) value: Json,
-    /// The key between its quotes as it was read, where that held an escape.
-    pub(super) spelling: Option<Box<str>>,
-}
-
-pub(super) type Entries<'a> = indexmap::map::Iter<'a, Box<str>, Entry>;
+use super::string;
+use super::types::{Entry, Json, JsonRef, Object};
 
 impl Object {
     /// An object with no members.
@@ -23,17 +11,17 @@ impl Object {
         Object::default()
     }
 
-    pub(super) fn of_quoted<'a>(members: impl Iterator<Item = (&'a str, JsonRef<'a>)>) -> Object {
-        let entry = |(quoted, value): (&str, JsonRef<'_>)| {
+    pub(super) fn from_quoted<'a>(members: impl Iterator<Item = (&'a str, JsonRef<'a>)>) -> Object {
+        let mut object = Object::new();
+        for (quoted, value) in members {
             let key = string::decode(quoted);
-            let spelling = matches!(key, std::borrow::Cow::Owned(_)).then(|| quoted[1..quoted.len() - 1].into());
-            (key.into(), Entry { value: value.to_json(), spelling })
-        };
-        Object(members.map(entry).collect())
-    }
-
-    pub(super) fn entries(&self) -> Entries<'_> {
-        self.0.iter()
+            let spelling = match key {
+                Cow::Borrowed(_) => None,
+                Cow::Owned(_) => Some(quoted[1..quoted.len() - 1].into()),
+            };
+            object.0.insert(key.into(), Entry { value: value.to_json(), spelling });
+        }
+        object
     }
 
     /// How many members it has.
@@ -51,7 +39,7 @@ impl Object {
         self.0.contains_key(key)
     }
 
-    /// A member's value.
+    /// A member's value, found by hashing its key.
     pub fn get(&self, key: &str) -> Option<&Json> {
         self.0.get(key).map(|entry| &entry.value)
     }
@@ -90,7 +78,10 @@ impl Object {
 
     /// Gives a member another key, in its place. Does nothing, and returns false, if `from` is absent or `to` is taken.
     pub fn rename(&mut self, from: &str, to: &str) -> bool {
-        let Some(position) = self.position(from).filter(|_| !self.contains_key(to)) else { return false };
+        let Some(position) = self.position(from) else { return false };
+        if self.contains_key(to) {
+            return false;
+        }
         self.0[position].spelling = None;
         self.0.replace_index(position, to.into()).is_ok()
     }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-/// The way from a document's root to a value. It prints as a JSON pointer.
+/// The path from a document's root to a value. It prints as a JSON pointer.
 ///
 /// ```
 /// # use awaken_core::json::Place;

@@ -1,14 +1,14 @@
 //! JSON for people to edit.
 //!
-//! Invariant: only white space is added to the compact text, so reading it back gives that text again. Whether a
+//! Invariant: only whitespace is added to the compact text, so reading it back gives that text again. Whether a
 //! container stands on one line depends on how many numbers it has and not on their digits, so changing a number
 //! changes one line.
 
-use super::JsonRef;
-use super::source::{end_of_scalar, end_of_string};
+use super::skip::{end_of_scalar, end_of_string};
+use super::types::JsonRef;
 
-const MOST_ITEMS_ON_A_LINE: usize = 16;
-const MOST_MEMBERS_ON_A_LINE: usize = 4;
+const MAX_ITEMS_ON_A_LINE: usize = 16;
+const MAX_MEMBERS_ON_A_LINE: usize = 4;
 
 impl JsonRef<'_> {
     /// The text indented by two spaces, with a final newline, and each vector or colour on one line.
@@ -16,7 +16,9 @@ impl JsonRef<'_> {
         let text = self.to_text();
         let bytes = text.as_bytes();
         let mut out = String::with_capacity(text.len() * 2);
-        let (mut at, mut depth, mut on_one_line) = (0, 0, false);
+        let mut at = 0;
+        let mut depth = 0;
+        let mut on_one_line = false;
         while let Some(&byte) = bytes.get(at) {
             let end = match byte {
                 b'"' => end_of_string(bytes, at),
@@ -27,7 +29,9 @@ impl JsonRef<'_> {
             let token = &text[at..end];
             match token {
                 "}" | "]" if on_one_line => {
-                    out.push_str(if token == "}" { " " } else { "" });
+                    if token == "}" {
+                        out.push(' ');
+                    }
                     on_one_line = false;
                 }
                 "}" | "]" => {
@@ -39,7 +43,9 @@ impl JsonRef<'_> {
             out.push_str(token);
             match token {
                 "{" | "[" if is_few_numbers(bytes, at) => {
-                    out.push_str(if token == "{" { " " } else { "" });
+                    if token == "{" {
+                        out.push(' ');
+                    }
                     on_one_line = true;
                 }
                 "{" | "[" => {
@@ -62,10 +68,12 @@ fn start_line(out: &mut String, depth: usize) {
     out.extend(std::iter::repeat_n("  ", depth));
 }
 
+/// Whether the container at `start` holds only numbers, and few enough for one line.
 fn is_few_numbers(text: &[u8], start: usize) -> bool {
     let is_object = text[start] == b'{';
     let mut at = start;
-    for _ in 0..if is_object { MOST_MEMBERS_ON_A_LINE } else { MOST_ITEMS_ON_A_LINE } {
+    let max_values = if is_object { MAX_MEMBERS_ON_A_LINE } else { MAX_ITEMS_ON_A_LINE };
+    for _ in 0..max_values {
         at = if is_object { end_of_string(text, at + 1) + 1 } else { at + 1 };
         if !matches!(text[at], b'-' | b'0'..=b'9') {
             return false;

@@ -1,7 +1,6 @@
 //! Changing a value that is still text by copying the text around the change, which is quicker than opening it.
 
-use super::view::View;
-use super::{Json, JsonRef};
+use super::types::{Json, JsonRef, View};
 
 /// Room for the new values to be longer than the old.
 const SLACK: usize = 96;
@@ -16,15 +15,16 @@ impl<'a> JsonRef<'a> {
         if source.has_duplicate_keys {
             return None;
         }
-        let (mut text, mut copied) = (Vec::with_capacity(end - start.offset + SLACK), start.offset);
+        let mut text = String::with_capacity(end - start.offset + SLACK);
+        let mut copied = start.offset;
         for (part, new) in parts {
             let View::Text { start, end, .. } = part.0 else { return None };
-            text.extend_from_slice(source.text.as_bytes().get(copied..start.offset)?);
-            new.write_to(&mut text).ok()?;
+            text.push_str(source.text.get(copied..start.offset)?);
+            new.append_to(&mut text);
             copied = end;
         }
-        text.extend_from_slice(source.text.as_bytes().get(copied..end)?);
-        Json::parse_any_depth(String::from_utf8(text).ok()?).ok()
+        text.push_str(source.text.get(copied..end)?);
+        Json::parse_any_depth(text).ok()
     }
 }
 

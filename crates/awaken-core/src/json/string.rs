@@ -1,7 +1,7 @@
 //! JSON strings to and from Rust's.
 //!
 //! Invariant: `encode(decode(text))` is the same JSON value as `text`. A JSON string may hold an unpaired
-//! surrogate (half an emoji) and a Rust string may not, so each has a private-use character that stands in for it.
+//! surrogate and a Rust string may not, so each has a private-use character that stands in for it.
 
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -44,7 +44,7 @@ fn unescape(inner: &str) -> String {
             b'n' => (0x0A, 1),
             b'r' => (0x0D, 1),
             b't' => (0x09, 1),
-            b'u' => (u16::from_str_radix(&escape[1..5], 16).unwrap_or_default(), 5),
+            b'u' => (hex_value(&escape.as_bytes()[1..5]), 5),
             itself => (u16::from(itself), 1),
         };
         units.push(unit);
@@ -66,6 +66,16 @@ fn unescape(inner: &str) -> String {
     text
 }
 
+/// The value of four digits that the syntax check found to be hexadecimal.
+fn hex_value(digits: &[u8]) -> u16 {
+    let mut value = 0;
+    for &digit in digits {
+        let nibble = if digit.is_ascii_digit() { digit - b'0' } else { digit.to_ascii_lowercase() - b'a' + 10 };
+        value = value * 16 + u16::from(nibble);
+    }
+    value
+}
+
 /// What stands between the quotes, escaped as `JSON.stringify` does it.
 pub(super) fn escape(text: &str) -> Cow<'_, str> {
     if !text.bytes().any(|byte| matches!(byte, ..0x20 | b'"' | b'\\' | STAND_IN_LEAD)) {
@@ -81,7 +91,8 @@ pub(super) fn escape(text: &str) -> Cow<'_, str> {
             '\n' => escaped.push_str("\\n"),
             '\r' => escaped.push_str("\\r"),
             '\t' => escaped.push_str("\\t"),
-            _ => match surrogate_of(character).or((character < ' ').then_some(u32::from(character))) {
+            ..' ' => _ = write!(escaped, "\\u{:04x}", u32::from(character)),
+            _ => match surrogate_of(character) {
                 Some(unit) => _ = write!(escaped, "\\u{unit:04x}"),
                 None => escaped.push(character),
             },

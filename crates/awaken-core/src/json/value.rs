@@ -1,62 +1,15 @@
-//! An owned JSON value, and how it is changed.
+//! Making and changing a JSON value.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::encoding::decode_text;
+use super::place::Place;
 use super::source::{Mark, Source};
 use super::text::Text;
-use super::view::View;
-use super::{Items, JsonRef, Kind, Members, Object, Place, decode_text};
+use super::types::{Json, JsonRef, Kind, Node, Object, View};
+use super::view::{Items, Members};
 use crate::{Bytes, Error, Limits, Outcome, Result, codes};
-
-/// A JSON value that keeps its spelling, and that may hold [`Bytes`] where a file has a span.
-///
-/// Cloning is cheap at any size. `==` compares meaning: key order and spelling do not count.
-/// `Display` gives compact text, with bytes as base64.
-///
-/// ```
-/// # use awaken_core::Json;
-/// let mut json: Json = r#"{"b": 1e-7, "a": 1.50}"#.parse()?;
-/// json.set("c", true);
-/// assert_eq!(json.to_string(), r#"{"b":1e-7,"a":1.50,"c":true}"#);
-/// # Ok::<(), awaken_core::Error>(())
-/// ```
-///
-/// # With serde
-///
-/// A human-readable format gets the value's structure, with every key in its order. serde has no place for spelling,
-/// so to keep that, store the text.
-///
-/// | In the `Json` | In a human-readable format |
-/// |---|---|
-/// | A whole number that fits 64 bits, such as `1` or `1.0` | An integer. `-0` is `0`, as in `JSON.stringify` |
-/// | Any other number | The nearest `f64`. One past that range, such as `1e999`, is an error |
-/// | An unpaired surrogate | Its [stand-in](super::has_unpaired_surrogate), which is read back as the surrogate |
-/// | [`Bytes`] | A base64 string. Only a record's field that is declared as bytes is read back as bytes |
-/// | A duplicate key | The last value, in the place of the first; reading does the same |
-///
-/// A binary format gets the compact text as bytes. That keeps the spelling too, and works in formats that do not
-/// describe themselves, such as postcard.
-///
-/// Reading refuses NaN, infinity and more than 256 levels; `serde_json` itself stops at 128. It gives the same values
-/// whichever features of `serde_json` an app turns on, and keeps more digits with `arbitrary_precision`.
-#[derive(Clone, Default)]
-pub struct Json(pub(super) Node);
-
-#[derive(Clone, Default)]
-pub(super) enum Node {
-    #[default]
-    Null,
-    Bool(bool),
-    /// Always finite.
-    Number(f64),
-    String(Arc<str>),
-    Bytes(Bytes),
-    Array(Arc<Vec<Json>>),
-    Object(Arc<Object>),
-    /// From the mark up to the offset.
-    Text(Arc<Source>, Mark, usize),
-}
 
 impl Json {
     /// JSON's `null`.
@@ -71,10 +24,10 @@ impl Json {
     /// where it can, in place of copying them.
     pub fn parse_shared(bytes: &Bytes, limits: &Limits) -> Result<Outcome<Json>> {
         let starts_as_utf8 = matches!(**bytes, [b'{' | b'[', 1..=u8::MAX, ..]);
-        match starts_as_utf8.then(|| Text::shared(bytes.clone())).flatten() {
-            Some(text) => Json::parse_text(text, limits),
-            None => Json::parse_with(decode_text(bytes)?, limits),
+        if starts_as_utf8 && let Some(text) = Text::shared(bytes.clone()) {
+            return Json::parse_text(text, limits);
         }
+        Json::parse_with(decode_text(bytes)?, limits)
     }
 
     fn parse_text(text: Text, limits: &Limits) -> Result<Outcome<Json>> {
@@ -172,12 +125,17 @@ impl Json {
 
     /// The value that a JSON pointer names, for changing.
     pub fn pointer_mut(&mut self, pointer: &str) -> Option<&mut Json> {
-        Place::segments(pointer).try_fold(Place::is_pointer(pointer).then_some(self)?, |json, segment| {
-            match json.kind() {
-                Kind::Array => json.as_array_mut()?.get_mut(segment.parse::<usize>().ok()?),
-                _ => json.get_mut(&segment),
-            }
-        })
+        if !Place::is_pointer(pointer) {
+            return None;
+        }
+        let mut json = self;
+        for segment in Place::segments(pointer) {
+            json = match json.kind() {
+                Kind::Array => json.as_array_mut()?.get_mut(segment.parse::<usize>().ok()?)?,
+                _ => json.get_mut(&segment)?,
+            };
+        }
+        Some(json)
     }
 
     /// Sets a member, in its old place or else last. A value that is no object is replaced by one.
@@ -217,9 +175,15 @@ impl Json {
             return;
         }
         match &mut self.0 {
-            Node::Array(items) => Arc::make_mut(items).iter_mut().for_each(|item| item.for_each_bytes_mut(change)),
+            Node::Array(items) => {
+                for item in Arc::make_mut(items) {
+                    item.for_each_bytes_mut(change);
+                }
+            }
             Node::Object(object) => {
-                Arc::make_mut(object).iter_mut().for_each(|(_, value)| value.for_each_bytes_mut(change));
+                for (_, value) in Arc::make_mut(object).iter_mut() {
+                    value.for_each_bytes_mut(change);
+                }
             }
             _ => change(self),
         }

@@ -1,57 +1,14 @@
 //! Reading a JSON value in place, whether it is still text or has been opened.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::sync::Arc;
 
-use super::source::{Mark, Source, end_of_string};
-use super::value::Node;
-use super::{Json, Object, Place, object, string};
+use super::place::Place;
+use super::skip::end_of_string;
+use super::source::{Mark, Source};
+use super::string;
+use super::types::{Entry, Json, JsonRef, Kind, Node, Object, View};
 use crate::Bytes;
-
-/// The sorts of value that a [`Json`] can be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Kind {
-    Null,
-    Bool,
-    Number,
-    String,
-    Bytes,
-    Array,
-    Object,
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Kind::Null => "null",
-            Kind::Bool => "true or false",
-            Kind::Number => "a number",
-            Kind::String => "a string",
-            Kind::Bytes => "binary data",
-            Kind::Array => "a list",
-            Kind::Object => "an object",
-        })
-    }
-}
-
-/// A borrowed [`Json`] value.
-///
-/// Looking up a key or index in a value that is still text scans that one level, so iterate to read many.
-#[derive(Clone, Copy)]
-pub struct JsonRef<'a>(pub(super) View<'a>);
-
-#[derive(Clone, Copy)]
-pub(super) enum View<'a> {
-    /// Never `Node::Text`.
-    Node(&'a Node),
-    Text {
-        source: &'a Arc<Source>,
-        start: Mark,
-        end: usize,
-    },
-}
 
 impl<'a> JsonRef<'a> {
     /// An owned value that shares this one's memory.
@@ -70,7 +27,7 @@ impl<'a> JsonRef<'a> {
         }
     }
 
-    /// What sort of value it is.
+    /// Which of JSON's types it has. Only the first byte of its text is read.
     #[inline]
     pub fn kind(self) -> Kind {
         match self.0 {
@@ -123,8 +80,13 @@ impl<'a> JsonRef<'a> {
     /// The value, if it is a whole number that fits. `2.0` is one.
     pub fn as_i64(self) -> Option<i64> {
         const EXACT: f64 = (1_u64 << 53) as f64;
-        let whole = |value: &f64| value.fract() == 0.0 && value.abs() <= EXACT;
-        self.text().and_then(|text| text.parse().ok()).or_else(|| self.as_f64().filter(whole).map(|value| value as i64))
+        if let Some(text) = self.text()
+            && let Ok(integer) = text.parse()
+        {
+            return Some(integer);
+        }
+        let value = self.as_f64()?;
+        if value.fract() == 0.0 && value.abs() <= EXACT { Some(value as i64) } else { None }
     }
 
     /// The text, if it is a string. See [`has_unpaired_surrogate`](super::has_unpaired_surrogate).
@@ -148,7 +110,10 @@ impl<'a> JsonRef<'a> {
     pub fn to_object(self) -> Option<Object> {
         match self.0 {
             View::Node(Node::Object(object)) => Some(Object::clone(object)),
-            _ => self.cursor(Kind::Object).map(|mut cursor| Object::of_quoted(std::iter::from_fn(|| cursor.member()))),
+            _ => {
+                let mut cursor = self.cursor(Kind::Object)?;
+                Some(Object::from_quoted(std::iter::from_fn(|| cursor.member())))
+            }
         }
     }
 
@@ -162,19 +127,29 @@ impl<'a> JsonRef<'a> {
 
     /// The value that a JSON pointer names.
     pub fn pointer(self, pointer: &str) -> Option<JsonRef<'a>> {
-        Place::segments(pointer).try_fold(Place::is_pointer(pointer).then_some(self)?, |json, segment| {
-            match json.kind() {
-                Kind::Array => json.items().nth(segment.parse().ok()?),
-                _ => json.get(&segment),
-            }
-        })
+        if !Place::is_pointer(pointer) {
+            return None;
+        }
+        let mut json = self;
+        for segment in Place::segments(pointer) {
+            json = json.child(&segment)?;
+        }
+        Some(json)
+    }
+
+    /// The item or member that one segment of a pointer names.
+    pub(super) fn child(self, segment: &str) -> Option<JsonRef<'a>> {
+        match self.kind() {
+            Kind::Array => self.items().nth(segment.parse().ok()?),
+            _ => self.get(segment),
+        }
     }
 
     /// An object's keys and values in order, each key once; nothing for any other value.
     #[inline]
     pub fn members(self) -> Members<'a> {
         Members(match (self.0, self.cursor(Kind::Object)) {
-            (View::Node(Node::Object(object)), _) => MemberSource::Opened(object.entries()),
+            (View::Node(Node::Object(object)), _) => MemberSource::Opened(object.0.iter()),
             (_, Some(cursor)) if cursor.source.has_duplicate_keys => cursor.distinct_members(),
             (_, Some(cursor)) => MemberSource::Text(cursor),
             _ => MemberSource::Listed(Vec::new().into_iter()),
@@ -198,9 +173,14 @@ impl<'a> JsonRef<'a> {
 
     /// Calls `visit` on this value and, wherever it returns true, on what lies inside, in document order.
     pub fn descend(self, place: &Place<'_>, visit: &mut impl FnMut(JsonRef<'a>, &Place<'_>) -> bool) {
-        if visit(self, place) {
-            self.items().enumerate().for_each(|(index, item)| item.descend(&place.index(index), visit));
-            self.members().for_each(|(key, value)| value.descend(&place.key(&key), visit));
+        if !visit(self, place) {
+            return;
+        }
+        for (index, item) in self.items().enumerate() {
+            item.descend(&place.index(index), visit);
+        }
+        for (key, value) in self.members() {
+            value.descend(&place.key(&key), visit);
         }
     }
 
@@ -211,10 +191,15 @@ impl<'a> JsonRef<'a> {
 
     /// Whether containers nest more than `limit` deep in it.
     pub fn nests_deeper_than(self, limit: usize) -> bool {
-        let is_shallow_text = matches!(self.0, View::Text { source, .. } if source.depth <= limit);
-        !is_shallow_text
-            && matches!(self.kind(), Kind::Array | Kind::Object)
-            && (limit == 0 || self.children().any(|child| child.nests_deeper_than(limit - 1)))
+        if let View::Text { source, .. } = self.0
+            && source.depth <= limit
+        {
+            return false;
+        }
+        if !matches!(self.kind(), Kind::Array | Kind::Object) {
+            return false;
+        }
+        limit == 0 || self.children().any(|child| child.nests_deeper_than(limit - 1))
     }
 
     #[inline]
@@ -240,7 +225,10 @@ struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     #[inline]
     fn value(&mut self) -> Option<JsonRef<'a>> {
-        let start = Some(self.at).filter(|at| at.offset < self.end)?;
+        let start = self.at;
+        if start.offset >= self.end {
+            return None;
+        }
         let after = self.source.after_value(start);
         self.at = Mark { offset: after.offset + 1, ..after };
         Some(JsonRef(View::Text { source: self.source, start, end: after.offset }))
@@ -249,7 +237,10 @@ impl<'a> Cursor<'a> {
     /// The next key, still quoted, and its value.
     #[inline]
     fn member(&mut self) -> Option<(&'a str, JsonRef<'a>)> {
-        let start = Some(self.at.offset).filter(|&at| at < self.end)?;
+        let start = self.at.offset;
+        if start >= self.end {
+            return None;
+        }
         let end = end_of_string(self.source.text.as_bytes(), start);
         self.at.offset = end + 1;
         Some((&self.source.text[start..end], self.value()?))
@@ -270,7 +261,7 @@ pub struct Members<'a>(MemberSource<'a>);
 #[derive(Clone)]
 enum MemberSource<'a> {
     Text(Cursor<'a>),
-    Opened(object::Entries<'a>),
+    Opened(indexmap::map::Iter<'a, Box<str>, Entry>),
     Listed(std::vec::IntoIter<(Cow<'a, str>, JsonRef<'a>)>),
 }
 

@@ -1,5 +1,7 @@
 //! Compact JSON text.
 
+use std::borrow::Cow;
+use std::convert::Infallible;
 use std::fmt;
 use std::io::{self, Write};
 use std::sync::LazyLock;
@@ -7,9 +9,8 @@ use std::sync::LazyLock;
 use base64::Engine;
 use base64::engine::general_purpose::PAD;
 
-use super::value::Node;
-use super::view::View;
-use super::{Json, JsonRef, Object, string};
+use super::string;
+use super::types::{Json, JsonRef, Node, Object, View};
 
 /// Base64 is made this many bytes at a time, so that it stays in the cache. A multiple of 3.
 const BASE64_STEP: usize = 48 << 10;
@@ -24,94 +25,151 @@ static BASE64: LazyLock<base64::engine::GeneralPurpose> =
 impl<'a> JsonRef<'a> {
     /// Writes the compact text. Bytes become base64.
     pub fn write_to<W: Write + ?Sized>(self, out: &mut W) -> io::Result<()> {
-        match self.0 {
-            View::Text { source, start, end } => out.write_all(&source.text.as_bytes()[start.offset..end]),
-            View::Node(Node::Null | Node::Text(..)) => out.write_all(b"null"),
-            View::Node(Node::Bool(value)) => out.write_all(if *value { b"true" } else { b"false" }),
-            View::Node(Node::Number(value)) => out.write_all(ryu_js::Buffer::new().format_finite(*value).as_bytes()),
-            View::Node(Node::String(text)) => write_quoted(&string::escape(text), out),
-            View::Node(Node::Bytes(bytes)) => write_base64(bytes, out),
-            View::Node(Node::Array(items)) => write_array(items, out),
-            View::Node(Node::Object(object)) => write_object(object, out),
-        }
+        write_value(self, &mut IoSink(out))
     }
 
     /// The compact text, borrowed where the value is unchanged.
-    pub fn to_text(self) -> std::borrow::Cow<'a, str> {
+    pub fn to_text(self) -> Cow<'a, str> {
         if let Some(text) = self.text() {
             return text.into();
         }
-        let mut text = Vec::with_capacity(512);
-        // Writing to memory cannot fail, and every piece is UTF-8.
-        _ = self.write_to(&mut text);
-        String::from_utf8(text).unwrap_or_default().into()
+        let mut text = String::with_capacity(512);
+        self.append_to(&mut text);
+        text.into()
+    }
+
+    pub(super) fn append_to(self, text: &mut String) {
+        let Ok(()) = write_value(self, text);
     }
 
     /// The length of the compact text in bytes, without making it.
     pub fn text_len(self) -> usize {
         let mut counter = Counter(0);
-        _ = self.write_to(&mut counter);
+        let Ok(()) = write_value(self, &mut counter);
         counter.0
     }
 
     /// A few words that show the value in a message.
     pub fn summary(self) -> String {
-        const LONGEST: usize = 60;
-        if self.holds_bytes() || self.text_len() > LONGEST { self.kind().to_string() } else { self.to_text().into() }
+        const MAX_BYTES: usize = 60;
+        if self.holds_bytes() || self.text_len() > MAX_BYTES { self.kind().to_string() } else { self.to_text().into() }
     }
 }
 
-fn write_quoted<W: Write + ?Sized>(escaped: &str, out: &mut W) -> io::Result<()> {
-    out.write_all(b"\"")?;
-    out.write_all(escaped.as_bytes())?;
-    out.write_all(b"\"")
+/// Where text goes. Unlike `io::Write`, it lets a sink in memory say that it cannot fail and holds only UTF-8.
+trait Sink {
+    type Error;
+
+    fn text(&mut self, text: &str) -> Result<(), Self::Error>;
+
+    fn base64(&mut self, bytes: &[u8]) -> Result<(), Self::Error>;
 }
 
-fn write_base64<W: Write + ?Sized>(bytes: &[u8], out: &mut W) -> io::Result<()> {
-    let mut encoded = vec![0; bytes.len().min(BASE64_STEP).div_ceil(3) * 4];
-    out.write_all(b"\"")?;
-    for chunk in bytes.chunks(BASE64_STEP) {
-        let length = BASE64.encode_slice(chunk, &mut encoded).map_err(io::Error::other)?;
-        out.write_all(&encoded[..length])?;
+struct IoSink<'a, W: ?Sized>(&'a mut W);
+
+impl<W: Write + ?Sized> Sink for IoSink<'_, W> {
+    type Error = io::Error;
+
+    #[inline]
+    fn text(&mut self, text: &str) -> io::Result<()> {
+        self.0.write_all(text.as_bytes())
     }
-    out.write_all(b"\"")
-}
 
-fn write_array<W: Write + ?Sized>(items: &[Json], out: &mut W) -> io::Result<()> {
-    out.write_all(b"[")?;
-    for (index, item) in items.iter().enumerate() {
-        if index > 0 {
-            out.write_all(b",")?;
+    fn base64(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let mut encoded = vec![0; base64_len(bytes.len().min(BASE64_STEP))];
+        for chunk in bytes.chunks(BASE64_STEP) {
+            let length = BASE64.encode_slice(chunk, &mut encoded).map_err(io::Error::other)?;
+            self.0.write_all(&encoded[..length])?;
         }
-        item.view().write_to(out)?;
+        Ok(())
     }
-    out.write_all(b"]")
 }
 
-fn write_object<W: Write + ?Sized>(object: &Object, out: &mut W) -> io::Result<()> {
-    out.write_all(b"{")?;
-    for (index, (key, entry)) in object.entries().enumerate() {
-        if index > 0 {
-            out.write_all(b",")?;
-        }
-        write_quoted(&entry.spelling.as_deref().map_or_else(|| string::escape(key), Into::into), out)?;
-        out.write_all(b":")?;
-        entry.value.view().write_to(out)?;
+impl Sink for String {
+    type Error = Infallible;
+
+    #[inline]
+    fn text(&mut self, text: &str) -> Result<(), Infallible> {
+        self.push_str(text);
+        Ok(())
     }
-    out.write_all(b"}")
+
+    fn base64(&mut self, bytes: &[u8]) -> Result<(), Infallible> {
+        for chunk in bytes.chunks(BASE64_STEP) {
+            self.push_str(&BASE64.encode(chunk));
+        }
+        Ok(())
+    }
 }
 
 struct Counter(usize);
 
-impl Write for Counter {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0 += bytes.len();
-        Ok(bytes.len())
-    }
+impl Sink for Counter {
+    type Error = Infallible;
 
-    fn flush(&mut self) -> io::Result<()> {
+    fn text(&mut self, text: &str) -> Result<(), Infallible> {
+        self.0 += text.len();
         Ok(())
     }
+
+    fn base64(&mut self, bytes: &[u8]) -> Result<(), Infallible> {
+        self.0 += base64_len(bytes.len());
+        Ok(())
+    }
+}
+
+fn base64_len(byte_count: usize) -> usize {
+    byte_count.div_ceil(3) * 4
+}
+
+fn write_value<S: Sink>(json: JsonRef<'_>, out: &mut S) -> Result<(), S::Error> {
+    match json.0 {
+        View::Text { source, start, end } => out.text(&source.text[start.offset..end]),
+        View::Node(Node::Null | Node::Text(..)) => out.text("null"),
+        View::Node(Node::Bool(value)) => out.text(if *value { "true" } else { "false" }),
+        View::Node(Node::Number(value)) => out.text(ryu_js::Buffer::new().format_finite(*value)),
+        View::Node(Node::String(text)) => write_quoted(&string::escape(text), out),
+        View::Node(Node::Bytes(bytes)) => {
+            out.text("\"")?;
+            out.base64(bytes)?;
+            out.text("\"")
+        }
+        View::Node(Node::Array(items)) => write_array(items, out),
+        View::Node(Node::Object(object)) => write_object(object, out),
+    }
+}
+
+fn write_quoted<S: Sink>(escaped: &str, out: &mut S) -> Result<(), S::Error> {
+    out.text("\"")?;
+    out.text(escaped)?;
+    out.text("\"")
+}
+
+fn write_array<S: Sink>(items: &[Json], out: &mut S) -> Result<(), S::Error> {
+    out.text("[")?;
+    for (index, item) in items.iter().enumerate() {
+        if index > 0 {
+            out.text(",")?;
+        }
+        write_value(item.view(), out)?;
+    }
+    out.text("]")
+}
+
+fn write_object<S: Sink>(object: &Object, out: &mut S) -> Result<(), S::Error> {
+    out.text("{")?;
+    for (index, (key, entry)) in object.0.iter().enumerate() {
+        if index > 0 {
+            out.text(",")?;
+        }
+        match &entry.spelling {
+            Some(spelling) => write_quoted(spelling, out)?,
+            None => write_quoted(&string::escape(key), out)?,
+        }
+        out.text(":")?;
+        write_value(entry.value.view(), out)?;
+    }
+    out.text("}")
 }
 
 impl fmt::Display for JsonRef<'_> {

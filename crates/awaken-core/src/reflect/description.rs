@@ -8,34 +8,6 @@ use crate::json::{self, Place};
 use crate::{Color, Diagnostic, Entity, Error, Json, JsonRef, Limits, Quat, Result, Vec3, codes};
 use crate::{define_enum, define_record, typo_hint};
 
-/// The tables that an `asset` field can name. `awaken-assets` defines them, and tests that this list is its own.
-pub const TABLE_KEYS: &[&str] = &[
-    "scenes",
-    "prefabs",
-    "scripts",
-    "meshes",
-    "textures",
-    "materials",
-    "meshMaterials",
-    "shaders",
-    "shaderGraphs",
-    "subgraphs",
-    "computeShaders",
-    "skeletons",
-    "clips",
-    "rigClips",
-    "skins",
-    "animGraphs",
-    "particleEffects",
-    "uiClips",
-    "uiImages",
-    "fonts",
-    "sounds",
-    "terrains",
-    "renderTextures",
-    "simulations",
-];
-
 define_record! {
     struct DescriptionFile {
         components: Vec<ComponentDescription> => required(),
@@ -87,7 +59,8 @@ impl Registry {
     /// that is known already, such as a built-in one, are added to those that it has.
     ///
     /// A field has a `name`, a `type`, and optionally a `default` and a `doc`. The type `asset` needs `kind` (a table),
-    /// `enum` needs `values`, `list` needs `of` (a field without a name), and `record` needs `fields`.
+    /// `enum` needs `values`, `list` needs `of` (a field without a name), and `record` needs `fields`. Any name is
+    /// taken for a table; [`register_described_for`](Self::register_described_for) checks those too.
     ///
     /// ```
     /// let mut registry = awaken_core::Registry::default();
@@ -102,7 +75,7 @@ impl Registry {
     /// # Ok::<(), awaken_core::Error>(())
     /// ```
     pub fn register_described(&mut self, file: &[u8]) -> Result<()> {
-        self.register_described_for(file, TABLE_KEYS)
+        DescriptionReader { tables: None }.register(file, self)
     }
 
     /// As [`register_described`](Self::register_described), and a `kind` that is none of `tables` is an error.

@@ -8,7 +8,7 @@ use crate::{Bytes, Json, JsonRef, Result};
 
 /// A Rust type that is stored as JSON.
 pub trait Field: Sized {
-    /// Its description.
+    /// Describes the stored form, for validation, references and schemas.
     fn field_type() -> FieldType;
 
     /// Reads a value. An error's pointer starts at `json`.
@@ -17,7 +17,7 @@ pub trait Field: Sized {
     /// Writes the value in place of `previous`, keeping the spelling of whatever is equal.
     fn write(&self, previous: Option<JsonRef<'_>>) -> Result<Json>;
 
-    /// Writes the value.
+    /// The stored form. A record still keeps what its `origin` holds.
     fn to_json(&self) -> Result<Json> {
         self.write(None)
     }
@@ -94,7 +94,10 @@ fn finite_numbers(list: &str) -> Option<Vec<f64>> {
     let mut rest = list.as_bytes();
     let mut numbers = Vec::with_capacity(1 + memchr::memchr_iter(b',', rest).count());
     while let [b'[' | b',', next @ ..] = rest {
-        let (number, length) = fast_float2::parse_partial::<f64, _>(next).ok().filter(|(it, _)| it.is_finite())?;
+        let (number, length) = fast_float2::parse_partial::<f64, _>(next).ok()?;
+        if !number.is_finite() {
+            return None;
+        }
         numbers.push(number);
         rest = &next[length..];
     }
@@ -114,7 +117,10 @@ impl<T: Field> Field for Option<T> {
     }
 
     fn write(&self, previous: Option<JsonRef<'_>>) -> Result<Json> {
-        self.as_ref().map_or(Ok(Json::NULL), |value| value.write(previous))
+        match self {
+            Some(value) => value.write(previous),
+            None => Ok(Json::NULL),
+        }
     }
 }
 
@@ -127,8 +133,14 @@ impl<T: Field> Field for Vec<T> {
         if json.kind() != Kind::Array {
             return Err(Self::field_type().mismatch(json));
         }
-        let read = |(index, item)| T::read(item).map_err(|error| error.at(Place::ROOT.index(index)));
-        T::read_list_at_once(json).map_or_else(|| json.items().enumerate().map(read).collect(), Ok)
+        if let Some(items) = T::read_list_at_once(json) {
+            return Ok(items);
+        }
+        let mut items = Vec::new();
+        for (index, item) in json.items().enumerate() {
+            items.push(T::read(item).map_err(|error| error.at(Place::ROOT.index(index)))?);
+        }
+        Ok(items)
     }
 
     fn write(&self, previous: Option<JsonRef<'_>>) -> Result<Json> {
@@ -142,8 +154,10 @@ impl<T: Field, const N: usize> Field for [T; N] {
     }
 
     fn read(json: JsonRef<'_>) -> Result<Self> {
-        let items = if json.kind() == Kind::Array { Vec::read(json)?.try_into().ok() } else { None };
-        items.ok_or_else(|| Self::field_type().mismatch(json))
+        if json.kind() != Kind::Array {
+            return Err(Self::field_type().mismatch(json));
+        }
+        Vec::read(json)?.try_into().map_err(|_| Self::field_type().mismatch(json))
     }
 
     fn write(&self, previous: Option<JsonRef<'_>>) -> Result<Json> {
@@ -152,9 +166,13 @@ impl<T: Field, const N: usize> Field for [T; N] {
 }
 
 fn write_items<T: Field>(items: &[T], previous: Option<JsonRef<'_>>) -> Result<Json> {
-    let mut previous = previous.into_iter().flat_map(JsonRef::items);
-    let write = |(index, item): (usize, &T)| item.write(previous.next()).map_err(|e| e.at(Place::ROOT.index(index)));
-    items.iter().enumerate().map(write).collect::<Result<Vec<_>>>().map(Json::from)
+    let mut old_items = previous.map(JsonRef::items);
+    let mut written = Vec::with_capacity(items.len());
+    for (index, item) in items.iter().enumerate() {
+        let old = old_items.as_mut().and_then(Iterator::next);
+        written.push(item.write(old).map_err(|error| error.at(Place::ROOT.index(index)))?);
+    }
+    Ok(written.into())
 }
 
 /// Keys that were there keep their order, and new ones follow.
@@ -167,12 +185,12 @@ impl<T: Field> Field for BTreeMap<String, T> {
         if json.kind() != Kind::Object {
             return Err(Self::field_type().mismatch(json));
         }
-        json.members()
-            .map(|(key, value)| {
-                let value = T::read(value).map_err(|error| error.at(Place::ROOT.key(&key)))?;
-                Ok((key.into_owned(), value))
-            })
-            .collect()
+        let mut map = BTreeMap::new();
+        for (key, value) in json.members() {
+            let value = T::read(value).map_err(|error| error.at(Place::ROOT.key(&key)))?;
+            map.insert(key.into_owned(), value);
+        }
+        Ok(map)
     }
 
     fn write(&self, previous: Option<JsonRef<'_>>) -> Result<Json> {

@@ -63,8 +63,9 @@ macro_rules! define_record {
                         $crate::FieldSpec::new(
                             $crate::define_record!(@key $field $($key)?),
                             <$type as $crate::Field>::field_type(),
+                            // A default that JSON cannot hold, such as infinity, is described as none.
                             <$type as $crate::Field>::to_json(&$crate::define_record!(@default $($default)?))
-                                .unwrap_or_default(),
+                                .unwrap_or($crate::Json::NULL),
                         )
                         .with_doc(concat!($($doc),*))
                         $($(.$refine($($argument),*))+)?

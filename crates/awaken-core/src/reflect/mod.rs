@@ -14,8 +14,6 @@ pub mod schema;
 mod spec;
 mod walk;
 
-#[doc(hidden)]
-pub use description::TABLE_KEYS;
 pub use field::Field;
 pub(crate) use field::keep_or;
 pub use record::{Component, Origin, Record};

@@ -8,7 +8,7 @@ use crate::{Json, JsonRef, Result};
 
 /// A struct declared by [`define_record!`](crate::define_record).
 pub trait Record: Field + Default {
-    /// Its fields, in order.
+    /// Describes each field, in the order of the declaration.
     fn fields() -> &'static [FieldSpec];
 }
 
@@ -50,12 +50,17 @@ impl fmt::Debug for Origin {
 
 /// The JSON key of a Rust field.
 pub fn camel_case(field: &str) -> String {
-    let mut words = field.trim_start_matches("r#").split('_');
-    let first = words.next().unwrap_or_default().to_owned();
-    words.fold(first, |key, word| {
+    let mut key = String::with_capacity(field.len());
+    for (index, word) in field.trim_start_matches("r#").split('_').enumerate() {
+        if index == 0 {
+            key += word;
+            continue;
+        }
         let (initial, rest) = word.split_at(word.ceil_char_boundary(1));
-        key + &initial.to_uppercase() + rest
-    })
+        key += &initial.to_uppercase();
+        key += rest;
+    }
+    key
 }
 
 /// `null` for text or an asset is "none", the same as leaving it out.
@@ -77,8 +82,10 @@ impl<'a> RecordReader<'a> {
         }
         let mut values = vec![None; specs.len()];
         for (key, value) in json.members() {
-            if let Some(index) = specs.iter().position(|spec| spec.name == key) {
-                values[index] = Some(value).filter(|&value| !counts_as_absent(&specs[index], value));
+            if let Some(index) = specs.iter().position(|spec| spec.name == key)
+                && !counts_as_absent(&specs[index], value)
+            {
+                values[index] = Some(value);
             }
         }
         Ok(RecordReader { specs, values })
@@ -86,7 +93,8 @@ impl<'a> RecordReader<'a> {
 
     /// The value of the field at `index`, which then moves on.
     pub fn read<T: Field>(&self, index: &mut usize, default: impl FnOnce() -> T) -> Result<T> {
-        let (spec, value) = (&self.specs[*index], self.values[*index]);
+        let spec = &self.specs[*index];
+        let value = self.values[*index];
         *index += 1;
         match value {
             Some(value) => T::read(value).map_err(|error| error.at(Place::ROOT.key(&spec.name))),
@@ -136,7 +144,7 @@ impl<'a> RecordWriter<'a> {
         Ok(())
     }
 
-    /// The record's JSON.
+    /// The patched object, or the origin itself if no field changed.
     pub fn finish(self) -> Json {
         match self.origin {
             Some(origin) if !self.changed => origin.to_json(),

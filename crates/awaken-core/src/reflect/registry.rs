@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-use super::{Component, FieldSpec, Found, walk_fields};
+use super::record::Component;
+use super::spec::FieldSpec;
+use super::walk::{Found, walk_fields};
 use crate::json::Place;
 use crate::{JsonRef, components};
 
@@ -16,7 +18,9 @@ impl Default for Registry {
     fn default() -> Registry {
         static BUILT_IN: LazyLock<Registry> = LazyLock::new(|| {
             let mut registry = Registry(Arc::default());
-            components::register_all(&mut registry);
+            for (name, fields) in components::built_in() {
+                registry.register_fields(name, fields.to_vec());
+            }
             registry
         });
         BUILT_IN.clone()
@@ -45,7 +49,7 @@ impl Registry {
     }
 
     /// Walks the component `name`, whose data is `value` at `place`. One that is not known is [`Found::Unknown`].
-    pub fn walk_component(
+    pub(crate) fn walk_component(
         &self,
         name: &str,
         value: JsonRef<'_>,

@@ -63,9 +63,11 @@ fn of_type(field_type: &FieldType) -> Json {
         FieldType::Number => typed("number"),
         FieldType::Integer(range) => {
             let mut schema = typed("integer");
-            let bounds = [("minimum", *range.start(), i64::MIN), ("maximum", *range.end(), i64::MAX)];
-            for (keyword, bound, _) in bounds.into_iter().filter(|(_, bound, unbounded)| bound != unbounded) {
-                schema.set(keyword, bound);
+            if *range.start() != i64::MIN {
+                schema.set("minimum", *range.start());
+            }
+            if *range.end() != i64::MAX {
+                schema.set("maximum", *range.end());
             }
             schema
         }
@@ -98,10 +100,10 @@ fn list_of(items: Json) -> Json {
     Json::object([("type", "array".into()), ("items", items)])
 }
 
-fn bounded_list(items: Json, least: usize, most: usize) -> Json {
+fn bounded_list(items: Json, min: usize, max: usize) -> Json {
     let mut schema = list_of(items);
-    schema.set("minItems", least);
-    schema.set("maxItems", most);
+    schema.set("minItems", min);
+    schema.set("maxItems", max);
     schema
 }
 
@@ -143,11 +145,28 @@ mod tests {
     }
 
     #[test]
-    fn a_scene_describes_the_components_that_were_registered() {
+    fn a_scene_holds_its_registered_components_to_their_fields_at_the_current_version_only() {
         let mut registry = Registry::default();
-        registry.register_fields("Sample", Sample::fields().to_vec());
-        let schema = of_scene(&registry);
-        let sample = schema.pointer("/then/properties/entities/items/properties/components/properties/Sample");
-        assert_eq!(sample, Some(of_fields(Sample::fields()).view()));
+        registry.register_fields("Door", vec![FieldSpec::new("open", FieldType::Bool, true.into())]);
+        let mut schema = of_scene(&registry);
+
+        let components = schema.pointer_mut("/then/properties/entities/items/properties/components/properties");
+        let components = components.unwrap().as_object_mut().unwrap();
+        assert!(components.contains_key("Transform"));
+        components.retain(|name, _| name == "Door");
+        let entity = schema.get_mut("properties").unwrap().pointer_mut("/entities/items").unwrap();
+        let keys: Vec<_> = entity.get("properties").unwrap().members().map(|(key, _)| key).collect();
+        assert_eq!(keys, ["id", "name", "parent", "active", "static", "components"]);
+        entity.remove("properties");
+
+        let expected = r#"{"type":"object","required":["entities"],
+            "properties":{
+                "version":{"type":"integer","minimum":1,"description":"Absent means 1."},
+                "entities":{"type":"array","items":{"type":"object","required":["id"]}}},
+            "if":{"type":"object","required":["version"],"properties":{"version":{"const":CURRENT}}},
+            "then":{"type":"object","properties":{"entities":{"type":"array","items":{"type":"object","properties":{
+                "components":{"type":"object","properties":{
+                    "Door":{"type":"object","properties":{"open":{"type":"boolean","default":true}}}}}}}}}}}"#;
+        assert_eq!(schema, expected.replace("CURRENT", &SCENE_VERSION.to_string()).parse().unwrap());
     }
 }

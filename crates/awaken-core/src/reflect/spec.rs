@@ -55,7 +55,7 @@ impl FieldType {
     }
 
     /// Whether a value of this type can hold an entity reference.
-    pub fn holds_entities(&self) -> bool {
+    pub(crate) fn holds_entities(&self) -> bool {
         match self {
             FieldType::EntityRef => true,
             FieldType::Optional(inner)
@@ -109,13 +109,13 @@ impl fmt::Display for FieldType {
 pub struct FieldSpec {
     /// Its key in JSON.
     pub name: String,
-    /// The type of its value.
+    /// What validation holds the value to, and whether it is a reference.
     pub field_type: FieldType,
     /// What it reads as when absent.
     pub default: Json,
     /// Whether its absence is an error.
     pub required: bool,
-    /// What it means, for people.
+    /// The description that a JSON Schema shows in an editor.
     pub doc: String,
 }
 
@@ -138,7 +138,7 @@ impl FieldSpec {
         self
     }
 
-    /// Says what it means.
+    /// Sets the description that a JSON Schema shows in an editor.
     #[must_use]
     pub fn with_doc(self, doc: &str) -> FieldSpec {
         FieldSpec { doc: doc.trim().to_owned(), ..self }

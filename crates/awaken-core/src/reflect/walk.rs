@@ -21,18 +21,18 @@ pub enum Found<'a> {
     Untyped(JsonRef<'a>),
     /// A member that no field describes.
     Unknown {
-        /// Its key.
+        /// Often a misspelling of one of `known`.
         key: &'a str,
-        /// Its value.
+        /// Kept as it is, and not walked.
         value: JsonRef<'a>,
         /// The fields that are described beside it.
         known: &'a [FieldSpec],
     },
     /// A value that is not of its type, or a string that is not among an enum's.
     Mismatch {
-        /// The type.
+        /// What the description asks for.
         expected: &'a FieldType,
-        /// The value.
+        /// What stands there instead; it is not walked.
         value: JsonRef<'a>,
     },
     /// A required field that the object at this place lacks.
@@ -78,10 +78,14 @@ pub fn walk(expected: &FieldType, value: JsonRef<'_>, place: &Place<'_>, visit: 
             visit(Found::Mismatch { expected, value }, place);
         }
         (FieldType::List(item) | FieldType::Tuple(item, _), Kind::Array) => {
-            value.items().enumerate().for_each(|(index, value)| walk(item, value, &place.index(index), visit));
+            for (index, value) in value.items().enumerate() {
+                walk(item, value, &place.index(index), visit);
+            }
         }
         (FieldType::Map(item), Kind::Object) => {
-            value.members().for_each(|(key, value)| walk(item, value, &place.key(&key), visit));
+            for (key, value) in value.members() {
+                walk(item, value, &place.key(&key), visit);
+            }
         }
         (FieldType::Record(fields), _) => walk_fields(fields, value, place, visit),
         (FieldType::Vec3, Kind::Object) => walk_fields(Vec3::fields(), value, place, visit),
@@ -128,6 +132,10 @@ pub fn walk_fields(
 /// Every [problem](Found::problem) of `value` as an object with these fields.
 pub fn check_fields(fields: &[FieldSpec], value: JsonRef<'_>, place: &Place<'_>) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
-    walk_fields(fields, value, place, &mut |found, place| problems.extend(found.problem().map(|it| it.at(place))));
+    walk_fields(fields, value, place, &mut |found, place| {
+        if let Some(problem) = found.problem() {
+            problems.push(problem.at(place));
+        }
+    });
     problems
 }

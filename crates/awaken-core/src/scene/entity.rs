@@ -1,65 +1,13 @@
-//! One entity of a stored scene, and the number that names it.
+//! One entity of a stored scene.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use crate::json::{Kind, Object, Place};
-use crate::reflect::{Found, keep_or, walk};
-use crate::{Component, Field, FieldSpec, FieldType, Json, JsonRef, Record, Registry, Result, define_record};
-
-/// Names an entity: in a [`Scene`](crate::Scene) it is the saved id, and in a [`World`](crate::World) a handle that
-/// is never used for another entity.
-///
-/// In a component, hold it as `Option<Entity>`, in a list too: a reference to a despawned entity is saved as null.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Entity(i64);
-
-impl Entity {
-    /// The entity with this number.
-    pub const fn from_id(id: i64) -> Entity {
-        Entity(id)
-    }
-
-    /// The entity whose number is its position in a list.
-    pub const fn from_index(index: usize) -> Entity {
-        Entity(index as i64)
-    }
-
-    /// Its number.
-    pub const fn id(self) -> i64 {
-        self.0
-    }
-}
-
-impl fmt::Display for Entity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl From<Entity> for Json {
-    fn from(entity: Entity) -> Json {
-        entity.0.into()
-    }
-}
-
-impl Field for Entity {
-    fn field_type() -> FieldType {
-        FieldType::EntityRef
-    }
-
-    fn read(json: JsonRef<'_>) -> Result<Entity> {
-        json.as_i64().map(Entity).ok_or_else(|| FieldType::EntityRef.mismatch(json))
-    }
-
-    fn write(&self, previous: Option<JsonRef<'_>>) -> Result<Json> {
-        keep_or(self, previous, || Ok((*self).into()))
-    }
-}
+use crate::reflect::{Found, walk};
+use crate::{Component, Entity, FieldSpec, Json, JsonRef, Record, Registry, Result, define_record};
 
 define_record! {
     /// Only describes: `SceneEntity` reads each of these on its own, so that one strange value spoils no other.
@@ -104,24 +52,24 @@ impl SceneEntity {
         EntityFields::fields()
     }
 
-    /// The entity's JSON.
+    /// The stored object, for keys that have no method here.
     pub fn as_json(&self) -> &Json {
         &self.0
     }
 
-    /// Its id.
+    /// The number by which children and components refer to it; `None` unless that is stored as an integer.
     pub fn id(&self) -> Option<Entity> {
-        self.0.get("id")?.as_i64().map(Entity)
+        self.0.get("id")?.as_i64().map(Entity::from_id)
     }
 
-    /// Its name; empty when it has none.
+    /// The label that people see, which need not be unique; empty when it has none.
     pub fn name(&self) -> Cow<'_, str> {
         self.0.get("name").and_then(JsonRef::as_str).unwrap_or_default()
     }
 
-    /// Its parent's id.
+    /// The id that it names as its parent, which the scene may lack; see [`Hierarchy`](crate::Hierarchy).
     pub fn parent(&self) -> Option<Entity> {
-        self.0.get("parent")?.as_i64().map(Entity)
+        self.0.get("parent")?.as_i64().map(Entity::from_id)
     }
 
     /// Whether it takes part in the game.
@@ -134,53 +82,59 @@ impl SceneEntity {
         self.0.get("static").and_then(JsonRef::as_bool).unwrap_or(false)
     }
 
-    /// Sets its id, and no reference to it.
+    /// Changes only the id: references to the old one are not followed.
     pub fn set_id(&mut self, id: Entity) {
-        self.set_unless(self.id() == Some(id), "id", id.into());
+        if self.id() != Some(id) {
+            self.set_field("id", id.into());
+        }
     }
 
     /// The same entity under this id and parent, [compacted](Json::compacted). No reference to it changes.
     #[must_use]
     pub fn renumbered(&self, id: Entity, parent: Option<Entity>) -> SceneEntity {
-        let changes = [("id", self.id(), Some(id)), ("parent", self.parent(), parent)]
-            .map(|(key, old, new)| (old != new).then(|| (self.0.get(key), Json::from(new))));
-        let parts: Option<Vec<_>> = changes.iter().flatten().map(|(old, new)| Some(((*old)?, new.view()))).collect();
-        let spliced = parts.filter(|parts| !parts.is_empty()).and_then(|parts| self.0.view().spliced(parts));
-        SceneEntity(spliced.unwrap_or_else(|| {
-            let mut entity = self.clone();
-            entity.set_id(id);
-            entity.set_parent(parent);
-            entity.0.compacted()
-        }))
+        let mut entity = self.clone();
+        entity.set_id(id);
+        entity.set_parent(parent);
+        SceneEntity(entity.0.compacted())
     }
 
-    /// Sets its name.
+    /// Renames it. As with every setter here, a value that it has already changes no byte.
     pub fn set_name(&mut self, name: &str) {
-        self.set_unless(self.name() == name, "name", name.into());
+        if self.name() != name {
+            self.set_field("name", name.into());
+        }
     }
 
-    /// Sets its parent's id.
+    /// Hangs it from another entity, or from the root. Nothing checks that the parent exists.
     pub fn set_parent(&mut self, parent: Option<Entity>) {
-        self.set_unless(self.parent() == parent, "parent", parent.into());
+        if self.parent() != parent {
+            self.set_field("parent", parent.into());
+        }
     }
 
     /// Sets whether it takes part in the game.
     pub fn set_active(&mut self, active: bool) {
-        self.set_unless(self.is_active() == active, "active", active.into());
+        if self.is_active() != active {
+            self.set_field("active", active.into());
+        }
     }
 
     /// Sets whether it never moves.
     pub fn set_static(&mut self, is_static: bool) {
-        self.set_unless(self.is_static() == is_static, "static", is_static.into());
+        if self.is_static() != is_static {
+            self.set_field("static", is_static.into());
+        }
     }
 
-    fn set_unless(&mut self, unchanged: bool, key: &str, value: Json) {
-        if unchanged {
-            return;
-        }
-        match self.0.as_object_mut().filter(|object| !object.contains_key(key)) {
-            Some(object) => object.insert_at(object.position("components").unwrap_or(usize::MAX), key, value),
-            None => self.0.set(key, value),
+    /// A new key goes before `components`, so that the long part stays last.
+    fn set_field(&mut self, key: &str, value: Json) {
+        if let Some(object) = self.0.as_object_mut()
+            && !object.contains_key(key)
+            && let Some(position) = object.position("components")
+        {
+            object.insert_at(position, key, value);
+        } else {
+            self.0.set(key, value);
         }
     }
 
@@ -207,13 +161,16 @@ impl SceneEntity {
 
     /// Takes the component with this name away.
     pub fn remove_component(&mut self, name: &str) -> Option<Json> {
-        self.component(name)?;
-        self.0.get_mut("components")?.remove(name)
+        // Opening the entity would settle its duplicate keys, so it is opened only for a change.
+        let removed = self.component(name)?.to_json();
+        self.0.get_mut("components")?.remove(name);
+        Some(removed)
     }
 
     /// A component, if it has it. A field of the wrong type is an error.
     pub fn get<C: Component>(&self) -> Result<Option<C>> {
-        self.component(C::NAME).map(C::read).transpose().map_err(|error| error.at(place_of::<C>()))
+        let Some(data) = self.component(C::NAME) else { return Ok(None) };
+        C::read(data).map(Some).map_err(|error| error.at(place_of::<C>()))
     }
 
     /// Adds a component, in place of any of its kind.
@@ -227,7 +184,9 @@ impl SceneEntity {
         for (key, value) in self.0.members() {
             let place = place.key(&key);
             if key == "components" && value.kind() == Kind::Object {
-                value.members().for_each(|(name, data)| registry.walk_component(&name, data, &place.key(&name), visit));
+                for (name, data) in value.members() {
+                    registry.walk_component(&name, data, &place.key(&name), visit);
+                }
             } else if let Some(spec) = Self::fields().iter().find(|spec| spec.name == key) {
                 walk(&spec.field_type, value, &place, visit);
             } else {
@@ -246,7 +205,9 @@ impl SceneEntity {
         self.walk(registry, &Place::ROOT, &mut |found, place| {
             if let Found::Entity(old) = found {
                 let new = target(old, place);
-                changes.extend((new != Some(old)).then(|| (place.to_string(), new)));
+                if new != Some(old) {
+                    changes.push((place.to_string(), new));
+                }
             }
         });
         for (pointer, new) in changes {

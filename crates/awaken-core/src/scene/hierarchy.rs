@@ -5,8 +5,8 @@
 
 use foldhash::HashMap;
 
-use super::{Entity, SceneEntity};
-use crate::{Diagnostic, Outcome, codes};
+use super::entity::SceneEntity;
+use crate::{Diagnostic, Entity, Outcome, codes};
 
 /// The tree of a scene's entities, each named by its position in the scene's list.
 #[derive(Clone, Debug, Default)]

@@ -4,13 +4,11 @@
 
 use std::borrow::Cow;
 
-use super::Scene;
+use super::entity::SceneEntity;
+use super::stored::{SCENE_VERSION, Scene};
 use crate::internal::parallel;
 use crate::json::{Kind, Object};
 use crate::{Diagnostic, Error, Field, FieldType, Json, JsonRef, Outcome, Result, Vec3, codes};
-
-/// The version of the scenes that this build writes.
-pub const SCENE_VERSION: u32 = 4;
 
 /// One step of the chain.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +16,7 @@ pub const SCENE_VERSION: u32 = 4;
 pub struct SceneMigration {
     /// The version that it starts from; it leads to the next.
     pub from: u32,
-    /// What it changes.
+    /// One line on what it changes, for a report.
     pub summary: &'static str,
     /// What it does to each component that it concerns. Data already in the newer shape is left alone.
     changes: &'static [(&'static str, Change)],
@@ -40,6 +38,17 @@ pub const SCENE_MIGRATIONS: &[SceneMigration] = &[
         changes: &[("Collider", wrap_in_shapes), ("Script", wrap_in_scripts)],
     },
 ];
+
+impl SceneMigration {
+    /// Applies this step alone, to show what it does. A scene that is not at version [`from`](Self::from) is an error.
+    pub fn apply(&self, scene: &Scene) -> Result<Scene> {
+        if scene.version() != Some(self.from) {
+            let error = Error::new(codes::MIGRATION_STOPPED, format!("this step starts from version {}", self.from));
+            return Err(error.with_remedy("apply the steps in order").at("/version"));
+        }
+        apply_all(scene, std::slice::from_ref(self)).map_err(|failure| failure.error)
+    }
+}
 
 /// Brings a scene to [`SCENE_VERSION`]; every load passes through here.
 ///
@@ -64,64 +73,98 @@ pub fn migrate_scene(scene: &Scene) -> Outcome<Scene> {
     }
 }
 
-fn apply_as_far_as_possible(scene: &Scene, steps: &[SceneMigration]) -> Outcome<Scene> {
-    let Some(last) = steps.last() else { return scene.clone().into() };
-    let entities: Vec<(usize, JsonRef<'_>)> = scene.entity_views().enumerate().collect();
-    let migrate = |&(index, entity): &(usize, JsonRef<'_>)| {
-        migrate_entity(entity, steps).map_err(|(step, error)| (step, error.at(format_args!("/entities/{index}"))))
-    };
-    match parallel::map(&entities, migrate).into_iter().collect::<Result<Vec<Json>, _>>() {
-        Ok(entities) => {
-            let mut object = scene.0.view().to_object().unwrap_or_default();
-            object.insert_at(object.position("version").unwrap_or(0), "version", last.from + 1);
-            object.insert("entities", entities);
-            Scene(object.into()).into()
-        }
-        Err((failed, error)) => {
-            let mut reached = apply_as_far_as_possible(scene, &steps[..failed]);
-            if reached.diagnostics.is_empty() {
-                let Diagnostic { pointer, message, remedy, .. } = error.into();
-                let message = format!("the scene stays at version {}: {message}", steps[failed].from);
-                reached.diagnostics.push(Diagnostic {
-                    pointer,
-                    remedy,
-                    ..Diagnostic::warning(codes::MIGRATION_STOPPED, message)
-                });
-            }
-            reached
-        }
+struct StepFailure {
+    /// The position of the step among those that were tried.
+    step: usize,
+    error: Error,
+}
+
+fn apply_as_far_as_possible(scene: &Scene, mut steps: &[SceneMigration]) -> Outcome<Scene> {
+    let mut warnings = Vec::new();
+    loop {
+        let failure = match apply_all(scene, steps) {
+            Ok(reached) => return Outcome::new(reached, warnings),
+            Err(failure) => failure,
+        };
+        // A later entity may fail at an earlier step, and then that is the one to report.
+        let Diagnostic { pointer, message, remedy, .. } = failure.error.into();
+        let message = format!("the scene stays at version {}: {message}", steps[failure.step].from);
+        warnings = vec![Diagnostic { pointer, remedy, ..Diagnostic::warning(codes::MIGRATION_STOPPED, message) }];
+        steps = &steps[..failure.step];
     }
 }
 
-/// On failure, gives the position in `steps` of the one that failed.
-fn migrate_entity(entity: JsonRef<'_>, steps: &[SceneMigration]) -> Result<Json, (usize, Error)> {
-    let mut migrated = Vec::new();
-    for (name, data) in entity.get("components").into_iter().flat_map(JsonRef::members) {
-        let mut opened: Option<Object> = None;
-        for (position, step) in steps.iter().enumerate() {
-            for (_, change) in step.changes.iter().filter(|(concerns, _)| *concerns == name && !data.is_null()) {
-                opened = opened.or_else(|| data.to_object());
-                let changed = opened.as_mut().map_or_else(|| Err(FieldType::Record([].into()).mismatch(data)), change);
-                changed.map_err(|error| (position, error.at(format_args!("/components/{name}"))))?;
+/// Takes each entity through all of `steps` at once, so that it is opened and written only once.
+fn apply_all(scene: &Scene, steps: &[SceneMigration]) -> Result<Scene, StepFailure> {
+    let Some(last) = steps.last() else { return Ok(scene.clone()) };
+    let entities: Vec<JsonRef<'_>> = scene.entity_views().collect();
+    let results = parallel::map(&entities, |&entity| migrate_entity(entity, steps));
+    let mut migrated = Vec::with_capacity(results.len());
+    for (index, result) in results.into_iter().enumerate() {
+        match result {
+            Ok(entity) => migrated.push(SceneEntity::from(entity)),
+            Err(StepFailure { step, error }) => {
+                return Err(StepFailure { step, error: error.at(format_args!("/entities/{index}")) });
             }
         }
-        migrated.extend(opened.map(|opened| (name, data, opened.into())));
     }
-    Ok(with_components(entity, &migrated))
+    Ok(scene.with_entities(migrated).with_version(last.from + 1))
 }
 
-/// The entity with new data for some components, each given with its name and its old data.
-fn with_components(entity: JsonRef<'_>, changes: &[(Cow<'_, str>, JsonRef<'_>, Json)]) -> Json {
-    if changes.is_empty() {
+struct ChangedComponent<'a> {
+    name: Cow<'a, str>,
+    old: JsonRef<'a>,
+    new: Json,
+}
+
+fn migrate_entity(entity: JsonRef<'_>, steps: &[SceneMigration]) -> Result<Json, StepFailure> {
+    let Some(components) = entity.get("components") else { return Ok(entity.to_json()) };
+    let mut changed = Vec::new();
+    for (name, old) in components.members() {
+        if let Some(new) = migrate_component(&name, old, steps)? {
+            changed.push(ChangedComponent { name, old, new: new.into() });
+        }
+    }
+    Ok(with_components(entity, changed))
+}
+
+/// The component's new data; `None` if no step concerns it.
+fn migrate_component(name: &str, data: JsonRef<'_>, steps: &[SceneMigration]) -> Result<Option<Object>, StepFailure> {
+    if data.is_null() {
+        return Ok(None);
+    }
+    let mut opened = None;
+    for (step, migration) in steps.iter().enumerate() {
+        for (_, change) in migration.changes.iter().filter(|(component, _)| *component == name) {
+            if opened.is_none() {
+                opened = data.to_object();
+            }
+            let result = match &mut opened {
+                Some(object) => change(object),
+                None => Err(FieldType::Record([].into()).mismatch(data)),
+            };
+            if let Err(error) = result {
+                return Err(StepFailure { step, error: error.at(format_args!("/components/{name}")) });
+            }
+        }
+    }
+    Ok(opened)
+}
+
+fn with_components(entity: JsonRef<'_>, changed: Vec<ChangedComponent<'_>>) -> Json {
+    if changed.is_empty() {
         return entity.to_json();
     }
-    entity.spliced(changes.iter().map(|(_, old, new)| (*old, new.view()))).unwrap_or_else(|| {
-        let mut entity = entity.to_json();
-        if let Some(components) = entity.get_mut("components") {
-            changes.iter().for_each(|(name, _, new)| components.set(name, new.clone()));
+    if let Some(spliced) = entity.spliced(changed.iter().map(|component| (component.old, component.new.view()))) {
+        return spliced;
+    }
+    let mut entity = entity.to_json();
+    if let Some(components) = entity.get_mut("components") {
+        for component in changed {
+            components.set(&component.name, component.new);
         }
-        entity.compacted()
-    })
+    }
+    entity.compacted()
 }
 
 fn present<'a>(component: &'a Object, key: &str) -> Option<&'a Json> {
@@ -145,9 +188,13 @@ fn mesh_to_parts(collider: &mut Object) -> Result<()> {
         return Ok(());
     }
     let trigger = present(collider, "trigger").cloned().unwrap_or(false.into());
-    let mesh = collider.remove("mesh").filter(|mesh| !is_blank(mesh));
-    let part = mesh.map(|mesh| Json::object([("mesh", mesh), ("enabled", true.into()), ("trigger", trigger)]));
-    collider.insert("parts", Json::array(part));
+    let mut parts = Vec::new();
+    if let Some(mesh) = collider.remove("mesh")
+        && !is_blank(&mesh)
+    {
+        parts.push(Json::object([("mesh", mesh), ("enabled", true.into()), ("trigger", trigger)]));
+    }
+    collider.insert("parts", parts);
     Ok(())
 }
 
@@ -179,6 +226,7 @@ fn wrap_in_scripts(script: &mut Object) -> Result<()> {
         "params" => value.kind() == Kind::Object && value.members().next().is_none(),
         _ => key == "enabled",
     });
-    script.insert("scripts", Json::array((!says_nothing).then_some(entry)));
+    let scripts = if says_nothing { Vec::new() } else { vec![entry.into()] };
+    script.insert("scripts", scripts);
     Ok(())
 }

@@ -2,11 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::{Entity, Hierarchy, Scene, SceneEntity, values};
+use super::entity::SceneEntity;
+use super::hierarchy::Hierarchy;
+use super::stored::Scene;
+use super::values;
 use crate::internal::parallel;
 use crate::json::{Kind, Place};
 use crate::reflect::{Found, check_fields};
-use crate::{Diagnostic, Registry, codes, misspelt_field, typo_hint};
+use crate::{Diagnostic, Entity, Registry, codes, misspelt_field, typo_hint};
 
 /// Reports ids, parents, entity references and field values that are wrong, and each unknown component once.
 ///
@@ -19,39 +22,55 @@ pub fn validate_scene(scene: &Scene, registry: &Registry) -> Vec<Diagnostic> {
     let check = |&(index, entity): &(usize, &SceneEntity)| {
         check_entity(entity, &Place::of("/entities").index(index), &hierarchy, registry)
     };
-    let mut unknown = HashSet::new();
-    for (mut problems, unknown_here) in parallel::map(&numbered, check) {
-        findings.append(&mut problems);
-        for (name, pointer) in unknown_here.into_iter().filter(|(name, _)| unknown.insert(name.clone())) {
-            findings.push(unknown_component(&name, registry).at(pointer));
+    let mut reported = HashSet::new();
+    for checked in parallel::map(&numbered, check) {
+        findings.extend(checked.problems);
+        for (name, pointer) in checked.unknown_components {
+            if !reported.contains(&name) {
+                findings.push(unknown_component(&name, registry).at(pointer));
+                reported.insert(name);
+            }
         }
     }
     findings
 }
 
-/// The entity's problems, and the name and pointer of each unknown component.
-fn check_entity(
-    entity: &SceneEntity,
-    place: &Place<'_>,
-    hierarchy: &Hierarchy,
-    registry: &Registry,
-) -> (Vec<Diagnostic>, Vec<(String, String)>) {
+#[derive(Default)]
+struct EntityFindings {
+    problems: Vec<Diagnostic>,
+    /// The name and pointer of each. They are not diagnostics yet, because a scene reports each name once.
+    unknown_components: Vec<(String, String)>,
+}
+
+fn check_entity(entity: &SceneEntity, place: &Place<'_>, hierarchy: &Hierarchy, registry: &Registry) -> EntityFindings {
+    let mut findings = EntityFindings::default();
     let json = entity.as_json().view();
     if json.kind() != Kind::Object {
-        return (check_fields(SceneEntity::fields(), json, place), Vec::new());
+        findings.problems = check_fields(SceneEntity::fields(), json, place);
+        return findings;
     }
-    let absent = SceneEntity::fields().iter().filter(|spec| spec.required && json.get(&spec.name).is_none());
-    let mut problems: Vec<Diagnostic> = absent.map(|spec| spec.absence().at(place).into()).collect();
-    let mut unknown = Vec::new();
-    entity.walk(registry, place, &mut |found, place| match found {
-        Found::Entity(target) if hierarchy.index_of(target).is_none() => problems.push(dangling(target).at(place)),
-        Found::Unknown { key, known: [], .. } if entity.component(key).is_some() && registry.fields(key).is_none() => {
-            unknown.push((key.to_owned(), place.to_string()));
+    for spec in SceneEntity::fields() {
+        if spec.required && json.get(&spec.name).is_none() {
+            findings.problems.push(spec.absence().at(place).into());
         }
-        _ => problems.extend(found.problem().or_else(|| misspelt_field(found)).map(|problem| problem.at(place))),
+    }
+    entity.walk(registry, place, &mut |found, place| match found {
+        Found::Entity(target) if hierarchy.index_of(target).is_none() => {
+            findings.problems.push(dangling(target).at(place));
+        }
+        Found::Unknown { key, known: [], .. } if entity.component(key).is_some() && registry.fields(key).is_none() => {
+            findings.unknown_components.push((key.to_owned(), place.to_string()));
+        }
+        _ => {
+            if let Some(problem) = found.problem().or_else(|| misspelt_field(found)) {
+                findings.problems.push(problem.at(place));
+            }
+        }
     });
-    problems.extend(values::check(json).into_iter().map(|problem| problem.at("/components").at(place)));
-    (problems, unknown)
+    for problem in values::check(json) {
+        findings.problems.push(problem.at("/components").at(place));
+    }
+    findings
 }
 
 pub(crate) fn dangling(target: Entity) -> Diagnostic {

@@ -34,7 +34,11 @@ impl World {
 
     /// Each entity that has the component, with its value.
     pub fn query<C: Component>(&self) -> impl Iterator<Item = Result<(Entity, C)>> {
-        self.entities().filter_map(|entity| Some(self.get(entity).transpose()?.map(|component| (entity, component))))
+        self.entities().filter_map(|entity| match self.get(entity) {
+            Ok(Some(component)) => Some(Ok((entity, component))),
+            Ok(None) => None,
+            Err(error) => Some(Err(error)),
+        })
     }
 
     /// The data of an entity's component by name, for one that has no Rust type.
@@ -45,7 +49,8 @@ impl World {
     /// Sets the data of a component by name. If the component is registered, its entity references are handles; if not,
     /// a save leaves its numbers as they are.
     pub fn set_component(&mut self, entity: Entity, name: &str, data: Json) -> Result<()> {
-        self.slot_mut(entity).map(|slot| slot.data.set_component(name, data))
+        self.slot_mut(entity)?.data.set_component(name, data);
+        Ok(())
     }
 
     /// Takes a component away by name.
@@ -56,7 +61,9 @@ impl World {
     /// Learns `C`, so that a save renumbers its references.
     fn require_registered<C: Component>(&mut self) -> Result<()> {
         if self.registry.fields(C::NAME).is_none() {
-            self.entities().try_for_each(|entity| self.check_holds_handles::<C>(entity))?;
+            for entity in self.entities() {
+                self.check_holds_handles::<C>(entity)?;
+            }
             self.registry.register::<C>();
         }
         Ok(())
@@ -64,10 +71,10 @@ impl World {
 
     /// A component that was not registered when it was loaded still holds saved ids, which may differ from the handles.
     fn check_holds_handles<C: Component>(&self, entity: Entity) -> Result<()> {
-        let is_in_doubt = (self.was_renumbered || !self.has_its_loaded_id(entity))
+        let may_hold_saved_ids = (self.was_renumbered || !self.has_its_loaded_id(entity))
             && self.registry.fields(C::NAME).is_none()
             && C::fields().iter().any(|spec| spec.field_type.holds_entities());
-        if is_in_doubt && self.slot(entity)?.data.component(C::NAME).is_some() {
+        if may_hold_saved_ids && self.slot(entity)?.data.component(C::NAME).is_some() {
             let message = format!(
                 "{} was not registered when its entities were loaded, so its entity references are not handles",
                 C::NAME

@@ -86,8 +86,10 @@ impl World {
         self.detach(entity)?;
         let mut pending = vec![entity];
         while let Some(next) = pending.pop() {
-            pending.extend(self.slots[next.id() as usize].take().into_iter().flat_map(|slot| slot.children));
-            self.despawned += 1;
+            if let Some(slot) = self.slots[next.id() as usize].take() {
+                pending.extend(slot.children);
+                self.despawned += 1;
+            }
         }
         Ok(())
     }
@@ -95,7 +97,7 @@ impl World {
     /// Hangs an entity from another, or from the root. Its local Transform stays as it is.
     pub fn reparent(&mut self, entity: Entity, parent: Option<Entity>) -> Result<()> {
         if let Some(parent) = parent {
-            self.slot(parent)?;
+            self.check_contains(parent)?;
             let has_children = !self.slot(entity)?.children.is_empty();
             if parent == entity || (has_children && self.ancestors(parent).any(|ancestor| ancestor == entity)) {
                 let message = format!("entity {entity} would be its own ancestor");
@@ -123,14 +125,15 @@ impl World {
         std::iter::successors(self.parent(entity), |&ancestor| self.parent(ancestor))
     }
 
-    /// Its name.
+    /// The label that people see and [`find`](Self::find) looks for. It need not be unique.
     pub fn name(&self, entity: Entity) -> Result<Cow<'_, str>> {
         Ok(self.slot(entity)?.data.name())
     }
 
-    /// Sets its name.
+    /// Renames it. References are by handle, so none breaks.
     pub fn set_name(&mut self, entity: Entity, name: &str) -> Result<()> {
-        self.slot_mut(entity).map(|slot| slot.data.set_name(name))
+        self.slot_mut(entity)?.data.set_name(name);
+        Ok(())
     }
 
     /// Whether it takes part in the game, whatever its ancestors do.
@@ -140,7 +143,8 @@ impl World {
 
     /// Sets whether it takes part in the game.
     pub fn set_active(&mut self, entity: Entity, active: bool) -> Result<()> {
-        self.slot_mut(entity).map(|slot| slot.data.set_active(active))
+        self.slot_mut(entity)?.data.set_active(active);
+        Ok(())
     }
 
     /// Whether it never moves.
@@ -150,11 +154,16 @@ impl World {
 
     /// Sets whether it never moves.
     pub fn set_static(&mut self, entity: Entity, is_static: bool) -> Result<()> {
-        self.slot_mut(entity).map(|slot| slot.data.set_static(is_static))
+        self.slot_mut(entity)?.data.set_static(is_static);
+        Ok(())
     }
 
     fn live_slots(&self) -> impl Iterator<Item = (Entity, &Slot)> {
         self.slots.iter().enumerate().filter_map(|(index, slot)| Some((Entity::from_index(index), slot.as_ref()?)))
+    }
+
+    fn check_contains(&self, entity: Entity) -> Result<()> {
+        if self.contains(entity) { Ok(()) } else { Err(not_in_world(entity)) }
     }
 
     fn slot(&self, entity: Entity) -> Result<&Slot> {
@@ -178,7 +187,9 @@ impl World {
     fn detach(&mut self, entity: Entity) -> Result<()> {
         if let Some(parent) = self.slot(entity)?.parent {
             let siblings = &mut self.slot_mut(parent)?.children;
-            _ = siblings.binary_search(&entity).map(|position| siblings.remove(position));
+            if let Ok(position) = siblings.binary_search(&entity) {
+                siblings.remove(position);
+            }
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use super::{Slot, World};
 use crate::json::{Kind, Place};
 use crate::scene::dangling;
 use crate::{Context, Diagnostic, Entity, Hierarchy, Outcome, Registry, Result, Scene, SceneEntity, Severity};
-use crate::{Error, Field, FieldType, codes, migrate_scene};
+use crate::{Error, FieldType, codes, migrate_scene};
 
 impl World {
     /// Loads a scene of any version with the built-in components. The world keeps its [`warnings`](Self::warnings).
@@ -45,22 +45,32 @@ impl World {
     /// References between the prefab's entities point at their copies. A prefab that cannot be brought to the world's
     /// version is an error, since a scene is whole at one version.
     pub fn instantiate_all(&mut self, prefab: &Scene, parent: Option<Entity>) -> Result<Outcome<Vec<Entity>>> {
-        parent.map(|parent| self.slot(parent)).transpose()?;
+        if let Some(parent) = parent {
+            self.check_contains(parent)?;
+        }
         let mut warnings = Vec::new();
         let prefab = migrate_scene(prefab).report_to(&mut warnings);
         if prefab.version() != self.frame.version() {
-            let [theirs, ours] =
-                [&prefab, &self.frame].map(|it| it.version().map_or("unknown".into(), |it| it.to_string()));
-            let message = format!("the prefab stays at version {theirs}, and the scene is {ours}");
+            let message = format!(
+                "the prefab stays at version {}, and the scene is {}",
+                version_text(&prefab),
+                version_text(&self.frame)
+            );
             return Err(Error::new(codes::MIGRATION_STOPPED, message).with_remedy("save both in the editor"));
         }
         let first = self.slots.len();
         let roots = self.append(&prefab, parent, &mut warnings)?;
 
-        let copies = || self.slots[first..].iter().flatten().map(|slot| &slot.data).enumerate();
-        let moved =
-            copies().filter_map(|(index, copy)| copy.id().filter(|&id| id != Entity::from_index(first + index)));
-        warnings.extend(possible_ids(copies(), &moved.collect(), &self.registry));
+        let copies: Vec<&SceneEntity> = self.slots[first..].iter().flatten().map(|slot| &slot.data).collect();
+        let mut moved = HashSet::new();
+        for (index, copy) in copies.iter().enumerate() {
+            if let Some(id) = copy.id()
+                && id != Entity::from_index(first + index)
+            {
+                moved.insert(id);
+            }
+        }
+        warnings.extend(possible_ids(copies, &moved, &self.registry));
         Ok(Outcome::new(roots, warnings))
     }
 
@@ -79,12 +89,19 @@ impl World {
     /// [`save`](Self::save) of the world as it is: each unknown field with an integer that could be the old id of a
     /// renumbered entity.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        // An entity that was added since the load has been known only by its handle.
-        let handles = (self.loaded_ids.len()..).map(|index| Some(Entity::from_index(index)));
-        let old_ids = self.loaded_ids.iter().copied().chain(handles);
-        let moved = old_ids.zip(self.saved_ids()).filter(|(old, new)| old != new).filter_map(|(old, _)| old).collect();
-        let entities = self.live_slots().map(|(_, slot)| &slot.data).enumerate();
-        [self.warnings.clone(), possible_ids(entities, &moved, &self.registry)].concat()
+        let mut moved = HashSet::new();
+        for (index, saved_id) in self.saved_ids().into_iter().enumerate() {
+            // An entity that was added since the load has been known only by its handle.
+            let old_id = self.loaded_ids.get(index).copied().unwrap_or(Some(Entity::from_index(index)));
+            if let Some(old_id) = old_id
+                && saved_id != Some(old_id)
+            {
+                moved.insert(old_id);
+            }
+        }
+        let mut warnings = self.warnings.clone();
+        warnings.extend(possible_ids(self.live_slots().map(|(_, slot)| &slot.data), &moved, &self.registry));
+        warnings
     }
 
     pub(super) fn has_its_loaded_id(&self, entity: Entity) -> bool {
@@ -93,21 +110,16 @@ impl World {
 
     /// The id that each slot will be saved with.
     fn saved_ids(&self) -> Vec<Option<Entity>> {
-        let mut positions = (0..).map(Entity::from_index);
-        self.slots.iter().map(|slot| slot.as_ref().and_then(|_| positions.next())).collect()
+        let mut saved_ids = vec![None; self.slots.len()];
+        for (position, handle) in self.entities().enumerate() {
+            saved_ids[handle.id() as usize] = Some(Entity::from_index(position));
+        }
+        saved_ids
     }
 
     /// Gives each entity of `scene` the next slot, and returns the roots.
     fn append(&mut self, scene: &Scene, parent: Option<Entity>, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Entity>> {
-        let mut entities: Vec<SceneEntity> = scene.entities().collect();
-        let list = Place::of("/entities");
-        let mut ids = HashSet::new();
-        for (index, entity) in entities.iter_mut().enumerate() {
-            check_numbering(entity).map_err(|error| error.at(list.index(index)))?;
-            if entity.id().is_some_and(|id| !ids.insert(id)) {
-                entity.set_parent(None);
-            }
-        }
+        let entities = loadable_entities(scene)?;
         let mut problems = Vec::new();
         let hierarchy = Hierarchy::of(&entities).report_to(&mut problems);
         let first = self.slots.len();
@@ -115,7 +127,9 @@ impl World {
         for (index, mut data) in entities.into_iter().enumerate() {
             data.remap_references(&self.registry, |target, place| {
                 let found = hierarchy.index_of(target).map(handle);
-                problems.extend(found.is_none().then(|| dangling(target).at(place).at(list.index(index))));
+                if found.is_none() {
+                    problems.push(dangling(target).at(place).at(format_args!("/entities/{index}")));
+                }
                 found
             });
             let children = hierarchy.children(index).iter().copied().map(handle).collect();
@@ -123,9 +137,29 @@ impl World {
         }
         warnings.extend(problems.into_iter().map(|problem| problem.with_severity(Severity::Warning)));
         let roots: Vec<Entity> = hierarchy.roots().iter().copied().map(handle).collect();
-        roots.iter().try_for_each(|&root| self.attach(root, parent))?;
+        for &root in &roots {
+            self.attach(root, parent)?;
+        }
         Ok(roots)
     }
+}
+
+fn version_text(scene: &Scene) -> String {
+    scene.version().map_or("unknown".into(), |version| version.to_string())
+}
+
+/// The scene's entities, with each that has a duplicate id moved to the root.
+fn loadable_entities(scene: &Scene) -> Result<Vec<SceneEntity>> {
+    let mut entities: Vec<SceneEntity> = scene.entities().collect();
+    let mut ids = HashSet::new();
+    for (index, entity) in entities.iter_mut().enumerate() {
+        check_numbering(entity).map_err(|error| error.at(format_args!("/entities/{index}")))?;
+        let Some(id) = entity.id() else { continue };
+        if !ids.insert(id) {
+            entity.set_parent(None);
+        }
+    }
+    Ok(entities)
 }
 
 /// Refuses what a save would have to write over: an entity that is no object, or an id or parent that is no integer.
@@ -134,36 +168,57 @@ fn check_numbering(entity: &SceneEntity) -> Result<()> {
     if json.kind() != Kind::Object {
         return Err(FieldType::Record([].into()).mismatch(json));
     }
-    ["id", "parent"].into_iter().try_for_each(|key| {
-        json.get(key).map_or(Ok(None), Option::<Entity>::read).map(drop).map_err(|error| error.at(Place::ROOT.key(key)))
-    })
+    for key in ["id", "parent"] {
+        if let Some(value) = json.get(key)
+            && !value.is_null()
+            && value.as_i64().is_none()
+        {
+            return Err(FieldType::EntityRef.mismatch(value).at(Place::ROOT.key(key)));
+        }
+    }
+    Ok(())
 }
 
 /// One warning for each field of unknown meaning in which some entity holds one of the `moved` ids.
 fn possible_ids<'a>(
-    entities: impl Iterator<Item = (usize, &'a SceneEntity)>,
+    entities: impl IntoIterator<Item = &'a SceneEntity>,
     moved: &HashSet<Entity>,
     registry: &Registry,
 ) -> Vec<Diagnostic> {
-    let (mut warnings, mut warned_fields) = (Vec::new(), HashSet::new());
-    for (index, entity) in entities.take_while(|_| !moved.is_empty()) {
-        entity.walk(registry, &Place::ROOT, &mut |found, place| {
-            let Some(opaque) = found.opaque_value() else { return };
-            opaque.descend(place, &mut |value, place| {
-                if let Some(id) = value.as_i64().filter(|&id| moved.contains(&Entity::from_id(id)))
-                    && warned_fields.insert(without_indices(&place.to_string()))
-                {
-                    let message =
-                        format!("{id} is kept as it is, but the entity that had id {id} was renumbered or removed");
-                    let warning = Diagnostic::warning(codes::POSSIBLE_ENTITY_ID, message)
-                        .with_remedy("if this field names entities, register its component or use a script's refs");
-                    warnings.push(warning.at(place).at(format_args!("/entities/{index}")));
-                }
-                true
-            });
-        });
+    let mut warnings = Vec::new();
+    if moved.is_empty() {
+        return warnings;
+    }
+    let mut warned_fields = HashSet::new();
+    for (index, entity) in entities.into_iter().enumerate() {
+        for (id, pointer) in ids_in_unknown_data(entity, moved, registry) {
+            if warned_fields.insert(without_indices(&pointer)) {
+                let message =
+                    format!("{id} is kept as it is, but the entity that had id {id} was renumbered or removed");
+                let warning = Diagnostic::warning(codes::POSSIBLE_ENTITY_ID, message)
+                    .with_remedy("if this field names entities, register its component or use a script's refs");
+                warnings.push(warning.at(format_args!("/entities/{index}{pointer}")));
+            }
+        }
     }
     warnings
+}
+
+/// Each of `ids` that stands as an integer in data of unknown meaning, with its pointer in the entity.
+fn ids_in_unknown_data(entity: &SceneEntity, ids: &HashSet<Entity>, registry: &Registry) -> Vec<(Entity, String)> {
+    let mut places = Vec::new();
+    entity.walk(registry, &Place::ROOT, &mut |found, place| {
+        let Some(opaque) = found.opaque_value() else { return };
+        opaque.descend(place, &mut |value, place| {
+            if let Some(id) = value.as_i64().map(Entity::from_id)
+                && ids.contains(&id)
+            {
+                places.push((id, place.to_string()));
+            }
+            true
+        });
+    });
+    places
 }
 
 fn without_indices(pointer: &str) -> Vec<String> {

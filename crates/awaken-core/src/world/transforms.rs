@@ -11,8 +11,11 @@ impl World {
     ///
     /// A `Joint` is not followed, since skeletons are assets and a world holds none.
     pub fn world_transform(&self, entity: Entity) -> Result<Matrix> {
-        let local = self.local_transform(entity)?;
-        self.ancestors(entity).try_fold(local, |inner, ancestor| Ok(self.local_transform(ancestor)? * inner))
+        let mut transform = self.local_transform(entity)?;
+        for ancestor in self.ancestors(entity) {
+            transform = self.local_transform(ancestor)? * transform;
+        }
+        Ok(transform)
     }
 
     /// The [`world_transform`](Self::world_transform) of every entity, each Transform read once.

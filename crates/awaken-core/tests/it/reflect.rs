@@ -1,5 +1,5 @@
-use awaken_core::components::{Camera, Collider, ColliderShape, Light, MeshRenderer, Transform};
-use awaken_core::{Field, FieldType, Record, Registry, Vec3, codes, define_component};
+use awaken_core::components::{Camera, Collider, ColliderShape, Light, MeshRenderer, ScriptEntry, Transform};
+use awaken_core::{Field, FieldSpec, FieldType, Record, Registry, Vec3, codes, define_component};
 
 use crate::parse;
 
@@ -34,7 +34,10 @@ fn only_the_leaf_that_changed_is_written() {
         r#"{"material":null,"mesh":"a"}"#
     );
     assert_eq!(
-        edited(r#"{"follow":3,"orthoHeight":2}"#, |it: &mut Camera| (it.follow, it.ortho_height) = (None, None)),
+        edited(r#"{"follow":3,"orthoHeight":2}"#, |it: &mut Camera| {
+            it.follow = None;
+            it.ortho_height = None;
+        }),
         r#"{"follow":null}"#
     );
     let light = r#"{"type":"neon","color":[1,0.50,0]}"#;
@@ -65,16 +68,15 @@ fn components_are_described_in_json() {
     let described = |fields: &str| {
         let mut registry = Registry::default();
         let file = format!("{{\"components\":[{{\"name\":\"Door\",\"fields\":[\n{fields}]}}]}}");
-        registry.register_described(file.as_bytes()).map(|()| registry.fields("Door").unwrap()[0].clone())
+        registry
+            .register_described_for(file.as_bytes(), &["prefabs", "sounds"])
+            .map(|()| registry.fields("Door").unwrap()[0].clone())
     };
     let keys = described(r#"{"name":"keys","type":"list","of":{"type":"asset","kind":"prefabs"}}"#).unwrap();
     assert_eq!(keys.field_type, FieldType::List(Box::new(FieldType::Asset("prefabs".into()))));
-    assert!(
-        described(r#"{"name":"a","type":"record","fields":[{"name":"b","type":"scriptList"}]}"#)
-            .unwrap()
-            .field_type
-            .holds_entities()
-    );
+    let record = described(r#"{"name":"a","type":"record","fields":[{"name":"b","type":"scriptList"}]}"#).unwrap();
+    let scripts = FieldSpec::new("b", Vec::<ScriptEntry>::field_type(), parse("[]"));
+    assert_eq!(record.field_type, FieldType::Record([scripts].into()));
 
     for (fields, words) in [
         (r#"{"name":"a","type":"entityref"}"#, "/fields/0/type: expected one of bool"),
@@ -84,6 +86,8 @@ fn components_are_described_in_json() {
             r#"{"name":"a","type":"asset","kind":"sound"}"#,
             "/kind: no table is called \"sound\"; did you mean \"sounds\"",
         ),
+        (r#"{"name":"a","type":"asset","kind":"x"}"#, "no table is called \"x\"; name one of prefabs, sounds"),
+        (r#"{"name":"a","type":"enum","values":[]}"#, "needs \"values\""),
         (r#"{"name":"a","type":"bool"},{"name":"a","type":"number"}"#, "/fields/1: \"a\" is a field already"),
         (r#"{"name":"a","type":"bool","defualt":true}"#, "did you mean \"default\"?"),
         (r#"{"name":"a","type":"bool","default":1}"#, "/default: expected true or false"),

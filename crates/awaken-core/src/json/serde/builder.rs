@@ -5,7 +5,8 @@ use std::fmt::{self, Display};
 use serde::ser::{self, Serialize, Serializer};
 
 use super::tokens;
-use crate::json::{Json, Kind, Object, Place};
+use crate::json::place::Place;
+use crate::json::types::{Json, Kind, Object};
 use crate::{Bytes, Error, Result, codes};
 
 impl Json {

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::tokens;
-use crate::json::{Json, Kind, Object};
+use crate::json::types::{Json, Kind, Object};
 use crate::{Bytes, Limit, Limits};
 
 impl<'de> Deserialize<'de> for Json {

@@ -3,7 +3,7 @@
 use serde::ser::{Error as _, Serialize, SerializeMap, SerializeSeq, Serializer};
 
 use super::tokens;
-use crate::json::{Json, JsonRef, Kind};
+use crate::json::types::{Json, JsonRef, Kind};
 
 impl Serialize for Json {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -63,20 +63,18 @@ impl Serialize for Structure<'_> {
     }
 }
 
-fn serialize_number<S: Serializer>(number: JsonRef<'_>, serializer: S) -> Result<S::Ok, S::Error> {
-    if let Some(integer) = number.as_i64() {
-        return serializer.serialize_i64(integer);
+/// Not by `Number`'s own impl, which with `arbitrary_precision` gives a struct that only `serde_json` understands.
+fn serialize_number<S: Serializer>(json: JsonRef<'_>, serializer: S) -> Result<S::Ok, S::Error> {
+    if let Some(number) = json.to_number() {
+        if let Some(integer) = number.as_i64() {
+            return serializer.serialize_i64(integer);
+        }
+        if let Some(integer) = number.as_u64() {
+            return serializer.serialize_u64(integer);
+        }
+        if let Some(nearest) = number.as_f64() {
+            return serializer.serialize_f64(nearest);
+        }
     }
-    // Past 2^53 a number counts as an integer if it is spelled as one.
-    let text = number.to_text();
-    if let Ok(integer) = text.parse() {
-        return serializer.serialize_i64(integer);
-    }
-    if let Ok(integer) = text.parse() {
-        return serializer.serialize_u64(integer);
-    }
-    match number.as_f64() {
-        Some(value) if value.is_finite() => serializer.serialize_f64(value),
-        _ => Err(S::Error::custom(format_args!("the number {text} is too large for an f64; give a finite number"))),
-    }
+    Err(S::Error::custom(format_args!("the number {json} is too large for an f64; give a finite number")))
 }

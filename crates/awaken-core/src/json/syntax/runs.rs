@@ -1,6 +1,6 @@
 //! Checking a long text on every thread.
 //!
-//! Each stretch of the text is searched for what looks like the start of a list's item, and items are checked from there.
+//! Each chunk of the text is searched for what looks like the start of a list's item, and items are checked from there.
 //! The one pass over the whole text then steps over each such run that it reaches.
 //!
 //! Invariant: a run is used only where the pass stands at an item's start and would have found the same, so a wrong guess
@@ -8,88 +8,53 @@
 
 use std::ops::Range;
 
-use super::{Checker, Survey, Trail};
+use super::checker::{Run, check_run};
 use crate::internal::parallel;
 
 /// Small enough that two threads end together, and large enough that most of it lies inside runs.
-pub(super) const STRETCH: usize = 1 << 20;
+pub(super) const CHUNK_BYTES: usize = 1 << 20;
 const BETWEEN_OBJECTS: &[u8] = b"},{\"";
 
-/// Items of one list, with no fault and no duplicate key.
-pub(super) struct Run {
-    /// From the start of the first to the end of the last.
-    text: Range<usize>,
-    items: usize,
-    survey: Survey,
-}
-
 /// The runs of a text, the last first.
-pub(super) fn find(text: &str, stretch: usize, depth_limit: usize) -> Vec<Run> {
-    if !cfg!(feature = "threads") || text.len() < 2 * stretch {
+pub(super) fn find(text: &str, chunk_bytes: usize, depth_limit: usize) -> Vec<Run> {
+    if !cfg!(feature = "threads") || text.len() < 2 * chunk_bytes {
         return Vec::new();
     }
-    let starts: Vec<usize> = (0..text.len()).step_by(stretch).collect();
+    let starts: Vec<usize> = (0..text.len()).step_by(chunk_bytes).collect();
     let found = parallel::map(&starts, |&start| {
         // One item may be most of the text, and is then left to the runs inside it.
-        let reach = &text[..text.floor_char_boundary(start + 2 * stretch)];
-        runs_in(reach, start..text.len().min(start + stretch), depth_limit)
+        let reach = &text[..text.floor_char_boundary(start + 2 * chunk_bytes)];
+        runs_in(reach, start..text.len().min(start + chunk_bytes), depth_limit)
     });
     found.into_iter().flatten().rev().collect()
 }
 
-fn runs_in(text: &str, mut stretch: Range<usize>, depth_limit: usize) -> Vec<Run> {
-    let (mut runs, finder) = (Vec::new(), memchr::memmem::Finder::new(BETWEEN_OBJECTS));
-    while let Some(found) = text.as_bytes().get(stretch.clone()).and_then(|rest| finder.find(rest)) {
-        let Some(run) = Run::check(text, stretch.start + found + 2..stretch.end, depth_limit) else { break };
-        stretch.start = run.text.end - 1;
+fn runs_in(text: &str, mut chunk: Range<usize>, depth_limit: usize) -> Vec<Run> {
+    let finder = memchr::memmem::Finder::new(BETWEEN_OBJECTS);
+    let mut runs = Vec::new();
+    while let Some(rest) = text.as_bytes().get(chunk.clone())
+        && let Some(found) = finder.find(rest)
+    {
+        let item_start = chunk.start + found + "},".len();
+        let Some(run) = check_run(text, item_start..chunk.end, depth_limit) else { break };
+        chunk.start = run.text.end - 1;
         runs.push(run);
     }
     runs
-}
-
-impl Run {
-    /// The items that follow each other from the start of `within`, up to the first that ends past it.
-    fn check(text: &str, within: Range<usize>, depth_limit: usize) -> Option<Run> {
-        let (mut checker, mut at, mut items) = (Checker::new(text, depth_limit), within.start, 0);
-        loop {
-            let end = checker.value(at, 0, &Trail::Root).ok().filter(|&end| end < text.len())?;
-            items += 1;
-            if !checker.duplicates.is_empty() {
-                return None;
-            }
-            if end > within.end || checker.byte(end) != b',' {
-                return Some(Run { text: within.start..end, items, survey: checker.survey });
-            }
-            at = end + 1;
-        }
-    }
-}
-
-impl Checker<'_> {
-    /// If a run starts at this item, takes it over, and gives its end and the number of its items.
-    #[inline]
-    pub(super) fn step_over_run(&mut self, at: usize, depth: usize) -> Option<(usize, usize)> {
-        while self.runs.pop_if(|run| run.text.start < at).is_some() {}
-        let fits = |run: &mut Run| run.text.start == at && depth + run.survey.depth <= self.depth_limit;
-        let Run { text, items, survey } = self.runs.pop_if(fits)?;
-        let before = self.survey.after_containers.len() as u32;
-        self.survey.after_containers.extend(survey.after_containers.iter().map(|&[end, count]| [end, before + count]));
-        self.survey.depth = self.survey.depth.max(depth + survey.depth);
-        self.survey.has_white_space |= survey.has_white_space;
-        Some((text.end, items))
-    }
 }
 
 #[cfg(all(test, feature = "threads"))]
 mod tests {
     use proptest::prelude::*;
 
-    use super::super::check_in_stretches;
+    use super::super::checker::check_document;
     use super::*;
 
-    fn result(text: &str, stretch: usize) -> String {
-        let survey = check_in_stretches(text, stretch, 6);
-        format!("{:?}", survey.map(|it| (it.depth, it.has_white_space, it.after_containers, it.duplicate_keys)))
+    const DEPTH_LIMIT: usize = 6;
+
+    fn result(text: &str, runs: Vec<Run>) -> String {
+        let scan = check_document(text, runs, DEPTH_LIMIT).map_err(|fault| fault.into_error(text, DEPTH_LIMIT));
+        format!("{:?}", scan.map(|it| (it.depth, it.has_whitespace, it.after_containers, it.duplicate_keys)))
     }
 
     fn json() -> impl Strategy<Value = String> {
@@ -100,25 +65,43 @@ mod tests {
         })
     }
 
+    const ITEM: &str = r#"{"id":1,"parts":[{"a":1},{"a":2}]}"#;
+
     #[test]
-    fn runs_cover_a_long_list() {
-        let text = format!("[{}]", [r#"{"id":1,"parts":[{"a":1},{"a":2}]}"#; 1000].join(","));
-        let (mut checker, mut stepped_over) = (Checker::new(&text, 6), 0);
-        checker.runs = find(&text, 4000, 6);
-        for at in (1..text.len()).step_by(text.len() / 1000) {
-            stepped_over += checker.step_over_run(at, 1).map_or(0, |(_, items)| items);
+    fn each_chunk_leaves_at_most_two_items_of_a_long_list_unchecked() {
+        let item_count = 1000;
+        let chunk_bytes = 4000;
+        let text = format!("[{}]", vec![ITEM; item_count].join(","));
+        let mut checked = std::collections::BTreeSet::new();
+        for run in find(&text, chunk_bytes, DEPTH_LIMIT) {
+            if text[run.text.clone()].starts_with(ITEM) {
+                let first = run.text.start / (ITEM.len() + 1);
+                checked.extend(first..first + run.items);
+            }
         }
-        assert!(stepped_over > 980, "{stepped_over}");
+        // A chunk may miss the item in which it starts, and the next if it cuts the `},{"` before that.
+        assert!(item_count - checked.len() <= 2 * text.len().div_ceil(chunk_bytes), "{}", checked.len());
+    }
+
+    #[test]
+    fn the_pass_does_not_check_again_what_a_run_covers() {
+        let text = format!("[{}]", [ITEM; 1000].join(","));
+        let runs = find(&text, 4000, DEPTH_LIMIT);
+        let longest = runs.iter().max_by_key(|run| run.items).unwrap().text.clone();
+        let mut damaged = text.clone();
+        damaged.replace_range(longest.clone(), &"?".repeat(longest.len()));
+        assert!(check_document(&damaged, Vec::new(), DEPTH_LIMIT).is_err());
+        assert_eq!(result(&damaged, runs), result(&text, Vec::new()));
     }
 
     proptest! {
         #![proptest_config(ProptestConfig::with_cases(2000))]
         #[test]
-        fn runs_change_no_result(text in json(), stretch in 8..80_usize, cut in any::<prop::sample::Index>()) {
+        fn runs_change_no_result(text in json(), chunk_bytes in 8..80_usize, cut in any::<prop::sample::Index>()) {
             let mut damaged = text.clone();
             damaged.remove(text.floor_char_boundary(cut.index(text.len())));
             for text in [text, damaged] {
-                prop_assert_eq!(result(&text, stretch), result(&text, STRETCH));
+                prop_assert_eq!(result(&text, find(&text, chunk_bytes, DEPTH_LIMIT)), result(&text, Vec::new()));
             }
         }
     }
