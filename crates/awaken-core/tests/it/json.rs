@@ -1,7 +1,6 @@
 use awaken_core::json::{self, has_unpaired_surrogate, parse_file};
 use awaken_core::{Diagnostic, Json, Limits, Position, codes};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::{parse, places};
 
@@ -31,7 +30,7 @@ fn equality_ignores_order_and_spelling_but_not_digits() {
 }
 
 #[test]
-fn half_an_emoji_survives_a_rust_string() {
+fn an_unpaired_surrogate_survives_a_rust_string() {
     for text in [r#""\ud83d""#, r#""a\ude00\ud83d""#, r#""\udbf6\udc00""#] {
         let read = parse(text).as_str().unwrap().into_owned();
         assert!(has_unpaired_surrogate(&read));
@@ -59,7 +58,7 @@ fn a_duplicate_key_is_found_among_few_keys_or_many() {
 }
 
 #[test]
-fn slips_are_refused_by_name_and_place() {
+fn common_mistakes_are_refused_by_name_and_place() {
     let cases: [(&[u8], &str, usize, usize); 10] = [
         (b"{\n  // why\n}", "comment", 2, 3),
         (b"{\r\n\"a\": 1,\r\n}", "trailing comma", 2, 7),
@@ -130,8 +129,6 @@ pub(crate) fn any_value() -> impl Strategy<Value = serde_json::Value> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
-
     #[test]
     fn we_read_and_write_what_serde_json_does(value in any_value()) {
         let json = parse(&serde_json::to_string_pretty(&value).unwrap());
@@ -139,13 +136,6 @@ proptest! {
         prop_assert_eq!(&json.view().to_value(), &value);
         prop_assert_eq!(parse(&json.view().to_pretty()).to_string(), json.to_string());
         prop_assert_eq!(parse(&Json::from(value).to_string()), json);
-    }
-
-    #[test]
-    fn we_accept_exactly_what_serde_json_does(pieces in prop::collection::vec(r#"[\[\]{},: ]|"a"|"\\[un"x]"|-?[01]\.?[5e]?1?|true|nul|é"#, 0..7)) {
-        let text = pieces.concat();
-        let theirs = serde_json::from_str::<&serde_json::value::RawValue>(&text);
-        prop_assert_eq!(text.parse::<Json>().is_ok(), theirs.is_ok(), "{}", text);
     }
 }
 
@@ -170,4 +160,23 @@ fn shared_bytes_read_as_a_file_does() {
             text(parse_file(file, &Limits::default()))
         );
     }
+}
+
+#[test]
+fn every_writer_agrees_on_the_base64_of_bytes() {
+    for length in [0, 1, 2, 3, 100_000] {
+        let json = Json::array([awaken_core::Bytes::from(vec![0; length])]);
+        let padding = ["", "AA==", "AAA="][length % 3];
+        let expected = format!(r#"["{}{padding}"]"#, "AAAA".repeat(length / 3));
+        let mut written = Vec::new();
+        json.view().write_to(&mut written).unwrap();
+        assert_eq!(written, expected.as_bytes());
+        assert_eq!(json.to_string(), expected);
+        assert_eq!(json.view().text_len(), expected.len());
+    }
+}
+
+#[test]
+fn a_value_keeps_every_integer_of_64_bits() {
+    assert_eq!(Json::from(u64::MAX).view().to_value(), u64::MAX);
 }

@@ -1,17 +1,96 @@
-use awaken_core::{Context, Json, Scene, migrate_scene, validate_scene};
+use std::fs;
+use std::path::Path;
+
+use awaken_core::{Context, Json, SCENE_MIGRATIONS, SCENE_VERSION, Scene, codes, migrate_scene, validate_scene};
 
 use crate::{parse, places, scene};
 
+/// For each step, by the version that it starts from: the cases that it treats differently, as names and components.
+const STEP_EXAMPLES: &[(u32, &[(&str, &str)])] = &[
+    (
+        1,
+        &[
+            ("A mesh", r#"{"Collider":{"shape":"mesh","mesh":"island","trigger":true,"friction":0.25}}"#),
+            ("No mesh", r#"{"Collider":{"shape":"mesh","mesh":""}}"#),
+            ("Another shape stays", r#"{"Collider":{"shape":"box","mesh":"island"}}"#),
+        ],
+    ),
+    (
+        2,
+        &[
+            ("Neither", r#"{"Collider":{"shape":"box"}}"#),
+            ("A size, and a null center", r#"{"Collider":{"size":{"x":1,"y":2,"z":3},"center":null}}"#),
+            ("A list stays", r#"{"Collider":{"shapes":[]}}"#),
+        ],
+    ),
+    (
+        3,
+        &[
+            ("A collider", r#"{"Collider":{"shape":"sphere","bounce":0.50}}"#),
+            ("A script", r#"{"Script":{"name":"spin"}}"#),
+            ("A blank script", r#"{"Script":{"name":"","params":{}}}"#),
+            ("A list stays", r#"{"Script":{"scripts":[]}}"#),
+        ],
+    ),
+];
+
+fn unified_diff(before: &Scene, after: &Scene, context_lines: usize) -> String {
+    let before = before.encode();
+    let after = after.encode();
+    if before == after {
+        return "(unchanged)\n".into();
+    }
+    diffy::DiffOptions::new().set_context_len(context_lines).create_patch(&before, &after).to_string()
+}
+
 #[test]
-fn every_test_scene_migrates_as_reviewed() {
+fn each_step_changes_its_example_as_its_snapshot_shows() {
+    for step in SCENE_MIGRATIONS {
+        let (_, cases) = STEP_EXAMPLES.iter().find(|(from, _)| *from == step.from).expect("each step has an example");
+        let entities =
+            cases.iter().map(|&(name, data)| Json::object([("name", name.into()), ("components", parse(data))]));
+        let before = Json::object([("version", step.from.into()), ("entities", Json::array(entities))]);
+        let before = Scene::from_json(before).unwrap();
+        // The whole scene is context, so that what the step leaves alone shows too.
+        let diff = unified_diff(&before, &step.apply(&before).unwrap(), 1000);
+        insta::assert_snapshot!(
+            format!("step_{}_to_{}", step.from, step.from + 1),
+            format!("{}\n\n{diff}", step.summary)
+        );
+    }
+}
+
+#[test]
+fn a_step_refuses_a_scene_of_another_version() {
+    assert_eq!(SCENE_MIGRATIONS[0].apply(&Scene::default()).unwrap_err().kind(), codes::MIGRATION_STOPPED);
+}
+
+#[test]
+fn each_test_scene_migrates_as_its_snapshot_shows() {
+    let stored = |path: &Path| Scene::from_json(parse(&fs::read_to_string(path).unwrap())).unwrap();
     insta::glob!("../../../../testdata/scenes", "*.json", |path| {
-        let migrated = Scene::decode(&std::fs::read(path).unwrap(), &Context::default()).unwrap();
+        let migrated = Scene::decode(&fs::read(path).unwrap(), &Context::default()).unwrap();
         assert_eq!(migrate_scene(&migrated.value).value.encode(), migrated.value.encode());
-        let warnings = migrated.diagnostics.iter().map(|warning| format!("{}: {warning}\n", warning.code));
-        let entities = migrated.value.entities().map(|entity| format!("{}\n", entity.as_json()));
-        let frame = format!("{}\n", migrated.value.with_entities([]).as_json());
-        insta::assert_snapshot!(warnings.chain([frame]).chain(entities).collect::<String>());
+
+        // One level is stored at every version, so its newest file says what the others must become.
+        if path.file_name().unwrap().to_string_lossy().starts_with("level-v") {
+            let newest = stored(&path.with_file_name(format!("level-v{SCENE_VERSION}.json")));
+            assert_eq!(migrated.value.encode(), newest.encode());
+            assert_eq!(migrated.diagnostics, []);
+            return;
+        }
+        let warnings: String = migrated.diagnostics.iter().map(|found| format!("{}: {found}\n", found.code)).collect();
+        insta::assert_snapshot!("scene", warnings + &unified_diff(&stored(path), &migrated.value, 4));
     });
+}
+
+#[test]
+fn the_earliest_failing_step_is_the_one_reported() {
+    let old = r#"{"entities":[{"components":{"Script":7}},{"components":{"Collider":7}}]}"#;
+    let migrated = migrate_scene(&Scene::from_json(parse(old)).unwrap());
+    assert_eq!(places(&migrated.diagnostics), ["migration-stopped /entities/1/components/Collider"]);
+    assert_eq!(migrated.diagnostics[0].remedy.as_deref(), Some("correct the value"));
+    assert_eq!(migrated.value.as_json().to_string(), old);
 }
 
 #[test]
