@@ -37,5 +37,5 @@ pub use scene::{
     Hierarchy, SCENE_MIGRATIONS, SCENE_VERSION, Scene, SceneEntity, SceneMigration, migrate_scene, validate_scene,
 };
 pub use size::format_size;
-pub use suggest::{did_you_mean, misspelt_field, nearest_names, typo_hint};
+pub use suggest::{misspelt_field, nearest_names, typo_hint};
 pub use world::World;

@@ -26,14 +26,6 @@ pub fn typo_hint<S: AsRef<str>>(wanted: &str, known: impl IntoIterator<Item = S>
     if near.is_empty() { None } else { Some(format!("did you mean {}?", near.join(" or "))) }
 }
 
-/// [`typo_hint`] as the end of a sentence: `; did you mean "coin"?`, or nothing.
-pub fn did_you_mean<S: AsRef<str>>(wanted: &str, known: impl IntoIterator<Item = S>) -> String {
-    match typo_hint(wanted, known) {
-        Some(hint) => format!("; {hint}"),
-        None => String::new(),
-    }
-}
-
 /// A warning if a walk has found an unknown field that is one typo away from a known one.
 pub fn misspelt_field(found: Found<'_>) -> Option<Diagnostic> {
     let Found::Unknown { key, known, .. } = found else { return None };
