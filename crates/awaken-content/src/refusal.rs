@@ -1,8 +1,8 @@
 //! Saying what a file is, when it is not what was expected.
 
 use std::fmt;
-use std::path::Path;
 
+use awaken_assets::core::internal::opens_object;
 use awaken_assets::core::json::{self, Kind};
 use awaken_assets::core::{Context, Error, Json, JsonRef, Outcome, Result, Scene, codes};
 use awaken_assets::{is_package, is_project, media};
@@ -20,18 +20,6 @@ pub(crate) fn parse_as(file: &[u8], expected: impl fmt::Display, context: &Conte
         Err(error) if error.kind() == codes::TEXT_ENCODING && !opens_object(file) => Err(wrong_kind(file, expected)),
         parsed => parsed,
     }
-}
-
-/// Whether a file's name or first character says that it is JSON, so that a syntax error in it is worth reporting.
-pub(crate) fn claims_to_be_json(path: &Path, start: &[u8]) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) || opens_object(start)
-}
-
-fn opens_object(start: &[u8]) -> bool {
-    const MAX_LEADING_BYTES: usize = 4096;
-    // Dropping what is not ASCII reads past a byte order mark, and through UTF-16.
-    let mut ascii = start.iter().take(MAX_LEADING_BYTES).filter(|byte| matches!(byte, 1..0x80));
-    ascii.find(|byte| !byte.is_ascii_whitespace()) == Some(&b'{')
 }
 
 /// The refusal of `file`, which is not what was `expected`.

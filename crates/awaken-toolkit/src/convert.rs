@@ -7,8 +7,8 @@ use awaken_assets::files::{self, Backup, Transaction, Written};
 use awaken_interop::{Export, ExportOptions, gltf};
 
 use crate::codes;
-use crate::formats::Format;
 use crate::formats::handler::Write;
+use crate::formats::{Format, scene};
 use crate::input::Input;
 use crate::save::begin_writing;
 
@@ -86,7 +86,11 @@ pub fn convert_to_bytes(
     }
     let mut export_options = ExportOptions::named(Format::stem(name));
     export_options.scene.clone_from(&options.scene);
-    let export = input.named(write(&project, name, &export_options, context))?.report_to(&mut diagnostics);
+    let mut exported = write(&project, name, &export_options, context);
+    if input.format()? == Format::Scene {
+        exported = scene::pointing_into_file(exported, &Format::stem(input.path()));
+    }
+    let export = input.named(exported)?.report_to(&mut diagnostics);
     Ok(Outcome::new(export, diagnostics))
 }
 

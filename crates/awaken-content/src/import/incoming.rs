@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use awaken_assets::core::internal::claims_to_be_json;
 use awaken_assets::core::json::{self, Place};
 use awaken_assets::core::{Bytes, Context, Diagnostic, Error, Json, Outcome, Result, Scene, codes as core_codes};
 use awaken_assets::{AssetId, ProjectBundle, Setting, Table, is_package};
@@ -14,7 +15,7 @@ use crate::envelope::Purpose;
 use crate::kind::ContentKind;
 use crate::media::{self, ImageUse, Unsupported};
 use crate::package::{check_movable, movable_record};
-use crate::refusal::{claims_to_be_json, wrong_kind};
+use crate::refusal::wrong_kind;
 use crate::text_files::checked_scene;
 
 const IMPORTABLE: &str = "a content file, package, model, scene, image, sound, font or script source";

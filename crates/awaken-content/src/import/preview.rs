@@ -3,12 +3,12 @@
 use std::io::{self, Read, Seek};
 use std::path::Path;
 
+use awaken_assets::core::internal::claims_to_be_json;
 use awaken_assets::core::internal::is_lfs_pointer;
 use awaken_assets::{is_package, is_project, metadata_end};
 
 use crate::kind::ContentKind;
 use crate::media::{self, Unsupported};
-use crate::refusal::claims_to_be_json;
 
 const START_BYTES: u64 = 4096;
 

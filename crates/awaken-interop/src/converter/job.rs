@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 
+use awaken_assets::ProjectBundle;
 use awaken_assets::core::{Bytes, Context, Limits, Result, codes};
 use awaken_assets::names::fold;
-use awaken_assets::{ProjectBundle, stored_size};
 
 use crate::files::{Files, segments};
 
@@ -30,7 +30,7 @@ pub fn import<T>(
 
 /// The limits of a job that writes `project` in a format which repeats what the project shares.
 pub fn export(project: &ProjectBundle, context: &Context) -> Limits {
-    context.limits.job(stored_size(project.as_json().view()))
+    context.limits.job(project.size())
 }
 
 /// Pays for entities, or an export's nodes, before they are made.

@@ -1,7 +1,8 @@
 //! A loose scene file.
 
-use awaken_assets::ProjectBundle;
+use awaken_assets::core::json::Place;
 use awaken_assets::core::{Context, Diagnostic, Field, Outcome, Result, Scene, json, migrate_scene, validate_scene};
+use awaken_assets::{ProjectBundle, Table};
 
 use super::handler::{Handler, Identified, Source};
 
@@ -20,6 +21,19 @@ pub(super) static HANDLER: Handler = Handler {
 /// The scene at the version that the file has.
 pub(crate) fn as_stored(source: &Source<'_>) -> Result<Scene> {
     Scene::from_json(source.document())
+}
+
+/// A result about the project that the scene file `name` was opened as, with pointers into the file instead.
+pub(crate) fn pointing_into_file<T>(result: Result<Outcome<T>>, name: &str) -> Result<Outcome<T>> {
+    let in_project = Place::ROOT.key(Table::Scenes.key()).key(name).to_string();
+    let in_file = |mut found: Diagnostic| {
+        if let Some(pointer) = found.pointer.strip_prefix(&in_project) {
+            found.pointer = pointer.to_owned();
+        }
+        found
+    };
+    let outcome = result.map_err(|error| error.map_diagnostic(in_file))?;
+    Ok(Outcome::new(outcome.value, outcome.diagnostics.into_iter().map(in_file).collect()))
 }
 
 fn migrated(source: &Source<'_>) -> Result<Outcome<Scene>> {

@@ -112,3 +112,11 @@ fn converting_over_the_input_is_refused_once_that_has_changed() {
     assert!(convert(&input, &path, &ConvertOptions::default(), &context).is_err());
     assert!(std::fs::read(&path).unwrap() == std::fs::read(testdata("demo.awaken")).unwrap());
 }
+
+#[test]
+fn an_error_in_converting_a_loose_scene_points_into_that_file() {
+    let scene = r#"{"version":4,"entities":[{"id":0,"name":"A","components":{"Transform":{"position":"oops"}}}]}"#;
+    let input = in_memory("a.json", scene);
+    let error = convert_to_bytes(&input, "a.glb", &ConvertOptions::default(), &Context::default()).unwrap_err();
+    assert_eq!(error.diagnostic().pointer, "/entities/0/components/Transform/position");
+}
