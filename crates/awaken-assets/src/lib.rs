@@ -21,7 +21,6 @@ pub mod image;
 pub mod info;
 mod inventory;
 // Every build must recognise an unpacked project, so as not to damage one.
-#[path = "folder/layout.rs"]
 mod layout;
 mod located;
 pub mod media;

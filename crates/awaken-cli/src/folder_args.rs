@@ -40,7 +40,7 @@ impl Overwrite {
 }
 
 /// The JSON keys of `pack` and `unpack`.
-pub(crate) fn reply_of(file: &Path, folder: &Path, written: &folder::Written) -> Reply {
+pub(crate) fn reply_of(file: &Path, folder: &Path, written: &folder::Changes) -> Reply {
     let mut reply = Reply::default();
     reply.set("file", path_json(file));
     reply.set("folder", path_json(folder));
@@ -52,12 +52,12 @@ pub(crate) fn reply_of(file: &Path, folder: &Path, written: &folder::Written) ->
 }
 
 /// Says where what was replaced is kept, and notes whether anything was written.
-pub(crate) fn tell_backups(reply: &mut Reply, written: &folder::Written, write: DryRun) {
+pub(crate) fn tell_backups(reply: &mut Reply, written: &folder::Changes, write: DryRun) {
     let verb = write.verb("would keep", "kept");
     for backup in &written.backups {
         reply.line(format_args!("{verb} what was replaced in {}", backup.display()));
     }
-    reply.has_written = !write.dry_run && *written != folder::Written::default();
+    reply.has_written = !write.dry_run && *written != folder::Changes::default();
 }
 
 /// Adds a line for each file, up to a screenful.

@@ -29,7 +29,7 @@ pub struct SyncReport {
     /// The conflicts that the options settled, each with the side taken.
     pub settled: Vec<(Conflict, Side)>,
     /// `None` if there are conflicts.
-    pub written: Option<folder::Written>,
+    pub written: Option<folder::Changes>,
 }
 
 /// Packs or unpacks, by which side changed. When both did, it merges them into both, and keeps a backup of each.

@@ -12,7 +12,7 @@ use awaken_core::{
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::file_tree::{FileTree, Files};
+use super::file_tree::{FileMap, FileTree};
 use super::names::{self, PathsByPointer};
 use super::tree::{self, FILE, LITERAL};
 use super::unversioned::Unclaimed;
@@ -27,7 +27,7 @@ const STEPS_BETWEEN_FILES: usize = 2;
 /// The document that these files hold, for [`ProjectBundle::from_json`](crate::ProjectBundle::from_json).
 ///
 /// It touches no disk. Each texture's PNG is decoded, and gives the texture its size.
-pub fn join(files: &Files, context: &Context) -> Result<Outcome<Json>> {
+pub fn assemble(files: &FileMap, context: &Context) -> Result<Outcome<Json>> {
     let Assembly { document, paths, mut diagnostics, errors } = Assembly::of(files, &context.limits);
     if let Some(error) = errors.into_iter().next() {
         return Err(error);

@@ -9,7 +9,7 @@ use awaken_core::{Bytes, Context, Diagnostic, Error, Json, Outcome, Result};
 
 use super::assemble::Assembly;
 use super::base::Base;
-use super::file_tree::Files;
+use super::file_tree::FileMap;
 use super::names::PathsByPointer;
 use super::{codes, split};
 use crate::info::TextureInfo;
@@ -128,7 +128,7 @@ impl Unpackable {
     }
 
     /// The files, once they have been seen to pack to the same bytes.
-    pub(super) fn verified_files(&self, earlier: &PathsByPointer, context: &Context) -> Result<Files> {
+    pub(super) fn verified_files(&self, earlier: &PathsByPointer, context: &Context) -> Result<FileMap> {
         let files = split::split_keeping_names(&self.document, earlier, context);
         let _phase = context.phase("Verifying", 0);
         let refusal = |cause: &dyn Display| {
@@ -144,7 +144,7 @@ impl Unpackable {
     }
 
     /// Splitting has decoded each PNG already, so this does not.
-    fn pack(&self, files: &Files, context: &Context) -> Result<Bytes> {
+    fn pack(&self, files: &FileMap, context: &Context) -> Result<Bytes> {
         let Assembly { document, errors, .. } = Assembly::of(files, &context.limits);
         if let Some(error) = errors.into_iter().next() {
             return Err(error);

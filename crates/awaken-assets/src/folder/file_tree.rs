@@ -8,7 +8,7 @@ use super::names;
 use crate::layout;
 
 /// A folder in memory: each file's content, by its path from the top with `/` between the parts.
-pub type Files = BTreeMap<String, Bytes>;
+pub type FileMap = BTreeMap<String, Bytes>;
 
 /// What assembling needs of a folder. Unlike a converter, it must list the files, and know each by one path alone.
 pub(super) trait FileTree {
@@ -20,7 +20,7 @@ pub(super) trait FileTree {
     fn parts(&self) -> Vec<String>;
 }
 
-impl FileTree for Files {
+impl FileTree for FileMap {
     fn locate(&self, path: &str) -> String {
         if !self.contains_key(path)
             && let Some(other_form) = self.keys().find(|known| names::same_but_for_unicode_form(known, path))

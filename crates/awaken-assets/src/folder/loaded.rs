@@ -8,7 +8,7 @@ use awaken_core::{Bytes, Context, Diagnostic, Error, Json, Outcome, Result};
 
 use super::assemble::Assembly;
 use super::disk::{self, Disk};
-use super::file_tree::{FileTree, Files};
+use super::file_tree::{FileMap, FileTree};
 use super::names::PathsByPointer;
 use super::{codes, journal, textures};
 use crate::ProjectBundle;
@@ -30,7 +30,7 @@ pub(super) struct LoadedFolder {
     /// Whether all that is wrong is that files are missing, so that writing them overwrites nothing unknown.
     pub(super) only_lacks_files: bool,
     /// The PNG files that the project holds in another form.
-    pub(super) converted: Files,
+    pub(super) converted: FileMap,
     notes: Vec<Diagnostic>,
 }
 
@@ -49,7 +49,7 @@ impl LoadedFolder {
 
         let damage = errors.iter().find(|error| error.kind() != codes::MISSING_PART);
         let only_lacks_files = !errors.is_empty() && damage.is_none();
-        let mut converted = Files::new();
+        let mut converted = FileMap::new();
         let project = match damage.or(errors.first()) {
             Some(error) => Err(error.clone()),
             None => to_project(document, &paths, &mut converted, &mut notes, context),
@@ -98,7 +98,7 @@ impl LoadedFolder {
 fn to_project(
     document: Json,
     paths: &PathsByPointer,
-    converted: &mut Files,
+    converted: &mut FileMap,
     notes: &mut Vec<Diagnostic>,
     context: &Context,
 ) -> Result<ProjectBundle> {

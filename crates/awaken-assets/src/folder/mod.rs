@@ -1,7 +1,7 @@
 //! A project as a folder of plain files, for git.
 //!
 //! [`unpack`], [`pack`], [`sync`] and [`compare`] work on a project file and its folder; [`open`] and [`save`] on a folder
-//! alone. [`cut`] and [`join`] do the same in memory.
+//! alone. [`split()`] and [`assemble()`] do the same in memory.
 //!
 //! Invariant: a folder is written only once its files, assembled in memory, gave the project's own bytes. What one side
 //! loses to the other is kept as a backup.
@@ -48,16 +48,16 @@ mod unpack;
 mod unversioned;
 mod wasm;
 
-pub use assemble::join;
+pub use assemble::assemble;
 pub use attributes::SCENE_GIT_ATTRIBUTES;
 pub use compare::{Comparison, State, compare};
-pub use file_tree::Files;
+pub use file_tree::FileMap;
 pub use force::needs_force;
 pub use loaded::open;
-pub use options::{Options, Written};
+pub use options::{Changes, Options};
 pub use pack::pack;
 pub use repair::repair;
-pub use split::cut;
+pub use split::split;
 pub use sync::{Synced, sync};
 pub(crate) use sync_check::check_in_sync;
 pub use unpack::{save, save_in, unpack};

@@ -19,7 +19,7 @@ pub struct Options {
 /// What was written, or in a dry run would be.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Written {
+pub struct Changes {
     /// The folder's files that are new or changed, from its top.
     pub written: Vec<String>,
     /// The folder's files that are gone.

@@ -9,7 +9,7 @@ use super::canonical::{self, ProjectFile};
 use super::compare::{self, State};
 use super::journal::Staging;
 use super::loaded::LoadedFolder;
-use super::options::{Options, Written};
+use super::options::{Changes, Options};
 use super::repair::repair;
 use super::wasm::StaleWasm;
 use super::{codes, disk, force};
@@ -28,7 +28,7 @@ pub fn pack(
     file: impl AsRef<Path>,
     options: &Options,
     context: &Context,
-) -> Result<Outcome<Written>> {
+) -> Result<Outcome<Changes>> {
     pack_in(Transaction::new(context).dry_run(options.dry_run), folder.as_ref(), file.as_ref(), options)
 }
 
@@ -37,7 +37,7 @@ pub(super) fn pack_in(
     root: &Path,
     file: &Path,
     options: &Options,
-) -> Result<Outcome<Written>> {
+) -> Result<Outcome<Changes>> {
     let context = &transaction.context().clone();
     transaction.lock([root, file])?;
     let mut notes = repair(root, &mut transaction)?;
@@ -103,7 +103,7 @@ pub(super) fn write_file(
     bytes: &[u8],
     backup: Backup,
     notes: &mut Vec<Diagnostic>,
-) -> Result<Written> {
+) -> Result<Changes> {
     let written = transaction.write(file, backup, bytes)?;
     let warning = |message: &str| Diagnostic::warning(codes::CHANGES_BACKED_UP, message).in_file(file);
     if let Some(kept) = &written.backup {
@@ -111,7 +111,7 @@ pub(super) fn write_file(
     } else if transaction.is_dry_run() && backup == Backup::Always && written.changed && file.is_file() {
         notes.push(warning("a backup of it would be kept"));
     }
-    Ok(Written { file_written: written.changed, backups: written.backup.into_iter().collect(), ..Written::default() })
+    Ok(Changes { file_written: written.changed, backups: written.backup.into_iter().collect(), ..Changes::default() })
 }
 
 /// With `keep_old`, the old base is what the file held a moment ago. It becomes a backup, whose path is returned: the

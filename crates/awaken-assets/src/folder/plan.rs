@@ -8,11 +8,11 @@ use awaken_core::{Bytes, Context, Diagnostic, Error, Result};
 
 use super::attributes::{self, ATTRIBUTES_FILE};
 use super::disk::Disk;
-use super::file_tree::{FileTree, Files};
+use super::file_tree::{FileMap, FileTree};
 use super::journal::{self, Journal, Staging, Step};
 use super::kept::{self, Kept, REMOVED};
 use super::loaded::LoadedFolder;
-use super::options::Written;
+use super::options::Changes;
 use super::{base, codes, names};
 use crate::files::Transaction;
 use crate::files::change::{Change, ChangedFile};
@@ -45,7 +45,7 @@ pub(super) struct Plan<'a> {
     disk: &'a Disk,
     named: HashSet<&'a str>,
     /// The files that the project holds in a poorer form, and so cannot give back.
-    originals: &'a Files,
+    originals: &'a FileMap,
     backup_kind: BackupKind,
     backup: NextBackup,
     journal: Journal,
@@ -56,7 +56,7 @@ pub(super) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub(super) fn new(old: &'a LoadedFolder, files: &Files, cleanup: Cleanup) -> Result<Plan<'a>> {
+    pub(super) fn new(old: &'a LoadedFolder, files: &FileMap, cleanup: Cleanup) -> Result<Plan<'a>> {
         let root = old.disk.root();
         let mut plan = Plan {
             disk: &old.disk,
@@ -89,7 +89,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Plans to write each of `files` that the folder does not hold yet. Returns the paths on disk that hold them all.
-    fn write_changed(&mut self, old: &LoadedFolder, files: &Files) -> Result<HashSet<String>> {
+    fn write_changed(&mut self, old: &LoadedFolder, files: &FileMap) -> Result<HashSet<String>> {
         let mut staying = HashSet::new();
         for (path, content) in files {
             let mut on_disk = self.disk.locate(path);
@@ -158,7 +158,7 @@ impl<'a> Plan<'a> {
         transaction: &mut Transaction,
         lock: Option<File>,
         notes: &mut Vec<Diagnostic>,
-    ) -> Result<Written> {
+    ) -> Result<Changes> {
         let root = self.disk.root();
         let mut kept = Vec::new();
         let mut vacant = Vec::new();
@@ -180,7 +180,7 @@ impl<'a> Plan<'a> {
             let root = root.to_owned();
             transaction.add(StagedPlan { root, staging, journal: self.journal, vacant, files, slots, _lock: lock });
         }
-        Ok(Written { written: self.written, removed: self.removed, backups, ..Written::default() })
+        Ok(Changes { written: self.written, removed: self.removed, backups, ..Changes::default() })
     }
 
     /// What each of the project's files that change will hold.

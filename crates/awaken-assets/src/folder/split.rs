@@ -9,7 +9,7 @@ use awaken_core::{Bytes, Context, Json, JsonRef};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::file_tree::Files;
+use super::file_tree::FileMap;
 use super::names::{Namer, PathsByPointer};
 use super::tree::{self, BASE64, FILE, LITERAL, marker};
 use super::{content, textures};
@@ -18,16 +18,16 @@ use crate::layout::{Content, INDEX_FILE, PROJECT_FILE, Part, Shape, VERSION_KEY}
 
 /// The files of a project's document, as [`to_saved_json`](crate::ProjectBundle::to_saved_json) gives it.
 ///
-/// It touches no disk. [`join`](super::join) is its inverse.
-pub fn cut(document: &Json, context: &Context) -> Files {
+/// It touches no disk. [`assemble`](super::assemble()) is its inverse.
+pub fn split(document: &Json, context: &Context) -> FileMap {
     split_keeping_names(document, &PathsByPointer::new(), context)
 }
 
-/// [`cut`], where a value keeps the file name that it has in `earlier`.
-pub(super) fn split_keeping_names(document: &Json, earlier: &PathsByPointer, context: &Context) -> Files {
+/// [`split()`], where a value keeps the file name that it has in `earlier`.
+pub(super) fn split_keeping_names(document: &Json, earlier: &PathsByPointer, context: &Context) -> FileMap {
     let plain_pngs = textures::plain_pngs(document, context);
     let _phase = context.phase("Splitting into files", 0);
-    let mut splitter = Splitter { files: Files::new(), namer: Namer::new(document.view(), earlier), plain_pngs };
+    let mut splitter = Splitter { files: FileMap::new(), namer: Namer::new(document.view(), earlier), plain_pngs };
     let top = tree::with_children(document.view(), |key, value| splitter.part(key, value));
     let mut top = top.unwrap_or_else(|| document.clone());
     if top.kind() != Kind::Object || top.get(VERSION_KEY).is_some() || tree::as_marker(top.view()).is_some() {
@@ -41,7 +41,7 @@ pub(super) fn split_keeping_names(document: &Json, earlier: &PathsByPointer, con
 }
 
 struct Splitter<'a> {
-    files: Files,
+    files: FileMap,
     namer: Namer<'a>,
     /// The pointers of the spans that may be `.png` files.
     plain_pngs: HashSet<String>,

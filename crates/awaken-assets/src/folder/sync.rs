@@ -6,7 +6,7 @@ use awaken_core::{Context, Outcome, Result};
 
 use super::canonical::Unpackable;
 use super::compare::{Comparison, State, compare};
-use super::options::{Options, Written};
+use super::options::{Changes, Options};
 use super::plan::{BackupKind, Cleanup};
 use super::repair::repair;
 use super::target::Target;
@@ -25,7 +25,7 @@ pub struct Synced {
     /// The folder's files that differed.
     pub files: Vec<String>,
     /// `None` if the merge gave no result, so that nothing was written.
-    pub written: Option<Written>,
+    pub written: Option<Changes>,
 }
 
 /// Packs or unpacks, by which side changed. When both did, it writes to both what `merge` makes of the base, the file's
@@ -87,7 +87,7 @@ pub fn sync(
 
 impl Synced {
     /// When the other side did not exist.
-    fn from_one_side(state: State, written: Written) -> Synced {
+    fn from_one_side(state: State, written: Changes) -> Synced {
         Synced { state, files: written.written.clone(), written: Some(written) }
     }
 }
@@ -100,7 +100,7 @@ fn write_both(
     file: &Path,
     root: &Path,
     options: &Options,
-) -> Result<Outcome<Written>> {
+) -> Result<Outcome<Changes>> {
     let mut notes = pack::missing_references(merged, root, transaction.context());
     let stale = StaleWasm::find(Some(&before.file), merged, root);
     notes.extend(stale.warnings(merged, root));
@@ -117,5 +117,5 @@ fn write_both(
         notes.push(pack::state_not_recorded(&error));
     }
     let backups = [of_file.backups, of_folder.backups].concat();
-    Ok(Outcome::new(Written { file_written: of_file.file_written, backups, ..of_folder }, notes))
+    Ok(Outcome::new(Changes { file_written: of_file.file_written, backups, ..of_folder }, notes))
 }

@@ -8,7 +8,7 @@ use awaken_core::{Diagnostic, Error, Result};
 use super::attributes::ATTRIBUTES_FILE;
 use super::canonical::Unpackable;
 use super::loaded::LoadedFolder;
-use super::options::{Options, Written};
+use super::options::{Changes, Options};
 use super::plan::{Cleanup, Plan};
 use super::repair::repair;
 use super::{base, codes, disk, force, journal};
@@ -60,7 +60,7 @@ impl Target {
         cleanup: Cleanup,
         transaction: &mut Transaction,
         notes: &mut Vec<Diagnostic>,
-    ) -> Result<Written> {
+    ) -> Result<Changes> {
         let root = self.loaded.disk.root();
         let files = project.verified_files(&self.loaded.paths, transaction.context())?;
         let mut plan = Plan::new(&self.loaded, &files, cleanup)?;

@@ -6,7 +6,7 @@ use awaken_core::internal::parallel;
 use awaken_core::json::Place;
 use awaken_core::{Bytes, Context, Diagnostic, Error, Json, JsonRef, Limits, Outcome, Result};
 
-use super::file_tree::Files;
+use super::file_tree::FileMap;
 use super::names::PathsByPointer;
 use super::{codes, tree};
 use crate::codec::plain_png;
@@ -18,7 +18,7 @@ use crate::{Table, image};
 pub(super) struct Updated {
     pub(super) document: Json,
     /// What the document holds for each PNG file that could not be stored unchanged.
-    pub(super) converted: Files,
+    pub(super) converted: FileMap,
 }
 
 /// A member of a texture's record that holds bytes. Another writer may not call it `data`.
@@ -39,7 +39,7 @@ pub(super) fn update_from_files(
     let mut fields = binary_fields(&document);
     fields.retain(|field| paths.get(&field.pointer).is_some_and(|path| has_extension(path, "png")));
     let mut records = HashMap::new();
-    let mut converted = Files::new();
+    let mut converted = FileMap::new();
     let mut notes = Vec::new();
     for (field, png) in fields.iter().zip(read_all(&fields, context)) {
         let path = &paths[&field.pointer];

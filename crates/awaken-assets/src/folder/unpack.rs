@@ -9,7 +9,7 @@ use super::canonical::{self, ProjectFile, Unpackable};
 use super::compare::{self, State};
 use super::force;
 use super::loaded::LoadedFolder;
-use super::options::{Options, Written};
+use super::options::{Changes, Options};
 use super::plan::{BackupKind, Cleanup};
 use super::target::Target;
 use crate::ProjectBundle;
@@ -24,7 +24,7 @@ pub fn unpack(
     folder: impl AsRef<Path>,
     options: &Options,
     context: &Context,
-) -> Result<Outcome<Written>> {
+) -> Result<Outcome<Changes>> {
     unpack_in(Transaction::new(context).dry_run(options.dry_run), file.as_ref(), folder.as_ref(), options)
 }
 
@@ -33,7 +33,7 @@ pub(super) fn unpack_in(
     file: &Path,
     root: &Path,
     options: &Options,
-) -> Result<Outcome<Written>> {
+) -> Result<Outcome<Changes>> {
     let context = &transaction.context().clone();
     // Before the file is read, or a pack in between would make the old file look like a new save.
     transaction.lock([root])?;
@@ -61,7 +61,7 @@ pub fn save(
     folder: impl AsRef<Path>,
     options: &Options,
     context: &Context,
-) -> Result<Outcome<Written>> {
+) -> Result<Outcome<Changes>> {
     let mut transaction = Transaction::new(context).dry_run(options.dry_run);
     let written = save_in(&mut transaction, project, folder, options)?;
     transaction.commit()?;
@@ -74,7 +74,7 @@ pub fn save_in(
     project: &ProjectBundle,
     folder: impl AsRef<Path>,
     options: &Options,
-) -> Result<Outcome<Written>> {
+) -> Result<Outcome<Changes>> {
     let root = folder.as_ref();
     let mut notes = Vec::new();
     let needs_backup = project.prepare_to_replace(root, transaction);

@@ -32,7 +32,7 @@ impl Gate<'_> {
     pub(super) fn check_content(&self) -> Vec<Diagnostic> {
         let (records, left_out): (Vec<_>, Vec<_>) =
             located::records(self.game).into_iter().partition(|stored| self.reach.contains(&stored.asset));
-        let mut findings = self.out_of_step(&left_out);
+        let mut findings = self.unsynced_work(&left_out);
 
         let checker = self.checker(self.game);
         let mut found = checker.top_level();
@@ -47,7 +47,7 @@ impl Gate<'_> {
     }
 
     /// Why the file or folder that the project came from may lack somebody's work on something that ships.
-    fn out_of_step(&self, left_out: &[Located<'_>]) -> Vec<Diagnostic> {
+    fn unsynced_work(&self, left_out: &[Located<'_>]) -> Vec<Diagnostic> {
         let left_out: HashSet<&str> = left_out.iter().map(|stored| stored.pointer.as_str()).collect();
         crate::unsynced::check(self.project, &|pointer| left_out.contains(pointer), self.context)
     }

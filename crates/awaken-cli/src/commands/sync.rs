@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::Result;
-use awaken_assets::folder::{State, Written};
+use awaken_assets::folder::{Changes, State};
 use awaken_toolkit::{SyncOptions, sync};
 
 use crate::advice;
@@ -48,7 +48,7 @@ pub(super) fn run(Args { file, dir, choices, write }: Args, shell: &mut Shell) -
     Ok(reply)
 }
 
-fn tell(reply: &mut Reply, sides: [&Path; 2], state: State, written: &Written, write: DryRun) {
+fn tell(reply: &mut Reply, sides: [&Path; 2], state: State, written: &Changes, write: DryRun) {
     let [file, dir] = sides.map(Path::display);
     reply.line(match state {
         State::Same => format!("{file} and {dir} agree"),

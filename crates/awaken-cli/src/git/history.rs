@@ -87,15 +87,15 @@ impl<'a> FolderHistory<'a> {
             return Ok(None);
         }
         let project =
-            folder::join(&files, self.context).and_then(|it| ProjectBundle::from_json(it.value, self.context));
+            folder::assemble(&files, self.context).and_then(|it| ProjectBundle::from_json(it.value, self.context));
         Ok(Some(project.map_err(|error| in_commit(error, commit))?.value))
     }
 
-    fn files(&mut self, commit: &str) -> Result<folder::Files> {
+    fn files(&mut self, commit: &str) -> Result<folder::FileMap> {
         let listed = self.git.text(&["ls-tree", "-r", "-z", commit])?;
         let entries: Vec<(&str, &str)> = listed.split('\0').filter_map(hash_and_path).collect();
         self.fetch(entries.iter().map(|&(hash, _)| hash).filter(|hash| !self.blobs.contains_key(*hash)).collect())?;
-        let mut files = folder::Files::new();
+        let mut files = folder::FileMap::new();
         for (hash, path) in entries {
             let Some(blob) = self.blobs.get_mut(hash) else { continue };
             if is_lfs_pointer(blob) {

@@ -20,7 +20,7 @@ fn project_with(names: &[&str]) -> ProjectBundle {
 }
 
 fn unpacks_as(project: &ProjectBundle, path: &str) -> bool {
-    folder::cut(project.as_json(), &Context::default()).contains_key(path)
+    folder::split(project.as_json(), &Context::default()).contains_key(path)
 }
 
 fn refusal(name: &str, file: &[u8]) -> Code {

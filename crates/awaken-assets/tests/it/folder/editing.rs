@@ -81,8 +81,8 @@ fn a_name_is_found_in_either_unicode_form() {
     let game = Game::unpacked(&ProjectBundle::with_scene("Caf\u{E9}", Scene::default()));
     fs::rename(game.path("scenes/Caf\u{E9}.json"), game.path("scenes/Cafe\u{301}.json")).unwrap();
     let packed = game.pack().unwrap();
-    assert_eq!((packed.value, packed.diagnostics), (Written::default(), vec![]));
-    assert_eq!(game.unpack().unwrap().value, Written::default());
+    assert_eq!((packed.value, packed.diagnostics), (Changes::default(), vec![]));
+    assert_eq!(game.unpack().unwrap().value, Changes::default());
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use awaken_assets::core::{Bytes, Limits, codes as core_codes};
-use awaken_assets::folder::{Files, codes, cut, join};
+use awaken_assets::folder::{FileMap, assemble, codes, split};
 use awaken_assets::{MeshData, image};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -135,7 +135,7 @@ fn awkward_document() -> impl Strategy<Value = Json> {
     prop::collection::vec((quoted(KEYS), value), 0..8).prop_map(object)
 }
 
-fn assert_portable(files: &Files) {
+fn assert_portable(files: &FileMap) {
     let mut folded = HashSet::new();
     for path in files.keys() {
         assert!(
@@ -151,16 +151,16 @@ fn assert_portable(files: &Files) {
     }
 }
 
-fn files_of(project: &ProjectBundle) -> Files {
-    cut(&project.to_saved_json().unwrap(), &Context::default())
+fn files_of(project: &ProjectBundle) -> FileMap {
+    split(&project.to_saved_json().unwrap(), &Context::default())
 }
 
-fn differing(a: &Files, b: &Files) -> Vec<String> {
+fn differing(a: &FileMap, b: &FileMap) -> Vec<String> {
     let paths: std::collections::BTreeSet<_> = a.keys().chain(b.keys()).collect();
     paths.into_iter().filter(|path| a.get(*path) != b.get(*path)).cloned().collect()
 }
 
-fn typed(files: &[(&str, &str)]) -> Files {
+fn typed(files: &[(&str, &str)]) -> FileMap {
     files.iter().map(|(path, text)| ((*path).to_owned(), text.as_bytes().into())).collect()
 }
 
@@ -169,9 +169,9 @@ proptest! {
 
     #[test]
     fn any_document_comes_back_exactly_from_portable_files(document in awkward_document()) {
-        let files = cut(&document, &Context::default());
+        let files = split(&document, &Context::default());
         assert_portable(&files);
-        let joined = join(&files, &Context::default()).unwrap().value;
+        let joined = assemble(&files, &Context::default()).unwrap().value;
         prop_assert_eq!(joined.to_string(), document.to_string());
         prop_assert_eq!(joined, document);
     }
@@ -183,7 +183,7 @@ proptest! {
         prop_assume!(saved.is_ok());
         let project = awaken_assets::decode_project(saved.unwrap()).unwrap();
         prop_assume!(project.pinned().is_none());
-        let packed = encode_project(&project_of(join(&files_of(&project), &context).unwrap().value)).unwrap();
+        let packed = encode_project(&project_of(assemble(&files_of(&project), &context).unwrap().value)).unwrap();
         prop_assert_eq!(packed, encode_project(&project).unwrap());
     }
 
@@ -191,7 +191,7 @@ proptest! {
     fn a_damaged_file_gives_a_project_or_an_error_that_names_a_file(
         file: Index, at: Index, byte in prop::option::of(any::<u8>())
     ) {
-        static FILES: std::sync::LazyLock<Files> = std::sync::LazyLock::new(|| files_of(&demo()));
+        static FILES: std::sync::LazyLock<FileMap> = std::sync::LazyLock::new(|| files_of(&demo()));
         let mut files = FILES.clone();
         let content = files.values_mut().nth(file.index(FILES.len())).unwrap();
         let (mut damaged, at) = (content.to_vec(), at.index(content.len()));
@@ -200,7 +200,7 @@ proptest! {
             None => damaged.truncate(at),
         }
         *content = damaged.into();
-        if let Err(error) = join(&files, &Context::default()) {
+        if let Err(error) = assemble(&files, &Context::default()) {
             prop_assert!(error.diagnostic().file.is_some(), "{}", error);
         }
     }
@@ -218,9 +218,9 @@ fn the_demo_is_laid_out_as_documented() {
 #[test]
 fn changing_one_field_changes_one_line() {
     let mut document = demo().to_saved_json().unwrap();
-    let before = cut(&document, &Context::default());
+    let before = split(&document, &Context::default());
     *document.pointer_mut("/scenes/Level 1/entities/0/components/Transform/position/y").unwrap() = 12_345.into();
-    let after = cut(&document, &Context::default());
+    let after = split(&document, &Context::default());
     assert_eq!(differing(&before, &after), ["scenes/Level 1.json"]);
     let [before, after] =
         [before, after].map(|files| String::from_utf8(files["scenes/Level 1.json"].to_vec()).unwrap());
@@ -243,7 +243,7 @@ fn a_script_is_its_exact_bytes() {
     for source in ["a\r\nb\r\n", "a\r\nb\nc\r", "\u{FEFF}a\n", "", "// =======\n"] {
         let script = Json::object([("name", "Main".into()), ("source", source.into())]);
         let document = Json::object([("scripts", Json::object([("main", script)]))]);
-        assert_eq!(*cut(&document, &Context::default())["scripts/Main.ts"], *source.as_bytes());
+        assert_eq!(*split(&document, &Context::default())["scripts/Main.ts"], *source.as_bytes());
     }
 }
 
@@ -253,14 +253,14 @@ fn a_texture_that_pack_would_alter_is_not_a_png_file() {
     *document.pointer_mut("/textures/checker/width").unwrap() = 999.into();
     let spark = document.pointer_mut("/textures/spark/data").unwrap();
     *spark = spark.view().as_bytes().unwrap().slice(0..40).into();
-    let files = cut(&document, &Context::default());
+    let files = split(&document, &Context::default());
     assert!(files.contains_key("textures/checker.bin") && files.contains_key("textures/spark.bin"));
-    assert_eq!(join(&files, &Context::default()).unwrap().value, document);
+    assert_eq!(assemble(&files, &Context::default()).unwrap().value, document);
 }
 
 #[test]
 fn cycles_repeats_and_endless_chains_are_refused() {
-    let refusal = |files: &Files| join(files, &Context::default()).unwrap_err().kind();
+    let refusal = |files: &FileMap| assemble(files, &Context::default()).unwrap_err().kind();
     let top = ("project.json", r#"{"$version":15,"x":{"$file":"0.json"}}"#);
     assert_eq!(refusal(&typed(&[top, ("0.json", r#"[{"$file":"0.json"}]"#)])), codes::BAD_PATH);
     assert_eq!(refusal(&typed(&[top, ("0.json", r#"[{"$file":"a"},{"$file":"a"}]"#), ("a", "")])), codes::BAD_PATH);
@@ -273,7 +273,7 @@ fn cycles_repeats_and_endless_chains_are_refused() {
 
 #[test]
 fn the_version_must_be_ours() {
-    let refusal = |text| join(&typed(&[("project.json", text)]), &Context::default()).unwrap_err();
+    let refusal = |text| assemble(&typed(&[("project.json", text)]), &Context::default()).unwrap_err();
     assert!(refusal(r#"{"$version":16}"#).to_string().contains("is version 16, but this build reads up to 15"));
     assert_eq!(refusal(r#"{"$version":"15"}"#).kind(), core_codes::WRONG_TYPE);
     assert_eq!(refusal(r#"{"name":"app"}"#).kind(), codes::NOT_A_PROJECT_FOLDER);

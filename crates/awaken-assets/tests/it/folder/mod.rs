@@ -13,7 +13,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Code, Context, Diagnostic, Json, Outcome, Result};
-use awaken_assets::folder::{self, Comparison, Options, Written};
+use awaken_assets::folder::{self, Changes, Comparison, Options};
 use awaken_assets::{ProjectBundle, encode_project};
 use tempfile::TempDir;
 
@@ -78,19 +78,19 @@ impl Game {
         Game::unpacked(&demo())
     }
 
-    fn unpack(&self) -> Result<Outcome<Written>> {
+    fn unpack(&self) -> Result<Outcome<Changes>> {
         self.unpack_with(&Options::default())
     }
 
-    fn unpack_with(&self, options: &Options) -> Result<Outcome<Written>> {
+    fn unpack_with(&self, options: &Options) -> Result<Outcome<Changes>> {
         folder::unpack(&self.file, &self.folder, options, &Context::default())
     }
 
-    fn pack(&self) -> Result<Outcome<Written>> {
+    fn pack(&self) -> Result<Outcome<Changes>> {
         self.pack_with(&Options::default())
     }
 
-    fn pack_with(&self, options: &Options) -> Result<Outcome<Written>> {
+    fn pack_with(&self, options: &Options) -> Result<Outcome<Changes>> {
         folder::pack(&self.folder, &self.file, options, &Context::default())
     }
 

@@ -32,7 +32,7 @@ fn awkward_scene_names_stay_inside_and_pack_back() {
     let game = Game::unpacked(&project_of(format!(r#"{{"scenes":{{{}}}}}"#, scenes.join(",")).parse().unwrap()));
     assert_eq!(contents(&game.path("scenes")).len(), scenes.len() + 1);
     assert!(game.everything().keys().all(|path| path == "game.awaken" || path.starts_with("game/")));
-    assert_eq!(game.pack().unwrap().value, Written::default());
+    assert_eq!(game.pack().unwrap().value, Changes::default());
 }
 
 #[test]
@@ -43,8 +43,8 @@ fn a_second_unpack_or_pack_rewrites_nothing() {
     for path in &paths {
         fs::File::options().write(true).open(path).unwrap().set_modified(long_ago).unwrap();
     }
-    assert_eq!(game.unpack().unwrap().value, Written::default());
-    assert_eq!(game.pack().unwrap().value, Written::default());
+    assert_eq!(game.unpack().unwrap().value, Changes::default());
+    assert_eq!(game.pack().unwrap().value, Changes::default());
     assert!(paths.iter().all(|path| path.metadata().unwrap().modified().unwrap() == long_ago));
 }
 

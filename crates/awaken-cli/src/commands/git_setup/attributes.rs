@@ -39,7 +39,7 @@ pub(super) fn local(top: &Path, folders: &[Vec<u8>], shell: &mut Shell) -> Resul
     // A project at the top shares its folder with other tools' JSON files.
     if folders.iter().any(Vec::is_empty) {
         let Opened { project, context, .. } = Opened::open(top, shell)?;
-        let files = folder::cut(&project.to_saved_json()?, &context);
+        let files = folder::split(&project.to_saved_json()?, &context);
         let scenes = folder::SCENE_GIT_ATTRIBUTES.iter().map(|&(files, _)| files);
         for file in files.keys().map(String::as_str).chain(scenes).filter(|file| file.ends_with(".json")) {
             match file.split_once('/') {

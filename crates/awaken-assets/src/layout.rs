@@ -3,19 +3,19 @@
 use std::sync::LazyLock;
 
 use crate::row::Unpacked;
-pub(super) use crate::row::{Content, Shape};
+pub(crate) use crate::row::{Content, Shape};
 use crate::tables;
 
-pub(super) const PROJECT_FILE: &str = "project.json";
-pub(super) const INDEX_FILE: &str = "index.json";
-pub(super) const VERSION_KEY: &str = "$version";
+pub(crate) const PROJECT_FILE: &str = "project.json";
+pub(crate) const INDEX_FILE: &str = "index.json";
+pub(crate) const VERSION_KEY: &str = "$version";
 
 /// The files of one top-level key.
-pub(super) struct Part {
-    pub(super) key: &'static str,
-    pub(super) folder: &'static str,
-    pub(super) shape: Shape,
-    pub(super) content: Content,
+pub(crate) struct Part {
+    pub(crate) key: &'static str,
+    pub(crate) folder: &'static str,
+    pub(crate) shape: Shape,
+    pub(crate) content: Content,
 }
 
 /// Any key without a place of its own. Its folder is not searched for stray files, since it may be somebody's own.
@@ -33,30 +33,30 @@ static PARTS: LazyLock<Vec<Part>> = LazyLock::new(|| {
 });
 
 impl Part {
-    pub(super) fn of(key: &str) -> &'static Part {
+    pub(crate) fn of(key: &str) -> &'static Part {
         PARTS.iter().find(|part| part.key == key).unwrap_or(&OTHER)
     }
 
     /// Whether a string under this key of `project.json` is a path.
-    pub(super) fn is_named_by_path(&self) -> bool {
+    pub(crate) fn is_named_by_path(&self) -> bool {
         self.shape != Shape::Inline
     }
 
     /// Whether the JSON file of a value this many levels below the key is a plain scene, with no marker in it.
-    pub(super) fn is_scene_at(&self, level: usize) -> bool {
+    pub(crate) fn is_scene_at(&self, level: usize) -> bool {
         self.content == Content::Scenes && level == usize::from(self.shape == Shape::FilePerRecord)
     }
 }
 
 /// Whether `path` lies in a subfolder whose every file should be named by an index.
-pub(super) fn is_in_project_subfolder(path: &str) -> bool {
+pub(crate) fn is_in_project_subfolder(path: &str) -> bool {
     let top = |path: &'static str| path.split('/').next().unwrap_or(path);
     path.split_once('/')
         .is_some_and(|(first, _)| first != OTHER.folder && PARTS.iter().any(|part| top(part.folder) == first))
 }
 
 /// Whether a project could have a file at `path`. The folder may hold others, at the top of a repository above all.
-pub(super) fn may_be_part(path: &str) -> bool {
+pub(crate) fn may_be_part(path: &str) -> bool {
     let is_one_file = |key: &str| Part::of(key).shape == Shape::OneFile;
     path == PROJECT_FILE
         || path.strip_suffix(".json").is_some_and(is_one_file)
@@ -65,10 +65,10 @@ pub(super) fn may_be_part(path: &str) -> bool {
 }
 
 /// Whether a file's name is hidden, or one that a file manager leaves in any folder that it shows.
-pub(super) fn is_ignored(name: &str) -> bool {
+pub(crate) fn is_ignored(name: &str) -> bool {
     name.starts_with('.') || is_file_managers(name)
 }
 
-pub(super) fn is_file_managers(name: &str) -> bool {
+pub(crate) fn is_file_managers(name: &str) -> bool {
     [".DS_Store", "Thumbs.db", "ehthumbs.db", "desktop.ini", "Icon\r"].iter().any(|it| name.eq_ignore_ascii_case(it))
 }
