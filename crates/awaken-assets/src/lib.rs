@@ -49,7 +49,6 @@ pub use codec::numeric::{SkinData, TerrainData};
 pub use codec::texture::{TextureData, TexturePng};
 pub use document::Document;
 pub use graph::ReferenceGraph;
-pub use inventory::stored_size;
 pub use pattern::Pattern;
 pub use project::{
     PROJECT_UPGRADES, PROJECT_VERSION, ProjectBundle, ProjectUpgrade, decode_project, decode_project_with,

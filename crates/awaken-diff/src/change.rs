@@ -5,7 +5,8 @@ use std::fmt;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::core::Json;
-use crate::display::{brief, one_line};
+use crate::core::internal::one_line;
+use crate::display::brief;
 use crate::location::Location;
 
 /// What a diff ignores, besides how a file is stored.

@@ -5,8 +5,9 @@ use std::fmt;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use crate::core::internal::one_line;
 use crate::core::{Code, Json};
-use crate::display::{brief, one_line};
+use crate::display::brief;
 use crate::location::Location;
 use crate::three_way::{Side, Three};
 

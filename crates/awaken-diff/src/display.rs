@@ -1,13 +1,6 @@
-//! Names and values as a change or conflict shows them.
-
-use std::fmt;
+//! Values as a change or conflict shows them.
 
 use crate::core::Json;
-
-/// `text` with its line feeds spelled `\n`, so that a name cannot pass for a line of output.
-pub(crate) fn one_line(text: impl fmt::Display) -> String {
-    text.to_string().replace('\n', r"\n")
-}
 
 /// Replaces binary data by its size, so that the value can be printed or serialized.
 pub(crate) fn describe_bytes(value: &mut Json) {

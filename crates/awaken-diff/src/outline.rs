@@ -1,9 +1,9 @@
 //! A file as lines that hold no entity id and no offset, for tools that can only compare lines.
 
 use crate::assets::{Document, Table};
+use crate::core::internal::one_line;
 use crate::core::json::Kind;
 use crate::core::{Context, JsonRef};
-use crate::display::one_line;
 use crate::location::Location;
 use crate::member::as_scene;
 use crate::project::asset_name;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use awaken_core::internal::list_some_with;
+use awaken_core::internal::{list_some_with, one_line};
 use awaken_core::{Context, Diagnostic, Error, Outcome, Result};
 
 use super::codes;
@@ -122,7 +122,7 @@ impl ProjectBundle {
 
 fn still_used(references: &[Reference]) -> Error {
     const MAX_LISTED: usize = 5;
-    let lines = references.iter().map(|reference| format!("{reference} ({})", reference.pointer).replace('\n', r"\n"));
+    let lines = references.iter().map(|reference| one_line(format_args!("{reference} ({})", reference.pointer)));
     let listed = list_some_with(lines, MAX_LISTED, "\n  ", "\n  ");
     Error::new(codes::STILL_USED, "nothing was removed, because it is still referred to")
         .with_remedy(format!("change these first, or force the removal:\n  {listed}"))

@@ -6,20 +6,13 @@ use std::path::Path;
 use awaken_core::{Bytes, Context, Diagnostic, Error, Json, Outcome, Result, Severity, codes, json};
 
 use super::bundle::ProjectBundle;
+use super::magic::{MAGIC, is_project};
 use super::open_scene;
 use super::upgrade::{self, PROJECT_VERSION};
 use crate::container::{self, Header};
 use crate::document::{says_package, unrecognised};
 use crate::files::{self, Backup, Source, Transaction, WriteOptions, Written};
 use crate::{Document, Setting, Table};
-
-const MAGIC: &[u8; 4] = b"AWKN";
-pub(super) const EARLIER_MAGIC: &[u8; 4] = b"FRGE";
-
-/// Whether a file starts as a project or a package does.
-pub fn is_project(file: &[u8]) -> bool {
-    Header::has_magic(file, MAGIC) || Header::has_magic(file, EARLIER_MAGIC)
-}
 
 /// How many bytes from its start [`is_package`] needs of a container, given at least the first 12; else 0.
 pub fn metadata_end(start: &[u8]) -> u64 {

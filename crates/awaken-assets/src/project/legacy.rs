@@ -4,7 +4,7 @@ use awaken_core::json::Place;
 use awaken_core::{Context, Diagnostic, Error, Json, JsonRef, Outcome, Result};
 
 use super::bundle::ProjectBundle;
-use super::io::EARLIER_MAGIC;
+use super::magic::EARLIER_MAGIC;
 use super::{open_scene, upgrade};
 use crate::codec::{clip, texture};
 use crate::collection::{is_empty, stated_id};

@@ -3,11 +3,13 @@
 mod bundle;
 mod io;
 mod legacy;
+mod magic;
 mod open_scene;
 mod upgrade;
 
 pub use bundle::ProjectBundle;
 pub(crate) use io::read_leniently;
-pub use io::{decode_project, decode_project_with, encode_project, is_package, is_project, metadata_end};
+pub use io::{decode_project, decode_project_with, encode_project, is_package, metadata_end};
 pub use legacy::encode_project_v3;
+pub use magic::is_project;
 pub use upgrade::{PROJECT_UPGRADES, PROJECT_VERSION, ProjectUpgrade};

@@ -1,4 +1,4 @@
-//! Lists in messages.
+//! Lists and names in messages.
 
 use std::fmt::Display;
 
@@ -21,6 +21,11 @@ pub fn list_some_with<T: Display>(
         0 => shown,
         rest => format!("{shown}{before_rest}and {rest} more"),
     }
+}
+
+/// `text` with its line feeds spelled `\n`, so that a name cannot pass for a line of output.
+pub fn one_line(text: impl Display) -> String {
+    text.to_string().replace('\n', r"\n")
 }
 
 #[cfg(test)]

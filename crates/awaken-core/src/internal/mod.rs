@@ -10,7 +10,7 @@ mod typed_fields;
 
 pub use json_claim::{claims_to_be_json, opens_object};
 pub use lfs::is_lfs_pointer;
-pub use list::{list_some, list_some_with};
+pub use list::{list_some, list_some_with, one_line};
 pub use raw_text::RawText;
 pub use serde;
 pub use typed_fields::check_typed_fields;
