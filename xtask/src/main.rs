@@ -43,6 +43,8 @@ enum Task {
     Features,
     /// Build and run the programs that past releases documented
     Released(released::Args),
+    /// Build and run the programs of today's README and docs/
+    Manual,
     /// Check, package and tag the next version
     Release(release::Args),
 }
@@ -66,6 +68,7 @@ fn main() -> ExitCode {
         Task::Versions => versions::check(),
         Task::Features => features::check(),
         Task::Released(args) => released::run(&args),
+        Task::Manual => released::manual::check(),
         Task::Release(args) => release::run(&args),
     };
     match result {

@@ -3,6 +3,7 @@
 //! `testdata/released/` is a package outside the workspace, as a user's app is. A release only ever adds to it.
 
 pub(crate) mod files;
+pub(crate) mod manual;
 mod programs;
 
 use std::fs;
@@ -68,16 +69,19 @@ pub(crate) fn record(checkout: &Path, release: &str, docs: &Path, awaken: &Path)
 
 /// Builds every copy in `checkout` against its crates, and requires that each succeeds.
 pub(crate) fn check(checkout: &Path) -> Result<()> {
-    let package = checkout.join(PACKAGE);
+    run_all(checkout, &checkout.join(PACKAGE))
+}
+
+fn run_all(checkout: &Path, package: &Path) -> Result<()> {
     // With the workspace's versions, most dependencies are built already.
     fs::copy(checkout.join("Cargo.lock"), package.join("Cargo.lock"))?;
-    let built = cargo_in(&package).args(["build", "--quiet", "--bins", "--keep-going"]).run();
+    let built = cargo_in(package).args(["build", "--quiet", "--bins", "--keep-going"]).run();
     built.context("a documented program does not build")?;
     let sources = files_under(&package.join("src/bin"))?;
     let mut failed = Vec::new();
     for source in &sources {
         let program = file_name(&source.with_extension(""));
-        if let Err(error) = run_program(&package, &program) {
+        if let Err(error) = run_program(package, &program) {
             println!("FAILED {program}: {error:#}");
             failed.push(program);
         }

@@ -1,6 +1,6 @@
 //! Finds the Rust programs that the user docs show: in Markdown, in rustdoc comments and in `examples/`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -28,11 +28,21 @@ impl Program {
     }
 }
 
-/// Every program in the docs of the repository at `checkout`.
+/// Every program in the docs of the repository at `checkout`, those of its crates included.
 pub(super) fn documented_in(checkout: &Path) -> Result<Vec<Program>> {
+    let mut programs = in_manual(checkout)?;
+    programs.extend(in_files(checkout, &files_under(&checkout.join("crates"))?)?);
+    Ok(programs)
+}
+
+/// The programs of its README and `docs/`.
+pub(super) fn in_manual(checkout: &Path) -> Result<Vec<Program>> {
     let mut files = vec![checkout.join("README.md")];
     files.extend(files_under(&checkout.join("docs"))?);
-    files.extend(files_under(&checkout.join("crates"))?);
+    in_files(checkout, &files)
+}
+
+fn in_files(checkout: &Path, files: &[PathBuf]) -> Result<Vec<Program>> {
     let mut programs = Vec::new();
     for file in files.iter().filter(|file| has_extension(file, &["md", "rs"])) {
         let path = file.strip_prefix(checkout)?;

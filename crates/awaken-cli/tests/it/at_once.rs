@@ -80,7 +80,9 @@ fn every_pair_of_writers_loses_no_change_that_it_reported() {
         for (index, first) in WRITERS.iter().enumerate() {
             for second in &WRITERS[index..] {
                 let sandbox = Sandbox::new();
-                template.iter().for_each(|(path, bytes)| sandbox.write(path, bytes));
+                for (path, bytes) in &template {
+                    sandbox.write(path, bytes);
+                }
                 race(&sandbox, project, [first, second]);
             }
         }

@@ -7,7 +7,9 @@ use super::*;
 /// The demo as `base.awaken`, `ours.awaken` and `theirs.awaken`.
 fn three_copies() -> Sandbox {
     let sandbox = Sandbox::new();
-    ["base.awaken", "ours.awaken", "theirs.awaken"].iter().for_each(|name| sandbox.copy("demo.awaken", name));
+    for name in ["base.awaken", "ours.awaken", "theirs.awaken"] {
+        sandbox.copy("demo.awaken", name);
+    }
     sandbox
 }
 

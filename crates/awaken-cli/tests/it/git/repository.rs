@@ -58,7 +58,8 @@ fn a_conflict_stops_the_merge_and_resolve_takes_one_from_each_side() {
     for (project, file) in FORMS {
         let sandbox = repository(project);
         let edit = |sun, camera| {
-            [(SUN, sun), (CAMERA, camera)].into_iter().for_each(|(it, to)| set(&sandbox, project, it, to))
+            set(&sandbox, project, SUN, sun);
+            set(&sandbox, project, CAMERA, camera);
         };
         diverge(&sandbox, || edit(4, 60), || edit(5, 70));
         run(&sandbox, "git", &["merge", "other"]).exits(1).prints("Sun: Light.intensity: both sides changed it");
