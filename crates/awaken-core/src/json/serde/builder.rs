@@ -12,8 +12,8 @@ use crate::{Bytes, Error, Result, codes};
 impl Json {
     /// Any `Serialize` value as JSON, in the shape that `serde_json` gives it, with its keys in their order.
     ///
-    /// A `Json` inside it is copied to the letter. Other numbers are spelled as JavaScript spells them, bytes become
-    /// [`Bytes`], and NaN or infinity is an error.
+    /// A `Json` inside it is copied as its compact text, which keeps its spelling, unless it is flattened. Other
+    /// numbers are spelled as JavaScript spells them, serde's bytes become [`Bytes`], and NaN or infinity is an error.
     ///
     /// ```
     /// # use awaken_core::Json;
@@ -263,7 +263,8 @@ impl ObjectBuilder {
         if self.wraps_text
             && let Some(text) = self.members.iter().find_map(|(_, value)| value.as_str())
         {
-            return Ok(Json::parse_any_depth(text.into_owned())?);
+            // `serde_json` does not limit the depth of a raw value.
+            return Ok(text.parse()?);
         }
         Ok(tagged(self.variant, self.members.into()))
     }
