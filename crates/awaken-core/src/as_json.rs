@@ -2,7 +2,7 @@
 //!
 //! The built-in components and records need no attribute. Use this for those that you declare, and for a `Vec`,
 //! `Option` or map of them. Fields that a record does not know survive, under the rules of
-//! [`Json`](Json#with-serde).
+//! [`Json`](Json#with-serde). As with any `with`, an `Option` that may be absent needs `#[serde(default)]` too.
 //!
 //! ```
 //! awaken_core::define_component! {

@@ -38,6 +38,9 @@ use crate::Bytes;
 /// A binary format gets the compact text as bytes. That keeps the spelling too, and works in formats that do not
 /// describe themselves, such as postcard.
 ///
+/// With `#[serde(flatten)]`, a `Json`, scene or record takes every key that the struct's other fields leave. So flatten
+/// only one into a struct: a second would keep a copy of the first one's keys, and write that over your changes.
+///
 /// Reading refuses NaN, infinity and more than 256 levels; `serde_json` itself stops at 128. It gives the same values
 /// whichever features of `serde_json` an app turns on, and keeps more digits with `arbitrary_precision`.
 #[derive(Clone, Default)]

@@ -4,7 +4,7 @@ use serde::{Deserialize, Deserializer, de};
 
 use super::migrate::migrate_scene;
 use super::stored::{SCENE_VERSION, Scene};
-use crate::{Context, Diagnostic, Json, Outcome, Result, json};
+use crate::{Context, Json, Outcome, Result, codes, json};
 
 impl Scene {
     /// Reads a loose scene file and migrates it.
@@ -22,11 +22,9 @@ impl<'de> Deserialize<'de> for Scene {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Scene, D::Error> {
         let stored = Scene::from_json(Json::deserialize(deserializer)?).map_err(de::Error::custom)?;
         let migrated = migrate_scene(&stored);
-        match migrated.diagnostics.first() {
-            Some(Diagnostic { pointer, message, .. }) => Err(de::Error::custom(format_args!(
-                "cannot read the scene as version {SCENE_VERSION}: {pointer}: {message}"
-            ))),
-            None => Ok(migrated.value),
-        }
+        let Some(stop) = migrated.diagnostics.into_iter().next() else { return Ok(migrated.value) };
+        // The warning's own remedy says that the scene is kept, which here it is not.
+        let stop = if stop.code == codes::NEWER_VERSION { stop.with_remedy("use a later build") } else { stop };
+        Err(de::Error::custom(format_args!("cannot read the scene as version {SCENE_VERSION}: {stop}")))
     }
 }

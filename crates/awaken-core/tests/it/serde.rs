@@ -1,6 +1,6 @@
 //! The crate's types inside an app's own serde types.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use awaken_core::components::{Camera, Collider, LightKind, Transform};
 use awaken_core::{Bytes, Color, Context, Diagnostic, Entity, Json, Position, Quat, Scene, SceneEntity, Vec3};
@@ -77,6 +77,53 @@ fn a_scene_can_sit_in_a_tagged_or_flattened_type() {
 }
 
 #[test]
+fn records_can_sit_in_untagged_and_tagged_enums_and_in_a_value() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Source {
+        Level(Scene),
+        Spawn(Transform),
+        Lamp(LightKind),
+        Tint(Color),
+    }
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(tag = "op")]
+    enum Edit {
+        Move(Transform),
+        Load { sources: Vec<Option<Source>>, by_kind: HashMap<LightKind, Json> },
+    }
+
+    let text = concat!(
+        r#"[{"op":"Move","zeta":1,"scale":{"y":2}},{"op":"Load","sources":"#,
+        r#"[{"version":4,"entities":[]},{"note":0.1},"neon",[1,0,0,1],null],"by_kind":{"spot":{"b":null,"a":[]}}}]"#
+    );
+    let edits: Vec<Edit> = serde_json::from_str(text).unwrap();
+    let Edit::Load { sources, .. } = &edits[1] else { panic!("{edits:?}") };
+    assert!(matches!(
+        sources[..],
+        [Some(Source::Level(_)), Some(Source::Spawn(_)), Some(Source::Lamp(_)), Some(Source::Tint(_)), None]
+    ));
+    assert_eq!(serde_json::to_string(&edits).unwrap(), text);
+    assert_eq!(Json::from_serialize(&edits).unwrap().to_string(), text);
+
+    let through_value: Vec<Edit> = serde_json::from_value(serde_json::to_value(&edits).unwrap()).unwrap();
+    assert_eq!(Json::from_serialize(&through_value).unwrap(), parse(text));
+}
+
+#[test]
+fn a_flattened_record_leaves_the_apps_own_fields_to_it() {
+    #[derive(Serialize, Deserialize)]
+    struct Spawn {
+        #[serde(flatten)]
+        at: Transform,
+        team: u8,
+    }
+    let mut spawn: Spawn = serde_json::from_str(r#"{"team":1,"note":"kept"}"#).unwrap();
+    spawn.team = 2;
+    assert_eq!(serde_json::to_string(&spawn).unwrap(), r#"{"note":"kept","team":2}"#);
+}
+
+#[test]
 fn an_old_scene_is_deserialized_as_it_is_decoded() {
     let old = r#"{"entities":[{"id":0,"components":{"Collider":{"shape":"mesh","mesh":"m"},"Script":{"name":"s"}}}]}"#;
     let deserialized: Scene = serde_json::from_str(old).unwrap();
@@ -94,6 +141,8 @@ fn a_scene_that_cannot_reach_the_current_version_is_an_error() {
             "/entities/0/components/Script: the scene stays at version 3",
         ),
         (r#"{"version":4}"#, "this is not a scene"),
+        (r#"{"version":99,"entities":[]}"#, "; use a later build"),
+        (r#"{"entities":[{"components":{"Script":7}}]}"#, "found 7; correct the value"),
     ] {
         let error = serde_json::from_str::<Scene>(text).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");
@@ -162,6 +211,14 @@ fn deserializing_stops_at_the_depth_limit() {
     let packed = |depth: usize| postcard::to_allocvec(&("[".repeat(depth) + &"]".repeat(depth))).unwrap();
     assert!(postcard::from_bytes::<Json>(&packed(256)).is_ok());
     assert!(postcard::from_bytes::<Json>(&packed(1_000_000)).is_err());
+}
+
+#[test]
+fn from_serialize_stops_at_the_depth_limit_in_a_raw_value() {
+    // `serde_json` puts no limit on the text that it takes as a raw value.
+    let raw = |depth: usize| serde_json::value::RawValue::from_string("[".repeat(depth) + &"]".repeat(depth)).unwrap();
+    assert!(Json::from_serialize(&raw(256)).is_ok());
+    assert_eq!(Json::from_serialize(&raw(1_000_000)).unwrap_err().kind(), codes::LIMIT);
 }
 
 #[test]
