@@ -5,7 +5,7 @@
 use std::io::{self, Read, Write};
 
 use awaken_core::internal::parallel;
-use awaken_core::{Error, Json, JsonRef, Limit, Limits, Result, codes, format_size};
+use awaken_core::{Error, Field, Json, JsonRef, Limit, Limits, Result, Scene, codes, format_size};
 use flate2::bufread::MultiGzDecoder;
 
 use super::file::MAGIC;
@@ -150,7 +150,7 @@ fn cost(content: &[u8], length: usize) -> u128 {
 /// Pays for the records and entities that came out of a gzip file of `file_bytes`, since each is opened and checked.
 pub(super) fn spend_on_items(root: &Json, file_bytes: usize, limits: &Limits) -> Result<()> {
     const ITEM_BYTES: u128 = 384;
-    let entities = |scene: JsonRef<'_>| scene.get("entities").map_or(0, |list| list.items().count());
+    let entities = |scene: JsonRef<'_>| Scene::read(scene).map_or(0, |scene| scene.entity_count());
     let mut count = root.get(Setting::Scene.key()).map_or(0, entities);
     for table in Table::ALL {
         for record in root.get(table.key()).into_iter().flat_map(JsonRef::children) {
