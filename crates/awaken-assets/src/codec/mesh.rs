@@ -2,9 +2,11 @@
 
 use awaken_core::{Bytes, Diagnostic, Error, Field, Json, JsonRef, Limits, Outcome, Result};
 use awaken_core::{codes as core_codes, define_record};
+use serde::{Deserialize, Serialize};
 
 use super::numeric::{check_count, previous_or_new, to_span, view};
 use super::quantize::{Grid, decode_normals, encode_normals};
+use super::serde_fields::serialize_floats;
 use super::traits::Codec;
 use crate::codes;
 
@@ -14,14 +16,18 @@ const MAX_UV_STEP: f64 = 1.0 / 4096.0;
 /// A triangle mesh. Front faces are counter-clockwise, and UVs start at the top left.
 ///
 /// Storing one quantizes positions, normals and UVs; indices and colours stay exact. Decoding one does not compare
-/// the indices with the vertex count; [`check`](Self::check) does.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// the indices with the vertex count; [`check`](Self::check) does. With serde it is these fields, not quantized.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct MeshData {
     /// One for each vertex, in metres.
+    #[serde(serialize_with = "serialize_floats")]
     pub positions: Vec<[f32; 3]>,
     /// One for each vertex.
+    #[serde(serialize_with = "serialize_floats")]
     pub normals: Option<Vec<[f32; 3]>>,
     /// One for each vertex.
+    #[serde(serialize_with = "serialize_floats")]
     pub uvs: Option<Vec<[f32; 2]>>,
     /// Three for each triangle.
     pub indices: Vec<u32>,
@@ -30,11 +36,14 @@ pub struct MeshData {
 }
 
 /// The linear colours of a mesh's vertices.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum VertexColors {
     /// Without alpha.
+    #[serde(serialize_with = "serialize_floats")]
     Rgb(Vec<[f32; 3]>),
     /// With alpha.
+    #[serde(serialize_with = "serialize_floats")]
     Rgba(Vec<[f32; 4]>),
 }
 

@@ -3,8 +3,10 @@
 use std::borrow::Cow;
 
 use awaken_core::{Bytes, Error, Field, Json, JsonRef, Limits, Outcome, Result, define_record};
+use serde::{Deserialize, Serialize};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
+use super::serde_fields::serialize_floats;
 use super::traits::Codec;
 use crate::codes;
 
@@ -67,13 +69,15 @@ define_record! {
 }
 
 /// How each vertex of a mesh follows a skeleton.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct SkinData {
     /// The id of the skeleton whose joints it names.
     pub skeleton: String,
     /// For each vertex, four indices into the skeleton's joints.
     pub joints: Vec<[u16; 4]>,
     /// For each vertex, how much each of those joints counts.
+    #[serde(serialize_with = "serialize_floats")]
     pub weights: Vec<[f32; 4]>,
 }
 
@@ -111,17 +115,21 @@ define_record! {
 }
 
 /// A square height field.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct TerrainData {
     /// The display name, which need not be unique.
     pub name: String,
     /// How many heights lie along one side.
     pub resolution: u32,
     /// The length of one side, in metres.
+    #[serde(with = "awaken_core::as_json")]
     pub size: f64,
     /// The heights, row by row.
+    #[serde(serialize_with = "serialize_floats")]
     pub heights: Vec<f32>,
     /// The weights of its layers, as the editor stores them.
+    #[serde(default, with = "awaken_core::as_json")]
     pub splat: Option<Bytes>,
 }
 

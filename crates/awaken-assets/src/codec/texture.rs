@@ -1,9 +1,11 @@
 //! Textures: raw RGBA, DEFLATEd, or an image file.
 
 use awaken_core::{Bytes, Error, Field, Json, JsonRef, Limits, Outcome, Result, define_record};
+use serde::{Deserialize, Serialize};
 
 use super::deflate::{MAX_EXPANSION, deflate, inflate};
 use super::numeric::previous_or_new;
+use super::serde_fields::{deserialize_bytes, serialize_bytes};
 use super::traits::Codec;
 use crate::media::MediaType;
 use crate::{codes, image};
@@ -11,8 +13,9 @@ use crate::{codes, image};
 /// No device format needs more for a texel: four floats, and its mip levels.
 const MAX_DEVICE_BYTES_PER_TEXEL: u64 = 32;
 
-/// A texture's decoded data.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// A texture's decoded data. With serde its pixels are base64 and not compressed; [`TexturePng`] is smaller.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct TextureData {
     /// In pixels.
     pub width: u32,
@@ -23,11 +26,13 @@ pub struct TextureData {
     /// The name of the device's encoding, for a texture that is not RGBA.
     pub format: Option<String>,
     /// 8-bit RGBA, row by row from the top; with a `format`, the device's bytes.
+    #[serde(serialize_with = "serialize_bytes", deserialize_with = "deserialize_bytes")]
     pub pixels: Vec<u8>,
 }
 
 /// A texture as a PNG file, for moving one in or out without decoding and encoding it again.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TexturePng {
     /// In pixels.
@@ -37,6 +42,7 @@ pub struct TexturePng {
     /// What it is used as, such as "albedo" or "normal".
     pub role: String,
     /// The whole file, which shares the project's memory where that stores it so.
+    #[serde(with = "awaken_core::as_json")]
     pub png: Bytes,
 }
 

@@ -6,6 +6,7 @@ use awaken_assets::core::{Field, Json};
 use awaken_assets::effect::ParticleEffect;
 use awaken_assets::records::*;
 use awaken_assets::{Asset, AssetId, ClipData, RigClipData, Table};
+use awaken_assets::{MeshData, SkinData, TerrainData, TextureData, TexturePng, VertexColors};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -51,6 +52,78 @@ fn the_records_of_the_demo_survive_with_their_bytes() {
     let settings = demo().app_settings().unwrap();
     assert!(!settings.images["icon"].data.is_empty());
     assert_eq!(through_text(&settings), settings);
+}
+
+fn through_postcard<T: Serialize + DeserializeOwned>(value: &T) -> T {
+    postcard::from_bytes(&postcard::to_allocvec(value).unwrap()).unwrap()
+}
+
+fn assert_decoded_survives<T: Asset + Serialize + DeserializeOwned + PartialEq + Debug>() {
+    #[derive(Debug, PartialEq, Serialize, serde::Deserialize)]
+    #[serde(tag = "message")]
+    enum Message<T> {
+        Add {
+            #[serde(flatten)]
+            asset: T,
+            id: String,
+        },
+    }
+
+    // A texture in a device's encoding has no PNG form.
+    let assets: Vec<(String, T)> = demo().iter().filter_map(Result::ok).collect();
+    assert!(!assets.is_empty(), "the demo has {}", T::TABLE);
+    for (id, asset) in assets {
+        assert_eq!(through_text(&asset), asset, "{}:{id}", T::TABLE);
+        assert_eq!(through_postcard(&asset), asset, "{}:{id}", T::TABLE);
+        let message = Message::Add { asset, id };
+        assert_eq!(through_text(&message), message);
+    }
+}
+
+#[test]
+fn the_decoded_assets_of_the_demo_survive() {
+    assert_decoded_survives::<MeshData>();
+    assert_decoded_survives::<TextureData>();
+    assert_decoded_survives::<TexturePng>();
+    assert_decoded_survives::<SkinData>();
+    assert_decoded_survives::<TerrainData>();
+}
+
+#[test]
+fn a_decoded_asset_is_its_plain_fields() {
+    let mesh = MeshData {
+        positions: vec![[0.1, 1000.5, -2.0]],
+        colors: Some(VertexColors::Rgb(vec![[1.0, 0.5, 0.0]])),
+        ..Default::default()
+    };
+    assert_eq!(
+        serde_json::to_string(&mesh).unwrap(),
+        r#"{"positions":[[0.1,1000.5,-2.0]],"normals":null,"uvs":null,"indices":[],"colors":{"rgb":[[1.0,0.5,0.0]]}}"#
+    );
+    let texture = TextureData { width: 1, height: 1, pixels: vec![1, 2, 3, 255], ..Default::default() };
+    assert_eq!(
+        serde_json::to_string(&texture).unwrap(),
+        r#"{"width":1,"height":1,"role":"","format":null,"pixels":"AQID/w=="}"#
+    );
+    let without_splat = r#"{"name":"Hill","resolution":1,"size":2.5,"heights":[3]}"#;
+    let mut terrain: TerrainData = serde_json::from_str(without_splat).unwrap();
+    assert_eq!(terrain.splat, None);
+    terrain.splat = Some(vec![1, 2, 3].into());
+    assert_eq!(
+        serde_json::to_string(&terrain).unwrap(),
+        r#"{"name":"Hill","resolution":1,"size":2.5,"heights":[3.0],"splat":"AQID"}"#
+    );
+}
+
+#[test]
+fn a_decoded_asset_refuses_what_it_would_lose() {
+    let error = serde_json::from_str::<MeshData>(r#"{"positions":[],"indices":[],"tangents":[]}"#).unwrap_err();
+    assert!(error.to_string().contains("unknown field `tangents`"), "{error}");
+
+    let mesh = MeshData { normals: Some(vec![[0.0, f32::INFINITY, 0.0]]), ..Default::default() };
+    let error = serde_json::to_string(&mesh).unwrap_err();
+    assert!(error.to_string().contains("cannot hold inf"), "{error}");
+    assert_eq!(through_postcard(&mesh), mesh);
 }
 
 #[test]
