@@ -3,8 +3,8 @@
 //! Bands of rows are compressed apart, so on any number of cores, and join into one zlib stream. Their height depends
 //! on the image alone, so the bytes do too.
 
-use awaken_core::Result;
 use awaken_core::internal::parallel;
+use awaken_core::{Error, Result};
 use zlib_rs::adler32::{adler32, adler32_combine};
 
 use super::deflate;
@@ -108,7 +108,8 @@ fn paeth(left: u8, up: u8, corner: u8) -> u8 {
 }
 
 fn compress(data: &[u8], method: Method, is_last: bool) -> Result<Vec<u8>> {
-    Ok(deflate::deflate_part(data, if matches!(method, Method::Unfiltered) { 4 } else { 2 }, is_last)?)
+    let level = if matches!(method, Method::Unfiltered) { 4 } else { 2 };
+    deflate::deflate_part(data, level, is_last).map_err(|cause| Error::from(cause).with_remedy("use a smaller image"))
 }
 
 fn push_chunk(file: &mut Vec<u8>, kind: &[u8; 4], parts: &[&[u8]]) {

@@ -65,6 +65,7 @@ impl Replacement {
         match out.into_inner().map_err(io::IntoInnerError::into_error)?.finish()? {
             State::EqualSoFar => return Ok(None),
             State::Discarding => {}
+            State::OldFileShrank => return Err(changed_meanwhile().in_file(target)),
             State::Writing(file) => finish_new_file(&file, replacement.old.as_ref())?,
         }
         Ok(Some(replacement))
@@ -137,6 +138,8 @@ struct Writer<'a> {
 enum State {
     EqualSoFar,
     Discarding,
+    /// Another program cut off the bytes that were to be copied.
+    OldFileShrank,
     Writing(File),
 }
 
@@ -150,7 +153,8 @@ impl Writer<'_> {
         if let Some(mut old) = self.old.take().map(BufReader::into_inner) {
             old.rewind()?;
             if io::copy(&mut old.take(self.equal_bytes), &mut file)? != self.equal_bytes {
-                return Err(io::Error::other("another program changed the file meanwhile"));
+                self.state = State::OldFileShrank;
+                return Ok(());
             }
         }
         self.state = State::Writing(file);
@@ -174,7 +178,7 @@ impl Writer<'_> {
     fn take(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match &mut self.state {
             State::Writing(file) => return file.write(bytes),
-            State::Discarding => return Ok(bytes.len()),
+            State::Discarding | State::OldFileShrank => return Ok(bytes.len()),
             State::EqualSoFar => {}
         }
         if let Some(old) = &mut self.old {

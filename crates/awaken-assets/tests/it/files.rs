@@ -232,3 +232,20 @@ fn saves_at_once_never_mix() {
     });
     assert_eq!(names(folder.path()), ["game"]);
 }
+
+#[test]
+fn a_file_that_another_program_empties_during_the_write_is_left_to_it() {
+    let home = tempfile::tempdir().unwrap();
+    let path = home.path().join("a");
+    let old = vec![b'a'; 1 << 20];
+    fs::write(&path, &old).unwrap();
+    let written = transaction().write_with(&path, Backup::Always, |out| {
+        out.write_all(&old)?;
+        fs::write(&path, "theirs")?;
+        Ok(out.write_all(b"more")?)
+    });
+    let refusal = written.unwrap_err();
+    assert_eq!(refusal.kind(), codes::CHANGED_MEANWHILE);
+    assert_eq!(refusal.diagnostic().remedy.as_deref(), Some("do the job again"));
+    assert_eq!(listing(home.path()), ["a=theirs"]);
+}
