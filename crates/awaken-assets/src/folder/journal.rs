@@ -20,7 +20,7 @@ use super::kept::Kept;
 use super::{codes, names};
 use crate::files::disk::{finish_new_file, if_present, in_file, is_occupied, sync_folder};
 use crate::files::undo::UndoLog;
-use crate::files::unpacked::{SYNC, is_reachable};
+use crate::files::unpacked::{SYNC, obstacle};
 
 const STAGING: &str = ".sync/staging";
 const JOURNAL: &str = ".sync/staging/journal.json";
@@ -54,15 +54,16 @@ define_record! {
 
 impl Step {
     /// Where the old file goes, if it is kept. That is never over another.
-    pub(super) fn place_to_keep(&self, root: &Path, has_its_checksum: bool) -> Option<PathBuf> {
-        let folder = if has_its_checksum { self.routine_in.as_ref()? } else { self.keep_in.as_ref()? };
+    pub(super) fn place_to_keep(&self, root: &Path, has_its_checksum: bool) -> Result<Option<PathBuf>> {
+        let folder = if has_its_checksum { &self.routine_in } else { &self.keep_in };
+        let Some(folder) = folder else { return Ok(None) };
         let mut place = format!("{folder}/{}", self.path);
         let mut number = 2_u64;
-        while !is_reachable(root, &place) || is_occupied(&root.join(&place)) {
+        while obstacle(root, &place)?.is_some() || is_occupied(&root.join(&place)) {
             place = format!("{folder}/{number}/{}", self.path);
             number += 1;
         }
-        Some(root.join(place))
+        Ok(Some(root.join(place)))
     }
 }
 
@@ -253,7 +254,7 @@ fn move_aside(root: &Path, step: &Step, name: &str, log: &mut UndoLog) -> Result
     let Ok(old) = fs::symlink_metadata(&path) else { return Ok(None) };
     let has_checksum = |expected| fs::read(&path).is_ok_and(|bytes| crc32fast::hash(&bytes) == expected);
     let is_as_read = old.is_file() && step.unless_checksum.is_some_and(has_checksum);
-    let Some(place) = step.place_to_keep(root, is_as_read) else {
+    let Some(place) = step.place_to_keep(root, is_as_read)? else {
         log.rename(&path, &root.join(STAGING).join(name))?;
         return Ok(None);
     };

@@ -166,7 +166,10 @@ impl<'a> Plan<'a> {
             let path = root.join(&step.path);
             if !is_file_or_link(&path) {
                 vacant.push(path);
-            } else if let Some(place) = step.place_to_keep(root, step.unless_checksum.is_some() && !path.is_symlink()) {
+                continue;
+            }
+            let has_its_checksum = step.unless_checksum.is_some() && !path.is_symlink();
+            if let Some(place) = step.place_to_keep(root, has_its_checksum)? {
                 kept.push(Kept { path: step.path.clone(), place });
             }
         }
