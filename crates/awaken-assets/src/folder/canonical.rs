@@ -8,12 +8,11 @@ use std::time::SystemTime;
 use awaken_core::{Bytes, Context, Diagnostic, Error, Json, Outcome, Result};
 
 use super::assemble::Assembly;
-use super::base::Base;
 use super::file_tree::FileMap;
 use super::names::PathsByPointer;
+use super::recompression::keep_earlier_compression;
 use super::{codes, split};
-use crate::info::TextureInfo;
-use crate::{AssetId, PROJECT_VERSION, ProjectBundle, Table, TextureData, encode_project, files};
+use crate::{PROJECT_VERSION, ProjectBundle, encode_project, files};
 
 pub(super) fn encode(project: &ProjectBundle, context: &Context) -> Result<Bytes> {
     let _phase = context.phase("Packing", 0);
@@ -61,11 +60,8 @@ impl ProjectFile {
         let bytes = files::read(file)?;
         let modified = file.metadata().and_then(|found| found.modified()).ok();
         let Outcome { value: mut project, diagnostics } = ProjectBundle::from_file(file, bytes.clone(), context)?;
-        if project.stored_version() < PROJECT_VERSION
-            && let Some(base) = Base::find(file, root)
-            && let Some(earlier) = base.project(context)
-        {
-            keep_earlier_compression(&mut project, &earlier).map_err(|error| error.in_file(file))?;
+        if project.stored_version() < PROJECT_VERSION {
+            keep_earlier_compression(&mut project, file, root, context).map_err(|error| error.in_file(file))?;
         }
         let saved = encode_like(&bytes, &project, context).map_err(|error| error.in_file(file))?;
         let is_as_saved = saved == bytes;
@@ -86,28 +82,6 @@ impl ProjectFile {
         let message = format!("{cause}, so the folder holds it as this build saves it (version {PROJECT_VERSION})");
         Some(Diagnostic::info(codes::SAVED_FIRST, message))
     }
-}
-
-/// An upgrade compresses textures, and the build that made the base may have compressed the same pixels to other
-/// bytes. That is no edit, so such a texture takes the bytes that it has in `earlier`.
-fn keep_earlier_compression(upgraded: &mut ProjectBundle, earlier: &ProjectBundle) -> Result<()> {
-    for (id, old) in earlier.records(Table::Textures) {
-        let asset = AssetId::new(Table::Textures, &*id);
-        let Some(new) = upgraded.record(&asset) else { continue };
-        let Some(old_data) = TextureInfo::new(old).data() else { continue };
-        if new == old {
-            continue;
-        }
-        let mut with_old_data = new.to_json();
-        with_old_data.set("data", old_data.clone());
-        if with_old_data.view() == old
-            && let Ok(texture) = earlier.get::<TextureData>(&id)
-            && upgraded.get::<TextureData>(&id).is_ok_and(|same| same == texture)
-        {
-            upgraded.set_record(&asset, with_old_data)?;
-        }
-    }
-    Ok(())
 }
 
 /// A project that a folder can hold, and the bytes that the folder must pack to.

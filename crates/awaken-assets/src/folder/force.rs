@@ -9,7 +9,10 @@ use super::codes;
 
 /// The source of each such refusal. A side that cannot be read keeps the code of its damage, so the code cannot tell.
 #[derive(Debug)]
-struct NotForced;
+struct NotForced {
+    /// Why the side cannot be read, with any foreign error behind that.
+    damage: Option<Error>,
+}
 
 impl fmt::Display for NotForced {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -17,7 +20,11 @@ impl fmt::Display for NotForced {
     }
 }
 
-impl std::error::Error for NotForced {}
+impl std::error::Error for NotForced {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        std::error::Error::source(self.damage.as_ref()?)
+    }
+}
 
 /// Whether packing or unpacking would get past `error` with [`Options::force`](super::Options::force), and only so.
 ///
@@ -30,7 +37,7 @@ pub(super) fn both_changed(file: &Path, root: &Path) -> Error {
     let cause = format!("both {} and the folder {} changed since they last agreed", file.display(), root.display());
     Error::new(codes::BOTH_CHANGED, cause)
         .with_remedy("sync them to merge the changes, or force one over the other, which keeps a backup")
-        .caused_by(NotForced)
+        .caused_by(NotForced { damage: None })
 }
 
 /// Refuses to overwrite a side that cannot be read, for the reason `damage`.
@@ -44,7 +51,7 @@ pub(super) fn unreadable(damage: Error) -> Error {
         Some(repair) => format!("{repair}, or {by_force}"),
         None => by_force.to_owned(),
     };
-    damage.with_remedy(remedy).caused_by(NotForced)
+    damage.clone().with_remedy(remedy).caused_by(NotForced { damage: Some(damage) })
 }
 
 /// Refuses to choose between two sides that differ and have no base of their own.
@@ -58,7 +65,7 @@ pub(super) fn no_base(file: &Path, root: &Path, both_seem_changed: bool) -> Erro
     let assurance = "each keeps a backup of the other";
     let error = Error::new(codes::NO_BASE, cause);
     if both_seem_changed {
-        error.with_remedy(format!("{choice}, by force; {assurance}")).caused_by(NotForced)
+        error.with_remedy(format!("{choice}, by force; {assurance}")).caused_by(NotForced { damage: None })
     } else {
         error.with_remedy(format!("{choice}; {assurance}"))
     }

@@ -37,6 +37,7 @@ mod names;
 mod options;
 mod pack;
 mod plan;
+mod recompression;
 mod repair;
 mod split;
 mod sync;

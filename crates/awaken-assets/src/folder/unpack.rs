@@ -42,7 +42,7 @@ pub(super) fn unpack_in(
     notes.extend(in_file.saved_first_note().map(|note| note.in_file(file)));
     let project = Unpackable::of_file(&in_file).map_err(|error| error.in_file(file))?;
     let target = Target::open(root, options, &mut transaction, &mut notes)?;
-    let backup = if options.back_up || target.is_empty {
+    let backup = if target.is_empty {
         BackupKind::Changes
     } else {
         backup_for_folder(file, &in_file, &target.loaded, options, context)?
@@ -102,6 +102,7 @@ fn backup_for_folder(
     let base = Base::find(file, root);
     match compare::state(in_file, folder, packed.as_ref(), base.as_ref()) {
         State::Both if !options.force => Err(force::both_changed(file, root)),
+        _ if options.back_up => Ok(BackupKind::Changes),
         State::Same => Ok(BackupKind::NotNeeded),
         // An editor that was open all along saves its old state, and that looks like any other save.
         State::File if base.is_some_and(|base| base.is_own) => Ok(BackupKind::Routine),

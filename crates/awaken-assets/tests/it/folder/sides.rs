@@ -178,21 +178,62 @@ fn a_file_and_its_folder_find_each_other_under_any_name() {
     assert_eq!(folder::counterparts(&other), [game.file]);
 }
 
-#[test]
-fn an_old_file_is_unchanged_even_if_another_build_compressed_its_textures() {
-    let json = r#"{"textures":{"a":{"width":4,"height":4,"format":"bc7","data":[0,16]}}}"#;
+/// Version 6 does not compress textures.
+fn old_file(role: &str, texel: u8) -> Vec<u8> {
+    let json = r#"{"textures":{"a":{"width":4,"height":4,"role":"ROLE","format":"bc7","data":[0,16]}}}"#;
+    container(6, &json.replace("ROLE", role), &[texel; 16])
+}
+
+/// An old file, with the folder and base that a build with another compressor would have left.
+fn unpacked_by_another_build() -> Game {
     let game = Game::of(&ProjectBundle::new());
-    fs::write(&game.file, container(6, json, &[7; 16])).unwrap();
+    fs::write(&game.file, old_file("albedo", 7)).unwrap();
     _ = game.unpack().unwrap();
-    // The folder and base that a build with another compressor would have left.
     game.write("textures/a.bin", miniz_oxide::deflate::compress_to_vec_zlib(&[7; 16], 0));
     assert!(game.pack().unwrap().value.file_written);
+    fs::write(&game.file, old_file("albedo", 7)).unwrap();
+    game
+}
 
-    fs::write(&game.file, container(6, json, &[7; 16])).unwrap();
-    assert_eq!(game.compare().value.state, State::Same);
-    assert_eq!(game.unpack().unwrap().value.written, Vec::<String>::new());
-    fs::write(&game.file, container(6, json, &[8; 16])).unwrap();
-    assert_eq!(game.compare().value.state, State::File);
+#[test]
+fn an_old_file_is_unchanged_even_if_another_build_compressed_its_textures() {
+    for is_fresh_clone in [false, true] {
+        let game = unpacked_by_another_build();
+        if is_fresh_clone {
+            fs::remove_dir_all(game.path(".sync")).unwrap();
+        }
+        assert_eq!(game.compare().value.state, State::Same);
+        assert_eq!(game.unpack().unwrap().value.written, Vec::<String>::new());
+        fs::write(&game.file, old_file("albedo", 8)).unwrap();
+        assert_eq!(game.compare().value.state, State::File);
+    }
+}
+
+#[test]
+fn editing_the_record_of_an_old_texture_leaves_its_compressed_file() {
+    let game = unpacked_by_another_build();
+    fs::write(&game.file, old_file("normal", 7)).unwrap();
+    assert_eq!(game.unpack().unwrap().value.written, ["textures/index.json"]);
+}
+
+#[test]
+fn asking_for_a_backup_does_not_force() {
+    let game = Game::demo();
+    save_in_editor(&game);
+    pull(&game);
+    let mut options = Options::default();
+    options.back_up = true;
+    assert_eq!(game.refusal(|game| game.unpack_with(&options)).code, codes::BOTH_CHANGED);
+    assert_eq!(game.refusal(|game| game.pack_with(&options)).code, codes::BOTH_CHANGED);
+}
+
+#[test]
+fn a_refusal_to_overwrite_damage_keeps_the_foreign_error() {
+    let game = Game::demo();
+    game.write("materials/gold.json", r#"{"$base64":"?"}"#);
+    let refusal = game.unpack().unwrap_err();
+    let marker = std::error::Error::source(&refusal).unwrap();
+    assert!(marker.source().unwrap().is::<base64::DecodeError>());
 }
 
 #[test]
@@ -281,8 +322,8 @@ proptest! {
                 Act::ForgetBase => {
                     let bases = contents(&game.folder).into_keys().filter(|path| path.starts_with(".sync/base"));
                     for path in bases {
-fs::remove_file(game.path(&path)).unwrap();
-}
+                        fs::remove_file(game.path(&path)).unwrap();
+                    }
                     Ok(())
                 }
             };
