@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use awaken_assets::core::{Context, Error, Outcome, Result};
+use awaken_assets::core::{Context, Diagnostic, Error, Outcome, Result};
 use awaken_assets::files::{self, Backup, Transaction, Written};
 use awaken_interop::{Export, ExportOptions, gltf};
 
@@ -32,21 +32,31 @@ pub fn convert(
 ) -> Result<Outcome<Vec<(PathBuf, Written)>>> {
     let output = output.as_ref();
     let Outcome { value: mut transaction, mut diagnostics } = begin_writing(&[output], false, context)?;
-    let written = convert_in(&mut transaction, input, output, options, context)?.report_to(&mut diagnostics);
+    let written = convert_in(&mut transaction, input, output, options, context).report_to(&mut diagnostics)?;
     transaction.commit()?;
     Ok(Outcome::new(written, diagnostics))
 }
 
-/// [`convert`], as a part of `transaction`.
+/// [`convert`], as a part of `transaction`. The warnings of reading `input` come with a failure too, since what was left
+/// out then may be why a scene is not found.
 pub fn convert_in(
     transaction: &mut Transaction,
     input: &Input,
     output: &Path,
     options: &ConvertOptions,
     context: &Context,
-) -> Result<Outcome<Vec<(PathBuf, Written)>>> {
-    let Outcome { value: export, diagnostics } = convert_to_bytes(input, output, options, context)?;
+) -> Outcome<Result<Vec<(PathBuf, Written)>>> {
+    let mut diagnostics = Vec::new();
+    let exported = export(input, output, options, context, &mut diagnostics);
+    Outcome::new(exported.and_then(|export| stage(transaction, input, output, &export)), diagnostics)
+}
 
+fn stage(
+    transaction: &mut Transaction,
+    input: &Input,
+    output: &Path,
+    export: &Export,
+) -> Result<Vec<(PathBuf, Written)>> {
     let mut earlier_export = None;
     if files::is_same(input.path(), output) {
         if let Some(fingerprint) = input.fingerprint() {
@@ -66,7 +76,7 @@ pub fn convert_in(
     }
     // The main file comes last, so that it never names a file that is not there yet.
     written.push((output.to_owned(), transaction.write(output, backup(earlier_export.is_some()), &export.main)?));
-    Ok(Outcome::new(written, diagnostics))
+    Ok(written)
 }
 
 /// [`convert`] in memory. `name` picks the format, and the files beside the main one are named after it.
@@ -76,9 +86,20 @@ pub fn convert_to_bytes(
     options: &ConvertOptions,
     context: &Context,
 ) -> Result<Outcome<Export>> {
-    let name = name.as_ref();
+    let mut diagnostics = Vec::new();
+    let export = export(input, name.as_ref(), options, context, &mut diagnostics)?;
+    Ok(Outcome::new(export, diagnostics))
+}
+
+fn export(
+    input: &Input,
+    name: &Path,
+    options: &ConvertOptions,
+    context: &Context,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Export> {
     let write = writer_for(name)?;
-    let Outcome { value: mut project, mut diagnostics } = input.open(context)?;
+    let mut project = input.open(context)?.report_to(diagnostics);
     // A project keeps every scene, so there the one asked for is opened.
     if let Some(wanted) = &options.scene {
         let scene = project.scene(wanted).or_else(|error| project.prefab(wanted).or(Err(error)));
@@ -90,8 +111,7 @@ pub fn convert_to_bytes(
     if input.format()? == Format::Scene {
         exported = scene::pointing_into_file(exported, &Format::stem(input.path()));
     }
-    let export = input.named(exported)?.report_to(&mut diagnostics);
-    Ok(Outcome::new(export, diagnostics))
+    Ok(input.named(exported)?.report_to(diagnostics))
 }
 
 fn writer_for(output: &Path) -> Result<Write> {

@@ -34,16 +34,17 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let input = Input::read(&args.input, &context).or_else(|error| as_link(&args.input, &context).ok_or(error))?;
     let mut options = ConvertOptions::default();
     options.scene = args.scene;
-    let converted = convert_in(&mut transaction, &input, &args.output, &options, &context)?;
+    let converted = convert_in(&mut transaction, &input, &args.output, &options, &context);
     shell.warn(converted.diagnostics);
+    let files = converted.value?;
     transaction.commit()?;
 
     let mut reply = Reply::default();
-    for (path, written) in &converted.value {
+    for (path, written) in &files {
         args.write.tell(&mut reply, path, written);
     }
     reply.set("file", path_json(&args.output));
-    reply.set("files", Json::array(converted.value.iter().map(|(path, _)| path_json(path))));
+    reply.set("files", Json::array(files.iter().map(|(path, _)| path_json(path))));
     Ok(reply)
 }
 

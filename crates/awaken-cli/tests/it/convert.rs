@@ -48,3 +48,13 @@ fn a_dry_run_or_a_failure_writes_nothing() {
     sandbox.awaken(&["convert", "game.awaken", "taken.gltf"]).exits(2);
     assert_eq!(sandbox.names(), ["cut.glb", "game.awaken", "taken.gltf"]);
 }
+
+#[test]
+fn a_scene_that_reading_left_out_is_not_found_with_the_warning_that_says_so() {
+    let sandbox = Sandbox::new();
+    let scenes = r#"[{"name":"Whole","nodes":[0]},{"name":"Broken","nodes":[1]}]"#;
+    sandbox
+        .write("m.gltf", format!(r#"{{"asset":{{"version":"2.0"}},"scene":0,"scenes":{scenes},"nodes":[{{}},{{}}]}}"#));
+    let refusal = sandbox.awaken(&["convert", "m.gltf", "m.awaken", "--scene", "Broken"]).exits(2);
+    refusal.complains("error[not-found]").complains("these scenes are left out: \"Broken\"");
+}
