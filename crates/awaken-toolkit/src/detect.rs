@@ -40,14 +40,25 @@ fn unknown_format(path: &Path, file: &[u8], parse_error: Option<Error>) -> Error
     if let Some(model) = Unsupported::sniff(path, file).filter(Unsupported::is_model) {
         return model.error();
     }
-    if let Some(error) = parse_error {
-        let is_named_as_json = Format::of_name(path).is_some_and(|format| format.handler().has_keys.is_some());
-        // "Save it as UTF-8" is no advice for a binary file.
-        if claims_to_be_json(path, file) || (is_named_as_json && error.kind() != codes::TEXT_ENCODING) {
-            return error;
-        }
+    if let Some(error) = parse_error
+        && is_broken_json(path, file, &error)
+    {
+        return error;
     }
     let names: Vec<String> = Format::ALL.iter().map(Format::to_string).collect();
     Error::new(codes::WRONG_KIND, format!("this is no kind of file that we read ({})", names.join(", ")))
         .with_remedy("check the path")
+}
+
+/// Whether the parser's `error` is the one to show. It is no help for a binary file, or for the "Not Found" that a
+/// failed download leaves under a model's name.
+fn is_broken_json(path: &Path, file: &[u8], error: &Error) -> bool {
+    /// Room for a comment before the document.
+    const MAX_BYTES_BEFORE_BRACE: usize = 256;
+    if claims_to_be_json(path, file) {
+        return true;
+    }
+    let may_be_json = Format::of_name(path).is_some_and(|format| format.handler().has_keys.is_some());
+    let has_brace = file.iter().take(MAX_BYTES_BEFORE_BRACE).any(|&byte| byte == b'{');
+    may_be_json && has_brace && error.kind() != codes::TEXT_ENCODING
 }

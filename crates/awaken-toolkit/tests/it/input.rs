@@ -89,6 +89,15 @@ fn broken_json_gets_the_parsers_error_and_other_files_do_not() {
 }
 
 #[test]
+fn a_failed_download_under_a_models_name_is_not_called_broken_json() {
+    for (name, text) in [("a.glb", "Not Found"), ("a.glb", "glT"), ("a.fg", "<html>")] {
+        assert_eq!(in_memory(name, text).format().unwrap_err().kind(), codes::WRONG_KIND, "{name}: {text}");
+    }
+    let commented = in_memory("a.gltf", "// A crate\n{\"asset\":{\"version\":\"2.0\"}}");
+    assert_eq!(commented.format().unwrap_err().kind(), codes::JSON_SYNTAX);
+}
+
+#[test]
 fn only_a_project_is_opened_to_be_saved_again() {
     let error = fixture("scenes/level-v4.json").open_project(&Context::default()).unwrap_err();
     assert_eq!(error.kind(), codes::WRONG_KIND);
