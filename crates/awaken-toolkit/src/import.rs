@@ -49,8 +49,8 @@ fn read_named(path: &Path, images: &ImageUse, context: &Context) -> Result<Outco
         }
     }
     let input = Input::read(path, context)?;
-    if let Some(model) = read_model(&input, context)? {
-        return Ok(model);
+    if let Some(file) = recognise(&input, images, context)? {
+        return Ok(file);
     }
     // A prefab that has lost its tag looks like a ship file, and is better told what it lacks.
     if input.format() == Ok(Format::Ship) && ContentKind::for_path(path).is_none() {
@@ -114,19 +114,38 @@ fn read_found(path: &Path, images: &ImageUse, context: &Context) -> Result<Outco
         return Ok(Found::Other(preview.unsupported()).into());
     }
     let input = Input::read(path, context)?;
-    if let Some(model) = read_model(&input, context)? {
-        return Ok(model.map(Found::Importable));
+    match recognise(&input, images, context)? {
+        Some(file) => Ok(file.map(Found::Importable)),
+        None => Ok(Found::Other(preview.unsupported()).into()),
     }
-    let found = match Incoming::recognise(path, input.bytes().cloned().unwrap_or_default(), images, context)? {
-        Some(file) => Found::Importable(file),
-        None => Found::Other(preview.unsupported()),
-    };
-    Ok(found.into())
+}
+
+/// `None` if the input is of no kind to import.
+///
+/// Looking for a model parses any JSON, and so does reading a content file or scene. The name says which to try first,
+/// so that a file is parsed once.
+fn recognise(input: &Input, images: &ImageUse, context: &Context) -> Result<Option<Outcome<Incoming>>> {
+    if is_named_as_model(input.path())
+        && let Some(model) = read_model(input, context)?
+    {
+        return Ok(Some(model));
+    }
+    let recognised = Incoming::recognise(input.path(), input.bytes().cloned().unwrap_or_default(), images, context);
+    if !matches!(recognised, Ok(Some(_)))
+        && let Some(model) = read_model(input, context)?
+    {
+        return Ok(Some(model));
+    }
+    Ok(recognised?.map(Outcome::from))
+}
+
+fn is_named_as_model(path: &Path) -> bool {
+    Format::of_name(path).is_some_and(Format::is_model)
 }
 
 fn is_worth_reading(path: &Path, preview: &Preview) -> bool {
     preview.may_be_importable()
-        || Format::of_name(path).is_some_and(Format::is_model)
+        || is_named_as_model(path)
         || Format::of_start(preview.start()).is_some_and(Format::is_model)
 }
 
@@ -135,7 +154,7 @@ fn read_model(input: &Input, context: &Context) -> Result<Option<Outcome<Incomin
     let format = match input.format() {
         Ok(format) if format.is_model() => format,
         // A model that is damaged past recognising must not be passed over as a stray file.
-        Err(error) if Format::of_name(input.path()).is_some_and(Format::is_model) => return Err(error),
+        Err(error) if is_named_as_model(input.path()) => return Err(error),
         _ => return Ok(None),
     };
     let Outcome { value: model, mut diagnostics } = input.open(context)?;
