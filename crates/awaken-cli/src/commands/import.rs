@@ -11,6 +11,7 @@ use awaken_assets::graph::Reference;
 use awaken_content::{ImageUse, ImportOptions, Imported, OnClash, Search, import_with};
 use awaken_toolkit::read_imports;
 
+use crate::advice;
 use crate::opened::Opened;
 use crate::reply::Reply;
 use crate::shell::Shell;
@@ -88,7 +89,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let (mut opened, transaction) = Opened::to_change(&args.project, &args.save, shell)?;
     let context = &opened.context;
     let Outcome { value: files, diagnostics } = read_imports(&args.paths, &args.images(), context)?;
-    shell.warn(diagnostics);
+    shell.warn(diagnostics.into_iter().map(advice::for_reading_imports));
     // The given files are searched too: an image among them may be needed as the other sort of image.
     let mut search = Search::new(args.search.iter().chain(&args.paths))?;
     let may_ask = shell.is_interactive() && !args.no_input;
@@ -99,7 +100,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     };
     let imported = import_with(&mut opened.project, &files, &args.options(), &mut resolve, context);
     shell.warn(search.unreadable().iter().cloned());
-    let imported = shell.take(&args.project, imported)?;
+    let imported = shell.take(&args.project, imported.map_err(|error| advice::for_import(error, &opened.project)))?;
 
     let mut reply = describe(&imported, args.save.write);
     opened.save(transaction, &args.save, shell, &mut reply)?;

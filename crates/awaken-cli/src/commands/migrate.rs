@@ -96,8 +96,8 @@ fn migrate(path: &Path, args: &Args, shell: &mut Shell) -> Result<Migration> {
     options.target = args.to;
     options.lossy = args.lossy;
     let migration = Migration::new(&input, &options, &context).map_err(|error| match input.format() {
-        Ok(Format::Project) | Err(_) => error,
-        Ok(Format::Scene) => error.with_remedy("leave out --to"),
+        Ok(Format::Scene) if error.kind() == USAGE => error.with_remedy("leave out --to"),
+        Ok(Format::Project | Format::Scene) | Err(_) => error,
         Ok(_) => error.with_remedy("try `awaken convert`"),
     });
     shell.take(path, migration)

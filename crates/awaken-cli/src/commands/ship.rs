@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use awaken_assets::Table;
-use awaken_assets::core::{Error, Outcome, Result, format_size};
+use awaken_assets::core::{Outcome, Result, format_size};
 use awaken_assets::files::Transaction;
 use awaken_assets::ship::{self, Shipped, TextureFormat};
-use awaken_assets::validate::codes::{MISSING_ASSET, MISSING_SCENE};
 use awaken_toolkit::AssetSize;
 
 use crate::advice;
@@ -75,8 +74,11 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
         Textures::Webp => TextureFormat::WebP,
     };
     let Outcome { value: shipped, diagnostics } = ship::export(&project, &options, &context).in_file(&args.project);
-    shell.warn(diagnostics);
-    let shipped = shipped.map_err(|error| with_allow_missing(error.in_file(&args.project)))?;
+    let with_advice = |found| advice::for_shipping(found, &project, &context);
+    shell.warn(diagnostics.into_iter().map(with_advice));
+    let shipped = shipped.map_err(|error| {
+        error.in_file(&args.project).map_diagnostic(|found| advice::with_allow_missing(with_advice(found)))
+    })?;
 
     let _phase = context.phase("Writing file", 0);
     let mut transaction = Transaction::new(&context).dry_run(args.write.dry_run);
@@ -90,14 +92,6 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     reply.set("file", path_json(&args.output));
     args.write.tell(&mut reply, &args.output, &written);
     Ok(reply)
-}
-
-/// Adds the flag that lets a missing reference through, which the library cannot name.
-fn with_allow_missing(error: Error) -> Error {
-    if ![MISSING_ASSET, MISSING_SCENE, ship::codes::NOT_SHIPPED].contains(&error.kind()) {
-        return error;
-    }
-    error.map_diagnostic(|found| advice::appended(found, " (--allow-missing ships without it)"))
 }
 
 fn summary(Shipped { file, left_out, .. }: &Shipped, bytes: u64) -> Result<Reply> {

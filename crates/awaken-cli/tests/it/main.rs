@@ -1,6 +1,7 @@
 //! Runs the `awaken` binary as a user would.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod advice;
 mod at_once;
 mod bg2;
 mod budget;
