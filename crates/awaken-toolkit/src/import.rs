@@ -49,14 +49,20 @@ fn read_named(path: &Path, images: &ImageUse, context: &Context) -> Result<Outco
         }
     }
     let input = Input::read(path, context)?;
-    if let Some(file) = recognise(&input, images, context)? {
-        return Ok(file);
-    }
+    let refusal = match recognise(&input, images, context) {
+        Ok(Some(file)) => return Ok(file),
+        Ok(None) => None,
+        Err(error) => Some(error),
+    };
     // A prefab that has lost its tag looks like a ship file, and is better told what it lacks.
     if input.format() == Ok(Format::Ship) && ContentKind::for_path(path).is_none() {
         return Err(Error::new(codes::WRONG_KIND, "this is a ship file, which cannot be imported whole")
             .with_remedy("convert it to a project, and export the assets that you want from that as a package"));
     }
+    if let Some(error) = refusal {
+        return Err(error);
+    }
+    // Only `decode` says why a file is of no kind to import.
     Ok(Incoming::decode(path, input.bytes().cloned().unwrap_or_default(), images, context)?.into())
 }
 

@@ -20,3 +20,13 @@ fn a_model_and_a_scene_each_become_a_prefab_whatever_they_are_called() {
         }
     }
 }
+
+#[test]
+fn nobody_is_asked_to_repair_a_ship_file_that_could_not_be_imported_anyway() {
+    let whole = std::fs::read(crate::testdata("released/files/a901170/game.json")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.json");
+    std::fs::write(&path, &whole[..whole.len() / 2]).unwrap();
+    let error = read_imports(&[path], &ImageUse::Texture, &Context::default()).unwrap_err();
+    assert!(error.to_string().contains("this is a ship file"), "{error}");
+}
