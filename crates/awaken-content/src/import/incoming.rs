@@ -8,6 +8,7 @@ use awaken_assets::core::json::{self, Place};
 use awaken_assets::core::{Bytes, Context, Diagnostic, Error, Json, Outcome, Result, Scene, codes as core_codes};
 use awaken_assets::{AssetId, ProjectBundle, Setting, Table, is_package};
 
+use super::document::parse_if_importable;
 use super::providers::{look_up, providers};
 use crate::codes;
 use crate::content_file::ContentFile;
@@ -159,7 +160,7 @@ fn read(path: &Path, file: &Bytes, id: &str, images: &ImageUse, context: &Contex
     if is_package(file) {
         return from_decoded(path, ContentFile::decode_as(ContentKind::Package, file.clone(), context)?).map(Some);
     }
-    if let Some(parsed) = parse_if_importable(path, file, context)?
+    if let Some(parsed) = parse_if_importable(path, file, &context.limits)?
         && let Some(incoming) = read_json(path, parsed, file, id, context)?
     {
         return Ok(Some(incoming));
@@ -176,25 +177,6 @@ fn read(path: &Path, file: &Bytes, id: &str, images: &ImageUse, context: &Contex
     }
     check_not_promised(path, file)?;
     Ok(None)
-}
-
-/// The document of a file that may be a content file or a scene. Other JSON, such as a model's, is not parsed.
-///
-/// A folder may hold JSON with comments, such as a `tsconfig.json`, so text that does not parse is `None`. But a scene
-/// has no extension of its own to be known by, and must not be passed over: JSON with entities gets its syntax error.
-fn parse_if_importable(path: &Path, file: &[u8], context: &Context) -> Result<Option<Outcome<Json>>> {
-    let Ok(text) = json::decode_text(file) else { return Ok(None) };
-    let may_be_scene = text.contains("\"entities\"");
-    if !may_be_scene && !ContentKind::may_be_in(&text) {
-        return Ok(None);
-    }
-    match Json::parse_with(text, &context.limits) {
-        Ok(parsed) => Ok(Some(parsed)),
-        Err(error) if may_be_scene && claims_to_be_json(path, file) && media::id_and_language(path).1.is_none() => {
-            Err(error)
-        }
-        Err(_) => Ok(None),
-    }
 }
 
 /// `None` for a document that is neither a content file nor a scene.

@@ -5,6 +5,7 @@
 mod batch;
 mod binding;
 mod cycles;
+mod document;
 mod given;
 mod importer;
 mod incoming;

@@ -143,9 +143,37 @@ fn text_that_does_not_parse_is_of_no_kind_and_gets_the_parsers_error() {
 }
 
 #[test]
+fn a_damaged_file_is_not_passed_over_for_being_named_as_plain_json() {
+    let scenes = [
+        r#"{"version": 4, "name": "Cave", "entities": []}"#,
+        r#"{"name": "Room", "objects": {}, "objectOrder": []}"#,
+        r#"{"fileType": "vwgl::scene", "name": "Hall", "scene": []}"#,
+    ];
+    for text in SAMPLES.map(|(name, _)| sample_text(name)).into_iter().chain(scenes.map(String::from)) {
+        let cut = text.trim_end().strip_suffix('}').unwrap();
+        let damaged: [(Vec<u8>, _); 5] = [
+            (cut.into(), core::CUT_SHORT),
+            (format!("// mine\n{text}").into(), core::JSON_SYNTAX),
+            (text.replacen(':', " ", 1).into(), core::JSON_SYNTAX),
+            ([cut.as_bytes(), b", \"caf\xE9\": 1}"].concat(), core::TEXT_ENCODING),
+            (text.encode_utf16().flat_map(u16::to_le_bytes).collect(), core::TEXT_ENCODING),
+        ];
+        for (file, code) in damaged {
+            let found = Incoming::recognise("a.json", file, &Default::default(), &Context::default());
+            assert_eq!(found.map(drop).map_err(|error| error.kind()), Err(code), "{text}");
+        }
+    }
+}
+
+#[test]
 fn other_text_that_does_not_parse_is_passed_over_in_a_folder_and_refused_by_name() {
     for (name, text, code) in [
         ("tsconfig.json", "{ // mine\n\"paths\": {\"awaken\": [\"types\"]}}", core::JSON_SYNTAX),
+        (
+            "tsconfig.json",
+            "{\"include\": [\"awaken\", \"script\", \"entities\", \"hooks\", \"id\",]}",
+            core::JSON_SYNTAX,
+        ),
         ("README.md", "# Scenes\n```json\n{\"entities\": []}\n```", core::WRONG_KIND),
     ] {
         let found = Incoming::recognise(name, text.as_bytes(), &Default::default(), &Context::default());
