@@ -1,9 +1,10 @@
 //! The findings of one conversion. One event has one code, whichever format meets it.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt::Display;
 
 use awaken_assets::AssetId;
+use awaken_assets::codes::COARSE_UVS;
 use awaken_assets::core::internal::list_some;
 use awaken_assets::core::{Diagnostic, Outcome, Result, SceneEntity, Severity, codes};
 
@@ -20,6 +21,8 @@ pub struct Notes {
     /// The messages given to [`push_once`](Self::push_once).
     said: HashSet<String>,
     assets_left_out: HashSet<AssetId>,
+    /// By the id of a mesh: a warning that is due once a texture reads its UVs.
+    coarse_uvs: HashMap<String, Diagnostic>,
     /// Names, by the kind of thing that they are.
     left_out: BTreeMap<&'static str, BTreeSet<String>>,
 }
@@ -40,6 +43,27 @@ impl Notes {
     /// Adds an outcome's findings and returns its value.
     pub fn take<T>(&mut self, outcome: Outcome<T>) -> T {
         outcome.report_to(&mut self.found)
+    }
+
+    /// Adds the findings of storing a mesh, and returns its id.
+    ///
+    /// Coarse UVs show only under a texture, so that warning waits for [`mesh_is_textured`](Self::mesh_is_textured).
+    pub fn take_mesh(&mut self, stored: Outcome<String>) -> String {
+        for found in stored.diagnostics {
+            if found.code == COARSE_UVS {
+                self.coarse_uvs.insert(stored.value.clone(), found);
+            } else {
+                self.push_once(found);
+            }
+        }
+        stored.value
+    }
+
+    /// Says that a texture is drawn on a mesh that went through [`take_mesh`](Self::take_mesh).
+    pub fn mesh_is_textured(&mut self, id: &str) {
+        if let Some(warning) = self.coarse_uvs.remove(id) {
+            self.push_once(warning);
+        }
     }
 
     /// Warns, once for each message, that the other format has no place for the value at `pointer`.

@@ -1,17 +1,17 @@
 //! The scene that an export reads.
 //!
-//! Invariant: every format meets bad data alike. A value that cannot be read is an error, since no output would be
-//! right. A reference that leads nowhere is a warning, and the output shows what the engine would.
+//! Invariant: every format meets bad data alike. A value that the format converts and that cannot be read is an error,
+//! since no output would be right. What it leaves out is not read, and so stops nothing. A missing asset, an
+//! unrecognised record and an unusable texture are warnings, and the output goes without them.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 
+use awaken_assets::codes::UNRECOGNISED_RECORD;
 use awaken_assets::core::components::{Joint, MeshRenderer, Transform};
 use awaken_assets::core::json::Place;
-use awaken_assets::core::reflect::check_fields;
 use awaken_assets::core::{
-    Component, Context, Diagnostic, Error, Hierarchy, Matrix, Record, Result, Scene, SceneEntity, Severity, codes,
-    migrate_scene,
+    Component, Context, Diagnostic, Error, Hierarchy, Matrix, Record, Result, Scene, SceneEntity, codes, migrate_scene,
 };
 use awaken_assets::graph::{Referrer, is_built_in};
 use awaken_assets::records::{Material, MeshMaterial, Skeleton};
@@ -22,7 +22,7 @@ use super::skeleton::rest_pose;
 use crate::codes::NOT_CONVERTED;
 use crate::{ExportOptions, primitives};
 
-/// One scene of a project, migrated and checked. An entity is named by its position in [`entities`](Self::entities).
+/// One scene of a project, migrated. An entity is named by its position in [`entities`](Self::entities).
 pub struct Source<'a> {
     /// Holds the assets that the scene names.
     pub project: &'a ProjectBundle,
@@ -32,7 +32,7 @@ pub struct Source<'a> {
     pub name: String,
     /// Where the scene stands in the project's JSON.
     pub pointer: String,
-    /// Every known component of these has values of the right types.
+    /// Read their components with [`get`](Self::get), whose errors point into the project.
     pub entities: Vec<SceneEntity>,
     /// A forest, whatever the entities say.
     pub hierarchy: Hierarchy,
@@ -69,24 +69,7 @@ impl<'a> Source<'a> {
         };
         let entities: Vec<_> = migrate_scene(&scene).value.entities().collect();
         let hierarchy = notes.take(errors_as_warnings(Hierarchy::of(&entities)).at(&pointer));
-        let rest_poses = RefCell::default();
-        let source = Source { project, context, name, pointer, entities, hierarchy, key, rest_poses };
-        source.check_components()?;
-        Ok(source)
-    }
-
-    /// Checks the components that a format leaves out too, so that a scene exports to every format or to none.
-    fn check_components(&self) -> Result<()> {
-        for (index, entity) in self.entities.iter().enumerate() {
-            for (name, component) in entity.components() {
-                let Some(fields) = self.context.registry.fields(&name) else { continue };
-                let problems = check_fields(fields, component, &Place::of("/components").key(&name));
-                if let Some(error) = problems.into_iter().find(|found| found.severity == Severity::Error) {
-                    return Err(error.at(self.entity_pointer(index)).into());
-                }
-            }
-        }
-        Ok(())
+        Ok(Source { project, context, name, pointer, entities, hierarchy, key, rest_poses: RefCell::default() })
     }
 
     /// Where an entity stands in the project's JSON.
@@ -107,45 +90,74 @@ impl<'a> Source<'a> {
         T::read(json).map(Some).map_err(|error| error.at(Place::of("/plugins").key(self.key)))
     }
 
-    /// Whether the project has this asset. An id that is not empty and names nothing gets a warning.
+    /// Whether the project has this asset in a form that we know. If not, an id that is not empty gets a warning.
     fn has(&self, table: Table, id: &str, notes: &mut Notes) -> bool {
         if id.is_empty() {
             return false;
         }
         let asset = AssetId::new(table, id);
-        if self.project.contains(&asset) {
-            return true;
-        }
-        let why = Diagnostic::warning(codes::NOT_FOUND, "the project has no such asset");
-        notes.leave_out_asset(asset, why.with_remedy("add it, or change the reference"));
+        let why = match self.project.record(&asset) {
+            Some(record) if table.recognises(record) => return true,
+            Some(_) => Diagnostic::warning(UNRECOGNISED_RECORD, "its record lacks the fields that we expect")
+                .at(self.project.pointer_to(&asset)),
+            None => Diagnostic::warning(codes::NOT_FOUND, "the project has no such asset")
+                .with_remedy("add it, or change the reference"),
+        };
+        notes.leave_out_asset(asset, why);
         false
     }
 
-    /// The asset that a reference names; `None` for an empty id, and with a warning for a missing asset.
+    /// The asset that a reference names; `None` for an empty id, and with a warning for a missing or
+    /// unrecognised record.
     pub fn asset<T: Asset>(&self, id: &str, notes: &mut Notes) -> Result<Option<T>> {
         // For a missing asset, `get` would search the whole table for ids to suggest.
         if !self.has(T::TABLE, id, notes) {
             return Ok(None);
         }
-        self.project.get(id).map(Some)
+        match self.project.get(id) {
+            Err(error) if error.kind() == UNRECOGNISED_RECORD => {
+                notes.leave_out_asset(AssetId::new(T::TABLE, id), error.into());
+                Ok(None)
+            }
+            read => read.map(Some),
+        }
+    }
+
+    /// [`asset`](Self::asset) for one that the output can do without: every fault is a warning, but for a limit.
+    pub fn optional_asset<T: Asset>(&self, id: &str, notes: &mut Notes) -> Result<Option<T>> {
+        match self.asset(id, notes) {
+            Err(error) if error.kind() != codes::LIMIT => {
+                notes.leave_out_asset(AssetId::new(T::TABLE, id), error.into());
+                Ok(None)
+            }
+            read => read,
+        }
     }
 
     /// What an entity draws; `None` when it has no mesh, or a missing one.
     pub fn drawing(&self, index: usize, notes: &mut Notes) -> Result<Option<Drawing>> {
         let Some(renderer) = self.get::<MeshRenderer>(index)? else { return Ok(None) };
-        if !is_built_in(Table::Meshes, &renderer.mesh) && !self.has(Table::Meshes, &renderer.mesh, notes) {
+        if !self.has_mesh(&renderer.mesh, notes) {
             return Ok(None);
         }
         let mut material = String::new();
         if self.has_plain_material(&renderer.material, notes) {
             material.clone_from(&renderer.material);
-        } else if self.project.contains(&AssetId::new(MeshMaterial::TABLE, &renderer.mesh)) {
-            let MeshMaterial(default) = self.project.get(&renderer.mesh)?;
-            if self.has_plain_material(&default, notes) {
-                material = default;
-            }
+        } else if self.project.contains(&AssetId::new(MeshMaterial::TABLE, &renderer.mesh))
+            && let Some(MeshMaterial(default)) = self.asset(&renderer.mesh, notes)?
+            && self.has_plain_material(&default, notes)
+        {
+            material = default;
         }
         Ok(Some(Drawing { renderer, material }))
+    }
+
+    /// The project's own mesh goes before a built-in one of the same id.
+    fn has_mesh(&self, id: &str, notes: &mut Notes) -> bool {
+        if is_built_in(Table::Meshes, id) && !self.project.contains(&AssetId::new(Table::Meshes, id)) {
+            return true;
+        }
+        self.has(Table::Meshes, id, notes)
     }
 
     fn has_plain_material(&self, id: &str, notes: &mut Notes) -> bool {
@@ -179,15 +191,9 @@ impl<'a> Source<'a> {
         Ok(mesh)
     }
 
-    /// A texture as a PNG file. One that is missing or has no such form, as a device's has not, gets a warning.
+    /// A texture as a PNG file. One that is missing, damaged or has no such form, as a device's has not, gets a warning.
     pub fn texture(&self, id: &str, notes: &mut Notes) -> Result<Option<TexturePng>> {
-        match self.asset(id, notes) {
-            Err(error) if error.kind() == awaken_assets::codes::BAD_IMAGE => {
-                notes.leave_out_asset(AssetId::new(Table::Textures, id), error.into());
-                Ok(None)
-            }
-            read => read,
-        }
+        self.optional_asset(id, notes)
     }
 
     /// The joint that an entity follows, and its matrix at rest. One that is missing gets a warning.

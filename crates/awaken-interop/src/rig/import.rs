@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use awaken_assets::codes::COARSE_UVS;
 use awaken_assets::core::components::{Animator, Joint, MeshRenderer};
 use awaken_assets::core::json::Place;
 use awaken_assets::core::{
@@ -121,17 +120,12 @@ impl Importer<'_> {
     fn meshes(&mut self) -> Result<()> {
         let users = self.records.objects.iter().rev().filter_map(|object| Some((object.mesh?, &*object.name)));
         let names: HashMap<u32, &str> = users.collect();
-        let textured = self.records.objects.iter().filter(|object| !object.textures.is_empty());
-        let textured: HashSet<u32> = textured.filter_map(|object| object.mesh).collect();
         let phase = self.sink.context.phase("Converting meshes", self.records.meshes.len());
         for (index, mesh) in (0..).zip(self.records.meshes.clone()) {
             let mesh = convert::mesh_to_project(mesh);
             mesh.check().map_err(|error| error.at(Place::of("/meshes").index(index as usize)))?;
-            let mut added = self.sink.add_asset(&self.id_like(names.get(&index).unwrap_or(&""), "mesh"), &mesh)?;
-            if !textured.contains(&index) {
-                added.diagnostics.retain(|found| found.code != COARSE_UVS);
-            }
-            let id = self.sink.notes.take(added);
+            let added = self.sink.add_asset(&self.id_like(names.get(&index).unwrap_or(&""), "mesh"), &mesh)?;
+            let id = self.sink.notes.take_mesh(added);
             self.preserved.meshes.insert(id.clone(), index);
             self.added.meshes.push(id);
             phase.advance();
@@ -228,6 +222,9 @@ impl Importer<'_> {
         let Some(mesh) = object.mesh.map(|mesh| mesh as usize).filter(|&mesh| mesh < self.added.meshes.len()) else {
             return Ok(());
         };
+        if !object.textures.is_empty() {
+            self.sink.notes.mesh_is_textured(&self.added.meshes[mesh]);
+        }
         let text = material.to_json().map_err(|error| error.at(place))?.to_string();
         if !self.added.materials.contains_key(&text) {
             material.name.clone_from(&object.name);

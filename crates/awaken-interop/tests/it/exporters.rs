@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use awaken_interop::assets::codes::{COARSE_UVS, UNRECOGNISED_RECORD};
 use awaken_interop::assets::core::components::{Joint, MeshRenderer};
 use awaken_interop::assets::core::{
     Code, Color, Context, Diagnostic, Json, Outcome, Result, Scene, Severity, Vec3, World, codes,
@@ -206,30 +207,110 @@ fn common_error(project: &ProjectBundle) -> Diagnostic {
 }
 
 #[test]
-fn all_refuse_a_known_component_with_a_value_of_the_wrong_type() {
-    for (component, field) in [("Transform", "position"), ("Light", "intensity"), ("Collider", "shapes")] {
+fn a_value_of_the_wrong_type_stops_just_the_formats_that_convert_its_component() {
+    let all = FORMATS.each_ref().map(|format| format.name);
+    for (component, field, converted_by) in [
+        ("Transform", "position", &all[..]),
+        ("MeshRenderer", "material", &all),
+        ("Light", "intensity", &["glTF", "bg2"]),
+        ("Camera", "near", &["glTF", "bg2"]),
+        ("Collider", "shapes", &[]),
+    ] {
         let mut entities = awkward_entities();
-        entities[3]["components"][component][field] = "oops".into();
-        let error = common_error(&project_of(entities));
-        assert_eq!(error.code, codes::WRONG_TYPE);
-        assert_eq!(error.pointer, format!("/scenes/Yard/entities/3/components/{component}/{field}"));
-        assert!(error.remedy.is_some(), "{error}");
+        entities[3]["components"][component][field] = true.into();
+        let project = project_of(entities);
+        for format in &FORMATS {
+            let refusal = export(format, &project).err();
+            assert_eq!(refusal.is_some(), converted_by.contains(&format.name), "{}: {component}", format.name);
+            if let Some(error) = refusal.map(Diagnostic::from) {
+                assert_eq!(error.code, codes::WRONG_TYPE);
+                assert_eq!(error.pointer, format!("/scenes/Yard/entities/3/components/{component}/{field}"));
+                assert!(error.remedy.is_some(), "{error}");
+            }
+        }
     }
+}
+
+/// The codes of what an export says of `asset`, besides that the format has no place for it.
+fn said_of(asset: &AssetId, format: &Format, project: &ProjectBundle) -> Vec<Code> {
+    let found = export(format, project).unwrap().diagnostics;
+    let about = found.iter().filter(|found| found.message.starts_with(&format!("{asset} is left out")));
+    about.map(|found| found.code).collect()
+}
+
+fn with_field(asset: &AssetId, field: &str, value: impl Into<Json>) -> ProjectBundle {
+    let mut project = project_of(awkward_entities());
+    let mut record = project.record(asset).unwrap().to_json();
+    record.set(field, value.into());
+    project.set_record(asset, record).unwrap();
+    project
+}
+
+#[test]
+fn all_go_without_a_damaged_texture() {
+    let asset = AssetId::new(Table::Textures, "rock");
+    let project = with_field(&asset, "width", "wide");
+    for format in &FORMATS {
+        assert_eq!(said_of(&asset, format, &project), [codes::WRONG_TYPE], "{}", format.name);
+    }
+}
+
+#[test]
+fn all_go_without_an_unrecognised_record() {
+    for (table, id, read_by) in [
+        (Table::Meshes, "lawn", &["glTF", "bg2", "rig", "Yugma"][..]),
+        (Table::Meshes, "cube", &["glTF", "bg2", "rig", "Yugma"]),
+        (Table::Textures, "rock", &["glTF", "bg2", "rig", "Yugma"]),
+        (Table::Skeletons, "arm", &["glTF", "bg2", "rig", "Yugma"]),
+        (Table::Clips, "wave", &["glTF", "rig"]),
+    ] {
+        let mut project = project_of(awkward_entities());
+        let asset = AssetId::new(table, id);
+        project.set_record(&asset, json!({"theirs": 1}).into()).unwrap();
+        for format in &FORMATS {
+            let expected = if read_by.contains(&format.name) { &[UNRECOGNISED_RECORD][..] } else { &[] };
+            assert_eq!(said_of(&asset, format, &project), expected, "{}: {asset}", format.name);
+        }
+    }
+}
+
+#[test]
+fn all_imports_warn_of_coarse_uvs_only_under_a_texture() {
+    for (material, warnings) in [("turf", 0), ("rock", 1)] {
+        let mut project = project_of(vec![prop(0, "field", "turf"), prop(1, "field", material)]);
+        let uvs = Some(vec![[0.0, 0.0], [500.0, 0.0], [0.0, 500.0]]);
+        let field = MeshData { uvs, ..project.get("lawn").unwrap() };
+        project.insert("field", &field).unwrap();
+        for format in &FORMATS {
+            let export = export(format, &project).unwrap().value;
+            let found = (format.import)(&export.main, "back", &export, &Context::default()).unwrap().diagnostics;
+            assert_eq!(found.iter().filter(|found| found.code == COARSE_UVS).count(), warnings, "{}", format.name);
+        }
+    }
+}
+
+#[test]
+fn a_fault_in_a_part_of_a_yugma_model_is_placed_in_the_project() {
+    let format = &FORMATS[3];
+    let first = export(format, &project_of(vec![prop(0, "cube", ""), prop(1, "lawn", "")])).unwrap().value;
+    let mut project = (format.import)(&first.main, "back", &first, &Context::default()).unwrap().value;
+    let mut entities: Vec<_> = project.scene("back").unwrap().entities().collect();
+    entities[2].set_component("Light", json!({"intensity": true}).into());
+    project.set_scene("back", Scene::new(entities)).unwrap();
+    let error = export(format, &project).unwrap_err();
+    assert_eq!(error.diagnostic().pointer, "/scenes/back/entities/2/components/Light/intensity");
 }
 
 #[test]
 fn all_refuse_an_asset_that_they_draw_and_cannot_read() {
     let damage = [
         (Table::Materials, "turf", "roughness"),
-        (Table::Meshes, "lawn", "indices"),
+        (Table::Meshes, "lawn", "vertexCount"),
         (Table::Skeletons, "arm", "joints"),
     ];
     for (table, id, field) in damage {
-        let mut project = project_of(awkward_entities());
         let asset = AssetId::new(table, id);
-        let mut record = project.record(&asset).unwrap().to_json();
-        record.set(field, true);
-        project.set_record(&asset, record).unwrap();
+        let project = with_field(&asset, field, true);
         let error = common_error(&project);
         assert!(error.pointer.starts_with(&project.pointer_to(&asset)), "{error}");
     }

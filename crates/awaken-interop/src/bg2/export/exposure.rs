@@ -5,7 +5,6 @@
 use awaken_assets::core::Diagnostic;
 use awaken_assets::core::components::{Light, LightKind};
 
-use super::placed::Placed;
 use crate::codes::NOT_CONVERTED;
 
 /// Up to here an intensity is usable as it is.
@@ -17,14 +16,10 @@ pub(super) struct Exposure([f64; 2]);
 
 impl Exposure {
     /// For each unit in which one of these lights is too bright, the brightest becomes 1.
-    pub(super) fn of<'a>(placed: impl Iterator<Item = &'a Placed>) -> Exposure {
+    pub(super) fn of(lights: &[Light]) -> Exposure {
         let mut divisors = [1.0_f64; 2];
-        for each in placed {
-            if let Ok(Some(light)) = each.entity.get::<Light>()
-                && light.intensity > MAX_INTENSITY
-            {
-                divisors[unit(&light)] = divisors[unit(&light)].max(light.intensity);
-            }
+        for light in lights.iter().filter(|light| light.intensity > MAX_INTENSITY) {
+            divisors[unit(light)] = divisors[unit(light)].max(light.intensity);
         }
         Exposure(divisors)
     }

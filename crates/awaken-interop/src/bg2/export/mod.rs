@@ -74,7 +74,6 @@ struct Exporter<'a> {
     preserved: PreservedScene,
     beside: MemoryFiles,
     notes: Notes,
-
     model_names: Ids,
     image_names: Ids,
     /// The name of each model written so far, by all that it is made from.

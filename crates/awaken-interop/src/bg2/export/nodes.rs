@@ -20,7 +20,11 @@ impl Exporter<'_> {
         let mut open = Vec::new();
         let mut too_deep: Vec<(Matrix, bool)> = Vec::new();
         let mut has_camera = placed.iter().any(|each| had::<Camera>(each) && each.entity.component("Camera").is_some());
-        let exposure = Exposure::of(placed.iter().filter(|each| !had::<Light>(each)));
+        let mut new_lights = Vec::new();
+        for each in placed.iter().filter(|each| !had::<Light>(each)) {
+            new_lights.extend(self.source.get::<awaken::Light>(each.index)?);
+        }
+        let exposure = Exposure::of(&new_lights);
         for warning in exposure.warnings() {
             self.notes.push(warning);
         }
@@ -65,14 +69,14 @@ impl Exporter<'_> {
             let is_same = had::<Transform>(placed) && restored(data).as_ref() == Ok(transform);
             if is_same { Ok(()) } else { transform.serialize(data) }
         })?;
-        let mut light = placed.entity.get::<awaken::Light>()?;
+        let mut light = self.source.get::<awaken::Light>(placed.index)?;
         if let Some(light) = &mut light
             && !had::<Light>(placed)
         {
             exposure.apply(light);
         }
         patch::<Light, _>(&mut components, light, write_light)?;
-        patch::<Camera, awaken::Camera>(&mut components, placed.entity.get()?, |camera, data| {
+        patch::<Camera, awaken::Camera>(&mut components, self.source.get(placed.index)?, |camera, data| {
             if camera.follow.is_some() {
                 self.notes.leave_out("what is followed by the cameras", &placed.entity.name());
             }

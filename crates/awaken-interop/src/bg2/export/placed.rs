@@ -14,6 +14,8 @@ const NODE_COMPONENTS: [&str; 2] = [awaken::Light::NAME, awaken::Camera::NAME];
 
 /// An entity that becomes a node.
 pub(super) struct Placed {
+    /// Its position in the [`Source`].
+    pub(super) index: usize,
     pub(super) entity: SceneEntity,
     pub(super) depth: usize,
     pub(super) local: Matrix,
@@ -86,7 +88,7 @@ fn read_entity(source: &Source<'_>, index: usize, depth: usize, notes: &mut Note
     if let Some(drawing) = source.drawing(index, notes)? {
         draws.push(Draw { mesh: drawing.renderer.mesh, material: drawing.material, visible: true });
     }
-    Ok(Placed { entity: source.entities[index].clone(), depth, local, preserved, draws })
+    Ok(Placed { index, entity: source.entities[index].clone(), depth, local, preserved, draws })
 }
 
 fn last_of<C: Component>(components: &[SceneData]) -> Option<&SceneData> {

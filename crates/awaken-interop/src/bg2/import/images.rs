@@ -57,7 +57,7 @@ impl Importer<'_> {
         if !others.is_empty() {
             let names = Vec::from_iter(others.iter().map(|name| format!("{name:?}"))).join(", ");
             let message =
-                format!("the material {:?} is shown without {names}, kept only for the way back", source.name());
+                format!("the material {:?} is shown without {names}, kept only for the round trip", source.name());
             self.sink.notes.push(Diagnostic::warning(NOT_CONVERTED, message));
         }
         self.preserve_files(others);

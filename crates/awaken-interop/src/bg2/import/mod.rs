@@ -110,7 +110,6 @@ struct Importer<'a> {
     models: HashMap<String, Option<Rc<models::Drawn>>>,
     /// Ids, by the text of the bg2 material.
     materials: HashMap<String, String>,
-
     /// By what each was made from.
     textures: HashMap<String, Option<images::AddedTexture>>,
 }

@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use awaken_assets::MeshData;
-use awaken_assets::codes::COARSE_UVS;
 use awaken_assets::core::{Bytes, Diagnostic, Field, Result, Severity};
 use awaken_assets::records::{self, AlphaMode};
 
@@ -142,11 +141,11 @@ impl Importer<'_> {
         };
         let uv_sets = [pack_uvs(second), pack_uvs(third)];
         let preserved = PreservedMesh { name: list.name.clone(), uv_sets, ..Default::default() };
-        let mut added = self.add(asset_name, &mesh, Some(preserved.to_json()?))?;
-        if material.is_none_or(|material| material.textures().is_empty()) {
-            added.diagnostics.retain(|found| found.code != COARSE_UVS);
+        let added = self.add(asset_name, &mesh, Some(preserved.to_json()?))?;
+        let mesh = self.sink.notes.take_mesh(added);
+        if material.is_some_and(|material| !material.textures().is_empty()) {
+            self.sink.notes.mesh_is_textured(&mesh);
         }
-        let mesh = self.sink.notes.take(added);
         let material = match material {
             Some(source) => self.material(source, &surface, asset_name)?,
             None => String::new(),

@@ -32,7 +32,8 @@ impl Exporter<'_> {
         let phase = self.source.context.phase("Writing animations", self.rigs.all.len());
         for rig in 0..self.rigs.all.len() {
             let bones = Rc::clone(&self.rigs.all[rig].bones);
-            for clip in self.clips_of(&bones.id, &self.rigs.all[rig].graph)? {
+            let graph = self.rigs.all[rig].graph.clone();
+            for clip in self.clips_of(&bones.id, &graph)? {
                 let Some(mut animation) = self.animation(&bones, clip)? else { continue };
                 let bytes = animation.channels.len() * (size_of::<animation::Channel>() + size_of::<Sampler>());
                 self.limits.spend(bytes as u128, "a copy of a clip for one more Animator")?;
@@ -47,11 +48,13 @@ impl Exporter<'_> {
     }
 
     /// The clips that name the skeleton, and those that the graph plays. With one skeleton, those that name none too.
-    fn clips_of(&self, skeleton: &str, graph: &str) -> Result<Vec<AssetId>> {
+    fn clips_of(&mut self, skeleton: &str, graph: &str) -> Result<Vec<AssetId>> {
         let mut states = Vec::new();
         // The Animator keeps the id of a graph that is missing or built in.
-        if self.source.project.contains(&AssetId::new(Table::AnimGraphs, graph)) {
-            states = self.source.project.get::<AnimGraph>(graph)?.states;
+        if self.source.project.contains(&AssetId::new(Table::AnimGraphs, graph))
+            && let Some(graph) = self.source.optional_asset::<AnimGraph>(graph, &mut self.notes)?
+        {
+            states = graph.states;
         }
         let is_only_skeleton = self.source.project.records(Table::Skeletons).nth(1).is_none();
         let mut clips = Vec::new();

@@ -32,7 +32,6 @@ struct Exporter<'a> {
     limits: Limits,
     /// What is left of each entity, as its node takes fields over.
     entities: Vec<SceneEntity>,
-
     /// By node.
     parents: Vec<Option<usize>>,
     writer: Writer,
@@ -79,7 +78,7 @@ pub(super) fn run(
 }
 
 impl Exporter<'_> {
-    /// An asset for the file; `None` for an empty id or a missing asset.
+    /// An asset for the file; `None` for an empty id, or one that is left out with a warning.
     fn asset<T: Asset>(&mut self, id: &str) -> Result<Option<T>> {
         self.written.insert(AssetId::new(T::TABLE, id));
         self.source.asset(id, &mut self.notes)

@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use awaken_assets::codes::COARSE_UVS;
-use awaken_assets::core::{Diagnostic, Result};
+use awaken_assets::core::{Outcome, Result};
 use awaken_assets::{Asset, MeshData, SkinData, Table};
 use gltf::json::mesh::{Mesh, Primitive, Semantic};
 use gltf::json::validation::Checked::{self, Valid};
@@ -31,8 +30,6 @@ pub(super) struct MeshCache {
     parts: HashMap<(usize, Option<usize>), Vec<Part>>,
     /// The id and vertex count; `None` for a mesh without a triangle.
     meshes: HashMap<Geometry, Option<(String, usize)>>,
-    /// By the id of a mesh: a warning that is due once a texture reads its UVs.
-    coarse_uvs: HashMap<String, Diagnostic>,
 }
 
 /// A primitive, with what is needed to name and report it.
@@ -89,10 +86,8 @@ impl Importer<'_> {
             self.sink.notes.not_converted(&input.pointer, message);
             return Ok(None);
         };
-        if first_texture.is_some()
-            && let Some(warning) = self.meshes.coarse_uvs.remove(&mesh)
-        {
-            self.sink.notes.push_once(warning.at(&input.pointer));
+        if first_texture.is_some() {
+            self.sink.notes.mesh_is_textured(&mesh);
         }
         self.note_unread_attributes(input, uvs, material.is_some_and(|material| material.normal_texture.is_some()));
         let mut part = Part { mesh, material: String::new(), skin: String::new() };
@@ -125,18 +120,14 @@ impl Importer<'_> {
             Some(_) => "",
             None => &input.preserved.id,
         };
-        let encoded = mesh.encode(None, &self.sink.context.limits).map_err(|error| error.at(&input.pointer))?;
-        let id = self.store(Table::Meshes, preserved, &input.id, encoded.value)?;
-        for mut found in encoded.diagnostics {
-            // The pointer is into the record, which the file does not have.
-            found.pointer.clear();
-            if found.code == COARSE_UVS {
-                self.meshes.coarse_uvs.insert(id.clone(), found);
-            } else {
-                self.sink.notes.push_once(found.at(&input.pointer));
-            }
+        let Outcome { value: record, mut diagnostics } =
+            mesh.encode(None, &self.sink.context.limits).map_err(|error| error.at(&input.pointer))?;
+        for found in &mut diagnostics {
+            // Its own pointer is into the record, which the file does not have.
+            found.pointer.clone_from(&input.pointer);
         }
-        Ok(id)
+        let id = self.store(Table::Meshes, preserved, &input.id, record)?;
+        Ok(self.sink.notes.take_mesh(Outcome::new(id, diagnostics)))
     }
 
     fn note_unread_attributes(

@@ -17,8 +17,9 @@ pub(super) struct Assets<'a> {
     slots: Slots,
     source: &'a Source<'a>,
     preserved: &'a PreservedFile,
-    /// The index that each id has become; `None` for one that could not be converted.
+    /// The index that each id has become.
     meshes: HashMap<String, u32>,
+    /// Likewise; `None` for one that could not be converted.
     skeletons: HashMap<String, Option<(u32, JointOrder)>>,
     skins: HashMap<String, Option<(u32, u32)>>,
 }
@@ -133,8 +134,8 @@ impl<'a> Assets<'a> {
         for id in preserved.skins.keys().filter(|id| remains(Table::Skins, id)) {
             self.skin(id, notes)?;
         }
-        for clip in project.iter::<ClipData>() {
-            let (id, clip) = clip?;
+        for (id, _) in project.records(Table::Clips) {
+            let Some(clip) = self.source.asset::<ClipData>(&id, notes)? else { continue };
             if !self.put_clip(&id, &clip, objects) {
                 notes.leave_out("clips that fit no skeleton in the scene", &id);
             }

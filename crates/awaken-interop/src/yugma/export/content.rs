@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use awaken_assets::core::components::MeshRenderer;
-use awaken_assets::core::{Bytes, Context, Entity, Result, Scene, SceneEntity};
+use awaken_assets::core::{Bytes, Context, Diagnostic, Entity, Result, Scene, SceneEntity};
 use awaken_assets::names::fold;
 use awaken_assets::{AssetId, MeshData, Table};
 
@@ -19,7 +19,6 @@ use crate::{ExportOptions, Files, MemoryFiles, gltf};
 
 pub(super) struct Content<'a> {
     source: &'a Source<'a>,
-
     /// The files that the scene's models were read from.
     old_files: MemoryFiles,
     /// By URL and name; `None` for one that cannot be read again, or whose assets were edited.
@@ -56,12 +55,12 @@ impl<'a> Content<'a> {
         object: &mut Object,
         index: usize,
         preserved: Option<&PreservedObject>,
-        parts: &[usize],
+        part_indices: &[usize],
     ) -> Result<bool> {
         let source = self.source;
         let name = source.entities[index].name();
         let parts =
-            renumbered(parts.iter().map(|&part| &source.entities[part]), 0, None, &self.source.context.registry);
+            renumbered(part_indices.iter().map(|&part| &source.entities[part]), 0, None, &self.source.context.registry);
         let Some(drawing) = source.drawing(index, &mut self.notes)? else {
             if let Some(preserved) = preserved
                 && let Some(files) = self.unedited_files(object, preserved, &parts)
@@ -75,7 +74,7 @@ impl<'a> Content<'a> {
                 self.notes.leave_out("entities with no mesh", &name);
                 return Ok(false);
             }
-            self.write_model(object, &name, parts)?;
+            self.write_model(object, &name, parts, part_indices)?;
             return Ok(true);
         };
         let material = source.material(&drawing)?;
@@ -96,7 +95,7 @@ impl<'a> Content<'a> {
         }
         let mut own = SceneEntity::new(Entity::from_index(parts.len()), &mesh);
         own.insert(&MeshRenderer { mesh: mesh.clone(), material: material_id, ..Default::default() })?;
-        self.write_model(object, &mesh, parts.into_iter().chain([own]).collect())?;
+        self.write_model(object, &mesh, parts.into_iter().chain([own]).collect(), &[part_indices, &[index]].concat())?;
         Ok(true)
     }
 
@@ -140,20 +139,29 @@ impl<'a> Content<'a> {
     }
 
     /// Makes the object a `custom_gltf` of these entities. Equal ones share a file.
-    fn write_model(&mut self, object: &mut Object, name: &str, entities: Vec<SceneEntity>) -> Result<()> {
+    ///
+    /// `indices` gives the entity of the exported scene that each is a copy of.
+    fn write_model(
+        &mut self,
+        object: &mut Object,
+        name: &str,
+        entities: Vec<SceneEntity>,
+        indices: &[usize],
+    ) -> Result<()> {
         let scene = Scene::new(entities);
         let text = scene.as_json().to_string();
         if !self.written.contains_key(&text) {
             let path = self.free_path(name);
             let mut project = self.source.project.clone();
             project.set_open_scene(scene);
-            let glb =
-                gltf::from_project(&project, &ExportOptions::named(readable(name, "model")), self.source.context)?;
+            let source = self.source;
+            let glb = gltf::from_project(&project, &ExportOptions::named(readable(name, "model")), source.context)
+                .map_err(|error| error.map_diagnostic(|found| at_original(found, source, indices)))?;
             for found in glb.diagnostics {
                 // What the rest of the project loses is said once, for the whole scene.
                 let is_summary = found.code == NOT_CONVERTED && ["", "/scene"].contains(&found.pointer.as_str());
                 if !is_summary {
-                    self.notes.push_once(found);
+                    self.notes.push_once(at_original(found, source, indices));
                 }
             }
             self.beside.insert(&path, glb.value.main);
@@ -176,4 +184,14 @@ impl<'a> Content<'a> {
             }
         }
     }
+}
+
+/// Points a finding about an entity of a model's scene at the entity that it is a copy of.
+fn at_original(mut found: Diagnostic, source: &Source<'_>, indices: &[usize]) -> Diagnostic {
+    let Some(inside) = found.pointer.strip_prefix("/scene/entities/") else { return found };
+    let (number, rest) = inside.split_at(inside.find('/').unwrap_or(inside.len()));
+    if let Some(&index) = number.parse().ok().and_then(|number: usize| indices.get(number)) {
+        found.pointer = source.entity_pointer(index) + rest;
+    }
+    found
 }
