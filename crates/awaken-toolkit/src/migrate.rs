@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use awaken_assets::core::json::Place;
-use awaken_assets::core::{Context, Error, Outcome, Result, SCENE_VERSION, Scene, codes as core_codes, migrate_scene};
+use awaken_assets::core::{
+    Context, Diagnostic, Error, Outcome, Result, SCENE_VERSION, Scene, codes as core_codes, migrate_scene,
+};
 use awaken_assets::files::{self, Backup, Transaction, Written};
 use awaken_assets::{PROJECT_VERSION, ProjectBundle, encode_project_v3};
 use awaken_diff::unified_diff;
@@ -85,34 +87,41 @@ pub struct SceneDiff {
 
 impl Migration {
     /// Migrates a project, a project folder or a loose scene. Other formats have no versions to migrate.
-    pub fn new(input: &Input, options: &MigrateOptions, context: &Context) -> Result<Outcome<Migration>> {
-        let migration = match input.format()? {
-            Format::Project => Migration::of_project(input, options, context),
-            Format::Scene if options.target.is_none() => Migration::of_scene(input),
+    ///
+    /// The warnings of opening `input` come with a failure too, since they may explain it.
+    pub fn of(input: &Input, options: &MigrateOptions, context: &Context) -> Outcome<Result<Migration>> {
+        let mut diagnostics = Vec::new();
+        let migration = input.format().and_then(|format| match format {
+            Format::Project => Migration::of_project(input, options, context, &mut diagnostics),
+            Format::Scene if options.target.is_none() => Ok(Migration::of_scene(input)?.report_to(&mut diagnostics)),
             Format::Scene => Err(Error::new(codes::USAGE, "this is a scene, and the version asked for is a project's")
                 .with_remedy("ask for none")),
             other => {
                 let message = format!("its kind is \"{other}\", and only projects and scenes have versions to migrate");
                 Err(Error::new(core_codes::WRONG_KIND, message).with_remedy("convert it instead"))
             }
-        };
-        input.named(migration)
+        });
+        Outcome::new(migration.map_err(|error| error.in_file(input.path())), diagnostics).in_file(input.path())
     }
 
-    fn of_project(input: &Input, options: &MigrateOptions, context: &Context) -> Result<Outcome<Migration>> {
-        let Outcome { value: project, mut diagnostics } = input.open(context)?;
+    fn of_project(
+        input: &Input,
+        options: &MigrateOptions,
+        context: &Context,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<Migration> {
+        let project = input.open(context)?.report_to(diagnostics);
         let target = options.target.unwrap_or(Target::Current);
         let from = Some(project.stored_version());
         let is_behind = project.was_upgraded() || project.all_scenes().any(|(_, scene)| is_behind(&scene));
         let content = match target {
             Target::Current => Content::Project(project),
             Target::Version3 => {
-                let file = encode_project_v3(&project, options.lossy, context)?.report_to(&mut diagnostics);
+                let file = encode_project_v3(&project, options.lossy, context)?.report_to(diagnostics);
                 Content::Version3(project, file)
             }
         };
-        let migration = Migration { from, to: Some(target.version()), is_behind, input: input.clone(), content };
-        Ok(Outcome::new(migration, diagnostics))
+        Ok(Migration { from, to: Some(target.version()), is_behind, input: input.clone(), content })
     }
 
     fn of_scene(input: &Input) -> Result<Outcome<Migration>> {

@@ -101,10 +101,8 @@ fn unrecognised_in(document: &Document, table: Table) -> Option<Diagnostic> {
     let first = assets.next()?;
     let mut warning = Diagnostic::from(unrecognised(&first).at(document.pointer_to(&first)));
     let others = assets.count();
-    if others > 0
-        && let Some(remedy) = &mut warning.remedy
-    {
-        *remedy += &format!(" (and so are {others} more of {table})");
+    if others > 0 {
+        warning.message += &format!(", nor are {others} more of {table}");
     }
     Some(warning.with_severity(Severity::Warning))
 }

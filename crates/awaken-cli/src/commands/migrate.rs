@@ -95,12 +95,13 @@ fn migrate(path: &Path, args: &Args, shell: &mut Shell) -> Result<Migration> {
     let mut options = MigrateOptions::default();
     options.target = args.to;
     options.lossy = args.lossy;
-    let migration = Migration::new(&input, &options, &context).map_err(|error| match input.format() {
+    let migrated = Migration::of(&input, &options, &context);
+    shell.warn(migrated.diagnostics);
+    migrated.value.map_err(|error| match input.format() {
         Ok(Format::Scene) if error.kind() == USAGE => error.with_remedy("leave out --to"),
         Ok(Format::Project | Format::Scene) | Err(_) => error,
         Ok(_) => error.with_remedy("try `awaken convert`"),
-    });
-    shell.take(path, migration)
+    })
 }
 
 fn summary(migration: &Migration, only_checking: bool) -> String {

@@ -1,12 +1,12 @@
 //! The before-and-after view of a migration.
 
 use awaken_toolkit::core::{Context, Scene, json};
-use awaken_toolkit::{MigrateOptions, Migration, SceneDiff};
+use awaken_toolkit::{MigrateOptions, Migration, SceneDiff, Target};
 
 use crate::fixture;
 
 fn diffs(name: &str) -> Vec<SceneDiff> {
-    Migration::new(&fixture(name), &MigrateOptions::default(), &Context::default()).unwrap().value.scene_diffs()
+    Migration::of(&fixture(name), &MigrateOptions::default(), &Context::default()).value.unwrap().scene_diffs()
 }
 
 #[test]
@@ -36,4 +36,13 @@ fn what_is_current_or_newer_has_no_diff() {
     for name in ["demo.awaken", "scenes/level-v4.json", "scenes/newer-v5.json"] {
         assert_eq!(diffs(name), [], "{name}");
     }
+}
+
+#[test]
+fn a_refusal_comes_with_the_warnings_of_opening() {
+    let mut options = MigrateOptions::default();
+    options.target = Some(Target::Version3);
+    let refused = Migration::of(&fixture("projects/unfamiliar-v15.awaken"), &options, &Context::default());
+    assert!(refused.value.is_err());
+    assert!(refused.diagnostics.iter().any(|found| found.code.name() == "unrecognised-record"));
 }
