@@ -11,7 +11,7 @@ use awaken_interop::{Files, Folder, MemoryFiles};
 
 use crate::detect::{Detected, detect};
 use crate::formats::Format;
-use crate::formats::handler::Source;
+use crate::formats::handler::SourceFile;
 
 /// A file that has been read, or a project folder. Its format is told by content when first needed, and its JSON is
 /// parsed once however many calls use it. Every error and diagnostic of its calls names its path.
@@ -120,7 +120,7 @@ impl Input {
         self.content.as_ref().map(|bytes| files::Source::of_file(&self.path, bytes))
     }
 
-    pub(crate) fn source(&self) -> Result<(Format, Source<'_>)> {
+    pub(crate) fn source(&self) -> Result<(Format, SourceFile<'_>)> {
         let detected = self.detected()?;
         Ok((detected.format, self.source_with(detected.json.as_ref())))
     }
@@ -130,8 +130,8 @@ impl Input {
         Ok(result.map_err(|error| error.in_file(&self.path))?.in_file(&self.path))
     }
 
-    fn source_with<'a>(&'a self, json: Option<&'a Outcome<Json>>) -> Source<'a> {
-        Source {
+    fn source_with<'a>(&'a self, json: Option<&'a Outcome<Json>>) -> SourceFile<'a> {
+        SourceFile {
             path: &self.path,
             name: Format::stem(&self.path),
             content: self.content.as_ref(),

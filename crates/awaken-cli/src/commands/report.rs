@@ -19,7 +19,7 @@ use crate::{advice, report};
 pub(crate) struct Args {
     /// A project, a project folder, or any file that converts to a project
     project: PathBuf,
-    /// The page to write [default: <PROJECT>.report.html, beside the project]
+    /// The page to write [default: PROJECT.report.html, beside the project]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     #[command(flatten)]

@@ -17,9 +17,9 @@ import { element, number, searchBox } from "./dom.js";
 /** As in the style sheet. */
 const ROW_HEIGHT = 24;
 const ROWS_DRAWN = 15;
-const MOST_INDENTS = 12;
+const MAX_INDENTS = 12;
 /** Browsers cut off an element much taller than this. */
-const MOST_HEIGHT = 8e6;
+const MAX_HEIGHT = 8e6;
 
 /** Which entities of a scene are shown. */
 class Outline {
@@ -123,7 +123,7 @@ class TreeView {
 
   /** How far the tree scrolls for each row. */
   step() {
-    return Math.min(ROW_HEIGHT, MOST_HEIGHT / this.outline.rows.length);
+    return Math.min(ROW_HEIGHT, MAX_HEIGHT / this.outline.rows.length);
   }
 
   rowsInView() {
@@ -145,7 +145,7 @@ class TreeView {
     const first = Math.round(this.root.scrollTop / this.step());
     const entities = this.outline.rows.slice(first, first + Math.max(this.rowsInView() + 1, ROWS_DRAWN));
     const deepest = Math.max(...entities.map((entity) => this.outline.scene.depths[entity]));
-    const unindented = Math.max(deepest - MOST_INDENTS, 0);
+    const unindented = Math.max(deepest - MAX_INDENTS, 0);
     this.window.replaceChildren(...entities.map((_, index) => this.drawRow(first + index, unindented)));
     this.root.setAttribute("aria-activedescendant", `entity-${this.outline.rows[this.current]}`);
   }

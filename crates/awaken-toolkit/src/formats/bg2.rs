@@ -1,10 +1,17 @@
 //! bg2 engine's scenes and models.
 
-use awaken_assets::ProjectBundle;
-use awaken_assets::core::{Context, Diagnostic, Outcome, Result};
+use awaken_assets::core::{Context, Outcome, Result};
 use awaken_interop::bg2;
 
-use super::handler::{Handler, Identified, Source};
+use super::handler::{Handler, Identified, SourceFile};
+use super::reader::Reader;
+
+static READER: Reader = Reader {
+    to_project: bg2::to_project,
+    json_to_project: bg2::json_to_project,
+    validate: bg2::validate,
+    validate_json: bg2::validate_json,
+};
 
 pub(super) static SCENE_HANDLER: Handler = Handler {
     name: "bg2 scene",
@@ -12,9 +19,9 @@ pub(super) static SCENE_HANDLER: Handler = Handler {
     is_model: true,
     has_magic: None,
     has_keys: Some(bg2::has_keys),
-    open,
+    open: |source, context| READER.open(source, context),
     identify: None,
-    validate,
+    validate: |source, context| Ok(READER.findings(source, context)),
     write: Some(|project, _, options, context| bg2::from_project(project, options, context)),
 };
 
@@ -24,30 +31,14 @@ pub(super) static MODEL_HANDLER: Handler = Handler {
     is_model: true,
     has_magic: Some(bg2::is_model),
     has_keys: None,
-    open,
+    open: |source, context| READER.open(source, context),
     identify: Some(identify_model),
-    validate,
+    validate: |source, context| Ok(READER.findings(source, context)),
     write: Some(|project, _, options, context| bg2::model_from_project(project, options, context)),
 };
 
-fn open(source: &Source<'_>, context: &Context) -> Result<Outcome<ProjectBundle>> {
-    let opened = match source.json {
-        Some(json) => bg2::json_to_project(&json.value, &source.bytes(), &source.name, source.files, context)?,
-        None => bg2::to_project(&source.bytes(), &source.name, source.files, context)?,
-    };
-    Ok(source.with_parser_warnings(opened))
-}
-
-fn validate(source: &Source<'_>, context: &Context) -> Result<Vec<Diagnostic>> {
-    let findings = match source.json {
-        Some(json) => bg2::validate_json(&json.value, &source.bytes(), source.files, context),
-        None => bg2::validate(&source.bytes(), source.files, context),
-    };
-    Ok(source.after_parsing(findings))
-}
-
-fn identify_model(source: &Source<'_>, context: &Context) -> Result<Outcome<Identified>> {
+fn identify_model(source: &SourceFile<'_>, context: &Context) -> Result<Outcome<Identified>> {
     let model = bg2::Model::decode(&source.bytes(), context)?.value;
     let version = Some(model.version.map(|part| part.to_string()).join(".").into());
-    Ok(open(source, context)?.map(|project| Identified { kind: MODEL_HANDLER.name, version, project }))
+    Ok(READER.open(source, context)?.map(|project| Identified { kind: MODEL_HANDLER.name, version, project }))
 }

@@ -4,7 +4,7 @@ use awaken_assets::core::{Context, Diagnostic, Outcome, Result};
 use awaken_assets::validate::ValidateOptions;
 use awaken_content::{CONTENT_VERSION, ContentFile, ContentKind};
 
-use super::handler::{Handler, Identified, Source};
+use super::handler::{Handler, Identified, SourceFile};
 
 pub(super) static HANDLER: Handler = Handler {
     name: "content file",
@@ -18,7 +18,7 @@ pub(super) static HANDLER: Handler = Handler {
     write: None,
 };
 
-fn identify(source: &Source<'_>, context: &Context) -> Result<Outcome<Identified>> {
+fn identify(source: &SourceFile<'_>, context: &Context) -> Result<Outcome<Identified>> {
     let read = source.with_parser_warnings(ContentFile::from_json(source.document(), &source.bytes(), context)?);
     let project = read.value.to_bundle()?;
     let identified = match read.value.kind().tag() {
@@ -28,7 +28,7 @@ fn identify(source: &Source<'_>, context: &Context) -> Result<Outcome<Identified
     Ok(Outcome::new(identified, read.diagnostics))
 }
 
-fn validate(source: &Source<'_>, context: &Context) -> Result<Vec<Diagnostic>> {
+fn validate(source: &SourceFile<'_>, context: &Context) -> Result<Vec<Diagnostic>> {
     let options = ValidateOptions::default();
     Ok(source.after_parsing(awaken_content::validate_json(source.document(), &source.bytes(), &options, context)))
 }

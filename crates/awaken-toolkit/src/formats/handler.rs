@@ -19,16 +19,16 @@ pub(crate) struct Handler {
     /// `None` when the format's name and `open` say all.
     pub(crate) identify: Option<Read<Identified>>,
     /// Every problem of the file. An error is the one problem that stops the reading.
-    pub(crate) validate: fn(&Source<'_>, &Context) -> Result<Vec<Diagnostic>>,
+    pub(crate) validate: fn(&SourceFile<'_>, &Context) -> Result<Vec<Diagnostic>>,
     pub(crate) write: Option<Write>,
 }
 
-pub(crate) type Read<T> = fn(&Source<'_>, &Context) -> Result<Outcome<T>>;
+pub(crate) type Read<T> = fn(&SourceFile<'_>, &Context) -> Result<Outcome<T>>;
 /// The path is there for a format whose extensions stand for different forms.
 pub(crate) type Write = fn(&ProjectBundle, &Path, &ExportOptions, &Context) -> Result<Outcome<Export>>;
 
 /// A file that has been recognised.
-pub(crate) struct Source<'a> {
+pub(crate) struct SourceFile<'a> {
     pub(crate) path: &'a Path,
     /// The file's name without its extension, which its scene and assets are named after.
     pub(crate) name: String,
@@ -47,7 +47,7 @@ pub(crate) struct Identified {
     pub(crate) project: ProjectBundle,
 }
 
-impl Source<'_> {
+impl SourceFile<'_> {
     /// The file's bytes; none for a folder.
     pub(crate) fn bytes(&self) -> Bytes {
         self.content.cloned().unwrap_or_default()

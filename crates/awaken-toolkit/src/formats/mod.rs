@@ -5,6 +5,7 @@ mod content;
 mod gltf;
 pub(crate) mod handler;
 pub(crate) mod project;
+mod reader;
 mod rig;
 pub(crate) mod scene;
 mod ship;

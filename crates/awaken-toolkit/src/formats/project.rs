@@ -6,7 +6,7 @@ use awaken_assets::validate::{ValidateOptions, validate_project, validate_projec
 use awaken_assets::{ProjectBundle, encode_project, folder, is_project};
 use awaken_interop::Export;
 
-use super::handler::{Handler, Identified, Source};
+use super::handler::{Handler, Identified, SourceFile};
 
 pub(super) static HANDLER: Handler = Handler {
     name: "project",
@@ -20,21 +20,21 @@ pub(super) static HANDLER: Handler = Handler {
     write: Some(|project, _, _, _| Ok(Export::new(encode_project(project)?).into())),
 };
 
-fn open(source: &Source<'_>, context: &Context) -> Result<Outcome<ProjectBundle>> {
+fn open(source: &SourceFile<'_>, context: &Context) -> Result<Outcome<ProjectBundle>> {
     match source.content {
         Some(bytes) => ProjectBundle::from_file(source.path, bytes.clone(), context),
         None => folder::open(source.path, context),
     }
 }
 
-fn identify(source: &Source<'_>, context: &Context) -> Result<Outcome<Identified>> {
+fn identify(source: &SourceFile<'_>, context: &Context) -> Result<Outcome<Identified>> {
     Ok(open(source, context)?.map(|project| {
         let kind = if project.is_package() { "package" } else { "project" };
         Identified { kind, version: Some(project.stored_version().into()), project }
     }))
 }
 
-fn validate(source: &Source<'_>, context: &Context) -> Result<Vec<Diagnostic>> {
+fn validate(source: &SourceFile<'_>, context: &Context) -> Result<Vec<Diagnostic>> {
     match source.content {
         Some(bytes) => validate_project_file(bytes.clone(), &ValidateOptions::default(), context),
         None => Ok(validate_folder(&open(source, context)?, context)),

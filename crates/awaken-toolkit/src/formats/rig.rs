@@ -4,7 +4,7 @@ use awaken_assets::ProjectBundle;
 use awaken_assets::core::{Context, Outcome, Result};
 use awaken_interop::rig::{self, RigFile};
 
-use super::handler::{Handler, Identified, Source};
+use super::handler::{Handler, Identified, SourceFile};
 
 pub(super) static HANDLER: Handler = Handler {
     name: "rig",
@@ -18,11 +18,11 @@ pub(super) static HANDLER: Handler = Handler {
     write: Some(|project, _, options, context| rig::from_project(project, options, context)),
 };
 
-fn open(source: &Source<'_>, context: &Context) -> Result<Outcome<ProjectBundle>> {
+fn open(source: &SourceFile<'_>, context: &Context) -> Result<Outcome<ProjectBundle>> {
     rig::to_project(&source.bytes(), &source.name, source.files, context)
 }
 
-fn identify(source: &Source<'_>, context: &Context) -> Result<Outcome<Identified>> {
+fn identify(source: &SourceFile<'_>, context: &Context) -> Result<Outcome<Identified>> {
     let rig = RigFile::decode(&source.bytes())?.value;
     let kind = if rig.scene().is_none() && rig.chunks.len() == 1 { "rig part" } else { "rig" };
     Ok(open(source, context)?.map(|project| Identified { kind, version: Some(rig.version.into()), project }))

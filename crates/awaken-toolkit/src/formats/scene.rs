@@ -4,7 +4,7 @@ use awaken_assets::core::json::Place;
 use awaken_assets::core::{Context, Diagnostic, Field, Outcome, Result, Scene, json, migrate_scene, validate_scene};
 use awaken_assets::{ProjectBundle, Table};
 
-use super::handler::{Handler, Identified, Source};
+use super::handler::{Handler, Identified, SourceFile};
 
 pub(super) static HANDLER: Handler = Handler {
     name: "scene",
@@ -19,7 +19,7 @@ pub(super) static HANDLER: Handler = Handler {
 };
 
 /// The scene at the version that the file has.
-pub(crate) fn as_stored(source: &Source<'_>) -> Result<Scene> {
+pub(crate) fn as_stored(source: &SourceFile<'_>) -> Result<Scene> {
     Scene::from_json(source.document())
 }
 
@@ -36,20 +36,20 @@ pub(crate) fn pointing_into_file<T>(result: Result<Outcome<T>>, name: &str) -> R
     Ok(Outcome::new(outcome.value, outcome.diagnostics.into_iter().map(in_file).collect()))
 }
 
-fn migrated(source: &Source<'_>) -> Result<Outcome<Scene>> {
+fn migrated(source: &SourceFile<'_>) -> Result<Outcome<Scene>> {
     Ok(source.with_parser_warnings(migrate_scene(&as_stored(source)?)))
 }
 
-fn open(source: &Source<'_>, _: &Context) -> Result<Outcome<ProjectBundle>> {
+fn open(source: &SourceFile<'_>, _: &Context) -> Result<Outcome<ProjectBundle>> {
     Ok(migrated(source)?.map(|scene| ProjectBundle::with_scene(&source.name, scene)))
 }
 
-fn identify(source: &Source<'_>, context: &Context) -> Result<Outcome<Identified>> {
+fn identify(source: &SourceFile<'_>, context: &Context) -> Result<Outcome<Identified>> {
     let version = as_stored(source)?.version().map(Into::into);
     Ok(open(source, context)?.map(|project| Identified { kind: HANDLER.name, version, project }))
 }
 
-fn validate(source: &Source<'_>, context: &Context) -> Result<Vec<Diagnostic>> {
+fn validate(source: &SourceFile<'_>, context: &Context) -> Result<Vec<Diagnostic>> {
     let Outcome { value: scene, diagnostics: mut findings } = migrated(source)?;
     findings.extend(validate_scene(&scene, &context.registry));
     json::locate(&source.bytes(), &mut findings);

@@ -4,7 +4,7 @@ use awaken_assets::core::{Context, Diagnostic, Outcome, Result};
 use awaken_assets::validate::{ValidateOptions, validate_ship_file, validate_ship_json};
 use awaken_assets::{ProjectBundle, SCENE_FILE_VERSION, SceneFile};
 
-use super::handler::{Handler, Identified, Source};
+use super::handler::{Handler, Identified, SourceFile};
 
 pub(super) static HANDLER: Handler = Handler {
     name: "ship",
@@ -18,14 +18,14 @@ pub(super) static HANDLER: Handler = Handler {
     write: None,
 };
 
-fn decode(source: &Source<'_>, context: &Context) -> Result<Outcome<SceneFile>> {
+fn decode(source: &SourceFile<'_>, context: &Context) -> Result<Outcome<SceneFile>> {
     match source.json {
         Some(parsed) => Ok(source.with_parser_warnings(SceneFile::from_json(parsed.value.clone(), context)?)),
         None => SceneFile::decode(source.bytes(), context),
     }
 }
 
-fn open(source: &Source<'_>, context: &Context) -> Result<Outcome<ProjectBundle>> {
+fn open(source: &SourceFile<'_>, context: &Context) -> Result<Outcome<ProjectBundle>> {
     let Outcome { value: file, mut diagnostics } = decode(source, context)?;
     let Outcome { value: project, diagnostics: mut more } = file.to_project(context)?;
     more.retain(|found| !diagnostics.contains(found));
@@ -33,14 +33,14 @@ fn open(source: &Source<'_>, context: &Context) -> Result<Outcome<ProjectBundle>
     Ok(Outcome::new(project, diagnostics))
 }
 
-fn identify(source: &Source<'_>, context: &Context) -> Result<Outcome<Identified>> {
+fn identify(source: &SourceFile<'_>, context: &Context) -> Result<Outcome<Identified>> {
     // The document as it is, so that the sizes are those of the ship file's own records.
     let document = decode(source, context)?.value.project_json();
     let version = Some(SCENE_FILE_VERSION.into());
     Ok(ProjectBundle::from_json(document, context)?.map(|project| Identified { kind: HANDLER.name, version, project }))
 }
 
-fn validate(source: &Source<'_>, context: &Context) -> Result<Vec<Diagnostic>> {
+fn validate(source: &SourceFile<'_>, context: &Context) -> Result<Vec<Diagnostic>> {
     let options = ValidateOptions::default();
     match source.json {
         Some(parsed) => Ok(source.after_parsing(validate_ship_json(parsed.value.clone(), &options, context)?)),

@@ -3,13 +3,21 @@
 use std::path::Path;
 
 use awaken_assets::ProjectBundle;
-use awaken_assets::core::{Context, Diagnostic, Outcome, Result};
+use awaken_assets::core::{Context, Outcome, Result};
 use awaken_interop::{Export, ExportOptions, yugma};
 
-use super::handler::{Handler, Source};
+use super::handler::Handler;
+use super::reader::Reader;
 
 /// An output with this extension gets a share link in place of JSON.
 const LINK_EXTENSION: &str = ".yugma.txt";
+
+static READER: Reader = Reader {
+    to_project: yugma::to_project,
+    json_to_project: yugma::json_to_project,
+    validate: yugma::validate,
+    validate_json: yugma::validate_json,
+};
 
 pub(super) static HANDLER: Handler = Handler {
     name: "yugma",
@@ -17,27 +25,11 @@ pub(super) static HANDLER: Handler = Handler {
     is_model: true,
     has_magic: Some(yugma::is_share_link),
     has_keys: Some(yugma::has_keys),
-    open,
+    open: |source, context| READER.open(source, context),
     identify: None,
-    validate,
+    validate: |source, context| Ok(READER.findings(source, context)),
     write: Some(write),
 };
-
-fn open(source: &Source<'_>, context: &Context) -> Result<Outcome<ProjectBundle>> {
-    let opened = match source.json {
-        Some(json) => yugma::json_to_project(&json.value, &source.bytes(), &source.name, source.files, context)?,
-        None => yugma::to_project(&source.bytes(), &source.name, source.files, context)?,
-    };
-    Ok(source.with_parser_warnings(opened))
-}
-
-fn validate(source: &Source<'_>, context: &Context) -> Result<Vec<Diagnostic>> {
-    let findings = match source.json {
-        Some(json) => yugma::validate_json(&json.value, &source.bytes(), source.files, context),
-        None => yugma::validate(&source.bytes(), source.files, context),
-    };
-    Ok(source.after_parsing(findings))
-}
 
 fn write(project: &ProjectBundle, path: &Path, options: &ExportOptions, context: &Context) -> Result<Outcome<Export>> {
     if path.to_string_lossy().to_lowercase().ends_with(LINK_EXTENSION) {
