@@ -46,10 +46,9 @@ impl Replacement {
         is_watched: bool,
         produce: impl FnOnce(&mut dyn Write) -> Result<()>,
     ) -> Result<Option<Replacement>> {
-        let old = if_present(File::open(target))?;
         let mut replacement = Replacement {
             target: target.to_owned(),
-            old: old.as_ref().map(File::metadata).transpose()?,
+            old: None,
             new_file: hidden_beside(target, owner, "tmp"),
             old_file: hidden_beside(target, &[owner, b".old"].concat(), "tmp"),
             start: Vec::new(),
@@ -57,7 +56,10 @@ impl Replacement {
             backup: None,
             writes,
         };
+        // First, since a killed run may have left a second name of the target, and removing that changes its stamp.
         replacement.remove_temporary_files();
+        let old = if_present(File::open(target))?;
+        replacement.old = old.as_ref().map(File::metadata).transpose()?;
         let old = old.map(|file| BufReader::with_capacity(BUFFER_BYTES, file));
         let writer = Writer { replacement: &mut replacement, old, equal_bytes: 0, state: State::EqualSoFar };
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, writer);
@@ -209,5 +211,29 @@ impl Write for Writer<'_> {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_second_name_that_a_killed_run_left_is_not_taken_for_a_change() {
+        let folder = tempfile::tempdir().unwrap();
+        let target = folder.path().join("game.awaken");
+        fs::write(&target, "old").unwrap();
+        let prepare = || Replacement::prepare(&target, b"owner", true, false, |out| Ok(out.write_all(b"new")?));
+        let killed = prepare().unwrap().unwrap();
+        killed.keep_old_file().unwrap();
+        std::mem::forget(killed);
+        // Within one tick of the clock, removing the name would leave the file's times as they are.
+        std::thread::sleep(Duration::from_millis(25));
+
+        prepare().unwrap().unwrap().apply(&mut UndoLog::default(), true, &Context::default()).unwrap();
+        assert_eq!(fs::read(&target).unwrap(), b"new");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 }
