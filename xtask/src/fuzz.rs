@@ -53,7 +53,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let installed = cargo().args(["+nightly", "fuzz", "--version"]).quietly();
-    installed.context("fuzzing needs `rustup toolchain install nightly` and `cargo install cargo-fuzz`")?;
+    installed.context("fuzzing needs `rustup toolchain install nightly` and `cargo install --locked cargo-fuzz`")?;
     let converter = Converter::new(awaken_binary(args.awaken.as_deref(), "dev")?)?;
     // Start from the workspace's versions, so that the code under test is the code that ships.
     fs::copy(root().join("Cargo.lock"), root().join(PACKAGE).join("Cargo.lock"))?;
