@@ -8,6 +8,7 @@ use crate::core::Json;
 use crate::core::internal::one_line;
 use crate::display::brief;
 use crate::location::Location;
+use crate::subject::Subject;
 
 /// What a diff ignores, besides how a file is stored.
 #[derive(Clone, Debug, Default)]
@@ -17,7 +18,7 @@ pub struct DiffOptions {
     pub tolerance: f64,
 }
 
-/// The kind of a [`Change`]. It prints, and serializes, as its name in lower case.
+/// What a [`Change`] does. It prints, and serializes, as its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Op {
@@ -54,14 +55,69 @@ impl Serialize for Op {
     }
 }
 
+/// What a [`Change`] is made to. It prints, and serializes, as its name in lower case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ChangeKind {
+    /// A whole record, which may be a scene or prefab; or a whole file.
+    Asset,
+    /// A whole top-level value of a project.
+    Setting,
+    /// An entity's existence, name or place.
+    Entity,
+    /// A whole component.
+    Component,
+    /// A value inside any of those.
+    Field,
+}
+
+impl ChangeKind {
+    fn of(location: &Location, subject: &Subject) -> ChangeKind {
+        if subject.field.is_some() {
+            ChangeKind::Field
+        } else if subject.component.is_some() {
+            ChangeKind::Component
+        } else if location.is_in_entity() {
+            ChangeKind::Entity
+        } else if subject.setting.is_some() {
+            ChangeKind::Setting
+        } else {
+            ChangeKind::Asset
+        }
+    }
+}
+
+impl fmt::Display for ChangeKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            ChangeKind::Asset => "asset",
+            ChangeKind::Setting => "setting",
+            ChangeKind::Entity => "entity",
+            ChangeKind::Component => "component",
+            ChangeKind::Field => "field",
+        })
+    }
+}
+
+impl Serialize for ChangeKind {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 /// One thing that a person did. It prints as `Meadow/Platform[2]: Transform.position.y 1.4 → 2`.
 ///
-/// It serializes as a map of `op`, `path` and `pointer`, and of `before`, `after` and `detail` where it has them.
+/// It serializes as a map of `op`, `kind`, `path` and `pointer`, and where it has them of the parts of its subject, with
+/// `scene`, and of `before`, `after` and `detail`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Change {
     /// Decides how it prints, and what `before` and `after` hold: values, paths, names or places.
     pub op: Op,
+    /// What sort of thing it was done to.
+    pub kind: ChangeKind,
+    /// Where, for programs.
+    pub subject: Subject,
     /// Where, for people. Siblings of one name are counted from 1.
     pub path: String,
     /// Where, as a JSON pointer into the newer version; into the older one for what was removed.
@@ -76,7 +132,18 @@ pub struct Change {
 
 impl Change {
     pub(crate) fn new(op: Op, location: &Location, before: Option<Json>, after: Option<Json>) -> Change {
-        Change { op, path: location.to_string(), pointer: location.pointer.clone(), before, after, detail: None }
+        let subject = location.subject();
+        let kind = ChangeKind::of(location, &subject);
+        Change {
+            op,
+            kind,
+            subject,
+            path: location.to_string(),
+            pointer: location.pointer.clone(),
+            before,
+            after,
+            detail: None,
+        }
     }
 
     pub(crate) fn with_detail(self, detail: Option<String>) -> Change {
@@ -92,8 +159,10 @@ impl Serialize for Change {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("op", &self.op)?;
+        map.serialize_entry("kind", &self.kind)?;
         map.serialize_entry("path", &self.path)?;
         map.serialize_entry("pointer", &self.pointer)?;
+        self.subject.serialize_into(&mut map)?;
         for (key, value) in [("before", &self.before), ("after", &self.after)] {
             if let Some(value) = value {
                 map.serialize_entry(key, value)?;

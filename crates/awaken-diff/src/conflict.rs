@@ -9,6 +9,7 @@ use crate::core::internal::one_line;
 use crate::core::{Code, Json};
 use crate::display::brief;
 use crate::location::Location;
+use crate::subject::Subject;
 use crate::three_way::{Side, Three};
 
 /// How to settle conflicts.
@@ -21,20 +22,70 @@ pub struct MergeOptions {
     pub take: BTreeMap<String, Side>,
 }
 
+/// Why a [`Conflict`] is one. It prints, and serializes, as its name in kebab case, such as `both-changed`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ConflictKind {
+    /// The sides gave one value, or the same lines of a source, different content.
+    BothChanged,
+    /// The sides added different things under one name.
+    BothAdded,
+    /// The sides gave one entity different parents.
+    BothMoved,
+    /// The sides put the same siblings or items in different orders.
+    BothReordered,
+    /// One side removed what the other edited, moved or gave a child.
+    RemovedChanged,
+    /// One side removed what the other newly refers to.
+    RemovedUsed,
+    /// The two sides' moves would together make an entity its own ancestor.
+    Cycle,
+    /// It is not certain what one side made of something that the other touched.
+    Ambiguous,
+    /// A side wrote a number that may be the id of an entity which the merge renumbers.
+    PossibleId,
+}
+
+impl fmt::Display for ConflictKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            ConflictKind::BothChanged => "both-changed",
+            ConflictKind::BothAdded => "both-added",
+            ConflictKind::BothMoved => "both-moved",
+            ConflictKind::BothReordered => "both-reordered",
+            ConflictKind::RemovedChanged => "removed-changed",
+            ConflictKind::RemovedUsed => "removed-used",
+            ConflictKind::Cycle => "cycle",
+            ConflictKind::Ambiguous => "ambiguous",
+            ConflictKind::PossibleId => "possible-id",
+        })
+    }
+}
+
+impl Serialize for ConflictKind {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 /// A place where the two sides disagree, or where it is not sure what one of them meant.
 ///
-/// It serializes as a map of `id`, `path`, `pointer` and `reason` (with the remedy after it, as it prints), and of
-/// `base`, `ours` and `theirs` where it has them.
+/// It serializes as a map of `id`, `kind`, `path`, `pointer` and `reason` (with the remedy after it, as it prints), and
+/// where it has them of the parts of its subject, with `scene`, and of `base`, `ours` and `theirs`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Conflict {
     /// Names it in [`MergeOptions::take`]. It is the same in every merge of the same three versions.
     pub id: String,
+    /// Why it could not be merged, for programs.
+    pub kind: ConflictKind,
+    /// Where, for programs.
+    pub subject: Subject,
     /// Where, for people.
     pub path: String,
     /// Where, as a JSON pointer into the base; into the side that added it for what the base lacks.
     pub pointer: String,
-    /// Why it could not be merged.
+    /// Why it could not be merged, for people.
     pub reason: String,
     /// What would prevent such a conflict, if anything but choosing a side does.
     pub remedy: Option<String>,
@@ -51,9 +102,11 @@ pub struct Conflict {
 
 impl Conflict {
     /// Its id is left for the resolver to give.
-    pub(crate) fn new(location: &Location, reason: &str, values: Three<Option<Json>>) -> Conflict {
+    pub(crate) fn new(kind: ConflictKind, location: &Location, reason: &str, values: Three<Option<Json>>) -> Conflict {
         Conflict {
             id: String::new(),
+            kind,
+            subject: location.subject(),
             path: location.to_string(),
             pointer: location.pointer.clone(),
             reason: reason.to_owned(),
@@ -92,8 +145,10 @@ impl Serialize for Conflict {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("id", &self.id)?;
+        map.serialize_entry("kind", &self.kind)?;
         map.serialize_entry("path", &self.path)?;
         map.serialize_entry("pointer", &self.pointer)?;
+        self.subject.serialize_into(&mut map)?;
         map.serialize_entry("reason", &self.reason_and_remedy())?;
         for (key, value) in [("base", &self.base), ("ours", &self.ours), ("theirs", &self.theirs)] {
             if let Some(value) = value {

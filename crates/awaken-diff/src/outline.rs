@@ -51,7 +51,7 @@ impl Outline<'_> {
         };
         self.add_parts(location, header.view());
         for (index, (path, body)) in entities.into_iter().enumerate() {
-            let location = location.entity(&path, index);
+            let location = location.entity(&path, index, None);
             self.line(&location);
             for (key, member) in body.members().filter(|(key, _)| key != "name") {
                 self.add(&location.member(&key), member);

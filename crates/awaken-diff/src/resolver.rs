@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 
 use crate::codes;
-use crate::conflict::{Conflict, MergeOptions, Merged};
+use crate::conflict::{Conflict, ConflictKind, MergeOptions, Merged};
 use crate::core::{Diagnostic, Error, Json, Outcome, Result, typo_hint};
 use crate::display::describe_bytes;
 use crate::location::Location;
@@ -27,8 +27,14 @@ impl<'a> ConflictResolver<'a> {
     }
 
     /// Records a conflict, and returns the side that the result takes there: the one chosen, or else ours.
-    pub(crate) fn decide(&mut self, location: &Location, reason: &str, values: Three<Option<Json>>) -> Side {
-        self.decide_on(Conflict::new(location, reason, values))
+    pub(crate) fn decide(
+        &mut self,
+        kind: ConflictKind,
+        location: &Location,
+        reason: &str,
+        values: Three<Option<Json>>,
+    ) -> Side {
+        self.decide_on(Conflict::new(kind, location, reason, values))
     }
 
     /// [`decide`](Self::decide), for a conflict that lacks only its id.

@@ -48,7 +48,7 @@ impl<'a> Records<'a> {
             Some(&(position, _)) if self.is_list => table.index(position),
             _ => table.key(id),
         };
-        Location::new(asset_name(self.table, id), pointer)
+        Location::new(asset_name(self.table, id), pointer).of_asset(AssetId::new(self.table, id))
     }
 }
 

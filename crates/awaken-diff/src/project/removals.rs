@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use crate::assets::graph::{Reference, ReferenceGraph, Referrer};
 use crate::assets::{AssetId, ProjectBundle};
+use crate::conflict::ConflictKind;
 use crate::core::{Context, Json, Result};
 use crate::location::Location;
 use crate::member::is_personal;
@@ -43,7 +44,7 @@ impl<'a> Removals<'a> {
         let place = self.new_reference(asset, keeper)?.place();
         let records = self.projects.map(|project| project.record(asset).map(Json::from));
         let reason = format!("{remover} removed it and {keeper} newly refers to it ({place})");
-        let winner = resolver.decide(location, &reason, records.clone());
+        let winner = resolver.decide(ConflictKind::RemovedUsed, location, &reason, records.clone());
         records.side(winner).clone()
     }
 

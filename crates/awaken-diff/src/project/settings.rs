@@ -18,7 +18,7 @@ pub(super) fn keys_but_open_scene<'a>(first: &'a ProjectBundle, second: &'a Proj
 }
 
 pub(super) fn locate_setting(key: &str) -> Location {
-    Location::new(if key == OPEN_SCENE { "(open scene)" } else { key }, Place::ROOT.key(key))
+    Location::new(if key == OPEN_SCENE { "(open scene)" } else { key }, Place::ROOT.key(key)).of_setting(key)
 }
 
 pub(super) fn set_or_remove(document: &mut Json, key: &str, value: Option<Json>) {

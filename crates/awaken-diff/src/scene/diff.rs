@@ -71,8 +71,10 @@ impl SceneDiff<'_> {
         }
     }
 
+    /// Only an entity of the new version is given its id.
     fn locate(&self, tree: &Tree, entity: usize) -> Location {
-        self.location.entity(&tree.path(entity), entity)
+        let id = if std::ptr::eq(tree, self.new.tree) { tree.entities[entity].id() } else { None };
+        self.location.entity(&tree.path(entity), entity, id)
     }
 
     /// One change for each entity that has no partner, together with its descendants that have none.

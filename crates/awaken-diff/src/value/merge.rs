@@ -4,6 +4,7 @@ use foldhash::HashSet;
 
 use super::list::{MatchedItems, is_item_list, name_of};
 use super::shape::{is_binary_asset, is_vector, union_of_keys};
+use crate::conflict::ConflictKind;
 use crate::core::json::{Kind, Object};
 use crate::core::{Json, JsonRef};
 use crate::location::Location;
@@ -39,15 +40,15 @@ pub(crate) fn merge_whole(
     values: Three<Option<JsonRef<'_>>>,
     resolver: &mut ConflictResolver<'_>,
 ) -> Option<Json> {
-    let reason = match values.all() {
-        [None, ..] => "both sides added it, differently",
-        [_, None, _] => "ours removed it and theirs changed it",
-        [_, _, None] => "ours changed it and theirs removed it",
-        _ => "both sides changed it",
+    let (kind, reason) = match values.all() {
+        [None, ..] => (ConflictKind::BothAdded, "both sides added it, differently"),
+        [_, None, _] => (ConflictKind::RemovedChanged, "ours removed it and theirs changed it"),
+        [_, _, None] => (ConflictKind::RemovedChanged, "ours changed it and theirs removed it"),
+        _ => (ConflictKind::BothChanged, "both sides changed it"),
     };
     let side = match values.trivial_merge() {
         Some(side) => side,
-        None => resolver.decide(location, reason, values.map(|value| value.map(JsonRef::to_json))),
+        None => resolver.decide(kind, location, reason, values.map(|value| value.map(JsonRef::to_json))),
     };
     values.side(side).map(JsonRef::to_json)
 }
@@ -115,7 +116,8 @@ fn merge_items(location: &Location, lists: Three<JsonRef<'_>>, resolver: &mut Co
         merged.push(merge_value(&location.item(index, name.as_deref()), row, resolver));
     }
     let order = merge_order(orders.as_ref().map(Vec::as_slice), |_| {
-        resolver.decide(location, "both sides reordered it", lists.map(|list| Some(list.to_json())))
+        let shown = lists.map(|list| Some(list.to_json()));
+        resolver.decide(ConflictKind::BothReordered, location, "both sides reordered it", shown)
     });
     let mut items = Vec::new();
     for row in order {
@@ -129,7 +131,8 @@ fn merge_items(location: &Location, lists: Three<JsonRef<'_>>, resolver: &mut Co
 fn merge_source(location: &Location, values: Three<JsonRef<'_>>, resolver: &mut ConflictResolver<'_>) -> Option<Json> {
     let texts = values.map(JsonRef::as_str).transpose()?;
     let merged = merge_lines(texts.as_ref().map(|text| &**text), |line, texts| {
-        resolver.decide(location, &format!("both sides changed line {line}"), texts.map(|text| Some(text.into())))
+        let reason = format!("both sides changed line {line}");
+        resolver.decide(ConflictKind::BothChanged, location, &reason, texts.map(|text| Some(text.into())))
     });
     Some(merged.into())
 }

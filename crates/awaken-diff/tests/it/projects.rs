@@ -222,3 +222,31 @@ fn a_pinned_project_merges_only_when_one_side_left_it_alone() {
     let refusal = merge_projects(&base, &ours, &theirs, &MergeOptions::default(), &Context::default()).unwrap_err();
     assert_eq!(refusal.kind(), codes::PINNED_BLOB);
 }
+
+#[test]
+fn a_conflict_names_its_asset_scene_or_setting() {
+    let base = with(&demo(), "/render", r#"{"fog":{"far":1}}"#);
+    let side = |value: &str| {
+        let pointers = [
+            "/scenes/Level 1/entities/0/name",
+            "/prefabs/Coin/entities/0/name",
+            "/materials/gold/name",
+            "/render/fog/far",
+        ];
+        pointers.iter().fold(base.clone(), |project, pointer| with(&project, pointer, value))
+    };
+    let merged = merge_with([&base, &side(r#""a""#), &side(r#""b""#)], &MergeOptions::default());
+    let parts = |conflict| {
+        let json = serde_json::to_value(conflict).unwrap();
+        ["asset", "setting", "scene", "entity", "field"].map(|key| json[key].to_string().replace('"', "")).join(", ")
+    };
+    let mut found: Vec<_> = merged.conflicts.iter().map(parts).collect();
+    found.sort();
+    let expected = [
+        "materials:gold, null, null, null, name",
+        "null, render, null, null, fog.far",
+        "prefabs:Coin, null, null, 0, name",
+        "scenes:Level 1, null, Level 1, 0, name",
+    ];
+    assert_eq!(found, expected);
+}

@@ -6,6 +6,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::state::SceneMerge;
+use crate::conflict::ConflictKind;
 use crate::core::Json;
 use crate::core::internal::parallel;
 use crate::resolver::ConflictResolver;
@@ -91,7 +92,11 @@ impl SceneMerge<'_> {
             {
                 let object = if node == top { "it".to_owned() } else { self.path(node) };
                 let reason = format!("{remover} removed it and {keeper} {}", self.describe(touch, &object));
-                winners.insert(top, resolver.decide(&self.locate(top), &reason, self.bodies(node)));
+                let kind = match touch {
+                    Touch::ReferredFrom(_) => ConflictKind::RemovedUsed,
+                    _ => ConflictKind::RemovedChanged,
+                };
+                winners.insert(top, resolver.decide(kind, &self.locate(top), &reason, self.bodies(node)));
             }
         }
         let mut contested = Vec::new();
@@ -156,7 +161,7 @@ impl SceneMerge<'_> {
 
     /// A conflict whose winner gets the entity as a whole.
     fn contest_entity(&mut self, node: usize, reason: &str, resolver: &mut ConflictResolver<'_>) {
-        let winner = resolver.decide(&self.locate(node), reason, self.bodies(node));
+        let winner = resolver.decide(ConflictKind::Ambiguous, &self.locate(node), reason, self.bodies(node));
         self.exists[node] = self.versions.side(winner).has(node);
         self.taken_from.insert(node, winner);
     }

@@ -12,6 +12,8 @@ mod parents;
 mod possible_ids;
 mod state;
 
+use foldhash::HashMap;
+
 use self::state::SceneMerge;
 use super::matching::match_versions;
 use super::nodes::resolve_markers;
@@ -19,7 +21,7 @@ use super::tree::Tree;
 use super::warnings::report_once;
 use crate::conflict::{MergeOptions, Merged};
 use crate::core::internal::parallel;
-use crate::core::{Context, Json, Outcome, Registry, Result, Scene, SceneEntity, migrate_scene};
+use crate::core::{Context, Entity, Json, Outcome, Registry, Result, Scene, SceneEntity, migrate_scene};
 use crate::location::Location;
 use crate::resolver::ConflictResolver;
 use crate::three_way::Three;
@@ -84,7 +86,14 @@ fn merge_entities(
     merge.decide_parents(resolver);
     let order = merge.decide_order(resolver);
     let entities = merge.write_entities(&order, resolver);
-    for conflict in &mut resolver.conflicts[first_conflict..] {
+    let conflicts = &mut resolver.conflicts[first_conflict..];
+    if conflicts.is_empty() {
+        return entities;
+    }
+    let numbered = order.iter().enumerate();
+    let ids: HashMap<_, _> = numbered.map(|(id, &node)| (Entity::from_index(node), Entity::from_index(id))).collect();
+    for conflict in conflicts {
+        conflict.subject.entity = conflict.subject.entity.and_then(|node| ids.get(&node).copied());
         for value in conflict.values_mut() {
             resolve_markers(value, |node| merge.path(node).into());
         }

@@ -4,6 +4,7 @@
 //! descendants, so does the result.
 
 use super::state::SceneMerge;
+use crate::conflict::ConflictKind;
 use crate::core::Json;
 use crate::resolver::ConflictResolver;
 use crate::scene::nodes::marker;
@@ -47,7 +48,7 @@ impl SceneMerge<'_> {
         let mut order = merge_order(lists.as_ref().map(Vec::as_slice), |orders| {
             let location = parent.map_or_else(|| self.location.clone(), |parent| self.locate(parent));
             let shown = orders.map(|order| Some(Json::array(order.iter().copied().map(marker))));
-            resolver.decide(&location, "both sides reordered its entities", shown)
+            resolver.decide(ConflictKind::BothReordered, &location, "both sides reordered its entities", shown)
         });
         // Neither side has here what came up from under a removed parent.
         let is_listed =

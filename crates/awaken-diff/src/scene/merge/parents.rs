@@ -4,6 +4,7 @@
 //! exist form a forest.
 
 use super::state::SceneMerge;
+use crate::conflict::ConflictKind;
 use crate::core::components::Transform;
 use crate::core::{Component, Json};
 use crate::resolver::ConflictResolver;
@@ -54,7 +55,9 @@ impl SceneMerge<'_> {
             (Some(Side::Ours), _) => Side::Ours,
             (_, Some(side)) | (Some(side), None) => side,
             (None, None) => {
-                let winner = resolver.decide(&self.locate(node), "both sides moved it", self.placements(node));
+                let reason = "both sides moved it";
+                let winner =
+                    resolver.decide(ConflictKind::BothMoved, &self.locate(node), reason, self.placements(node));
                 self.placed_by.insert(node, winner);
                 winner
             }
@@ -96,7 +99,7 @@ impl SceneMerge<'_> {
         let is_moved = |node: usize| self.versions.base.parent(node).is_some_and(|old| old != self.parents[node]);
         let Some(&first) = cycle.iter().min_by_key(|&&node| (!is_moved(node), node)) else { return };
         let reason = "the two sides' moves would together make it its own ancestor";
-        let winner = resolver.decide(&self.locate(first), reason, self.placements(first));
+        let winner = resolver.decide(ConflictKind::Cycle, &self.locate(first), reason, self.placements(first));
         let gives_way = |&node: &usize| {
             let differs = self.versions.side(winner).parent(node).is_some_and(|parent| parent != self.parents[node]);
             differs && !self.placed_by.contains_key(&node)

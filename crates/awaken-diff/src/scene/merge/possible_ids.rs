@@ -5,7 +5,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::state::SceneMerge;
-use crate::conflict::Conflict;
+use crate::conflict::{Conflict, ConflictKind};
 use crate::core::{Diagnostic, Entity, Json, codes};
 use crate::resolver::ConflictResolver;
 use crate::scene::summary::Link;
@@ -48,7 +48,7 @@ impl SceneMerge<'_> {
                         resolver.decide_on(Conflict {
                             code: Some(codes::POSSIBLE_ENTITY_ID),
                             remedy: Some(REMEDY.to_owned()),
-                            ..Conflict::new(&location, &reason, values.clone())
+                            ..Conflict::new(ConflictKind::PossibleId, &location, &reason, values.clone())
                         })
                     }
                 };

@@ -5,7 +5,7 @@
 use foldhash::HashMap;
 
 use super::additions::their_known_nodes;
-use crate::core::Registry;
+use crate::core::{Entity, Registry};
 use crate::location::Location;
 use crate::scene::id_fields::IdFields;
 use crate::scene::nodes::Numbered;
@@ -80,7 +80,9 @@ impl<'a> SceneMerge<'a> {
         self.origin(node).map_or_else(|| self.label(node), |(tree, entity)| tree.path(entity))
     }
 
+    /// The node stands for the entity's id, which is not known before the order is.
     pub(super) fn locate(&self, node: usize) -> Location {
-        self.location.entity(&self.path(node), self.origin(node).map_or(node, |(_, entity)| entity))
+        let index = self.origin(node).map_or(node, |(_, entity)| entity);
+        self.location.entity(&self.path(node), index, Some(Entity::from_index(node)))
     }
 }
