@@ -38,8 +38,15 @@ impl<'a> ConflictResolver<'a> {
     }
 
     /// [`decide`](Self::decide), for a conflict that lacks only its id.
-    pub(crate) fn decide_on(&mut self, mut conflict: Conflict) -> Side {
-        conflict.id = self.new_id(&conflict);
+    pub(crate) fn decide_on(&mut self, conflict: Conflict) -> Side {
+        let Conflict { path, pointer, reason, .. } = &conflict;
+        self.decide_as(&format!("{path}\n{pointer}\n{reason}"), conflict)
+    }
+
+    /// [`decide_on`](Self::decide_on), for a conflict whose place or reason depends on what is chosen for others. Its id
+    /// comes from `name`, which does not.
+    pub(crate) fn decide_as(&mut self, name: &str, mut conflict: Conflict) -> Side {
+        conflict.id = self.new_id(name);
         let side = self.choice(&conflict.id).unwrap_or(Side::Ours);
         self.conflicts.push(conflict);
         side
@@ -49,8 +56,8 @@ impl<'a> ConflictResolver<'a> {
         self.options.take.get(id).copied().or(self.options.prefer)
     }
 
-    fn new_id(&mut self, Conflict { path, pointer, reason, .. }: &Conflict) -> String {
-        let checksum = crc32fast::hash(format!("{path}\n{pointer}\n{reason}").as_bytes());
+    fn new_id(&mut self, name: &str) -> String {
+        let checksum = crc32fast::hash(name.as_bytes());
         let id = format!("{:06x}", checksum >> 8);
         let uses = self.uses_of_id.entry(id.clone()).or_default();
         *uses += 1;

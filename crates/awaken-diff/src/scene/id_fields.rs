@@ -1,7 +1,8 @@
-//! Which fields of unknown meaning hold entity ids, judged by how they behaved when a side renumbered.
+//! Which fields of unknown meaning hold entity ids, judged by what they hold and by how they behaved in a renumbering.
 //!
-//! Invariant: a field counts as a reference only if two distinct values followed their entities, none stayed behind,
-//! and no entity holds a fraction there.
+//! Whatever saves a scene gives each reference its target's new id. So the values of a reference field name an entity
+//! each and follow it, and those of any other field do neither. Invariant: no single value decides a field by following
+//! or by staying, since one edit can look like either.
 
 use foldhash::{HashMap, HashSet};
 
@@ -9,69 +10,112 @@ use super::pairing::Pairing;
 use super::summary::Link;
 use super::tree::Tree;
 
-/// One value can follow a renumbering by chance, as a count that goes up by one does.
-const MIN_FOLLOWED_VALUES: usize = 2;
+/// A count that goes up by one can seem to follow its entity, and a reference that is pointed at a neighbour to stay.
+const MIN_WITNESSES: usize = 2;
+
+/// What programs write for "no entity" where they cannot write null.
+const NO_ENTITY: [i64; 5] = [-1, u8::MAX as i64, u16::MAX as i64, i32::MAX as i64, u32::MAX as i64];
+
+/// What the integers of one field are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Reference,
+    Number,
+    Unknown,
+}
 
 #[derive(Default)]
 pub(super) struct IdFields {
     evidence: HashMap<u64, Evidence>,
-    with_fractions: HashSet<u64>,
 }
 
 #[derive(Default)]
 struct Evidence {
-    /// The base's values that changed to their entity's new id.
-    followed: HashSet<i64>,
+    has_fraction: bool,
+    /// Whether a value was the id of no entity.
+    names_nothing: bool,
+    /// Each change of a value to its entity's new id, as the old and the new value.
+    followed: HashSet<(i64, i64)>,
     /// Whether a value seemed to do so, if only between entities whose pairing is ambiguous.
     is_suspected: bool,
-    /// Whether a value stayed although its entity got another id.
-    is_contradicted: bool,
+    /// How many values stayed although their entity got another id.
+    stayed: usize,
+}
+
+impl Evidence {
+    fn verdict(&self) -> Verdict {
+        if self.has_fraction {
+            Verdict::Number
+        } else if self.followed.len() >= MIN_WITNESSES && self.stayed == 0 {
+            Verdict::Reference
+        } else if !self.is_suspected && (self.names_nothing || self.stayed >= MIN_WITNESSES) {
+            Verdict::Number
+        } else {
+            Verdict::Unknown
+        }
+    }
 }
 
 impl IdFields {
-    pub(super) fn observe(&mut self, old: &Tree, new: &Tree, pairing: &Pairing) {
-        for summary in old.summaries.iter().chain(&new.summaries) {
-            self.with_fractions.extend(&summary.fractional_fields);
-        }
-        for (from, to) in pairing.pairs() {
-            for before in old.summaries[from].links.iter().filter(|link| !link.is_declared) {
-                let after = new.summaries[to].link_at(&before.pointer).filter(|after| after.field == before.field);
-                let Some((after, target)) = after.zip(old.target(before)) else { continue };
-                let names_the_same = pairing.to_new[target].is_some_and(|target| new.target(after) == Some(target));
-                let is_certain = !pairing.is_ambiguous[from] && !pairing.is_ambiguous[target];
-                let evidence = self.evidence.entry(before.field).or_default();
-                if before.value == after.value {
-                    evidence.is_contradicted |= is_certain && !names_the_same;
-                } else if names_the_same {
-                    evidence.is_suspected = true;
-                    if is_certain {
-                        evidence.followed.insert(before.value);
-                    }
+    /// Adds what one version shows by itself.
+    pub(super) fn observe_version(&mut self, tree: &Tree) {
+        for summary in &tree.summaries {
+            for &field in &summary.fractional_fields {
+                self.evidence.entry(field).or_default().has_fraction = true;
+            }
+            for link in summary.links.iter().filter(|link| !link.is_declared) {
+                if tree.target(link).is_none() && !NO_ENTITY.contains(&link.value) {
+                    self.evidence.entry(link.field).or_default().names_nothing = true;
                 }
             }
         }
     }
 
+    /// Adds what became of each value from one version to another.
+    pub(super) fn observe(&mut self, old: &Tree, new: &Tree, pairing: &Pairing) {
+        for (from, to) in pairing.pairs() {
+            for before in old.summaries[from].links.iter().filter(|link| !link.is_declared) {
+                let after = new.summaries[to].link_at(&before.pointer).filter(|after| after.field == before.field);
+                let Some((after, old_target)) = after.zip(old.target(before)) else { continue };
+                let Some(target) = pairing.to_new[old_target] else { continue };
+                let named = new.target(after);
+                let is_certain = !pairing.is_ambiguous[from] && !pairing.is_ambiguous[old_target];
+                if before.value != after.value && named == Some(target) {
+                    let evidence = self.evidence.entry(before.field).or_default();
+                    evidence.is_suspected = true;
+                    if is_certain {
+                        evidence.followed.insert((before.value, after.value));
+                    }
+                } else if before.value == after.value && named != Some(target) && is_certain {
+                    let is_successor = named.is_some_and(|named| may_succeed(named, target, new, pairing));
+                    self.evidence.entry(before.field).or_default().stayed += usize::from(!is_successor);
+                }
+            }
+        }
+    }
+
+    pub(super) fn verdict(&self, field: u64) -> Verdict {
+        self.evidence.get(&field).map_or(Verdict::Unknown, Evidence::verdict)
+    }
+
     pub(super) fn is_reference(&self, link: &Link) -> bool {
-        let is_proof =
-            |evidence: &Evidence| evidence.followed.len() >= MIN_FOLLOWED_VALUES && !evidence.is_contradicted;
-        link.is_declared || self.evidence(link).is_some_and(is_proof)
+        link.is_declared || self.verdict(link.field) == Verdict::Reference
     }
 
     /// Whether it is neither known to be a reference nor known to be none.
     pub(super) fn is_possible_id(&self, link: &Link) -> bool {
-        !self.is_reference(link) && !self.with_fractions.contains(&link.field)
+        !link.is_declared && self.verdict(link.field) == Verdict::Unknown
     }
 
     /// Whether its value may have changed only by renumbering, so that it says nothing about which entity holds it.
     pub(super) fn is_suspected(&self, link: &Link) -> bool {
-        self.evidence(link).is_some_and(|evidence| evidence.is_suspected)
+        self.evidence.get(&link.field).is_some_and(|evidence| evidence.is_suspected && !evidence.has_fraction)
     }
+}
 
-    fn evidence(&self, link: &Link) -> Option<&Evidence> {
-        if self.with_fractions.contains(&link.field) {
-            return None;
-        }
-        self.evidence.get(&link.field)
-    }
+/// Whether `entity` is a new parent for `target`, or a new entity of its kind. Such a one often takes over both the
+/// target's id and the references to it.
+fn may_succeed(entity: usize, target: usize, tree: &Tree, pairing: &Pairing) -> bool {
+    let is_related = tree.parent(target) == Some(entity) || tree.summaries[entity].kind == tree.summaries[target].kind;
+    pairing.to_old[entity].is_none() && is_related
 }

@@ -13,6 +13,8 @@ pub(super) struct Summary {
     pub(super) transform: u64,
     /// Everything but the id, parent, name and Transform.
     pub(super) rest: u64,
+    /// Which components it has.
+    pub(super) kind: u64,
     /// Whether it holds only what a new entity or component holds.
     pub(super) is_default: bool,
     /// Sorted by pointer.
@@ -57,6 +59,7 @@ impl Summary {
     fn add_components(&mut self, components: JsonRef<'_>, registry: &Registry) {
         let mut others = 0;
         for (name, data) in components.members() {
+            self.kind = self.kind.wrapping_add(hash(&name));
             if name == Transform::NAME {
                 self.transform = fingerprint(data);
             } else {

@@ -1,7 +1,7 @@
 //! Integers of unknown meaning that may be entity ids.
 
 use awaken_diff::core::{Context, FieldSpec, FieldType, Json, Scene, codes};
-use awaken_diff::{MergeOptions, merge_scenes};
+use awaken_diff::{ConflictKind, MergeOptions, Side, merge_scenes};
 
 use crate::level::*;
 
@@ -62,14 +62,77 @@ fn a_list_of_possible_ids_is_one_conflict_and_so_is_one_whose_entity_is_ambiguou
 }
 
 #[test]
-fn a_number_that_only_the_merge_makes_stale_is_warned_of() {
+fn a_number_that_only_the_merge_makes_stale_conflicts() {
     let scene = |more: &str| {
         let guard = r#"{"id":7,"name":"Guard","components":{"Patrol":{"target":7}}}"#;
         Scene::from_json(format!(r#"{{"version":4,"entities":[{guard}{more}]}}"#).parse().unwrap()).unwrap()
     };
     let [base, ours, theirs] = ["", r#",{"id":8,"name":"A"}"#, r#",{"id":8,"name":"B"}"#].map(scene);
     let merged = merge_scenes(&base, &ours, &theirs, &MergeOptions::default(), &Context::default()).unwrap();
-    assert_eq!(merged.diagnostics.iter().map(|found| found.code).collect::<Vec<_>>(), [codes::POSSIBLE_ENTITY_ID]);
+    assert_eq!(merged.value.conflicts.iter().map(|it| it.kind).collect::<Vec<_>>(), [ConflictKind::PossibleId]);
+}
+
+/// Ours inserts an entity at the top, and theirs adds a seal with one life.
+fn with_sky_and_seal(base: &Level) -> [Level; 3] {
+    let seal = |it: &Level| it.add(r#"Seal {"Patrol":{"target":1}}"#);
+    let ours = base.insert(0, &format!("Sky {}", at(9.0)));
+    [seal(&ours), ours, seal(base)]
+}
+
+#[test]
+fn a_field_holds_numbers_if_two_values_stay_behind_or_one_names_no_entity() {
+    for values in [&["1", "2"][..], &["1", "1"], &["40"], &["-3"], &["0.5"]] {
+        let base = patrols(values);
+        let [expected, ours, theirs] = with_sky_and_seal(&base);
+        assert_clean_both_ways([&base, &ours, &theirs], &expected);
+    }
+}
+
+#[test]
+fn one_value_that_stays_or_a_value_for_no_entity_shows_nothing() {
+    for values in [&["1"][..], &["-1", "null"], &["4294967295"], &["40", r#""@Well""#]] {
+        let base = patrols(values);
+        let [_, ours, theirs] = with_sky_and_seal(&base);
+        assert_conflicts_both_ways([&base, &ours, &theirs]);
+    }
+}
+
+#[test]
+fn references_handed_to_a_new_parent_or_a_new_twin_did_not_stay_behind() {
+    let base = patrols(&[r#""@Well""#, r#""@Well""#]).set("Well", "Light/intensity", "2.5");
+    let theirs = base.add(r#"Dog {"Patrol":{"target":"@Tower"}}"#);
+    let wrapped = base.insert(1, "Heir").reparent("Well", Some("Heir"));
+    for ours in [wrapped, base.insert(1, r#"Heir {"Light":{"intensity":0.5}}"#)] {
+        let ours = ["Guard0", "Guard1"].iter().fold(ours, |it, key| it.set(key, "Patrol/target", r#""@Heir""#));
+        assert_conflicts_both_ways([&base, &ours, &theirs]);
+    }
+}
+
+#[test]
+fn one_value_that_follows_each_side_to_another_id_is_an_id() {
+    let base = patrols(&[r#""@Well""#]);
+    let [ours, theirs] = [base.insert(0, "Sky"), base.insert(0, "Sea").insert(0, "Sand")];
+    assert_clean([&base, &ours, &theirs], &theirs.insert(0, "Sky"));
+}
+
+#[test]
+fn a_field_is_asked_about_once_and_a_choice_takes_back_only_the_other_sides_numbers() {
+    let base = patrols(&["-1", "-1", "-1"]);
+    let aim = |it: &Level, guard, value| it.set(guard, "Patrol/target", value);
+    let ours = base.insert(0, "Sky");
+    let theirs = aim(&aim(&base, "Guard0", "1"), "Guard1", "2");
+    let reason = "theirs wrote 1, which may be the id that Well had before the merge (and 1 more in this field)";
+    let as_written = aim(&aim(&ours, "Guard0", "1"), "Guard1", "2");
+    assert_conflict([&base, &ours, &theirs], &format!("Guard0: Patrol.target: {reason}"), [&ours, &as_written]);
+
+    // Where both wrote some, neither choice may cost the other's.
+    let ours = aim(&ours, "Guard2", "3");
+    let theirs = theirs.insert(2, "Sea");
+    let both = aim(&as_written, "Guard2", "3").insert(3, "Sea");
+    assert_eq!(merge([&base, &ours, &theirs]).conflicts.len(), 1);
+    for side in [Side::Ours, Side::Theirs] {
+        assert_eq!(merge_with([&base, &ours, &theirs], &preferring(side)).result, both.scene());
+    }
 }
 
 #[test]

@@ -21,21 +21,25 @@ impl SceneMerge<'_> {
             ids[node] = Some(Entity::from_index(position));
         }
         let mut merged = Vec::with_capacity(order.len());
+        let mut doubts = Vec::new();
         for (position, &node) in order.iter().enumerate() {
             let first_conflict = resolver.conflicts.len();
             // Only a node that neither side has merges to nothing, and the result has no such node.
             let Some(mut json) = self.merged_entity(node, resolver) else { continue };
-            self.contest_possible_ids(node, &mut json, &ids, first_conflict, resolver);
+            doubts.extend(self.doubts(node, &json, &ids, &resolver.conflicts[first_conflict..]));
             if self.has_dangling_reference(node) {
                 json = self.clear_dangling_references(json, position, &mut resolver.warnings);
             }
             resolve_markers(&mut json, |target| ids.get(target).copied().flatten().into());
-            merged.push((position, SceneEntity::from(json)));
+            merged.push((position, json));
         }
-        resolver.warnings.extend(self.stale_id_warnings(order, &ids));
-        parallel::map(&merged, |(position, entity)| {
+        if !doubts.is_empty() {
+            let mut entities = merged.iter_mut().map(|(position, json)| (order[*position], json)).collect();
+            self.contest_possible_ids(&doubts, &mut entities, resolver);
+        }
+        parallel::map(&merged, |(position, json)| {
             let parent = self.parents[order[*position]].and_then(|parent| ids[parent]);
-            entity.renumbered(Entity::from_index(*position), parent)
+            SceneEntity::from(json.clone()).renumbered(Entity::from_index(*position), parent)
         })
     }
 

@@ -1,105 +1,136 @@
 //! Integers of unknown meaning that, if they are ids, the merge would make name another entity.
 //!
-//! Invariant: such a number is never rewritten. It is a conflict if a side wrote it, and otherwise a warning.
+//! Invariant: such a number is never renumbered, and its field has a conflict: one, however many entities hold it.
 
 use foldhash::{HashMap, HashSet};
 
 use super::state::SceneMerge;
 use crate::conflict::{Conflict, ConflictKind};
-use crate::core::{Diagnostic, Entity, Json, codes};
+use crate::core::{Entity, Json, codes};
 use crate::resolver::ConflictResolver;
-use crate::scene::summary::Link;
-use crate::three_way::Side;
+use crate::scene::summary::{Link, replace_at};
+use crate::three_way::{Side, Three};
 
 const REMEDY: &str = "if this field names entities, register the component or use a script's refs";
 
+/// A number of the result that would be another, or a conflict, if it were an id.
+pub(super) struct Doubt<'a> {
+    node: usize,
+    link: &'a Link,
+    /// The node that it would stand for.
+    target: usize,
+    /// The side that gave it this value, unless the base has it too.
+    writer: Option<Side>,
+}
+
 impl SceneMerge<'_> {
-    /// A conflict for each field of `json` in which a side wrote such a number. `ids` has each node's id in the result.
-    /// The conflicts from `first_conflict` on are this entity's, and none is repeated.
-    pub(super) fn contest_possible_ids(
+    /// The doubts about `json`, which is the node as merged. `ids` has each node's id in the result, and `conflicts`
+    /// are this entity's, none of which is repeated.
+    pub(super) fn doubts(
         &self,
         node: usize,
-        json: &mut Json,
+        json: &Json,
         ids: &[Option<Entity>],
-        first_conflict: usize,
+        conflicts: &[Conflict],
+    ) -> Vec<Doubt<'_>> {
+        let mut seen = HashSet::default();
+        let mut doubts = Vec::new();
+        for side in Side::BOTH {
+            let version = self.versions.side(side);
+            for link in version.links(node).iter().filter(|link| self.id_fields.is_possible_id(link)) {
+                let Some(target) = self.misnamed_target(side, node, link, ids) else { continue };
+                let is_in_result = json.pointer(&link.pointer).and_then(|it| it.as_i64()) == Some(link.value);
+                let before = self.versions.base.link_at(node, &link.pointer).filter(|it| it.field == link.field);
+                let is_written = before.is_none_or(|before| before.value != link.value);
+                // What a side wrote may stand at another index of a list that both changed.
+                if (is_in_result || is_written) && seen.insert(&link.pointer) {
+                    doubts.push(Doubt { node, link, target, writer: is_written.then_some(side) });
+                }
+            }
+        }
+        if !doubts.is_empty() {
+            let in_conflict: HashSet<_> = conflicts.iter().map(|it| &it.pointer).collect();
+            let entity = self.locate(node).pointer;
+            doubts.retain(|doubt| !in_conflict.contains(&format!("{entity}{}", doubt.link.pointer)));
+        }
+        doubts
+    }
+
+    /// What `side` would mean by the link if it were an id, unless the number names just that in the result too.
+    fn misnamed_target(&self, side: Side, node: usize, link: &Link, ids: &[Option<Entity>]) -> Option<usize> {
+        let version = self.versions.side(side);
+        let target = version.target(link)?;
+        let links = self.versions.as_ref().map(|version| {
+            let own = version.link_at(node, &link.pointer).filter(|own| own.field == link.field)?;
+            Some((own.value, version.target(own)))
+        });
+        let old_target = links.base.and_then(|(_, target)| target);
+        let is_new_target = old_target != Some(target);
+        if links.base.is_some_and(|(value, _)| value == link.value) {
+            let stayed_behind = is_new_target && old_target.is_some_and(|old| version.has(old));
+            let yields_to_other_side = !is_new_target && *links.side(side.other()) != links.base;
+            if stayed_behind || yields_to_other_side {
+                return None;
+            }
+        }
+        let is_right = ids[target] == Some(Entity::from_id(link.value));
+        (!is_right || (is_new_target && self.is_ambiguous(side.other(), target))).then_some(target)
+    }
+
+    /// One conflict for each field that has doubts. `entities` is the result, by node.
+    pub(super) fn contest_possible_ids(
+        &self,
+        doubts: &[Doubt<'_>],
+        entities: &mut HashMap<usize, &mut Json>,
         resolver: &mut ConflictResolver<'_>,
     ) {
-        let in_conflict: HashSet<_> =
-            resolver.conflicts[first_conflict..].iter().map(|it| it.pointer.clone()).collect();
-        let mut winners = HashMap::default();
-        for writer in Side::BOTH {
-            for (link, target) in self.written_numbers(writer, node) {
-                if ids[target] == Some(Entity::from_id(link.value)) && !self.is_ambiguous(writer.other(), target) {
-                    continue;
-                }
-                let location = self.locate(node).descend(&link.pointer);
-                if in_conflict.contains(&location.pointer) {
-                    continue;
-                }
-                let values = self.versions.as_ref().map(|it| Some(Json::from(it.link_at(node, &link.pointer)?.value)));
-                let winner = match winners.get(&link.field) {
-                    Some(&winner) => winner,
-                    None => {
-                        let entity = self.path(target);
-                        let reason = format!(
-                            "{writer} wrote {}, which may be the id that {entity} had before the merge",
-                            link.value
-                        );
-                        resolver.decide_on(Conflict {
-                            code: Some(codes::POSSIBLE_ENTITY_ID),
-                            remedy: Some(REMEDY.to_owned()),
-                            ..Conflict::new(ConflictKind::PossibleId, &location, &reason, values.clone())
-                        })
-                    }
-                };
-                winners.insert(link.field, winner);
-                if let Some(number) = json.pointer_mut(&link.pointer)
-                    && *number == link.value.into()
-                    && let Some(value) = values.side(winner)
+        let mut fields: Vec<Vec<&Doubt<'_>>> = Vec::new();
+        let mut position_of = HashMap::default();
+        for doubt in doubts {
+            let position = *position_of.entry(doubt.link.field).or_insert(fields.len());
+            if position == fields.len() {
+                fields.push(Vec::new());
+            }
+            fields[position].push(doubt);
+        }
+        for field in fields {
+            let winner =
+                resolver.decide_as(&format!("{}\n{}", self.location, field[0].link.field), self.question(&field));
+            // Each side's numbers are its own edits, which the other's being chosen must not take back.
+            if field.iter().any(|doubt| doubt.writer == Some(winner)) {
+                continue;
+            }
+            for doubt in field {
+                if let Some(json) = entities.get_mut(&doubt.node)
+                    && json.pointer(&doubt.link.pointer).and_then(|it| it.as_i64()) == Some(doubt.link.value)
+                    && let Some(number) = self.numbers(doubt).side(winner)
                 {
-                    *number = value.clone();
+                    replace_at(json, &doubt.link.pointer, number.clone());
                 }
             }
         }
     }
 
-    /// The numbers of unknown meaning that `side` put into the node, each with the node that it could name.
-    fn written_numbers(&self, side: Side, node: usize) -> Vec<(&Link, usize)> {
-        let version = self.versions.side(side);
-        let is_written = |link: &&Link| {
-            let before = self.versions.base.link_at(node, &link.pointer);
-            before.is_none_or(|before| before.field != link.field || before.value != link.value)
+    fn question(&self, field: &[&Doubt<'_>]) -> Conflict {
+        let first = field[0];
+        let value = first.link.value;
+        let entity = self.path(first.target);
+        let mut reason = match first.writer {
+            Some(writer) => format!("{writer} wrote {value}, which may be the id that {entity} had before the merge"),
+            None => format!("it holds {value}, which may be the id that {entity} had before the merge"),
         };
-        let possible_ids = version.links(node).iter().filter(|link| self.id_fields.is_possible_id(link));
-        possible_ids.filter(is_written).filter_map(|link| Some((link, version.target(link)?))).collect()
+        if field.len() > 1 {
+            reason += &format!(" (and {} more in this field)", field.len() - 1);
+        }
+        let location = self.locate(first.node).descend(&first.link.pointer);
+        Conflict {
+            code: Some(codes::POSSIBLE_ENTITY_ID),
+            remedy: Some(REMEDY.to_owned()),
+            ..Conflict::new(ConflictKind::PossibleId, &location, &reason, self.numbers(first))
+        }
     }
 
-    /// A warning, once a field, for a number that nobody wrote, and that names one entity on both sides but not in the
-    /// result.
-    pub(super) fn stale_id_warnings(&self, order: &[usize], ids: &[Option<Entity>]) -> Vec<Diagnostic> {
-        let base = &self.versions.base;
-        let mut warned_fields = HashSet::default();
-        let mut warnings = Vec::new();
-        for (position, &node) in order.iter().enumerate() {
-            for link in base.links(node).iter().filter(|link| self.id_fields.is_possible_id(link)) {
-                let Some(target) = base.target(link) else { continue };
-                let is_kept = |side| {
-                    let version = self.versions.side(side);
-                    let own = version.link_at(node, &link.pointer);
-                    own.is_some_and(|own| own.value == link.value && version.target(own) == Some(target))
-                };
-                if ids[target] == Some(Entity::from_id(link.value)) || !Side::BOTH.into_iter().all(is_kept) {
-                    continue;
-                }
-                if warned_fields.insert(link.field) {
-                    let entity = self.path(target);
-                    let cause = format!("{} is kept as it is, but {entity} had that id and no longer has", link.value);
-                    let pointer = format!("{}/entities/{position}{}", self.location.pointer, link.pointer);
-                    warnings
-                        .push(Diagnostic::warning(codes::POSSIBLE_ENTITY_ID, cause).with_remedy(REMEDY).at(pointer));
-                }
-            }
-        }
-        warnings
+    fn numbers(&self, doubt: &Doubt<'_>) -> Three<Option<Json>> {
+        self.versions.as_ref().map(|it| Some(Json::from(it.link_at(doubt.node, &doubt.link.pointer)?.value)))
     }
 }
