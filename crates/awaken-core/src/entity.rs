@@ -30,6 +30,11 @@ impl Entity {
     pub const fn id(self) -> i64 {
         self.0
     }
+
+    /// Whether the number is no entity's position in any scene, as -1 and `u32::MAX` are not.
+    pub const fn is_sentinel(self) -> bool {
+        self.0 < 0 || self.0 >= i32::MAX as i64
+    }
 }
 
 impl fmt::Display for Entity {

@@ -19,15 +19,22 @@ pub struct Renamed {
     pub rewritten: Vec<Reference>,
     /// The mentions of the old id. They may mean something else, so they are left for a person to change.
     pub mentions: Vec<Reference>,
+    /// The old and new id of each script whose parameters are described under the old id alone.
+    pub undescribed_scripts: Vec<(String, String)>,
 }
 
 impl Renamed {
-    /// A warning for each of the [`mentions`](Self::mentions).
+    /// A warning for each of the [`mentions`](Self::mentions) and [`undescribed_scripts`](Self::undescribed_scripts).
     pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
-        self.mentions.iter().map(|mention| {
+        let scripts = self.undescribed_scripts.iter().map(|(old, new)| {
+            let cause = format!("the parameters of the script {new:?} are described under its old id {old:?}");
+            Diagnostic::warning(codes::STALE_MENTION, cause).with_remedy("rename it in the description too")
+        });
+        let mentions = self.mentions.iter().map(|mention| {
             let warning = Diagnostic::warning(codes::STALE_MENTION, format!("{mention}, which was renamed"));
             warning.with_remedy("if it means that asset, change it by hand").at(&mention.pointer)
-        })
+        });
+        mentions.chain(scripts)
     }
 }
 
@@ -71,6 +78,10 @@ impl ProjectBundle {
             }
         }
         for (asset, new) in new_ids {
+            let is_described = |script| context.registry.script_params(script).is_some();
+            if asset.table == Table::Scripts && is_described(&asset.id) && !is_described(new) {
+                renamed.undescribed_scripts.push((asset.id.clone(), new.to_owned()));
+            }
             rekey(&mut self.document, asset, new);
             if let Some(companion) = asset.companion() {
                 rekey(&mut self.document, &companion, new);

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use awaken_core::components::Animator;
+use awaken_core::components::{Animator, Script};
 use awaken_core::internal::{RawText, parallel};
-use awaken_core::json::{Kind, Place};
+use awaken_core::json::Place;
 use awaken_core::reflect::{Found, walk, walk_fields};
 use awaken_core::{Component, Field, JsonRef, Registry, Scene, SceneEntity};
 
@@ -208,12 +208,19 @@ impl Collector<'_> {
         let first = self.found.len();
         entity.walk(self.registry, place, &mut |found, place| self.visit_component(found, place));
         let components = place.key("components");
+        let mut has_described = false;
         for (name, component) in entity.components() {
             let place = components.key(&name);
-            self.described_fields(&name, component, &place, first);
+            if self.is_described(&name) {
+                has_described = true;
+                self.described_defaults(&name, component, &place);
+            }
             if name == Animator::NAME {
                 self.animator(component, &place);
             }
+        }
+        if has_described {
+            self.undescribed_mentions(entity, place, first);
         }
         for (reference, _) in &mut self.found[first..] {
             reference.entity = Some(entity.name().into());
@@ -228,28 +235,48 @@ impl Collector<'_> {
         self.visit(found, place);
     }
 
-    /// Of a field that is not built in we know the type, not what the game does with it: each string may be an id, and
-    /// so may the default. `first` is where the references that were found in this entity start.
-    fn described_fields(&mut self, name: &str, component: JsonRef<'_>, place: &Place<'_>, first: usize) {
-        let fields = self.registry.fields(name).unwrap_or_default();
-        let built_in = self.built_in.fields(name).unwrap_or_default();
-        if std::ptr::eq(fields, built_in) || component.kind() != Kind::Object {
-            return;
-        }
-        let mut strings = Collector { from: self.from.clone(), found: Vec::new(), ..*self };
-        for spec in fields.iter().filter(|spec| !built_in.contains(spec)) {
-            let value = component.get(&spec.name);
-            if let Some(value) = value {
-                strings.opaque(value, &place.key(&spec.name));
+    /// Whether more is known of a component than what is built in.
+    fn is_described(&self, name: &str) -> bool {
+        let Some(fields) = self.registry.fields(name) else { return false };
+        let is_built_in = self.built_in.fields(name).is_some_and(|built_in| std::ptr::eq(fields, built_in));
+        !is_built_in || (name == Script::NAME && self.registry.scripts().next().is_some())
+    }
+
+    /// What the defaults of the described fields that `component` leaves out may name.
+    fn described_defaults(&mut self, name: &str, component: JsonRef<'_>, place: &Place<'_>) {
+        let Collector { registry, built_in, .. } = *self;
+        let mut built_in_places = HashSet::new();
+        absent_fields(built_in.fields(name).unwrap_or_default(), component, place, built_in, &mut |_, place| {
+            built_in_places.insert(place.to_string());
+        });
+        absent_fields(registry.fields(name).unwrap_or_default(), component, place, registry, &mut |spec, place| {
+            if built_in_places.contains(&place.to_string()) {
+                return;
             }
-            absent_fields(spec, value, place, &mut |spec, place| {
-                walk(&spec.field_type, spec.default.view(), place, &mut |found, place| self.visit(found, place));
-                strings.opaque(spec.default.view(), place);
-            });
+            let first = self.found.len();
+            walk(&spec.field_type, spec.default.view(), place, &mut |found, place| self.visit(found, place));
+            self.add_mentions(first, |strings| strings.opaque(spec.default.view(), place));
+        });
+    }
+
+    /// Of a described field we know the type, not what the game does with it, so each key and string that would be a
+    /// mention without the description stays one.
+    fn undescribed_mentions(&mut self, entity: &SceneEntity, place: &Place<'_>, first: usize) {
+        let built_in = self.built_in;
+        self.add_mentions(first, |strings| {
+            entity.walk(built_in, place, &mut |found, place| strings.visit_component(found, place));
+        });
+    }
+
+    /// Adds what `search` finds as mentions, unless a reference from `first` on has that place and id.
+    fn add_mentions(&mut self, first: usize, search: impl FnOnce(&mut Collector<'_>)) {
+        let mut strings = Collector { from: self.from.clone(), found: Vec::new(), ..*self };
+        search(&mut strings);
+        let known: HashSet<_> = self.found[first..].iter().map(|(it, _)| (&it.pointer, &it.to.id)).collect();
+        strings.found.retain(|(it, _)| !it.is_missing && !known.contains(&(&it.pointer, &it.to.id)));
+        for (reference, selector) in strings.found {
+            self.found.push((Reference { kind: ReferenceKind::Mention, ..reference }, selector));
         }
-        let known: HashSet<&str> = self.found[first..].iter().map(|(known, _)| known.pointer.as_str()).collect();
-        strings.found.retain(|(mention, _)| !known.contains(mention.pointer.as_str()));
-        self.found.append(&mut strings.found);
     }
 
     /// Without a graph, only a script can pick a clip, and it may pick any.

@@ -5,43 +5,44 @@ use awaken_core::{FieldSpec, FieldType, Json, JsonRef, Registry};
 
 use crate::Setting;
 
-/// Calls `visit` for each field that `value`, or a record inside it, leaves out, with the place that it would have.
+type Visit<'a> = &'a mut dyn FnMut(&FieldSpec, &Place<'_>);
+
+/// Calls `visit` for each of `fields` that `record`, or a record inside it, leaves out, with the place that it would
+/// have.
 pub(super) fn absent_fields(
-    spec: &FieldSpec,
-    value: Option<JsonRef<'_>>,
+    fields: &[FieldSpec],
+    record: JsonRef<'_>,
     place: &Place<'_>,
-    visit: &mut dyn FnMut(&FieldSpec, &Place<'_>),
+    registry: &Registry,
+    visit: Visit<'_>,
 ) {
-    let place = place.key(&spec.name);
-    if value.is_none() {
-        visit(spec, &place);
+    if record.kind() != Kind::Object {
+        return;
     }
-    absent_within(&spec.field_type, value.unwrap_or(spec.default.view()), &place, visit);
+    for spec in fields {
+        let place = place.key(&spec.name);
+        let value = record.get(&spec.name);
+        if value.is_none() {
+            visit(spec, &place);
+        }
+        let field_type = registry.type_of(spec, fields, record);
+        absent_within(field_type, value.unwrap_or(spec.default.view()), &place, registry, visit);
+    }
 }
 
-fn absent_within(
-    field_type: &FieldType,
-    value: JsonRef<'_>,
-    place: &Place<'_>,
-    visit: &mut dyn FnMut(&FieldSpec, &Place<'_>),
-) {
-    match field_type {
-        FieldType::Optional(inner) => absent_within(inner, value, place, visit),
+fn absent_within(field_type: &FieldType, value: JsonRef<'_>, place: &Place<'_>, registry: &Registry, visit: Visit<'_>) {
+    match field_type.without_null() {
         FieldType::List(item) | FieldType::Tuple(item, _) => {
             for (index, value) in value.items().enumerate() {
-                absent_within(item, value, &place.index(index), visit);
+                absent_within(item, value, &place.index(index), registry, visit);
             }
         }
         FieldType::Map(item) => {
             for (key, value) in value.members() {
-                absent_within(item, value, &place.key(&key), visit);
+                absent_within(item, value, &place.key(&key), registry, visit);
             }
         }
-        FieldType::Record(fields) if value.kind() == Kind::Object => {
-            for spec in fields.iter() {
-                absent_fields(spec, value.get(&spec.name), place, visit);
-            }
-        }
+        FieldType::Record(fields) => absent_fields(fields, value, place, registry, visit),
         _ => {}
     }
 }
@@ -54,16 +55,13 @@ pub(crate) fn write_defaults(root: &mut Json, pointer: &str, registry: &Registry
     let mut field_type = &FieldType::Record(registry.fields(&Place::segments(component).last()?)?.into());
     let mut value = root.pointer_mut(component)?;
     for segment in Place::segments(inside) {
-        while let FieldType::Optional(inner) = field_type {
-            field_type = inner;
-        }
-        field_type = match field_type {
+        field_type = match field_type.without_null() {
             FieldType::Record(fields) => {
                 let spec = fields.iter().find(|spec| spec.name == segment)?;
                 if value.get(&segment).is_none() {
                     value.set(&segment, spec.default.clone());
                 }
-                &spec.field_type
+                registry.type_of(spec, fields, value.view())
             }
             FieldType::List(item) | FieldType::Tuple(item, _) | FieldType::Map(item) => item,
             _ => return None,

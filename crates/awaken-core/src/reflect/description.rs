@@ -1,6 +1,7 @@
-//! Components described in a JSON file, for projects whose components are not written in Rust.
+//! Components and script parameters described in a JSON file, for projects whose components are not written in Rust.
 
 use std::collections::BTreeMap;
+use std::mem::discriminant;
 
 use super::{Field, FieldSpec, FieldType, Found, Record, Registry, walk, walk_fields};
 use crate::components::ScriptEntry;
@@ -10,7 +11,15 @@ use crate::{define_enum, define_record, typo_hint};
 
 define_record! {
     struct DescriptionFile {
-        components: Vec<ComponentDescription> => required(),
+        components: Vec<ComponentDescription>,
+        scripts: Vec<ScriptDescription>,
+    }
+}
+
+define_record! {
+    struct ScriptDescription {
+        name: String => required(),
+        params: Vec<Json>,
     }
 }
 
@@ -25,9 +34,11 @@ define_record! {
     /// The types that nest stay JSON here, because a record cannot describe itself.
     struct FieldDescription {
         name: String,
-        type_name as "type": TypeName => required(),
+        type_name as "type": Option<TypeName>,
         default: Option<Json>,
         doc: String,
+        nullable: bool,
+        none: Option<i64>,
         kind: Option<String>,
         values: Option<Vec<String>>,
         of: Option<Json>,
@@ -49,18 +60,21 @@ define_enum! {
         EntityRefMap = "entityRefMap",
         ScriptList = "scriptList",
         List = "list",
+        Map = "map",
         Record = "record",
         Json = "json",
     }
 }
 
 impl Registry {
-    /// Adds the components that a JSON file describes: all of them, or none on an error. The fields of a component
-    /// that is known already, such as a built-in one, are added to those that it has.
+    /// Adds the `components` and `scripts` that a JSON file describes: all of them, or none on an error. The fields of
+    /// a component or record that is known already, such as a built-in one, are added to those that it has.
     ///
-    /// A field has a `name`, a `type`, and optionally a `default` and a `doc`. The type `asset` needs `kind` (a table),
-    /// `enum` needs `values`, `list` needs `of` (a field without a name), and `record` needs `fields`. Any name is
-    /// taken for a table; [`register_described_for`](Self::register_described_for) checks those too.
+    /// A component has a `name` and `fields`, and a script a `name` and `params`, which are fields too. A field has a
+    /// `name`, and optionally a `type`, a `default`, a `doc` and `nullable`. The type `asset` needs `kind` (a table),
+    /// `enum` needs `values`, `list` and `map` need `of` (a field without a name), and `record` needs `fields`. An
+    /// `entityRef` may have `none`, a number such as -1 that stands for no entity. Any name is taken for a table;
+    /// [`register_described_for`](Self::register_described_for) checks those too.
     ///
     /// ```
     /// let mut registry = awaken_core::Registry::default();
@@ -100,66 +114,92 @@ impl DescriptionReader<'_> {
     }
 
     fn extend(&self, mut registry: Registry, document: JsonRef<'_>) -> Result<Registry> {
-        for (index, component) in read_strictly::<DescriptionFile>(document)?.components.iter().enumerate() {
+        let file = read_strictly::<DescriptionFile>(document)?;
+        for (index, component) in file.components.iter().enumerate() {
             let known = registry.fields(&component.name).unwrap_or_default();
             let fields = self
-                .read_fields(&component.fields, known.to_vec())
-                .map_err(|error| error.at(format_args!("/components/{index}")))?;
+                .read_fields(&component.fields, known)
+                .map_err(|error| error.at(format_args!("/components/{index}/fields")))?;
             registry.register_fields(&component.name, fields);
+        }
+        for (index, script) in file.scripts.iter().enumerate() {
+            let known = registry.script_params(&script.name).unwrap_or_default();
+            let params = self
+                .read_fields(&script.params, known)
+                .map_err(|error| error.at(format_args!("/scripts/{index}/params")))?;
+            registry.register_script(&script.name, params);
         }
         Ok(registry)
     }
 
-    /// Adds the `described` fields to `fields`.
-    fn read_fields(&self, described: &[Json], mut fields: Vec<FieldSpec>) -> Result<Vec<FieldSpec>> {
+    /// The `known` fields, with the `described` ones.
+    fn read_fields(&self, described: &[Json], known: &[FieldSpec]) -> Result<Vec<FieldSpec>> {
+        let mut fields = known.to_vec();
         for (index, field) in described.iter().enumerate() {
-            self.add_field(field.view(), &mut fields).map_err(|error| error.at(format_args!("/fields/{index}")))?;
+            self.add_field(field.view(), &mut fields).map_err(|error| error.at(format_args!("/{index}")))?;
         }
         Ok(fields)
     }
 
-    /// Another type for a field that is known would turn its checks off, so it is an error.
     fn add_field(&self, json: JsonRef<'_>, fields: &mut Vec<FieldSpec>) -> Result<()> {
-        let spec = self.read_field(json)?;
-        if spec.name.is_empty() {
+        let field = read_strictly::<FieldDescription>(json)?;
+        if field.name.is_empty() {
             return Err(missing("name"));
         }
-        let Some(known) = fields.iter().find(|known| known.name == spec.name) else {
-            fields.push(spec);
-            return Ok(());
-        };
-        let is_same_type = match (&known.field_type, &spec.field_type) {
-            (FieldType::Integer(_), FieldType::Number) => true,
-            (FieldType::Optional(inner), described) if **inner == *described => true,
-            (known, described) => known == described,
-        };
-        if is_same_type && json.get("default").is_none_or(|default| default == known.default.view()) {
-            return Ok(());
+        match fields.iter_mut().find(|known| known.name == field.name) {
+            None => fields.push(self.read_field(field, None)?),
+            Some(known) if known.field_type == FieldType::Unknown => *known = self.read_field(field, None)?,
+            Some(known) => {
+                let spec = self.read_field(field, Some(&known.field_type))?;
+                if json.get("default").is_some_and(|default| default != known.default.view()) {
+                    return Err(described_already(&known.name, &known.field_type));
+                }
+                known.field_type = spec.field_type;
+            }
         }
-        let message =
-            format!("{:?} is a field already ({}), with another type or default", spec.name, known.field_type);
-        Err(Error::new(codes::BAD_DESCRIPTION, message).with_remedy("leave it out here"))
+        Ok(())
     }
 
-    fn read_field(&self, json: JsonRef<'_>) -> Result<FieldSpec> {
-        let field = read_strictly::<FieldDescription>(json)?;
+    /// Where the field has a `known` type, the result has that type, with any fields that are added to its records.
+    fn read_field(&self, field: FieldDescription, known: Option<&FieldType>) -> Result<FieldSpec> {
         check_keys_fit_type(&field)?;
-        let (field_type, usual_default) = self.read_type(&field)?;
+        let (mut field_type, usual_default) = self.read_type(&field, known.map(FieldType::without_null))?;
+        if let Some(known) = known {
+            // The items or fields were compared with the known ones when they were read.
+            let has_parts = field.of.is_some() || field.fields.is_some();
+            field_type = match (known.without_null(), field_type) {
+                (known, described) if has_parts && discriminant(known) == discriminant(&described) => described,
+                (known, described) if is_restated(known, &described) => known.clone(),
+                // Another type would turn the field's checks off.
+                _ => return Err(described_already(&field.name, known)),
+            };
+        }
+        if !takes_null(&field_type) && (field.nullable || known.is_some_and(takes_null)) {
+            field_type = FieldType::Optional(Box::new(field_type));
+        }
         let default = field.default.unwrap_or(usual_default);
         check_default(&field_type, default.view())?;
         Ok(FieldSpec::new(field.name, field_type, default).with_doc(&field.doc))
     }
 
     /// The field's type, and the default of that type.
-    fn read_type(&self, field: &FieldDescription) -> Result<(FieldType, Json)> {
-        match field.type_name {
+    fn read_type(&self, field: &FieldDescription, known: Option<&FieldType>) -> Result<(FieldType, Json)> {
+        let Some(type_name) = &field.type_name else { return Ok((FieldType::Unknown, Json::NULL)) };
+        match type_name {
             TypeName::Bool => type_and_default::<bool>(),
             TypeName::Number => type_and_default::<f64>(),
             TypeName::String => type_and_default::<String>(),
             TypeName::Vec3 => type_and_default::<Vec3>(),
             TypeName::Quat => type_and_default::<Quat>(),
             TypeName::Color => type_and_default::<Color>(),
-            TypeName::EntityRef => type_and_default::<Option<Entity>>(),
+            TypeName::EntityRef => match field.none {
+                None => type_and_default::<Option<Entity>>(),
+                Some(none) if Entity::from_id(none).is_sentinel() => Ok((FieldType::EntityRefOr(none), none.into())),
+                Some(none) => {
+                    let error = Error::new(codes::BAD_DESCRIPTION, format!("{none} can be an entity's id"));
+                    Err(error.with_remedy("give a number that none can have, such as -1").at("/none"))
+                }
+            },
             TypeName::EntityRefMap => type_and_default::<BTreeMap<String, Option<Entity>>>(),
             TypeName::ScriptList => type_and_default::<Vec<ScriptEntry>>(),
             TypeName::Json | TypeName::Other(_) => type_and_default::<Json>(),
@@ -172,17 +212,27 @@ impl DescriptionReader<'_> {
                 Some(values @ [first, ..]) => Ok((FieldType::Enum(values.to_vec()), first.as_str().into())),
                 _ => Err(missing("values")),
             },
-            TypeName::List => {
-                let Some(item) = &field.of else { return Err(missing("of")) };
-                let item = self.read_field(item.view()).map_err(|error| error.at("/of"))?;
-                Ok((FieldType::List(Box::new(item.field_type)), Vec::new().into()))
-            }
+            TypeName::List => Ok((FieldType::List(self.read_item(field, known)?), Vec::new().into())),
+            TypeName::Map => Ok((FieldType::Map(self.read_item(field, known)?), json::Object::new().into())),
             TypeName::Record => {
                 let Some(fields) = &field.fields else { return Err(missing("fields")) };
-                let fields = self.read_fields(fields, Vec::new())?;
+                let known = if let Some(FieldType::Record(known)) = known { &**known } else { &[] };
+                let fields = self.read_fields(fields, known).map_err(|error| error.at("/fields"))?;
                 Ok((FieldType::Record(fields.into()), json::Object::new().into()))
             }
         }
+    }
+
+    /// The type of the items of a list or map.
+    fn read_item(&self, field: &FieldDescription, known: Option<&FieldType>) -> Result<Box<FieldType>> {
+        let Some(item) = &field.of else { return Err(missing("of")) };
+        let known = match known {
+            Some(FieldType::List(item) | FieldType::Map(item)) if **item != FieldType::Unknown => Some(&**item),
+            _ => None,
+        };
+        let item = read_strictly::<FieldDescription>(item.view())
+            .and_then(|item| self.read_field(FieldDescription { name: field.name.clone(), ..item }, known));
+        Ok(Box::new(item.map_err(|error| error.at("/of"))?.field_type))
     }
 
     fn check_table(&self, key: &str) -> Result<()> {
@@ -193,6 +243,22 @@ impl DescriptionReader<'_> {
         let remedy = typo_hint(key, tables).unwrap_or_else(|| format!("name one of {}", tables.join(", ")));
         Err(Error::new(codes::BAD_DESCRIPTION, format!("no table is called {key:?}")).with_remedy(remedy).at("/kind"))
     }
+}
+
+/// Whether `described` says nothing that `known` does not.
+fn is_restated(known: &FieldType, described: &FieldType) -> bool {
+    known == described
+        || matches!((known, described), (_, FieldType::Unknown) | (FieldType::Integer(_), FieldType::Number))
+}
+
+fn takes_null(field_type: &FieldType) -> bool {
+    use FieldType::{EntityRef, EntityRefOr, Json, Optional, Unknown};
+    matches!(field_type, Optional(_) | EntityRef | EntityRefOr(_) | Json | Unknown)
+}
+
+fn described_already(name: &str, known: &FieldType) -> Error {
+    let message = format!("{name:?} is a field already ({known}), with another type or default");
+    Error::new(codes::BAD_DESCRIPTION, message).with_remedy("leave it out here")
 }
 
 /// A misspelt key would leave a reference unseen, so here an unknown one is an error.
@@ -221,15 +287,17 @@ fn unknown_key(key: &str, known: &[FieldSpec]) -> Diagnostic {
 }
 
 fn check_keys_fit_type(field: &FieldDescription) -> Result<()> {
-    let keys = [
-        ("kind", field.kind.is_some(), TypeName::Asset),
-        ("values", field.values.is_some(), TypeName::Enum),
-        ("of", field.of.is_some(), TypeName::List),
-        ("fields", field.fields.is_some(), TypeName::Record),
+    let keys: [(_, _, &[TypeName]); 5] = [
+        ("none", field.none.is_some(), &[TypeName::EntityRef]),
+        ("kind", field.kind.is_some(), &[TypeName::Asset]),
+        ("values", field.values.is_some(), &[TypeName::Enum]),
+        ("of", field.of.is_some(), &[TypeName::List, TypeName::Map]),
+        ("fields", field.fields.is_some(), &[TypeName::Record]),
     ];
-    for (key, is_present, owner) in keys {
-        if is_present && field.type_name != owner {
-            let error = Error::new(codes::BAD_DESCRIPTION, format!("{key:?} is only for the type {owner}"));
+    for (key, is_present, owners) in keys {
+        if is_present && !field.type_name.as_ref().is_some_and(|name| owners.contains(name)) {
+            let owners = owners.iter().map(TypeName::to_string).collect::<Vec<_>>().join(" or ");
+            let error = Error::new(codes::BAD_DESCRIPTION, format!("{key:?} is only for the type {owners}"));
             return Err(error.with_remedy("change the type, or remove it").at(Place::ROOT.key(key)));
         }
     }

@@ -11,6 +11,7 @@ mod macros;
 mod record;
 mod registry;
 pub mod schema;
+mod script_params;
 mod spec;
 mod walk;
 

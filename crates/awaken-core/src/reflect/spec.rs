@@ -31,10 +31,14 @@ pub enum FieldType {
     /// An entity's id, or `null`. An `entityRefMap` is a [`Map`](Self::Map) of these, and each entry of a
     /// `scriptList` has such a map.
     EntityRef,
+    /// An [`EntityRef`](Self::EntityRef) in which this [sentinel](crate::Entity::is_sentinel) stands for no entity.
+    EntityRefOr(i64),
     /// Binary data: a span in a container.
     Bytes,
     /// Any JSON.
     Json,
+    /// Any JSON, in a field that is described by its name alone. A later description may give it a type.
+    Unknown,
     /// A value of this type, or `null`.
     Optional(Box<FieldType>),
     /// Any number of values of this type.
@@ -54,10 +58,18 @@ impl FieldType {
             .with_remedy("correct the value")
     }
 
+    /// The type of its values other than `null`.
+    pub fn without_null(&self) -> &FieldType {
+        match self {
+            FieldType::Optional(inner) => inner.without_null(),
+            other => other,
+        }
+    }
+
     /// Whether a value of this type can hold an entity reference.
     pub(crate) fn holds_entities(&self) -> bool {
         match self {
-            FieldType::EntityRef => true,
+            FieldType::EntityRef | FieldType::EntityRefOr(_) => true,
             FieldType::Optional(inner)
             | FieldType::List(inner)
             | FieldType::Tuple(inner, _)
@@ -93,8 +105,9 @@ impl fmt::Display for FieldType {
             FieldType::Color => f.write_str("a colour as [r, g, b, a]"),
             FieldType::Asset(table) => write!(f, "an id in {table}"),
             FieldType::EntityRef => f.write_str("an entity's id or null"),
+            FieldType::EntityRefOr(none) => write!(f, "an entity's id or {none}"),
             FieldType::Bytes => f.write_str("a span of binary data"),
-            FieldType::Json => f.write_str("any JSON"),
+            FieldType::Json | FieldType::Unknown => f.write_str("any JSON"),
             FieldType::Optional(inner) => inner.fmt(f),
             FieldType::List(_) => f.write_str("a list"),
             FieldType::Tuple(_, length) => write!(f, "a list of {length} values"),

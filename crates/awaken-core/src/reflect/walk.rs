@@ -1,5 +1,6 @@
 //! The one walk of JSON beside its description, which references, renumbering and type checks all use.
 
+use super::script_params::ScriptParams;
 use super::{Field, FieldSpec, FieldType};
 use crate::json::{Kind, Place};
 use crate::{Color, Diagnostic, Entity, JsonRef, Quat, Record, Vec3, codes};
@@ -64,34 +65,76 @@ impl<'a> Found<'a> {
 
 /// Walks `value`, which stands at `place`, as a value of `expected`.
 pub fn walk(expected: &FieldType, value: JsonRef<'_>, place: &Place<'_>, visit: &mut dyn FnMut(Found<'_>, &Place<'_>)) {
-    match (expected, value.kind()) {
-        (FieldType::Json, _) => visit(Found::Untyped(value), place),
-        (FieldType::Optional(_) | FieldType::Asset(_) | FieldType::EntityRef, Kind::Null) => {}
-        (FieldType::Optional(inner), _) => walk(inner, value, place, visit),
-        (FieldType::Asset(table), Kind::String) => {
-            if let Some(id) = value.as_str().filter(|id| !id.is_empty()) {
-                visit(Found::Asset { table, id: &id }, place);
+    Walker { scripts: &ScriptParams::NONE, visit }.value(expected, value, place);
+}
+
+/// Walks `value`, which stands at `place`, as an object with these fields.
+pub fn walk_fields(
+    fields: &[FieldSpec],
+    value: JsonRef<'_>,
+    place: &Place<'_>,
+    visit: &mut dyn FnMut(Found<'_>, &Place<'_>),
+) {
+    Walker { scripts: &ScriptParams::NONE, visit }.record(fields, value, place);
+}
+
+pub(super) struct Walker<'a> {
+    pub(super) scripts: &'a ScriptParams,
+    pub(super) visit: &'a mut dyn FnMut(Found<'_>, &Place<'_>),
+}
+
+impl Walker<'_> {
+    fn value(&mut self, expected: &FieldType, value: JsonRef<'_>, place: &Place<'_>) {
+        match (expected, value.kind()) {
+            (FieldType::Json | FieldType::Unknown, _) => (self.visit)(Found::Untyped(value), place),
+            (
+                FieldType::Optional(_) | FieldType::Asset(_) | FieldType::EntityRef | FieldType::EntityRefOr(_),
+                Kind::Null,
+            ) => {}
+            (FieldType::Optional(inner), _) => self.value(inner, value, place),
+            (FieldType::Asset(table), Kind::String) => {
+                if let Some(id) = value.as_str().filter(|id| !id.is_empty()) {
+                    (self.visit)(Found::Asset { table, id: &id }, place);
+                }
+            }
+            (FieldType::EntityRefOr(none), _) if value.as_i64() == Some(*none) => {}
+            (FieldType::EntityRef | FieldType::EntityRefOr(_), _) if let Some(id) = value.as_i64() => {
+                (self.visit)(Found::Entity(Entity::from_id(id)), place);
+            }
+            (FieldType::Tuple(_, length), _) if value.items().count() != *length => {
+                (self.visit)(Found::Mismatch { expected, value }, place);
+            }
+            (FieldType::List(item) | FieldType::Tuple(item, _), Kind::Array) => {
+                for (index, value) in value.items().enumerate() {
+                    self.value(item, value, &place.index(index));
+                }
+            }
+            (FieldType::Map(item), Kind::Object) => {
+                for (key, value) in value.members() {
+                    self.value(item, value, &place.key(&key));
+                }
+            }
+            (FieldType::Record(fields), _) => self.record(fields, value, place),
+            (FieldType::Vec3, Kind::Object) => self.record(Vec3::fields(), value, place),
+            (FieldType::Quat, Kind::Object) => self.record(Quat::fields(), value, place),
+            _ if is_plain_value_of(expected, value) => {}
+            _ => (self.visit)(Found::Mismatch { expected, value }, place),
+        }
+    }
+
+    pub(super) fn record(&mut self, fields: &[FieldSpec], value: JsonRef<'_>, place: &Place<'_>) {
+        if value.kind() != Kind::Object {
+            return (self.visit)(Found::Mismatch { expected: &FieldType::Record(fields.into()), value }, place);
+        }
+        for (key, member) in value.members() {
+            match fields.iter().find(|spec| spec.name == key) {
+                Some(spec) => self.value(self.scripts.type_of(spec, fields, value), member, &place.key(&key)),
+                None => (self.visit)(Found::Unknown { key: &key, value: member, known: fields }, &place.key(&key)),
             }
         }
-        (FieldType::EntityRef, _) if let Some(id) = value.as_i64() => visit(Found::Entity(Entity::from_id(id)), place),
-        (FieldType::Tuple(_, length), _) if value.items().count() != *length => {
-            visit(Found::Mismatch { expected, value }, place);
+        for spec in fields.iter().filter(|spec| spec.required && value.get(&spec.name).is_none()) {
+            (self.visit)(Found::Absent(spec), place);
         }
-        (FieldType::List(item) | FieldType::Tuple(item, _), Kind::Array) => {
-            for (index, value) in value.items().enumerate() {
-                walk(item, value, &place.index(index), visit);
-            }
-        }
-        (FieldType::Map(item), Kind::Object) => {
-            for (key, value) in value.members() {
-                walk(item, value, &place.key(&key), visit);
-            }
-        }
-        (FieldType::Record(fields), _) => walk_fields(fields, value, place, visit),
-        (FieldType::Vec3, Kind::Object) => walk_fields(Vec3::fields(), value, place, visit),
-        (FieldType::Quat, Kind::Object) => walk_fields(Quat::fields(), value, place, visit),
-        _ if is_plain_value_of(expected, value) => {}
-        _ => visit(Found::Mismatch { expected, value }, place),
     }
 }
 
@@ -105,27 +148,6 @@ fn is_plain_value_of(expected: &FieldType, value: JsonRef<'_>) -> bool {
         FieldType::Color => Color::read(value).is_ok(),
         FieldType::Bytes => value.kind() == Kind::Bytes,
         _ => false,
-    }
-}
-
-/// Walks `value`, which stands at `place`, as an object with these fields.
-pub fn walk_fields(
-    fields: &[FieldSpec],
-    value: JsonRef<'_>,
-    place: &Place<'_>,
-    visit: &mut dyn FnMut(Found<'_>, &Place<'_>),
-) {
-    if value.kind() != Kind::Object {
-        return visit(Found::Mismatch { expected: &FieldType::Record(fields.into()), value }, place);
-    }
-    for (key, member) in value.members() {
-        match fields.iter().find(|spec| spec.name == key) {
-            Some(spec) => walk(&spec.field_type, member, &place.key(&key), visit),
-            None => visit(Found::Unknown { key: &key, value: member, known: fields }, &place.key(&key)),
-        }
-    }
-    for spec in fields.iter().filter(|spec| spec.required && value.get(&spec.name).is_none()) {
-        visit(Found::Absent(spec), place);
     }
 }
 

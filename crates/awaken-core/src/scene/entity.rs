@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::json::{Kind, Object, Place};
 use crate::reflect::{Found, walk};
-use crate::{Component, Entity, FieldSpec, Json, JsonRef, Record, Registry, Result, define_record};
+use crate::{Component, Entity, FieldSpec, FieldType, Json, JsonRef, Record, Registry, Result, define_record};
 
 define_record! {
     /// Only describes: `SceneEntity` reads each of these on its own, so that one strange value spoils no other.
@@ -206,15 +206,29 @@ impl SceneEntity {
             if let Found::Entity(old) = found {
                 let new = target(old, place);
                 if new != Some(old) {
-                    changes.push((place.to_string(), new));
+                    let pointer = place.to_string();
+                    let new = new.map_or_else(|| self.no_entity(registry, &pointer), Json::from);
+                    changes.push((pointer, new));
                 }
             }
         });
         for (pointer, new) in changes {
             if let Some(reference) = self.0.pointer_mut(&pointer) {
-                *reference = new.into();
+                *reference = new;
             }
         }
+    }
+
+    /// What the reference at `pointer` holds when it names no entity: null, unless its description gives a number.
+    pub fn no_entity(&self, registry: &Registry, pointer: &str) -> Json {
+        let segments: Vec<_> = Place::segments(pointer).collect();
+        if let [_, name, inside @ ..] = &segments[..]
+            && let Some((fields, data)) = registry.fields(name).zip(self.component(name))
+            && let Some(&FieldType::EntityRefOr(none)) = registry.type_at(fields, data, inside)
+        {
+            return none.into();
+        }
+        Json::NULL
     }
 }
 

@@ -57,6 +57,36 @@ fn renaming_what_a_default_names_writes_the_field_out() {
 }
 
 #[test]
+fn the_name_of_a_described_field_is_still_a_mention() {
+    let project = with_door(r#""Door":{"coin":"jingle","gem":1}"#, r#""sounds":{"jingle":{},"coin":{},"gem":{}}"#);
+    let graph = ReferenceGraph::of(&project, &describing("Door", r#"{"name":"coin","type":"asset","kind":"sounds"}"#));
+    assert_eq!(texts(graph.references().map(|it| &it.to)), ["sounds:jingle", "sounds:coin", "sounds:gem"]);
+}
+
+#[test]
+fn a_described_parameter_or_its_default_is_needed_and_renamed() {
+    let mut context = Context::default();
+    let file = include_bytes!("../../../../../testdata/components/scripts-and-maps.json");
+    context.registry.register_described(file).unwrap();
+    let entries = r#"{"name":"chase","params":{"growl":"gone","bone":1},"refs":{"box":0}},{"name":"chase"},
+        {"name":"flee","params":{"growl":"grr"}}"#;
+    let mut project = with_door(
+        &format!(r#""Script":{{"scripts":[{entries}]}},"Collider":{{"shapes":[{{}}]}}"#),
+        r#""scripts":{"chase":{"source":""},"flee":{"source":""}},"sounds":{"grr":{},"bone":{},"box":{},"name":{}}"#,
+    );
+    assert_eq!(texts(ReferenceGraph::of(&project, &context).missing().map(|it| &it.to)), ["sounds:gone"]);
+    assert_eq!(texts(project.prune(&PruneOptions::default(), &context).unwrap().value), ["sounds:box", "sounds:name"]);
+
+    let renamed = project.rename(&AssetId::new(Table::Sounds, "grr"), "woof", &context).unwrap();
+    assert_eq!((renamed.rewritten.len(), renamed.mentions.len()), (1, 1));
+    let entry = project.as_json().pointer("/scenes/Main/entities/0/components/Script/scripts/1").unwrap();
+    assert_eq!(entry.to_json().to_string(), r#"{"name":"chase","params":{"growl":"woof"}}"#);
+
+    let renamed = project.rename(&AssetId::new(Table::Scripts, "chase"), "hunt", &context).unwrap();
+    assert!(renamed.warnings().any(|warning| warning.message.contains("described under its old id \"chase\"")));
+}
+
+#[test]
 fn an_animator_without_a_graph_keeps_the_clips_of_its_skeleton() {
     let assets = r#""skeletons":{"knight":{},"horse":{}},"animGraphs":{"g":{"states":[{"clip":"walk"}]}},
         "clips":{"walk":{"skeleton":"knight"},"run":{"skeleton":"knight"},"trot":{"skeleton":"horse"}}"#;

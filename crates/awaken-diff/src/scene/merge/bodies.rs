@@ -1,12 +1,12 @@
 //! What each entity of the result holds.
 //!
 //! Bodies are merged as plain values, with markers for references. Invariant: afterwards every reference holds its
-//! target's new id, or null.
+//! target's new id, or what its field holds for no entity.
 
 use super::state::SceneMerge;
 use crate::core::components::Transform;
 use crate::core::internal::parallel;
-use crate::core::json::Object;
+use crate::core::json::{Object, Place};
 use crate::core::{Component, Diagnostic, Entity, Json, JsonRef, SceneEntity, codes};
 use crate::resolver::ConflictResolver;
 use crate::scene::nodes::{STRUCTURE_KEYS, marked_node, marker, resolve_markers};
@@ -29,6 +29,9 @@ impl SceneMerge<'_> {
             doubts.extend(self.doubts(node, &json, &ids, &resolver.conflicts[first_conflict..]));
             if self.has_dangling_reference(node) {
                 json = self.clear_dangling_references(json, position, &mut resolver.warnings);
+            }
+            if self.refers_to_removed_or_restored(node) {
+                json = self.clear_references_to_removed(json);
             }
             resolve_markers(&mut json, |target| ids.get(target).copied().flatten().into());
             merged.push((position, json));
@@ -101,7 +104,7 @@ impl SceneMerge<'_> {
 
         // It cleared a reference because it removed the target, which stays.
         for (link, target) in self.versions.base.references(node) {
-            let was_cleared = entity.pointer(&link.pointer).is_some_and(JsonRef::is_null);
+            let was_cleared = entity.pointer(&link.pointer).is_some_and(names_no_entity);
             if was_cleared && self.is_restored(target) && !version.has(target) {
                 replace_at(entity, &link.pointer, marker(target));
             }
@@ -110,7 +113,7 @@ impl SceneMerge<'_> {
         for (link, target) in version.references(node) {
             if !self.exists[target]
                 && let Some(before) = base.as_ref().and_then(|base| base.pointer(&link.pointer))
-                && (before.is_null() || marked_node(before).is_some())
+                && (names_no_entity(before) || marked_node(before).is_some())
             {
                 replace_at(entity, &link.pointer, before.to_json());
             }
@@ -124,6 +127,18 @@ impl SceneMerge<'_> {
         }
     }
 
+    fn clear_references_to_removed(&self, mut json: Json) -> Json {
+        let entity = SceneEntity::from(json.clone());
+        entity.as_json().view().descend(&Place::ROOT, &mut |value, place| {
+            if marked_node(value).is_some_and(|target| !self.exists[target]) {
+                let pointer = place.to_string();
+                replace_at(&mut json, &pointer, entity.no_entity(self.registry, &pointer));
+            }
+            value.holds_bytes()
+        });
+        json
+    }
+
     fn has_dangling_reference(&self, node: usize) -> bool {
         [&self.versions.ours, &self.versions.theirs]
             .into_iter()
@@ -134,7 +149,10 @@ impl SceneMerge<'_> {
     fn clear_dangling_references(&self, json: Json, position: usize, warnings: &mut Vec<Diagnostic>) -> Json {
         let mut entity = SceneEntity::from(json);
         entity.remap_references(self.registry, |id, place| {
-            let cause = format!("no entity had id {id}, so the merge made this reference null");
+            if id.is_sentinel() {
+                return Some(id);
+            }
+            let cause = format!("no entity had id {id}, so the merge cleared this reference");
             let pointer = format!("{}/entities/{position}{place}", self.location.pointer);
             warnings.push(
                 Diagnostic::warning(codes::DANGLING_ENTITY, cause).with_remedy("point it at an entity").at(pointer),
@@ -143,4 +161,9 @@ impl SceneMerge<'_> {
         });
         entity.into()
     }
+}
+
+/// Whether a reference that is no marker was cleared.
+fn names_no_entity(value: JsonRef<'_>) -> bool {
+    value.is_null() || value.as_i64().is_some_and(|id| Entity::from_id(id).is_sentinel())
 }
