@@ -64,6 +64,18 @@ pub(crate) fn may_be_part(path: &str) -> bool {
         || is_in_project_subfolder(path)
 }
 
+/// A pattern for each JSON file that a project could have.
+#[cfg(feature = "folder")]
+pub(crate) fn json_patterns() -> Vec<String> {
+    let pattern = |part: &Part| match part.shape {
+        Shape::Inline => None,
+        Shape::OneFile => Some(format!("{}.json", part.key)),
+        Shape::Index => Some(format!("{}/{INDEX_FILE}", part.folder)),
+        Shape::FilePerRecord => Some(format!("{}/*.json", part.folder)),
+    };
+    PARTS.iter().filter_map(pattern).chain([PROJECT_FILE.to_owned()]).collect()
+}
+
 /// Whether a file's name is hidden, or one that a file manager leaves in any folder that it shows.
 pub(crate) fn is_ignored(name: &str) -> bool {
     name.starts_with('.') || is_file_managers(name)

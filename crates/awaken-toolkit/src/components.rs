@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use awaken_assets::core::{Context, Error, Registry, Result};
-use awaken_assets::{Table, files};
+use awaken_assets::{Table, files, folder};
 
 /// The name under which a description of components is found beside a project, or at the top of its folder.
 pub const COMPONENTS_FILE: &str = "awaken.components.json";
@@ -15,14 +15,18 @@ pub fn context_for(project: impl AsRef<Path>) -> Result<Context> {
     Ok(context)
 }
 
-/// Registers the components of any [`COMPONENTS_FILE`] beside `project` and then, for a folder, inside it.
+/// Registers the components of any [`COMPONENTS_FILE`] beside `project`, and then of the one in its unpacked folder.
 pub fn register_components_near(registry: &mut Registry, project: impl AsRef<Path>) -> Result<()> {
     let mut project = project.as_ref().to_owned();
     // `game/` and `.` have their neighbours too.
     if project.is_dir() {
         project = project.canonicalize().map_err(|error| Error::from(error).in_file(&project))?;
     }
-    for file in [project.with_file_name(COMPONENTS_FILE), project.join(COMPONENTS_FILE)] {
+    // A project file must be read as its folder is, or the two would merge differently.
+    let unpacked =
+        Some(folder::default_folder(&project)).filter(|it| !project.is_dir() && folder::is_project_folder(it));
+    let inside = unpacked.as_ref().unwrap_or(&project).join(COMPONENTS_FILE);
+    for file in [project.with_file_name(COMPONENTS_FILE), inside] {
         if file.is_file() {
             register_components(registry, file)?;
         }

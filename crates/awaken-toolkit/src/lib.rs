@@ -12,6 +12,7 @@ mod input;
 mod migrate;
 pub mod report;
 mod save;
+mod stopped;
 mod sync;
 
 pub use awaken_assets::{self as assets, Error, Result, core};
@@ -24,5 +25,6 @@ pub use import::read_imports;
 pub use input::Input;
 pub use migrate::{MigrateOptions, Migration, SceneDiff, Target};
 pub use save::{begin_writing, save_folder_in, save_project_in, save_version_in};
+pub use stopped::{ConflictedFile, ResumeOptions, Resumed, StoppedMerge};
 pub use sync::{SyncOptions, SyncReport, sync};
 pub use {awaken_content as content, awaken_diff as diff, awaken_interop as interop};

@@ -18,13 +18,14 @@ pub(crate) const SYNC: &str = ".sync";
 /// Whether `folder` is an unpacked project, damaged or not. Another tool's `project.json` does not make it one.
 pub fn is_project_folder(folder: impl AsRef<Path>) -> bool {
     let path = folder.as_ref().join(PROJECT_FILE);
-    if !path.is_file() {
-        return false;
-    }
-    let Ok(bytes) = fs::read(path) else { return false };
-    let text = decode_text(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes));
+    path.is_file() && fs::read(path).is_ok_and(|bytes| is_project_json(&bytes))
+}
+
+/// Whether `bytes` are the `project.json` of an unpacked project, damaged or not, and not another tool's.
+pub fn is_project_json(bytes: &[u8]) -> bool {
+    let text = decode_text(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes));
     text.contains(&format!("\"{VERSION_KEY}\""))
-        || parse_file(&bytes, &Limits::default()).is_ok_and(|top| names_a_part(top.value.view()))
+        || parse_file(bytes, &Limits::default()).is_ok_and(|top| names_a_part(top.value.view()))
 }
 
 /// Whether a `project.json` gives a JSON file for one of a project's keys, which tells ours even without a version.

@@ -62,7 +62,7 @@ pub(super) fn read_text(bytes: &[u8]) -> Result<Json> {
     format!("\"{}\"", text.chars().map(spell).collect::<String>()).parse()
 }
 
-fn conflict_start(text: &str) -> Option<usize> {
+pub(super) fn conflict_start(text: &str) -> Option<usize> {
     let line_starting = |marker: &str, from: usize| {
         let mut offsets = text[from..].match_indices(marker).map(|(offset, _)| from + offset);
         offsets.find(|&offset| matches!(&text[..offset], "" | "\u{FEFF}") || text[..offset].ends_with('\n'))
