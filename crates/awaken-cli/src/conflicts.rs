@@ -9,6 +9,10 @@ use crate::text::count;
 
 const MAX_CONFLICTS_LISTED: usize = 200;
 
+/// The flags to advise where a run remembers the choices of the last, and where it does not.
+pub(crate) const CHOOSE_MORE: &str = "--take ID=SIDE or --prefer SIDE";
+pub(crate) const CHOOSE_ALL: &str = "--take ID=SIDE or --prefer SIDE added to this command line";
+
 #[derive(clap::Args)]
 pub(crate) struct Choices {
     /// Settle every conflict that --take does not name, for ours or theirs

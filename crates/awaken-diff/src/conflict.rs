@@ -16,10 +16,12 @@ use crate::three_way::{Side, Three};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct MergeOptions {
-    /// The side that settles every conflict which `take` does not name.
+    /// The side that settles every conflict which is not named below.
     pub prefer: Option<Side>,
     /// The side that settles a conflict, by [`Conflict::id`]. An id that no conflict has is an error.
     pub take: BTreeMap<String, Side>,
+    /// Choices kept from an earlier run. They count after `take`, and one whose conflict is gone is ignored.
+    pub earlier: BTreeMap<String, Side>,
 }
 
 /// Why a [`Conflict`] is one. It prints, and serializes, as its name in kebab case, such as `both-changed`.

@@ -53,7 +53,7 @@ impl<'a> ConflictResolver<'a> {
     }
 
     fn choice(&self, id: &str) -> Option<Side> {
-        self.options.take.get(id).copied().or(self.options.prefer)
+        self.options.take.get(id).or(self.options.earlier.get(id)).copied().or(self.options.prefer)
     }
 
     fn new_id(&mut self, name: &str) -> String {

@@ -1,5 +1,6 @@
 //! The diagnostic codes of this crate.
 
 awaken_assets::core::define_codes! {
+    BAD_MERGE_NOTE = "bad-merge-note": "The note that a merge left beside the file it overwrote is damaged.";
     USAGE = "usage": "The arguments do not fit together.";
 }

@@ -2,11 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use awaken_assets::core::{Context, Outcome, Result};
-use awaken_assets::files::{Backup, Transaction};
+use awaken_assets::core::Result;
 use awaken_assets::folder;
-use awaken_diff::Version;
-use awaken_toolkit::{Input, save_version_in};
+use awaken_toolkit::{MergeFilesOptions, MergeReport, merge_files};
 
 use crate::conflicts::{self, Choices};
 use crate::reply::Reply;
@@ -76,25 +74,16 @@ fn merge(args: &Args, shell: &mut Shell) -> Result<Reply> {
     let name = args.git.as_ref().unwrap_or(&args.ours);
     let context = shell.context_near(name)?;
     let target = args.place.target(&args.ours);
-    let mut transaction = args.place.write.begin(&[target], &context, shell)?;
-    let base = read(&args.base, Input::open_base_version, target, &mut transaction, &context, shell)?;
-    let ours = read(&args.ours, Input::open_version, target, &mut transaction, &context, shell)?;
-    let theirs = read(&args.theirs, Input::open_version, target, &mut transaction, &context, shell)?;
-    let merged = awaken_diff::merge(&base, &ours, &theirs, &args.choices.options(), &context);
-    let merged = shell.take(name, merged)?;
+    let mut options = MergeFilesOptions::default();
+    options.merge = args.choices.options();
+    options.dry_run = args.place.write.dry_run;
+    options.is_scratch = args.git.is_some();
+    let merged = shell.take(name, merge_files([&args.base, &args.ours, &args.theirs], target, &options, &context))?;
 
-    // Git keeps our version itself.
-    let backup = if args.git.is_some() { Backup::NotNeeded } else { Backup::Always };
-    let as_folder = target.is_dir() || (args.ours.is_dir() && !target.exists() && target.extension().is_none());
-    let mut folder_options = folder::Options::default();
-    folder_options.back_up = true;
-    let saved = save_version_in(&mut transaction, &merged.result, target, as_folder.then_some(&folder_options), backup);
-    let written = shell.take(target, saved)?;
-    transaction.commit()?;
-
-    let mut reply = conflicts::reply_of(&merged.conflicts, &merged.settled, ["ours", "theirs"])?;
+    let sides = if merged.written.is_some() { ["ours", "theirs"] } else { ["ours (your edit)", "theirs (the choice)"] };
+    let mut reply = conflicts::reply_of(&merged.conflicts, &merged.settled, sides)?;
     match &args.git {
-        None => args.place.write.tell(&mut reply, target, &written),
+        None => tell(&mut reply, args, target, &merged),
         Some(path) if reply.has_findings => {
             reply.line(format_args!(
                 "{0} holds our side of each; to choose, run `awaken resolve \"{0}\"`",
@@ -103,29 +92,24 @@ fn merge(args: &Args, shell: &mut Shell) -> Result<Reply> {
         }
         Some(_) => {}
     }
-    if reply.has_findings && args.git.is_none() {
-        reply.line("it holds our side of each; to choose, merge again with --take ID=SIDE or --prefer SIDE");
-    }
     Ok(reply)
 }
 
-/// Reads one version. If it comes from `target`, the commit fails when that has changed since.
-fn read(
-    path: &Path,
-    open: fn(&Input, &Context) -> Result<Outcome<Version>>,
-    target: &Path,
-    transaction: &mut Transaction,
-    context: &Context,
-    shell: &mut Shell,
-) -> Result<Version> {
-    let input = Input::read(path, context)?;
-    let version = shell.take(path, open(&input, context))?;
-    let source = match &version {
-        Version::Project(project) => project.source().cloned(),
-        _ => input.fingerprint(),
-    };
-    if let Some(source) = source.filter(|source| source.is_at(target)) {
-        transaction.expect(&source);
+fn tell(reply: &mut Reply, args: &Args, target: &Path, merged: &MergeReport) {
+    if let Some(note) = &merged.continued {
+        let (target, note) = (target.display(), note.display());
+        reply.line(format_args!("went on from the last run; to merge {target} as it is now instead, delete {note}"));
     }
-    Ok(version)
+    let Some(written) = &merged.written else {
+        let target = target.display();
+        reply.line(format_args!(
+            "nothing was written, as a choice would undo an edit to {target}; merge again with --take ID=SIDE"
+        ));
+        return;
+    };
+    args.place.write.tell(reply, target, written);
+    if reply.has_findings {
+        let advice = if merged.keeps_choices { conflicts::CHOOSE_MORE } else { conflicts::CHOOSE_ALL };
+        reply.line(format_args!("it holds our side of each; to choose, merge again with {advice}"));
+    }
 }

@@ -41,7 +41,7 @@ pub(super) fn run(Args { file, dir, choices, write }: Args, shell: &mut Shell) -
     let mut reply = conflicts::reply_of(&synced.conflicts, &synced.settled, ["ours (file)", "theirs (folder)"])?;
     match &synced.written {
         Some(written) => tell(&mut reply, [&file, &dir], synced.state, written, write),
-        None => reply.line("nothing was written; sync again with --take ID=SIDE or --prefer SIDE"),
+        None => reply.line(format_args!("nothing was written; sync again with {}", conflicts::CHOOSE_ALL)),
     }
     reply.set("state", synced.state.to_string());
     reply.set_list("files", &synced.files);

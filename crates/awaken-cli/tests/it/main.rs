@@ -13,6 +13,7 @@ mod faults;
 mod folder;
 mod git;
 mod json_keys;
+mod merge_again;
 mod names;
 mod overwriting;
 mod project;
