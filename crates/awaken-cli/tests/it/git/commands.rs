@@ -27,7 +27,11 @@ fn diff_exits_with_1_for_a_change_and_gives_it_as_json() {
     set(&sandbox, "ours.awaken", SUN, 4);
     let (path, pointer) = ("Level 1/Sun: Light.intensity", "/scenes/Level 1/entities/2/components/Light/intensity");
     let listed = sandbox.awaken(&["diff", "base", "ours.awaken", "--json"]).exits(1).json();
-    assert_eq!(listed["changes"], json!([{"op": "change", "path": path, "pointer": pointer, "before": 3, "after": 4}]));
+    let change = json!({
+        "op": "change", "kind": "field", "path": path, "pointer": pointer, "before": 3, "after": 4,
+        "asset": "scenes:Level 1", "scene": "Level 1", "entity": 2, "component": "Light", "field": "intensity",
+    });
+    assert_eq!(listed["changes"], json!([change]));
     sandbox.awaken(&["diff", "base", "ours.awaken", "--tolerance", "1"]).exits(0);
 }
 
