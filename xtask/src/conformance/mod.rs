@@ -12,6 +12,7 @@ mod files;
 mod folder;
 mod gltf;
 mod json;
+mod merges;
 mod project;
 mod released;
 mod report;
@@ -44,6 +45,7 @@ const MODULES: &[Module] = &[
     ("tools", tools::check),
     ("scripts", scripts::check),
     ("diff", diff::check),
+    ("merges", merges::check),
     ("gltf", gltf::check),
     ("bg2", bg2::check),
     ("report", report::check),
