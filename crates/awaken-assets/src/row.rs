@@ -179,7 +179,7 @@ macro_rules! top_level_keys {
             }
 
             /// The table whose references its assets can satisfy too: `materials` for `shaders`.
-            pub(crate) fn stands_in_for(self) -> Option<Table> {
+            pub fn stands_in_for(self) -> Option<Table> {
                 match self {
                     $($(Table::$table => Some(Table::$original),)?)*
                     _ => None,

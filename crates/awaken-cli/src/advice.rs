@@ -28,7 +28,7 @@ pub(crate) fn for_finding(found: Diagnostic) -> Diagnostic {
             let remedy = format!("in {COMPONENTS_FILE}, {remedy}");
             found.with_remedy(remedy)
         }
-        (core_codes::POSSIBLE_ENTITY_ID, _) => found.with_remedy(register_component()),
+        (core_codes::POSSIBLE_ENTITY_ID, _) => found.with_remedy(describe_field()),
         (WOULD_LOSE, Severity::Error) => appended(found, " with --lossy"),
         (edit::codes::STILL_USED, Severity::Error) => appended(found, " with --force"),
         (ID_CLASH, Severity::Warning) => {
@@ -48,7 +48,7 @@ pub(crate) fn for_finding(found: Diagnostic) -> Diagnostic {
 pub(crate) fn for_conflict(conflict: &Conflict) -> Conflict {
     let mut conflict = conflict.clone();
     if conflict.code == Some(core_codes::POSSIBLE_ENTITY_ID) {
-        conflict.remedy = Some(register_component());
+        conflict.remedy = Some(describe_field());
     }
     conflict
 }
@@ -120,8 +120,8 @@ fn appended(mut found: Diagnostic, advice: &str) -> Diagnostic {
     found
 }
 
-fn register_component() -> String {
-    format!("if this field names entities, register the component in {COMPONENTS_FILE} or use a script's refs")
+fn describe_field() -> String {
+    format!("run `awaken learn PROJECT --history`, or describe this field in {COMPONENTS_FILE}")
 }
 
 fn is_about_project_json(found: &Diagnostic) -> bool {

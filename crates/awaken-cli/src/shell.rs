@@ -9,8 +9,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use awaken_assets::core::{Context, Diagnostic, Json, Outcome, Result};
-use awaken_assets::folder;
-use awaken_toolkit::{register_components, register_components_near};
+use awaken_toolkit::{project_of, register_components, register_components_near};
 
 use crate::advice;
 use crate::progress::ProgressLine;
@@ -76,12 +75,7 @@ impl Shell {
 
     /// The context of the unpacked folder that `path` lies in, or else of `path` itself.
     pub(crate) fn context_near(&self, path: &Path) -> Result<Context> {
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
-            && let Some(folder) = folder::holding(path)
-        {
-            return self.context_for(folder);
-        }
-        self.context_for(path)
+        self.context_for(project_of(path))
     }
 
     /// Keeps diagnostics, to be shown with the result.

@@ -1,9 +1,12 @@
 //! The file in which a team describes its own components.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use awaken_assets::core::{Context, Error, Registry, Result};
+use awaken_assets::core::{Bytes, Context, Error, Json, Limits, Registry, Result, json};
+use awaken_assets::files::{Backup, Transaction, Written};
 use awaken_assets::{Table, files, folder};
+
+use crate::codes;
 
 /// The name under which a description of components is found beside a project, or at the top of its folder.
 pub const COMPONENTS_FILE: &str = "awaken.components.json";
@@ -17,16 +20,7 @@ pub fn context_for(project: impl AsRef<Path>) -> Result<Context> {
 
 /// Registers the components of any [`COMPONENTS_FILE`] beside `project`, and then of the one in its unpacked folder.
 pub fn register_components_near(registry: &mut Registry, project: impl AsRef<Path>) -> Result<()> {
-    let mut project = project.as_ref().to_owned();
-    // `game/` and `.` have their neighbours too.
-    if project.is_dir() {
-        project = project.canonicalize().map_err(|error| Error::from(error).in_file(&project))?;
-    }
-    // A project file must be read as its folder is, or the two would merge differently.
-    let unpacked =
-        Some(folder::default_folder(&project)).filter(|it| !project.is_dir() && folder::is_project_folder(it));
-    let inside = unpacked.as_ref().unwrap_or(&project).join(COMPONENTS_FILE);
-    for file in [project.with_file_name(COMPONENTS_FILE), inside] {
+    for file in places_near(project.as_ref())? {
         if file.is_file() {
             register_components(registry, file)?;
         }
@@ -34,8 +28,106 @@ pub fn register_components_near(registry: &mut Registry, project: impl AsRef<Pat
     Ok(())
 }
 
+/// The unpacked folder of which `path` is a JSON file, or else `path` itself: that whose descriptions hold for it.
+pub fn project_of(path: &Path) -> &Path {
+    let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    is_json.then(|| folder::holding(path)).flatten().unwrap_or(path)
+}
+
+/// Where a description is looked for, in the order of reading.
+fn places_near(project: &Path) -> Result<Vec<PathBuf>> {
+    let mut project = project.to_owned();
+    // `game/` and `.` have their neighbours too.
+    if project.is_dir() {
+        project = project.canonicalize().map_err(|error| Error::from(error).in_file(&project))?;
+    }
+    // A project file must be read as its folder is, or the two would merge differently.
+    let unpacked =
+        Some(folder::default_folder(&project)).filter(|it| !project.is_dir() && folder::is_project_folder(it));
+    let inside = unpacked.or_else(|| project.is_dir().then(|| project.clone()));
+    Ok([project.with_file_name(COMPONENTS_FILE)].into_iter().chain(inside.map(|it| it.join(COMPONENTS_FILE))).collect())
+}
+
+/// The [`COMPONENTS_FILE`] that is read with each of `paths`: one that exists, or else a place for it, which is beside a
+/// file and inside a folder.
+pub fn components_file_for(paths: &[impl AsRef<Path>]) -> Result<PathBuf> {
+    let real_folder = |file: &Path| file.with_file_name(".").canonicalize().ok();
+    let mut shared: Option<Vec<PathBuf>> = None;
+    for path in paths.iter().map(AsRef::as_ref) {
+        std::fs::metadata(path).map_err(|error| Error::from(error).in_file(path))?;
+        let project = project_of(path);
+        let mut places = places_near(project)?;
+        // The folder may be the top of a repository.
+        if project.is_dir() {
+            places.pop();
+            places.insert(0, project.join(COMPONENTS_FILE));
+        }
+        let shared = shared.get_or_insert_with(|| places.clone());
+        shared.retain(|file| places.iter().any(|place| real_folder(place) == real_folder(file)));
+    }
+    let shared = shared.unwrap_or_default();
+    shared.iter().find(|file| file.is_file()).or(shared.first()).cloned().ok_or_else(|| {
+        Error::new(codes::USAGE, format!("these paths have no {COMPONENTS_FILE} in common"))
+            .with_remedy("give paths in one folder")
+    })
+}
+
 /// Registers the components that `file` describes.
 pub fn register_components(registry: &mut Registry, file: impl AsRef<Path>) -> Result<()> {
+    register(registry, &files::read(&file)?).map_err(|error| error.in_file(&file))
+}
+
+fn register(registry: &mut Registry, description: &[u8]) -> Result<()> {
     let tables: Vec<&str> = Table::ALL.iter().map(|table| table.key()).collect();
-    registry.register_described_for(&files::read(&file)?, &tables).map_err(|error| error.in_file(&file))
+    registry.register_described_for(description, &tables)
+}
+
+/// A description file that is being added to.
+#[derive(Debug)]
+pub struct ComponentsFile {
+    path: PathBuf,
+    /// `None` if there is no such file yet.
+    stored: Option<Bytes>,
+    content: Option<Json>,
+    has_duplicate_keys: bool,
+}
+
+impl ComponentsFile {
+    /// Reads the file at `path`, and registers what it describes. One that is new or empty starts as a copy of any
+    /// file at `template`.
+    pub fn open(path: &Path, template: Option<&Path>, registry: &mut Registry) -> Result<ComponentsFile> {
+        let stored = path.is_file().then(|| files::read(path)).transpose()?;
+        let mut file = ComponentsFile { path: path.to_owned(), stored, content: None, has_duplicate_keys: false };
+        let (source, bytes) = match (&file.stored, template) {
+            (Some(stored), _) if !stored.is_empty() => (path, stored.clone()),
+            (_, Some(template)) if template.is_file() => (template, files::read(template)?),
+            _ => return Ok(file),
+        };
+        let parsed = register(registry, &bytes).and_then(|()| json::parse_file(&bytes, &Limits::default()));
+        let parsed = parsed.map_err(|error| error.in_file(source))?;
+        file.has_duplicate_keys = !parsed.diagnostics.is_empty();
+        file.content = Some(parsed.value);
+        Ok(file)
+    }
+
+    /// What it says so far.
+    pub fn content(&self) -> Option<Json> {
+        self.content.clone()
+    }
+
+    /// Whether nothing is stored at its path yet.
+    pub fn is_new(&self) -> bool {
+        self.stored.as_ref().is_none_or(|stored| stored.is_empty())
+    }
+
+    /// Writes `content`, which must hold all that the file did. The commit fails if the file has changed meanwhile.
+    pub fn save_in(&self, transaction: &mut Transaction, content: &Json) -> Result<Written> {
+        let text = content.view().to_pretty();
+        register(&mut Registry::default(), text.as_bytes()).map_err(|error| error.in_file(&self.path))?;
+        if let Some(stored) = &self.stored {
+            transaction.expect(&files::Source::of_file(&self.path, stored));
+        }
+        let backup = if self.has_duplicate_keys { Backup::Always } else { Backup::NotNeeded };
+        transaction.write(&self.path, backup, text.as_bytes())
+    }
 }

@@ -18,7 +18,10 @@ mod stopped;
 mod sync;
 
 pub use awaken_assets::{self as assets, Error, Result, core};
-pub use components::{COMPONENTS_FILE, context_for, register_components, register_components_near};
+pub use components::{
+    COMPONENTS_FILE, ComponentsFile, components_file_for, context_for, project_of, register_components,
+    register_components_near,
+};
 pub use convert::{ConvertOptions, convert, convert_in, convert_to_bytes};
 pub use describe::{AssetSize, Description, TreeRow};
 pub use export::export_content;

@@ -11,6 +11,9 @@ use crate::process::args;
 const FLOORS: [(&str, usize, Option<usize>); 3] =
     [("described", 198, Some(2)), ("plain", 180, Some(200)), ("bare-ids", 163, None)];
 
+/// The fewest fields that `learn` describes rightly.
+const LEARN_FLOORS: [(&str, usize); 2] = [("ids", 70), ("numbers", 3500)];
+
 /// The names of the cases, by verdict.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -24,6 +27,20 @@ struct Score {
     /// Clean, though there is a true conflict.
     missed: Vec<String>,
     needless_questions: usize,
+}
+
+/// What `learn` made of the fields that hold ids, and of those that hold other numbers.
+#[derive(Deserialize)]
+struct LearnScore {
+    ids: Fields,
+    numbers: Fields,
+    wrong: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Fields {
+    right: usize,
+    undecided: usize,
 }
 
 pub(super) fn check(suite: &mut Suite) -> Result<()> {
@@ -44,6 +61,19 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
         ensure!(!score(t, "git")?.wrong.is_empty(), "it found none");
         Ok(())
     });
+    suite.check("learn", "corpus", "each game's history gives no wrong description", learns);
+    Ok(())
+}
+
+fn learns(t: &Trial) -> Result<()> {
+    t.program("git")?;
+    let printed = t.oracle("learn-score.mjs", args![t.binary(), t.corpus("merges")?])?;
+    let LearnScore { ids, numbers, wrong } = serde_json::from_value(printed.json()?)?;
+    ensure!(wrong.is_empty(), "described wrongly: {}", wrong.join(", "));
+    for ((name, min_right), Fields { right, undecided }) in LEARN_FLOORS.into_iter().zip([ids, numbers]) {
+        println!("measured learn, {name}: {right} fields right, {undecided} undecided");
+        ensure!(right >= min_right, "fewer than {min_right} fields of {name} are right");
+    }
     Ok(())
 }
 

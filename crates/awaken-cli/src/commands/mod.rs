@@ -9,6 +9,7 @@ mod export;
 mod git_setup;
 mod import;
 mod info;
+mod learn;
 mod merge;
 mod migrate;
 mod new;
@@ -67,6 +68,7 @@ commands! {
     Merge => merge,
     Resolve => resolve,
     GitSetup => git_setup,
+    Learn => learn,
     Report => report,
     Schema => schema,
     Completions => completions,

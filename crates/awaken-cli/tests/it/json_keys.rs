@@ -10,7 +10,7 @@ use crate::common::Sandbox;
 
 /// Objects whose keys come from the project, and values that are the project's own.
 const MAPS: [&str; 3] = ["bytes", "counts", "tree"];
-const USERS_VALUES: [&str; 6] = ["before", "after", "base", "ours", "theirs", "schema"];
+const USERS_VALUES: [&str; 7] = ["before", "after", "base", "ours", "theirs", "schema", "entry"];
 
 /// Notes the types that stand at each path.
 fn collect(value: &Value, path: &str, types: &mut BTreeMap<String, BTreeSet<&'static str>>) {
@@ -46,6 +46,9 @@ fn every_command_keeps_its_keys() {
     sandbox.copy("content/red.awakenfx", "red.awakenfx");
     sandbox.copy("bad/comment.json", "comment.json");
     sandbox.copy("bad/cut-in-header.awaken", "cut.awaken");
+    let script = r#"{"name":"chase","params":{"target":0,"speed":0.5}}"#;
+    let guard = format!(r#"{{"Door":{{"key":0,"sound":"jump"}},"Script":{{"scripts":[{script}]}}}}"#);
+    sandbox.write("guard.json", format!(r#"{{"version":4,"entities":[{{"id":0,"components":{guard}}}]}}"#));
     for (name, roughness) in [("ours.awaken", 0.125), ("theirs.awaken", 0.875)] {
         let mut project = ProjectBundle::open(sandbox.path("game.awaken")).unwrap();
         project.update("gold", |material: &mut Material| material.roughness = roughness).unwrap();
@@ -77,6 +80,7 @@ fn every_command_keeps_its_keys() {
         ("merge game.awaken ours.awaken theirs.awaken -o settled.awaken --prefer theirs", 0),
         ("report game.awaken", 0),
         ("schema effect", 0),
+        ("learn game.awaken guard.json", 0),
     ];
     let mut listing = String::new();
     for (command, status) in runs {

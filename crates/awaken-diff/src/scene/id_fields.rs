@@ -11,14 +11,14 @@ use super::summary::Link;
 use super::tree::Tree;
 
 /// A count that goes up by one can seem to follow its entity, and a reference that is pointed at a neighbour to stay.
-const MIN_WITNESSES: usize = 2;
+pub(super) const MIN_WITNESSES: usize = 2;
 
 /// What programs write for "no entity" where they cannot write null.
-const NO_ENTITY: [i64; 5] = [-1, u8::MAX as i64, u16::MAX as i64, i32::MAX as i64, u32::MAX as i64];
+pub(super) const NO_ENTITY: [i64; 5] = [-1, u8::MAX as i64, u16::MAX as i64, i32::MAX as i64, u32::MAX as i64];
 
 /// What the integers of one field are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Verdict {
+pub(crate) enum Verdict {
     Reference,
     Number,
     Unknown,
@@ -30,16 +30,17 @@ pub(super) struct IdFields {
 }
 
 #[derive(Default)]
-struct Evidence {
+pub(super) struct Evidence {
     has_fraction: bool,
     /// Whether a value was the id of no entity.
     names_nothing: bool,
     /// Each change of a value to its entity's new id, as the old and the new value.
-    followed: HashSet<(i64, i64)>,
+    pub(super) followed: HashSet<(i64, i64)>,
     /// Whether a value seemed to do so, if only between entities whose pairing is ambiguous.
-    is_suspected: bool,
+    pub(super) is_suspected: bool,
     /// How many values stayed although their entity got another id.
-    stayed: usize,
+    pub(super) stayed: usize,
+    pub(super) has_zero_stayed: bool,
 }
 
 impl Evidence {
@@ -88,10 +89,16 @@ impl IdFields {
                     }
                 } else if before.value == after.value && named != Some(target) && is_certain {
                     let is_successor = named.is_some_and(|named| may_succeed(named, target, new, pairing));
-                    self.evidence.entry(before.field).or_default().stayed += usize::from(!is_successor);
+                    let evidence = self.evidence.entry(before.field).or_default();
+                    evidence.stayed += usize::from(!is_successor);
+                    evidence.has_zero_stayed |= !is_successor && before.value == 0;
                 }
             }
         }
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (u64, &Evidence)> {
+        self.evidence.iter().map(|(&field, evidence)| (field, evidence))
     }
 
     pub(super) fn verdict(&self, field: u64) -> Verdict {

@@ -7,6 +7,7 @@
 mod diff;
 mod fingerprint;
 mod id_fields;
+mod id_history;
 mod matching;
 mod merge;
 mod nodes;
@@ -18,6 +19,8 @@ mod warnings;
 
 pub(crate) use diff::compare_scenes;
 pub use diff::diff_scenes;
+pub(crate) use id_fields::Verdict;
+pub(crate) use id_history::{IdHistory, SceneLinks};
 pub(crate) use merge::merge_scene;
 pub use merge::merge_scenes;
 pub(crate) use outline::entity_bodies;

@@ -4,6 +4,7 @@
 
 mod described;
 mod files;
+mod learn;
 mod level;
 mod projects;
 mod random_edits;

@@ -1,6 +1,7 @@
 //! `diff`, `merge`, `resolve`, `sync` and `git-setup`, the last three against real git.
 
 mod commands;
+mod learn;
 mod repository;
 mod sync;
 mod whole_folder;
