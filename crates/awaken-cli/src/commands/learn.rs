@@ -112,6 +112,6 @@ fn list_fields(Learned { described, undecided, .. }: &Learned, args: &Args, targ
         reply.line(format_args!("to settle one, {history}give it a \"type\" in {}", target.display()));
         reply.line(format_args!("if {} is a reference, add this to \"{list}\":", field.path));
         reply.line(format_args!("  {entry}"));
-        reply.line("if it is none, its type is \"number\" or \"string\"");
+        reply.line("if it is not, its type is \"number\" or \"string\"");
     }
 }

@@ -5,11 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use awaken_assets::codes::GIT;
 use awaken_assets::core::internal::is_lfs_pointer;
-use awaken_assets::core::{Context, Diagnostic, Error, Outcome, Result};
+use awaken_assets::core::{Context, Diagnostic, Error, Outcome, Result, json};
 use awaken_diff::Version;
 
 use super::command::{Git, path_of};
@@ -44,7 +44,9 @@ pub(crate) fn for_each_edit(
     let mut visited = 0;
     for (top, paths) in by_repository(paths)? {
         let git = Git::in_folder(&top);
+        let listing = context.phase("Listing commits", 0);
         let edits = list_edits(&git, paths)?;
+        drop(listing);
         let mut reader = Reader::new(&git, &edits, context);
         let phase = context.phase("Reading history", edits.len());
         let mut seen = HashSet::new();
@@ -210,7 +212,7 @@ impl<'a> Reader<'a> {
             let args = ["cat-file", "--filters", &blob.hash, "--path"].map(OsStr::new);
             content = self.git.bytes(&[&args[..], &[blob.path.as_os_str()]].concat())?;
         }
-        awaken_assets::core::json::check_real_content(&content)?;
+        json::check_real_content(&content)?;
         Ok(Version::decode(content, &self.context)?.value)
     }
 
@@ -218,7 +220,7 @@ impl<'a> Reader<'a> {
         let (blob, error) = self.first_failure.as_ref()?;
         let versions = count(self.unreadable.len(), "past version does", "past versions do");
         let commit = self.made_by.get(&*blob.hash).map(|edit| format!(" in commit {:.10}", edit.commit));
-        let first = format!("{}{}", Path::display(&blob.path), commit.unwrap_or_default());
+        let first = format!("{}{}", blob.path.display(), commit.unwrap_or_default());
         let message = format!("{versions} not open, such as {first}: {}", error.diagnostic().message);
         let remedy = "the others were read; if Git LFS has the content, run `git lfs fetch --all`";
         Some(Diagnostic::warning(GIT, message).with_remedy(remedy))

@@ -106,7 +106,7 @@ impl<'a> Judge<'a> {
             return self.object(objects, path);
         }
         let meaning = match &shape.numbers {
-            Some(numbers) => self.numbers(numbers, shape.has_null, path),
+            Some(numbers) => self.numbers(numbers, shape, path),
             None => self.strings(shape, path),
         }?;
         self.described.push(LearnedField { path: path.clone(), meaning });
@@ -149,19 +149,26 @@ impl<'a> Judge<'a> {
         self.record(objects, &[], path)
     }
 
-    fn numbers(&mut self, numbers: &Numbers, has_null: bool, path: &FieldPath) -> Option<Meaning> {
+    fn numbers(&mut self, numbers: &Numbers, shape: &Shape, path: &FieldPath) -> Option<Meaning> {
         if !numbers.has_integer {
             return Some(Meaning::Number);
         }
-        let past_sentinel = (numbers.had_minus_one && !has_null).then_some(-1);
+        let past_sentinel = (numbers.had_minus_one && !shape.has_null).then_some(-1);
         let none = numbers.sentinels.last().copied().or(past_sentinel);
         let reference = Meaning::EntityRef { none };
         let stray = numbers.dangling.or(numbers.sentinels.first().copied().filter(|&it| Some(it) != none));
-        let reason = match (self.ids.verdict(&numbers.id_fields), stray) {
+        let verdict = self.ids.verdict(&numbers.id_fields);
+        let may_be_tuples = match (verdict, self.ids.smallest_followed(&numbers.id_fields)) {
+            (Verdict::Number, _) => shape.places.may_hold_ids_beside_numbers(),
+            (Verdict::Reference, Some(id)) => shape.places.has_place_below(id),
+            _ => false,
+        };
+        let reason = match (verdict, stray) {
+            _ if may_be_tuples => "its lists may hold an entity's id in one place and a number in another".to_owned(),
             (Verdict::Number, _) => return Some(Meaning::Number),
             (Verdict::Reference, None) if !numbers.has_fraction => return Some(reference),
             (Verdict::Reference, None) => "it follows entities, but also holds a fraction".to_owned(),
-            (Verdict::Reference, Some(id)) => format!("it follows entities, but also holds {id}, which is none's id"),
+            (Verdict::Reference, Some(id)) => format!("it follows entities, but also holds {id}, which names none"),
             (Verdict::Unknown, _) => self.ids.doubt(&numbers.id_fields).to_owned(),
         };
         self.leave(path, reason, Some(reference));
@@ -181,7 +188,7 @@ impl<'a> Judge<'a> {
     fn refuse(&mut self, shape: &Shape, path: &FieldPath, reason: &str) {
         let mut trial = Judge::new(self.assets, self.ids);
         if let Some(numbers) = &shape.numbers
-            && let Some(meaning) = trial.numbers(numbers, shape.has_null, path)
+            && let Some(meaning) = trial.numbers(numbers, shape, path)
         {
             trial.described.push(LearnedField { path: path.clone(), meaning });
         }

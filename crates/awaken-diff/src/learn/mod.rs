@@ -13,6 +13,7 @@ mod file;
 mod report;
 mod scenes;
 mod shape;
+mod tuples;
 
 use std::collections::BTreeMap;
 

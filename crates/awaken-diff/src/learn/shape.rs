@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashSet;
 
 use super::assets::{AssetIds, Strings};
+use super::tuples::Places;
 use crate::core::json::{Kind, Place};
 use crate::core::{Entity, JsonRef};
 use crate::scene::SceneLinks;
@@ -21,6 +22,8 @@ pub(super) struct Shape {
     pub(super) numbers: Option<Numbers>,
     pub(super) strings: Option<Strings>,
     pub(super) items: Option<Box<Shape>>,
+    /// Where it stands for the items of lists: those lists, place by place.
+    pub(super) places: Places,
     pub(super) objects: Option<Objects>,
 }
 
@@ -72,6 +75,8 @@ impl Shape {
             }
             Kind::Array => {
                 let items = self.items.get_or_insert_default();
+                let link_at = |index| sighting.links.at(sighting.entity, &place.index(index));
+                items.places.add(value, |index| link_at(index).is_some_and(|link| link.names_entity));
                 for (index, item) in value.items().enumerate() {
                     items.add(item, &place.index(index), sighting);
                 }
@@ -123,6 +128,7 @@ impl Shape {
         self.has_null |= other.has_null;
         self.had_null |= other.had_null;
         self.has_other |= other.has_other;
+        self.places.absorb(&other.places);
         if let Some(numbers) = &other.numbers {
             self.numbers.get_or_insert_default().absorb(numbers);
         }

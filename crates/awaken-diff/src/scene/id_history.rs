@@ -126,6 +126,11 @@ impl IdHistory {
         }
     }
 
+    /// The smallest id that a value was seen to follow from.
+    pub(crate) fn smallest_followed(&self, fields: &BTreeSet<u64>) -> Option<i64> {
+        self.records(fields).filter_map(|record| Some(record.followed.first()?.0)).min()
+    }
+
     /// Why the verdict is unknown.
     pub(crate) fn doubt(&self, fields: &BTreeSet<u64>) -> &'static str {
         let has_followed = self.records(fields).any(|record| record.edits_followed > 0);

@@ -142,6 +142,22 @@ fn what_else_a_field_of_ids_holds_decides_how_it_is_described() {
 }
 
 #[test]
+fn a_pair_of_an_id_and_a_number_is_taken_for_neither() {
+    for (pairs, edits, wanted) in [
+        (r#"["@Barn",1],["@Mill",1]"#, 1, "? Door.n[][]"),
+        (r#"["@Barn",0.5],["@Mill",0.25]"#, 0, "? Door.n[][]"),
+        (r#"["@Barn",100],["@Mill",250]"#, 0, "? Door.n[][]"),
+        (r#"["@Barn","@Mill"],["@Mill","@Gate"]"#, 1, "Door.n[][]: an entity"),
+        ("[1,0.5,0],[1,0.25,1]", 0, "Door.n[][]: a number"),
+        ("[3,4],[4,3]", 1, "Door.n[][]: a number"),
+    ] {
+        let level = holding(&[&format!(r#""Door":{{"n":[{pairs}]}}"#)]);
+        let history = [level.clone(), level.insert(2, "Sky")];
+        assert_eq!(lines(&history[..=edits]), [wanted], "{pairs}");
+    }
+}
+
+#[test]
 fn a_long_history_outweighs_one_commit_that_left_ids_stale() {
     let level = holding(&[r#""Door":{"key":"@Well"}"#, r#""Door":{"key":"@Tower"}"#]);
     for (edits, wanted) in [(3, "? Door.key"), (10, "Door.key: an entity")] {
