@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use awaken_assets::codes::GIT;
 use awaken_assets::core::{Context, Diagnostic, Result};
 use awaken_diff::{Learned, Learner, Meaning, Owner};
+use awaken_toolkit::codes::USAGE;
 use awaken_toolkit::{ComponentsFile, Input, components_file_for, project_of, register_components_near};
 
 use crate::git::for_each_edit;
@@ -37,9 +38,12 @@ pub(crate) struct Args {
 
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let usual = components_file_for(&args.paths);
-    let target = match &args.output {
-        Some(output) => output.clone(),
-        None => usual.clone().map_err(|error| error.with_remedy("name one with -o, or learn from each by itself"))?,
+    let target = match (&args.output, &usual) {
+        (Some(file), _) | (None, Ok(file)) => file.clone(),
+        (None, Err(error)) if error.kind() == USAGE => {
+            return Err(error.clone().with_remedy("name one with -o, or learn from each by itself"));
+        }
+        (None, Err(error)) => return Err(error.clone()),
     };
     let mut transaction = args.write.begin(&[&target], &Context::default(), shell)?;
     let mut context = shell.context_near(&args.paths[0])?;

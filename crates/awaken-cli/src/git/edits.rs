@@ -221,7 +221,8 @@ impl<'a> Reader<'a> {
         let versions = count(self.unreadable.len(), "past version does", "past versions do");
         let commit = self.made_by.get(&*blob.hash).map(|edit| format!(" in commit {:.10}", edit.commit));
         let first = format!("{}{}", blob.path.display(), commit.unwrap_or_default());
-        let message = format!("{versions} not open, such as {first}: {}", error.diagnostic().message);
+        let cause = error.diagnostic().message.lines().last().unwrap_or_default();
+        let message = format!("{versions} not open, such as {first}: {cause}");
         let remedy = "the others were read; if Git LFS has the content, run `git lfs fetch --all`";
         Some(Diagnostic::warning(GIT, message).with_remedy(remedy))
     }

@@ -173,6 +173,7 @@ fn only_a_description_is_added_to() {
     learn(&sandbox, &["a.json", "-o", "sub/b.json"]).exits(2).complains("sub/b.json");
     learn(&sandbox, &[DESCRIPTION]).exits(2).complains("no project, scene or prefab");
     learn(&sandbox, &["a.json", "sub/b.json"]).exits(2).complains("-o");
+    assert!(!learn(&sandbox, &["gone.json"]).exits(2).complains("gone.json").stderr.contains("-o"));
 
     learn(&sandbox, &["a.json", "-o", "copy.json"]).exits(0);
     let copy: Value = serde_json::from_slice(&sandbox.read("copy.json")).unwrap();
