@@ -10,6 +10,8 @@ use crate::value::hash;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Fingerprint {
     pub(super) name: u64,
+    /// Which components it has.
+    pub(super) kind: u64,
     pub(super) transform: u64,
     /// Everything but the name, the Transform and the children.
     pub(super) rest: u64,
@@ -57,6 +59,7 @@ pub(super) fn fingerprints_of(tree: &Tree, meaning_of: impl Fn(&Link) -> LinkMea
         }
         all[entity] = Fingerprint {
             name: summary.name,
+            kind: summary.kind,
             transform: summary.transform,
             rest,
             content,

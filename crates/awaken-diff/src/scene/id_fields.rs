@@ -120,9 +120,12 @@ impl IdFields {
     }
 }
 
-/// Whether `entity` is a new parent for `target`, or a new entity of its kind. Such a one often takes over both the
-/// target's id and the references to it.
+/// Whether `entity` is a new parent for `target`, or a new twin just before it. Such a one takes over the target's id,
+/// and often the references to it too.
 fn may_succeed(entity: usize, target: usize, tree: &Tree, pairing: &Pairing) -> bool {
-    let is_related = tree.parent(target) == Some(entity) || tree.summaries[entity].kind == tree.summaries[target].kind;
-    pairing.to_old[entity].is_none() && is_related
+    let is_twin = || {
+        let is_just_before = tree.parent(entity) == tree.parent(target) && tree.place(entity) + 1 == tree.place(target);
+        is_just_before && tree.summaries[entity].kind == tree.summaries[target].kind
+    };
+    pairing.to_old[entity].is_none() && (tree.parent(target) == Some(entity) || is_twin())
 }

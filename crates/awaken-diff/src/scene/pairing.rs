@@ -13,6 +13,8 @@ pub(super) struct Pairing {
     pub(super) to_old: Vec<Option<usize>>,
     /// For each old entity, whether another pairing would explain what became of it as well.
     pub(super) is_ambiguous: Vec<bool>,
+    /// For each old entity, whether the only such pairing has it renamed, and its partner a new namesake.
+    pub(super) is_only_possibly_renamed: Vec<bool>,
     /// For each new entity. A merge finds by these what both sides added.
     pub(super) new_fingerprints: Vec<Fingerprint>,
 }

@@ -16,6 +16,7 @@ pub(super) struct Tree {
     pub(super) summaries: Vec<Summary>,
     /// Every entity, each parent just before its children.
     pub(super) top_down: Vec<usize>,
+    pub(super) registry: Registry,
     hierarchy: Hierarchy,
     ordinals: OnceLock<Vec<Option<usize>>>,
     world_matrices: OnceLock<Vec<Matrix>>,
@@ -34,6 +35,7 @@ impl Tree {
             entities,
             summaries,
             top_down,
+            registry: registry.clone(),
             hierarchy,
             ordinals: OnceLock::new(),
             world_matrices: OnceLock::new(),

@@ -4,6 +4,9 @@ use foldhash::{HashMap, HashSet};
 
 use crate::three_way::{Side, Three};
 
+/// Each is compared with every item, so more in one stretch are left to a person.
+const MAX_COMBINED_MOVES: usize = 100;
+
 /// Marks a longest increasing subsequence of `positions`, by patience sorting. The rest are the fewest items that can
 /// have been reordered.
 pub(crate) fn longest_increasing(positions: &[usize]) -> Vec<bool> {
@@ -29,7 +32,7 @@ pub(crate) fn longest_increasing(positions: &[usize]) -> Vec<bool> {
 
 /// Every item that either side lists, once. What the sides added at one place stands there, ours first.
 ///
-/// `decide` is asked about each stretch that both sides reordered, each in its own way.
+/// `decide` is asked about each stretch in which the two sides' moves cross.
 pub(crate) fn merge_order(lists: Three<&[usize]>, decide: impl FnMut(Three<&[usize]>) -> Side) -> Vec<usize> {
     if lists.ours == lists.theirs {
         return lists.ours.to_vec();
@@ -96,12 +99,81 @@ fn merge_permutations(lists: Three<&Vec<usize>>, mut decide: impl FnMut(Three<&[
         reach = reach.max(in_base[ours]).max(in_base[theirs]);
         if reach == position {
             let stretch = lists.map(|list| &list[merged.len()..=position]);
-            let side = match stretch.trivial_merge() {
-                Some(side) => side,
-                None => decide(stretch),
-            };
-            merged.extend_from_slice(stretch.side(side));
+            if let Some(side) = stretch.trivial_merge() {
+                merged.extend_from_slice(stretch.side(side));
+            } else if let Some(order) = combine_moves(stretch) {
+                merged.extend(order);
+            } else {
+                merged.extend_from_slice(stretch.side(decide(stretch)));
+            }
         }
     }
     merged
+}
+
+/// The order in which two items have changed places just if a side had them do so. `None` if there is no such order, as
+/// when one item went two ways, or if both sides had the same two change places, as when it went two distances.
+fn combine_moves(lists: Three<&[usize]>) -> Option<Vec<usize>> {
+    // For each item of the base, its position on each side.
+    let [ours, theirs] = [lists.ours, lists.theirs].map(|list| {
+        let positions: HashMap<_, _> = list.iter().zip(0..).collect();
+        lists.base.iter().map(|item| positions[item]).collect::<Vec<usize>>()
+    });
+    let [we_kept, they_kept] = [&ours, &theirs].map(|positions| longest_increasing(positions));
+    let is_moved = |item: usize| !we_kept[item] || !they_kept[item];
+    let moved: Vec<_> = (0..ours.len()).filter(|&item| is_moved(item)).collect();
+    if moved.len() > MAX_COMBINED_MOVES {
+        return None;
+    }
+    for &one in &moved {
+        let has_passed = |side: &[usize], two: usize| (side[one] < side[two]) != (one < two);
+        if (0..ours.len()).any(|two| has_passed(&ours, two) && has_passed(&theirs, two)) {
+            return None;
+        }
+    }
+    // Each item then goes as far as both sides together took it. The pairs make an order just if no two items meet.
+    let mut order = vec![None; ours.len()];
+    for (position, &item) in lists.base.iter().enumerate() {
+        *order.get_mut((ours[position] + theirs[position]).checked_sub(position)?)? = Some(item);
+    }
+    order.into_iter().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn has_passed(order: &[usize], one: usize, two: usize) -> bool {
+        let position = |item| order.iter().position(|&it| it == item);
+        (position(one) < position(two)) != (one < two)
+    }
+
+    /// Up to two moves of one item each.
+    fn reordering() -> impl Strategy<Value = Vec<usize>> {
+        prop::collection::vec((0..7_usize, 0..7_usize), 0..3).prop_map(|moves| {
+            let mut order: Vec<_> = (0..7).collect();
+            for (from, to) in moves {
+                let item = order.remove(from);
+                order.insert(to, item);
+            }
+            order
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig::with_cases(2000))]
+
+        #[test]
+        fn two_items_change_places_just_if_one_side_had_them_do_so(ours in reordering(), theirs in reordering()) {
+            let base: Vec<_> = (0..7).collect();
+            if let Some(merged) = combine_moves(Three { base: &base, ours: &ours, theirs: &theirs }) {
+                for (one, two) in (0..7).flat_map(|one| (0..one).map(move |two| (one, two))) {
+                    let sides = usize::from(has_passed(&ours, one, two)) + usize::from(has_passed(&theirs, one, two));
+                    prop_assert_eq!(usize::from(has_passed(&merged, one, two)), sides);
+                }
+            }
+        }
+    }
 }

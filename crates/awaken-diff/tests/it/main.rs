@@ -8,6 +8,7 @@ mod learn;
 mod level;
 mod projects;
 mod random_edits;
+mod real_edits;
 mod scale;
 mod scene_diff;
 mod scene_merge;

@@ -1,7 +1,7 @@
 //! The last step: looking over a finished pairing for entities that another reading would explain as well.
 //!
 //! Each rule is one pass that looks an entity's [`Feature`]s up among the [`Unmatched`]. Invariant: a rule only flags.
-//! None changes a pair, and none but the last reads a flag, so their order does not matter.
+//! None changes a pair, and only the last two read a flag, so the order of the others does not matter.
 
 use foldhash::{HashMap, HashSet};
 
@@ -28,14 +28,29 @@ impl Matcher<'_> {
         self.flag_contested(contested, &removed);
         self.flag_possible_edits(&added);
         self.flag_weak_pairs(&removed, &added);
-        self.flag_possible_copies(&added);
-        self.flag_possible_renames(&added);
+        self.flag_possible_copies();
+        self.flag_names_that_went_elsewhere();
         self.flag_possible_replacements();
         for parent in self.old.tree.parents() {
             self.flag_shuffled_namesakes(parent);
             self.flag_slid_rows(parent);
         }
         self.flag_descendants();
+        self.flag_possible_renames();
+    }
+
+    fn flag_possible_renames(&mut self) {
+        let renamed = self.possibly_renamed();
+        if !renamed.is_empty() {
+            let has_other_reading = self.pairing.is_ambiguous.clone();
+            for old in renamed {
+                self.flag_ambiguous(old);
+            }
+            self.flag_descendants();
+            for (old, has_other_reading) in has_other_reading.into_iter().enumerate() {
+                self.pairing.is_only_possibly_renamed[old] = self.pairing.is_ambiguous[old] && !has_other_reading;
+            }
+        }
     }
 
     /// Content that turned up in another's slot may be that of its old holder, or of any entity that had the slot.
@@ -99,7 +114,9 @@ impl Matcher<'_> {
             let may_have_gone = added.has(Feature::NameAndContent(before.name, before.content))
                 && removed.has(Feature::NameUnder(parent, before.name));
 
-            if has_rival || may_have_come || may_have_gone || self.lost_children_to_duplicate(old, new) {
+            let may_be_another =
+                self.may_share_only_the_name(old, new, added) || self.lost_children_to_duplicate(old, new);
+            if has_rival || may_have_come || may_have_gone || may_be_another {
                 self.flag_ambiguous(old);
             }
         }
@@ -115,57 +132,6 @@ impl Matcher<'_> {
         let before = &self.old.fingerprints[old];
         let duplicate = &self.new.fingerprints[other];
         duplicate.content == before.content && (self.pairing.to_old[other].is_none() || duplicate.name == before.name)
-    }
-
-    /// A copy under another name that stands before its original may be the original, renamed to make room.
-    fn flag_possible_copies(&mut self, added: &Unmatched) {
-        // For the content of each added entity, how many old entities have it.
-        let mut holders: HashMap<u64, usize> =
-            self.unmatched_new().into_iter().map(|new| (self.new.fingerprints[new].content, 0)).collect();
-        for fingerprint in self.old.fingerprints {
-            if let Some(count) = holders.get_mut(&fingerprint.content) {
-                *count += 1;
-            }
-        }
-        for (old, original) in self.old.fingerprints.iter().enumerate() {
-            let Some(new) = self.pairing.to_new[old] else { continue };
-            if holders.get(&original.content) != Some(&1) || !self.old.is_distinctive(old) {
-                continue;
-            }
-            let copies = added.with(Feature::ContentUnder(self.old.tree.parent(old), original.content));
-            if copies.iter().any(|&copy| copy < new && self.new.fingerprints[copy].name != original.name) {
-                self.flag_ambiguous(old);
-            }
-        }
-    }
-
-    /// An edited entity may have been renamed too, if a new sibling has all that it had but its name and Transform.
-    fn flag_possible_renames(&mut self, added: &Unmatched) {
-        // Many siblings may ask the same question, and each answer takes a pass over them all.
-        let mut answers: HashMap<Feature, bool> = HashMap::default();
-        for (old, before) in self.old.fingerprints.iter().enumerate() {
-            let Some(new) = self.pairing.to_new[old] else { continue };
-            if before.content == self.new.fingerprints[new].content || !self.old.is_distinctive(old) {
-                continue;
-            }
-            let parent = self.old.tree.parent(old);
-            let feature = Feature::RestUnder(parent, before.rest);
-            let alike = added.with(feature);
-            if alike.is_empty() {
-                continue;
-            }
-            let has_new_name = *answers.entry(feature).or_insert_with(|| self.any_has_new_name(alike, parent));
-            if has_new_name {
-                self.flag_ambiguous(old);
-            }
-        }
-    }
-
-    /// Whether one of the `new` entities has a name that no child of `old_parent` had.
-    fn any_has_new_name(&self, new: &[usize], old_parent: Option<usize>) -> bool {
-        let children = self.old.tree.children(old_parent);
-        let old_names: HashSet<_> = children.iter().map(|&old| self.old.fingerprints[old].name).collect();
-        new.iter().any(|&new| !old_names.contains(&self.new.fingerprints[new].name))
     }
 
     /// An entity that seems to have moved may have stayed, if one of its name took its slot or left the one it took.
@@ -235,10 +201,16 @@ impl Matcher<'_> {
 
     /// What was paired by its parent is as ambiguous as that.
     fn flag_descendants(&mut self) {
+        if !self.pairing.is_ambiguous.contains(&true) {
+            return;
+        }
+        let unique_names: HashSet<_> = self.unique_names().into_iter().collect();
         for &old in &self.old.tree.top_down {
-            let has_ambiguous_parent =
-                self.old.tree.parent(old).is_some_and(|parent| self.pairing.is_ambiguous[parent]);
-            if has_ambiguous_parent && !self.is_anchor[old] {
+            if self.is_anchor[old] || !self.old.tree.parent(old).is_some_and(|it| self.pairing.is_ambiguous[it]) {
+                continue;
+            }
+            let is_known_anywhere = |new: usize| unique_names.contains(&(old, new)) && self.are_alike(old, new);
+            if !self.pairing.to_new[old].is_some_and(is_known_anywhere) {
                 self.flag_ambiguous(old);
             }
         }
@@ -251,6 +223,12 @@ fn better_matches(entity: &Fingerprint, partner: &Fingerprint, parent: Option<us
     if entity.content != partner.content {
         features.push(Feature::NameAndContent(entity.name, entity.content));
         features.push(Feature::ContentUnder(parent, entity.content));
+    }
+    if entity.name != partner.name {
+        features.push(Feature::Name(entity.name));
+    }
+    if entity.kind != partner.kind {
+        features.push(Feature::NameAndKind(entity.name, entity.kind));
     }
     if entity.transform != partner.transform && entity.rest != partner.rest {
         features.push(Feature::TransformUnder(parent, entity.transform));

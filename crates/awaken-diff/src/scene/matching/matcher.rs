@@ -6,6 +6,9 @@ use crate::scene::fingerprint::Fingerprint;
 use crate::scene::pairing::Pairing;
 use crate::scene::tree::Tree;
 
+/// How far two positions may lie apart, in metres, and still be one position that went through a reparenting.
+const POSITION_TOLERANCE: f64 = 1e-3;
+
 /// One of the two versions, while it is matched.
 #[derive(Clone, Copy)]
 pub(super) struct Fingerprinted<'a> {
@@ -33,7 +36,8 @@ pub(super) struct Matcher<'a> {
     pub(super) old: Fingerprinted<'a>,
     pub(super) new: Fingerprinted<'a>,
     pub(super) pairing: Pairing,
-    /// For each old entity, whether it was paired by unique content. Such a pair holds whatever became of its parent.
+    /// For each old entity, whether it was paired by unique content, its own or its children's. Such a pair holds
+    /// whatever became of its parent.
     pub(super) is_anchor: Vec<bool>,
     /// Paired old entities whose children have not been aligned.
     pub(super) pending: Vec<usize>,
@@ -53,6 +57,7 @@ impl<'a> Matcher<'a> {
                 to_new: vec![None; old.len()],
                 to_old: vec![None; new.len()],
                 is_ambiguous: vec![false; old.len()],
+                is_only_possibly_renamed: vec![false; old.len()],
                 new_fingerprints: Vec::new(),
             },
             is_anchor: vec![false; old.len()],
@@ -100,6 +105,23 @@ impl<'a> Matcher<'a> {
         parents.sort_unstable();
         let median = parents.get(parents.len() / 2).copied().flatten()?;
         (2 * self.shared_children(old, median) > parents.len()).then_some(median)
+    }
+
+    pub(super) fn has_same_world_position(&self, old: usize, new: usize) -> bool {
+        let old = self.old.tree.world_matrix(old).translation();
+        let new = self.new.tree.world_matrix(new).translation();
+        [old.x - new.x, old.y - new.y, old.z - new.z].iter().all(|distance| distance.abs() <= POSITION_TOLERANCE)
+    }
+
+    /// Whether it was given another parent as an editor does it, with the Transform that keeps it where it stood.
+    pub(super) fn is_reparented_in_place(&self, old: usize, new: usize) -> bool {
+        let before = &self.old.fingerprints[old];
+        let after = &self.new.fingerprints[new];
+        let has_only_new_transform =
+            before.name == after.name && before.rest == after.rest && before.transform != after.transform;
+        has_only_new_transform
+            && !self.pairing.keeps_parent(self.trees(), old, new)
+            && self.has_same_world_position(old, new)
     }
 
     /// How many children of `old` have a partner that is a child of `new`.

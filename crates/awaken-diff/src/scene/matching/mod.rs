@@ -4,8 +4,10 @@
 //!
 //! 1. [`unique`]: content that one entity of each version has and no other, and the parents that such pairs identify.
 //! 2. [`siblings`]: the children of paired parents, from the top down.
-//! 3. [`moved`]: what was moved or renamed, among the rest.
+//! 3. [`moved`] and [`renames`]: what was moved or renamed, among the rest.
 //! 4. [`ambiguity`] and [`rows`] pair nothing. They look for other readings of the result.
+//!
+//! They go by fingerprints, and where those differ by [`likeness`].
 //!
 //! Every step takes time near linear in the entities, and none recurses.
 //!
@@ -13,8 +15,10 @@
 //! chose or by the last. A merge builds on no ambiguous pair.
 
 mod ambiguity;
+mod likeness;
 mod matcher;
 mod moved;
+mod renames;
 mod rows;
 mod siblings;
 mod unique;

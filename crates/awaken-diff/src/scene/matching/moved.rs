@@ -10,9 +10,6 @@ use crate::scene::fingerprint::Fingerprint;
 use crate::sequence::{group_by_key, unique_pairs};
 use crate::value::hash;
 
-/// How far two positions may lie apart, in metres, and still be one position that went through a reparenting.
-const POSITION_TOLERANCE: f64 = 1e-3;
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Confidence {
     Certain,
@@ -24,10 +21,7 @@ impl Matcher<'_> {
         if !self.pairing.to_new.contains(&None) || !self.pairing.to_old.contains(&None) {
             return;
         }
-        let unique_names = unique_pairs(
-            self.old.keyed(&self.old.tree.top_down, |it| it.name),
-            self.new.keyed(&self.new.tree.top_down, |it| it.name),
-        );
+        let unique_names = self.unique_names();
         self.pair_equal_subtrees();
         self.pair_by_children();
         self.pair_reparented(&unique_names);
@@ -35,7 +29,16 @@ impl Matcher<'_> {
             self.pair_subtrees(old, new, Confidence::Certain);
         }
         self.pair_by_children();
+        self.pair_renamed_in_place();
         self.pair_identical_in_order();
+    }
+
+    /// The pairs of entities whose name no other entity has.
+    pub(super) fn unique_names(&self) -> Vec<(usize, usize)> {
+        unique_pairs(
+            self.old.keyed(&self.old.tree.top_down, |it| it.name),
+            self.new.keyed(&self.new.tree.top_down, |it| it.name),
+        )
     }
 
     /// The pairs of unmatched entities whose key no other unmatched entity has.
@@ -84,7 +87,7 @@ impl Matcher<'_> {
             if paired < 2 * shared {
                 let before = &self.old.fingerprints[old];
                 let after = &self.new.fingerprints[new];
-                let is_alike = before.name == after.name || before.rest == after.rest;
+                let is_alike = before.name == after.name || before.rest == after.rest || self.are_alike(old, new);
                 self.pair_subtrees(old, new, if is_alike { Confidence::Certain } else { Confidence::Guess });
             }
         }
@@ -100,12 +103,6 @@ impl Matcher<'_> {
                 self.pair_subtrees(old, new, if is_move { Confidence::Certain } else { Confidence::Guess });
             }
         }
-    }
-
-    fn has_same_world_position(&self, old: usize, new: usize) -> bool {
-        let old = self.old.tree.world_matrix(old).translation();
-        let new = self.new.tree.world_matrix(new).translation();
-        [old.x - new.x, old.y - new.y, old.z - new.z].iter().all(|distance| distance.abs() <= POSITION_TOLERANCE)
     }
 
     /// Several identical entities left and as many came. Which went where is a guess.

@@ -8,8 +8,13 @@ use crate::sequence::{Alignments, align, group_by_key, unique_pairs};
 use crate::value::hash;
 
 /// What can set one sibling apart from all the others, the strongest first.
-const KEYS: [fn(&Fingerprint) -> u64; 4] =
-    [|it| it.subtree, |it| hash((it.name, it.transform)), |it| hash((it.name, it.rest)), |it| it.name];
+const KEYS: [fn(&Fingerprint) -> u64; 5] = [
+    |it| it.subtree,
+    |it| hash((it.name, it.transform)),
+    |it| hash((it.name, it.rest)),
+    |it| hash((it.name, it.kind)),
+    |it| it.name,
+];
 
 /// An old child, and its partner in each of the two extreme [`Alignments`].
 #[derive(Clone, Copy)]

@@ -60,7 +60,7 @@ impl Matcher<'_> {
             self.old.keyed(&self.old.tree.top_down, |it| it.content),
             self.new.keyed(&self.new.tree.top_down, |it| it.content),
         );
-        candidates.retain(|&(old, _)| self.old.is_distinctive(old));
+        candidates.retain(|&(old, new)| self.old.is_distinctive(old) && !self.may_be_wrapper(old, new));
 
         let mut old_slots = Slots::new(self.old);
         let mut new_slots = Slots::new(self.new);
@@ -85,7 +85,18 @@ impl Matcher<'_> {
         contested
     }
 
-    /// Tells entities of equal name and content apart by their children.
+    /// Whether one of the two has a child with the other's name. A group that is made around an entity takes its
+    /// Transform, and gives it back when it is dissolved.
+    fn may_be_wrapper(&self, old: usize, new: usize) -> bool {
+        let has_child_named = |version: Fingerprinted<'_>, entity: usize, name: u64| {
+            version.tree.children(Some(entity)).iter().any(|&child| version.fingerprints[child].name == name)
+        };
+        let old_name = self.old.fingerprints[old].name;
+        let new_name = self.new.fingerprints[new].name;
+        old_name != new_name && (has_child_named(self.new, new, old_name) || has_child_named(self.old, old, new_name))
+    }
+
+    /// Tells entities of equal name and content apart by their children, also where one was moved with them.
     pub(super) fn pair_duplicates_by_children(&mut self) {
         for &old in self.old.tree.top_down.iter().rev() {
             if self.pairing.to_new[old].is_some() {
@@ -94,12 +105,17 @@ impl Matcher<'_> {
             let Some(new) = self.majority_parent(old) else { continue };
             let before = &self.old.fingerprints[old];
             let after = &self.new.fingerprints[new];
-            if before.name != after.name || before.content != after.content {
+            if before.name != after.name || before.rest != after.rest {
                 continue;
             }
             let children = self.old.tree.children(Some(old)).len().max(self.new.tree.children(Some(new)).len());
-            if 2 * self.shared_children(old, new) > children {
+            if 2 * self.shared_children(old, new) <= children {
+                continue;
+            }
+            if before.content == after.content {
                 self.pair(old, new);
+            } else if self.is_reparented_in_place(old, new) {
+                self.is_anchor[old] = self.pair(old, new);
             }
         }
     }

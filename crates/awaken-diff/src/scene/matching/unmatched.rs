@@ -11,6 +11,7 @@ use crate::scene::fingerprint::Fingerprint;
 pub(super) enum Feature {
     Name(u64),
     NameAndContent(u64, u64),
+    NameAndKind(u64, u64),
     Rest(u64),
     NameUnder(Option<usize>, u64),
     ContentUnder(Option<usize>, u64),
@@ -26,10 +27,11 @@ pub(super) struct Unmatched {
 impl Unmatched {
     /// `old_parent` is `None` when the entity's parent is not in the old version.
     pub(super) fn add(&mut self, entity: usize, fingerprint: &Fingerprint, old_parent: Option<Option<usize>>) {
-        let &Fingerprint { name, content, transform, rest, .. } = fingerprint;
+        let &Fingerprint { name, kind, content, transform, rest, .. } = fingerprint;
         let mut index = |feature| self.by_feature.entry(feature).or_default().push(entity);
         index(Feature::Name(name));
         index(Feature::NameAndContent(name, content));
+        index(Feature::NameAndKind(name, kind));
         index(Feature::Rest(rest));
         if let Some(parent) = old_parent {
             index(Feature::NameUnder(parent, name));

@@ -58,8 +58,7 @@ impl SceneMerge<'_> {
 
     /// What `side` would mean by the link if it were an id, unless the number names just that in the result too.
     fn misnamed_target(&self, side: Side, node: usize, link: &Link, ids: &[Option<Entity>]) -> Option<usize> {
-        let version = self.versions.side(side);
-        let target = version.target(link)?;
+        let target = self.versions.side(side).target(link)?;
         let links = self.versions.as_ref().map(|version| {
             let own = version.link_at(node, &link.pointer).filter(|own| own.field == link.field)?;
             Some((own.value, version.target(own)))
@@ -67,9 +66,12 @@ impl SceneMerge<'_> {
         let old_target = links.base.and_then(|(_, target)| target);
         let is_new_target = old_target != Some(target);
         if links.base.is_some_and(|(value, _)| value == link.value) {
-            let stayed_behind = is_new_target && old_target.is_some_and(|old| version.has(old));
+            let stayed_behind = |side: Side| {
+                let is_left = links.side(side).is_some_and(|(value, now)| value == link.value && now != old_target);
+                is_left && old_target.is_some_and(|old| self.versions.side(side).has(old))
+            };
             let yields_to_other_side = !is_new_target && *links.side(side.other()) != links.base;
-            if stayed_behind || yields_to_other_side {
+            if yields_to_other_side || Side::BOTH.into_iter().any(stayed_behind) {
                 return None;
             }
         }

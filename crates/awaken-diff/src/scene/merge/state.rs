@@ -56,8 +56,18 @@ impl<'a> SceneMerge<'a> {
     }
 
     /// Whether it is not certain what `side` made of the node. It is certain of one that the base lacks.
+    ///
+    /// That it may have been renamed does not count if the other side removed it, or made it just the same: the renamed
+    /// one and its namesake are then both as `side` has them, or the one that goes is as the remover saw it.
     pub(super) fn is_ambiguous(&self, side: Side, node: usize) -> bool {
-        self.pairings[side.pick(0, 1)].is_ambiguous.get(node) == Some(&true)
+        let pairing = &self.pairings[side.pick(0, 1)];
+        if pairing.is_ambiguous.get(node) != Some(&true) {
+            return false;
+        }
+        let own = self.versions.side(side);
+        let other = self.versions.side(side.other());
+        let agrees = || !other.has(node) || (own.parent(node) == other.parent(node) && own.has_same_body(other, node));
+        !(pairing.is_only_possibly_renamed[node] && agrees())
     }
 
     /// The side that has the node, if the other lacks it.
