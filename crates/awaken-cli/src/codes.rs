@@ -3,5 +3,5 @@
 #![allow(unreachable_pub, dead_code, reason = "the macro is made for libraries")]
 
 awaken_assets::core::define_codes! {
-    MERGED_BY_FILE = "merged-by-file": "Git merged a folder file by file, and the merge of the whole project differs.";
+    MERGED_BY_FILE = "merged-by-file": "Git merged a folder file by file, or a scene line by line, and the merge of the whole differs or conflicts.";
 }

@@ -12,6 +12,7 @@ mod reply;
 mod report;
 mod selection;
 mod shell;
+mod stopped;
 mod text;
 mod write_args;
 

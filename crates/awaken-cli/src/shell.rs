@@ -88,13 +88,6 @@ impl Shell {
         Ok(result.map_err(|error| error.in_file(file))?.in_file(file).report_to(&mut self.warnings))
     }
 
-    /// Makes every diagnostic so far name `file`.
-    pub(crate) fn set_warning_path(&mut self, file: &Path) {
-        for warning in &mut self.warnings {
-            warning.file = Some(file.to_owned());
-        }
-    }
-
     /// Prints the result and gives the exit status.
     pub(crate) fn finish(self, result: Result<Reply>) -> ExitCode {
         let mut reply = result.unwrap_or_else(|error| Reply { failure: Some(error), ..Reply::default() });

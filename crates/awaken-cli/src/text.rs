@@ -1,6 +1,7 @@
 //! Sizes, counts, names and findings, for people.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use awaken_assets::core::{Diagnostic, Severity};
 use clap::builder::styling::AnsiColor;
@@ -11,6 +12,22 @@ const LIST_ITEM: &str = "\n  ";
 /// `1 entity`, `2 entities`.
 pub(crate) fn count(number: usize, one: &str, many: &str) -> String {
     format!("{number} {}", if number == 1 { one } else { many })
+}
+
+/// A path as one word of a command that a person is to run.
+pub(crate) fn shell_word(path: &Path) -> String {
+    let text = path.display().to_string();
+    let text = if text.starts_with(['-', ':']) { format!("./{text}") } else { text };
+    // Double quotes work in every system's shell, but do not keep these from a POSIX one.
+    if text.contains(['$', '`', '"', '!']) || (cfg!(unix) && text.contains('\\')) {
+        return posix_quoted(&text);
+    }
+    format!("\"{text}\"")
+}
+
+/// Any text as one word for `sh`.
+pub(crate) fn posix_quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
 }
 
 /// The text as one line with its control characters escaped, so that a name from a file can neither steer the

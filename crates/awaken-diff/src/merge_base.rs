@@ -129,9 +129,9 @@ fn merge_choosing(
     let mut options = MergeOptions::default();
     loop {
         let merged = merge(base, ours, theirs, &options, context)?;
-        let known = options.take.len();
-        options.take.extend(merged.value.conflicts.iter().filter_map(|it| Some((it.id.clone(), choose(it)?))));
-        if options.take.len() == known {
+        let known = options.earlier.len();
+        options.earlier.extend(merged.value.conflicts.iter().filter_map(|it| Some((it.id.clone(), choose(it)?))));
+        if options.earlier.len() == known {
             return Ok(merged);
         }
     }

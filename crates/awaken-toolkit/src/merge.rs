@@ -26,8 +26,6 @@ pub struct MergeFilesOptions {
     pub merge: MergeOptions,
     /// Change nothing, and report what would be done.
     pub dry_run: bool,
-    /// The target is a temporary copy, as git gives its drivers. It gets no backup and no note.
-    pub is_scratch: bool,
 }
 
 /// What [`merge_files`] found and did.
@@ -60,7 +58,7 @@ pub fn merge_files(
     let mut read =
         |index: usize| Read::of(paths[index], index == 0, target, &mut transaction, &mut diagnostics, context);
     let mut inputs = [read(0)?, read(1)?, read(2)?];
-    let overwritten = inputs.iter().position(|input| input.is_target && !options.is_scratch);
+    let overwritten = inputs.iter().position(|input| input.is_target);
     let note_path = MergeNote::path_for(target);
 
     let mut choices = options.merge.clone();
@@ -86,8 +84,7 @@ pub fn merge_files(
     }
     let mut written = None;
     if let Some(version) = &to_save {
-        let saved =
-            save(&mut transaction, version, paths[1], target, options).map_err(|error| error.in_file(target))?;
+        let saved = save(&mut transaction, version, paths[1], target).map_err(|error| error.in_file(target))?;
         written = Some(saved.in_file(target).report_to(&mut diagnostics));
     }
     let noted = overwritten.filter(|_| is_disputed || earlier.is_some());
@@ -116,18 +113,11 @@ pub fn merge_files(
     Ok(Outcome::new(report, diagnostics))
 }
 
-fn save(
-    transaction: &mut Transaction,
-    version: &Version,
-    ours: &Path,
-    target: &Path,
-    options: &MergeFilesOptions,
-) -> Result<Outcome<Written>> {
+fn save(transaction: &mut Transaction, version: &Version, ours: &Path, target: &Path) -> Result<Outcome<Written>> {
     let as_folder = target.is_dir() || (ours.is_dir() && !target.exists() && target.extension().is_none());
     let mut folder_options = folder::Options::default();
     folder_options.back_up = true;
-    let backup = if options.is_scratch { Backup::NotNeeded } else { Backup::Always };
-    save_version_in(transaction, version, target, as_folder.then_some(&folder_options), backup)
+    save_version_in(transaction, version, target, as_folder.then_some(&folder_options), Backup::Always)
 }
 
 /// One input.

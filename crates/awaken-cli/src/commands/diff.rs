@@ -1,5 +1,7 @@
 //! `awaken diff`
 
+mod textconv;
+
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Context, Error, Result};
@@ -16,10 +18,10 @@ use crate::text::printable;
 #[command(after_help = "Example:\n  awaken diff old.awaken game.awaken")]
 pub(crate) struct Args {
     /// The older version
-    #[arg(required_unless_present_any = ["outline", "git"])]
+    #[arg(required_unless_present_any = ["outline", "git", "git_outline"])]
     a: Option<PathBuf>,
     /// The newer version
-    #[arg(required_unless_present_any = ["outline", "git"])]
+    #[arg(required_unless_present_any = ["outline", "git", "git_outline"])]
     b: Option<PathBuf>,
     /// Numbers that differ by no more than X are equal
     #[arg(long, value_name = "X", default_value_t = 0.0)]
@@ -30,11 +32,17 @@ pub(crate) struct Args {
     /// Take the arguments that git gives an external diff
     #[arg(long, hide = true, num_args = 1.., allow_hyphen_values = true, conflicts_with = "a")]
     git: Vec<PathBuf>,
+    /// Print the outline of a file for git to compare
+    #[arg(long, hide = true, value_name = "FILE", allow_hyphen_values = true, conflicts_with_all = ["a", "git", "outline"])]
+    git_outline: Option<PathBuf>,
 }
 
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     if !(0.0..f64::INFINITY).contains(&args.tolerance) {
         return Err(Error::new(USAGE, "the tolerance must be a finite number, 0 or more").with_remedy("try 1e-5"));
+    }
+    if let Some(file) = &args.git_outline {
+        return outline(file, &textconv::context(shell)?, shell);
     }
     let mut options = DiffOptions::default();
     options.tolerance = args.tolerance;
@@ -51,18 +59,17 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
             reply.set_serialized("changes", &changes)?;
             Ok(reply)
         }
-        (_, Some(file)) => outline(&file, shell),
+        (_, Some(file)) => outline(&file, &shell.context_near(&file)?, shell),
         _ => Ok(for_git(&args.git, &options, shell)),
     }
 }
 
 /// A file that cannot be decoded gets a line that says why, since a failure here would end the whole `git log`.
-fn outline(file: &Path, shell: &mut Shell) -> Result<Reply> {
-    let context = shell.context_near(file)?;
-    let opened = Input::read(file, &context)?.open_base_version(&context);
+fn outline(file: &Path, context: &Context, shell: &mut Shell) -> Result<Reply> {
+    let opened = Input::read(file, context)?.open_base_version(context);
     let text = match opened {
-        _ if file.is_dir() => shell.take(file, opened)?.outline(&context),
-        Ok(version) => version.value.outline(&context),
+        _ if file.is_dir() => shell.take(file, opened)?.outline(context),
+        Ok(version) => version.value.outline(context),
         Err(error) => format!("cannot be read: {}\n", printable(&without_file(error).to_string())),
     };
     let mut reply = Reply::default();

@@ -1,9 +1,11 @@
 //! `awaken merge`
 
+mod driver;
+
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::Result;
-use awaken_assets::folder;
 use awaken_toolkit::{MergeFilesOptions, MergeReport, merge_files};
 
 use crate::conflicts::{self, Choices};
@@ -30,68 +32,31 @@ pub(crate) struct Args {
     git: Option<PathBuf>,
     /// Git's labels for our version and theirs
     #[arg(long, hide = true, num_args = 2, allow_hyphen_values = true)]
-    git_labels: Vec<String>,
+    git_labels: Vec<OsString>,
+    /// The driver is to merge two common ancestors into the base of another merge
+    #[arg(long, hide = true, requires = "git")]
+    git_ancestors: bool,
 }
 
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
-    let Some(path) = args.git.clone() else { return merge(&args, shell) };
-    if let Some(reply) = refuse_renamed(&path, &args.git_labels) {
-        return Ok(reply);
-    }
-    // The names of git's temporary files mean nothing to anyone.
-    let merged = merge(&args, shell);
-    shell.set_warning_path(&path);
-    merged.map_err(|error| {
-        error.map_diagnostic(|mut found| {
-            found.file = Some(path);
-            found
-        })
-    })
-}
-
-/// Git takes a removed file and a similar new one for one renamed, and would put an edit into another asset.
-///
-/// After a rename, each label is a branch, a colon and that side's path.
-fn refuse_renamed(path: &Path, labels: &[String]) -> Option<Reply> {
-    let folder = folder::holding(path)?.display();
-    let name = path.file_name()?.to_str()?;
-    let path = path.display();
-    if !labels.iter().any(|label| label.ends_with(&format!(":{path}"))) {
-        return None;
-    }
-    let has_other_name =
-        |label: &&String| !label.ends_with(&format!("/{name}")) && !label.ends_with(&format!(":{name}"));
-    let (_, other) = labels.iter().find(has_other_name)?.rsplit_once(':')?;
-    let mut reply = Reply { has_findings: true, ..Reply::default() };
-    reply.line(format_args!("git takes {path} for {other} under a new name, and both sides changed it"));
-    reply.line(format_args!(
-        "if they are one asset, run `awaken resolve \"{path}\"`; if not, `awaken resolve \"{folder}\"`"
-    ));
-    Some(reply)
+    let Some(path) = &args.git else { return merge(&args, shell) };
+    let driver = driver::Driver { path, files: [&args.base, &args.ours, &args.theirs] };
+    let merged = if args.git_ancestors { driver.merge_ancestors(shell) } else { driver.merge(&args.git_labels, shell) };
+    merged.map_err(|error| error.in_file(path))
 }
 
 fn merge(args: &Args, shell: &mut Shell) -> Result<Reply> {
-    let name = args.git.as_ref().unwrap_or(&args.ours);
+    let name = &args.ours;
     let context = shell.context_near(name)?;
     let target = args.place.target(&args.ours);
     let mut options = MergeFilesOptions::default();
     options.merge = args.choices.options();
     options.dry_run = args.place.write.dry_run;
-    options.is_scratch = args.git.is_some();
     let merged = shell.take(name, merge_files([&args.base, &args.ours, &args.theirs], target, &options, &context))?;
 
     let sides = if merged.written.is_some() { ["ours", "theirs"] } else { ["ours (your edit)", "theirs (the choice)"] };
     let mut reply = conflicts::reply_of(&merged.conflicts, &merged.settled, sides)?;
-    match &args.git {
-        None => tell(&mut reply, args, target, &merged),
-        Some(path) if reply.has_findings => {
-            reply.line(format_args!(
-                "{0} holds our side of each; to choose, run `awaken resolve \"{0}\"`",
-                path.display()
-            ));
-        }
-        Some(_) => {}
-    }
+    tell(&mut reply, args, target, &merged);
     Ok(reply)
 }
 

@@ -1,21 +1,23 @@
 //! `awaken resolve`
 
-mod unmerged;
+mod place;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use awaken_assets::codes::GIT;
-use awaken_assets::core::{Error, Result};
-use awaken_assets::files::Backup;
+use awaken_assets::core::{Context, Diagnostic, Error, Result, Severity};
+use awaken_assets::files::Transaction;
 use awaken_diff::{Conflict, MergeOptions, Side};
-use unmerged::Unmerged;
+use place::Place;
 
 use crate::advice;
 use crate::conflicts::{self, Choices};
+use crate::git::{Kind, rebase};
 use crate::reply::Reply;
 use crate::shell::Shell;
-use crate::text::printable;
+use crate::stopped::{Origin, Present, Scope, Stopped};
+use crate::text::{printable, shell_word};
 use crate::write_args::DryRun;
 
 /// List and settle the conflicts of a file or folder that git could not merge (exit 1 while any is left)
@@ -24,68 +26,153 @@ use crate::write_args::DryRun;
     after_help = "On a terminal, it asks about each conflict.\n\nExample:\n  awaken resolve game.awaken --take 3fa9c1=theirs"
 )]
 pub(crate) struct Args {
-    /// The unmerged file, or an unpacked folder, which is merged again as one project
+    /// An unmerged file, or an unpacked folder. A folder is merged as one project, even if only one of its files is named
     file: PathBuf,
     #[command(flatten)]
     choices: Choices,
+    /// Merge nothing, and let the next commit take it as it is
+    #[arg(long, conflicts_with_all = ["prefer", "take"])]
+    as_is: bool,
     #[command(flatten)]
     write: DryRun,
 }
 
-/// The run that left the file as it is now.
-struct EarlierRun {
-    options: MergeOptions,
-    was_complete: bool,
-}
-
-pub(super) fn run(Args { file, choices, write }: Args, shell: &mut Shell) -> Result<Reply> {
-    let context = shell.context_near(&file)?;
-    let transaction = write.begin(&[&file], &context, shell)?;
-    let unmerged = Unmerged::read(&file, &context, shell)?;
-    let [base, ours, theirs] = &unmerged.versions;
-    let merge = |options: &MergeOptions| awaken_diff::merge(base, ours, theirs, options, &context);
-
-    // The choices of an earlier run still hold while the file is as that run left it.
-    let mut candidates = unmerged.earlier_choices().into_iter().chain([MergeOptions::default()]);
-    let earlier = candidates.find_map(|options| {
-        let merged = merge(&options).ok()?.value;
-        if merged.result.encode().ok()? != *unmerged.present {
-            return None;
-        }
-        Some(EarlierRun { options, was_complete: merged.conflicts.is_empty() })
-    });
-    if earlier.is_none() && unmerged.has_later_work {
-        let refusal = Error::new(GIT, "it has changed since the merge was committed, and would lose that");
-        return Err(refusal.with_remedy("`git stash -u` the changes first").in_file(file));
-    }
-    let backup = if earlier.is_none() && !unmerged.is_untouched { Backup::Always } else { Backup::NotNeeded };
-
-    let mut options = choices.options();
-    let has_choices = options.prefer.is_some() || !options.take.is_empty();
-    // With nothing left to settle, --prefer can only mean a change of mind.
-    if let Some(earlier) = earlier
-        && !(earlier.was_complete && options.prefer.is_some())
-    {
-        options.take = earlier.options.take.into_iter().chain(options.take).collect();
-    }
-    let mut merged = shell.take(&file, merge(&options))?;
-    let names = unmerged.names.each_ref().map(String::as_str);
-    let mut is_asking = shell.is_interactive() && !has_choices && !write.dry_run;
-    while is_asking && !merged.conflicts.is_empty() {
-        is_asking = ask(&merged.conflicts, names, &mut options)?;
-        merged = merge(&options)?.value;
-    }
-
-    let mut reply = conflicts::reply_of(&merged.conflicts, &merged.settled, names)?;
-    if merged.conflicts.is_empty() || !merged.settled.is_empty() {
-        write.tell(&mut reply, &file, &unmerged.write(transaction, &merged, backup, shell)?);
-    }
-    if merged.conflicts.is_empty() {
-        reply.line(format_args!("no conflict is left; run `git add \"{}\"` to go on", file.display()));
-    } else {
-        reply.line("choose with --take ID=ours, --take ID=theirs or --prefer SIDE");
+pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
+    let place = Place::find(&args.file).map_err(|error| error.in_file(&args.file))?;
+    let reply = if args.as_is { accept(&place, &args) } else { resolve(&place, &args, shell) };
+    let reply = reply.map_err(|error| error.in_file(&args.file))?;
+    if !args.write.dry_run && place.operation.as_ref().is_some_and(|operation| operation.kind == Kind::Rebase) {
+        rebase::stop_as_at_a_conflict(&place.repository)?;
     }
     Ok(reply)
+}
+
+fn accept(place: &Place, args: &Args) -> Result<Reply> {
+    let Some(operation) = place.operation.as_ref().filter(|it| ![Kind::Committed, Kind::Stash].contains(&it.kind))
+    else {
+        return Err(Error::new(GIT, "no merge is waiting for its commit").with_remedy("commit as usual"));
+    };
+    let scope = place.holder().map_or_else(|| place.itself(!args.file.is_file()), |(folder, _)| folder);
+    if scope.target.staged(&place.repository)?.is_empty() && !place.is_unmerged_file()? {
+        return Err(Error::new(GIT, "git has no such file or folder").with_remedy("check the path"));
+    }
+    if !args.write.dry_run {
+        scope.accept()?;
+    }
+    let mut reply = conflicts::reply_of(&[], &[], ["", ""])?;
+    let next = operation.next_command(&place.repository).unwrap_or_default();
+    reply.line(format_args!(
+        "{} {} be committed unchecked; run `{next}`",
+        scope.shown.display(),
+        args.write.verb("would", "will")
+    ));
+    Ok(reply)
+}
+
+fn resolve(place: &Place, args: &Args, shell: &mut Shell) -> Result<Reply> {
+    let is_unmerged = place.is_unmerged_file()?;
+    let itself = place.itself(!is_unmerged && !args.file.is_file() && place.holder().is_none());
+    if itself.target.is_folder && place.operation.is_none() {
+        return Err(place.no_merge()?);
+    }
+    let holder = place.holder().filter(|_| !args.file.is_dir());
+    if let Some((folder, file)) = holder.as_ref().filter(|_| place.operation.is_some()) {
+        match Session::begin(folder, args.write, shell) {
+            Ok(session) if session.stopped.merge.has_part(file) => return session.settle(Some(file), args, shell),
+            Ok(_) => {}
+            Err(error) if is_unmerged => shell.warn([Diagnostic::from(error).with_severity(Severity::Warning)]),
+            Err(error) => return Err(error),
+        }
+    }
+    let git = &place.repository.git;
+    let was_merged_by_line = place.operation.as_ref().is_some_and(|operation| operation.merged_by_file(git).is_none());
+    if !itself.target.is_folder && !is_unmerged && !was_merged_by_line {
+        return Err(
+            Error::new(GIT, "git has no conflict in this file").with_remedy("`git status` lists the unmerged ones")
+        );
+    }
+    let reply = Session::begin(&itself, args.write, shell)?.settle(None, args, shell)?;
+    if let Some((folder, _)) = holder {
+        let cause = "this file was merged by itself, so a conflict across the folder's files would not show";
+        let remedy = format!("run `awaken validate {}` before you commit", shell_word(&folder.shown));
+        shell.warn([Diagnostic::warning(GIT, cause).with_remedy(remedy).in_file(&args.file)]);
+    }
+    Ok(reply)
+}
+
+/// A target that is locked and read.
+struct Session<'a> {
+    stopped: Stopped<'a>,
+    transaction: Transaction,
+    context: Context,
+}
+
+impl<'a> Session<'a> {
+    fn begin(scope: &'a Scope<'a>, write: DryRun, shell: &mut Shell) -> Result<Session<'a>> {
+        if !scope.is_checked_out()? {
+            let remedy = format!("run `git sparse-checkout add {}`", shell_word(&scope.target.path));
+            return Err(Error::new(GIT, "the sparse checkout lacks a part of it").with_remedy(remedy));
+        }
+        let context = shell.context_near(&scope.shown)?;
+        let transaction = write.begin(&[&scope.shown], &context, shell)?;
+        Ok(Session { stopped: scope.read(Present::WorkTree, &context)?, transaction, context })
+    }
+
+    /// With `file`, `--prefer` is meant for that file of the folder.
+    fn settle(self, file: Option<&String>, args: &Args, shell: &mut Shell) -> Result<Reply> {
+        let Session { stopped, transaction, context } = self;
+        let (scope, earlier) = (stopped.scope, stopped.record.clone().unwrap_or_default());
+        let mut options = stopped.options();
+        options.merge = args.choices.options();
+        options.file = file.cloned();
+        // What was preferred for one file outlasts a preference for the whole folder.
+        let is_revocable =
+            |origin| origin == Origin::Preferred || (origin == Origin::PreferredInFile && file.is_some());
+        options.revocable =
+            earlier.choices.iter().filter(|(_, it)| is_revocable(it.origin)).map(|(id, _)| id.clone()).collect();
+
+        let mut resumed = shell.take(&scope.shown, stopped.merge.resume(&options, &context))?;
+        let names = side_names(scope);
+        let names = names.each_ref().map(String::as_str);
+        let has_choices = options.merge.prefer.is_some() || !options.merge.take.is_empty();
+        let mut is_asking = shell.is_interactive() && !has_choices && !args.write.dry_run;
+        while is_asking && !resumed.merged.conflicts.is_empty() {
+            is_asking = ask(&resumed.merged.conflicts, names, &mut options.merge)?;
+            resumed = stopped.merge.resume(&options, &context)?.value;
+        }
+
+        let mut record = earlier;
+        record.note_choices(&resumed, &options);
+        let (by_hand, chosen): (Vec<_>, Vec<_>) = (resumed.merged.settled.iter().cloned())
+            .partition(|(conflict, _)| record.choices.get(&conflict.id).is_some_and(|it| it.origin == Origin::ByHand));
+        let mut reply = conflicts::reply_of(&resumed.merged.conflicts, &chosen, names)?;
+        for (conflict, _) in by_hand {
+            reply.line(format_args!("[{}] {}: left as it was settled by hand", conflict.id, conflict.path));
+        }
+        if resumed.merged.conflicts.is_empty() || !chosen.is_empty() {
+            let written = stopped.write(&resumed, &mut record, transaction, &context, shell)?;
+            args.write.tell(&mut reply, &scope.shown, &written);
+        }
+        let flags = "--take ID=ours, --take ID=theirs or --prefer SIDE";
+        match file {
+            _ if resumed.merged.conflicts.is_empty() && args.write.dry_run => reply.line("no conflict would be left"),
+            _ if resumed.merged.conflicts.is_empty() => reply.line(stopped.way_on(&record)?),
+            Some(_) => reply.line(format_args!("run `awaken resolve {}` with {flags}", shell_word(&scope.shown))),
+            None => reply.line(format_args!("choose with {flags}")),
+        }
+        Ok(reply)
+    }
+}
+
+/// Each side with its branch, as in `ours (main)`.
+fn side_names(scope: &Scope<'_>) -> [String; 2] {
+    let git = &scope.repository.git;
+    let name = |commit: &str| git.text(&["name-rev", "--name-only", "--always", commit]).ok();
+    let ours = git.text(&["symbolic-ref", "--short", "HEAD"]).ok().or_else(|| name("HEAD"));
+    let steps = scope.operation.iter().flat_map(|operation| &operation.steps);
+    let theirs = steps.filter_map(|step| name(&step.theirs)).reduce(|names, next| format!("{names}, {next}"));
+    [(Side::Ours, ours), (Side::Theirs, theirs)]
+        .map(|(side, name)| name.map_or(side.to_string(), |name| format!("{side} ({name})")))
 }
 
 /// Asks about each conflict, and says whether every one was answered.

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Output, Stdio};
 
 use awaken_assets::codes::GIT;
 use awaken_assets::core::{Error, Result};
@@ -29,20 +29,8 @@ impl Git {
     }
 
     /// What the command prints when it reads `input`.
-    pub(super) fn answer(&self, args: &[impl AsRef<OsStr>], input: &str) -> Result<Vec<u8>> {
-        let mut command = awaken_assets::git::command(&self.folder);
-        command.args(args);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let output = command.spawn().and_then(|mut git| {
-            let pipe = git.stdin.take();
-            std::thread::scope(|scope| {
-                scope.spawn(|| pipe.map(|mut pipe| pipe.write_all(input.as_bytes())));
-                git.wait_with_output()
-            })
-        });
-        let output = output.map_err(|cause| {
-            Error::new(GIT, format!("cannot run git: {cause}")).with_remedy("install it").caused_by(cause)
-        })?;
+    pub(super) fn answer(&self, args: &[impl AsRef<OsStr>], input: impl AsRef<[u8]>) -> Result<Vec<u8>> {
+        let output = self.run(args, input.as_ref())?;
         if !output.status.success() {
             let said = String::from_utf8_lossy(&output.stderr);
             return Err(
@@ -50,6 +38,30 @@ impl Git {
             );
         }
         Ok(output.stdout)
+    }
+
+    /// Runs a command whose exit status is a part of its answer.
+    pub(super) fn run(&self, args: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Output> {
+        let mut command = awaken_assets::git::command(&self.folder);
+        // Whoever asks for a file's content needs it, and not its pointer.
+        command.args(args).env_remove("GIT_LFS_SKIP_SMUDGE");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let output = command.spawn().and_then(|mut git| {
+            let pipe = git.stdin.take();
+            std::thread::scope(|scope| {
+                scope.spawn(|| pipe.map(|mut pipe| pipe.write_all(input)));
+                git.wait_with_output()
+            })
+        });
+        output.map_err(|cause| {
+            Error::new(GIT, format!("cannot run git: {cause}")).with_remedy("install it").caused_by(cause)
+        })
+    }
+
+    /// The one path that the command prints.
+    pub(crate) fn path(&self, args: &[&str]) -> Result<PathBuf> {
+        let printed = self.bytes(args)?;
+        Ok(path_of(printed.strip_suffix(b"\n").unwrap_or(&printed)))
     }
 
     /// Sets a key of this repository's own configuration, or with `None` removes it.
@@ -60,11 +72,6 @@ impl Git {
         }
     }
 
-    /// Fails outside a git work tree.
-    pub(crate) fn require_work_tree(&self) -> Result<()> {
-        self.bytes(&["rev-parse", "--show-cdup"]).map(drop)
-    }
-
     /// The hash of what `name` names, if anything.
     pub(crate) fn hash_of(&self, name: &str) -> Option<String> {
         self.text(&["rev-parse", "--quiet", "--verify", name]).ok()
@@ -72,7 +79,7 @@ impl Git {
 
     /// Where a file of the `.git` folder is, in a linked work tree too.
     pub(crate) fn own_file(&self, name: &str) -> Result<PathBuf> {
-        Ok(self.folder.join(self.text(&["rev-parse", "--git-path", name])?))
+        Ok(self.folder.join(self.path(&["rev-parse", "--git-path", name])?))
     }
 }
 
@@ -82,4 +89,9 @@ pub(crate) fn path_of(printed: &[u8]) -> PathBuf {
     return <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(printed).into();
     #[cfg(not(unix))]
     return String::from_utf8_lossy(printed).into_owned().into();
+}
+
+/// The records of what git prints with `-z`.
+pub(crate) fn records(printed: &[u8]) -> impl Iterator<Item = &[u8]> {
+    printed.split(|&byte| byte == 0).filter(|record| !record.is_empty())
 }

@@ -1,122 +1,155 @@
-//! The commits of a merge, and an unpacked folder as each of them holds it.
+//! An unpacked folder or a single file, as the commits of a merge hold it.
 
-use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
-
+use awaken_assets::ProjectBundle;
 use awaken_assets::codes::GIT;
-use awaken_assets::core::internal::is_lfs_pointer;
-use awaken_assets::core::{Bytes, Context, Diagnostic, Error, Result};
-use awaken_assets::{ProjectBundle, folder};
+use awaken_assets::core::{Context, Diagnostic, Error, Result};
+use awaken_assets::folder::codes::MISSING_PART;
+use awaken_assets::folder::{self, FileMap};
+use awaken_diff::{MergeBase, MergePlan, Version};
+use awaken_toolkit::StoppedMerge;
 
-use super::command::Git;
+use super::listing::{Listing, Target};
+use super::operation::{Operation, Step, merge_bases};
+use super::projects::{folders_in_commit, folders_in_index};
+use super::repository::Repository;
+use super::store::Store;
 
-/// The hashes of the three commits that git merges.
-pub(crate) struct Revisions {
-    /// `None` when the two have no commit in common.
-    pub(crate) base: Option<String>,
-    pub(crate) ours: String,
-    pub(crate) theirs: String,
+const PROJECT_FILE: &str = "project.json";
+
+pub(crate) struct History<'a> {
+    repository: &'a Repository,
+    target: &'a Target,
+    pub(crate) store: Store<'a>,
 }
 
-impl Revisions {
-    /// Those of the merge, rebase, cherry-pick or revert that has stopped.
-    pub(crate) fn in_progress(git: &Git) -> Option<Revisions> {
-        let is_rebasing =
-            ["rebase-merge", "rebase-apply"].iter().any(|it| git.own_file(it).is_ok_and(|it| it.exists()));
-        Revisions::of_merge(git, "HEAD", "MERGE_HEAD")
-            .or_else(|| Revisions::of_pick(git, "HEAD", "CHERRY_PICK_HEAD"))
-            .or_else(|| if is_rebasing { Revisions::of_pick(git, "HEAD", "REBASE_HEAD") } else { None })
-            .or_else(|| Revisions::named(git, git.hash_of("REVERT_HEAD"), "HEAD", "REVERT_HEAD^"))
+impl<'a> History<'a> {
+    pub(crate) fn of(repository: &'a Repository, target: &'a Target) -> History<'a> {
+        History { repository, target, store: Store::new(&repository.git) }
     }
 
-    /// Those that `HEAD` was made from, if it is a merge.
-    pub(crate) fn of_last_merge(git: &Git) -> Option<Revisions> {
-        Revisions::of_merge(git, "HEAD^1", "HEAD^2")
-    }
-
-    /// Those of applying the commit `picked` on top of `onto`.
-    pub(crate) fn of_pick(git: &Git, onto: &str, picked: &str) -> Option<Revisions> {
-        Revisions::named(git, git.hash_of(&format!("{picked}^")), onto, picked)
-    }
-
-    fn of_merge(git: &Git, ours: &str, theirs: &str) -> Option<Revisions> {
-        Revisions::named(git, git.text(&["merge-base", ours, theirs]).ok(), ours, theirs)
-    }
-
-    fn named(git: &Git, base: Option<String>, ours: &str, theirs: &str) -> Option<Revisions> {
-        Some(Revisions { base, ours: git.hash_of(ours)?, theirs: git.hash_of(theirs)? })
-    }
-}
-
-/// Reads one unpacked folder at any commit.
-pub(crate) struct FolderHistory<'a> {
-    git: Git,
-    context: &'a Context,
-    /// By hash, since the versions share most of their files.
-    blobs: HashMap<String, Bytes>,
-}
-
-impl<'a> FolderHistory<'a> {
-    pub(crate) fn of(folder: &Path, context: &'a Context) -> FolderHistory<'a> {
-        FolderHistory { git: Git::in_folder(folder), context, blobs: HashMap::new() }
-    }
-
-    /// Whether each side changed the folder in a way of its own. If not, git took one side whole.
-    pub(crate) fn has_diverged(&self, Revisions { base, ours, theirs }: &Revisions) -> bool {
-        let tree = |commit: &String| self.git.hash_of(&format!("{commit}:./"));
-        let base = base.as_ref().and_then(tree);
-        let ours = tree(ours);
-        let theirs = tree(theirs);
-        base != ours && base != theirs && ours != theirs
-    }
-
-    /// The base, ours and theirs.
-    pub(crate) fn projects(&mut self, Revisions { base, ours, theirs }: &Revisions) -> Result<[ProjectBundle; 3]> {
-        let base = base.as_ref().map(|base| self.project(base)).transpose()?.flatten().unwrap_or_default();
-        let mut side = |commit: &str| {
-            let message = format!("commit {commit:.10} has no project in this folder");
-            self.project(commit)?.ok_or_else(|| Error::new(GIT, message).with_remedy("settle the merge with git"))
+    /// Whether the merge has to combine changes to the target, and the index does not just hold one side's version.
+    pub(crate) fn needs_check(&self, operation: &Operation) -> Result<bool> {
+        let parts = |mut listing: Listing| {
+            listing.retain(|path, _| !self.target.is_folder || folder::may_be_part(path));
+            listing
         };
-        Ok([base, side(ours)?, side(theirs)?])
-    }
-
-    /// `None` if the commit has no project here.
-    pub(crate) fn project(&mut self, commit: &str) -> Result<Option<ProjectBundle>> {
-        let files = self.files(commit)?;
-        if !files.contains_key("project.json") {
-            return Ok(None);
+        let (staged, ours) = (parts(self.target.staged(self.repository)?), parts(self.listing(&operation.ours)?));
+        if staged == ours || ours.is_empty() {
+            return Ok(false);
         }
-        let project =
-            folder::assemble(&files, self.context).and_then(|it| ProjectBundle::from_json(it.value, self.context));
-        Ok(Some(project.map_err(|error| in_commit(error, commit))?.value))
-    }
-
-    fn files(&mut self, commit: &str) -> Result<folder::FileMap> {
-        let listed = self.git.text(&["ls-tree", "-r", "-z", commit])?;
-        let entries: Vec<(&str, &str)> = listed.split('\0').filter_map(hash_and_path).collect();
-        self.fetch(entries.iter().map(|&(hash, _)| hash).filter(|hash| !self.blobs.contains_key(*hash)).collect())?;
-        let mut files = folder::FileMap::new();
-        for (hash, path) in entries {
-            let Some(blob) = self.blobs.get_mut(hash) else { continue };
-            if is_lfs_pointer(blob) {
-                *blob = self.git.bytes(&["cat-file", "--filters", &format!("{commit}:./{path}")])?.into();
+        let mut changed_sides = 0;
+        for step in &operation.steps {
+            let theirs = parts(self.listing(&step.theirs)?);
+            if theirs == staged {
+                return Ok(false);
             }
-            files.insert(path.to_owned(), blob.clone());
+            let bases = step.bases.iter().map(|base| Ok(parts(self.listing(base)?))).collect::<Result<Vec<_>>>()?;
+            let is_changed = |side: &Listing| bases.is_empty() || bases.iter().any(|base| base != side);
+            if !theirs.is_empty() && is_changed(&theirs) {
+                changed_sides += 1 + usize::from(is_changed(&ours));
+            }
         }
-        Ok(files)
+        Ok(changed_sides > 1)
     }
 
-    fn fetch(&mut self, hashes: BTreeSet<&str>) -> Result<()> {
-        let request: String = hashes.iter().map(|hash| format!("{hash}\n")).collect();
-        let mut rest = Bytes::from(self.git.answer(&["cat-file", "--batch=%(objectsize)"], &request)?);
-        for hash in hashes {
-            let Some(blob) = take_blob(&mut rest) else {
-                let missing = Error::new(GIT, format!("git does not have the object {hash}"));
-                return Err(missing.with_remedy("fetch it, or run `git fsck`"));
-            };
-            self.blobs.insert(hash.to_owned(), blob);
+    /// The merge of the whole target. `untracked` are files that their side has, but that git did not record.
+    pub(crate) fn merge(
+        &mut self,
+        operation: &Operation,
+        untracked: &FileMap,
+        context: &Context,
+    ) -> Result<StoppedMerge> {
+        if operation.is_base_unknown {
+            let error = Error::new(GIT, "a merge commit was picked, and git does not say from which of its parents");
+            return Err(error.with_remedy("settle the merge with git"));
         }
-        Ok(())
+        let (ours, files) = self.side(&operation.ours, &FileMap::new(), context)?;
+        let (mut plan, mut sides) = (MergePlan::new(ours), vec![files]);
+        for Step { bases, theirs } in &operation.steps {
+            let base = self.base(bases, context)?;
+            let is_new = base.versions().all(|version| matches!(version, Version::Absent));
+            // A branch that is older than the project has nothing to add to it.
+            if !is_new || !self.listing(theirs)?.is_empty() {
+                let (theirs, files) = self.side(theirs, untracked, context)?;
+                plan = plan.and(base, theirs);
+                sides.push(files);
+            }
+        }
+        Ok(if self.target.is_folder {
+            StoppedMerge::of_folder(plan, sides, context)
+        } else {
+            StoppedMerge::of_file(plan)
+        })
+    }
+
+    /// Several common ancestors are merged into one base, as git does it.
+    fn base(&mut self, ancestors: &[String], context: &Context) -> Result<MergeBase> {
+        let Some(first) = ancestors.first() else { return Ok(Version::Absent.into()) };
+        let mut base = MergeBase::from(self.version(first, &FileMap::new(), context)?.0);
+        let mut is_only_first = true;
+        for (index, next) in ancestors.iter().enumerate().skip(1) {
+            if is_only_first && self.listing(next)? == self.listing(first)? {
+                continue;
+            }
+            is_only_first = false;
+            let older = self.base(&merge_bases(&self.repository.git, &ancestors[..index], next), context)?;
+            base = older.merge_ancestors(&base, &self.version(next, &FileMap::new(), context)?.0.into(), context)?;
+        }
+        Ok(base)
+    }
+
+    fn side(&mut self, commit: &str, untracked: &FileMap, context: &Context) -> Result<(Version, FileMap)> {
+        match self.version(commit, untracked, context)? {
+            (Version::Absent, _) => Err(Error::new(GIT, format!("commit {commit:.10} does not have it"))
+                .with_remedy("settle the merge with git")),
+            found => Ok(found),
+        }
+    }
+
+    fn version(&mut self, commit: &str, untracked: &FileMap, context: &Context) -> Result<(Version, FileMap)> {
+        let listing = self.listing(commit)?;
+        let read = if listing.is_empty() {
+            Ok((Version::Absent, FileMap::new()))
+        } else if self.target.is_folder {
+            // The folder may hold much else, above all at the top of a repository. But an index may name any file.
+            match self.project(&listing, folder::may_be_part, untracked, context) {
+                Err(error) if error.kind() == MISSING_PART => self.project(&listing, |_| true, untracked, context),
+                read => read,
+            }
+        } else {
+            self.store.read(&listing, |_| true).and_then(|files| {
+                let file = files.get(StoppedMerge::SINGLE_FILE).cloned().unwrap_or_default();
+                Ok((Version::decode(file, context)?.value, files))
+            })
+        };
+        read.map_err(|error| in_commit(error, commit))
+    }
+
+    fn project(
+        &mut self,
+        listing: &Listing,
+        is_wanted: fn(&str) -> bool,
+        untracked: &FileMap,
+        context: &Context,
+    ) -> Result<(Version, FileMap)> {
+        let mut files = untracked.clone();
+        files.extend(self.store.read(listing, is_wanted)?);
+        let project = ProjectBundle::from_json(folder::assemble(&files, context)?.value, context)?.value;
+        Ok((Version::Project(project), files))
+    }
+
+    /// Empty if the commit does not have the target.
+    fn listing(&self, commit: &str) -> Result<Listing> {
+        let listing = self.target.in_tree(self.repository, commit)?;
+        if !self.target.is_folder || listing.contains_key(PROJECT_FILE) {
+            return Ok(listing);
+        }
+        // The folder has been moved, if the commit has just one that is now gone.
+        let (then, now) = (folders_in_commit(self.repository, commit)?, folders_in_index(self.repository)?);
+        match then.difference(&now).collect::<Vec<_>>()[..] {
+            [moved] => Target::folder(moved).in_tree(self.repository, commit),
+            _ => Ok(Listing::new()),
+        }
     }
 }
 
@@ -127,19 +160,4 @@ fn in_commit(error: Error, commit: &str) -> Error {
     let mut found = Diagnostic::error(cause.code, format!("in commit {commit:.10}: {cause}"));
     found.remedy = remedy;
     error.map_diagnostic(|_| found)
-}
-
-/// An entry is a mode, a type and a hash, and after a tab the path.
-fn hash_and_path(entry: &str) -> Option<(&str, &str)> {
-    let (object, path) = entry.split_once('\t')?;
-    Some((object.split_once(" blob ")?.1, path))
-}
-
-/// Each blob is its size, a line end, its content and a line end.
-fn take_blob(rest: &mut Bytes) -> Option<Bytes> {
-    let start = rest.iter().position(|&byte| byte == b'\n')? + 1;
-    let end = start.checked_add(str::from_utf8(&rest[..start - 1]).ok()?.parse().ok()?)?;
-    let blob = rest.slice(start..end)?;
-    *rest = rest.slice(end + 1..rest.len())?;
-    Some(blob)
 }

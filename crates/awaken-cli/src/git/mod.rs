@@ -1,9 +1,22 @@
-//! Git: running it, and reading its history.
+//! Git: running it, reading its files and history, and telling what it is in the middle of.
 
 mod command;
 mod edits;
 mod history;
+pub(crate) mod lfs;
+mod listing;
+mod operation;
+mod projects;
+pub(crate) mod rebase;
+mod repository;
+mod store;
+pub(crate) mod virtual_base;
 
-pub(crate) use command::{Git, path_of};
+pub(crate) use command::{Git, path_of, records};
 pub(crate) use edits::for_each_edit;
-pub(crate) use history::{FolderHistory, Revisions};
+pub(crate) use history::History;
+pub(crate) use listing::{Conflicted, Target};
+pub(crate) use operation::{Kind, Operation};
+pub(crate) use projects::{folders_in_index, folders_in_work_tree};
+pub(crate) use repository::Repository;
+pub(crate) use store::Store;

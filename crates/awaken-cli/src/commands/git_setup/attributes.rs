@@ -4,13 +4,11 @@
 //! committed lines only forbid a text merge, and the drivers are named in the clone's own attributes, which outrank them.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
-use awaken_assets::core::Result;
 use awaken_assets::folder;
-
-use crate::opened::Opened;
-use crate::shell::Shell;
+use awaken_toolkit::COMPONENTS_FILE;
 
 const BEGIN: &str = "# begin awaken git-setup";
 const END: &str = "# end awaken git-setup";
@@ -18,8 +16,15 @@ const END: &str = "# end awaken git-setup";
 const NEVER_AS_TEXT: [&str; 3] = ["*.awaken", "*.awakenpkg", "*.awakenprefab"];
 const OTHER_CONTENT: [&str; 4] = ["*.awakenfx", "*.awakenscript", "*.awakenanimgraph", "*.awakenmat"];
 
-/// The lines to commit.
-pub(super) fn shared(folders: &[Vec<u8>]) -> Vec<String> {
+const DRIVERS: &str = "diff=awaken merge=awaken";
+
+/// Whether a single file is of a kind whose text merge can succeed and be wrong.
+pub(super) fn is_never_merged_as_text(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| NEVER_AS_TEXT.iter().any(|it| it.strip_prefix("*.") == extension.to_str()))
+}
+
+/// The committed file, with our lines in place of those that an earlier run wrote.
+pub(super) fn shared(file: &[u8], folders: &BTreeSet<PathBuf>) -> Vec<u8> {
     let mut lines: Vec<_> = NEVER_AS_TEXT.iter().map(|pattern| format!("{pattern} merge=binary -text")).collect();
     for folder in folders {
         lines.push(format!("{} -text", pattern(folder, "**")));
@@ -27,34 +32,29 @@ pub(super) fn shared(folders: &[Vec<u8>]) -> Vec<String> {
             lines.push(format!("{} {attribute}", pattern(folder, files)));
         }
     }
-    lines
+    with_block(file, &lines)
 }
 
-/// The lines for this clone alone.
-pub(super) fn local(top: &Path, folders: &[Vec<u8>], shell: &mut Shell) -> Result<Vec<String>> {
-    let mut patterns: BTreeSet<_> = NEVER_AS_TEXT.iter().chain(&OTHER_CONTENT).map(|&it| it.to_owned()).collect();
-    for folder in folders.iter().filter(|folder| !folder.is_empty()) {
-        patterns.insert(pattern(folder, "**/*.json"));
+/// This clone's own file. Every branch and work tree uses it, so it keeps the lines of the folders that are not here.
+pub(super) fn local(file: &[u8], folders: &BTreeSet<PathBuf>) -> Vec<u8> {
+    let old = split_lines(file);
+    let earlier = old[block_of(&old)].iter().map(|line| String::from_utf8_lossy(line.trim_ascii_end()));
+    let mut patterns: BTreeSet<String> =
+        earlier.filter_map(|it| Some(it.strip_suffix(DRIVERS)?.trim_end().to_owned())).collect();
+    patterns.extend(NEVER_AS_TEXT.iter().chain(&OTHER_CONTENT).map(|&it| it.to_owned()));
+    for folder in folders {
+        // Earlier versions claimed other tools' JSON files too, such as a `tsconfig.json` with comments.
+        patterns.remove(&pattern(folder, "**/*.json"));
+        patterns.extend(folder::json_patterns().iter().map(|files| pattern(folder, files)));
+        patterns.insert(pattern(folder, COMPONENTS_FILE));
     }
-    // A project at the top shares its folder with other tools' JSON files.
-    if folders.iter().any(Vec::is_empty) {
-        let Opened { project, context, .. } = Opened::open(top, shell)?;
-        let files = folder::split(&project.to_saved_json()?, &context);
-        let scenes = folder::SCENE_GIT_ATTRIBUTES.iter().map(|&(files, _)| files);
-        for file in files.keys().map(String::as_str).chain(scenes).filter(|file| file.ends_with(".json")) {
-            match file.split_once('/') {
-                Some((first, _)) => patterns.insert(format!("/{first}/**/*.json")),
-                None => patterns.insert(format!("/{file}")),
-            };
-        }
-    }
-    Ok(patterns.iter().map(|pattern| format!("{pattern} diff=awaken merge=awaken")).collect())
+    with_block(file, &patterns.iter().map(|pattern| format!("{pattern} {DRIVERS}")).collect::<Vec<_>>())
 }
 
 /// The pattern for `files` in a folder whose name is to be taken literally.
-fn pattern(folder: &[u8], files: &str) -> String {
+fn pattern(folder: &Path, files: &str) -> String {
     let mut pattern = vec![b'/'];
-    for &byte in folder {
+    for &byte in folder.iter().flat_map(|name| name.as_encoded_bytes().iter().chain(b"/")) {
         if matches!(byte, b'*' | b'?' | b'[' | b'\\') {
             pattern.push(b'\\');
         }
@@ -81,14 +81,29 @@ fn pattern(folder: &[u8], files: &str) -> String {
     quoted + "\""
 }
 
-/// The file with these lines in place of those that an earlier run wrote, or else at its end.
-pub(super) fn with_block(file: &[u8], lines: &[String]) -> Vec<u8> {
-    let old: Vec<&[u8]> = file.split_inclusive(|&byte| byte == b'\n').collect();
-    let is = |line: &[u8], mark: &str| line.trim_ascii_end() == mark.as_bytes();
-    let end = old.iter().position(|line| is(line, END));
-    let block = end.and_then(|end| Some(old[..end].iter().rposition(|line| is(line, BEGIN))?..end + 1));
-    let block = block.unwrap_or(old.len()..old.len());
+fn split_lines(file: &[u8]) -> Vec<&[u8]> {
+    file.split_inclusive(|&byte| byte == b'\n').collect()
+}
 
+/// The lines that an earlier run wrote, with the two that mark them; or else none, at the end.
+fn block_of(lines: &[&[u8]]) -> Range<usize> {
+    let is = |line: &[u8], mark: &str| line.trim_ascii_end() == mark.as_bytes();
+    let end = lines.iter().position(|line| is(line, END));
+    let block = end.and_then(|end| Some(lines[..end].iter().rposition(|line| is(line, BEGIN))?..end + 1));
+    block.unwrap_or(lines.len()..lines.len())
+}
+
+/// Whether a line of the block is somebody else's. `git lfs track` rewrites a line that has its pattern.
+fn is_foreign(line: &[u8]) -> bool {
+    let line = String::from_utf8_lossy(line.trim_ascii());
+    let attributes = if line.starts_with('"') { line.rsplit_once('"') } else { line.split_once(' ') };
+    let is_ours = |word| ["merge=binary", "-text", "!merge"].contains(&word) || DRIVERS.split(' ').any(|it| it == word);
+    !line.starts_with('#') && attributes.is_some_and(|(_, attributes)| !attributes.split_whitespace().all(is_ours))
+}
+
+fn with_block(file: &[u8], lines: &[String]) -> Vec<u8> {
+    let old = split_lines(file);
+    let block = block_of(&old);
     let mut new = old[..block.start].concat();
     if new.last().is_some_and(|&last| last != b'\n') {
         new.push(b'\n');
@@ -97,6 +112,7 @@ pub(super) fn with_block(file: &[u8], lines: &[String]) -> Vec<u8> {
     for line in [BEGIN].into_iter().chain(lines.iter().map(String::as_str)).chain([END]) {
         new.extend(line.bytes().chain(line_end.bytes()));
     }
+    new.extend(old[block.clone()].iter().copied().filter(|line| is_foreign(line)).flatten());
     new.extend(old[block.end..].concat());
     new
 }

@@ -1,8 +1,14 @@
 //! `diff`, `merge`, `resolve`, `sync` and `git-setup`, the last three against real git.
 
+mod by_hand;
 mod commands;
+mod histories;
+mod hooks;
 mod learn;
+mod lfs;
 mod repository;
+mod set_up;
+mod stopping;
 mod sync;
 mod whole_folder;
 
@@ -13,6 +19,10 @@ use crate::common::{AWAKEN, Run, Sandbox};
 
 /// Runs git or awaken with no configuration but the sandbox's own.
 fn run(sandbox: &Sandbox, program: &str, args: &[&str]) -> Run {
+    Run::of(isolated(sandbox, program).args(args))
+}
+
+fn isolated(sandbox: &Sandbox, program: &str) -> std::process::Command {
     let mut command = sandbox.command(program);
     for (inherited, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GIT_")) {
         command.env_remove(inherited);
@@ -22,7 +32,95 @@ fn run(sandbox: &Sandbox, program: &str, args: &[&str]) -> Run {
     for role in ["AUTHOR", "COMMITTER"] {
         command.env(format!("GIT_{role}_NAME"), "Tester").env(format!("GIT_{role}_EMAIL"), "tester@example.com");
     }
-    Run::of(command.args(args))
+    command.env("GIT_ATTR_NOSYSTEM", "1").env("XDG_CONFIG_HOME", sandbox.path("no-config")).env("GIT_EDITOR", "true");
+    command
+}
+
+/// Runs a line as a person would, with this build of `awaken` on the PATH.
+fn sh(sandbox: &Sandbox, line: &str) -> Run {
+    let own = std::path::Path::new(AWAKEN).parent().unwrap().to_owned();
+    let path = std::env::var_os("PATH").unwrap();
+    let path = std::env::join_paths([own].into_iter().chain(std::env::split_paths(&path))).unwrap();
+    Run::of(isolated(sandbox, "sh").env("PATH", path).args(["-ec", line]))
+}
+
+/// Runs the commands that `text` advises, as they are printed.
+#[track_caller]
+fn follow(sandbox: &Sandbox, text: &str) -> Run {
+    let advice = text.lines().find_map(|line| Some(&line[line.find("run `")?..])).expect(text);
+    sh(sandbox, &advice.split('`').skip(1).step_by(2).collect::<Vec<_>>().join(" && "))
+}
+
+fn resolve(sandbox: &Sandbox, args: &[&str]) -> Run {
+    run(sandbox, AWAKEN, &[&["resolve"], args].concat())
+}
+
+fn replace(sandbox: &Sandbox, file: &str, old: &str, new: &str) {
+    assert!(sandbox.read_text(file).contains(old), "{file} lacks {old}");
+    sandbox.write(file, sandbox.read_text(file).replace(old, new));
+}
+
+fn head(sandbox: &Sandbox) -> String {
+    git(sandbox, &["rev-parse", "HEAD"]).stdout
+}
+
+#[track_caller]
+fn assert_all_is_committed(sandbox: &Sandbox) {
+    let status = git(sandbox, &["status"]).prints("nothing to commit, working tree clean").stdout;
+    assert!(!status.contains("You are") && !status.contains("in progress"), "{status}");
+}
+
+/// A repository with an empty project, as a file or a folder, that is neither set up nor committed.
+fn bare_project(project: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sh(&sandbox, "git init -qb main; mkdir -p .git/info; echo '*.bak*' > .git/info/exclude").exits(0);
+    if project.ends_with(".awaken") {
+        sandbox.awaken(&["new", project]).exits(0);
+    } else {
+        sandbox.awaken(&["new", ".git/new.awaken"]).exits(0);
+        sandbox.awaken(&["unpack", ".git/new.awaken", project]).exits(0);
+    }
+    sandbox
+}
+
+/// The same with these effects, set up and committed.
+fn with_effects(project: &str, rates: &str) -> Sandbox {
+    let sandbox = bare_project(project);
+    set_rates(&sandbox, project, rates);
+    run(&sandbox, AWAKEN, &["git-setup"]).exits(0);
+    commit(&sandbox);
+    sandbox
+}
+
+/// Adds or changes particle effects, given as in `p=1 q=2`.
+fn set_rates(sandbox: &Sandbox, project: &str, rates: &str) {
+    for (id, rate) in rates.split(' ').filter_map(|it| it.split_once('=')) {
+        sandbox.write(
+            ".git/e.awakenfx",
+            format!(r#"{{"awaken":"particleEffect","id":"{id}","effect":{{"rate":{rate}}}}}"#),
+        );
+        sandbox.awaken(&["import", project, ".git/e.awakenfx"]).exits(0);
+    }
+}
+
+fn rates(sandbox: &Sandbox, project: &str) -> String {
+    let project = open(sandbox, project);
+    let effects = project.records(awaken_assets::Table::ParticleEffects);
+    let mut rates: Vec<_> = effects.map(|(id, it)| format!("{id}={}", it.get("rate").unwrap().to_json())).collect();
+    rates.sort();
+    rates.join(" ")
+}
+
+const GAME: &str = "my game";
+const LEVEL: &str = "my game/scenes/Level 1.json";
+
+fn remove(sandbox: &Sandbox, asset: &str) {
+    sandbox.awaken(&["remove", GAME, asset, "--force"]).exits(0);
+}
+
+/// Newly refers to `materials:chalk`.
+fn use_chalk(sandbox: &Sandbox) {
+    replace(sandbox, LEVEL, "\"cloth\"", "\"chalk\"");
 }
 
 #[track_caller]

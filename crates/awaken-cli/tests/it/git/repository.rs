@@ -89,6 +89,7 @@ fn resolve_keeps_a_backup_of_a_file_that_was_edited_after_the_merge_stopped() {
     run(&sandbox, "git", &["merge", "other"]).exits(1);
     set(&sandbox, "game.awaken", SUN, 6);
     run(&sandbox, AWAKEN, &["resolve", "game.awaken", "--prefer", "theirs"]).exits(0);
+    assert_eq!(changes_from_demo(&sandbox, "game.awaken"), ["Level 1/Sun: Light.intensity 3 → 5"]);
     assert_eq!(changes_from_demo(&sandbox, "game.awaken.bak"), ["Level 1/Sun: Light.intensity 3 → 6"]);
 }
 
@@ -128,7 +129,7 @@ fn git_setup_can_run_twice_and_keeps_what_is_there() {
     run(&sandbox, AWAKEN, &["git-setup", "--dry-run"]).exits(0).prints("would write .gitattributes");
     assert_eq!([sandbox.read_text(".git/config"), sandbox.read_text(".gitattributes")], [&*config, "*.png binary"]);
 
-    run(&sandbox, AWAKEN, &["git-setup"]).exits(0).complains("this hook is left as it is");
+    run(&sandbox, AWAKEN, &["git-setup"]).exits(0);
     run(&sandbox, AWAKEN, &["git-setup"]).exits(0).prints("set up already");
     assert!(sandbox.read_text(".gitattributes").starts_with("*.png binary\n# begin"));
     assert_eq!(sandbox.read_text(".git/hooks/post-merge"), "#!/bin/sh\nmake\n");

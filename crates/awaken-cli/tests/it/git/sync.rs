@@ -82,3 +82,24 @@ fn ship_refuses_a_file_that_is_behind_its_folder() {
     sandbox.awaken(&["ship", "game.awaken"]).exits(2).complains("error[file-behind]");
     sandbox.awaken(&["ship", "game", "--strict"]).exits(0);
 }
+
+#[test]
+fn the_components_that_the_folder_describes_hold_for_its_file_too() {
+    let sandbox = Sandbox::new();
+    sh(&sandbox, "awaken new g.awaken; awaken unpack g.awaken").exits(0);
+    let entities = |list: &[&str]| {
+        sandbox.write("g/scenes/Main.json", format!(r#"{{"version":4,"entities":[{}]}}"#, list.join(",")))
+    };
+    let lever = r#"{"id":0,"name":"Lever","components":{"Light":{}}}"#;
+    sandbox.write(
+        "g/awaken.components.json",
+        r#"{"components":[{"name":"Door","fields":[{"name":"lever","type":"entityRef"}]}]}"#,
+    );
+    entities(&[lever]);
+    sh(&sandbox, "awaken pack g; cp -r g before").exits(0);
+    entities(&[lever, r#"{"id":1,"name":"Door","components":{"Door":{"lever":0}}}"#]);
+    sh(&sandbox, "awaken pack g; rm -r g; mv before g").exits(0);
+    entities(&[r#"{"id":0,"name":"Sky"}"#, &lever.replace('0', "1")]);
+    sandbox.awaken(&["sync", "g.awaken"]).exits(0);
+    assert!(sandbox.read_text("g/scenes/Main.json").contains(r#""lever": 1"#));
+}

@@ -2,35 +2,8 @@
 
 use super::*;
 
-const GAME: &str = "my game";
-const LEVEL: &str = "my game/scenes/Level 1.json";
-
-fn replace(sandbox: &Sandbox, file: &str, old: &str, new: &str) {
-    assert!(sandbox.read_text(file).contains(old), "{file} lacks {old}");
-    sandbox.write(file, sandbox.read_text(file).replace(old, new));
-}
-
-fn resolve(sandbox: &Sandbox, args: &[&str]) -> Run {
-    run(sandbox, AWAKEN, &[&["resolve"], args].concat())
-}
-
-fn remove(sandbox: &Sandbox, asset: &str) {
-    sandbox.awaken(&["remove", GAME, asset, "--force"]).exits(0);
-}
-
 #[test]
-fn the_hooks_warn_of_an_asset_that_one_branch_removed_and_the_other_uses() {
-    for verb in ["merge", "rebase"] {
-        let sandbox = repository(GAME);
-        let use_it = || replace(&sandbox, LEVEL, "\"cloth\"", "\"chalk\"");
-        diverge(&sandbox, use_it, || remove(&sandbox, "materials:chalk"));
-        let merged = git(&sandbox, &[verb, "other"]).complains("warning[missing-asset]");
-        merged.complains("warning[merged-by-file]: my game: ").complains("materials:chalk: ");
-    }
-}
-
-#[test]
-fn a_mesh_mixed_from_both_sides_is_reported_and_resolve_takes_it_from_one() {
+fn a_mesh_mixed_from_both_sides_is_stopped_and_resolve_takes_it_from_one() {
     let sandbox = repository(GAME);
     let [indices, positions] = ["indices", "positions"].map(|array| format!("{GAME}/meshes/island.{array}.bin"));
     let original = sandbox.read(&positions);
@@ -40,7 +13,7 @@ fn a_mesh_mixed_from_both_sides_is_reported_and_resolve_takes_it_from_one() {
         sandbox.write(file, bytes);
     };
     diverge(&sandbox, || rotate(&positions), || rotate(&indices));
-    git(&sandbox, &["merge", "other"]).complains("meshes:island: both sides changed it").complains("awaken resolve");
+    sh(&sandbox, "git merge other").exits(1).complains("meshes:island: both sides changed it");
 
     resolve(&sandbox, &[GAME]).exits(1).prints("theirs (other)");
     resolve(&sandbox, &[GAME, "--prefer=theirs"]).exits(0);
@@ -58,8 +31,9 @@ fn an_open_copy_of_a_level_gets_the_other_branchs_edit_to_the_level() {
         replace(&sandbox, "my game/project.json", r#""sceneRef": "Level 1""#, r#""scene": "scene.json""#);
     };
     diverge(&sandbox, open_a_copy, || set(&sandbox, GAME, SUN, 4));
-    git(&sandbox, &["merge", "other"]).complains("(open scene)/Sun: Light.intensity 3 → 4");
-    resolve(&sandbox, &[GAME]).exits(0);
+    let stopped = sh(&sandbox, "git merge other").exits(1).complains("(open scene)/Sun: Light.intensity 3 → 4");
+    follow(&sandbox, &stopped.complains("mended and staged").stderr).exits(0);
+    assert_all_is_committed(&sandbox);
     let changes = sandbox.awaken(&["diff", LEVEL, "my game/scene.json"]).exits(1);
     assert_eq!(changes.stdout, "Camera: Camera.fovDeg 50 → 70\n");
 }
@@ -72,12 +46,8 @@ fn an_edit_does_not_land_unnoticed_in_a_new_asset_that_resembles_the_removed_one
         replace(&sandbox, "my game/scenes/Boss.json", "\"Guide\"", "\"Ogre\"");
     };
     diverge(&sandbox, supersede, || set(&sandbox, GAME, SUN, 4));
-    // Git tells a driver of a rename from version 2.44 on. Before that, the hook finds it.
-    let merged = run(&sandbox, "git", &["merge", "other"]);
-    match merged.status {
-        Some(0) => merged.complains("Level 1: ours removed it and theirs changed it"),
-        _ => merged.prints("git takes my game/scenes/Boss.json for my game/scenes/Level 1.json"),
-    };
+    let merged = sh(&sandbox, "git merge other 2>&1").exits(1);
+    merged.prints("run `awaken resolve \"my game\"`");
     resolve(&sandbox, &[GAME, "--prefer=theirs"]).exits(0);
     let project = open(&sandbox, GAME);
     let intensity = |scene| {
@@ -96,7 +66,7 @@ fn an_asset_that_one_side_deleted_and_the_other_edited_is_settled_with_its_index
         diverge(&sandbox, || remove(&sandbox, "materials:chalk"), edit);
         run(&sandbox, "git", &[verb, "other"]).exits(1);
         run(&sandbox, AWAKEN, &["pack", GAME, "--dry-run"]).complains("open conflict in materials/chalk.json");
-        resolve(&sandbox, &[file]).exits(2).complains("run `awaken resolve \"my game\"`");
+        resolve(&sandbox, &[file]).exits(1).prints("run `awaken resolve \"my game\"`");
 
         resolve(&sandbox, &[GAME, "--prefer", remover]).exits(0);
         assert!(!sandbox.path(file).exists());
@@ -117,6 +87,133 @@ fn work_done_after_a_committed_merge_is_not_undone() {
     git(&sandbox, &["merge", "other"]);
     resolve(&sandbox, &[GAME]).exits(0);
     sandbox.write("my game/scripts/Score.ts", "// new work");
-    resolve(&sandbox, &[GAME]).exits(2).complains("git stash");
+    resolve(&sandbox, &[GAME]).exits(0).prints("unchanged");
     assert_eq!(sandbox.read_text("my game/scripts/Score.ts"), "// new work");
+}
+
+#[test]
+fn a_bad_merge_that_was_committed_without_the_hook_can_be_resolved_afterwards() {
+    let sandbox = repository(GAME);
+    diverge(&sandbox, || use_chalk(&sandbox), || remove(&sandbox, "materials:chalk"));
+    git(&sandbox, &["-c", "core.hooksPath=none", "merge", "other"]);
+    sandbox.write("my game/scripts/Score.ts", "// new work");
+    resolve(&sandbox, &[GAME]).exits(1).prints("materials:chalk");
+    follow(&sandbox, &resolve(&sandbox, &[GAME, "--prefer=ours"]).exits(0).stdout.replace("commit", "commit -m Mend"))
+        .exits(0);
+    sandbox.awaken(&["validate", GAME]).exits(0);
+    assert_eq!(git(&sandbox, &["status", "--porcelain"]).stdout, " M \"my game/scripts/Score.ts\"\n");
+    assert_eq!(sandbox.read_text("my game/scripts/Score.ts"), "// new work");
+}
+
+/// A conflict in the level, and one between the level and a material.
+fn with_two_conflicts() -> Sandbox {
+    let sandbox = repository(GAME);
+    let ours = || {
+        set(&sandbox, GAME, SUN, 4);
+        remove(&sandbox, "materials:chalk");
+    };
+    let theirs = || {
+        set(&sandbox, GAME, SUN, 5);
+        use_chalk(&sandbox);
+    };
+    diverge(&sandbox, ours, theirs);
+    let merged = sh(&sandbox, "git merge other").exits(1).prints("run `awaken resolve \"my game\"`");
+    assert!(!merged.stdout.contains('['), "an id of the file's own merge is of no use: {}", merged.stdout);
+    sandbox
+}
+
+#[test]
+fn resolve_on_one_file_shows_the_projects_other_conflicts_and_its_choice_holds_for_the_folder() {
+    let sandbox = with_two_conflicts();
+    let in_file =
+        resolve(&sandbox, &[LEVEL, "--prefer=ours"]).exits(1).prints("materials:chalk").prints("1 conflict\n");
+    assert!(!in_file.stdout.contains("no conflict is left"));
+    sh(&sandbox, "git add -A; git commit --no-edit").exits(1).complains("materials:chalk");
+
+    let resolved = resolve(&sandbox, &[GAME, "--prefer=theirs"]).exits(0).prints("Light.intensity: took ours");
+    follow(&sandbox, &resolved.stdout).exits(0);
+    assert_all_is_committed(&sandbox);
+    sandbox.awaken(&["validate", GAME]).exits(0);
+    assert!(changes_from_demo(&sandbox, GAME).contains(&"Level 1/Sun: Light.intensity 3 → 4".to_owned()));
+}
+
+#[test]
+fn a_choice_made_on_the_folder_holds_for_its_file_wherever_that_is_named_from() {
+    let sandbox = with_two_conflicts();
+    let listed = resolve(&sandbox, &[LEVEL, "--json"]).exits(1).json();
+    resolve(&sandbox, &[GAME, &take(&listed, "chalk", "theirs")]).exits(1);
+    let resolved = sh(&sandbox, "cd 'my game/scenes'; awaken resolve 'Level 1.json' --prefer theirs").exits(0);
+    follow(&sandbox, &resolved.prints("git add \"..\"").stdout.replace("git add", "cd 'my game/scenes'; git add"))
+        .exits(0);
+    assert_all_is_committed(&sandbox);
+    sandbox.awaken(&["validate", GAME]).exits(0);
+}
+
+#[test]
+fn choices_do_not_outlast_an_aborted_merge() {
+    let sandbox = with_two_conflicts();
+    resolve(&sandbox, &[GAME, "--prefer=ours"]).exits(0);
+    sh(&sandbox, "git reset -q --hard; git merge other").exits(1);
+    resolve(&sandbox, &[GAME]).exits(1).prints("2 conflicts");
+}
+
+#[test]
+fn a_project_at_the_top_is_not_added_with_another_files_conflict() {
+    let sandbox = with_effects(".", "p=1");
+    let edit = |rate| {
+        set_rates(&sandbox, ".", &format!("p={rate}"));
+        sandbox.write("scripts/build.sh", format!("{rate}\n"));
+    };
+    diverge(&sandbox, || edit(2), || edit(3));
+    sh(&sandbox, "git merge other").exits(1);
+    let resolved =
+        resolve(&sandbox, &[".", "--prefer=theirs"]).exits(0).prints("still has a conflict in scripts/build.sh");
+    follow(&sandbox, &resolved.stdout).exits(0);
+    git(&sandbox, &["status", "--porcelain"]).prints("M  particles/p.json").prints("AA scripts/build.sh");
+    assert!(sandbox.read_text("scripts/build.sh").contains("<<<<<<<"));
+}
+
+#[test]
+fn a_folder_that_one_side_moved_is_still_merged_as_one_project() {
+    let sandbox = repository(GAME);
+    let move_it = || {
+        remove(&sandbox, "materials:chalk");
+        sh(&sandbox, "git add -A; git mv 'my game' moved; awaken git-setup").exits(0);
+    };
+    diverge(&sandbox, move_it, || use_chalk(&sandbox));
+    sh(&sandbox, "git merge other").exits(1).complains("materials:chalk");
+    follow(&sandbox, &resolve(&sandbox, &["moved", "--prefer=theirs"]).exits(0).stdout).exits(0);
+    sandbox.awaken(&["validate", "moved"]).exits(0);
+}
+
+#[test]
+fn a_repository_with_both_file_and_folder_is_asked_once_and_they_stay_in_step() {
+    let sandbox = bare_project("game.awaken");
+    let edit = |rates| {
+        set_rates(&sandbox, "game.awaken", rates);
+        sandbox.awaken(&["unpack", "game.awaken", "--force"]).exits(0);
+    };
+    edit("p=1");
+    sh(&sandbox, "awaken git-setup; git add -A; git commit -qm Base").exits(0);
+    diverge(&sandbox, || edit("p=2 a=1"), || edit("p=3 b=1"));
+    sh(&sandbox, "git merge other").exits(1);
+    let resolved = resolve(&sandbox, &["game.awaken", "--prefer=theirs"]).exits(0);
+    follow(&sandbox, &resolved.prints("still has a conflict in game/particles/p.json").stdout).exits(0);
+    follow(&sandbox, &resolve(&sandbox, &["game"]).exits(0).stdout).exits(0);
+    assert_all_is_committed(&sandbox);
+    assert_eq!(rates(&sandbox, "game"), "a=1 b=1 p=3");
+    sandbox.awaken(&["check", "game.awaken"]).exits(0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_script_that_is_a_link_keeps_its_text() {
+    let sandbox = repository(GAME);
+    let text = sandbox.read("my game/scripts/Score.ts");
+    sh(&sandbox, "cd 'my game'; mkdir src; mv scripts/Score.ts src; ln -s ../src/Score.ts scripts/Score.ts").exits(0);
+    commit(&sandbox);
+    diverge(&sandbox, || use_chalk(&sandbox), || remove(&sandbox, "materials:chalk"));
+    sh(&sandbox, "git merge other").exits(1);
+    resolve(&sandbox, &[GAME, "--prefer=ours"]).exits(0);
+    assert!(sandbox.read("my game/scripts/Score.ts") == text && sandbox.path("my game/scripts/Score.ts").is_symlink());
 }

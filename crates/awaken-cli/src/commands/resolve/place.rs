@@ -1,0 +1,82 @@
+//! What the path given to `resolve` names.
+
+use std::path::{Path, PathBuf};
+
+use awaken_assets::codes::GIT;
+use awaken_assets::core::{Error, Result};
+use awaken_assets::folder;
+
+use crate::git::{Git, Operation, Repository, Target};
+use crate::stopped::Scope;
+
+pub(super) struct Place {
+    pub(super) repository: Repository,
+    pub(super) operation: Option<Operation>,
+    /// As it was given.
+    shown: PathBuf,
+    /// From the top of the work tree.
+    path: PathBuf,
+}
+
+impl Place {
+    pub(super) fn find(shown: &Path) -> Result<Place> {
+        // A merge may have removed the file and its folder, and a sparse checkout may lack them.
+        let mut folders = shown.ancestors();
+        let folder = folders.find(|it| it.is_dir() || it.as_os_str().is_empty()).unwrap_or(Path::new(""));
+        let repository = Repository::around(folder)?;
+        let prefix = Git::in_folder(folder).path(&["rev-parse", "--show-prefix"])?;
+        // Git wants `/` between the parts on every system, and none at the end.
+        let mut path = prefix.into_os_string();
+        path.push(shown.strip_prefix(folder).unwrap_or(shown));
+        let path = Path::new(&path).components().as_path().to_owned();
+        let operation = Operation::in_progress(&repository).or_else(|| Operation::of_stash(&repository));
+        let mut place = Place { repository, operation, shown: shown.to_owned(), path };
+        if place.operation.is_none() && shown.is_dir() && !place.has_unmerged_part()? {
+            place.operation = Operation::of_last_commit(&place.repository.git);
+        }
+        Ok(place)
+    }
+
+    /// The folder that it is, or the file by itself.
+    pub(super) fn itself(&self, is_folder: bool) -> Scope<'_> {
+        let target = Target { path: self.path.clone(), is_folder };
+        Scope { repository: &self.repository, target, shown: self.shown.clone(), operation: self.operation.as_ref() }
+    }
+
+    /// The unpacked folder of which it may be a part, and its path in there.
+    pub(super) fn holder(&self) -> Option<(Scope<'_>, String)> {
+        let top = self.repository.top();
+        let folder = self.path.ancestors().skip(1).find(|folder| folder::is_project_folder(top.join(folder)))?;
+        let inside = self.path.strip_prefix(folder).ok()?;
+        let file = inside.to_str().filter(|file| folder::may_be_part(file))?;
+        let mut shown = self.shown.clone();
+        for _ in inside.components() {
+            if shown.file_name().is_none() || !shown.pop() {
+                shown.push("..");
+            }
+        }
+        if shown.as_os_str().is_empty() {
+            shown.push(".");
+        }
+        Some((Scope { target: Target::folder(folder), shown, ..self.itself(true) }, file.to_owned()))
+    }
+
+    pub(super) fn is_unmerged_file(&self) -> Result<bool> {
+        Ok(!Target::file(&self.path).unmerged(&self.repository)?.paths().is_empty())
+    }
+
+    /// Why a folder cannot be merged when no operation is known.
+    pub(super) fn no_merge(&self) -> Result<Error> {
+        Ok(if self.has_unmerged_part()? {
+            Error::new(GIT, "git does not say which commits its unmerged files come from")
+                .with_remedy("resolve each file that `git status` lists")
+        } else {
+            Error::new(GIT, "no merge or rebase has stopped, and the last commit is not a merge")
+                .with_remedy("name a file instead")
+        })
+    }
+
+    fn has_unmerged_part(&self) -> Result<bool> {
+        Ok(Target::folder(&self.path).unmerged(&self.repository)?.paths().into_iter().any(|it| folder::may_be_part(it)))
+    }
+}

@@ -1,0 +1,44 @@
+//! Finding the unpacked folders of a repository. Each is named from the top, which itself is empty.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use awaken_assets::core::Result;
+use awaken_assets::folder;
+
+use super::command::{path_of, records};
+use super::repository::Repository;
+
+const PROJECT_FILE: &str = "project.json";
+const PATHSPEC: &str = ":(glob)**/project.json";
+
+/// Those that the next commit will hold, checked out or not.
+pub(crate) fn folders_in_index(repository: &Repository) -> Result<BTreeSet<PathBuf>> {
+    Ok(folders_in(repository, &repository.git.bytes(&["ls-files", "-z", "--stage", PATHSPEC])?, 1))
+}
+
+pub(super) fn folders_in_commit(repository: &Repository, commit: &str) -> Result<BTreeSet<PathBuf>> {
+    Ok(folders_in(repository, &repository.git.bytes(&["ls-tree", "-r", "-z", commit])?, 2))
+}
+
+/// Those on disk that git tracks or could.
+pub(crate) fn folders_in_work_tree(repository: &Repository) -> Result<BTreeSet<PathBuf>> {
+    let listed = repository.git.bytes(&["ls-files", "-z", "--cached", "--others", "--exclude-standard", PATHSPEC])?;
+    let folders = records(&listed).filter_map(|path| folder_of(&path_of(path)));
+    Ok(folders.filter(|it| folder::is_project_folder(repository.top().join(it))).collect())
+}
+
+/// Each entry of `listed` is some words, of which one is a hash, and after a tab the path.
+fn folders_in(repository: &Repository, listed: &[u8], hash_word: usize) -> BTreeSet<PathBuf> {
+    let folder = |entry: &[u8]| {
+        let tab = entry.iter().position(|&byte| byte == b'\t')?;
+        let folder = folder_of(&path_of(&entry[tab + 1..]))?;
+        let hash = str::from_utf8(&entry[..tab]).ok()?.split(' ').nth(hash_word)?;
+        folder::is_project_json(&repository.git.bytes(&["cat-file", "blob", hash]).ok()?).then_some(folder)
+    };
+    records(listed).filter_map(folder).collect()
+}
+
+fn folder_of(file: &Path) -> Option<PathBuf> {
+    file.parent().filter(|_| file.ends_with(PROJECT_FILE)).map(Path::to_owned)
+}

@@ -1,0 +1,116 @@
+//! What `resolve` remembers of a merge from one run to the next, and tells the hook.
+//!
+//! Invariant: a record counts only for the attempt at the merge in which it was made, and only while the files are not
+//! back at what they were before it.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+
+use awaken_assets::core::{Bytes, Context, Json, Result};
+use awaken_assets::files::{Backup, Transaction};
+use awaken_assets::folder::FileMap;
+use awaken_diff::{Conflict, Side};
+use awaken_toolkit::{ResumeOptions, Resumed};
+use serde::{Deserialize, Serialize};
+
+use crate::git::Repository;
+
+const FOLDER: &str = "awaken-merges";
+
+/// Tells one attempt at a merge from another.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Attempt {
+    pub(super) versions: String,
+    /// `None` once the merge is committed, when it is whichever attempt came last.
+    pub(super) started: Option<String>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Record {
+    /// By conflict id.
+    pub(crate) choices: BTreeMap<String, Choice>,
+    /// A checksum of what each file held before it was written.
+    pub(super) written: BTreeMap<String, String>,
+    /// The person has accepted the files unchecked.
+    pub(crate) is_accepted: bool,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Choice {
+    pub(crate) side: Side,
+    pub(crate) origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Origin {
+    /// An answer to this very conflict.
+    Taken,
+    Preferred,
+    /// `--prefer` for one file of a folder.
+    PreferredInFile,
+    ByHand,
+}
+
+impl Record {
+    /// That of the file or folder at `path` from the top.
+    pub(super) fn read(repository: &Repository, path: &Path, attempt: &Attempt) -> Option<Record> {
+        let text = std::fs::read(file_for(repository, path)).ok()?;
+        let (recorded, record): (Attempt, Record) = serde_json::from_slice(&text).ok()?;
+        let is_this_attempt = attempt.started.is_none() || attempt.started == recorded.started;
+        (is_this_attempt && attempt.versions == recorded.versions).then_some(record)
+    }
+
+    pub(super) fn write(&self, repository: &Repository, path: &Path, attempt: &Attempt) -> Result<()> {
+        let text = Json::from_serialize(&(attempt, self))?.to_string();
+        let mut transaction = Transaction::new(&Context::default());
+        transaction.create_folder(repository.state_file(FOLDER))?;
+        transaction.write(file_for(repository, path), Backup::NotNeeded, text.as_bytes())?;
+        transaction.commit()
+    }
+
+    pub(crate) fn sides(&self) -> BTreeMap<String, Side> {
+        self.choices.iter().map(|(id, choice)| (id.clone(), choice.side)).collect()
+    }
+
+    /// Replaces the choices by those that `resumed` was made with.
+    pub(crate) fn note_choices(&mut self, resumed: &Resumed, options: &ResumeOptions) {
+        let earlier = std::mem::take(&mut self.choices);
+        for (Conflict { id, .. }, side) in &resumed.merged.settled {
+            let origin = match earlier.get(id) {
+                _ if options.merge.take.contains_key(id) => Origin::Taken,
+                Some(choice) if choice.side == *side => choice.origin,
+                _ if resumed.by_hand.contains(id) => Origin::ByHand,
+                _ if options.file.is_some() => Origin::PreferredInFile,
+                _ => Origin::Preferred,
+            };
+            self.choices.insert(id.clone(), Choice { side: *side, origin });
+        }
+    }
+
+    /// Whether all that was written has been thrown away.
+    pub(super) fn is_undone(&self, files: &FileMap) -> bool {
+        !self.written.is_empty() && self.written.iter().all(|(path, before)| checksum(files.get(path)) == *before)
+    }
+
+    pub(super) fn note_written(&mut self, before: &FileMap, after: &FileMap) {
+        for path in before.keys().chain(after.keys()).filter(|&path| before.get(path) != after.get(path)) {
+            self.written.entry(path.clone()).or_insert_with(|| checksum(before.get(path)));
+        }
+        self.written.retain(|path, before| checksum(after.get(path)) != *before);
+    }
+}
+
+fn file_for(repository: &Repository, path: &Path) -> PathBuf {
+    repository.state_file(FOLDER).join(hash(path))
+}
+
+fn checksum(file: Option<&Bytes>) -> String {
+    hash(file.map(|content| &content[..]))
+}
+
+fn hash(value: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}
