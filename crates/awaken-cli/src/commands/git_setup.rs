@@ -3,6 +3,7 @@
 mod attributes;
 mod before_commit;
 mod hooks;
+mod in_step;
 mod settings;
 
 use std::path::Path;

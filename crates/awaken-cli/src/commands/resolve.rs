@@ -39,6 +39,8 @@ pub(crate) struct Args {
 
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let place = Place::find(&args.file).map_err(|error| error.in_file(&args.file))?;
+    // The record of a run is written after its result, and the next run must see both.
+    let _turn = args.write.begin(&[&place.repository.state_file("awaken-resolve")], &Context::default(), shell)?;
     let reply = if args.as_is { accept(&place, &args) } else { resolve(&place, &args, shell) };
     let reply = reply.map_err(|error| error.in_file(&args.file))?;
     if !args.write.dry_run && place.operation.as_ref().is_some_and(|operation| operation.kind == Kind::Rebase) {
@@ -72,8 +74,8 @@ fn accept(place: &Place, args: &Args) -> Result<Reply> {
 fn resolve(place: &Place, args: &Args, shell: &mut Shell) -> Result<Reply> {
     let is_unmerged = place.is_unmerged_file()?;
     let itself = place.itself(!is_unmerged && !args.file.is_file() && place.holder().is_none());
-    if itself.target.is_folder && place.operation.is_none() {
-        return Err(place.no_merge()?);
+    if itself.target.is_folder {
+        place.check_is_merged_folder()?;
     }
     let holder = place.holder().filter(|_| !args.file.is_dir());
     if let Some((folder, file)) = holder.as_ref().filter(|_| place.operation.is_some()) {

@@ -82,6 +82,12 @@ impl<'a> History<'a> {
         })
     }
 
+    /// The target in a commit, or with `None` in the index.
+    pub(crate) fn version_in(&mut self, commit: Option<&str>, context: &Context) -> Result<Version> {
+        let listing = commit.map_or_else(|| self.target.staged(self.repository), |commit| self.listing(commit))?;
+        Ok(self.open(&listing, &FileMap::new(), context)?.0)
+    }
+
     /// Several common ancestors are merged into one base, as git does it.
     fn base(&mut self, ancestors: &[String], context: &Context) -> Result<MergeBase> {
         let Some(first) = ancestors.first() else { return Ok(Version::Absent.into()) };
@@ -107,22 +113,24 @@ impl<'a> History<'a> {
     }
 
     fn version(&mut self, commit: &str, untracked: &FileMap, context: &Context) -> Result<(Version, FileMap)> {
-        let listing = self.listing(commit)?;
-        let read = if listing.is_empty() {
+        self.open(&self.listing(commit)?, untracked, context).map_err(|error| in_commit(error, commit))
+    }
+
+    fn open(&mut self, listing: &Listing, untracked: &FileMap, context: &Context) -> Result<(Version, FileMap)> {
+        if listing.is_empty() {
             Ok((Version::Absent, FileMap::new()))
         } else if self.target.is_folder {
             // The folder may hold much else, above all at the top of a repository. But an index may name any file.
-            match self.project(&listing, folder::may_be_part, untracked, context) {
-                Err(error) if error.kind() == MISSING_PART => self.project(&listing, |_| true, untracked, context),
+            match self.project(listing, folder::may_be_part, untracked, context) {
+                Err(error) if error.kind() == MISSING_PART => self.project(listing, |_| true, untracked, context),
                 read => read,
             }
         } else {
-            self.store.read(&listing, |_| true).and_then(|files| {
+            self.store.read(listing, |_| true).and_then(|files| {
                 let file = files.get(StoppedMerge::SINGLE_FILE).cloned().unwrap_or_default();
                 Ok((Version::decode(file, context)?.value, files))
             })
-        };
-        read.map_err(|error| in_commit(error, commit))
+        }
     }
 
     fn project(

@@ -20,7 +20,7 @@ impl StoppedMerge {
         let mut unmarked = Vec::new();
         for (path, file) in &self.conflicted {
             let is_marked = |files: &FileMap| files.get(path).map(|content| has_conflict_markers(content));
-            if file.is_settled {
+            if file.is_settled && is_marked(&self.present) != Some(true) {
                 settled.insert(path.as_str());
             } else if is_marked(&self.merged) == Some(true) && is_marked(&self.present) == Some(false) {
                 unmarked.push(path.as_str());

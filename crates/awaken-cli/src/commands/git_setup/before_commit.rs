@@ -10,6 +10,7 @@ use awaken_diff::DiffOptions;
 use awaken_toolkit::{COMPONENTS_FILE, Resumed};
 
 use super::attributes::is_never_merged_as_text;
+use super::in_step::file_out_of_step;
 use crate::codes::MERGED_BY_FILE;
 use crate::git::{self, History, Kind, Operation, Repository, Store, Target, rebase};
 use crate::reply::Reply;
@@ -81,9 +82,22 @@ fn reason_to_stop(scope: &Scope<'_>, operation: &Operation, shell: &mut Shell) -
             return Ok(Some(Stop { cause, remedy: format!("run `{add}`, then `{next}`"), details: Vec::new() }));
         }
     }
-    if !History::of(scope.repository, &scope.target).needs_check(operation)? {
-        return Ok(None);
+    if History::of(scope.repository, &scope.target).needs_check(operation)?
+        && let Some(stop) = compare_with_whole_merge(scope, operation, shell)?
+    {
+        return Ok(Some(stop));
     }
+    let Some(file) = file_out_of_step(scope, operation, shell)? else { return Ok(None) };
+    let cause = format!("it and {} were one project on each side, and are settled differently", file.display());
+    let (folder, file) = (shell_word(&scope.shown), shell_word(&file));
+    let remedy = format!(
+        "to keep the folder, run `awaken pack {folder} {file} --force && git add {file}`, then `{next}`\n  \
+         to keep the file, unpack it with --force and add the folder"
+    );
+    Ok(Some(Stop { cause, remedy, details: Vec::new() }))
+}
+
+fn compare_with_whole_merge(scope: &Scope<'_>, operation: &Operation, shell: &mut Shell) -> Result<Option<Stop>> {
     let context = context_of(scope, shell)?;
     let stopped = scope.read(Present::Index, &context)?;
     let resumed = stopped.merge.resume(&stopped.options(), &context)?.value;
@@ -109,6 +123,7 @@ fn reason_to_stop(scope: &Scope<'_>, operation: &Operation, shell: &mut Shell) -
     let mut stop = Stop { cause: format!("git merged it {how}, and missed what follows"), remedy: resolve, details };
     if may_mend(&stopped, &resumed, operation)? {
         mend(&stopped, &resumed, &context, shell)?;
+        let next = operation.next_command(scope.repository).unwrap_or_default();
         stop.remedy = format!("that is now mended and staged, so run `{next}`");
     }
     Ok(Some(stop))

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use awaken_assets::core::internal::is_lfs_pointer;
-use awaken_assets::core::{Bytes, Context, Json, Result};
+use awaken_assets::core::{Bytes, Json, Result};
 use awaken_assets::{files, folder};
 use awaken_diff::{MergeBase, MergeOptions, MergePlan, Version};
 
@@ -13,8 +13,6 @@ use crate::git::{Git, lfs, virtual_base};
 use crate::reply::Reply;
 use crate::shell::Shell;
 use crate::text::shell_word;
-
-const MAX_CONFLICTS_NAMED: usize = 20;
 
 pub(super) struct Driver<'a> {
     /// The file that is merged, from the top of the work tree, where git runs a driver.
@@ -50,12 +48,10 @@ impl Driver<'_> {
 
         let mut reply = conflicts::reply_of(&merged.conflicts, &[], ["ours", "theirs"])?;
         if holder.is_some() {
-            // Their ids are not those that the merge of the whole project gives them.
-            reply.text.clear();
-            let named: Vec<String> = merged.conflicts.iter().map(|it| format!("{}: {}", it.path, it.reason)).collect();
-            for line in named.iter().take(MAX_CONFLICTS_NAMED) {
-                reply.line(line);
-            }
+            // The merge of the whole project, which settles them, gives them other ids.
+            let lines = reply.text.split_inclusive('\n');
+            let id_end = |line: &str| line.starts_with('[').then(|| line.find("] ")).flatten();
+            reply.text = lines.map(|line| id_end(line).map_or(line, |end| &line[end + 2..])).collect();
         }
         if reply.has_findings {
             let (path, target) = (self.path.display(), shell_word(holder.unwrap_or(self.path)));
@@ -66,7 +62,7 @@ impl Driver<'_> {
 
     /// Git takes whatever this leaves for the base, so a conflict here is passed on to the merge that follows.
     pub(super) fn merge_ancestors(&self, shell: &Shell) -> Result<Reply> {
-        let context: Context = shell.context_near(self.path)?;
+        let context = shell.context_near(self.path)?;
         let blobs = self.read()?;
         let [older, one, other] = blobs.contents()?.map(|file| virtual_base::decode(&blobs.git, file, &context));
         let base = older?.value.merge_ancestors(&one?.value, &other?.value, &context)?;

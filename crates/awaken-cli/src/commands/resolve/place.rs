@@ -3,11 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use awaken_assets::codes::GIT;
+use awaken_assets::core::internal::list_some;
 use awaken_assets::core::{Error, Result};
 use awaken_assets::folder;
 
-use crate::git::{Git, Operation, Repository, Target};
+use crate::git::{self, Git, Operation, Repository, Target};
 use crate::stopped::Scope;
+
+const MAX_FOLDERS_NAMED: usize = 5;
 
 pub(super) struct Place {
     pub(super) repository: Repository,
@@ -65,15 +68,25 @@ impl Place {
         Ok(!Target::file(&self.path).unmerged(&self.repository)?.paths().is_empty())
     }
 
-    /// Why a folder cannot be merged when no operation is known.
-    pub(super) fn no_merge(&self) -> Result<Error> {
-        Ok(if self.has_unmerged_part()? {
-            Error::new(GIT, "git does not say which commits its unmerged files come from")
-                .with_remedy("resolve each file that `git status` lists")
+    /// Fails unless it is an unpacked folder, and the commits of its merge are known.
+    pub(super) fn check_is_merged_folder(&self) -> Result<()> {
+        let folders = git::folders_in_index(&self.repository)?;
+        let (cause, remedy) = if !folders.contains(&self.path) {
+            let known =
+                list_some(folders.iter().map(|it| Path::new(".").join(it).display().to_string()), MAX_FOLDERS_NAMED);
+            let known = if folders.is_empty() { known } else { format!(", or from the top {known}") };
+            ("git has no unmerged file or unpacked project here", format!("name a file that `git status` lists{known}"))
+        } else if self.operation.is_some() {
+            return Ok(());
+        } else if self.has_unmerged_part()? {
+            (
+                "git does not say which commits its unmerged files come from",
+                "resolve each file that `git status` lists".into(),
+            )
         } else {
-            Error::new(GIT, "no merge or rebase has stopped, and the last commit is not a merge")
-                .with_remedy("name a file instead")
-        })
+            ("no merge or rebase has stopped, and the last commit is not a merge", "name a file instead".into())
+        };
+        Err(Error::new(GIT, cause).with_remedy(remedy))
     }
 
     fn has_unmerged_part(&self) -> Result<bool> {

@@ -205,6 +205,68 @@ fn a_repository_with_both_file_and_folder_is_asked_once_and_they_stay_in_step() 
     sandbox.awaken(&["check", "game.awaken"]).exits(0);
 }
 
+#[test]
+fn a_file_and_its_folder_that_were_settled_differently_are_stopped() {
+    let sandbox = bare_project("game.awaken");
+    let edit = |rates| {
+        set_rates(&sandbox, "game.awaken", rates);
+        sandbox.awaken(&["unpack", "game.awaken", "--force"]).exits(0);
+    };
+    edit("p=1");
+    sh(&sandbox, "awaken git-setup; git add -A; git commit -qm Base").exits(0);
+    diverge(&sandbox, || edit("p=2"), || edit("p=3 b=1"));
+    sh(&sandbox, "git merge other").exits(1);
+    set_rates(&sandbox, "game", "p=4");
+    let stopped = sh(&sandbox, "git commit -a").exits(1).complains("settled differently");
+    git(&sandbox, &["add", "game"]);
+    follow(&sandbox, &stopped.stderr).exits(0);
+    assert_eq!(rates(&sandbox, "game.awaken"), "b=1 p=4");
+}
+
+#[test]
+fn a_choice_for_the_file_settles_the_conflict_across_its_folders_files() {
+    let sandbox = repository(GAME);
+    let pack = || _ = sandbox.awaken(&["pack", GAME, "--force"]).exits(0);
+    sandbox.write(".gitignore", "*.bak*");
+    pack();
+    commit(&sandbox);
+    let ours = || {
+        use_chalk(&sandbox);
+        pack();
+    };
+    let theirs = || {
+        remove(&sandbox, "materials:chalk");
+        pack();
+    };
+    diverge(&sandbox, ours, theirs);
+    sh(&sandbox, "git merge other").exits(1);
+    let stopped = follow(&sandbox, &resolve(&sandbox, &["my game.awaken", "--prefer=ours"]).exits(0).stdout).exits(1);
+    follow(&sandbox, &stopped.complains("mended").stderr).exits(0);
+    assert_all_is_committed(&sandbox);
+    sandbox.awaken(&["check", "my game.awaken"]).exits(0);
+}
+
+#[test]
+fn two_runs_at_once_each_keep_their_choice() {
+    let sandbox = with_two_conflicts();
+    let listed = resolve(&sandbox, &[GAME, "--json"]).exits(1).json();
+    let [sun, chalk] = ["Sun", "chalk"].map(|words| take(&listed, words, "theirs"));
+    sh(&sandbox, &format!("awaken resolve '{GAME}' {sun} & awaken resolve '{GAME}' {chalk} & wait")).exits(0);
+    assert_eq!(resolve(&sandbox, &[GAME, "--json"]).exits(0).json()["settled"].as_array().unwrap().len(), 2);
+    assert_eq!(git(&sandbox, &["diff", "--name-only", "other", "--", LEVEL]).stdout, "");
+}
+
+#[test]
+fn a_dry_run_writes_and_remembers_nothing() {
+    let sandbox = with_two_conflicts();
+    let level = sandbox.read(LEVEL);
+    resolve(&sandbox, &[GAME, "--prefer=theirs", "--dry-run"]).exits(0).prints("would write");
+    assert!(sandbox.read(LEVEL) == level);
+    resolve(&sandbox, &[GAME]).exits(1).prints("2 conflicts");
+    resolve(&sandbox, &[GAME, "--take=nothing=ours"]).exits(2).complains("error[unknown-conflict]");
+    resolve(&sandbox, &["."]).exits(2).complains("./my game");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_script_that_is_a_link_keeps_its_text() {
