@@ -2,10 +2,10 @@
 
 use awaken_assets::core::json::{self, Place};
 use awaken_assets::core::reflect::walk;
-use awaken_assets::core::{Bytes, Context, Diagnostic, JsonRef, Outcome, Result};
+use awaken_assets::core::{Bytes, Context, Diagnostic, JsonRef, Outcome, Result, Severity};
 use awaken_assets::graph::{Reference, ReferenceGraph};
 use awaken_assets::validate::codes::MISSING_ASSET;
-use awaken_assets::{AssetId, ProjectBundle, decode_project_with, encode_project, is_project};
+use awaken_assets::{AssetId, ProjectBundle, Table, decode_project_with, effect, encode_project, is_project};
 
 use crate::kind::ContentKind;
 use crate::refusal::wrong_kind;
@@ -51,7 +51,20 @@ pub fn assemble_package(project: &ProjectBundle, selection: &[AssetId], context:
     for asset in project.assets().filter(|asset| reach.contains(asset)) {
         contents.set_record(&asset, movable_record(project, &asset)?.to_json())?;
     }
-    Ok(Outcome::new(Package(contents), reach.missing().map(unresolved).collect()))
+    let faults = effect_errors(&contents).into_iter().map(|fault| fault.with_severity(Severity::Warning));
+    let warnings = reach.missing().map(unresolved).chain(faults).collect();
+    Ok(Outcome::new(Package(contents), warnings))
+}
+
+/// What an import refuses in the effects of `bundle`, as it does in an effect's own file.
+pub(crate) fn effect_errors(bundle: &ProjectBundle) -> Vec<Diagnostic> {
+    let table = Table::ParticleEffects;
+    let mut errors = Vec::new();
+    for (id, record) in bundle.records(table).filter(|(_, record)| table.recognises(*record)) {
+        let found = effect::check(record).into_iter().filter(|found| found.severity == Severity::Error);
+        errors.extend(found.map(|error| error.at(bundle.pointer_to(&AssetId::new(table, &*id)))));
+    }
+    errors
 }
 
 /// The warning for a reference whose target is missing.

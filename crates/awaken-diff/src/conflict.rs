@@ -6,7 +6,7 @@ use std::fmt;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::core::internal::one_line;
-use crate::core::{Code, Json};
+use crate::core::{Code, Diagnostic, Json};
 use crate::display::brief;
 use crate::location::Location;
 use crate::subject::Subject;
@@ -18,7 +18,8 @@ use crate::three_way::{Side, Three};
 pub struct MergeOptions {
     /// The side that settles every conflict which is not named below.
     pub prefer: Option<Side>,
-    /// The side that settles a conflict, by [`Conflict::id`]. An id that no conflict has is an error.
+    /// The side that settles a conflict, by [`Conflict::id`]. An id is an error unless its conflict is there, or
+    /// another choice made it go away.
     pub take: BTreeMap<String, Side>,
     /// Choices kept from an earlier run. They count after `take`, and one whose conflict is gone is ignored.
     pub earlier: BTreeMap<String, Side>,
@@ -46,6 +47,8 @@ pub enum ConflictKind {
     Ambiguous,
     /// A side wrote a number that may be the id of an entity which the merge renumbers.
     PossibleId,
+    /// The changes together give a finding of validation that neither side has. [`Conflict::code`] is its code.
+    Invalid,
 }
 
 impl fmt::Display for ConflictKind {
@@ -60,6 +63,7 @@ impl fmt::Display for ConflictKind {
             ConflictKind::Cycle => "cycle",
             ConflictKind::Ambiguous => "ambiguous",
             ConflictKind::PossibleId => "possible-id",
+            ConflictKind::Invalid => "invalid",
         })
     }
 }
@@ -73,7 +77,7 @@ impl Serialize for ConflictKind {
 /// A place where the two sides disagree, or where it is not sure what one of them meant.
 ///
 /// It serializes as a map of `id`, `kind`, `path`, `pointer` and `reason` (with the remedy after it, as it prints), and
-/// where it has them of the parts of its subject, with `scene`, and of `base`, `ours` and `theirs`.
+/// where it has them of the parts of its subject, with `scene`, and of `code`, `base`, `ours` and `theirs`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Conflict {
@@ -85,14 +89,15 @@ pub struct Conflict {
     pub subject: Subject,
     /// Where, for people.
     pub path: String,
-    /// Where, as a JSON pointer into the base; into the side that added it for what the base lacks.
+    /// Where, as a JSON pointer into the base; into the side that added it for what the base lacks; into the result for
+    /// an invalid link between two assets.
     pub pointer: String,
     /// Why it could not be merged, for people.
     pub reason: String,
     /// What would prevent such a conflict, if anything but choosing a side does.
     pub remedy: Option<String>,
-    /// Set where there is a remedy, so that an application can give its own. So far that is only
-    /// [`POSSIBLE_ENTITY_ID`](crate::core::codes::POSSIBLE_ENTITY_ID).
+    /// For an [invalid](ConflictKind::Invalid) one, the finding's code. Also set where there is a remedy, so that an
+    /// application can give its own; so far that is [`POSSIBLE_ENTITY_ID`](crate::core::codes::POSSIBLE_ENTITY_ID).
     pub code: Option<Code>,
     /// The value in the base. A reference to an entity is given as that entity's path, and binary data as its size.
     pub base: Option<Json>,
@@ -118,6 +123,11 @@ impl Conflict {
             ours: values.ours,
             theirs: values.theirs,
         }
+    }
+
+    pub(crate) fn invalid(location: &Location, finding: &Diagnostic, values: Three<Option<Json>>) -> Conflict {
+        let reason = format!("the two sides' changes are invalid together: {}", finding.message);
+        Conflict { code: Some(finding.code), ..Conflict::new(ConflictKind::Invalid, location, &reason, values) }
     }
 
     /// The conflict on several lines, with these names for our side and theirs, such as those of two branches.
@@ -152,6 +162,9 @@ impl Serialize for Conflict {
         map.serialize_entry("pointer", &self.pointer)?;
         self.subject.serialize_into(&mut map)?;
         map.serialize_entry("reason", &self.reason_and_remedy())?;
+        if let Some(code) = self.code.filter(|_| self.kind == ConflictKind::Invalid) {
+            map.serialize_entry("code", &code)?;
+        }
         for (key, value) in [("base", &self.base), ("ours", &self.ours), ("theirs", &self.theirs)] {
             if let Some(value) = value {
                 map.serialize_entry(key, value)?;

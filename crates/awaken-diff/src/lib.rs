@@ -17,6 +17,7 @@ mod scene;
 mod sequence;
 mod subject;
 mod three_way;
+mod validity;
 mod value;
 mod version;
 

@@ -8,6 +8,7 @@ use crate::member::{
 };
 use crate::resolver::ConflictResolver;
 use crate::three_way::Three;
+use crate::validity::{check_file, keep_valid};
 use crate::value::{ValueDiff, is_binary_asset, merge_whole, union_of_keys};
 
 /// The first key of an unpacked folder's `project.json`.
@@ -63,7 +64,8 @@ pub(crate) fn merge_files(
     if is_project && merged.contains_key(OPEN_SCENE) {
         merged.remove(OPEN_SCENE_NAME);
     }
-    Some(merged.into())
+    let check = check_file([files.ours?, files.theirs?], context);
+    Some(keep_valid(&top, files, merged.into(), check, resolver))
 }
 
 /// The entities of a prefab file are named without the key that holds them.

@@ -1,5 +1,8 @@
 //! The merge of any number of versions into one.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
 use crate::conflict::{Conflict, MergeOptions, Merged};
 use crate::core::{Context, Outcome, Result};
 use crate::merge_base::MergeBase;
@@ -34,7 +37,11 @@ impl MergePlan {
         choose: impl Fn(&Conflict) -> Option<Side>,
         context: &Context,
     ) -> Result<Outcome<Merged<Version>>> {
-        let choose = |it: &Conflict| options.take.get(&it.id).copied().or_else(|| choose(it)).or(options.prefer);
+        let met = RefCell::new(BTreeSet::new());
+        let choose = |it: &Conflict| {
+            met.borrow_mut().insert(it.id.clone());
+            options.take.get(&it.id).or(options.earlier.get(&it.id)).copied().or_else(|| choose(it)).or(options.prefer)
+        };
         let mut all = Merged { result: self.ours.clone(), conflicts: Vec::new(), settled: Vec::new() };
         let mut warnings = Vec::new();
         for (base, theirs) in &self.steps {
@@ -46,7 +53,7 @@ impl MergePlan {
         // No step can tell alone that an id is unknown.
         let mut resolver = ConflictResolver::new(options);
         resolver.conflicts.extend(all.settled.iter().map(|(conflict, _)| conflict).chain(&all.conflicts).cloned());
-        resolver.finish(())?.report_to(&mut warnings);
+        resolver.finish_knowing((), |id| met.borrow().contains(id))?.report_to(&mut warnings);
         Ok(Outcome::new(all, warnings))
     }
 }

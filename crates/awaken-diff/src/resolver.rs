@@ -1,7 +1,7 @@
 //! Collecting the conflicts of one merge, and settling those that the options name.
 //!
 //! Invariant: a conflict's id comes from its place and reason alone, so it is the same in every run on the same three
-//! versions, whatever is chosen for the other conflicts.
+//! versions, whatever is chosen for the other conflicts. A choice can still bring one up or make one go away.
 
 use std::collections::BTreeSet;
 
@@ -24,6 +24,35 @@ pub(crate) struct ConflictResolver<'a> {
 impl<'a> ConflictResolver<'a> {
     pub(crate) fn new(options: &'a MergeOptions) -> ConflictResolver<'a> {
         ConflictResolver { options, conflicts: Vec::new(), warnings: Vec::new(), uses_of_id: HashMap::default() }
+    }
+
+    /// Does a merge. If `options` takes a side in a conflict that is not met, the merge is repeated as a person would
+    /// have gone through it, to see whether only their other choices made that conflict go away.
+    pub(crate) fn run<T>(
+        options: &MergeOptions,
+        merge: impl Fn(&mut ConflictResolver<'_>) -> Result<T>,
+    ) -> Result<Outcome<Merged<T>>> {
+        let mut resolver = ConflictResolver::new(options);
+        let result = merge(&mut resolver)?;
+        let mut unmet = options.take.clone();
+        for conflict in &resolver.conflicts {
+            unmet.remove(&conflict.id);
+        }
+        let mut so_far = MergeOptions::default();
+        while !unmet.is_empty() {
+            let mut replay = ConflictResolver::new(&so_far);
+            merge(&mut replay)?;
+            let ids: Vec<_> = replay.conflicts.into_iter().map(|conflict| conflict.id).collect();
+            let known = so_far.earlier.len();
+            for id in ids {
+                unmet.remove(&id);
+                so_far.earlier.extend(resolver.choice(&id).map(|side| (id, side)));
+            }
+            if so_far.earlier.len() == known {
+                break;
+            }
+        }
+        resolver.finish_knowing(result, |id| !unmet.contains_key(id))
     }
 
     /// Records a conflict, and returns the side that the result takes there: the one chosen, or else ours.
@@ -65,9 +94,14 @@ impl<'a> ConflictResolver<'a> {
     }
 
     /// Fails if the options name a conflict that the merge did not meet.
-    pub(crate) fn finish<T>(mut self, result: T) -> Result<Outcome<Merged<T>>> {
+    pub(crate) fn finish<T>(self, result: T) -> Result<Outcome<Merged<T>>> {
+        self.finish_knowing(result, |_| false)
+    }
+
+    /// [`finish`](Self::finish), which also accepts the ids that `was_met` in another run.
+    pub(crate) fn finish_knowing<T>(mut self, result: T, was_met: impl Fn(&str) -> bool) -> Result<Outcome<Merged<T>>> {
         let ids: BTreeSet<_> = self.conflicts.iter().map(|conflict| &conflict.id).collect();
-        if let Some(id) = self.options.take.keys().find(|id| !ids.contains(id)) {
+        if let Some(id) = self.options.take.keys().find(|id| !ids.contains(id) && !was_met(id)) {
             let mut remedy = "list the conflicts again to see their ids".to_owned();
             if let Some(hint) = typo_hint(id, ids) {
                 remedy += &format!("; {hint}");

@@ -162,7 +162,8 @@ pub fn merge(
             merge_projects(base.project(&empty)?, ours.project(&empty)?, theirs.project(&empty)?, options, context)?;
         return Ok(merged.map(|merged| merged.map(Version::Project)));
     }
-    let mut resolver = ConflictResolver::new(options);
-    let merged = loose::merge_files(Three { base, ours, theirs }.map(Version::json), context, &mut resolver);
-    resolver.finish(merged.map_or(Version::Absent, Version::Json))
+    let files = Three { base, ours, theirs }.map(Version::json);
+    ConflictResolver::run(options, |resolver| {
+        Ok(loose::merge_files(files, context, resolver).map_or(Version::Absent, Version::Json))
+    })
 }

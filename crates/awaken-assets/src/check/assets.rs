@@ -29,7 +29,7 @@ pub(super) fn check_all(checker: &Checker<'_>, records: &[Located<'_>]) -> Vec<D
     findings.concat()
 }
 
-fn check(checker: &Checker<'_>, asset: &AssetId, record: JsonRef<'_>) -> Vec<Diagnostic> {
+pub(super) fn check(checker: &Checker<'_>, asset: &AssetId, record: JsonRef<'_>) -> Vec<Diagnostic> {
     if !asset.table.recognises(record) {
         return vec![Diagnostic::from(unrecognised(asset)).with_severity(Severity::Warning)];
     }

@@ -6,12 +6,14 @@
 mod animation;
 mod assets;
 mod checker;
+pub(crate) mod links;
 mod structure;
 
 use awaken_core::internal::parallel;
-use awaken_core::{Diagnostic, Scene, validate_scene};
+use awaken_core::{Diagnostic, JsonRef, Scene, validate_scene};
 
 pub(crate) use self::checker::{Checker, Depth};
+use crate::AssetId;
 use crate::located::Located;
 
 impl Checker<'_> {
@@ -24,6 +26,11 @@ impl Checker<'_> {
     pub(crate) fn contents(&self, records: &[Located<'_>], scenes: &[(String, Scene)]) -> Vec<Diagnostic> {
         let (of_scenes, of_assets) = parallel::join(|| self.scenes(scenes), || assets::check_all(self, records));
         [structure::check_ids(self.document, records), of_scenes, of_assets].concat()
+    }
+
+    /// The problems of one record, with pointers that start there. Those inside a scene are not among them.
+    pub(crate) fn record(&self, asset: &AssetId, record: JsonRef<'_>) -> Vec<Diagnostic> {
+        assets::check(self, asset, record)
     }
 
     fn scenes(&self, scenes: &[(String, Scene)]) -> Vec<Diagnostic> {

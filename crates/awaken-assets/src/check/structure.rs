@@ -88,7 +88,7 @@ fn check_form(document: &Document, table: Table) -> Vec<Diagnostic> {
     located::without_id(document, table).map(|(pointer, _)| warning.clone().at(pointer)).collect()
 }
 
-fn check_id(document: &Document, Located { asset, record, .. }: &Located<'_>) -> Option<Diagnostic> {
+pub(super) fn check_id(document: &Document, Located { asset, record, .. }: &Located<'_>) -> Option<Diagnostic> {
     if let Some(owner) = asset.owner() {
         if document.contains(&owner) || is_built_in(owner.table, &owner.id) {
             return None;

@@ -6,16 +6,17 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use awaken_core::internal::parallel;
-use awaken_core::json::Place;
-use awaken_core::{Bytes, Context, Diagnostic, Json, Outcome, Result};
+use awaken_core::json::{Object, Place};
+use awaken_core::{Bytes, Context, Diagnostic, Json, JsonRef, Outcome, Result};
 
+pub use crate::check::links::{BrokenLink, missing_targets, unfit_targets};
 use crate::check::{Checker, Depth};
 use crate::codes::{BAD_SPAN, UNRECOGNISED_RECORD};
 use crate::graph::{ReferenceGraph, report_missing};
 use crate::info::ScriptInfo;
 use crate::script::ScriptCompiler;
 use crate::ship::{self, SceneFile, default_compiler};
-use crate::{Document, ProjectBundle, Setting, Table, located, project};
+use crate::{AssetId, Document, ProjectBundle, Setting, Table, located, project};
 
 /// How to validate. Start from `default()` and change a field.
 #[derive(Clone, Debug)]
@@ -36,6 +37,24 @@ pub fn validate_project(project: &ProjectBundle, options: &ValidateOptions, cont
     let mut findings = validate_document(project, options, context);
     findings.extend(project.unknown_keys().map(|key| unknown_key(&key)));
     findings
+}
+
+/// The findings that a record has in any project, with pointers that start at the record. For the entities of a scene,
+/// see [`validate_scene`](awaken_core::validate_scene).
+pub fn validate_record(
+    asset: &AssetId,
+    record: JsonRef<'_>,
+    options: &ValidateOptions,
+    context: &Context,
+) -> Vec<Diagnostic> {
+    match Document::new(Object::new().into(), &context.limits) {
+        Ok(empty) => {
+            let checker =
+                Checker { document: &empty, depth: Depth::Decode, compiler: options.compiler.as_deref(), context };
+            checker.record(asset, record)
+        }
+        Err(error) => vec![error.into()],
+    }
 }
 
 /// As [`validate_project`], with all that is wrong with the file's spans. An error says that it cannot be read at all.

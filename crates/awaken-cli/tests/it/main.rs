@@ -14,6 +14,7 @@ mod folder;
 mod git;
 mod json_keys;
 mod merge_again;
+mod merged_curve;
 mod names;
 mod overwriting;
 mod project;

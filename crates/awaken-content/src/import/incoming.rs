@@ -15,7 +15,7 @@ use crate::content_file::ContentFile;
 use crate::envelope::Purpose;
 use crate::kind::ContentKind;
 use crate::media::{self, ImageUse, Unsupported};
-use crate::package::{check_movable, movable_record};
+use crate::package::{check_movable, effect_errors, movable_record};
 use crate::refusal::wrong_kind;
 use crate::text_files::checked_scene;
 
@@ -94,7 +94,8 @@ impl Incoming {
         for asset in bundle.assets() {
             check_movable(&bundle, &asset).map_err(|error| error.in_file(path))?;
         }
-        let mut warnings = Vec::new();
+        let effects = Outcome::new((), effect_errors(&bundle)).without_errors();
+        let mut warnings = effects.map_err(|error| error.in_file(path))?.diagnostics;
         for (key, _) in bundle.as_json().members() {
             if key != Setting::Package.key() && Table::from_key(&key).is_none() {
                 let message = format!("{key:?} is not a table of assets, so it is not imported");

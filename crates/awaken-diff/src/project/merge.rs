@@ -13,6 +13,7 @@ use crate::core::{Context, Error, Json, JsonRef, Outcome, Result};
 use crate::member::{merge_member, merge_setting};
 use crate::resolver::ConflictResolver;
 use crate::three_way::{Side, Three};
+use crate::validity::{check_record, check_setting, keep_links_valid, keep_valid};
 
 /// Merges what `ours` and `theirs` each did to `base`. For a file that both sides added, the base is an empty project.
 ///
@@ -25,7 +26,6 @@ pub fn merge_projects(
     context: &Context,
 ) -> Result<Outcome<Merged<ProjectBundle>>> {
     let projects = Three { base, ours, theirs };
-    let mut resolver = ConflictResolver::new(options);
     ours.check_can_be_saved()?;
     theirs.check_can_be_saved()?;
     if let Some(pinned) = projects.all().into_iter().find_map(ProjectBundle::pinned) {
@@ -34,8 +34,17 @@ pub fn merge_projects(
             let remedy = "keep one side's file, and redo the other's changes, which a diff lists";
             return Err(Error::new(pinned.code, cause).with_remedy(remedy).at(&pinned.pointer));
         };
-        return resolver.finish(ProjectBundle::clone(projects.side(side)));
+        return ConflictResolver::new(options).finish(ProjectBundle::clone(projects.side(side)));
     }
+    ConflictResolver::run(options, |resolver| merge_project(projects, context, resolver))
+}
+
+fn merge_project(
+    projects: Three<&ProjectBundle>,
+    context: &Context,
+    resolver: &mut ConflictResolver<'_>,
+) -> Result<ProjectBundle> {
+    let Three { ours, theirs, .. } = projects;
     let mut document = ours.as_json().clone();
     let mut removals = Removals::new(projects, context);
     for key in &keys_but_open_scene(ours, theirs) {
@@ -43,17 +52,22 @@ pub fn merge_projects(
         let tables = Table::from_key(key).and_then(|table| projects.map(|it| Records::of(it, table)).transpose());
         let merged = match tables {
             Some(tables) => {
-                let records = merge_table(&tables, &mut removals, context, &mut resolver);
+                let records = merge_table(&tables, &mut removals, context, resolver);
                 store(records, &tables, stored.ours)
             }
-            None => merge_setting(&locate_setting(key), key, stored, context, &mut resolver),
+            None => {
+                let location = locate_setting(key);
+                let merged = merge_setting(&location, key, stored, context, resolver);
+                merged.map(|it| keep_valid(&location, stored, it, |it| check_setting(key, it, context), resolver))
+            }
         };
         set_or_remove(&mut document, key, merged);
     }
-    merge_open_scene(projects, &mut document, context, &mut resolver);
+    merge_open_scene(projects, &mut document, context, resolver);
     let mut merged = ProjectBundle::from_json(document, context)?.value;
     removals.restore_dependencies(&mut merged)?;
-    resolver.finish(merged)
+    keep_links_valid(&mut merged, projects, &removals.winners, context, resolver)?;
+    Ok(merged)
 }
 
 /// The records of the result: ours in their order, and then those that only they have.
@@ -73,20 +87,22 @@ fn merge_table<'a>(
         let records = tables.as_ref().map(|records| records.get(id));
         let location =
             tables.as_ref().all().into_iter().find(|it| it.get(id).is_some()).unwrap_or(&tables.ours).locate(id);
+        let asset = AssetId::new(table, id);
+        let first_conflict = resolver.conflicts.len();
         let record = match records.trivial_merge_by(|&one, &two| is_same_asset(table, id, [one, two], &context.limits))
         {
-            Some(side) if records.side(side).is_none() => {
-                removals.contest(&AssetId::new(table, id), side, &location, resolver)
-            }
+            Some(side) if records.side(side).is_none() => removals.contest(&asset, side, &location, resolver),
             Some(side) => records.side(side).map(JsonRef::to_json),
-            None => merge_member(&location, records, context, resolver),
+            // The entities of a scene are checked as they are merged.
+            None if table.holds_scenes() => merge_member(&location, records, context, resolver),
+            None => merge_member(&location, records, context, resolver)
+                .map(|it| keep_valid(&location, records, it, |it| check_record(&asset, it, context), resolver)),
         };
-        let Some(record) = record else { continue };
         let remover = Side::BOTH.into_iter().find(|&side| records.base.is_some() && records.side(side).is_none());
-        if let Some(remover) = remover {
-            removals.note_kept(AssetId::new(table, id), remover.other());
+        if let Some(remover) = remover.filter(|_| resolver.conflicts.len() > first_conflict) {
+            removals.note_contest(asset, remover, record.is_some());
         }
-        merged.push((id, record));
+        merged.extend(record.map(|record| (id, record)));
     }
     merged
 }

@@ -9,4 +9,4 @@ mod settings;
 
 pub use diff::diff_projects;
 pub use merge::merge_projects;
-pub(crate) use records::asset_name;
+pub(crate) use records::{asset_name, locate_referrer};

@@ -4,11 +4,14 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
+use super::settings::locate_setting;
+use crate::assets::graph::Referrer;
 use crate::assets::info::TextureInfo;
 use crate::assets::{Asset, AssetId, ProjectBundle, Table, TextureData};
 use crate::core::json::{Kind, Place};
 use crate::core::{Json, JsonRef, Limits};
 use crate::location::Location;
+use crate::member::OPEN_SCENE;
 
 /// One table of one version, whether it is stored as a map or as a list.
 pub(super) struct Records<'a> {
@@ -49,6 +52,16 @@ impl<'a> Records<'a> {
             _ => table.key(id),
         };
         Location::new(asset_name(self.table, id), pointer).of_asset(AssetId::new(self.table, id))
+    }
+}
+
+pub(crate) fn locate_referrer(project: &ProjectBundle, referrer: &Referrer) -> Location {
+    match referrer {
+        Referrer::Asset(asset) => {
+            Location::new(asset_name(asset.table, &asset.id), project.pointer_to(asset)).of_asset(asset.clone())
+        }
+        Referrer::Setting(key) => locate_setting(key),
+        _ => locate_setting(OPEN_SCENE),
     }
 }
 

@@ -20,11 +20,13 @@ pub(super) struct Removals<'a> {
     graphs: Three<OnceCell<ReferenceGraph>>,
     /// The assets whose removal lost a conflict, each with the side that has it.
     kept: Vec<(AssetId, Side)>,
+    /// The winner of each conflict over a removal, by each name that the asset has.
+    pub(super) winners: HashMap<AssetId, Side>,
 }
 
 impl<'a> Removals<'a> {
     pub(super) fn new(projects: Three<&'a ProjectBundle>, context: &'a Context) -> Removals<'a> {
-        Removals { projects, context, graphs: Three::default(), kept: Vec::new() }
+        Removals { projects, context, graphs: Three::default(), kept: Vec::new(), winners: HashMap::default() }
     }
 
     fn graph(&self, side: Side) -> &ReferenceGraph {
@@ -69,8 +71,18 @@ impl<'a> Removals<'a> {
         None
     }
 
-    pub(super) fn note_kept(&mut self, asset: AssetId, keeper: Side) {
-        self.kept.push((asset, keeper));
+    /// Notes the outcome of a conflict over an asset that `remover` removed.
+    pub(super) fn note_contest(&mut self, asset: AssetId, remover: Side, is_kept: bool) {
+        let keeper = remover.other();
+        let winner = if is_kept { keeper } else { remover };
+        let alias = self.projects.side(keeper).record(&asset).and_then(|record| asset.alias(record));
+        for name in alias.into_iter().chain(asset.owner()) {
+            self.winners.entry(name).or_insert(winner);
+        }
+        self.winners.insert(asset.clone(), winner);
+        if is_kept {
+            self.kept.push((asset, keeper));
+        }
     }
 
     /// Brings back what the kept assets need and went with them, as a material's textures do.

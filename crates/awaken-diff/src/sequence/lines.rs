@@ -29,6 +29,20 @@ fn hunks(old: &[&str], new: &[&str]) -> Vec<Hunk> {
     diff.hunks().map(|hunk| Hunk { old: widen(hunk.before), new: widen(hunk.after) }).collect()
 }
 
+/// Both texts cut into runs of lines, which are in turn the same and different.
+pub(crate) fn line_runs(old: &str, new: &str) -> Vec<[String; 2]> {
+    let [old, new] = [old, new].map(lines_of);
+    let mut runs = Vec::new();
+    let mut done = 0;
+    for hunk in hunks(&old, &new) {
+        let same = old[done..hunk.old.start].concat();
+        done = hunk.old.end;
+        runs.extend([[same.clone(), same], [old[hunk.old].concat(), new[hunk.new].concat()]]);
+    }
+    runs.push([old[done..].concat(), old[done..].concat()]);
+    runs
+}
+
 /// The hunks of a unified diff between two texts, with three lines of context; empty if the texts are equal.
 pub fn unified_diff(old: &str, new: &str) -> String {
     let old = lines_of(old);

@@ -7,6 +7,6 @@ mod order;
 
 pub(crate) use align::{Alignments, align};
 pub(crate) use keys::{group_by_key, unique_pairs};
-pub(crate) use lines::merge_lines;
 pub use lines::unified_diff;
+pub(crate) use lines::{line_runs, merge_lines};
 pub(crate) use order::{longest_increasing, merge_order};

@@ -16,7 +16,7 @@ use crate::sequence::{align, unique_pairs};
 use crate::three_way::{Side, Three};
 
 /// Whether it is a list whose items are compared one by one. A list of numbers, such as a colour, is one value.
-pub(super) fn is_item_list(location: &Location, value: JsonRef<'_>) -> bool {
+pub(crate) fn is_item_list(location: &Location, value: JsonRef<'_>) -> bool {
     let has_identity = |item: JsonRef<'_>| match item.kind() {
         Kind::Object => !is_vector(item),
         Kind::String => location.key() == "uses",
@@ -25,18 +25,18 @@ pub(super) fn is_item_list(location: &Location, value: JsonRef<'_>) -> bool {
     value.kind() == Kind::Array && value.items().all(has_identity)
 }
 
-pub(super) fn name_of(item: JsonRef<'_>) -> Option<Cow<'_, str>> {
+pub(crate) fn name_of(item: JsonRef<'_>) -> Option<Cow<'_, str>> {
     item.as_str().or_else(|| ["id", "name"].into_iter().find_map(|key| item.get(key)?.as_str()))
 }
 
-pub(super) struct ItemPairs {
+pub(crate) struct ItemPairs {
     /// For each old item, the new item that it became.
-    pub(super) partners: Vec<Option<usize>>,
+    pub(crate) partners: Vec<Option<usize>>,
     /// Whether no other pairing is as good.
     is_certain: bool,
 }
 
-pub(super) fn pair_items(old: &[JsonRef<'_>], new: &[JsonRef<'_>]) -> ItemPairs {
+pub(crate) fn pair_items(old: &[JsonRef<'_>], new: &[JsonRef<'_>]) -> ItemPairs {
     let old_names: Vec<_> = old.iter().map(|&item| name_of(item).map(hash)).collect();
     let new_names: Vec<_> = new.iter().map(|&item| name_of(item).map(hash)).collect();
     let old_tokens: Vec<_> = old.iter().copied().map(fingerprint).collect();

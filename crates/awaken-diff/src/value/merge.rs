@@ -19,6 +19,10 @@ const MAPS: [&str; 5] = ["components", "Script", "params", "refs", "hooks"];
 const UNINDEXED_LISTS: [&str; 8] =
     ["scripts", "shapes", "parts", "states", "transitions", "conditions", "bursts", "uses"];
 
+pub(crate) fn is_unindexed(list: &Location) -> bool {
+    UNINDEXED_LISTS.contains(&list.key())
+}
+
 /// The merged value, or `None` if it is to be absent. What only one side changed keeps that side's spelling.
 pub(crate) fn merge_value(
     location: &Location,
@@ -107,7 +111,7 @@ fn merge_members(location: &Location, values: Three<JsonRef<'_>>, resolver: &mut
 fn merge_items(location: &Location, lists: Three<JsonRef<'_>>, resolver: &mut ConflictResolver<'_>) -> Option<Json> {
     let MatchedItems { rows, orders } = MatchedItems::of(lists)?;
     let keeps_indices = Side::BOTH.into_iter().all(|side| *orders.side(side) == orders.base);
-    if !keeps_indices && !UNINDEXED_LISTS.contains(&location.key()) {
+    if !keeps_indices && !is_unindexed(location) {
         return None;
     }
     let mut merged = Vec::new();
@@ -115,10 +119,13 @@ fn merge_items(location: &Location, lists: Three<JsonRef<'_>>, resolver: &mut Co
         let name = row.all().into_iter().flatten().find_map(name_of);
         merged.push(merge_value(&location.item(index, name.as_deref()), row, resolver));
     }
-    let order = merge_order(orders.as_ref().map(Vec::as_slice), |_| {
+    let mut order = merge_order(orders.as_ref().map(Vec::as_slice), |_| {
         let shown = lists.map(|list| Some(list.to_json()));
         resolver.decide(ConflictKind::BothReordered, location, "both sides reordered it", shown)
     });
+    if location.key() == "bursts" {
+        place_by_time(&mut order, &merged, &orders);
+    }
     let mut items = Vec::new();
     for row in order {
         if let Some(item) = merged[row].take() {
@@ -126,6 +133,16 @@ fn merge_items(location: &Location, lists: Three<JsonRef<'_>>, resolver: &mut Co
         }
     }
     Some(Json::array(items))
+}
+
+/// Bursts are listed by time, so what both sides added is interleaved, if that keeps each side's own order.
+fn place_by_time(order: &mut Vec<usize>, rows: &[Option<Json>], orders: &Three<Vec<usize>>) {
+    let time = |row: usize| rows[row].as_ref().and_then(|burst| burst.get("time")?.as_f64());
+    let is_sorted = |side| orders.side(side).iter().filter_map(|&row| time(row)).is_sorted();
+    order.retain(|&row| rows[row].is_some());
+    if order.iter().all(|&row| time(row).is_some()) && Side::BOTH.into_iter().all(is_sorted) {
+        order.sort_by(|&one, &other| time(one).unwrap_or(0.0).total_cmp(&time(other).unwrap_or(0.0)));
+    }
 }
 
 fn merge_source(location: &Location, values: Three<JsonRef<'_>>, resolver: &mut ConflictResolver<'_>) -> Option<Json> {

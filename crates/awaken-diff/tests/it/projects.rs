@@ -11,18 +11,18 @@ fn open(name: &str) -> ProjectBundle {
     ProjectBundle::open(format!("{}/../../testdata/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
-fn demo() -> ProjectBundle {
+pub(crate) fn demo() -> ProjectBundle {
     open("demo.awaken")
 }
 
-fn edited(project: &ProjectBundle, edit: impl FnOnce(&mut ProjectBundle)) -> ProjectBundle {
+pub(crate) fn edited(project: &ProjectBundle, edit: impl FnOnce(&mut ProjectBundle)) -> ProjectBundle {
     let mut project = project.clone();
     edit(&mut project);
     project
 }
 
 /// Sets the value at a JSON pointer, whose last key may be new; `""` removes it.
-fn with(project: &ProjectBundle, pointer: &str, value: &str) -> ProjectBundle {
+pub(crate) fn with(project: &ProjectBundle, pointer: &str, value: &str) -> ProjectBundle {
     let (mut document, (holder, key)) = (project.as_json().clone(), pointer.rsplit_once('/').unwrap());
     let holder = document.pointer_mut(holder).unwrap();
     match value {
@@ -32,7 +32,7 @@ fn with(project: &ProjectBundle, pointer: &str, value: &str) -> ProjectBundle {
     ProjectBundle::from_json(document, &Context::default()).unwrap().value
 }
 
-fn diff(old: &ProjectBundle, new: &ProjectBundle) -> Vec<String> {
+pub(crate) fn diff(old: &ProjectBundle, new: &ProjectBundle) -> Vec<String> {
     diff_projects(old, new, &DiffOptions::default(), &Context::default())
         .value
         .iter()
@@ -41,19 +41,19 @@ fn diff(old: &ProjectBundle, new: &ProjectBundle) -> Vec<String> {
 }
 
 /// Merges, and saves and opens the result.
-fn merge_with([base, ours, theirs]: [&ProjectBundle; 3], options: &MergeOptions) -> Merged<ProjectBundle> {
+pub(crate) fn merge_with([base, ours, theirs]: [&ProjectBundle; 3], options: &MergeOptions) -> Merged<ProjectBundle> {
     let merged = merge_projects(base, ours, theirs, options, &Context::default()).unwrap().value;
     merged.map(|project| decode_project(encode_project(&project).unwrap()).unwrap())
 }
 
 #[track_caller]
-fn assert_merge(versions: [&ProjectBundle; 3], conflicts: &[&str], expected: &ProjectBundle) {
+pub(crate) fn assert_merge(versions: [&ProjectBundle; 3], conflicts: &[&str], expected: &ProjectBundle) {
     let merged = merge_with(versions, &MergeOptions::default());
     assert_eq!(merged.conflicts.iter().map(|it| format!("{}: {}", it.path, it.reason)).collect::<Vec<_>>(), conflicts);
     assert_eq!(diff(expected, &merged.result), [""; 0]);
 }
 
-fn with_source(project: &ProjectBundle, source: &str) -> ProjectBundle {
+pub(crate) fn with_source(project: &ProjectBundle, source: &str) -> ProjectBundle {
     edited(project, |it| _ = it.update("score", |script: &mut ScriptAsset| script.source = source.into()).unwrap())
 }
 
@@ -141,7 +141,7 @@ fn a_removed_asset_goes_unless_the_other_side_edits_it_or_newly_refers_to_it() {
     let pointer = "/scenes/Level 1/entities/0/components/MeshRenderer/material";
     let using = with(&base, pointer, r#""chalk""#);
     let message = r#"materials:chalk: ours removed it and theirs newly refers to it (scenes:Level 1, entity "Player", MeshRenderer.material)"#;
-    assert_merge([&base, &ours, &using], &[message], &with(&ours, pointer, r#""chalk""#));
+    assert_merge([&base, &ours, &using], &[message], &ours);
     for theirs in [editing, using] {
         assert_eq!(diff(&theirs, &merge_with([&base, &ours, &theirs], &preferring(Side::Theirs)).result), [""; 0]);
     }

@@ -3,6 +3,8 @@
 //! Bodies are merged as plain values, with markers for references. Invariant: afterwards every reference holds its
 //! target's new id, or what its field holds for no entity.
 
+use std::borrow::Cow;
+
 use super::state::SceneMerge;
 use crate::core::components::Transform;
 use crate::core::internal::parallel;
@@ -12,6 +14,7 @@ use crate::resolver::ConflictResolver;
 use crate::scene::nodes::{STRUCTURE_KEYS, marked_node, marker, resolve_markers};
 use crate::scene::summary::replace_at;
 use crate::three_way::{Side, Three};
+use crate::validity::{check_entity, keep_valid};
 use crate::value::merge_value;
 
 impl SceneMerge<'_> {
@@ -67,7 +70,18 @@ impl SceneMerge<'_> {
         }
         let empty = Json::from(Object::new());
         let values = entities.as_ref().map(|entity| Some(entity.as_ref().unwrap_or(&empty).view()));
-        merge_value(&self.locate(node), values, resolver)
+        let location = self.locate(node);
+        let merged = merge_value(&location, values, resolver)?;
+        // Each component is valid or not by itself.
+        let is_mixed = |(name, component): (Cow<'_, str>, JsonRef<'_>)| {
+            Side::BOTH
+                .iter()
+                .all(|&side| values.side(side).and_then(|it| it.get("components")?.get(&name)) != Some(component))
+        };
+        if !merged.get("components").is_some_and(|components| components.members().any(is_mixed)) {
+            return Some(merged);
+        }
+        Some(keep_valid(&location, values, merged, |entity| check_entity(entity, self.registry), resolver))
     }
 
     /// The side whose entity is the result as it stands, if there is one.

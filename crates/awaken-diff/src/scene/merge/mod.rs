@@ -35,9 +35,8 @@ pub fn merge_scenes(
     options: &MergeOptions,
     context: &Context,
 ) -> Result<Outcome<Merged<Scene>>> {
-    let mut resolver = ConflictResolver::new(options);
-    let merged = merge_scene(&Location::default(), Three { base, ours, theirs }, context, &mut resolver);
-    resolver.finish(merged)
+    let scenes = Three { base, ours, theirs };
+    ConflictResolver::run(options, |resolver| Ok(merge_scene(&Location::default(), scenes, context, resolver)))
 }
 
 pub(crate) fn merge_scene(
