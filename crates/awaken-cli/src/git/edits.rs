@@ -8,11 +8,11 @@ use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use awaken_assets::codes::GIT;
-use awaken_assets::core::internal::is_lfs_pointer;
 use awaken_assets::core::{Context, Diagnostic, Error, Outcome, Result, json};
 use awaken_diff::Version;
 
 use super::command::{Git, path_of};
+use super::store::Store;
 use crate::text::count;
 
 /// Where an unpacked folder has scenes.
@@ -84,9 +84,8 @@ fn by_repository(paths: &[PathBuf]) -> Result<BTreeMap<PathBuf, BTreeSet<PathBuf
         };
         if !places.contains_key(folder) {
             let git = Git::in_folder(folder);
-            let ask = |flag| git.bytes(&["rev-parse", flag]).map_err(|error| error.in_file(path));
-            let [top, prefix] = [ask("--show-toplevel")?, ask("--show-prefix")?]
-                .map(|line| path_of(line.strip_suffix(b"\n").unwrap_or(&line)));
+            let ask = |flag| git.path(&["rev-parse", flag]).map_err(|error| error.in_file(path));
+            let (top, prefix) = (ask("--show-toplevel")?, ask("--show-prefix")?);
             places.insert(folder.to_owned(), (top, prefix));
         }
         let (top, prefix) = &places[folder];
@@ -207,11 +206,7 @@ impl<'a> Reader<'a> {
     }
 
     fn decode(&self, blob: &Blob) -> Result<Version> {
-        let mut content = self.git.bytes(&["cat-file", "blob", &blob.hash])?;
-        if is_lfs_pointer(&content) {
-            let args = ["cat-file", "--filters", &blob.hash, "--path"].map(OsStr::new);
-            content = self.git.bytes(&[&args[..], &[blob.path.as_os_str()]].concat())?;
-        }
+        let content = Store::file(self.git, &blob.hash)?;
         json::check_real_content(&content)?;
         Ok(Version::decode(content, &self.context)?.value)
     }
@@ -221,7 +216,7 @@ impl<'a> Reader<'a> {
         let versions = count(self.unreadable.len(), "past version does", "past versions do");
         let commit = self.made_by.get(&*blob.hash).map(|edit| format!(" in commit {:.10}", edit.commit));
         let first = format!("{}{}", blob.path.display(), commit.unwrap_or_default());
-        let cause = error.diagnostic().message.lines().last().unwrap_or_default();
+        let cause = error.diagnostic().message.lines().next().unwrap_or_default();
         let message = format!("{versions} not open, such as {first}: {cause}");
         let remedy = "the others were read; if Git LFS has the content, run `git lfs fetch --all`";
         Some(Diagnostic::warning(GIT, message).with_remedy(remedy))

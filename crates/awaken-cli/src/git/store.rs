@@ -22,6 +22,12 @@ impl<'a> Store<'a> {
         Store { git, blobs: HashMap::new() }
     }
 
+    /// One file, or what it stands for if it is a Git LFS pointer. Nothing is kept.
+    pub(super) fn file(git: &Git, hash: &str) -> Result<Bytes> {
+        let blob = git.bytes(&["cat-file", "blob", hash])?;
+        if is_lfs_pointer(&blob) { lfs::Objects::new(git).content(&blob) } else { Ok(blob.into()) }
+    }
+
     /// The wanted files as a checkout shows them: not a Git LFS pointer or a link, but what it stands for.
     pub(crate) fn read(&mut self, listing: &Listing, is_wanted: impl Fn(&str) -> bool) -> Result<FileMap> {
         let mut wanted: Vec<(&String, &Blob)> = listing.iter().filter(|(path, _)| is_wanted(path)).collect();

@@ -129,22 +129,24 @@ fn a_merge_that_left_an_id_stale_is_no_evidence() {
     assert_tells_apart(&sandbox, "a.json");
 }
 
-/// A filter stands in for Git LFS: it stores content under its hash, behind a pointer.
 #[cfg(unix)]
 #[test]
-fn content_behind_a_pointer_is_read() {
+fn versions_in_lfs_are_read_and_one_that_is_not_there_is_stepped_over() {
+    if !lfs::has_lfs() {
+        return;
+    }
     let sandbox = Sandbox::new();
     git(&sandbox, &["init", "-qb", "main"]);
-    let clean = "cat > .git/new; id=$(git hash-object --stdin < .git/new); mv .git/new .git/$id; \
-                 printf 'version https://git-lfs.github.com/spec/v1\\noid sha256:%s\\n' $id";
-    git(&sandbox, &["config", "filter.big.clean", clean]);
-    git(&sandbox, &["config", "filter.big.smudge", "cat .git/$(sed -n 's/oid sha256://p')"]);
-    sandbox.write("sub/.gitattributes", "*.awaken filter=big\n");
-    for clouds in [&[][..], &["A"], &["B", "A"]] {
+    git(&sandbox, &["lfs", "install", "--local"]);
+    git(&sandbox, &["lfs", "track", "*.awaken"]);
+    for clouds in [&[][..], &["A"], &["B", "A"], &["C", "B", "A"]] {
         commit_level(&sandbox, "sub/game.awaken", clouds);
     }
-    git(&sandbox, &["show", "HEAD:sub/game.awaken"]).prints("git-lfs");
-    assert_tells_apart(&sandbox, "sub/game.awaken");
+    let pointer = git(&sandbox, &["show", "HEAD~:sub/game.awaken"]).stdout;
+    let id = pointer.lines().find_map(|line| line.strip_prefix("oid sha256:")).unwrap();
+    std::fs::remove_file(sandbox.path(&format!(".git/lfs/objects/{}/{}/{id}", &id[..2], &id[2..4]))).unwrap();
+    let learned = assert_tells_apart(&sandbox, "sub/game.awaken");
+    assert!(learned["warnings"][0]["message"].as_str().unwrap().contains("only in Git LFS"), "{learned:#}");
 }
 
 #[test]

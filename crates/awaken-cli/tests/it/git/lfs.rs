@@ -3,7 +3,7 @@
 use super::*;
 
 /// Whether the test can run. Where every tool is installed, as in CI, it must.
-fn has_lfs() -> bool {
+pub(super) fn has_lfs() -> bool {
     let is_installed = run(&Sandbox::new(), "git", &["lfs", "version"]).status == Some(0);
     assert!(is_installed || std::env::var_os("CI").is_none(), "git-lfs is not installed");
     if !is_installed {
