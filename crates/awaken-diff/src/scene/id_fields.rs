@@ -32,7 +32,7 @@ pub(super) struct IdFields {
 #[derive(Default)]
 pub(super) struct Evidence {
     has_fraction: bool,
-    /// Whether a value was the id of no entity.
+    /// Whether a value was the id of no entity, and not for the reason that a side removed some.
     names_nothing: bool,
     /// Each change of a value to its entity's new id, as the old and the new value.
     pub(super) followed: HashSet<(i64, i64)>,
@@ -58,18 +58,22 @@ impl Evidence {
 }
 
 impl IdFields {
-    /// Adds what one version shows by itself.
-    pub(super) fn observe_version(&mut self, tree: &Tree) {
-        for summary in &tree.summaries {
-            for &field in &summary.fractional_fields {
-                self.evidence.entry(field).or_default().has_fraction = true;
-            }
-            for link in summary.links.iter().filter(|link| !link.is_declared) {
-                if tree.target(link).is_none() && !NO_ENTITY.contains(&link.value) {
-                    self.evidence.entry(link.field).or_default().names_nothing = true;
+    /// What the versions show by their values alone.
+    pub(super) fn of(base: &Tree, sides: &[&Tree]) -> IdFields {
+        let mut fields = IdFields::default();
+        for tree in [&base].into_iter().chain(sides) {
+            for summary in &tree.summaries {
+                for &field in &summary.fractional_fields {
+                    fields.evidence.entry(field).or_default().has_fraction = true;
+                }
+                for link in summary.links.iter().filter(|link| !link.is_declared && !NO_ENTITY.contains(&link.value)) {
+                    if tree.target(link).is_none() && base.target(link).is_none() {
+                        fields.evidence.entry(link.field).or_default().names_nothing = true;
+                    }
                 }
             }
         }
+        fields
     }
 
     /// Adds what became of each value from one version to another.

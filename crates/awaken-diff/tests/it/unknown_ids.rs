@@ -98,6 +98,13 @@ fn one_value_that_stays_or_a_value_for_no_entity_shows_nothing() {
 }
 
 #[test]
+fn an_id_that_a_removal_left_behind_does_not_show_a_number() {
+    let base = patrols(&["4"]).add("Last");
+    let ours = base.remove("Last").reorder("Well", 0);
+    assert_conflicts_both_ways([&base, &ours, &base.add(r#"Dog {"Patrol":{"target":"@Well"}}"#)]);
+}
+
+#[test]
 fn references_handed_to_a_new_parent_or_a_new_twin_did_not_stay_behind() {
     let base = patrols(&[r#""@Well""#, r#""@Well""#]).set("Well", "Light/intensity", "2.5");
     let theirs = base.add(r#"Dog {"Patrol":{"target":"@Tower"}}"#);

@@ -37,10 +37,7 @@ use crate::core::internal::parallel;
 /// What a link means depends on the pairing and the pairing on what links mean, so there are two rounds: one that
 /// ignores the links' values, and one that reads them by the first.
 pub(super) fn match_versions<const N: usize>(base: &Tree, sides: [&Tree; N]) -> ([Pairing; N], IdFields) {
-    let mut id_fields = IdFields::default();
-    for tree in [base].into_iter().chain(sides) {
-        id_fields.observe_version(tree);
-    }
+    let mut id_fields = IdFields::of(base, &sides);
     let rough = map_sides(|side| match_ignoring_links(base, sides[side]));
     if !base.has_links() && !sides.iter().any(|side| side.has_links()) {
         return (rough, id_fields);
