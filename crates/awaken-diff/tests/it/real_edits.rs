@@ -154,3 +154,33 @@ fn one_sides_move_may_pass_over_the_others() {
     assert_clean_both_ways([&base, &base.reorder("A", 3), &base.reorder("B", 2)], &level(&["C", "B", "D", "A"]));
     assert_conflicts_both_ways([&base, &base.reorder("A", 3), &base.reorder("A", 2)]);
 }
+
+#[test]
+fn what_both_sides_picked_is_there_once_although_one_went_on_with_it() {
+    let base = level(&[&format!("Sun {}", lamp(0.5))]);
+    let picked =
+        base.add("Spawns").add(&format!("Spawns/North {}", at(2.0))).add(&format!("Spawns/Sign {}", sign("Go")));
+    let grown = picked.add(&format!("Spawns/South {}", at(4.0)));
+    assert_clean_both_ways([&base, &picked, &grown], &grown);
+
+    let edited = resized(&picked, "Sign");
+    assert_conflict(
+        [&base, &picked, &edited],
+        "Spawns/Sign: Label: both sides added it, differently",
+        [&picked, &edited],
+    );
+
+    let crate_at = |place| base.insert(place, &format!("Crate {}", at(6.0)));
+    assert_clean([&base, &crate_at(0), &crate_at(1)], &crate_at(0));
+}
+
+#[test]
+fn two_peoples_new_entities_of_one_name_stay_two() {
+    let base = level(&[&format!("Sun {}", lamp(0.5))]);
+    let coin = |level: &Level, n: u8| level.add(&format!("Coin#{n} {}", at(n.into())));
+    assert_clean([&base, &coin(&base, 1), &coin(&base, 2)], &coin(&coin(&base, 1), 2));
+
+    let group =
+        |level: &Level, n: u8| level.add(&format!("Props#{n}")).add(&format!("Props#{n}/Coin#{n} {}", at(n.into())));
+    assert_clean([&base, &group(&base, 1), &group(&base, 2)], &group(&group(&base, 1), 2));
+}
