@@ -35,12 +35,18 @@ pub enum ConflictKind {
     BothAdded,
     /// The sides gave one entity different parents.
     BothMoved,
+    /// The sides gave one asset different ids.
+    BothRenamed,
     /// The sides put the same siblings or items in different orders.
     BothReordered,
-    /// One side removed what the other edited, moved or gave a child.
+    /// One side removed what the other edited, moved, renamed or gave a child.
     RemovedChanged,
     /// One side removed what the other newly refers to.
     RemovedUsed,
+    /// One side renamed an asset, and the other newly mentions its old id in text that cannot be rewritten.
+    RenamedUsed,
+    /// One side renamed an asset to an id that the other gave to another asset.
+    IdTaken,
     /// The two sides' moves would together make an entity its own ancestor.
     Cycle,
     /// It is not certain what one side made of something that the other touched.
@@ -60,6 +66,9 @@ impl fmt::Display for ConflictKind {
             ConflictKind::BothReordered => "both-reordered",
             ConflictKind::RemovedChanged => "removed-changed",
             ConflictKind::RemovedUsed => "removed-used",
+            ConflictKind::BothRenamed => "both-renamed",
+            ConflictKind::RenamedUsed => "renamed-used",
+            ConflictKind::IdTaken => "id-taken",
             ConflictKind::Cycle => "cycle",
             ConflictKind::Ambiguous => "ambiguous",
             ConflictKind::PossibleId => "possible-id",

@@ -1,21 +1,22 @@
 //! The changes between two versions of a project.
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 
-use super::records::{Records, is_same_asset};
+use super::records::{Records, is_same_asset, locate_referrer};
+use super::renames::{Purpose, find_renames, renamed};
 use super::settings::{keys_but_open_scene, locate_setting};
 use crate::assets::info::{ScriptInfo, TextureInfo};
-use crate::assets::{Asset, MeshData, ProjectBundle, Table, encode_project};
+use crate::assets::{Asset, AssetId, MeshData, ProjectBundle, ReferenceGraph, Table, encode_project};
 use crate::change::{Change, DiffOptions, Op};
 use crate::core::{Context, Json, JsonRef, Outcome, Scene};
 use crate::location::Location;
 use crate::member::{OPEN_SCENE, OPEN_SCENE_NAME, compare_member};
-use crate::sequence::unique_pairs;
-use crate::value::{ValueDiff, fingerprint};
+use crate::value::ValueDiff;
 
 /// What was done to `old` to make it `new`.
 ///
-/// Renumbering, key order, the spelling of numbers, the order of spans and a texture's encoding are no change.
+/// Renumbering, key order, the spelling of numbers, the order of spans and a texture's encoding are no change. A
+/// renamed asset is one, with the references that followed it.
 pub fn diff_projects(
     old: &ProjectBundle,
     new: &ProjectBundle,
@@ -23,20 +24,58 @@ pub fn diff_projects(
     context: &Context,
 ) -> Outcome<Vec<Change>> {
     let mut diff = ValueDiff::new(options);
-    let projects = [old, new];
+    let new_ids = find_renames(old, new, Purpose::Diff, context).new_ids;
+    let mut old_ids = HashMap::default();
+    let followed = renamed(old, &new_ids, context).ok().map(|(project, _)| project);
+    for (asset, id) in new_ids.iter().filter(|_| followed.is_some()) {
+        let now = AssetId::new(asset.table, id);
+        let [before, after] = [&asset.id, id].map(|id| Some(id.as_str().into()));
+        diff.changes.push(Change::new(Op::Rename, &locate_referrer(new, &(&now).into()), before, after));
+        old_ids.insert(now, asset);
+    }
+    let projects = [followed.as_ref().unwrap_or(old), new];
     compare_open_scenes(projects, context, &mut diff);
     for key in &keys_but_open_scene(new, old) {
         match Table::from_key(key).map(|table| projects.map(|project| Records::of(project, table))) {
-            Some([Some(old), Some(new)]) => compare_tables(&old, &new, context, &mut diff),
-            _ => diff.compare(&locate_setting(key), old.setting(key), new.setting(key)),
+            Some([Some(before), Some(after)]) => compare_tables(&before, &after, context, &mut diff),
+            _ => diff.compare(&locate_setting(key), projects[0].setting(key), new.setting(key)),
         }
     }
+    correct_for_renames(&mut diff.changes, [old, new], &old_ids, context);
     let is_pinned = old.pinned().or(new.pinned()).is_some();
     if is_pinned && diff.changes.is_empty() && encode_project(old) != encode_project(new) {
         let change = Change::new(Op::Change, &Location::new("binary data", ""), None, None);
         diff.changes.push(change.with_detail(Some("bytes that no known span names may differ".to_owned())));
     }
     diff.finish()
+}
+
+/// The changes were found against `old` with the new ids in it, which shows where it should not.
+fn correct_for_renames(
+    changes: &mut Vec<Change>,
+    [old, new]: [&ProjectBundle; 2],
+    old_ids: &HashMap<AssetId, &AssetId>,
+    context: &Context,
+) {
+    for change in changes.iter_mut().filter(|change| change.op == Op::Remove) {
+        if let Some(asset) = change.subject.asset.as_ref().and_then(|asset| old_ids.get(asset)) {
+            let inside = change.pointer.match_indices('/').nth(2).map_or(change.pointer.len(), |(start, _)| start);
+            change.pointer.replace_range(..inside, &old.pointer_to(asset));
+        }
+    }
+    if old_ids.is_empty() {
+        return;
+    }
+    // A reference that was left behind has not changed.
+    let graph = ReferenceGraph::of(new, context);
+    let missing: HashMap<_, _> = graph.missing().map(|reference| (&reference.pointer, &reference.to)).collect();
+    changes.retain(|change| {
+        let Some((&target, before)) = missing.get(&change.pointer).zip(change.before.as_ref().and_then(Json::as_str))
+        else {
+            return true;
+        };
+        old_ids.get(&AssetId::new(target.table, before)) != Some(&target)
+    });
 }
 
 fn compare_open_scenes([old, new]: [&ProjectBundle; 2], context: &Context, diff: &mut ValueDiff<'_>) {
@@ -50,22 +89,13 @@ fn compare_open_scenes([old, new]: [&ProjectBundle; 2], context: &Context, diff:
 }
 
 fn compare_tables(old: &Records<'_>, new: &Records<'_>, context: &Context, diff: &mut ValueDiff<'_>) {
-    let mut renamed_from = HashSet::default();
-    let mut renamed_to = HashSet::default();
-    for (from, to) in renames(old, new) {
-        diff.changes.push(Change::new(Op::Rename, &new.locate(to), Some(from.into()), Some(to.into())));
-        renamed_from.insert(from);
-        renamed_to.insert(to);
-    }
     for id in old.ids.iter().map(|id| &**id) {
-        if new.get(id).is_none() && !renamed_from.contains(id) {
+        if new.get(id).is_none() {
             diff.changes.push(whole_asset(Op::Remove, old, id, [old.get(id), None], context));
         }
     }
     for id in new.ids.iter().map(|id| &**id) {
-        if !renamed_to.contains(id) {
-            compare_asset(old, new, id, context, diff);
-        }
+        compare_asset(old, new, id, context, diff);
     }
 }
 
@@ -101,32 +131,6 @@ fn whole_asset(op: Op, table: &Records<'_>, id: &str, records: [Option<JsonRef<'
         change.detail = Some(sizes.join(" → "));
     }
     change
-}
-
-/// The old and new id of each asset whose content left one id for another, and is no other such asset's.
-fn renames<'a>(old: &'a Records<'_>, new: &'a Records<'_>) -> Vec<(&'a str, &'a str)> {
-    // A companion has the id of its owner, and is renamed only with that.
-    if new.table.is_companion() {
-        return Vec::new();
-    }
-    let removed = only_in(old, new);
-    let added = only_in(new, old);
-    if removed.is_empty() || added.is_empty() {
-        return Vec::new();
-    }
-    let pairs = unique_pairs(fingerprinted(old, &removed), fingerprinted(new, &added));
-    let ids = pairs.into_iter().map(|(from, to)| (&*old.ids[from], &*new.ids[to]));
-    ids.filter(|&(from, to)| old.content(from) == new.content(to)).collect()
-}
-
-/// The position of each record that `other` lacks.
-fn only_in(records: &Records<'_>, other: &Records<'_>) -> Vec<usize> {
-    (0..records.ids.len()).filter(|&position| other.get(&records.ids[position]).is_none()).collect()
-}
-
-fn fingerprinted(records: &Records<'_>, positions: &[usize]) -> Vec<(usize, u64)> {
-    let keyed = |&position: &usize| Some((position, fingerprint(records.content(&records.ids[position])?.view())));
-    positions.iter().filter_map(keyed).collect()
 }
 
 /// Whether `record` has binary data that `other` does not have under the same key.

@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use super::open_scene::merge_open_scene;
 use super::records::{Records, is_same_asset};
 use super::removals::Removals;
+use super::renames::{History, follow_renames};
 use super::settings::{keys_but_open_scene, locate_setting, set_or_remove};
 use crate::assets::{AssetId, ProjectBundle, Table, encode_project};
 use crate::conflict::{MergeOptions, Merged};
@@ -44,6 +45,8 @@ fn merge_project(
     context: &Context,
     resolver: &mut ConflictResolver<'_>,
 ) -> Result<ProjectBundle> {
+    let (projects, history) = follow_renames(projects, context, resolver);
+    let projects = projects.as_ref();
     let Three { ours, theirs, .. } = projects;
     let mut document = ours.as_json().clone();
     let mut removals = Removals::new(projects, context);
@@ -52,7 +55,7 @@ fn merge_project(
         let tables = Table::from_key(key).and_then(|table| projects.map(|it| Records::of(it, table)).transpose());
         let merged = match tables {
             Some(tables) => {
-                let records = merge_table(&tables, &mut removals, context, resolver);
+                let records = merge_table(&tables, &history, &mut removals, context, resolver);
                 store(records, &tables, stored.ours)
             }
             None => {
@@ -73,6 +76,7 @@ fn merge_project(
 /// The records of the result: ours in their order, and then those that only they have.
 fn merge_table<'a>(
     tables: &'a Three<Records<'_>>,
+    history: &History,
     removals: &mut Removals<'_>,
     context: &Context,
     resolver: &mut ConflictResolver<'_>,
@@ -85,13 +89,23 @@ fn merge_table<'a>(
             continue;
         }
         let records = tables.as_ref().map(|records| records.get(id));
-        let location =
-            tables.as_ref().all().into_iter().find(|it| it.get(id).is_some()).unwrap_or(&tables.ours).locate(id);
         let asset = AssetId::new(table, id);
+        let old_id = history.id_in_base(&asset);
+        let first = tables.as_ref().all().into_iter().find(|it| it.get(id).is_some()).unwrap_or(&tables.ours);
+        let location = first.locate_as(id, old_id.unwrap_or(id));
+        let doubtful_side = history.doubtful_side(&asset);
+        if let Some(record) =
+            doubtful_side.and_then(|side| removals.contest_identity(&asset, side, &location, resolver))
+        {
+            merged.push((id, record));
+            continue;
+        }
         let first_conflict = resolver.conflicts.len();
         let record = match records.trivial_merge_by(|&one, &two| is_same_asset(table, id, [one, two], &context.limits))
         {
-            Some(side) if records.side(side).is_none() => removals.contest(&asset, side, &location, resolver),
+            Some(side) if records.side(side).is_none() => {
+                removals.contest(&asset, side, old_id.is_some() && !table.is_companion(), &location, resolver)
+            }
             Some(side) => records.side(side).map(JsonRef::to_json),
             // The entities of a scene are checked as they are merged.
             None if table.holds_scenes() => merge_member(&location, records, context, resolver),

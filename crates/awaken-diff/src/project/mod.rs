@@ -5,6 +5,7 @@ mod merge;
 mod open_scene;
 mod records;
 mod removals;
+mod renames;
 mod settings;
 
 pub use diff::diff_projects;

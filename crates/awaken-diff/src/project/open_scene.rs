@@ -5,13 +5,14 @@
 
 use foldhash::HashSet;
 
+use super::renames::entity_fingerprints;
 use super::settings::{locate_setting, set_or_remove};
 use crate::assets::{AssetId, ProjectBundle, Setting, Table};
 use crate::core::{Context, Json, JsonRef};
 use crate::member::{OPEN_SCENE, OPEN_SCENE_NAME, merge_member};
 use crate::resolver::ConflictResolver;
 use crate::three_way::{Side, Three};
-use crate::value::{fingerprint, hash, merge_whole};
+use crate::value::merge_whole;
 
 /// Sets `scene` or `sceneRef` in `document`, whose library is merged already.
 pub(super) fn merge_open_scene(
@@ -63,20 +64,15 @@ fn merge_copies(
 fn origin(copy: JsonRef<'_>, base: &ProjectBundle) -> Option<AssetId> {
     let mut library = base.records(Table::Scenes).peekable();
     library.peek()?;
-    let own: HashSet<u64> = entity_fingerprints(copy).collect();
+    let own: HashSet<u64> = fingerprints(copy).collect();
     let open = base.open_scene_name();
-    let score =
-        |scene: JsonRef<'_>| entity_fingerprints(scene).filter(|it| own.contains(it)).collect::<HashSet<_>>().len();
+    let score = |scene: JsonRef<'_>| fingerprints(scene).filter(|it| own.contains(it)).collect::<HashSet<_>>().len();
     let (shared, _, name) = library.map(|(name, scene)| (score(scene), Some(&name) == open.as_ref(), name)).max()?;
     (shared > base.setting(OPEN_SCENE).map_or(0, score)).then(|| AssetId::new(Table::Scenes, name))
 }
 
-/// Two for each entity, so that one that was edited still counts by its name.
-fn entity_fingerprints(scene: JsonRef<'_>) -> impl Iterator<Item = u64> {
-    scene.get("entities").into_iter().flat_map(JsonRef::items).flat_map(|entity| {
-        let name = entity.get("name").map(fingerprint);
-        [hash(name), hash((name, entity.get("components").map(JsonRef::to_text)))]
-    })
+fn fingerprints(scene: JsonRef<'_>) -> impl Iterator<Item = u64> {
+    scene.get("entities").into_iter().flat_map(JsonRef::items).flat_map(entity_fingerprints)
 }
 
 /// The name that the side which changed it gave, or ours; failing that, any that the merged library still has.

@@ -46,12 +46,17 @@ impl<'a> Records<'a> {
     }
 
     pub(super) fn locate(&self, id: &str) -> Location {
+        self.locate_as(id, id)
+    }
+
+    /// The location of the record `id`, whose path and pointer call it by the id that it had.
+    pub(super) fn locate_as(&self, id: &str, old_id: &str) -> Location {
         let table = Place::ROOT.key(self.table.key());
         let pointer = match self.by_id.get(id) {
             Some(&(position, _)) if self.is_list => table.index(position),
-            _ => table.key(id),
+            _ => table.key(old_id),
         };
-        Location::new(asset_name(self.table, id), pointer).of_asset(AssetId::new(self.table, id))
+        Location::new(asset_name(self.table, old_id), pointer).of_asset(AssetId::new(self.table, id))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Assets that one side removed while the other still, or newly, needs them.
+//! Assets that one side removed, or may have put another in the place of, while the other still, or newly, needs them.
 
 use std::cell::OnceCell;
 
@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use crate::assets::graph::{Reference, ReferenceGraph, Referrer};
 use crate::assets::{AssetId, ProjectBundle};
-use crate::conflict::ConflictKind;
+use crate::conflict::{Conflict, ConflictKind};
 use crate::core::{Context, Json, Result};
 use crate::location::Location;
 use crate::member::is_personal;
@@ -34,23 +34,62 @@ impl<'a> Removals<'a> {
     }
 
     /// The record that stays of an asset which `remover` removed and the other side did not change: none, unless that
-    /// side newly refers to it and wins the conflict.
+    /// side renamed it or newly refers to it, and wins the conflict.
     pub(super) fn contest(
         &self,
         asset: &AssetId,
         remover: Side,
+        is_renamed: bool,
         location: &Location,
         resolver: &mut ConflictResolver<'_>,
     ) -> Option<Json> {
         let keeper = remover.other();
-        let place = self.new_reference(asset, keeper)?.place();
+        let (kind, action) = if is_renamed {
+            (ConflictKind::RemovedChanged, "renamed it".to_owned())
+        } else {
+            (ConflictKind::RemovedUsed, format!("newly refers to it ({})", self.new_reference(asset, keeper)?.place()))
+        };
+        let reason = format!("{remover} removed it and {keeper} {action}");
+        self.decide(kind, asset, &reason, location, resolver)
+    }
+
+    /// The record under an id that on `side` may be another asset's, if the other side edited it or newly refers to it.
+    pub(super) fn contest_identity(
+        &self,
+        asset: &AssetId,
+        side: Side,
+        location: &Location,
+        resolver: &mut ConflictResolver<'_>,
+    ) -> Option<Json> {
+        let other = side.other();
+        let records = self.projects.map(|project| project.record(asset)).transpose()?;
+        let action = if records.ours == records.theirs {
+            return None;
+        } else if *records.side(other) == records.base {
+            format!("newly refers to it ({})", self.new_reference(asset, other)?.place())
+        } else {
+            "changed it".to_owned()
+        };
+        let reason = format!("{other} {action}, and in {side} its id may be another asset's");
+        self.decide(ConflictKind::Ambiguous, asset, &reason, location, resolver)
+    }
+
+    /// The winner's record. The conflict's id does not depend on the reason, which may name a renamed asset.
+    fn decide(
+        &self,
+        kind: ConflictKind,
+        asset: &AssetId,
+        reason: &str,
+        location: &Location,
+        resolver: &mut ConflictResolver<'_>,
+    ) -> Option<Json> {
         let records = self.projects.map(|project| project.record(asset).map(Json::from));
-        let reason = format!("{remover} removed it and {keeper} newly refers to it ({place})");
-        let winner = resolver.decide(ConflictKind::RemovedUsed, location, &reason, records.clone());
+        let conflict = Conflict::new(kind, location, reason, records.clone());
+        let winner = resolver.decide_as(&format!("{location}\n{kind}"), conflict);
         records.side(winner).clone()
     }
 
-    /// The first reference to `asset` on `side` beyond as many as its holder had in the base.
+    /// The first reference to `asset` on `side` that the base lacks.
     fn new_reference(&self, asset: &AssetId, side: Side) -> Option<&Reference> {
         let counts = |it: &&Reference| !matches!(&it.from, Referrer::Setting(key) if is_personal(key));
         let references: Vec<_> = self.graph(side).references_to(asset).filter(counts).collect();
@@ -58,17 +97,7 @@ impl<'a> Removals<'a> {
             return None;
         }
         let base = self.graphs.base.get_or_init(|| ReferenceGraph::of(self.projects.base, self.context));
-        let mut in_base = HashMap::<_, usize>::default();
-        for known in base.references_to(asset) {
-            *in_base.entry((&known.from, &known.entity)).or_default() += 1;
-        }
-        for reference in references {
-            match in_base.get_mut(&(&reference.from, &reference.entity)) {
-                Some(left) if *left > 0 => *left -= 1,
-                _ => return Some(reference),
-            }
-        }
-        None
+        first_new(references.into_iter(), base.references_to(asset), Referrer::clone)
     }
 
     /// Notes the outcome of a conflict over an asset that `remover` removed.
@@ -103,4 +132,23 @@ impl<'a> Removals<'a> {
         }
         Ok(())
     }
+}
+
+/// The first of `references` beyond as many as its holder has among those `in_base`.
+pub(super) fn first_new<'a, 'b>(
+    mut references: impl Iterator<Item = &'a Reference>,
+    in_base: impl Iterator<Item = &'b Reference>,
+    holder_in_base: impl Fn(&Referrer) -> Referrer,
+) -> Option<&'a Reference> {
+    let mut known = HashMap::<_, usize>::default();
+    for reference in in_base {
+        *known.entry((reference.from.clone(), reference.entity.clone())).or_default() += 1;
+    }
+    references.find(|reference| match known.get_mut(&(holder_in_base(&reference.from), reference.entity.clone())) {
+        Some(left @ 1..) => {
+            *left -= 1;
+            false
+        }
+        _ => true,
+    })
 }

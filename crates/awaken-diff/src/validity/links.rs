@@ -10,7 +10,6 @@ use crate::assets::validate::{BrokenLink, missing_targets, unfit_targets};
 use crate::assets::{AssetId, ProjectBundle, Table};
 use crate::conflict::Conflict;
 use crate::core::{Code, Context, Error, JsonRef, Result};
-use crate::location::Location;
 use crate::project::locate_referrer;
 use crate::resolver::ConflictResolver;
 use crate::three_way::{Side, Three};
@@ -73,7 +72,7 @@ fn contest(
     resolver: &mut ConflictResolver<'_>,
 ) -> Side {
     let pointer = pointer_in_holder(link);
-    let location: Location = counterparts.ours.locate(&locate_referrer(merged, &link.holder), pointer);
+    let location = counterparts.ours.locate(&locate_referrer(merged, &link.holder), pointer);
     let shown = counterparts.as_ref().map(|counterpart| counterpart.at(pointer).map(JsonRef::to_json));
     let targets: Vec<_> = link.targets.iter().map(AssetId::to_string).collect();
     let name = format!("{}\n{}", link.finding.code, targets.join("\n"));
@@ -96,6 +95,7 @@ impl Finder<'_> {
             // The open scene may be a copy of any other.
             link.holder != Referrer::OpenScene && !holders.contains(&link.holder)
         });
+        broken.sort_by(|one, other| one.holder.cmp(&other.holder));
         broken
     }
 

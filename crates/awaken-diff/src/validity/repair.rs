@@ -18,7 +18,7 @@ use crate::member::{OPEN_SCENE, as_scene};
 use crate::scene::MatchedScene;
 use crate::value::name_of;
 
-/// Says whether it changed anything.
+/// Says whether it changed anything. The links of each holder must stand together.
 pub(super) fn repair(
     merged: &mut ProjectBundle,
     winner: &ProjectBundle,
@@ -41,12 +41,6 @@ pub(super) fn repair(
         if value.as_ref().map(Json::view) != value_of(merged, holder) {
             store(merged, holder, value, context)?;
             has_changed = true;
-            // A scene has links of two sorts, and the later ones' pointers may no longer hold.
-            if counterpart.scene.is_some()
-                && links.iter().filter(|link| link.holder == *holder).count() > of_holder.len()
-            {
-                break;
-            }
         }
     }
     Ok(has_changed)
@@ -71,18 +65,18 @@ fn restore_targets(
                 }
                 None => index.resolve(target.table, &target.id),
             };
-            let Some((target, theirs)) = target.and_then(|it| Some((it.clone(), winner.record(&it)?))) else {
+            let Some((target, needed)) = target.and_then(|it| Some((it.clone(), winner.record(&it)?))) else {
                 continue;
             };
             match merged.record(&target) {
                 None => {
                     let companion = target.companion().filter(|companion| !merged.contains(companion));
                     restored.extend(companion.and_then(|it| Some((it.clone(), winner.record(&it)?.to_json()))));
-                    restored.push((target, theirs.to_json()));
+                    restored.push((target, needed.to_json()));
                 }
                 Some(_) if target.table == Table::Scripts => restored.extend(restore_script(merged, winner, &target)),
-                Some(own) if size(target.table, own) != size(target.table, theirs) => {
-                    restored.push((target, theirs.to_json()));
+                Some(own) if size(target.table, own) != size(target.table, needed) => {
+                    restored.push((target, needed.to_json()));
                 }
                 Some(_) => {}
             }

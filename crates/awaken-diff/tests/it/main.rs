@@ -10,6 +10,7 @@ mod projects;
 mod random_edits;
 mod random_projects;
 mod real_edits;
+mod renames;
 mod scale;
 mod scene_diff;
 mod scene_merge;

@@ -65,7 +65,7 @@ fn with_raw_texture(project: &ProjectBundle) -> ProjectBundle {
     edited(project, |it| it.set_record(&asset, record).unwrap())
 }
 
-fn with_painted_texture(project: &ProjectBundle, byte: usize) -> ProjectBundle {
+pub(crate) fn with_painted_texture(project: &ProjectBundle, byte: usize) -> ProjectBundle {
     edited(project, |it| _ = it.update("checker", |texture: &mut TextureData| texture.pixels[byte] ^= 1).unwrap())
 }
 

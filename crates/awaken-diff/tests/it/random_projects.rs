@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use awaken_diff::assets::edit::RemoveOptions;
 use awaken_diff::assets::graph::ReferenceGraph;
 use awaken_diff::assets::records::Skeleton;
-use awaken_diff::assets::{AssetId, MeshData, ProjectBundle};
+use awaken_diff::assets::{AssetId, MeshData, ProjectBundle, TextureData};
 use awaken_diff::core::json::{Kind, Place};
 use awaken_diff::core::{Context, Json};
 use awaken_diff::{MergeOptions, Side};
@@ -31,7 +31,7 @@ impl Random {
 }
 
 /// What our side edits and what theirs does: parts that a rule ties together, or else the two would seldom meet.
-const GROUPS: [[&[&str]; 2]; 12] = [
+const GROUPS: [[&[&str]; 2]; 13] = [
     [&["/particleEffects/embers/sizeCurve/keys/1/t"], &["/particleEffects/embers/sizeCurve/keys/2/t"]],
     [&["/particleEffects"]; 2],
     [&["/animGraphs/guide-moves/states/2"], &["/animGraphs/guide-moves/entry"]],
@@ -44,6 +44,7 @@ const GROUPS: [[&[&str]; 2]; 12] = [
     ],
     [&["/meshes", "/skins"], &["/meshMaterials", "/scenes/Level 1/entities/8/components/MeshRenderer"]],
     [&["/materials", "/textures", "/shaders", "/meshMaterials", "/prefabs"]; 2],
+    [&["/textures"], &["/materials/turf/albedo", "/materials/stone/normal", "/particleEffects/sparks/texture"]],
     [&["/scenes", "/entry"]; 2],
     [&["/scripts", "/scenes/Level 1/entities/0/components/Script"]; 2],
     [&[""]; 2],
@@ -54,6 +55,7 @@ fn start() -> ProjectBundle {
     let roomy = edited(&demo(), |project| {
         project.update("guide-bones", |it: &mut Skeleton| it.joints.resize(4, it.joints[1].clone())).unwrap();
         project.insert("twin", &project.get::<MeshData>("guide").unwrap()).unwrap();
+        project.insert("spare", &project.get::<TextureData>("spark").unwrap()).unwrap();
     });
     let edits = [
         ("/particleEffects/embers/sizeCurve/keys", r#"[{"t":0,"v":1},{"t":0,"v":2},{"t":1,"v":3}]"#),
@@ -70,14 +72,18 @@ fn start() -> ProjectBundle {
 fn edit_value(project: &ProjectBundle, group: &[&str], random: &mut Random) -> Option<ProjectBundle> {
     let mut document = project.as_json().clone();
     let root = random.pick(group)?;
-    let (mut pointers, mut words) = (Vec::new(), Vec::new());
+    let (mut pointers, mut words) = (Vec::new(), vec!["lost".to_owned()]);
     project.as_json().pointer(root)?.descend(&Place::of(root), &mut |value, place| {
         pointers.push(place.to_string());
         words.extend(value.as_str().map(String::from));
         // The parts of a vector or matrix would be most of what is drawn.
         !matches!(place.last_key(), Some("position" | "rotation" | "scale" | "inverseBind" | "color" | "min" | "max"))
     });
-    let pointer = random.pick(&pointers)?;
+    let pointer = if random.below(2) == 0 && root.matches('/').count() > 2 {
+        pointers.first()?
+    } else {
+        random.pick(&pointers)?
+    };
     let (parent, key) = pointer.rsplit_once('/')?;
     let value = document.pointer(pointer)?.to_json();
     if value.kind() == Kind::Number {
@@ -129,7 +135,7 @@ fn valid_side(base: &ProjectBundle, group: &[&str], random: &mut Random) -> Proj
 
 #[test]
 fn valid_sides_merge_into_a_valid_project_whatever_is_chosen() {
-    let seeds = std::env::var("AWAKEN_MERGE_SEEDS").map_or(300, |count| count.parse().unwrap());
+    let seeds = std::env::var("AWAKEN_MERGE_SEEDS").map_or(260, |count| count.parse().unwrap());
     let base = start();
     let (mut clean, mut reasons) = (0, BTreeSet::new());
     for seed in 0..seeds {

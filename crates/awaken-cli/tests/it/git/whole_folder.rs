@@ -43,7 +43,9 @@ fn an_edit_does_not_land_unnoticed_in_a_new_asset_that_resembles_the_removed_one
     let sandbox = repository(GAME);
     let supersede = || {
         sandbox.awaken(&["rename", GAME, "scenes:Level 1", "Boss"]).exits(0);
-        replace(&sandbox, "my game/scenes/Boss.json", "\"Guide\"", "\"Ogre\"");
+        for name in ["Guide", "Lantern", "Flag", "Island", "Player"] {
+            replace(&sandbox, "my game/scenes/Boss.json", &format!("{name:?}"), &format!("\"Ogre's {name}\""));
+        }
     };
     diverge(&sandbox, supersede, || set(&sandbox, GAME, SUN, 4));
     let merged = sh(&sandbox, "git merge other 2>&1").exits(1);
@@ -55,6 +57,22 @@ fn an_edit_does_not_land_unnoticed_in_a_new_asset_that_resembles_the_removed_one
         sun.component("Light").unwrap().get("intensity").unwrap().as_i64().unwrap()
     };
     assert_eq!(["Boss", "Level 1"].map(intensity), [3, 4]);
+}
+
+#[test]
+fn a_renamed_and_edited_scene_takes_the_other_sides_edit() {
+    let sandbox = repository(GAME);
+    let rename = || {
+        sandbox.awaken(&["rename", GAME, "scenes:Level 1", "Boss"]).exits(0);
+        replace(&sandbox, "my game/scenes/Boss.json", "\"Guide\"", "\"Ogre\"");
+    };
+    diverge(&sandbox, rename, || set(&sandbox, GAME, SUN, 4));
+    // One file is too little to tell a rename by.
+    sh(&sandbox, "git merge other").exits(1);
+    resolve(&sandbox, &[GAME]).exits(0);
+    let expected =
+        ["Boss renamed from \"Level 1\"", "Boss/Sun: Light.intensity 3 → 4", "Boss/Ogre renamed from \"Guide\""];
+    assert_eq!(changes_from_demo(&sandbox, GAME), expected);
 }
 
 #[test]
