@@ -17,6 +17,8 @@ use crate::reply::Reply;
 use crate::shell::Shell;
 use crate::write_args::DryRun;
 
+pub(super) use hooks::warn_if_displaced;
+
 const SHARED_ATTRIBUTES: &str = ".gitattributes";
 
 /// Teach the current git repository to diff and merge projects and unpacked folders

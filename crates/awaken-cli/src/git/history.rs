@@ -27,29 +27,36 @@ impl<'a> History<'a> {
         History { repository, target, store: Store::new(&repository.git) }
     }
 
-    /// Whether the merge has to combine changes to the target, and the index does not just hold one side's version.
-    pub(crate) fn needs_check(&self, operation: &Operation) -> Result<bool> {
-        let parts = |mut listing: Listing| {
-            listing.retain(|path, _| !self.target.is_folder || folder::may_be_part(path));
-            listing
-        };
-        let (staged, ours) = (parts(self.target.staged(self.repository)?), parts(self.listing(&operation.ours)?));
-        if staged == ours || ours.is_empty() {
-            return Ok(false);
-        }
+    /// Whether more than one side has changed the target.
+    pub(crate) fn has_diverged(&self, operation: &Operation) -> Result<bool> {
+        let ours = self.parts(self.listing(&operation.ours)?);
         let mut changed_sides = 0;
         for step in &operation.steps {
-            let theirs = parts(self.listing(&step.theirs)?);
-            if theirs == staged {
-                return Ok(false);
-            }
-            let bases = step.bases.iter().map(|base| Ok(parts(self.listing(base)?))).collect::<Result<Vec<_>>>()?;
+            let theirs = self.parts(self.listing(&step.theirs)?);
+            let bases =
+                step.bases.iter().map(|base| Ok(self.parts(self.listing(base)?))).collect::<Result<Vec<_>>>()?;
             let is_changed = |side: &Listing| bases.is_empty() || bases.iter().any(|base| base != side);
             if !theirs.is_empty() && is_changed(&theirs) {
                 changed_sides += 1 + usize::from(is_changed(&ours));
             }
         }
-        Ok(changed_sides > 1)
+        Ok(changed_sides > 1 && !ours.is_empty())
+    }
+
+    /// Whether the index has just one side's version of the target.
+    pub(crate) fn is_one_side_staged(&self, operation: &Operation) -> Result<bool> {
+        let staged = self.parts(self.target.staged(self.repository)?);
+        for side in operation.sides() {
+            if self.parts(self.listing(side)?) == staged {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn parts(&self, mut listing: Listing) -> Listing {
+        listing.retain(|path, _| !self.target.is_folder || folder::may_be_part(path));
+        listing
     }
 
     /// The merge of the whole target. `untracked` are files that their side has, but that git did not record.

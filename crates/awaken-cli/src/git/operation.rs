@@ -99,7 +99,12 @@ impl Operation {
         Operation::merge(git, Kind::Committed, ours, theirs.iter())
     }
 
-    /// Names the commits that are merged.
+    /// The commits that are merged, ours first.
+    pub(crate) fn sides(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.ours).chain(self.steps.iter().map(|step| &step.theirs))
+    }
+
+    /// Names the commits that are merged, and their bases.
     pub(crate) fn commits(&self) -> String {
         let others = self.steps.iter().flat_map(|step| step.bases.iter().chain([&step.theirs]));
         others.chain([&self.ours]).map(String::as_str).collect::<Vec<_>>().join(" ")

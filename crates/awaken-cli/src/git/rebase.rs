@@ -16,7 +16,14 @@ pub(super) struct Pick {
 impl Pick {
     /// The one that the rebase is at, unless that is committed and the rebase has stopped for an edit.
     pub(super) fn current(repository: &Repository) -> Option<Pick> {
-        let pick = Pick::parse(repository, repository.state("rebase-merge/done")?.lines().next_back()?)?;
+        let done = Pick::parse(repository, repository.state("rebase-merge/done")?.lines().next_back()?);
+        let pick = match repository.git.hash_of("REBASE_HEAD") {
+            // When an older git puts a pick back on its list, it notes the one before as done again.
+            Some(commit) if done.as_ref().is_none_or(|done| done.commit != commit) => {
+                Pick { commit, amends: repository.has_state("rebase-merge/current-fixups") }
+            }
+            _ => done?,
+        };
         (pick.amends || !repository.has_state("rebase-merge/amend")).then_some(pick)
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use awaken_assets::core::Result;
 use awaken_assets::core::internal::list_some;
+use awaken_toolkit::ConflictedFile;
 
 use super::{Record, Scope, Stopped};
 use crate::git::Kind;
@@ -16,7 +17,11 @@ impl Stopped<'_> {
     pub(crate) fn way_on(&self, record: &Record) -> Result<String> {
         let scope = self.scope;
         let mut to_add = scope.unstaged_results(record)?;
-        let unmerged = self.merge.conflicted.iter().filter(|(path, it)| !it.is_settled && self.merge.has_part(path));
+        // A file that both sides renamed is unmerged under its old name too.
+        let is_part = |path: &str, file: &ConflictedFile| {
+            self.merge.has_part(path) || (file.ours.is_none() && file.theirs.is_none())
+        };
+        let unmerged = self.merge.conflicted.iter().filter(|(path, file)| !file.is_settled && is_part(path, file));
         to_add.extend(unmerged.map(|(path, _)| path.clone()));
 
         let mut others = scope.repository.unmerged()?;

@@ -44,9 +44,11 @@ impl<'a> Scope<'a> {
         };
         let mut conflicted = Vec::new();
         for (versions, is_settled) in [(&settled, true), (&unmerged, false)] {
+            let base = store.read(&versions.base, is_wanted)?;
             let (ours, theirs) = (store.read(&versions.ours, is_wanted)?, store.read(&versions.theirs, is_wanted)?);
             for path in versions.paths().into_iter().filter(|path| is_wanted(path)) {
                 let mut file = ConflictedFile::default();
+                file.base = base.get(path).cloned();
                 file.ours = ours.get(path).cloned();
                 file.theirs = theirs.get(path).cloned();
                 file.is_settled = is_settled;

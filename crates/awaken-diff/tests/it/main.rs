@@ -6,6 +6,7 @@ mod described;
 mod files;
 mod learn;
 mod level;
+mod plans;
 mod projects;
 mod random_edits;
 mod random_projects;

@@ -2,11 +2,11 @@
 //!
 //! Only a conflict that the merge by file showed can be one. Any other is still open, whatever file it lies in.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use awaken_assets::core::{Context, Result};
+use awaken_assets::core::{Code, Context, Result};
 use awaken_assets::folder::{FileMap, has_conflict_markers};
-use awaken_diff::{Conflict, ConflictKind, Merged, Side, Version};
+use awaken_diff::{Conflict, ConflictKind, MergeOptions, Merged, Side, Version};
 
 use super::StoppedMerge;
 
@@ -32,7 +32,32 @@ impl StoppedMerge {
             unmarked.retain(|&path| self.present.get(path) != written.get(path));
             settled.extend(unmarked.into_iter().filter(|&path| !self.is_a_side(path, self.present.get(path))));
         }
-        Ok(last.conflicts.iter().filter_map(|it| Some((it.id.clone(), self.side_by_hand(it, &settled)?))).collect())
+        let mut alone = BTreeMap::new();
+        let mut sides = BTreeMap::new();
+        for conflict in &last.conflicts {
+            let Some(side) = self.side_by_hand(conflict, &settled) else { continue };
+            // These kinds may take a second file to see, and then only happen to lie in one that had a conflict.
+            let was_shown = !matches!(conflict.kind, ConflictKind::RemovedUsed | ConflictKind::Invalid)
+                || self.files_of(conflict).into_iter().any(|path| {
+                    let shown = alone.entry(path).or_insert_with(|| self.conflicts_alone(path, context));
+                    shown.contains(&(conflict.kind, conflict.code))
+                });
+            if was_shown {
+                sides.insert(conflict.id.clone(), side);
+            }
+        }
+        Ok(sides)
+    }
+
+    /// What sorts of conflict the merge of one file by itself has.
+    fn conflicts_alone(&self, path: &str, context: &Context) -> HashSet<(ConflictKind, Option<Code>)> {
+        let merge = || {
+            let file = self.conflicted.get(path)?;
+            let [base, ours, theirs] = [&file.base, &file.ours, &file.theirs]
+                .map(|content| Some(Version::decode(content.clone().unwrap_or_default(), context).ok()?.value));
+            awaken_diff::merge(&base?, &ours?, &theirs?, &MergeOptions::default(), context).ok()
+        };
+        merge().iter().flat_map(|merged| &merged.value.conflicts).map(|it| (it.kind, it.code)).collect()
     }
 
     fn side_by_hand(&self, conflict: &Conflict, settled: &BTreeSet<&str>) -> Option<Side> {
@@ -42,9 +67,6 @@ impl StoppedMerge {
             return None;
         }
         if let Some(places) = &self.places {
-            if is_across_files(conflict) {
-                return None;
-            }
             // A piece that only one side changed was taken from that side, unseen.
             let mut pieces = places.pieces_of(conflict);
             pieces.retain(|&path| places.sides().windows(2).any(|pair| pair[0].get(path) != pair[1].get(path)));
@@ -63,9 +85,4 @@ impl StoppedMerge {
         };
         Some(if shown.iter().all(is_theirs) { Side::Theirs } else { Side::Ours })
     }
-}
-
-/// Whether it takes two assets to see the conflict.
-fn is_across_files(conflict: &Conflict) -> bool {
-    conflict.kind == ConflictKind::RemovedUsed && !conflict.pointer.contains("/entities/")
 }

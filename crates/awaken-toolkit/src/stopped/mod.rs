@@ -38,6 +38,8 @@ pub struct StoppedMerge {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ConflictedFile {
+    /// `None` if both sides added it.
+    pub base: Option<Bytes>,
     /// `None` if we removed it.
     pub ours: Option<Bytes>,
     /// `None` if they removed it.

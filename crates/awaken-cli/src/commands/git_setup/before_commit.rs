@@ -73,16 +73,20 @@ fn targets(repository: &Repository, operation: &Operation) -> Result<Vec<Target>
 
 fn reason_to_stop(scope: &Scope<'_>, operation: &Operation, shell: &mut Shell) -> Result<Option<Stop>> {
     let next = operation.next_command(scope.repository).unwrap_or_default();
-    if let Some(record) = scope.record()? {
+    let record = scope.record()?;
+    if let Some(record) = &record {
         if record.is_accepted {
             return Ok(None);
         }
-        if let Some(add) = scope.add_command(&scope.unstaged_results(&record)?)? {
+        if let Some(add) = scope.add_command(&scope.unstaged_results(record)?)? {
             let cause = "what `awaken resolve` wrote is not staged".to_owned();
             return Ok(Some(Stop { cause, remedy: format!("run `{add}`, then `{next}`"), details: Vec::new() }));
         }
     }
-    if History::of(scope.repository, &scope.target).needs_check(operation)?
+    // To take one side whole is a choice. But what `resolve` writes while a conflict is open may look the same.
+    let history = History::of(scope.repository, &scope.target);
+    if history.has_diverged(operation)?
+        && (record.is_some() || !history.is_one_side_staged(operation)?)
         && let Some(stop) = compare_with_whole_merge(scope, operation, shell)?
     {
         return Ok(Some(stop));

@@ -80,6 +80,15 @@ pub(super) fn plan(git: &Git, has_folders: bool) -> Result<(Vec<HookChange>, Vec
     Ok((changes, warnings))
 }
 
+/// A warning if the check is set up but git would not run it, as when another tool has installed its hook over ours.
+pub(crate) fn warn_if_displaced(git: &Git) -> Option<Diagnostic> {
+    let (changes, _) = plan(git, true).ok()?;
+    let hook = changes.into_iter().find(|change| change.path.ends_with(HOOKS[0]))?;
+    git.text(&["config", "--local", CHECK_KEY]).ok()?;
+    let warning = Diagnostic::warning(GIT, "this hook no longer checks the merge of a folder");
+    Some(warning.with_remedy("run `awaken git-setup`").in_file(hook.path))
+}
+
 impl HookChange {
     pub(super) fn is_removal(&self) -> bool {
         matches!(self.action, Action::Remove)

@@ -31,8 +31,7 @@ pub(super) fn file_out_of_step(scope: &Scope<'_>, operation: &Operation, shell: 
             };
             Ok(awaken_diff::diff(&one, &other, &DiffOptions::default(), &context)?.value.is_empty())
         };
-        let mut sides = operation.steps.iter().map(|step| &step.theirs).chain([&operation.ours]);
-        if !agree_in(None)? && sides.all(|commit| agree_in(Some(commit)).unwrap_or(false)) {
+        if !agree_in(None)? && operation.sides().all(|commit| agree_in(Some(commit)).unwrap_or(false)) {
             return Ok(Some(path.to_owned()));
         }
     }

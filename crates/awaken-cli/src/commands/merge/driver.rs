@@ -8,6 +8,7 @@ use awaken_assets::core::{Bytes, Json, Result};
 use awaken_assets::{files, folder};
 use awaken_diff::{MergeBase, MergeOptions, MergePlan, Version};
 
+use crate::commands::git_setup::warn_if_displaced;
 use crate::conflicts;
 use crate::git::{Git, lfs, virtual_base};
 use crate::reply::Reply;
@@ -37,6 +38,7 @@ impl Driver<'_> {
         let ours = shell.take(self.path, Version::decode(ours, &context))?;
         let theirs = shell.take(self.path, Version::decode(theirs, &context))?;
         let holder = self.holder();
+        shell.warn(holder.and_then(|_| warn_if_displaced(&blobs.git)));
         if let Some(folder) = holder
             && let Some(reply) = self.refuse_renamed(folder, labels, &base, [&ours, &theirs])
         {

@@ -60,6 +60,46 @@ fn a_conflict_that_git_did_not_show_stops_the_commit_and_the_others_are_not_aske
 }
 
 #[test]
+fn adding_a_level_does_not_settle_what_is_invalid_only_with_another_asset() {
+    let sandbox = repository(GAME);
+    let copy_mesh = |from: &str| {
+        let mut project = open(&sandbox, GAME);
+        project.insert("twin", &project.get::<awaken_assets::MeshData>(from).unwrap()).unwrap();
+        awaken_assets::folder::save(&project, sandbox.path(GAME), &Default::default(), &Context::default()).unwrap();
+    };
+    copy_mesh("guide");
+    commit(&sandbox);
+    let ours = || {
+        copy_mesh("pebble");
+        set(&sandbox, GAME, SUN, 4);
+    };
+    let theirs = || {
+        replace(&sandbox, LEVEL, r#""mesh": "guide""#, r#""mesh": "twin""#);
+        set(&sandbox, GAME, SUN, 5);
+    };
+    diverge(&sandbox, ours, theirs);
+    sh(&sandbox, "git merge other").exits(1);
+    sh(&sandbox, "git commit -a").exits(1).complains("invalid together");
+    resolve(&sandbox, &[GAME]).exits(1).prints("1 conflict\n").prints("MeshRenderer.skin");
+}
+
+#[test]
+fn adding_an_effect_settles_what_was_invalid_in_it() {
+    let (sandbox, file) = (with_effects("game", "p=1"), "game/particles/p.json");
+    let curve = |one: f64, two: f64| {
+        sandbox
+            .write(file, format!(r#"{{"id":"p","sizeCurve":{{"keys":[{{"t":{one},"v":2}},{{"t":{two},"v":3}}]}}}}"#));
+    };
+    curve(0.3, 0.7);
+    commit(&sandbox);
+    diverge(&sandbox, || curve(0.6, 0.7), || curve(0.3, 0.4));
+    sh(&sandbox, "git merge other").exits(1).prints("invalid together");
+    curve(0.4, 0.6);
+    commit(&sandbox);
+    assert!(sandbox.read_text(file).contains(r#"{"t":0.4,"v":2}"#));
+}
+
+#[test]
 fn resolving_the_level_leaves_the_scripts_markers_to_be_edited() {
     let sandbox = with_level_and_script_conflicts(|_, _| {});
     let marked = sandbox.read_text(SCRIPT);

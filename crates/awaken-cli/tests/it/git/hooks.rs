@@ -66,6 +66,15 @@ fn a_hook_that_is_a_link_to_a_committed_script_leaves_that_as_it_is() {
 }
 
 #[test]
+fn a_merge_says_when_another_tool_has_replaced_the_hook() {
+    let sandbox = with_effects("game", "p=1");
+    write_script(&sandbox, &format!(".git/hooks/{HOOK}"), &format!("#!/bin/sh\n{SIGN}\n"));
+    diverge(&sandbox, || set_rates(&sandbox, "game", "a=1"), || set_rates(&sandbox, "game", "b=1"));
+    follow(&sandbox, &sh(&sandbox, "git merge other").exits(0).complains("no longer checks").stderr).exits(0);
+    assert_eq!(sh(&sandbox, "git reset -q --hard HEAD~; git merge other").exits(0).stderr, "");
+}
+
+#[test]
 fn a_hook_that_is_switched_off_stays_off() {
     let sandbox = with_bad_merge();
     sandbox.write(&format!(".git/hooks/{HOOK}"), "#!/bin/sh\nexit 1\n");

@@ -194,7 +194,7 @@ fn ordinary_commits_are_never_stopped() {
     let sandbox = removed_and_used();
     // Even during a rebase, after the pick that had a conflict.
     sh(&sandbox, "git rebase other").exits(1);
-    sh(&sandbox, "awaken resolve 'my game' --prefer ours; git add -A; git commit --no-edit").exits(0);
+    sh(&sandbox, "awaken resolve 'my game' --prefer theirs; git add -A; git commit --no-edit").exits(0);
     sandbox.write("my game/materials/index.json", "broken");
     assert_eq!(sh(&sandbox, "git commit -qam Break; git commit -q --amend -m Again").exits(0).stderr, "");
 }

@@ -94,6 +94,17 @@ fn an_asset_that_one_side_deleted_and_the_other_edited_is_settled_with_its_index
 }
 
 #[test]
+fn an_asset_that_each_side_renamed_leaves_no_file_unmerged() {
+    let sandbox = repository(GAME);
+    let rename = |name| _ = sandbox.awaken(&["rename", GAME, "materials:cloth", name]).exits(0);
+    diverge(&sandbox, || rename("wool"), || rename("silk"));
+    sh(&sandbox, "git merge other").exits(1);
+    follow(&sandbox, &resolve(&sandbox, &[GAME, "--prefer=theirs"]).exits(0).stdout).exits(0);
+    assert_all_is_committed(&sandbox);
+    assert_eq!(sandbox.awaken(&["validate", GAME]).exits(0).stderr, "");
+}
+
+#[test]
 fn a_folder_with_no_merge_to_resolve_is_refused() {
     resolve(&repository(GAME), &[GAME]).exits(2).complains("no merge or rebase has stopped");
 }
