@@ -62,7 +62,7 @@ impl<'a> Scope<'a> {
 
         let record = self.record()?.filter(|record| !record.is_undone(&merge.present));
         // Accepting the files does not make them the merge's result.
-        let record = record.filter(|it| !it.is_accepted || !it.choices.is_empty() || !it.written.is_empty());
+        let record = record.filter(|it| !it.is_accepted || !it.choices.is_empty() || !it.results.is_empty());
         Ok(Stopped { scope: self, merge, record, attempt: self.attempt()? })
     }
 

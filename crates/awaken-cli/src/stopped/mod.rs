@@ -52,7 +52,8 @@ impl Scope<'_> {
 
     /// Lets the next commit of this merge pass the hook.
     pub(crate) fn accept(&self) -> Result<()> {
-        let record = Record { is_accepted: true, ..self.record()?.unwrap_or_default() };
+        let mut record = self.record()?.unwrap_or_default();
+        record.is_accepted = true;
         record.write(self.repository, &self.target.path, &self.attempt()?)
     }
 
@@ -64,7 +65,7 @@ impl Scope<'_> {
     /// The files that `resolve` wrote and that the index does not have so.
     pub(crate) fn unstaged_results(&self, record: &Record) -> Result<BTreeSet<String>> {
         let mut unstaged = self.target.unstaged(self.repository)?;
-        unstaged.retain(|path| record.written.contains_key(path));
+        unstaged.retain(|path| record.results.contains(path));
         Ok(unstaged)
     }
 

@@ -3,7 +3,7 @@
 //! Invariant: a record counts only for the attempt at the merge in which it was made, and only while the files are not
 //! back at what they were before it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
@@ -30,8 +30,10 @@ pub(super) struct Attempt {
 pub(crate) struct Record {
     /// By conflict id.
     pub(crate) choices: BTreeMap<String, Choice>,
-    /// A checksum of what each file held before it was written.
-    pub(super) written: BTreeMap<String, String>,
+    /// The files that hold a part of the result, and must be staged.
+    pub(super) results: BTreeSet<String>,
+    /// For each file that is not as it was before the first run, a checksum of what it held then.
+    replaced: BTreeMap<String, String>,
     /// The person has accepted the files unchecked.
     pub(crate) is_accepted: bool,
 }
@@ -90,14 +92,15 @@ impl Record {
 
     /// Whether all that was written has been thrown away.
     pub(super) fn is_undone(&self, files: &FileMap) -> bool {
-        !self.written.is_empty() && self.written.iter().all(|(path, before)| checksum(files.get(path)) == *before)
+        !self.replaced.is_empty() && self.replaced.iter().all(|(path, before)| checksum(files.get(path)) == *before)
     }
 
     pub(super) fn note_written(&mut self, before: &FileMap, after: &FileMap) {
         for path in before.keys().chain(after.keys()).filter(|&path| before.get(path) != after.get(path)) {
-            self.written.entry(path.clone()).or_insert_with(|| checksum(before.get(path)));
+            self.results.insert(path.clone());
+            self.replaced.entry(path.clone()).or_insert_with(|| checksum(before.get(path)));
         }
-        self.written.retain(|path, before| checksum(after.get(path)) != *before);
+        self.replaced.retain(|path, before| checksum(after.get(path)) != *before);
     }
 }
 

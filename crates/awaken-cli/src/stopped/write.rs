@@ -46,6 +46,7 @@ impl Stopped<'_> {
             written.changed |= self.tidy(&mut after, &resumed.unfinished, context)?;
         }
         record.note_written(&self.merge.present, &after);
+        record.results.extend(resumed.anticipated.iter().cloned());
         record.write(scope.repository, &scope.target.path, &self.attempt)?;
         Ok(written)
     }

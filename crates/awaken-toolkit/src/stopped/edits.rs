@@ -1,5 +1,7 @@
 //! What a person has changed since a tool last wrote the files, carried over to the whole merge.
 
+use std::collections::BTreeSet;
+
 use awaken_assets::core::{Context, Result};
 use awaken_assets::folder::{FileMap, has_conflict_markers};
 use awaken_diff::{MergeOptions, Version};
@@ -55,6 +57,19 @@ impl StoppedMerge {
         }
         edits.needs_backup |= is_unknown && bytes != whole.encode()?;
         Ok(edits)
+    }
+
+    pub(super) fn anticipated(&self, whole: &Version, context: &Context) -> Result<Vec<String>> {
+        if self.present == self.merged {
+            return Ok(Vec::new());
+        }
+        let whole = self.split(whole, context)?;
+        let paths: BTreeSet<&String> = whole.keys().chain(self.merged.keys()).collect();
+        let is_anticipated = |path: &&String| {
+            let is_part = whole.contains_key(*path) || self.has_part(path);
+            is_part && [&whole, &self.present].iter().all(|files| files.get(*path) != self.merged.get(*path))
+        };
+        Ok(paths.into_iter().filter(is_anticipated).cloned().collect())
     }
 
     fn unfinished(&self, is_unknown: bool) -> Vec<String> {

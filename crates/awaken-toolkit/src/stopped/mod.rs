@@ -14,6 +14,7 @@ use awaken_assets::core::{Bytes, Context, Outcome, Result};
 use awaken_assets::folder::{self, FileMap};
 use awaken_diff::{Conflict, MergeOptions, MergePlan, Merged, Side, Version};
 
+use edits::Edits;
 use places::Places;
 
 /// A folder or a single file, after a merge that went file by file.
@@ -78,6 +79,8 @@ pub struct Resumed {
     pub needs_backup: bool,
     /// The files to leave as they are, since each shows a conflict that is still open.
     pub unfinished: Vec<String>,
+    /// The files that the whole merge has to change, and that a person has changed already.
+    pub anticipated: Vec<String>,
 }
 
 impl StoppedMerge {
@@ -133,6 +136,7 @@ impl StoppedMerge {
         let is_new = |(conflict, side): &&(Conflict, Side)| standing(conflict) != Some(*side);
         let new: BTreeSet<String> = merged.settled.iter().filter(is_new).map(|(it, _)| it.id.clone()).collect();
 
+        let anticipated = self.anticipated(&merged.result, context)?;
         let written = options.earlier.is_some().then_some(&last.result);
         let edits = self.edits(written, &baseline.result, context)?;
         if let Some(edited) = edits.result {
@@ -140,7 +144,8 @@ impl StoppedMerge {
         }
         let unfinished = edits.unfinished.into_iter().filter(|path| self.shows_open_conflict(path, &merged)).collect();
         let by_hand = by_hand.into_keys().filter(|id| !new.contains(id)).collect();
-        let resumed = Resumed { merged, by_hand, present: edits.present, needs_backup: edits.needs_backup, unfinished };
+        let Edits { present, needs_backup, .. } = edits;
+        let resumed = Resumed { merged, by_hand, present, needs_backup, unfinished, anticipated };
         Ok(Outcome::new(resumed, diagnostics))
     }
 

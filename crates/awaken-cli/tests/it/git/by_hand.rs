@@ -65,7 +65,8 @@ fn adding_a_level_does_not_settle_what_is_invalid_only_with_another_asset() {
     let copy_mesh = |from: &str| {
         let mut project = open(&sandbox, GAME);
         project.insert("twin", &project.get::<awaken_assets::MeshData>(from).unwrap()).unwrap();
-        awaken_assets::folder::save(&project, sandbox.path(GAME), &Default::default(), &Context::default()).unwrap();
+        _ = awaken_assets::folder::save(&project, sandbox.path(GAME), &Default::default(), &Context::default())
+            .unwrap();
     };
     copy_mesh("guide");
     commit(&sandbox);
@@ -79,7 +80,7 @@ fn adding_a_level_does_not_settle_what_is_invalid_only_with_another_asset() {
     };
     diverge(&sandbox, ours, theirs);
     sh(&sandbox, "git merge other").exits(1);
-    sh(&sandbox, "git commit -a").exits(1).complains("invalid together");
+    sh(&sandbox, "git add -A; git commit").exits(1).complains("invalid together");
     resolve(&sandbox, &[GAME]).exits(1).prints("1 conflict\n").prints("MeshRenderer.skin");
 }
 
@@ -200,6 +201,19 @@ fn choosing_one_array_of_a_mesh_does_not_settle_the_mesh() {
     diverge(&sandbox, ours, || rotate("positions", 12));
     sh(&sandbox, "git merge other").exits(1);
     sh(&sandbox, "git checkout --theirs .; git commit -a").exits(1).complains("meshes:island");
+}
+
+#[test]
+fn a_result_that_a_person_has_written_already_must_be_staged_too() {
+    let sandbox = repository(GAME);
+    diverge(&sandbox, || use_chalk(&sandbox), || remove(&sandbox, "materials:chalk"));
+    sh(&sandbox, "git merge other").exits(1);
+    sh(&sandbox, "git restore --source HEAD .").exits(0);
+    let resolved = resolve(&sandbox, &[GAME, "--prefer=ours"]).exits(0);
+    sh(&sandbox, "git commit").exits(1).complains("is not staged");
+    follow(&sandbox, &resolved.stdout).exits(0);
+    assert_all_is_committed(&sandbox);
+    sandbox.awaken(&["validate", GAME]).exits(0);
 }
 
 #[test]
