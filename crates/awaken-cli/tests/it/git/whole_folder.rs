@@ -71,7 +71,7 @@ fn a_renamed_and_edited_scene_takes_the_other_sides_edit() {
     sh(&sandbox, "git merge other").exits(1);
     resolve(&sandbox, &[GAME]).exits(0);
     let expected =
-        ["Boss renamed from \"Level 1\"", "Boss/Sun: Light.intensity 3 → 4", "Boss/Ogre renamed from \"Guide\""];
+        ["Boss renamed from \"Level 1\"", "Boss/Ogre renamed from \"Guide\"", "Boss/Sun: Light.intensity 3 → 4"];
     assert_eq!(changes_from_demo(&sandbox, GAME), expected);
 }
 
