@@ -18,12 +18,25 @@ pub(crate) struct ConflictResolver<'a> {
     options: &'a MergeOptions,
     pub(crate) conflicts: Vec<Conflict>,
     pub(crate) warnings: Vec<Diagnostic>,
+    /// For fields of unknown meaning, whether the whole project shows that they hold entity ids or that they do not.
+    pub(crate) id_fields: HashMap<u64, bool>,
     uses_of_id: HashMap<String, usize>,
 }
 
 impl<'a> ConflictResolver<'a> {
     pub(crate) fn new(options: &'a MergeOptions) -> ConflictResolver<'a> {
-        ConflictResolver { options, conflicts: Vec::new(), warnings: Vec::new(), uses_of_id: HashMap::default() }
+        ConflictResolver {
+            options,
+            conflicts: Vec::new(),
+            warnings: Vec::new(),
+            id_fields: HashMap::default(),
+            uses_of_id: HashMap::default(),
+        }
+    }
+
+    /// Forgets what it has met, for a merge that starts over knowing more.
+    pub(crate) fn restart(&mut self, id_fields: HashMap<u64, bool>) {
+        *self = ConflictResolver { id_fields, ..ConflictResolver::new(self.options) };
     }
 
     /// Does a merge. If `options` takes a side in a conflict that is not met, the merge is repeated as a person would

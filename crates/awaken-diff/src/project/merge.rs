@@ -8,11 +8,12 @@ use super::removals::Removals;
 use super::renames::{History, follow_renames};
 use super::settings::{keys_but_open_scene, locate_setting, set_or_remove};
 use crate::assets::{AssetId, ProjectBundle, Table, encode_project};
-use crate::conflict::{MergeOptions, Merged};
+use crate::conflict::{ConflictKind, MergeOptions, Merged};
 use crate::core::json::Kind;
 use crate::core::{Context, Error, Json, JsonRef, Outcome, Result};
 use crate::member::{merge_member, merge_setting};
 use crate::resolver::ConflictResolver;
+use crate::scene::id_fields_of_project;
 use crate::three_way::{Side, Three};
 use crate::validity::{check_record, check_setting, keep_links_valid, keep_valid};
 
@@ -37,7 +38,15 @@ pub fn merge_projects(
         };
         return ConflictResolver::new(options).finish(ProjectBundle::clone(projects.side(side)));
     }
-    ConflictResolver::run(options, |resolver| merge_project(projects, context, resolver))
+    ConflictResolver::run(options, |resolver| {
+        let merged = merge_project(projects, context, resolver)?;
+        if !resolver.conflicts.iter().any(|conflict| conflict.kind == ConflictKind::PossibleId) {
+            return Ok(merged);
+        }
+        // Only now is it worth reading the scenes that needed no merge.
+        resolver.restart(id_fields_of_project(projects, &context.registry));
+        merge_project(projects, context, resolver)
+    })
 }
 
 fn merge_project(

@@ -41,15 +41,19 @@ pub(super) struct Evidence {
     /// How many values stayed although their entity got another id.
     pub(super) stayed: usize,
     pub(super) has_zero_stayed: bool,
+    /// Whether it holds ids, if the other scenes of the project show that.
+    holds_ids_elsewhere: Option<bool>,
 }
 
 impl Evidence {
     fn verdict(&self) -> Verdict {
+        let follows = self.followed.len() >= MIN_WITNESSES || self.holds_ids_elsewhere == Some(true);
+        let stays = self.stayed >= MIN_WITNESSES || self.holds_ids_elsewhere == Some(false);
         if self.has_fraction {
             Verdict::Number
-        } else if self.followed.len() >= MIN_WITNESSES && self.stayed == 0 {
+        } else if follows && self.stayed == 0 {
             Verdict::Reference
-        } else if !self.is_suspected && (self.names_nothing || self.stayed >= MIN_WITNESSES) {
+        } else if !self.is_suspected && (self.names_nothing || stays) {
             Verdict::Number
         } else {
             Verdict::Unknown
@@ -97,6 +101,27 @@ impl IdFields {
                     evidence.stayed += usize::from(!is_successor);
                     evidence.has_zero_stayed |= !is_successor && before.value == 0;
                 }
+            }
+        }
+    }
+
+    /// Adds the evidence of another scene.
+    pub(super) fn add(&mut self, other: IdFields) {
+        for (field, more) in other.evidence {
+            let evidence = self.evidence.entry(field).or_default();
+            evidence.has_fraction |= more.has_fraction;
+            evidence.names_nothing |= more.names_nothing;
+            evidence.followed.extend(more.followed);
+            evidence.is_suspected |= more.is_suspected;
+            evidence.stayed += more.stayed;
+        }
+    }
+
+    /// Takes the project's word on whether a field of these versions holds ids, unless they speak against it.
+    pub(super) fn adopt(&mut self, holds_ids: &HashMap<u64, bool>, versions: [&Tree; 3]) {
+        for link in versions.iter().flat_map(|tree| &tree.summaries).flat_map(|summary| &summary.links) {
+            if let Some(&holds_ids) = holds_ids.get(&link.field) {
+                self.evidence.entry(link.field).or_default().holds_ids_elsewhere = Some(holds_ids);
             }
         }
     }

@@ -1,7 +1,8 @@
 //! Integers of unknown meaning that may be entity ids.
 
+use awaken_diff::assets::ProjectBundle;
 use awaken_diff::core::{Context, FieldSpec, FieldType, Json, Scene, codes};
-use awaken_diff::{ConflictKind, MergeOptions, Side, merge_scenes};
+use awaken_diff::{ConflictKind, MergeOptions, Side, merge_projects, merge_scenes};
 
 use crate::level::*;
 
@@ -140,6 +141,29 @@ fn a_field_is_asked_about_once_and_a_choice_takes_back_only_the_other_sides_numb
     for side in [Side::Ours, Side::Theirs] {
         assert_eq!(merge_with([&base, &ours, &theirs], &preferring(side)).result, both.scene());
     }
+}
+
+#[test]
+fn the_other_scenes_of_a_project_show_what_one_does_not() {
+    let merge = |main: [&Level; 3], other: [&Level; 3]| {
+        let [base, ours, theirs] = [0, 1, 2].map(|version| {
+            let scenes =
+                Json::object([("Main", main[version].scene().into()), ("Other", other[version].scene().into())]);
+            ProjectBundle::from_json(Json::object([("scenes", scenes)]), &Context::default()).unwrap().value
+        });
+        let merged =
+            merge_projects(&base, &ours, &theirs, &MergeOptions::default(), &Context::default()).unwrap().value;
+        merged.conflicts.is_empty().then(|| merged.result.as_json().pointer("/scenes/Main").unwrap().to_json())
+    };
+    let base = patrols(&[]);
+    let [as_number, ours, theirs] = with_sky_and_seal(&base);
+    let main = [&base, &ours, &theirs];
+    assert_eq!(merge(main, [&patrols(&["1"]); 3]), None);
+    assert_eq!(merge(main, [&patrols(&["0.5"]); 3]), Some(as_number.scene().into()));
+
+    let ids = patrols(&[r#""@Gate""#, r#""@Well""#]);
+    let as_id = as_number.set("Seal", "Patrol/target", r#""@Well""#);
+    assert_eq!(merge(main, [&ids, &ids, &ids.insert(0, "Sea")]), Some(as_id.scene().into()));
 }
 
 #[test]

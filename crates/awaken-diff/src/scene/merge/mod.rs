@@ -78,7 +78,8 @@ fn merge_entities(
     registry: &Registry,
     resolver: &mut ConflictResolver<'_>,
 ) -> Vec<SceneEntity> {
-    let (pairings, id_fields) = match_versions(trees.base, [trees.ours, trees.theirs]);
+    let (pairings, mut id_fields) = match_versions(trees.base, [trees.ours, trees.theirs]);
+    id_fields.adopt(&resolver.id_fields, trees.all());
     let mut merge = SceneMerge::new(location, trees, &pairings, &id_fields, registry);
     let first_conflict = resolver.conflicts.len();
     merge.decide_existence(resolver);
