@@ -45,7 +45,7 @@ pub enum ConflictKind {
     RemovedUsed,
     /// One side renamed an asset, and the other newly mentions its old id in text that cannot be rewritten.
     RenamedUsed,
-    /// One side renamed an asset to an id that the other gave to another asset.
+    /// One side renamed an asset to an id that the other gave to another, or they added a material and a shader of one id.
     IdTaken,
     /// The two sides' moves would together make an entity its own ancestor.
     Cycle,

@@ -137,7 +137,8 @@ impl Splitter {
         let partners = pair_items(side, merged).partners;
         let keeps_indices =
             side.len() == merged.len() && partners.iter().enumerate().all(|(from, &to)| to == Some(from));
-        if !keeps_indices && !(is_unindexed(location) && partners.iter().flatten().is_sorted()) {
+        let may_shift = is_unindexed(location) && partners.iter().flatten().is_sorted();
+        if !keeps_indices && !may_shift {
             return None;
         }
         let mut pieces = Vec::new();

@@ -225,6 +225,23 @@ fn the_loser_of_an_id_keeps_its_old_one_or_gets_a_number() {
 }
 
 #[test]
+fn a_material_does_not_take_the_references_of_a_new_shader() {
+    let base = demo();
+    let added = with(&base, "/shaders/glow", r#"{"id":"glow","hooks":{}}"#);
+    let theirs = with(&added, &format!("{PLAYER}/MeshRenderer/material"), r#""glow""#);
+    let results = [&rename(&theirs, "glow>glow-2 gold>glow"), &theirs];
+    assert_conflict([&base, &rename(&base, "gold>glow"), &theirs], "materials:gold (id-taken)", results);
+
+    let adding = |it: &ProjectBundle, id: &str| with(it, &format!("/materials/{id}"), r#"{"name":"Glow"}"#);
+    let versions = [&base, &adding(&base, "glow"), &theirs];
+    assert_same(
+        &merge_with(versions, &preferring(Side::Ours)).result,
+        &adding(&rename(&theirs, "glow>glow-2"), "glow"),
+    );
+    assert_same(&merge_with(versions, &preferring(Side::Theirs)).result, &adding(&theirs, "glow-2"));
+}
+
+#[test]
 fn a_new_mention_of_the_old_id_conflicts() {
     let base = demo();
     let ours = rename(&base, "step1>pace gong>step1");

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 
 use super::apply::{NewIds, renamed};
-use super::features::Features;
+use super::features::{Features, content_fingerprint};
 use super::uses::Uses;
 use crate::assets::{AssetId, ProjectBundle, Table};
 use crate::core::Context;
@@ -114,7 +114,6 @@ struct Originals {
     owners: HashMap<u64, Option<usize>>,
     /// For each record, how many features it alone has.
     own_counts: Vec<usize>,
-    by_content: HashMap<u64, Vec<usize>>,
 }
 
 impl Originals {
@@ -122,9 +121,7 @@ impl Originals {
         let features: Vec<_> =
             records.ids.iter().filter_map(|id| Some(Features::of(records.table, records.get(id)?))).collect();
         let mut owners = HashMap::default();
-        let mut by_content = HashMap::<_, Vec<_>>::default();
         for (position, record) in features.iter().enumerate() {
-            by_content.entry(record.content).or_default().push(position);
             for &part in &record.parts {
                 owners.entry(part).and_modify(|owner| *owner = None).or_insert(Some(position));
             }
@@ -133,7 +130,7 @@ impl Originals {
         for &owner in owners.values().flatten() {
             own_counts[owner] += 1;
         }
-        Originals { features, owners, own_counts, by_content }
+        Originals { features, owners, own_counts }
     }
 
     /// For each original, how many of its own features `record` has; and how many it has that no original had.
@@ -149,8 +146,8 @@ impl Originals {
         (shared, novel)
     }
 
-    /// The originals that `record` may be.
-    fn like(&self, record: &Features, table: Table, purpose: Purpose) -> HashMap<usize, Likeness> {
+    /// The originals that `record` may be, given those whose content is `equal` to its own.
+    fn like(&self, record: &Features, equal: &[usize], table: Table, purpose: Purpose) -> HashMap<usize, Likeness> {
         let mut found = HashMap::default();
         let (shared, novel) = self.shares(record);
         for (&position, &count) in &shared {
@@ -168,7 +165,6 @@ impl Originals {
                 found.insert(position, Likeness::Faint);
             }
         }
-        let equal = self.by_content.get(&record.content).map_or(&[][..], Vec::as_slice);
         let is_same = |position: usize| record.is_binary || self.features[position].name == record.name;
         let equal = if equal.len() > MAX_TWINS { &[] } else { equal };
         let is_unique = equal.iter().filter(|&&position| is_same(position)).count() == 1;
@@ -211,9 +207,18 @@ fn candidates<'a>(old: &'a Records<'_>, new: &'a Records<'_>, purpose: Purpose) 
         }
     }
     let mut candidates = Vec::new();
+    if left.is_empty() || newcomers.is_empty() {
+        return candidates;
+    }
+    let content = |records: &Records<'_>, id: &str| records.get(id).map(content_fingerprint);
+    let mut by_content = HashMap::<_, Vec<_>>::default();
+    for (position, id) in old.ids.iter().enumerate() {
+        by_content.entry(content(old, id)).or_default().push(position);
+    }
     for (to, record) in newcomers {
+        let equal = by_content.get(&content(new, to)).map_or(&[][..], Vec::as_slice);
         let is_distinctive = record.is_binary || record.name.is_some() || new.table.holds_scenes();
-        for (position, likeness) in originals.like(&record, new.table, purpose) {
+        for (position, likeness) in originals.like(&record, equal, new.table, purpose) {
             let from = &*old.ids[position];
             if from != to && left.contains(from) {
                 candidates.push(Candidate { from, to, likeness, is_distinctive });

@@ -1,5 +1,7 @@
 //! What a record is recognised by: its entities, lines, binary data or fields.
 
+use std::borrow::Cow;
+
 use foldhash::HashSet;
 
 use crate::assets::{Table, info};
@@ -8,8 +10,6 @@ use crate::core::{Json, JsonRef};
 use crate::value::{add_member, fingerprint, hash, is_binary_asset};
 
 pub(super) struct Features {
-    /// Of all but its id and display name.
-    pub(super) content: u64,
     /// Of its display name, which is also among the parts.
     pub(super) name: Option<u64>,
     /// None of them is a default.
@@ -21,9 +21,8 @@ impl Features {
     pub(super) fn of(table: Table, record: JsonRef<'_>) -> Features {
         let name = info::name(record).filter(|name| !name.is_empty()).map(hash);
         let is_binary = is_binary_asset(record);
-        let mut features = Features { content: 0, name, parts: HashSet::from_iter(name), is_binary };
-        for (key, value) in record.members().filter(|(key, _)| key != "id" && key != "name") {
-            features.content = add_member(features.content, &key, value);
+        let mut features = Features { name, parts: HashSet::from_iter(name), is_binary };
+        for (key, value) in content_of(record) {
             let default = table.fields().iter().find(|spec| spec.name == key).map(|spec| &spec.default);
             if table.holds_scenes() {
                 features.parts.extend(value.items().filter(|_| key == "entities").flat_map(entity_fingerprints));
@@ -31,16 +30,17 @@ impl Features {
                 features.add_field(&key, value);
             }
         }
-        if record.kind() != Kind::Object {
-            features.content = fingerprint(record);
-        }
         features
     }
 
     fn add_field(&mut self, key: &str, value: JsonRef<'_>) {
         match key {
             "source" => self.add_lines(value),
-            "hooks" => value.children().for_each(|hook| self.add_lines(hook)),
+            "hooks" => {
+                for hook in value.children() {
+                    self.add_lines(hook);
+                }
+            }
             _ if value.items().any(|item| item.kind() == Kind::Object) => {
                 self.parts.extend(value.items().map(|item| hash((key, fingerprint(item)))));
             }
@@ -59,8 +59,20 @@ impl Features {
     }
 }
 
-/// Two for an entity, so that one that was edited still counts by its name.
+/// Of all but the record's id and display name.
+pub(super) fn content_fingerprint(record: JsonRef<'_>) -> u64 {
+    if record.kind() != Kind::Object {
+        return fingerprint(record);
+    }
+    content_of(record).fold(0, |sum, (key, value)| add_member(sum, &key, value))
+}
+
+fn content_of(record: JsonRef<'_>) -> impl Iterator<Item = (Cow<'_, str>, JsonRef<'_>)> {
+    record.members().filter(|(key, _)| key != "id" && key != "name")
+}
+
+/// Two for an entity, so that one that was edited still counts by its name. Its text is far quicker to hash than its values.
 pub(in crate::project) fn entity_fingerprints(entity: JsonRef<'_>) -> [u64; 2] {
     let name = entity.get("name").map(fingerprint);
-    [hash(name), hash((name, entity.get("components").map(fingerprint)))]
+    [hash(name), hash((name, entity.get("components").map(JsonRef::to_text)))]
 }

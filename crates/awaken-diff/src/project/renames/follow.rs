@@ -52,6 +52,7 @@ pub(in crate::project) fn follow_renames(
     let first_conflict = resolver.conflicts.len();
     naming.choose_ids(resolver);
     naming.settle_clashes(resolver);
+    naming.settle_namesakes(resolver);
 
     let mut history = History::default();
     let versions = match naming.apply(resolver) {
@@ -60,7 +61,7 @@ pub(in crate::project) fn follow_renames(
             history.base_ids = moved.map(|(asset, id)| (AssetId::new(asset.table, id), asset.id.clone())).collect();
             versions
         }
-        // An id can also be taken by a shader, for a material, or by a script's name.
+        // An id can also be taken by a script's name.
         Err(_) => {
             resolver.conflicts.truncate(first_conflict);
             naming.ids.clear();
@@ -193,18 +194,40 @@ impl<'a> Naming<'a> {
             let new = AssetId::new(asset.table, &id);
             let renamer = if self.origins.ours.get(&new) == Some(&asset) { Side::Ours } else { Side::Theirs };
             let other = renamer.other();
-            let is_rival = |it: &&AssetId| **it != asset && self.ids.get(it) == Some(&id);
-            let rival = self.origins.side(other).get(&new).filter(is_rival).cloned();
-            let what = match &rival {
-                Some(rival) => format!("renamed {:?} to that", rival.id),
-                None if self.has_added(other, &new) => "added another asset of that id".to_owned(),
-                None => continue,
+            let (mut rival, mut addition) = (None, None);
+            for id in std::iter::once(new.clone()).chain(new.namesake()) {
+                let is_rival = |it: &&AssetId| **it != asset && self.ids.get(it) == Some(&id.id);
+                rival = rival.or(self.origins.side(other).get(&id).filter(is_rival).cloned());
+                addition = addition.or(self.has_added(other, &id).then_some(id));
+            }
+            let what = match (&rival, &addition) {
+                (Some(rival), _) => format!("renamed {rival} to that"),
+                (None, Some(addition)) => format!("added {addition}"),
+                (None, None) => continue,
             };
             let reason = format!("{renamer} renamed it to {id:?} and {other} {what}");
             match (self.decide(ConflictKind::IdTaken, &asset, &reason, resolver) == renamer, rival) {
                 (true, Some(rival)) => self.keep_old_id(rival),
-                (true, None) => _ = self.displaced.insert(new),
+                (true, None) => self.displaced.extend(addition),
                 (false, _) => self.keep_old_id(asset),
+            }
+        }
+    }
+
+    /// A conflict for each material and shader that the sides added under one id, which only one can answer to.
+    fn settle_namesakes(&mut self, resolver: &mut ConflictResolver<'_>) {
+        let Three { ours, theirs, .. } = self.projects;
+        for asset in ours.assets() {
+            let Some(namesake) = asset.namesake().filter(|it| !ours.contains(it) && !theirs.contains(&asset)) else {
+                continue;
+            };
+            if self.has_added(Side::Ours, &asset) && self.has_added(Side::Theirs, &namesake) {
+                let reason = format!("ours added it and theirs added {namesake}");
+                let [own, other] = [ours.record(&asset), theirs.record(&namesake)].map(|it| it.map(Json::from));
+                let location = locate_referrer(ours, &(&asset).into());
+                let shown = Three { base: None, ours: own, theirs: other };
+                let winner = resolver.decide(ConflictKind::IdTaken, &location, &reason, shown);
+                self.displaced.insert(winner.pick(namesake, asset));
             }
         }
     }
@@ -223,7 +246,8 @@ impl<'a> Naming<'a> {
 
     /// Warns of the mentions that a conflict's outcome left behind.
     fn apply(&self, resolver: &mut ConflictResolver<'_>) -> Result<Three<ProjectBundle>> {
-        let is_taken = |id: &AssetId| self.projects.all().iter().any(|project| project.contains(id));
+        let has = |id: &AssetId| self.projects.all().iter().any(|project| project.contains(id));
+        let is_taken = |id: &AssetId| has(id) || id.namesake().is_some_and(|namesake| has(&namesake));
         let numbers: BTreeMap<_, _> = self.displaced.iter().map(|asset| (asset, numbered(asset, is_taken))).collect();
         let mut stale = Renamed::default();
         let mut rename_side = |side: Side| -> Result<ProjectBundle> {
@@ -234,11 +258,11 @@ impl<'a> Naming<'a> {
                 new_ids.insert(AssetId::new(asset.table, own), id.clone());
                 contested.extend(self.contested.contains(asset).then(|| AssetId::new(asset.table, own)));
             }
-            for (&asset, id) in numbers.iter().filter(|(asset, _)| self.has_added(side, asset)) {
-                new_ids.insert(asset.clone(), id.clone());
-                contested.insert(asset.clone());
-            }
-            let (project, mentions) = renamed(self.projects.side(side), &new_ids, self.context)?;
+            let own_numbers = numbers.iter().filter(|(asset, _)| self.has_added(side, asset));
+            let own_numbers = own_numbers.map(|(&asset, id)| (asset.clone(), id.clone())).collect();
+            let (project, mentions) = renamed(self.projects.side(side), &own_numbers, self.context)?;
+            stale.mentions.extend(mentions);
+            let (project, mentions) = renamed(&project, &new_ids, self.context)?;
             stale.mentions.extend(mentions.into_iter().filter(|mention| contested.contains(&mention.to)));
             Ok(project)
         };
