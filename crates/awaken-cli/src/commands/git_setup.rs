@@ -17,7 +17,7 @@ use crate::reply::Reply;
 use crate::shell::Shell;
 use crate::write_args::DryRun;
 
-pub(super) use hooks::warn_if_displaced;
+pub(super) use hooks::is_check_on;
 
 const SHARED_ATTRIBUTES: &str = ".gitattributes";
 

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Output, Stdio};
+use std::process::{Command, Stdio};
 
 use awaken_assets::codes::GIT;
 use awaken_assets::core::{Error, Result};
@@ -30,7 +30,18 @@ impl Git {
 
     /// What the command prints when it reads `input`.
     pub(super) fn answer(&self, args: &[impl AsRef<OsStr>], input: impl AsRef<[u8]>) -> Result<Vec<u8>> {
-        let output = self.run(args, input.as_ref())?;
+        let (mut command, input) = (self.command(args), input.as_ref());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let output = command.spawn().and_then(|mut git| {
+            let pipe = git.stdin.take();
+            std::thread::scope(|scope| {
+                scope.spawn(|| pipe.map(|mut pipe| pipe.write_all(input)));
+                git.wait_with_output()
+            })
+        });
+        let output = output.map_err(|cause| {
+            Error::new(GIT, format!("cannot run git: {cause}")).with_remedy("install it").caused_by(cause)
+        })?;
         if !output.status.success() {
             let said = String::from_utf8_lossy(&output.stderr);
             return Err(
@@ -40,22 +51,11 @@ impl Git {
         Ok(output.stdout)
     }
 
-    /// Runs a command whose exit status is a part of its answer.
-    pub(super) fn run(&self, args: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Output> {
+    pub(super) fn command(&self, args: &[impl AsRef<OsStr>]) -> Command {
         let mut command = awaken_assets::git::command(&self.folder);
         // Whoever asks for a file's content needs it, and not its pointer.
         command.args(args).env_remove("GIT_LFS_SKIP_SMUDGE");
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let output = command.spawn().and_then(|mut git| {
-            let pipe = git.stdin.take();
-            std::thread::scope(|scope| {
-                scope.spawn(|| pipe.map(|mut pipe| pipe.write_all(input)));
-                git.wait_with_output()
-            })
-        });
-        output.map_err(|cause| {
-            Error::new(GIT, format!("cannot run git: {cause}")).with_remedy("install it").caused_by(cause)
-        })
+        command
     }
 
     /// The one path that the command prints.

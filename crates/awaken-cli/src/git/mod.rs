@@ -16,7 +16,7 @@ pub(crate) use command::{Git, path_of, records};
 pub(crate) use edits::for_each_edit;
 pub(crate) use history::History;
 pub(crate) use listing::{Conflicted, Target};
-pub(crate) use operation::{Kind, Operation};
+pub(crate) use operation::{Kind, Operation, will_be_known};
 pub(crate) use projects::{folders_in_index, folders_in_work_tree};
 pub(crate) use repository::Repository;
 pub(crate) use store::Store;

@@ -13,6 +13,8 @@ use super::listing::Target;
 use super::rebase::Pick;
 use super::repository::Repository;
 
+/// `git merge` sets this variable for each head, followed by its hash.
+const MERGE_VARIABLE: &str = "GITHEAD_";
 /// How many of the newest stashes may be the one that was applied.
 const MAX_STASHES: &str = "--max-count=20";
 
@@ -114,7 +116,8 @@ impl Operation {
     pub(crate) fn next_command(&self, repository: &Repository) -> Option<&'static str> {
         Some(match self.kind {
             Kind::Stash => return None,
-            Kind::Merge if repository.has_state("rebase-merge") => "git rebase --continue",
+            // Without the commit, a rebase drops a merge whose result is our side.
+            Kind::Merge if repository.has_state("rebase-merge") => "git commit && git rebase --continue",
             Kind::Patch if repository.has_state("rebase-apply/applying") => "git am --continue",
             Kind::Rebase | Kind::Patch => "git rebase --continue",
             Kind::CherryPick => "git cherry-pick --continue",
@@ -184,6 +187,14 @@ impl Operation {
     }
 }
 
+/// For a driver, which runs before git has noted anything: whether the hook will know this merge at its commit. That of
+/// a stash or of `cherry-pick -n` it will not. `their_label` is git's name for their side.
+pub(crate) fn will_be_known(git: &Git, their_label: &str) -> bool {
+    let is_merge = std::env::vars_os().any(|(name, _)| name.as_encoded_bytes().starts_with(MERGE_VARIABLE.as_bytes()));
+    let is_rebase = || git.own_file("rebase-merge").is_ok_and(|folder| folder.exists());
+    !their_label.starts_with("Stashed changes") && (is_merge || is_rebase())
+}
+
 /// The newest common ancestors of `next` and a merge of `merged`, oldest first.
 pub(super) fn merge_bases(git: &Git, merged: &[String], next: &str) -> Vec<String> {
     let mut args = vec!["merge-base", "--all"];
@@ -242,8 +253,13 @@ fn mainline(git: &Git, parents: &[String], picked: &str) -> Option<String> {
 
 /// Merges as `git merge` would, without touching the index or the work tree.
 fn merge_tree(git: &Git, base: Option<&String>, ours: &str, theirs: &str) -> Option<MergedByFile> {
-    let base = base.map_or("--allow-unrelated-histories".to_owned(), |base| format!("--merge-base={base}"));
-    let output = git.run(&["merge-tree", "--write-tree", "-z", "--no-messages", &base, ours, theirs], b"").ok()?;
+    let option = base.map_or("--allow-unrelated-histories".to_owned(), |base| format!("--merge-base={base}"));
+    let mut command = git.command(&["merge-tree", "--write-tree", "-z", "--no-messages", &option, ours, theirs]);
+    if base.is_none() {
+        // The drivers must do as they did under `git merge`.
+        command.env(format!("{MERGE_VARIABLE}{theirs}"), theirs);
+    }
+    let output = command.output().ok()?;
     // A driver may have printed before the tree's hash.
     let end =
         output.stdout.iter().position(|&byte| byte == 0).filter(|_| matches!(output.status.code(), Some(0 | 1)))?;

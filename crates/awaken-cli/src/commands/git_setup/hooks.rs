@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use awaken_assets::codes::GIT;
-use awaken_assets::core::{Context, Diagnostic, Error, Result, Severity};
+use awaken_assets::core::{Context, Diagnostic, Error, Outcome, Result, Severity};
 use awaken_assets::files::{Backup, Transaction};
 
 use crate::git::Git;
@@ -80,13 +80,15 @@ pub(super) fn plan(git: &Git, has_folders: bool) -> Result<(Vec<HookChange>, Vec
     Ok((changes, warnings))
 }
 
-/// A warning if the check is set up but git would not run it, as when another tool has installed its hook over ours.
-pub(crate) fn warn_if_displaced(git: &Git) -> Option<Diagnostic> {
-    let (changes, _) = plan(git, true).ok()?;
-    let hook = changes.into_iter().find(|change| change.path.ends_with(HOOKS[0]))?;
-    git.text(&["config", "--local", CHECK_KEY]).ok()?;
+/// Whether git will run the check. It warns if that is set up, but another tool has installed its hook over ours.
+pub(crate) fn is_check_on(git: &Git) -> Outcome<bool> {
+    let planned = git.text(&["config", "--local", CHECK_KEY]).and_then(|_| plan(git, true));
+    let Ok((changes, unchangeable)) = planned else { return false.into() };
+    let Some(hook) = changes.into_iter().find(|change| change.path.ends_with(HOOKS[0])) else {
+        return unchangeable.is_empty().into();
+    };
     let warning = Diagnostic::warning(GIT, "this hook no longer checks the merge of a folder");
-    Some(warning.with_remedy("run `awaken git-setup`").in_file(hook.path))
+    Outcome::new(false, vec![warning.with_remedy("run `awaken git-setup`").in_file(hook.path)])
 }
 
 impl HookChange {

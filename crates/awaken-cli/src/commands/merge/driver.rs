@@ -1,5 +1,6 @@
 //! `awaken merge` as git's merge driver. Git keeps every version, so the result just replaces its copy of ours.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -8,9 +9,9 @@ use awaken_assets::core::{Bytes, Json, Result};
 use awaken_assets::{files, folder};
 use awaken_diff::{MergeBase, MergeOptions, MergePlan, Version};
 
-use crate::commands::git_setup::warn_if_displaced;
+use crate::commands::git_setup::is_check_on;
 use crate::conflicts;
-use crate::git::{Git, lfs, virtual_base};
+use crate::git::{self, Git, lfs, virtual_base};
 use crate::reply::Reply;
 use crate::shell::Shell;
 use crate::text::shell_word;
@@ -38,11 +39,15 @@ impl Driver<'_> {
         let ours = shell.take(self.path, Version::decode(ours, &context))?;
         let theirs = shell.take(self.path, Version::decode(theirs, &context))?;
         let holder = self.holder();
-        shell.warn(holder.and_then(|_| warn_if_displaced(&blobs.git)));
-        if let Some(folder) = holder
-            && let Some(reply) = self.refuse_renamed(folder, labels, &base, [&ours, &theirs])
-        {
-            return Ok(reply);
+        if let Some(folder) = holder {
+            let check = is_check_on(&blobs.git);
+            shell.warn(check.diagnostics);
+            let labels: Vec<_> = labels.iter().map(|label| label.to_string_lossy()).collect();
+            if let Some(refusal) = self.refuse_renamed(folder, &labels, &base, [&ours, &theirs])
+                && !(check.value && labels.last().is_some_and(|theirs| git::will_be_known(&blobs.git, theirs)))
+            {
+                return Ok(refusal);
+            }
         }
         let plan = MergePlan::new(ours).and(base, theirs);
         let merged = shell.take(self.path, plan.run(&MergeOptions::default(), |_| None, &context))?;
@@ -84,17 +89,16 @@ impl Driver<'_> {
     }
 
     /// Git takes a removed file and a similar new one for one renamed, and would put an edit into another asset. Only
-    /// the whole project can tell, unless the name is all that changed.
+    /// the whole project can tell, unless the name is all that changed. So this stops what the hook will not see.
     ///
     /// After a rename, each label is a branch, a colon and that side's path.
     fn refuse_renamed(
         &self,
         folder: &Path,
-        labels: &[OsString],
+        labels: &[Cow<'_, str>],
         base: &MergeBase,
         sides: [&Version; 2],
     ) -> Option<Reply> {
-        let labels: Vec<_> = labels.iter().map(|label| label.to_string_lossy()).collect();
         let (name, path) = (self.path.file_name()?.to_str()?, self.path.display());
         let renamed = sides.get(labels.iter().position(|label| label.ends_with(&format!(":{path}")))?)?;
         let has_this_name = |label: &str| label.ends_with(&format!("/{name}")) || label.ends_with(&format!(":{name}"));

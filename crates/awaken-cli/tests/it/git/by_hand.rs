@@ -101,6 +101,28 @@ fn adding_an_effect_settles_what_was_invalid_in_it() {
 }
 
 #[test]
+fn a_conflict_in_a_renamed_level_is_settled_in_its_new_file() {
+    for (is_ours, by_resolve) in [(true, true), (true, false), (false, true), (false, false)] {
+        let (sandbox, file) = (repository(GAME), "my game/scenes/Boss.json");
+        let edit = |value, renames: bool| {
+            set(&sandbox, GAME, SUN, value);
+            if renames {
+                sandbox.awaken(&["rename", GAME, "scenes:Level 1", "Boss"]).exits(0);
+            }
+        };
+        diverge(&sandbox, || edit(4, is_ours), || edit(5, !is_ours));
+        sh(&sandbox, "git merge other").exits(1);
+        if by_resolve {
+            resolve(&sandbox, &[file, "--prefer=theirs"]).exits(0);
+        } else {
+            replace(&sandbox, file, r#""intensity": 4"#, r#""intensity": 5"#);
+        }
+        commit(&sandbox);
+        assert!(has_change(&sandbox, GAME, "Boss/Sun: Light.intensity 3 → 5"));
+    }
+}
+
+#[test]
 fn resolving_the_level_leaves_the_scripts_markers_to_be_edited() {
     let sandbox = with_level_and_script_conflicts(|_, _| {});
     let marked = sandbox.read_text(SCRIPT);

@@ -67,9 +67,7 @@ fn a_renamed_and_edited_scene_takes_the_other_sides_edit() {
         replace(&sandbox, "my game/scenes/Boss.json", "\"Guide\"", "\"Ogre\"");
     };
     diverge(&sandbox, rename, || set(&sandbox, GAME, SUN, 4));
-    // One file is too little to tell a rename by.
-    sh(&sandbox, "git merge other").exits(1);
-    resolve(&sandbox, &[GAME]).exits(0);
+    git(&sandbox, &["merge", "other"]);
     let expected =
         ["Boss renamed from \"Level 1\"", "Boss/Ogre renamed from \"Guide\"", "Boss/Sun: Light.intensity 3 → 4"];
     assert_eq!(changes_from_demo(&sandbox, GAME), expected);
@@ -90,6 +88,49 @@ fn an_asset_that_one_side_deleted_and_the_other_edited_is_settled_with_its_index
         assert!(!sandbox.path(file).exists());
         resolve(&sandbox, &[GAME, "--prefer", keeper]).exits(0);
         assert_eq!(changes_from_demo(&sandbox, GAME), ["materials:chalk: note added (1)"]);
+    }
+}
+
+#[test]
+fn a_level_that_was_renamed_and_edited_takes_the_other_sides_edit() {
+    for (line, is_clean) in [
+        ("git rebase other", true),
+        ("git merge --squash other; git commit", true),
+        ("git cherry-pick other", false),
+        ("git config --unset awaken.check; git merge other", false),
+    ] {
+        let sandbox = repository(GAME);
+        let rename = || {
+            set(&sandbox, GAME, CAMERA, 70);
+            sandbox.awaken(&["rename", GAME, "scenes:Level 1", "Boss"]).exits(0);
+        };
+        diverge(&sandbox, rename, || set(&sandbox, GAME, SUN, 4));
+        let merged = sh(&sandbox, line).exits((!is_clean).into());
+        if !is_clean {
+            follow(&sandbox, &follow(&sandbox, &merged.stdout).exits(0).stdout).exits(0);
+        }
+        assert_all_is_committed(&sandbox);
+        let boss = sandbox.read_text("my game/scenes/Boss.json");
+        assert!(
+            boss.contains(r#""fovDeg": 70"#) && boss.contains(r#""intensity": 4"#) && !sandbox.path(LEVEL).exists()
+        );
+    }
+}
+
+#[test]
+fn a_new_reference_to_a_renamed_asset_is_committed_under_the_new_name() {
+    for verb in ["merge", "cherry-pick", "rebase"] {
+        let sandbox = repository(GAME);
+        let rename = || _ = sandbox.awaken(&["rename", GAME, "materials:chalk", "lime"]).exits(0);
+        diverge(&sandbox, || use_chalk(&sandbox), rename);
+        let mut advice = sh(&sandbox, &format!("git {verb} other")).complains("error[merged-by-file]").stderr;
+        if verb == "rebase" {
+            advice = follow(&sandbox, &advice).exits(0).stdout;
+        }
+        follow(&sandbox, &advice).exits(0);
+        assert_all_is_committed(&sandbox);
+        sandbox.awaken(&["validate", GAME]).exits(0);
+        assert!(sandbox.read_text(LEVEL).contains("\"lime\""));
     }
 }
 
