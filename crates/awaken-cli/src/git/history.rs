@@ -10,11 +10,9 @@ use awaken_toolkit::StoppedMerge;
 
 use super::listing::{Listing, Target};
 use super::operation::{Operation, Step, merge_bases};
-use super::projects::{folders_in_commit, folders_in_index};
+use super::projects::{PROJECT_FILE, folders_in_commit, folders_in_index};
 use super::repository::Repository;
 use super::store::Store;
-
-const PROJECT_FILE: &str = "project.json";
 
 pub(crate) struct History<'a> {
     repository: &'a Repository,

@@ -9,7 +9,7 @@ use awaken_assets::folder;
 use super::command::{path_of, records};
 use super::repository::Repository;
 
-const PROJECT_FILE: &str = "project.json";
+pub(super) const PROJECT_FILE: &str = "project.json";
 const PATHSPEC: &str = ":(glob)**/project.json";
 
 /// Those that the next commit will hold, checked out or not.
@@ -34,7 +34,9 @@ fn folders_in(repository: &Repository, listed: &[u8], hash_word: usize) -> BTree
         let tab = entry.iter().position(|&byte| byte == b'\t')?;
         let folder = folder_of(&path_of(&entry[tab + 1..]))?;
         let hash = str::from_utf8(&entry[..tab]).ok()?.split(' ').nth(hash_word)?;
-        folder::is_project_json(&repository.git.bytes(&["cat-file", "blob", hash]).ok()?).then_some(folder)
+        let is_project = folder::is_project_folder(repository.top().join(&folder))
+            || folder::is_project_json(&repository.git.bytes(&["cat-file", "blob", hash]).ok()?);
+        is_project.then_some(folder)
     };
     records(listed).filter_map(folder).collect()
 }

@@ -81,6 +81,30 @@ fn bases_that_conflict_and_were_settled_differently_conflict_again() {
 }
 
 #[test]
+fn a_level_whose_bases_conflict_keeps_every_other_edit_whichever_way_it_is_settled() {
+    for (settle, intensity) in [("awaken resolve 'my game' --prefer theirs", 5), (":", 4)] {
+        let sandbox = repository(GAME);
+        let edit = |value, name, parent| {
+            set(&sandbox, GAME, SUN, value);
+            add(&sandbox, GAME, name, parent);
+        };
+        diverge(&sandbox, || edit(4, "Lamp", "Guide"), || edit(5, "Crab", "Island"));
+        cross(&sandbox, |_| {});
+        go_on(&sandbox, || add(&sandbox, GAME, "Tree", "Sun"), || set(&sandbox, GAME, CAMERA, 70));
+        sh(&sandbox, "git merge other").exits(1).prints("Light.intensity: earlier merges settled it differently");
+        sh(&sandbox, &format!("{settle}; git add -A; git commit")).exits(0);
+        let expected = [
+            "Level 1/Camera: Camera.fovDeg 50 → 70",
+            "Level 1/Guide/Lamp added (no components)",
+            "Level 1/Island/Crab added (no components)",
+            "Level 1/Sun/Tree added (no components)",
+            &format!("Level 1/Sun: Light.intensity 3 → {intensity}"),
+        ];
+        assert_eq!(changes_from_demo(&sandbox, GAME), expected);
+    }
+}
+
+#[test]
 fn bases_that_conflict_and_were_settled_alike_merge_cleanly() {
     for project in FORMS {
         let sandbox = with_effects(project, "p=1 q=1");

@@ -61,7 +61,8 @@ fn a_folder_whose_binary_files_are_in_lfs_is_checked_as_a_whole() {
         return;
     }
     let sandbox = repository(GAME);
-    sh(&sandbox, "git lfs install --local; git lfs track '*.png' '*.bin'; git add --renormalize .").exits(0);
+    sh(&sandbox, "git lfs install --local; git lfs track '*.png' '*.bin' project.json; git add --renormalize .")
+        .exits(0);
     // Elsewhere than by default, so that only Git LFS knows where.
     sh(&sandbox, "git commit -qam LFS; mv .git/lfs .git/large; git config lfs.storage large").exits(0);
     assert!(is_pointer(&sandbox, "my game/meshes/island.positions.bin"));
