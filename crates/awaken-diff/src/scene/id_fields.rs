@@ -4,6 +4,8 @@
 //! each and follow it, and those of any other field do neither. Invariant: no single value decides a field by following
 //! or by staying, since one edit can look like either.
 
+use std::cell::LazyCell;
+
 use foldhash::{HashMap, HashSet};
 
 use super::pairing::Pairing;
@@ -83,6 +85,7 @@ impl IdFields {
     /// Adds what became of each value from one version to another.
     pub(super) fn observe(&mut self, old: &Tree, new: &Tree, pairing: &Pairing) {
         for (from, to) in pairing.pairs() {
+            let named_now = LazyCell::new(|| named_by(to, new));
             for before in old.summaries[from].links.iter().filter(|link| !link.is_declared) {
                 let after = new.summaries[to].link_at(&before.pointer).filter(|after| after.field == before.field);
                 let Some((after, old_target)) = after.zip(old.target(before)) else { continue };
@@ -96,10 +99,13 @@ impl IdFields {
                         evidence.followed.insert((before.value, after.value));
                     }
                 } else if before.value == after.value && named != Some(target) && is_certain {
-                    let is_successor = named.is_some_and(|named| may_succeed(named, target, new, pairing));
-                    let evidence = self.evidence.entry(before.field).or_default();
-                    evidence.stayed += usize::from(!is_successor);
-                    evidence.has_zero_stayed |= !is_successor && before.value == 0;
+                    // In a list of neighbours, an insertion moves each id to the index of the next.
+                    let has_moved_in_list = named_now.contains(&(before.field, target));
+                    if !has_moved_in_list && !named.is_some_and(|named| may_succeed(named, target, new, pairing)) {
+                        let evidence = self.evidence.entry(before.field).or_default();
+                        evidence.stayed += 1;
+                        evidence.has_zero_stayed |= before.value == 0;
+                    }
                 }
             }
         }
@@ -147,6 +153,11 @@ impl IdFields {
     pub(super) fn is_suspected(&self, link: &Link) -> bool {
         self.evidence.get(&link.field).is_some_and(|evidence| evidence.is_suspected && !evidence.has_fraction)
     }
+}
+
+/// Each entity that one of the integers of `entity` could name, with that one's field.
+fn named_by(entity: usize, tree: &Tree) -> HashSet<(u64, usize)> {
+    tree.summaries[entity].links.iter().filter_map(|link| Some((link.field, tree.target(link)?))).collect()
 }
 
 /// Whether `entity` is a new parent for `target`, or a new twin just before it. Such a one takes over the target's id,

@@ -117,6 +117,16 @@ fn references_handed_to_a_new_parent_or_a_new_twin_did_not_stay_behind() {
 }
 
 #[test]
+fn a_route_that_gained_a_first_stop_did_not_stay_behind() {
+    let stop = |n: u8| format!("Stop{n} {}", at(n.into()));
+    let base = level(&[&stop(1), &stop(2), &stop(3), "Guard"]);
+    let route = |it: &Level, key, stops| it.set(key, "Patrol/stops", stops);
+    let base = route(&base, "Guard", r#"["@Stop1","@Stop2","@Stop3"]"#);
+    let ours = route(&base.insert(0, &stop(9)), "Guard", r#"["@Stop9","@Stop1","@Stop2","@Stop3"]"#);
+    assert_conflicts_both_ways([&base, &ours, &route(&base.add("Dog"), "Dog", r#"["@Stop2"]"#)]);
+}
+
+#[test]
 fn one_value_that_follows_each_side_to_another_id_is_an_id() {
     let base = patrols(&[r#""@Well""#]);
     let [ours, theirs] = [base.insert(0, "Sky"), base.insert(0, "Sea").insert(0, "Sand")];

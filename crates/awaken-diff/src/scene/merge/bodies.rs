@@ -29,7 +29,7 @@ impl SceneMerge<'_> {
             let first_conflict = resolver.conflicts.len();
             // Only a node that neither side has merges to nothing, and the result has no such node.
             let Some(mut json) = self.merged_entity(node, resolver) else { continue };
-            doubts.extend(self.doubts(node, &json, &ids, &resolver.conflicts[first_conflict..]));
+            doubts.extend(self.doubts(node, &mut json, &ids, &resolver.conflicts[first_conflict..]));
             if self.has_dangling_reference(node) {
                 json = self.clear_dangling_references(json, position, &mut resolver.warnings);
             }

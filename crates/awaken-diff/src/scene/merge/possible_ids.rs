@@ -29,7 +29,7 @@ impl SceneMerge<'_> {
     pub(super) fn doubts(
         &self,
         node: usize,
-        json: &Json,
+        json: &mut Json,
         ids: &[Option<Entity>],
         conflicts: &[Conflict],
     ) -> Vec<Doubt<'_>> {
@@ -39,11 +39,10 @@ impl SceneMerge<'_> {
             let version = self.versions.side(side);
             for link in version.links(node).iter().filter(|link| self.id_fields.is_possible_id(link)) {
                 let Some(target) = self.misnamed_target(side, node, link, ids) else { continue };
-                let is_in_result = json.pointer(&link.pointer).and_then(|it| it.as_i64()) == Some(link.value);
                 let before = self.versions.base.link_at(node, &link.pointer).filter(|it| it.field == link.field);
                 let is_written = before.is_none_or(|before| before.value != link.value);
                 // What a side wrote may stand at another index of a list that both changed.
-                if (is_in_result || is_written) && seen.insert(&link.pointer) {
+                if (is_written || holds(json, link)) && seen.insert(&link.pointer) {
                     doubts.push(Doubt { node, link, target, writer: is_written.then_some(side) });
                 }
             }
@@ -104,7 +103,7 @@ impl SceneMerge<'_> {
             }
             for doubt in field {
                 if let Some(json) = entities.get_mut(&doubt.node)
-                    && json.pointer(&doubt.link.pointer).and_then(|it| it.as_i64()) == Some(doubt.link.value)
+                    && holds(json, doubt.link)
                     && let Some(number) = self.numbers(doubt).side(winner)
                 {
                     replace_at(json, &doubt.link.pointer, number.clone());
@@ -135,4 +134,9 @@ impl SceneMerge<'_> {
     fn numbers(&self, doubt: &Doubt<'_>) -> Three<Option<Json>> {
         self.versions.as_ref().map(|it| Some(Json::from(it.link_at(doubt.node, &doubt.link.pointer)?.value)))
     }
+}
+
+/// Whether the entity has the link's value at its place. That opens it, so that a long list is not scanned for each item.
+fn holds(entity: &mut Json, link: &Link) -> bool {
+    entity.pointer_mut(&link.pointer).is_some_and(|value| *value == link.value.into())
 }
