@@ -118,3 +118,12 @@ fn a_group_whose_children_went_to_a_new_group_may_be_that_group() {
     let ours = base.rename("Enemies", "Bosses").add("Enemies#new");
     assert_conflicts_both_ways([&base, &ours, &base.add("Enemies/Troll")]);
 }
+
+#[test]
+fn a_removed_child_that_one_side_may_have_moved_conflicts_whichever_side_that_is() {
+    let base = level(&[&format!("Rock {}", at(1.0)), &format!("Rock/Coin {}", at(2.0)), "Cave"]);
+    let without_the_rock = base.remove("Rock").add(&format!("Stone {}", at(3.0)));
+    let elsewhere =
+        base.remove("Coin").add(&format!("Cave/Coin#1 {}", at(4.0))).add(&format!("Cave/Coin#2 {}", at(5.0)));
+    assert_conflicts_both_ways([&base, &without_the_rock, &elsewhere]);
+}

@@ -119,24 +119,24 @@ impl SceneMerge<'_> {
     ) {
         let base = self.versions.base.tree;
         for &node in base.top_down.iter().filter(|node| !contested.contains(node)) {
-            let Some((side, touch)) = self.ambiguous_touch(node, touches) else { continue };
-            parents_with_conflict.insert(base.parent(node));
-            let parent_is_gone = |parent: usize| !self.exists[parent] && self.is_ambiguous(side, parent);
-            let went_with_parent = !self.versions.ours.has(node)
-                && !self.versions.theirs.has(node)
-                && base.parent(node).is_some_and(parent_is_gone);
-            if !went_with_parent {
-                let action = self.describe(touch, "it");
-                let reason = format!("{} {action}, and it is not sure which entity it is in {side}", side.other());
-                self.contest_entity(node, &reason, resolver);
+            for side in Side::BOTH {
+                let Some(touch) = touches.side(side.other())[node] else { continue };
+                if !self.is_ambiguous(side, node) {
+                    continue;
+                }
+                parents_with_conflict.insert(base.parent(node));
+                let parent_is_gone = |parent: usize| !self.exists[parent] && self.is_ambiguous(side, parent);
+                let went_with_parent = !self.versions.ours.has(node)
+                    && !self.versions.theirs.has(node)
+                    && base.parent(node).is_some_and(parent_is_gone);
+                if !went_with_parent {
+                    let action = self.describe(touch, "it");
+                    let reason = format!("{} {action}, and it is not sure which entity it is in {side}", side.other());
+                    self.contest_entity(node, &reason, resolver);
+                    break;
+                }
             }
         }
-    }
-
-    /// A side on which the node is ambiguous, with what the other side did to it.
-    fn ambiguous_touch(&self, node: usize, touches: Three<&[Option<Touch>]>) -> Option<(Side, Touch)> {
-        let mut ambiguous_sides = Side::BOTH.into_iter().filter(|&side| self.is_ambiguous(side, node));
-        ambiguous_sides.find_map(|side| Some((side, touches.side(side.other())[node]?)))
     }
 
     /// Each side's change may have been put down to an entity that the other left alone, and yet be to the same one.
