@@ -50,8 +50,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
 }
 
 fn accept(place: &Place, args: &Args) -> Result<Reply> {
-    let Some(operation) = place.operation.as_ref().filter(|it| ![Kind::Committed, Kind::Stash].contains(&it.kind))
-    else {
+    let Some(operation) = place.operation.as_ref().filter(|it| it.awaits_commit()) else {
         return Err(Error::new(GIT, "no merge is waiting for its commit").with_remedy("commit as usual"));
     };
     let scope = place.holder().map_or_else(|| place.itself(!args.file.is_file()), |(folder, _)| folder);
@@ -72,6 +71,7 @@ fn accept(place: &Place, args: &Args) -> Result<Reply> {
 }
 
 fn resolve(place: &Place, args: &Args, shell: &mut Shell) -> Result<Reply> {
+    place.check_is_not_deleted()?;
     let is_unmerged = place.is_unmerged_file()?;
     let itself = place.itself(!is_unmerged && !args.file.is_file() && place.holder().is_none());
     if itself.target.is_folder {
@@ -158,7 +158,7 @@ impl<'a> Session<'a> {
         let flags = "--take ID=ours, --take ID=theirs or --prefer SIDE";
         match file {
             _ if resumed.merged.conflicts.is_empty() && args.write.dry_run => reply.line("no conflict would be left"),
-            _ if resumed.merged.conflicts.is_empty() => reply.line(stopped.way_on(&record)?),
+            _ if resumed.merged.conflicts.is_empty() => reply.line(stopped.next_steps(&record)?),
             Some(_) => reply.line(format_args!("run `awaken resolve {}` with {flags}", shell_word(&scope.shown))),
             None => reply.line(format_args!("choose with {flags}")),
         }

@@ -95,3 +95,12 @@ pub(crate) fn path_of(printed: &[u8]) -> PathBuf {
 pub(crate) fn records(printed: &[u8]) -> impl Iterator<Item = &[u8]> {
     printed.split(|&byte| byte == 0).filter(|record| !record.is_empty())
 }
+
+/// The records of `ls-tree -z` or `ls-files -z --stage`. Each is three words, of which the first is a mode, and a path.
+pub(super) fn entries(printed: &[u8]) -> impl Iterator<Item = ([&str; 3], &[u8])> {
+    records(printed).filter_map(|entry| {
+        let tab = entry.iter().position(|&byte| byte == b'\t')?;
+        let mut words = str::from_utf8(&entry[..tab]).ok()?.split(' ');
+        Some(([words.next()?, words.next()?, words.next()?], &entry[tab + 1..]))
+    })
+}

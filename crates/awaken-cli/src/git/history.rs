@@ -9,8 +9,9 @@ use awaken_diff::{MergeBase, MergePlan, Version};
 use awaken_toolkit::StoppedMerge;
 
 use super::listing::{Listing, Target};
-use super::operation::{Operation, Step, merge_bases};
-use super::projects::{PROJECT_FILE, folders_in_commit, folders_in_index};
+use super::moves::earlier_path;
+use super::operation::{Kind, Operation, Step, merge_bases};
+use super::projects::PROJECT_FILE;
 use super::repository::Repository;
 use super::store::Store;
 
@@ -50,6 +51,20 @@ impl<'a> History<'a> {
             }
         }
         Ok(false)
+    }
+
+    /// Whether this is a squash of which nothing is staged any more. Git has no command to abort one, and after
+    /// `git restore` its message is still there.
+    pub(crate) fn is_abandoned_squash(&self, operation: &Operation) -> Result<bool> {
+        if operation.kind != Kind::Squash {
+            return Ok(false);
+        }
+        let Some(by_file) = operation.merged_by_file(&self.repository.git) else { return Ok(false) };
+        let merged = self.target.in_tree(self.repository, &by_file.tree)?;
+        let (ours, staged) =
+            (self.target.in_tree(self.repository, &operation.ours)?, self.target.staged(self.repository)?);
+        let mut changed = merged.keys().chain(ours.keys()).filter(|&path| merged.get(path) != ours.get(path));
+        Ok(merged != ours && changed.all(|path| staged.get(path) == ours.get(path)))
     }
 
     fn parts(&self, mut listing: Listing) -> Listing {
@@ -157,11 +172,9 @@ impl<'a> History<'a> {
         if !self.target.is_folder || listing.contains_key(PROJECT_FILE) {
             return Ok(listing);
         }
-        // The folder has been moved, if the commit has just one that is now gone.
-        let (then, now) = (folders_in_commit(self.repository, commit)?, folders_in_index(self.repository)?);
-        match then.difference(&now).collect::<Vec<_>>()[..] {
-            [moved] => Target::folder(moved).in_tree(self.repository, commit),
-            _ => Ok(Listing::new()),
+        match earlier_path(self.repository, commit, &self.target.path)? {
+            Some(path) => Target::folder(&path).in_tree(self.repository, commit),
+            None => Ok(Listing::new()),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use awaken_assets::core::Result;
 use awaken_toolkit::StoppedMerge;
 
-use super::command::{path_of, records};
+use super::command::{entries, path_of, records};
 use super::repository::Repository;
 
 /// An unpacked folder, or a single file.
@@ -105,6 +105,9 @@ impl Target {
 
     /// Makes the index have these of its files as the work tree does.
     pub(crate) fn stage(&self, repository: &Repository, files: &BTreeSet<String>) -> Result<()> {
+        if files.is_empty() {
+            return Ok(());
+        }
         let mut paths = Vec::new();
         for file in files {
             paths.extend(self.path_of(file).as_os_str().as_encoded_bytes());
@@ -119,15 +122,11 @@ impl Target {
         Ok(records(&listed).filter_map(|entry| self.inner_path(entry.strip_prefix(b"S ")?)).collect())
     }
 
-    /// Each entry is three words, of which the first is a mode, and after a tab the path.
+    /// Those of its own files.
     fn entries<'a>(&self, listed: &'a [u8]) -> impl Iterator<Item = (String, [&'a str; 3])> {
         const SUBMODULE: &str = "160000";
-        records(listed).filter_map(|entry| {
-            let tab = entry.iter().position(|&byte| byte == b'\t')?;
-            let mut words = str::from_utf8(&entry[..tab]).ok()?.split(' ');
-            let words = [words.next().filter(|&mode| mode != SUBMODULE)?, words.next()?, words.next()?];
-            Some((self.inner_path(&entry[tab + 1..])?, words))
-        })
+        let files = entries(listed).filter(|([mode, ..], _)| *mode != SUBMODULE);
+        files.filter_map(|(words, path)| Some((self.inner_path(path)?, words)))
     }
 
     fn inner_path(&self, printed: &[u8]) -> Option<String> {

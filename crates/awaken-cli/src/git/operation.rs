@@ -101,6 +101,11 @@ impl Operation {
         Operation::merge(git, Kind::Committed, ours, theirs.iter())
     }
 
+    /// Whether git can still commit it or abort it.
+    pub(crate) fn awaits_commit(&self) -> bool {
+        !matches!(self.kind, Kind::Committed | Kind::Stash)
+    }
+
     /// The commits that are merged, ours first.
     pub(crate) fn sides(&self) -> impl Iterator<Item = &String> {
         std::iter::once(&self.ours).chain(self.steps.iter().map(|step| &step.theirs))

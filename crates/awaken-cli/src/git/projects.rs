@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use awaken_assets::core::Result;
 use awaken_assets::folder;
 
-use super::command::{path_of, records};
+use super::command::{entries, path_of, records};
 use super::repository::Repository;
 
 pub(super) const PROJECT_FILE: &str = "project.json";
@@ -17,7 +17,7 @@ pub(crate) fn folders_in_index(repository: &Repository) -> Result<BTreeSet<PathB
     Ok(folders_in(repository, &repository.git.bytes(&["ls-files", "-z", "--stage", PATHSPEC])?, 1))
 }
 
-pub(super) fn folders_in_commit(repository: &Repository, commit: &str) -> Result<BTreeSet<PathBuf>> {
+pub(crate) fn folders_in_commit(repository: &Repository, commit: &str) -> Result<BTreeSet<PathBuf>> {
     Ok(folders_in(repository, &repository.git.bytes(&["ls-tree", "-r", "-z", commit])?, 2))
 }
 
@@ -28,17 +28,15 @@ pub(crate) fn folders_in_work_tree(repository: &Repository) -> Result<BTreeSet<P
     Ok(folders.filter(|it| folder::is_project_folder(repository.top().join(it))).collect())
 }
 
-/// Each entry of `listed` is some words, of which one is a hash, and after a tab the path.
+/// `hash_word` says which word of an entry is its hash.
 fn folders_in(repository: &Repository, listed: &[u8], hash_word: usize) -> BTreeSet<PathBuf> {
-    let folder = |entry: &[u8]| {
-        let tab = entry.iter().position(|&byte| byte == b'\t')?;
-        let folder = folder_of(&path_of(&entry[tab + 1..]))?;
-        let hash = str::from_utf8(&entry[..tab]).ok()?.split(' ').nth(hash_word)?;
+    let folder = |(words, path): ([&str; 3], &[u8])| {
+        let folder = folder_of(&path_of(path))?;
         let is_project = folder::is_project_folder(repository.top().join(&folder))
-            || folder::is_project_json(&repository.git.bytes(&["cat-file", "blob", hash]).ok()?);
+            || folder::is_project_json(&repository.git.bytes(&["cat-file", "blob", words[hash_word]]).ok()?);
         is_project.then_some(folder)
     };
-    records(listed).filter_map(folder).collect()
+    entries(listed).filter_map(folder).collect()
 }
 
 fn folder_of(file: &Path) -> Option<PathBuf> {

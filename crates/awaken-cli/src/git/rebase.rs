@@ -1,6 +1,7 @@
 //! The list of commands that a rebase works through.
 
-use awaken_assets::core::Result;
+use awaken_assets::core::{Context, Result};
+use awaken_assets::files::{Backup, Transaction};
 
 use super::repository::Repository;
 
@@ -41,7 +42,8 @@ impl Pick {
 /// Makes a rebase whose current pick is merged, but was refused by a hook, stand as it does at a conflict.
 ///
 /// Git puts such a pick back on its list. It would then refuse to go on with the staged result, or apply the pick a
-/// second time on top of it.
+/// second time on top of it. No command does this: `git rebase --edit-todo` can take the pick off the list, but git
+/// would still lack the commit's message, and not know that a fixup amends.
 pub(crate) fn stop_as_at_a_conflict(repository: &Repository) -> Result<()> {
     let (Some(current), Ok(todo)) = (Pick::current(repository), std::fs::read(repository.state_file(TODO))) else {
         return Ok(());
@@ -50,12 +52,15 @@ pub(crate) fn stop_as_at_a_conflict(repository: &Repository) -> Result<()> {
     if Pick::parse(repository, &String::from_utf8_lossy(first_line)).is_none_or(|next| next.commit != current.commit) {
         return Ok(());
     }
-    let write = |name: &str, content: &[u8]| std::fs::write(repository.state_file(name), content);
+    let mut transaction = Transaction::new(&Context::default());
+    let mut write =
+        |name: &str, content: &[u8]| transaction.write(repository.state_file(name), Backup::NotNeeded, content);
     let message = if current.amends { "rebase-merge/message-squash" } else { "MERGE_MSG" };
     write("rebase-merge/message", &std::fs::read(repository.state_file(message))?)?;
     write("rebase-merge/stopped-sha", format!("{}\n", current.commit).as_bytes())?;
     if current.amends {
         write("rebase-merge/amend", &repository.git.bytes(&["rev-parse", "HEAD"])?)?;
     }
-    Ok(write(TODO, &todo[first_line.len()..])?)
+    write(TODO, &todo[first_line.len()..])?;
+    transaction.commit()
 }

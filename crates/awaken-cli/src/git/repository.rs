@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use awaken_assets::core::Result;
 
-use super::command::{Git, path_of, records};
+use super::command::{Git, entries, path_of};
 
 pub(crate) struct Repository {
     /// Started at the top of the work tree, by its absolute path.
@@ -50,8 +50,7 @@ impl Repository {
     /// The files that git could not merge and that nobody has added since, from the top.
     pub(crate) fn unmerged(&self) -> Result<Vec<PathBuf>> {
         let listed = self.git.bytes(&["ls-files", "-z", "--unmerged"])?;
-        let path = |entry: &[u8]| entry.splitn(2, |&byte| byte == b'\t').nth(1).map(path_of);
-        let mut paths: Vec<PathBuf> = records(&listed).filter_map(path).collect();
+        let mut paths: Vec<PathBuf> = entries(&listed).map(|(_, path)| path_of(path)).collect();
         paths.dedup();
         Ok(paths)
     }

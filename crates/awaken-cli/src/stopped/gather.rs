@@ -9,7 +9,7 @@ use awaken_assets::folder::{self, FileMap};
 use awaken_diff::{MergePlan, Version};
 use awaken_toolkit::{ConflictedFile, StoppedMerge};
 
-use super::{Present, Scope, Stopped};
+use super::{Present, Record, Scope, Stopped};
 use crate::git::{Conflicted, History, Kind, Store, virtual_base};
 
 impl<'a> Scope<'a> {
@@ -26,7 +26,7 @@ impl<'a> Scope<'a> {
         };
 
         let (store, staged) = (&mut history.store, target.staged(repository)?);
-        let is_wanted = |path: &str| folder::may_be_part(path) || merge.has_part(path);
+        let is_wanted = |path: &str| merge.may_have_part(path);
         let by_file = operation.and_then(|operation| operation.merged_by_file(&repository.git));
         let merged = match by_file {
             Some(by_file) => store.read(&target.in_tree(repository, &by_file.tree)?, is_wanted)?,
@@ -63,7 +63,8 @@ impl<'a> Scope<'a> {
         let record = self.record()?.filter(|record| !record.is_undone(&merge.present));
         // Accepting the files does not make them the merge's result.
         let record = record.filter(|it| !it.is_accepted || !it.choices.is_empty() || !it.results.is_empty());
-        Ok(Stopped { scope: self, merge, record, attempt: self.attempt()? })
+        let written = record.as_ref().and_then(|_| Record::read_written(repository, &target.path, context));
+        Ok(Stopped { scope: self, merge, record, written, attempt: self.attempt()? })
     }
 
     /// The wanted files on disk.

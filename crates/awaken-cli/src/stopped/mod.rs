@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use awaken_assets::core::Result;
 use awaken_assets::folder;
-use awaken_diff::Side;
+use awaken_diff::{Side, Version};
 use awaken_toolkit::{ResumeOptions, StoppedMerge};
 
 pub(crate) use record::{Origin, Record};
@@ -41,6 +41,8 @@ pub(crate) struct Stopped<'a> {
     pub(crate) merge: StoppedMerge,
     /// What the last run that wrote the target decided.
     pub(crate) record: Option<Record>,
+    /// What that run wrote, if it left a conflict.
+    written: Option<Version>,
     attempt: Attempt,
 }
 
@@ -90,6 +92,7 @@ impl Stopped<'_> {
     pub(crate) fn options(&self) -> ResumeOptions {
         let mut options = ResumeOptions::default();
         options.earlier = self.record.as_ref().map(Record::sides);
+        options.written = self.written.clone();
         options.elsewhere = self.choices_in_counterparts();
         options
     }

@@ -8,15 +8,17 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Bytes, Context, Json, Result};
-use awaken_assets::files::{Backup, Transaction};
+use awaken_assets::files::{self, Backup, Transaction};
 use awaken_assets::folder::FileMap;
-use awaken_diff::{Conflict, Side};
+use awaken_diff::{Conflict, Side, Version};
 use awaken_toolkit::{ResumeOptions, Resumed};
 use serde::{Deserialize, Serialize};
 
 use crate::git::Repository;
 
 const FOLDER: &str = "awaken-merges";
+/// Of the file beside a record that holds the merge as it was last written, for as long as that has a conflict.
+const WRITTEN_EXTENSION: &str = "written";
 
 /// Tells one attempt at a merge from another.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -69,6 +71,33 @@ impl Record {
         transaction.create_folder(repository.state_file(FOLDER))?;
         transaction.write(file_for(repository, path), Backup::NotNeeded, text.as_bytes())?;
         transaction.commit()
+    }
+
+    /// What [`Record::keep_written`] kept for the file or folder at `path`.
+    pub(super) fn read_written(repository: &Repository, path: &Path, context: &Context) -> Option<Version> {
+        let file = files::read(file_for(repository, path).with_extension(WRITTEN_EXTENSION)).ok()?;
+        Some(Version::decode(file, context).ok()?.value)
+    }
+
+    /// An open conflict may be settled by describing a component, and the same merge then has another result.
+    pub(super) fn keep_written(repository: &Repository, path: &Path, resumed: &Resumed) -> Result<()> {
+        let file = file_for(repository, path).with_extension(WRITTEN_EXTENSION);
+        if resumed.merged.conflicts.is_empty() {
+            return if file.exists() { Ok(std::fs::remove_file(file)?) } else { Ok(()) };
+        }
+        let mut transaction = Transaction::new(&Context::default());
+        transaction.create_folder(repository.state_file(FOLDER))?;
+        transaction.write(file, Backup::NotNeeded, &resumed.unedited.encode()?)?;
+        transaction.commit()
+    }
+
+    /// Frees the room of the results that past merges have kept, each as large as its project.
+    pub(crate) fn discard_written(repository: &Repository) {
+        for entry in std::fs::read_dir(repository.state_file(FOLDER)).into_iter().flatten().flatten() {
+            if entry.path().extension().is_some_and(|it| it == WRITTEN_EXTENSION) {
+                _ = std::fs::remove_file(entry.path());
+            }
+        }
     }
 
     pub(crate) fn sides(&self) -> BTreeMap<String, Side> {

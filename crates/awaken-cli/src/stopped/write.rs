@@ -1,4 +1,6 @@
 //! Writing the whole merge over what git left.
+//!
+//! Invariant: a file is staged only if it held nothing but what the index had. The rest is for the person to add.
 
 use std::collections::BTreeSet;
 
@@ -8,6 +10,7 @@ use awaken_assets::folder::{self, FileMap};
 use awaken_toolkit::{Resumed, save_version_in};
 
 use super::{Record, Stopped};
+use crate::git::Operation;
 use crate::shell::Shell;
 
 impl Stopped<'_> {
@@ -23,6 +26,8 @@ impl Stopped<'_> {
         let (scope, is_dry_run) = (self.scope, transaction.is_dry_run());
         let result = &resumed.merged.result;
         let mut written = Written::default();
+        let mut not_to_stage = scope.target.unstaged(scope.repository)?;
+        not_to_stage.extend(scope.target.unmerged(scope.repository)?.paths().into_iter().cloned());
         // A save would also lay out each file anew.
         if resumed.present.as_ref().ok().map(|present| present.encode()).transpose()? != Some(result.encode()?) {
             for (path, content) in &self.merge.present {
@@ -41,13 +46,18 @@ impl Stopped<'_> {
         if is_dry_run {
             return Ok(written);
         }
-        let mut after = scope.work_tree(|path| folder::may_be_part(path) || self.merge.has_part(path))?;
+        let mut after = scope.work_tree(|path| self.merge.may_have_part(path))?;
         if scope.target.is_folder {
             written.changed |= self.tidy(&mut after, &resumed.unfinished, context)?;
         }
         record.note_written(&self.merge.present, &after);
         record.results.extend(resumed.anticipated.iter().cloned());
+        Record::keep_written(scope.repository, &scope.target.path, resumed)?;
         record.write(scope.repository, &scope.target.path, &self.attempt)?;
+        // Git's `--abort` takes back what is staged. It keeps any other change as the person's own, or fails at it.
+        if scope.operation.is_some_and(Operation::awaits_commit) {
+            scope.target.stage(scope.repository, &(&scope.unstaged_results(record)? - &not_to_stage))?;
+        }
         Ok(written)
     }
 

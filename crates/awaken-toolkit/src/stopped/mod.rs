@@ -59,6 +59,9 @@ pub struct ResumeOptions {
     pub file: Option<String>,
     /// The choices, by conflict id, of the last result that was written over the files.
     pub earlier: Option<BTreeMap<String, Side>>,
+    /// That result's [`Resumed::unedited`]. Without it, it is merged again, which gives the same only while the same
+    /// components are described.
+    pub written: Option<Version>,
     /// The earlier choices that `merge.prefer` may overrule.
     pub revocable: BTreeSet<String>,
     /// Choices that were made for another form of the same project. They settle what is still open.
@@ -71,6 +74,10 @@ pub struct ResumeOptions {
 pub struct Resumed {
     /// Its result also holds a person's edits.
     pub merged: Merged<Version>,
+    /// The result without those edits.
+    pub unedited: Version,
+    /// Whether the earlier choices now give another result than [`ResumeOptions::written`].
+    pub is_outdated: bool,
     /// The ids of the settled conflicts that a person has settled in the files.
     pub by_hand: BTreeSet<String>,
     /// What the present files hold, or why they cannot be read as they are.
@@ -101,6 +108,11 @@ impl StoppedMerge {
     /// Whether the project has a file at `path` on any side.
     pub fn has_part(&self, path: &str) -> bool {
         self.places.as_ref().is_none_or(|places| places.has_part(path))
+    }
+
+    /// Whether it has, or a person may since have added, a file at `path`.
+    pub fn may_have_part(&self, path: &str) -> bool {
+        folder::may_be_part(path) || self.has_part(path)
     }
 
     /// Whether that merge, or any side, has `content` at `path`, so that it can be had again.
@@ -137,7 +149,12 @@ impl StoppedMerge {
         let new: BTreeSet<String> = merged.settled.iter().filter(is_new).map(|(it, _)| it.id.clone()).collect();
 
         let anticipated = self.anticipated(&merged.result, context)?;
-        let written = options.earlier.is_some().then_some(&last.result);
+        let unedited = merged.result.clone();
+        let is_outdated = match &options.written {
+            Some(written) => written.encode()? != last.result.encode()?,
+            None => false,
+        };
+        let written = options.written.as_ref().or(options.earlier.is_some().then_some(&last.result));
         let edits = self.edits(written, &baseline.result, context)?;
         if let Some(edited) = edits.result {
             merged.result = self.with_choices(edited, &merged, &new, context)?;
@@ -145,7 +162,8 @@ impl StoppedMerge {
         let unfinished = edits.unfinished.into_iter().filter(|path| self.shows_open_conflict(path, &merged)).collect();
         let by_hand = by_hand.into_keys().filter(|id| !new.contains(id)).collect();
         let Edits { present, needs_backup, .. } = edits;
-        let resumed = Resumed { merged, by_hand, present, needs_backup, unfinished, anticipated };
+        let resumed =
+            Resumed { merged, unedited, is_outdated, by_hand, present, needs_backup, unfinished, anticipated };
         Ok(Outcome::new(resumed, diagnostics))
     }
 

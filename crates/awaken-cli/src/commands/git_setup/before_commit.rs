@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use awaken_assets::core::internal::list_some_with;
 use awaken_assets::core::{Context, Diagnostic, Result};
-use awaken_assets::folder;
 use awaken_diff::DiffOptions;
 use awaken_toolkit::{COMPONENTS_FILE, Resumed};
 
@@ -15,7 +14,7 @@ use crate::codes::MERGED_BY_FILE;
 use crate::git::{self, History, Kind, Operation, Repository, Store, Target, rebase};
 use crate::reply::Reply;
 use crate::shell::Shell;
-use crate::stopped::{Present, Scope, Stopped};
+use crate::stopped::{Present, Record, Scope, Stopped};
 use crate::text::shell_word;
 use crate::write_args::DryRun;
 
@@ -32,7 +31,10 @@ struct Stop {
 pub(super) fn check(shell: &mut Shell) -> Result<Reply> {
     let repository = Repository::around(Path::new("."))?;
     let mut reply = Reply::default();
-    let Some(operation) = Operation::in_progress(&repository) else { return Ok(reply) };
+    let Some(operation) = Operation::in_progress(&repository) else {
+        Record::discard_written(&repository);
+        return Ok(reply);
+    };
     for target in targets(&repository, &operation)? {
         // Git starts a hook at the top of the work tree.
         let shown = if target.path.as_os_str().is_empty() { PathBuf::from(".") } else { target.path.clone() };
@@ -86,7 +88,7 @@ fn reason_to_stop(scope: &Scope<'_>, operation: &Operation, shell: &mut Shell) -
     // To take one side whole is a choice. But what `resolve` writes while a conflict is open may look the same.
     let history = History::of(scope.repository, &scope.target);
     if history.has_diverged(operation)?
-        && (record.is_some() || !history.is_one_side_staged(operation)?)
+        && (record.is_some() || !(history.is_one_side_staged(operation)? || history.is_abandoned_squash(operation)?))
         && let Some(stop) = compare_with_whole_merge(scope, operation, shell)?
     {
         return Ok(Some(stop));
@@ -114,7 +116,7 @@ fn compare_with_whole_merge(scope: &Scope<'_>, operation: &Operation, shell: &mu
     }
     let details = match &resumed.present {
         // What a person does after `resolve` is on purpose.
-        Ok(_) if stopped.record.is_some() => return Ok(None),
+        Ok(_) if stopped.record.is_some() && !resumed.is_outdated => return Ok(None),
         Ok(staged) => {
             let missed = awaken_diff::diff(staged, &resumed.merged.result, &DiffOptions::default(), &context)?.value;
             missed.iter().map(ToString::to_string).collect()
@@ -144,7 +146,7 @@ fn may_mend(stopped: &Stopped<'_>, resumed: &Resumed, operation: &Operation) -> 
         && has_real_index
         && !resumed.needs_backup
         && stopped.scope.is_checked_out()?
-        && !target.unstaged(repository)?.iter().any(|it| folder::may_be_part(it) || stopped.merge.has_part(it)))
+        && !target.unstaged(repository)?.iter().any(|it| stopped.merge.may_have_part(it)))
 }
 
 fn mend(stopped: &Stopped<'_>, resumed: &Resumed, context: &Context, shell: &mut Shell) -> Result<()> {
@@ -152,8 +154,7 @@ fn mend(stopped: &Stopped<'_>, resumed: &Resumed, context: &Context, shell: &mut
     let transaction = DryRun { dry_run: false }.begin(&[&scope.shown], context, shell)?;
     let mut record = stopped.record.clone().unwrap_or_default();
     record.note_choices(resumed, &stopped.options());
-    stopped.write(resumed, &mut record, transaction, context, shell)?;
-    scope.target.stage(scope.repository, &scope.unstaged_results(&record)?)
+    stopped.write(resumed, &mut record, transaction, context, shell).map(drop)
 }
 
 fn context_of(scope: &Scope<'_>, shell: &Shell) -> Result<Context> {

@@ -11,6 +11,10 @@ use crate::text::posix_quoted;
 pub(super) fn settings() -> Result<[(&'static str, String); 8]> {
     // A graphical client may have another PATH, and an upgrade may move the program.
     let program = format!(r#""$(command -v {} || echo awaken)""#, posix_quoted(&own_path()?.display().to_string()));
+    // A diff that fails would also end `git commit --verbose`.
+    let diff = |flag: &str, instead: &str| {
+        format!(r#"command -v {program} >/dev/null || exec printf '%s\n' "{instead}"; {program} diff {flag}"#)
+    };
     let driver = format!("{} merge %O %A %B --git=%P", program.replace('%', "%%"));
     // Only a finding stops a commit. A program that is gone, or too old for the flag, must not lock anybody out.
     let unchecked =
@@ -18,9 +22,12 @@ pub(super) fn settings() -> Result<[(&'static str, String); 8]> {
     let check =
         format!("{program} git-setup --before-commit; case $? in 0) ;; 1) exit 1;; *) echo '{unchecked}' >&2;; esac");
     Ok([
-        ("diff.awaken.command", format!("{program} diff --git")),
+        ("diff.awaken.command", diff("--git", "$1 differs; install awaken to see how")),
         // `git log -p` and `git show` do not run the command above.
-        ("diff.awaken.textconv", format!("{program} diff --git-outline")),
+        (
+            "diff.awaken.textconv",
+            diff("--git-outline", r#"install awaken to see this file, whose checksum is $(cksum <"$1")"#),
+        ),
         ("merge.awaken.name", "Awaken projects and scenes".to_owned()),
         ("merge.awaken.driver", format!("{driver} --git-labels %X %Y")),
         ("merge.awaken.recursive", "awaken-ancestors".to_owned()),

@@ -9,6 +9,7 @@ use awaken_assets::folder;
 
 use crate::git::{self, Git, Operation, Repository, Target};
 use crate::stopped::Scope;
+use crate::text::shell_word;
 
 const MAX_FOLDERS_NAMED: usize = 5;
 
@@ -66,6 +67,25 @@ impl Place {
 
     pub(super) fn is_unmerged_file(&self) -> Result<bool> {
         Ok(!Target::file(&self.path).unmerged(&self.repository)?.paths().is_empty())
+    }
+
+    /// Fails if it is an unpacked folder that one side deleted, of which git has left only what the other side changed.
+    pub(super) fn check_is_not_deleted(&self) -> Result<()> {
+        if !self.has_unmerged_part()? || git::folders_in_index(&self.repository)?.contains(&self.path) {
+            return Ok(());
+        }
+        for commit in self.operation.iter().flat_map(Operation::sides) {
+            if git::folders_in_commit(&self.repository, commit)?.contains(&self.path) {
+                let folder = shell_word(&self.shown);
+                let remedy = format!(
+                    "to keep it, run `git checkout {commit:.10} -- {folder}`\n  to delete it, run `git rm -r {folder}`"
+                );
+                return Err(
+                    Error::new(GIT, "one side deleted this project, and the other changed it").with_remedy(remedy)
+                );
+            }
+        }
+        Ok(())
     }
 
     /// Fails unless it is an unpacked folder, and the commits of its merge are known.

@@ -7,6 +7,7 @@ mod hooks;
 mod learn;
 mod lfs;
 mod repository;
+mod second_use;
 mod set_up;
 mod stopping;
 mod sync;
@@ -121,6 +122,13 @@ fn remove(sandbox: &Sandbox, asset: &str) {
 /// Newly refers to `materials:chalk`.
 fn use_chalk(sandbox: &Sandbox) {
     replace(sandbox, LEVEL, "\"cloth\"", "\"chalk\"");
+}
+
+/// `main` newly uses a material that `other` removes. No file is changed on both.
+fn removed_and_used() -> Sandbox {
+    let sandbox = repository(GAME);
+    diverge(&sandbox, || use_chalk(&sandbox), || remove(&sandbox, "materials:chalk"));
+    sandbox
 }
 
 #[track_caller]

@@ -4,13 +4,6 @@ use super::*;
 
 const CHALK: &str = "materials:chalk: ";
 
-/// `main` newly uses a material that `other` removes. No file is changed on both.
-fn removed_and_used() -> Sandbox {
-    let sandbox = repository(GAME);
-    diverge(&sandbox, || use_chalk(&sandbox), || remove(&sandbox, "materials:chalk"));
-    sandbox
-}
-
 /// Runs `line`, which must stop, keeps the material from the side that uses it, and goes on.
 #[track_caller]
 fn stops_and_goes_on(sandbox: &Sandbox, line: &str, user: &str) {
@@ -173,7 +166,9 @@ fn what_resolve_wrote_must_be_staged() {
     let sandbox = removed_and_used();
     sh(&sandbox, "git merge other").exits(1);
     resolve(&sandbox, &[GAME, "--prefer=ours"]).exits(0);
-    sh(&sandbox, "git commit -a").exits(1).complains("is not staged");
+    sh(&sandbox, "git rm -q --cached 'my game/materials/chalk.json'; git commit -a")
+        .exits(1)
+        .complains("is not staged");
     follow(&sandbox, &sh(&sandbox, "git commit").exits(1).stderr).exits(0);
     assert_all_is_committed(&sandbox);
 }
