@@ -35,6 +35,10 @@ pub(super) fn check(shell: &mut Shell) -> Result<Reply> {
         Record::discard_written(&repository);
         return Ok(reply);
     };
+    // After a squash that git has stopped itself.
+    if !repository.unmerged()?.is_empty() {
+        return Ok(reply);
+    }
     for target in targets(&repository, &operation)? {
         // Git starts a hook at the top of the work tree.
         let shown = if target.path.as_os_str().is_empty() { PathBuf::from(".") } else { target.path.clone() };

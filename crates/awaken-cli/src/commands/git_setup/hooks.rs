@@ -14,7 +14,7 @@ use crate::git::Git;
 
 /// The key of git's configuration that holds the command.
 pub(super) const CHECK_KEY: &str = "awaken.check";
-const LINE: &str =
+pub(super) const LINE: &str =
     r#"if awaken_check=$(git config --local awaken.check); then sh -c "$awaken_check" || exit; fi # awaken git-setup"#;
 /// Git runs the first before every commit but that of a patch, which has the second. Git LFS uses neither.
 const HOOKS: [&str; 2] = ["prepare-commit-msg", "pre-applypatch"];

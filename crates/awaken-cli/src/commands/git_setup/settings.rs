@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use awaken_assets::core::Result;
 
-use super::hooks::CHECK_KEY;
+use super::hooks::{CHECK_KEY, LINE};
 use crate::text::posix_quoted;
 
 /// Each key with its value.
-pub(super) fn settings() -> Result<[(&'static str, String); 8]> {
+pub(super) fn settings() -> Result<[(&'static str, String); 10]> {
     // A graphical client may have another PATH, and an upgrade may move the program.
     let program = format!(r#""$(command -v {} || echo awaken)""#, posix_quoted(&own_path()?.display().to_string()));
     // A diff that fails would also end `git commit --verbose`.
@@ -35,6 +35,10 @@ pub(super) fn settings() -> Result<[(&'static str, String); 8]> {
         // Git ignores a failure here, and would take one ancestor for the merge of both.
         ("merge.awaken-ancestors.driver", format!("{driver} --git-ancestors || cp %O %A")),
         (CHECK_KEY, check),
+        // A squash is not committed at once. Git LFS needs the `post-merge` file, so only a git that has hooks in its
+        // configuration checks one before that.
+        ("hook.awaken-squash.event", "post-merge".to_owned()),
+        ("hook.awaken-squash.command", format!(r#"test "$1" = 1 || exit 0; {LINE}"#)),
     ])
 }
 

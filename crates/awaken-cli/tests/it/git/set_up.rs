@@ -102,3 +102,19 @@ fn the_way_round_for_a_patch_is_to_switch_the_drivers_off() {
         assert_eq!(rates(&sandbox, project), "p=2");
     }
 }
+
+#[test]
+fn the_manuals_gitignore_covers_what_a_merge_leaves() {
+    let manual = std::fs::read_to_string(crate::common::testdata("../docs/git.md")).unwrap();
+    let ignore = manual.lines().find(|line| line.ends_with(">> .gitignore")).unwrap();
+    let sandbox = Sandbox::new();
+    sh(&sandbox, &format!("git init -q; {ignore}; awaken new base.awaken")).exits(0);
+    for (side, rates) in [("ours.awaken", "p=1"), ("theirs.awaken", "p=2")] {
+        sandbox.write(side, sandbox.read("base.awaken"));
+        set_rates(&sandbox, side, rates);
+    }
+    sh(&sandbox, "awaken merge base.awaken ours.awaken theirs.awaken").exits(1);
+    assert!(sandbox.path(".ours.awaken.bak.merge").exists());
+    let untracked = git(&sandbox, &["ls-files", "--others", "--exclude-standard"]).stdout;
+    assert_eq!(untracked, ".gitignore\nbase.awaken\nours.awaken\ntheirs.awaken\n");
+}

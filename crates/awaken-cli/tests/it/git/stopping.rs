@@ -48,6 +48,19 @@ fn a_squash_of_a_branch_that_ends_in_a_merge() {
 }
 
 #[test]
+fn a_squash_is_reported_at_once_where_git_has_hooks_in_its_configuration() {
+    let sandbox = removed_and_used();
+    let has_such_hooks = sh(&sandbox, "git hook list post-merge").stdout.contains("awaken-squash");
+    assert_eq!(sh(&sandbox, "git merge --squash other").stderr.contains(CHALK), has_such_hooks);
+    sh(&sandbox, "git commit").exits(1).complains(CHALK);
+
+    // Git's own conflict is not reported a second time.
+    let sandbox = repository(GAME);
+    diverge(&sandbox, || set(&sandbox, GAME, SUN, 4), || set(&sandbox, GAME, SUN, 5));
+    assert!(!sh(&sandbox, "git merge --squash other").exits(1).stderr.contains("merged-by-file"));
+}
+
+#[test]
 fn an_octopus_merge() {
     let sandbox = removed_and_used();
     git(&sandbox, &["switch", "-qc", "third", "main~"]);
