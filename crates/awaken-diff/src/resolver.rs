@@ -39,6 +39,15 @@ impl<'a> ConflictResolver<'a> {
         *self = ConflictResolver { id_fields, ..ConflictResolver::new(self.options) };
     }
 
+    /// Forgets the conflicts from this position on, so that they get the same ids if they are met again.
+    pub(crate) fn forget_from(&mut self, position: usize) {
+        for conflict in self.conflicts.drain(position..) {
+            if let Some(uses) = conflict.id.split('-').next().and_then(|id| self.uses_of_id.get_mut(id)) {
+                *uses -= 1;
+            }
+        }
+    }
+
     /// Does a merge. If `options` takes a side in a conflict that is not met, the merge is repeated as a person would
     /// have gone through it, to see whether only their other choices made that conflict go away.
     pub(crate) fn run<T>(

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use awaken_core::components::{Joint, MeshRenderer};
-use awaken_core::{Diagnostic, Hierarchy, JsonRef, Scene, codes as core_codes, typo_hint};
+use awaken_core::{Component, Diagnostic, Hierarchy, JsonRef, Scene, codes as core_codes, typo_hint};
 
 use crate::codec::numeric::check_finite;
 use crate::hint::with_hint;
@@ -146,7 +146,10 @@ pub(super) fn check_entities(document: &Document, scene: &Scene) -> Vec<Diagnost
     }
     let mut findings = Vec::new();
     for (index, entity) in scene.entities().enumerate() {
-        if let Ok(Some(renderer)) = entity.get::<MeshRenderer>()
+        // Most have no skin, and are not worth decoding.
+        let skin = entity.component(MeshRenderer::NAME).and_then(|renderer| renderer.get("skin")?.as_str());
+        if skin.is_some_and(|skin| !skin.is_empty())
+            && let Ok(Some(renderer)) = entity.get::<MeshRenderer>()
             && let Some(problem) = check_renderer(document, &renderer)
         {
             findings.push(problem.at(format_args!("/entities/{index}/components/MeshRenderer/skin")));

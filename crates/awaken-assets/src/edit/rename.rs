@@ -56,9 +56,11 @@ impl ProjectBundle {
         }
         // A record that blocks saving would, once rewritten, pass for one that was mended.
         self.check_can_be_saved()?;
+        if let Some((_, refusal)) = self.refused_renames(new_ids).into_iter().next() {
+            return Err(refusal);
+        }
         let new_ids: Vec<(&AssetId, &str)> =
             new_ids.iter().filter(|(asset, new)| *new != asset.id).map(|(asset, new)| (asset, new.as_str())).collect();
-        check_new_ids(self, &new_ids)?;
 
         let graph = ReferenceGraph::of(self, context);
         let by_asset: BTreeMap<&AssetId, &str> = new_ids.iter().copied().collect();
@@ -92,40 +94,36 @@ impl ProjectBundle {
         }
         Ok(renamed)
     }
-}
 
-/// Refuses an id under which references would not lead to its asset, or would be taken from another asset.
-fn check_new_ids(document: &Document, new_ids: &[(&AssetId, &str)]) -> Result<()> {
-    let index = Index::of(document);
-    let mut given_up = BTreeSet::new();
-    let mut taken = BTreeSet::new();
-    for &(asset, new) in new_ids {
-        let refuse = |cause: &str, remedy: &str| {
+    /// The assets to which [`rename_all`](Self::rename_all) would not give their new ids, each with the reason:
+    /// references would not lead to it, or would be taken from another asset.
+    pub fn refused_renames(&self, new_ids: &[(AssetId, String)]) -> Vec<(AssetId, Error)> {
+        let index = Index::of(self);
+        let mut given_up = BTreeSet::new();
+        let mut taken = BTreeSet::new();
+        let mut refused = Vec::new();
+        for (asset, new) in new_ids.iter().filter(|(asset, new)| *new != asset.id) {
+            let is_rival = |holder: &AssetId| holder != asset && !(holder.id == *new && given_up.contains(holder));
+            let (cause, remedy) = if given_up.contains(asset) || taken.contains(&(asset.table, new)) {
+                ("the list has that asset or that id twice".to_owned(), "give each once")
+            } else if asset.table.is_companion() {
+                ("it has the id of its mesh".to_owned(), "rename the mesh")
+            } else if new.is_empty() {
+                ("an empty id is no reference".to_owned(), "choose another")
+            } else if is_built_in(asset.table, new) {
+                ("that id is built into the engine".to_owned(), "choose another")
+            } else if let Some(rival) = holder_of(&index, asset.table, new).filter(is_rival) {
+                (format!("that names {rival}"), "choose another, or rename that first")
+            } else {
+                given_up.insert(asset);
+                taken.insert((asset.table, new));
+                continue;
+            };
             let cause = format!("{asset} cannot be renamed to {new:?}: {cause}");
-            Err(Error::new(codes::BAD_NEW_ID, cause).with_remedy(remedy))
-        };
-        let is_first_of_asset = given_up.insert(asset);
-        let is_first_of_id = taken.insert((asset.table, new));
-        if !is_first_of_asset || !is_first_of_id {
-            return refuse("the list has that asset or that id twice", "give each once");
+            refused.push((asset.clone(), Error::new(codes::BAD_NEW_ID, cause).with_remedy(remedy)));
         }
-        if asset.table.is_companion() {
-            return refuse("it has the id of its mesh", "rename the mesh");
-        }
-        if new.is_empty() {
-            return refuse("an empty id is no reference", "choose another");
-        }
-        if is_built_in(asset.table, new) {
-            return refuse("that id is built into the engine", "choose another");
-        }
-        if let Some(rival) = holder_of(&index, asset.table, new) {
-            let is_freed = rival.id == new && given_up.contains(&rival);
-            if rival != *asset && !is_freed {
-                return refuse(&format!("that names {rival}"), "choose another, or rename that first");
-            }
-        }
+        refused
     }
-    Ok(())
 }
 
 /// What an asset of `table` would compete with under `id`: whatever references to it lead to, or a stray companion.

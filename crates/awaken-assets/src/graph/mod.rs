@@ -32,7 +32,7 @@ pub(crate) mod script;
 pub use edges::ReferenceGraph;
 pub use index::{Index, is_built_in};
 pub(crate) use missing::report_missing;
-pub use modules::is_relative_import;
+pub use modules::{imported_script, is_relative_import};
 pub use reach::Reach;
 pub(crate) use reference::ImportPath;
 pub use reference::{Reference, ReferenceKind, Referrer};

@@ -9,9 +9,9 @@ use awaken_core::internal::parallel;
 use super::index::Index;
 use super::reference::Obstacle;
 use super::script::imports::{Import, Module};
-use crate::Table;
 use crate::info::ScriptInfo;
 use crate::located::Located;
+use crate::{AssetId, Table};
 
 /// What a path may have after a script's id.
 const EXTENSIONS: &[&str] = &[".ts", ".js", ".mts", ".mjs", ".as.ts", ".as.js", ".as", ".c"];
@@ -171,6 +171,14 @@ pub(crate) fn path_to(index: &Index<'_>, importer: &str, old: &str, id: &str) ->
     };
     let path = format!("{start}{id}{}", &old[without_extension(old).len()..]);
     if loads(index, importer, &path, id) { path } else { id.to_owned() }
+}
+
+/// The script that an import of `path` leads to, seen from the script with the id `importer`.
+pub fn imported_script(index: &Index<'_>, importer: &str, path: &str) -> Option<AssetId> {
+    match resolve(index, importer, path) {
+        Target::Script(id) => Some(AssetId::new(Table::Scripts, id)),
+        _ => None,
+    }
 }
 
 /// Whether `path`, seen from `importer`, leads to the script `id`.

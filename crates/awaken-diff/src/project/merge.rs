@@ -2,10 +2,11 @@
 
 use foldhash::HashSet;
 
-use super::open_scene::merge_open_scene;
+use super::open_scene::{merge_open_copies, set_open_scene};
 use super::records::{Records, is_same_asset};
 use super::removals::Removals;
 use super::renames::{History, follow_renames};
+use super::script_names::keep_script_targets;
 use super::settings::{keys_but_open_scene, locate_setting, set_or_remove};
 use crate::assets::{AssetId, ProjectBundle, Table, encode_project};
 use crate::conflict::{ConflictKind, MergeOptions, Merged};
@@ -54,18 +55,22 @@ fn merge_project(
     context: &Context,
     resolver: &mut ConflictResolver<'_>,
 ) -> Result<ProjectBundle> {
-    let (projects, history) = follow_renames(projects, context, resolver);
+    let (projects, history) = follow_renames(projects, context, resolver)?;
+    let projects = keep_script_targets(projects, context)?;
     let projects = projects.as_ref();
     let Three { ours, theirs, .. } = projects;
     let mut document = ours.as_json().clone();
     let mut removals = Removals::new(projects, context);
+    let mut merged_tables = Vec::new();
     for key in &keys_but_open_scene(ours, theirs) {
         let stored = projects.map(|project| project.setting(key));
         let tables = Table::from_key(key).and_then(|table| projects.map(|it| Records::of(it, table)).transpose());
         let merged = match tables {
             Some(tables) => {
                 let records = merge_table(&tables, &history, &mut removals, context, resolver);
-                store(records, &tables, stored.ours)
+                let table = store(&records, &tables, stored.ours);
+                merged_tables.push((tables, records));
+                table
             }
             None => {
                 let location = locate_setting(key);
@@ -75,21 +80,34 @@ fn merge_project(
         };
         set_or_remove(&mut document, key, merged);
     }
-    merge_open_scene(projects, &mut document, context, resolver);
-    let mut merged = ProjectBundle::from_json(document, context)?.value;
+    let open_copy = merge_open_copies(projects, context, resolver);
+    let finish = |mut document: Json| {
+        set_open_scene(projects, &mut document, open_copy.clone());
+        ProjectBundle::from_json(document, context).map(|project| project.value)
+    };
+    let mut merged = finish(document.clone())?;
+    let removed = removals.settle_new_uses(&merged, context, resolver);
+    if !removed.is_empty() {
+        for (tables, mut records) in merged_tables {
+            let key = tables.ours.table.key();
+            records.retain(|(asset, _)| !removed.contains(asset));
+            set_or_remove(&mut document, key, store(&records, &tables, ours.setting(key)));
+        }
+        merged = finish(document)?;
+    }
     removals.restore_dependencies(&mut merged)?;
     keep_links_valid(&mut merged, projects, &removals.winners, context, resolver)?;
     Ok(merged)
 }
 
 /// The records of the result: ours in their order, and then those that only they have.
-fn merge_table<'a>(
-    tables: &'a Three<Records<'_>>,
+fn merge_table(
+    tables: &Three<Records<'_>>,
     history: &History,
     removals: &mut Removals<'_>,
     context: &Context,
     resolver: &mut ConflictResolver<'_>,
-) -> Vec<(&'a str, Json)> {
+) -> Vec<(AssetId, Json)> {
     let table = tables.ours.table;
     let mut seen = HashSet::default();
     let mut merged = Vec::new();
@@ -106,7 +124,7 @@ fn merge_table<'a>(
         if let Some(record) =
             doubtful_side.and_then(|side| removals.contest_identity(&asset, side, &location, resolver))
         {
-            merged.push((id, record));
+            merged.push((asset, record));
             continue;
         }
         let first_conflict = resolver.conflicts.len();
@@ -123,29 +141,30 @@ fn merge_table<'a>(
         };
         let remover = Side::BOTH.into_iter().find(|&side| records.base.is_some() && records.side(side).is_none());
         if let Some(remover) = remover.filter(|_| resolver.conflicts.len() > first_conflict) {
-            removals.note_contest(asset, remover, record.is_some());
+            removals.note_contest(asset.clone(), remover, record.is_some());
         }
-        merged.extend(record.map(|record| (id, record)));
+        merged.extend(record.map(|record| (asset, record)));
     }
     merged
 }
 
 /// The table in the form that our side has it, or else theirs.
-fn store(records: Vec<(&str, Json)>, tables: &Three<Records<'_>>, our_table: Option<JsonRef<'_>>) -> Option<Json> {
+fn store(records: &[(AssetId, Json)], tables: &Three<Records<'_>>, our_table: Option<JsonRef<'_>>) -> Option<Json> {
     if records.is_empty() && tables.ours.ids.is_empty() {
         return our_table.map(JsonRef::to_json);
     }
     let is_list = if tables.ours.ids.is_empty() { tables.theirs.is_list } else { tables.ours.is_list };
     let has_only_objects = || records.iter().all(|(_, record)| record.kind() == Kind::Object);
     if !is_list || !has_only_objects() {
-        return Some(Json::object(records));
+        return Some(Json::object(records.iter().map(|(asset, record)| (&asset.id, record.clone()))));
     }
     let mut list = Vec::with_capacity(records.len());
-    for (id, mut record) in records {
+    for (asset, record) in records {
+        let mut record = record.clone();
         if let Some(fields) = record.as_object_mut()
             && !fields.contains_key("id")
         {
-            fields.insert_at(0, "id", id);
+            fields.insert_at(0, "id", asset.id.as_str());
         }
         list.push(record);
     }

@@ -2,12 +2,15 @@
 
 mod diff;
 mod merge;
+mod new_references;
 mod open_scene;
 mod records;
 mod removals;
 mod renames;
+mod script_names;
 mod settings;
 
 pub use diff::diff_projects;
 pub use merge::merge_projects;
 pub(crate) use records::{asset_name, locate_referrer};
+pub(crate) use script_names::only_scripts;

@@ -14,14 +14,8 @@ use crate::resolver::ConflictResolver;
 use crate::three_way::{Side, Three};
 use crate::value::merge_whole;
 
-/// Sets `scene` or `sceneRef` in `document`, whose library is merged already.
-pub(super) fn merge_open_scene(
-    projects: Three<&ProjectBundle>,
-    document: &mut Json,
-    context: &Context,
-    resolver: &mut ConflictResolver<'_>,
-) {
-    let copy = merge_copies(projects, context, resolver);
+/// Sets `scene` to the merged `copy`, or else `sceneRef`, in `document`, whose library is merged already.
+pub(super) fn set_open_scene(projects: Three<&ProjectBundle>, document: &mut Json, copy: Option<Json>) {
     let name = if copy.is_some() { None } else { choose_name(projects, document) };
     // The one key takes the other's place in the file.
     if let Some(members) = document.as_object_mut() {
@@ -36,7 +30,8 @@ pub(super) fn merge_open_scene(
     set_or_remove(document, OPEN_SCENE_NAME, name);
 }
 
-fn merge_copies(
+/// `None` if the result has no copy.
+pub(super) fn merge_open_copies(
     projects: Three<&ProjectBundle>,
     context: &Context,
     resolver: &mut ConflictResolver<'_>,

@@ -79,7 +79,8 @@ pub(crate) fn asset_name(table: Table, id: &str) -> String {
 pub(super) fn is_same_asset(table: Table, id: &str, records: [Option<JsonRef<'_>>; 2], limits: &Limits) -> bool {
     let [Some(one), Some(two)] = records else { return records[0].is_none() && records[1].is_none() };
     let are_equal_without = |keys: &[&str]| without(one, id, keys) == without(two, id, keys);
-    if one == two || are_equal_without(&[]) {
+    let has_id = || one.get("id").is_some() || two.get("id").is_some();
+    if one == two || (has_id() && are_equal_without(&[])) {
         return true;
     }
     let pixels = |record| TextureData::decode(record, limits).ok().map(|texture| texture.pixels);

@@ -1,42 +1,46 @@
 //! Assets that one side removed, or may have put another in the place of, while the other still, or newly, needs them.
 
-use std::cell::OnceCell;
+use foldhash::{HashMap, HashSet};
 
-use foldhash::HashMap;
-
-use crate::assets::graph::{Reference, ReferenceGraph, Referrer};
+use super::new_references::{NewReferences, is_shared};
+use crate::assets::graph::ReferenceGraph;
 use crate::assets::{AssetId, ProjectBundle};
 use crate::conflict::{Conflict, ConflictKind};
 use crate::core::{Context, Json, Result};
 use crate::location::Location;
-use crate::member::is_personal;
 use crate::resolver::ConflictResolver;
 use crate::three_way::{Side, Three};
 
 pub(super) struct Removals<'a> {
     projects: Three<&'a ProjectBundle>,
-    context: &'a Context,
-    /// Each is made only if a removal asks for it.
-    graphs: Three<OnceCell<ReferenceGraph>>,
+    new_references: NewReferences<'a>,
+    newly_used: Vec<NewlyUsed>,
     /// The assets whose removal lost a conflict, each with the side that has it.
     kept: Vec<(AssetId, Side)>,
     /// The winner of each conflict over a removal, by each name that the asset has.
     pub(super) winners: HashMap<AssetId, Side>,
 }
 
+/// A removed asset that stays until the rest is merged. Only then is it known whether anything still refers to it: the
+/// reference may seem new just because its entity was renamed, or its scene copied.
+struct NewlyUsed {
+    asset: AssetId,
+    remover: Side,
+    location: Location,
+    reason: String,
+}
+
 impl<'a> Removals<'a> {
     pub(super) fn new(projects: Three<&'a ProjectBundle>, context: &'a Context) -> Removals<'a> {
-        Removals { projects, context, graphs: Three::default(), kept: Vec::new(), winners: HashMap::default() }
-    }
-
-    fn graph(&self, side: Side) -> &ReferenceGraph {
-        self.graphs.side(side).get_or_init(|| ReferenceGraph::of(self.projects.side(side), self.context))
+        let new_references = NewReferences::new(projects, context);
+        Removals { projects, new_references, newly_used: Vec::new(), kept: Vec::new(), winners: HashMap::default() }
     }
 
     /// The record that stays of an asset which `remover` removed and the other side did not change: none, unless that
-    /// side renamed it or newly refers to it, and wins the conflict.
+    /// side renamed it and wins the conflict, or newly refers to it. [`settle_new_uses`](Self::settle_new_uses) decides
+    /// the latter.
     pub(super) fn contest(
-        &self,
+        &mut self,
         asset: &AssetId,
         remover: Side,
         is_renamed: bool,
@@ -44,13 +48,39 @@ impl<'a> Removals<'a> {
         resolver: &mut ConflictResolver<'_>,
     ) -> Option<Json> {
         let keeper = remover.other();
-        let (kind, action) = if is_renamed {
-            (ConflictKind::RemovedChanged, "renamed it".to_owned())
-        } else {
-            (ConflictKind::RemovedUsed, format!("newly refers to it ({})", self.new_reference(asset, keeper)?.place()))
-        };
-        let reason = format!("{remover} removed it and {keeper} {action}");
-        self.decide(kind, asset, &reason, location, resolver)
+        if is_renamed {
+            let reason = format!("{remover} removed it and {keeper} renamed it");
+            return self.decide(ConflictKind::RemovedChanged, asset, &reason, location, resolver);
+        }
+        let place = self.new_references.first_to(asset, keeper)?.place();
+        let reason = format!("{remover} removed it and {keeper} newly refers to it ({place})");
+        self.newly_used.push(NewlyUsed { asset: asset.clone(), remover, location: location.clone(), reason });
+        self.projects.side(keeper).record(asset).map(Json::from)
+    }
+
+    /// A conflict for each newly used asset that `merged` refers to. Returns those that go after all.
+    pub(super) fn settle_new_uses(
+        &mut self,
+        merged: &ProjectBundle,
+        context: &Context,
+        resolver: &mut ConflictResolver<'_>,
+    ) -> HashSet<AssetId> {
+        let mut removed = HashSet::default();
+        if self.newly_used.is_empty() {
+            return removed;
+        }
+        let graph = ReferenceGraph::of(merged, context);
+        for NewlyUsed { asset, remover, location, reason } in std::mem::take(&mut self.newly_used) {
+            let mut is_kept = false;
+            if graph.references_to(&asset).any(is_shared) {
+                is_kept = self.decide(ConflictKind::RemovedUsed, &asset, &reason, &location, resolver).is_some();
+                self.note_contest(asset.clone(), remover, is_kept);
+            }
+            if !is_kept {
+                removed.insert(asset);
+            }
+        }
+        removed
     }
 
     /// The record under an id that on `side` may be another asset's, if the other side edited it or newly refers to it.
@@ -66,7 +96,7 @@ impl<'a> Removals<'a> {
         let action = if records.ours == records.theirs {
             return None;
         } else if *records.side(other) == records.base {
-            format!("newly refers to it ({})", self.new_reference(asset, other)?.place())
+            format!("newly refers to it ({})", self.new_references.first_to(asset, other)?.place())
         } else {
             "changed it".to_owned()
         };
@@ -87,17 +117,6 @@ impl<'a> Removals<'a> {
         let conflict = Conflict::new(kind, location, reason, records.clone());
         let winner = resolver.decide_as(&format!("{location}\n{kind}"), conflict);
         records.side(winner).clone()
-    }
-
-    /// The first reference to `asset` on `side` that the base lacks.
-    fn new_reference(&self, asset: &AssetId, side: Side) -> Option<&Reference> {
-        let counts = |it: &&Reference| !matches!(&it.from, Referrer::Setting(key) if is_personal(key));
-        let references: Vec<_> = self.graph(side).references_to(asset).filter(counts).collect();
-        if references.is_empty() {
-            return None;
-        }
-        let base = self.graphs.base.get_or_init(|| ReferenceGraph::of(self.projects.base, self.context));
-        first_new(references.into_iter(), base.references_to(asset), Referrer::clone)
     }
 
     /// Notes the outcome of a conflict over an asset that `remover` removed.
@@ -122,7 +141,7 @@ impl<'a> Removals<'a> {
             if roots.is_empty() {
                 continue;
             }
-            for needed in self.graph(side).reach(roots).assets() {
+            for needed in self.new_references.graph(side).reach(roots).assets() {
                 if !merged.contains(needed)
                     && let Some(record) = self.projects.side(side).record(needed)
                 {
@@ -132,23 +151,4 @@ impl<'a> Removals<'a> {
         }
         Ok(())
     }
-}
-
-/// The first of `references` beyond as many as its holder has among those `in_base`.
-pub(super) fn first_new<'a, 'b>(
-    mut references: impl Iterator<Item = &'a Reference>,
-    in_base: impl Iterator<Item = &'b Reference>,
-    holder_in_base: impl Fn(&Referrer) -> Referrer,
-) -> Option<&'a Reference> {
-    let mut known = HashMap::<_, usize>::default();
-    for reference in in_base {
-        *known.entry((reference.from.clone(), reference.entity.clone())).or_default() += 1;
-    }
-    references.find(|reference| match known.get_mut(&(holder_in_base(&reference.from), reference.entity.clone())) {
-        Some(left @ 1..) => {
-            *left -= 1;
-            false
-        }
-        _ => true,
-    })
 }

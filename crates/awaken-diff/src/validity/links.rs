@@ -10,7 +10,7 @@ use crate::assets::validate::{BrokenLink, missing_targets, unfit_targets};
 use crate::assets::{AssetId, ProjectBundle, Table};
 use crate::conflict::Conflict;
 use crate::core::{Code, Context, Error, JsonRef, Result};
-use crate::project::locate_referrer;
+use crate::project::{locate_referrer, only_scripts};
 use crate::resolver::ConflictResolver;
 use crate::three_way::{Side, Three};
 
@@ -121,13 +121,10 @@ impl Finder<'_> {
         if self.sides().iter().any(|side| !names_of(side).is_subset(&names)) {
             return missing_targets(merged, self.context);
         }
-        let mut only_scripts = ProjectBundle::new();
-        if let Some(scripts) = merged.setting(Table::Scripts.key())
-            && !self.sides().iter().any(|side| have_same(&[Table::Scripts], side, merged))
-        {
-            only_scripts.set_setting(Table::Scripts.key(), scripts.to_json());
+        if self.sides().iter().any(|side| have_same(&[Table::Scripts], side, merged)) {
+            return Vec::new();
         }
-        missing_targets(&only_scripts, self.context)
+        missing_targets(&only_scripts(merged), self.context)
     }
 
     /// A holder is passed over if one side has both it and all that it could fail to fit.

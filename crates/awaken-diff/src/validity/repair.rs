@@ -53,7 +53,7 @@ fn restore_targets(
     links: &[&BrokenLink],
     context: &Context,
 ) -> Vec<(AssetId, Json)> {
-    let index = Index::of(winner);
+    let (index, merged_index) = (Index::of(winner), Index::of(merged));
     let graph = LazyCell::new(|| ReferenceGraph::of(winner, context));
     let mut restored = Vec::new();
     for link in links {
@@ -74,7 +74,9 @@ fn restore_targets(
                     restored.extend(companion.and_then(|it| Some((it.clone(), winner.record(&it)?.to_json()))));
                     restored.push((target, needed.to_json()));
                 }
-                Some(_) if target.table == Table::Scripts => restored.extend(restore_script(merged, winner, &target)),
+                Some(_) if target.table == Table::Scripts => {
+                    restored.extend(restore_script(merged, &merged_index, winner, &target))
+                }
                 Some(own) if size(target.table, own) != size(target.table, needed) => {
                     restored.push((target, needed.to_json()));
                 }
@@ -96,7 +98,12 @@ fn size(table: Table, record: JsonRef<'_>) -> Option<usize> {
 }
 
 /// A script that is there and yet not found has lost its name, shares it with a new one, or exports something else.
-fn restore_script(merged: &ProjectBundle, winner: &ProjectBundle, script: &AssetId) -> Vec<(AssetId, Json)> {
+fn restore_script(
+    merged: &ProjectBundle,
+    merged_index: &Index<'_>,
+    winner: &ProjectBundle,
+    script: &AssetId,
+) -> Vec<(AssetId, Json)> {
     let with_winners = |key: &str, asset: AssetId| {
         let mut record = merged.record(&asset)?.to_json();
         let value = winner.record(&asset).and_then(|record| record.get(key));
@@ -110,10 +117,8 @@ fn restore_script(merged: &ProjectBundle, winner: &ProjectBundle, script: &Asset
         Some((asset, record))
     };
     let name = winner.record(script).and_then(info::name);
-    let namesakes =
-        merged.records(Table::Scripts).filter(|(id, record)| *id == script.id || info::name(*record) == name);
-    let renamed: Vec<_> =
-        namesakes.filter_map(|(id, _)| with_winners("name", AssetId::new(Table::Scripts, id))).collect();
+    let namesakes = name.map_or(&[][..], |name| merged_index.aliased(Table::Scripts, &name));
+    let renamed: Vec<_> = namesakes.iter().chain([script]).filter_map(|it| with_winners("name", it.clone())).collect();
     if renamed.is_empty() { Vec::from_iter(with_winners("source", script.clone())) } else { renamed }
 }
 

@@ -15,6 +15,7 @@ mod renames;
 mod scale;
 mod scene_diff;
 mod scene_merge;
+mod script_names;
 mod serialize;
 mod traps;
 mod unknown_ids;

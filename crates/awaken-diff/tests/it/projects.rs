@@ -148,6 +148,23 @@ fn a_removed_asset_goes_unless_the_other_side_edits_it_or_newly_refers_to_it() {
 }
 
 #[test]
+fn a_reference_that_the_result_does_not_have_keeps_no_removed_asset() {
+    let player = "/scenes/Level 1/entities/0";
+    let wearing = |it: &ProjectBundle, id| with(it, &format!("{player}/components/MeshRenderer/material"), id);
+    let base = wearing(&with(&demo(), "/materials/tin", r#"{"name":"Tin"}"#), r#""tin""#);
+    let replace = |it: &ProjectBundle| with(&wearing(it, r#""gold""#), "/materials/tin", "");
+    let rename: fn(&ProjectBundle) -> ProjectBundle = |it| with(it, "/scenes/Level 1/entities/0/name", r#""Hero""#);
+    let open_a_copy: fn(&ProjectBundle) -> ProjectBundle = |it| {
+        let copy = with(it, "/scenes/Level 1/entities/2/active", "false").scene("Level 1").unwrap();
+        edited(it, |project| project.set_open_scene(copy))
+    };
+    for edit in [rename, open_a_copy] {
+        assert_merge([&base, &replace(&base), &edit(&base)], &[], &edit(&replace(&base)));
+        assert_merge([&base, &edit(&base), &replace(&base)], &[], &edit(&replace(&base)));
+    }
+}
+
+#[test]
 fn source_code_merges_by_lines() {
     let cases = [
         (["a\nb\nc\n", "A\nb\nc\n", "a\nb\nC\nd"], "A\nb\nC\nd", None),

@@ -36,7 +36,7 @@ fn assert_same(found: &ProjectBundle, expected: &ProjectBundle) {
 }
 
 #[track_caller]
-fn assert_clean([base, one, other]: [&ProjectBundle; 3], expected: &ProjectBundle) {
+pub(crate) fn assert_clean([base, one, other]: [&ProjectBundle; 3], expected: &ProjectBundle) {
     for versions in [[base, one, other], [base, other, one]] {
         let merged = merge_with(versions, &MergeOptions::default());
         assert_eq!(merged.conflicts, []);
@@ -254,4 +254,34 @@ fn a_new_mention_of_the_old_id_conflicts() {
     // The mention of `jump` is old, though its script has a new id.
     let [ours, theirs] = [rename(&base, "jump>hop"), rename(&base, "controller>walker")];
     assert_clean([&base, &ours, &theirs], &rename(&theirs, "jump>hop"));
+}
+
+#[test]
+fn a_rename_that_cannot_be_rewritten_does_not_stop_the_others() {
+    let base = demo();
+    let theirs = with(&touch_gold(&base), "/scripts/spin", r#"{"name":"Spin","source":""}"#);
+    let with_dice = |it: &ProjectBundle| with(&copy(it, "dice", "Spin"), "/scripts/dice", "");
+    // Their new script answers to the new id of `dice`.
+    assert_clean([&base, &rename(&base, "dice>Spin gold>brass"), &theirs], &with_dice(&rename(&theirs, "gold>brass")));
+
+    // So does a script of the base, which ours removed.
+    let take_name = |it: &ProjectBundle| rename(&with(it, "/scripts/align", ""), "dice>Align gold>brass");
+    assert_clean([&base, &take_name(&base), &touch_gold(&base)], &take_name(&touch_gold(&base)));
+}
+
+#[test]
+fn long_scenes_are_told_apart_when_edited_or_swapped() {
+    let scene = |prefix: &str| {
+        let names: Vec<_> = (0..300).map(|n| format!("{prefix}{n}")).collect();
+        Json::from(crate::level::level(&Vec::from_iter(names.iter().map(String::as_str))).scene()).to_string()
+    };
+    let base = with(&with(&demo(), "/scenes/North", &scene("Pine")), "/scenes/South", &scene("Palm"));
+    let hide = |it: &ProjectBundle, index: usize| {
+        let path = |scene: &str| format!("/scenes/{scene}/entities/{index}/active");
+        with(&with(it, &path("North"), "false"), &path("South"), "false")
+    };
+    let theirs = with(&base, "/scenes/North/entities/299/active", "false");
+    assert_clean([&base, &hide(&base, 1), &theirs], &hide(&theirs, 1));
+    let swap = |it: &ProjectBundle| rename(&hide(it, 1), "North>x South>North x>South");
+    assert_clean([&base, &swap(&base), &theirs], &swap(&theirs));
 }

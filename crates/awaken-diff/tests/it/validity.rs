@@ -163,12 +163,18 @@ fn accepting_a_removal_takes_back_only_the_new_references() {
 }
 
 #[test]
-fn a_script_that_is_called_by_a_name_which_it_lost_conflicts() {
-    let renamed = with(&demo(), "/scripts/score/name", r#""Tally""#);
-    let ours = with_source(&renamed, "export const award = 1;\n");
-    let theirs = with(&demo(), "/scripts/controller/source", r#""import { award } from './Score';\naward(1);\n""#);
-    let for_theirs = with_source(&theirs, "export const award = 1;\n");
-    assert_settles([&demo(), &ours, &theirs], "scripts:controller: source (missing-asset)", [&ours, &for_theirs]);
+fn a_script_gets_back_the_name_that_the_winners_import_needs() {
+    let named = |name: &str| with(&demo(), "/scripts/score/name", &format!("{name:?}"));
+    let theirs = with(&named("Sum"), "/scripts/controller/source", r#""import { award } from './Sum';\naward(1);\n""#);
+    let versions = [&demo(), &named("Tally"), &theirs];
+    let open = merge_with(versions, &MergeOptions::default());
+    let kinds = Vec::from_iter(open.conflicts.iter().map(|it| it.kind));
+    assert_eq!(kinds, [ConflictKind::BothChanged, ConflictKind::Invalid]);
+    assert_eq!(diff(&named("Tally"), &open.result), [""; 0]);
+
+    let mut options = MergeOptions::default();
+    options.take.insert(open.conflicts[1].id.clone(), Side::Theirs);
+    assert_eq!(diff(&theirs, &merge_with(versions, &options).result), [""; 0]);
 }
 
 #[test]

@@ -18,14 +18,17 @@ pub(super) struct Features {
 }
 
 impl Features {
-    pub(super) fn of(table: Table, record: JsonRef<'_>) -> Features {
+    /// Of a scene, only the first `max_entities` are read.
+    pub(super) fn of(table: Table, record: JsonRef<'_>, max_entities: usize) -> Features {
         let name = info::name(record).filter(|name| !name.is_empty()).map(hash);
         let is_binary = is_binary_asset(record);
         let mut features = Features { name, parts: HashSet::from_iter(name), is_binary };
         for (key, value) in content_of(record) {
             let default = table.fields().iter().find(|spec| spec.name == key).map(|spec| &spec.default);
             if table.holds_scenes() {
-                features.parts.extend(value.items().filter(|_| key == "entities").flat_map(entity_fingerprints));
+                if key == "entities" {
+                    features.parts.extend(value.items().take(max_entities).flat_map(entity_fingerprints));
+                }
             } else if default.map(Json::view) != Some(value) && (!is_binary || value.kind() == Kind::Bytes) {
                 features.add_field(&key, value);
             }

@@ -3,21 +3,23 @@
 //! Invariant: no two assets end under one id, and none is dropped here. The loser of an id keeps its old one, or if it
 //! is new, gets a number.
 
-use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
-use super::apply::{NewIds, numbered, renamed};
-use super::detect::{Purpose, Renames, find_renames, ids_in_both};
+use super::apply::{NewIds, Refused, numbered, renamed};
+use super::candidates::Purpose;
+use super::detect::{Renames, find_renames};
 use crate::assets::edit::Renamed;
-use crate::assets::graph::{Reference, ReferenceGraph, ReferenceKind, Referrer};
+use crate::assets::edit::codes::BAD_NEW_ID;
+use crate::assets::graph::{Index, Reference, ReferenceKind, Referrer};
 use crate::assets::{AssetId, ProjectBundle};
 use crate::conflict::ConflictKind;
 use crate::core::internal::parallel;
-use crate::core::{Context, Json, Result};
+use crate::core::{Context, Error, Json, Result};
+use crate::project::new_references::NewReferences;
 use crate::project::records::locate_referrer;
-use crate::project::removals::first_new;
 use crate::resolver::ConflictResolver;
 use crate::three_way::{Side, Three};
 
@@ -45,45 +47,61 @@ pub(in crate::project) fn follow_renames(
     projects: Three<&ProjectBundle>,
     context: &Context,
     resolver: &mut ConflictResolver<'_>,
-) -> (Three<ProjectBundle>, History) {
+) -> Result<(Three<ProjectBundle>, History)> {
     let find = |side| find_renames(projects.base, side, Purpose::Merge, context);
     let (ours, theirs) = parallel::join(|| find(projects.ours), || find(projects.theirs));
-    let mut naming = Naming::new(projects, Three { base: Renames::default(), ours, theirs }, context);
+    let mut renames = Three { base: Renames::default(), ours, theirs };
+    drop_common_replacements(projects, &mut renames);
+    let new_references = NewReferences::new(projects, context);
     let first_conflict = resolver.conflicts.len();
-    naming.choose_ids(resolver);
-    naming.settle_clashes(resolver);
-    naming.settle_namesakes(resolver);
-
-    let mut history = History::default();
-    let versions = match naming.apply(resolver) {
-        Ok(versions) => {
-            let moved = naming.ids.iter().filter(|(asset, id)| asset.id != **id);
-            history.base_ids = moved.map(|(asset, id)| (AssetId::new(asset.table, id), asset.id.clone())).collect();
-            versions
-        }
-        // An id can also be taken by a script's name.
-        Err(_) => {
-            resolver.conflicts.truncate(first_conflict);
-            naming.ids.clear();
-            for side in Side::BOTH {
-                let renames = naming.renames.side_mut(side);
-                renames.in_doubt.extend(ids_in_both(&renames.new_ids, projects.base, projects.side(side)));
+    loop {
+        let mut naming = Naming::new(projects, &renames, context);
+        naming.choose_ids(&new_references, resolver);
+        naming.settle_clashes(resolver);
+        naming.settle_namesakes(resolver);
+        let refused = match naming.apply(resolver) {
+            Ok(versions) => return Ok((versions, naming.history())),
+            Err(Refused(assets)) => assets,
+        };
+        // Those count as a removal and an addition, which may change what is to be asked about the rest.
+        resolver.forget_from(first_conflict);
+        let mut has_dropped = false;
+        for side in Side::BOTH {
+            let renames = renames.side_mut(side);
+            for asset in &refused {
+                if let Some(id) = renames.new_ids.remove(asset) {
+                    renames.doubt(asset.clone(), &id, projects.base, projects.side(side));
+                    has_dropped = true;
+                }
             }
-            projects.map(ProjectBundle::clone)
         }
-    };
-    for side in Side::BOTH {
-        for asset in &naming.renames.side(side).in_doubt {
-            history.in_doubt.insert(AssetId::new(asset.table, naming.ids.get(asset).unwrap_or(&asset.id)), side);
+        if !has_dropped {
+            let ids: Vec<_> = refused.iter().map(AssetId::to_string).collect();
+            let cause = format!("{} cannot make way for the other side's asset of that id", ids.join(", "));
+            return Err(Error::new(BAD_NEW_ID, cause).with_remedy("rename one of the two first"));
         }
     }
-    (versions, history)
+}
+
+/// Where both sides have the new id in place of the old, they added it alike or conflict over it anyway. So a rename
+/// that was found on only one of them need not be followed.
+fn drop_common_replacements(projects: Three<&ProjectBundle>, renames: &mut Three<Renames>) {
+    for side in Side::BOTH {
+        let others = renames.side(side.other()).new_ids.clone();
+        let taken: HashSet<_> = others.iter().map(|(asset, id)| AssetId::new(asset.table, id)).collect();
+        renames.side_mut(side).new_ids.retain(|asset, id| {
+            let new = AssetId::new(asset.table, &*id);
+            let is_replaced = |it: &ProjectBundle| it.contains(&new) && !it.contains(asset);
+            let is_common = is_replaced(projects.ours) && is_replaced(projects.theirs) && !projects.base.contains(&new);
+            !is_common || others.contains_key(asset) || taken.contains(&new)
+        });
+    }
 }
 
 /// Assets are named by their ids in the base.
 struct Naming<'a> {
     projects: Three<&'a ProjectBundle>,
-    renames: Three<Renames>,
+    renames: &'a Three<Renames>,
     /// For each version, the asset that it has under each new id.
     origins: Three<HashMap<AssetId, AssetId>>,
     context: &'a Context,
@@ -96,21 +114,7 @@ struct Naming<'a> {
 }
 
 impl<'a> Naming<'a> {
-    fn new(projects: Three<&'a ProjectBundle>, mut renames: Three<Renames>, context: &'a Context) -> Naming<'a> {
-        // Where both sides have the new id in place of the old, they added it alike or conflict over it anyway.
-        for side in Side::BOTH {
-            let mut own = std::mem::take(&mut renames.side_mut(side).new_ids);
-            own.retain(|asset, id| {
-                let new = AssetId::new(asset.table, &*id);
-                let is_replaced = |it: &ProjectBundle| it.contains(&new) && !it.contains(asset);
-                let others = &renames.side(side.other()).new_ids;
-                !(is_replaced(projects.ours) && is_replaced(projects.theirs))
-                    || projects.base.contains(&new)
-                    || others.contains_key(asset)
-                    || others.iter().any(|(other, taken)| other.table == asset.table && taken == id)
-            });
-            renames.side_mut(side).new_ids = own;
-        }
+    fn new(projects: Three<&'a ProjectBundle>, renames: &'a Three<Renames>, context: &'a Context) -> Naming<'a> {
         let origins = renames.as_ref().map(|renames| {
             renames.new_ids.iter().map(|(asset, id)| (AssetId::new(asset.table, id), asset.clone())).collect()
         });
@@ -143,8 +147,7 @@ impl<'a> Naming<'a> {
         resolver.decide(kind, &location, reason, Three { base: Some(asset.id.as_str().into()), ours, theirs })
     }
 
-    fn choose_ids(&mut self, resolver: &mut ConflictResolver<'_>) {
-        let graphs = Three::<OnceCell<ReferenceGraph>>::default();
+    fn choose_ids(&mut self, new_references: &NewReferences<'_>, resolver: &mut ConflictResolver<'_>) {
         let mut all = self.renames.theirs.new_ids.clone();
         all.extend(self.renames.ours.new_ids.clone());
         let mut undone = Vec::new();
@@ -156,7 +159,7 @@ impl<'a> Naming<'a> {
                     let reason = "both sides renamed it, differently";
                     id = self.decide(ConflictKind::BothRenamed, &asset, reason, resolver).pick(ours, theirs);
                 }
-            } else if let Some(place) = self.new_mention(&asset, renamer.other(), &graphs) {
+            } else if let Some(place) = self.new_mention(&asset, renamer.other(), new_references) {
                 let reason =
                     format!("{renamer} renamed it and {} newly mentions the old id ({place})", renamer.other());
                 if self.decide(ConflictKind::RenamedUsed, &asset, &reason, resolver) != renamer {
@@ -171,18 +174,14 @@ impl<'a> Naming<'a> {
     }
 
     /// Where `side` newly names the asset in text that may mean something else, and so is not rewritten.
-    fn new_mention(&self, asset: &AssetId, side: Side, graphs: &Three<OnceCell<ReferenceGraph>>) -> Option<String> {
+    fn new_mention(&self, asset: &AssetId, side: Side, new_references: &NewReferences<'_>) -> Option<String> {
         let is_left =
-            |it: &&Reference| !it.kind.is_certain() && it.kind != ReferenceKind::Playable && it.import_path().is_none();
-        let graph = graphs.side(side).get_or_init(|| ReferenceGraph::of(self.projects.side(side), self.context));
-        let mut mentions = graph.references_to(asset).filter(is_left).peekable();
-        mentions.peek()?;
-        let base = graphs.base.get_or_init(|| ReferenceGraph::of(self.projects.base, self.context));
+            |it: &Reference| !it.kind.is_certain() && it.kind != ReferenceKind::Playable && it.import_path().is_none();
         let in_base = |holder: &Referrer| match holder.asset().and_then(|it| self.origins.side(side).get(it)) {
             Some(origin) => origin.into(),
             None => holder.clone(),
         };
-        first_new(mentions, base.references_to(asset).filter(is_left), in_base).map(Reference::place)
+        new_references.first_among(asset, side, is_left, in_base).map(Reference::place)
     }
 
     /// A conflict for each id that one side renamed an asset to, and that the other gave to another asset.
@@ -245,25 +244,29 @@ impl<'a> Naming<'a> {
     }
 
     /// Warns of the mentions that a conflict's outcome left behind.
-    fn apply(&self, resolver: &mut ConflictResolver<'_>) -> Result<Three<ProjectBundle>> {
-        let has = |id: &AssetId| self.projects.all().iter().any(|project| project.contains(id));
-        let is_taken = |id: &AssetId| has(id) || id.namesake().is_some_and(|namesake| has(&namesake));
-        let numbers: BTreeMap<_, _> = self.displaced.iter().map(|asset| (asset, numbered(asset, is_taken))).collect();
+    fn apply(&self, resolver: &mut ConflictResolver<'_>) -> Result<Three<ProjectBundle>, Refused> {
+        let indexes = LazyCell::new(|| self.projects.all().map(|project| Index::of(project)));
+        let is_in_use = |id: &AssetId| indexes.iter().any(|index| index.resolve(id.table, &id.id).is_some());
+        let is_taken = |id: &AssetId| is_in_use(id) || id.namesake().is_some_and(|namesake| is_in_use(&namesake));
         let mut stale = Renamed::default();
-        let mut rename_side = |side: Side| -> Result<ProjectBundle> {
-            let mut new_ids = NewIds::new();
-            let mut contested = HashSet::default();
-            for (asset, id) in &self.ids {
-                let Some(own) = self.id_on(side, asset).filter(|own| own != id) else { continue };
-                new_ids.insert(AssetId::new(asset.table, own), id.clone());
-                contested.extend(self.contested.contains(asset).then(|| AssetId::new(asset.table, own)));
+        let mut rename_side = |side: Side| {
+            let mut numbers = NewIds::new();
+            for asset in self.displaced.iter().filter(|asset| self.has_added(side, asset)) {
+                numbers.insert(asset.clone(), numbered(asset, is_taken));
             }
-            let own_numbers = numbers.iter().filter(|(asset, _)| self.has_added(side, asset));
-            let own_numbers = own_numbers.map(|(&asset, id)| (asset.clone(), id.clone())).collect();
-            let (project, mentions) = renamed(self.projects.side(side), &own_numbers, self.context)?;
+            let (project, mentions) = renamed(self.projects.side(side), &numbers, self.context)?;
             stale.mentions.extend(mentions);
-            let (project, mentions) = renamed(&project, &new_ids, self.context)?;
-            stale.mentions.extend(mentions.into_iter().filter(|mention| contested.contains(&mention.to)));
+
+            let mut new_ids = NewIds::new();
+            for (asset, id) in &self.ids {
+                if let Some(own) = self.id_on(side, asset).filter(|own| own != id) {
+                    new_ids.insert(AssetId::new(asset.table, own), id.clone());
+                }
+            }
+            let in_base = |own: &AssetId| self.origins.side(side).get(own).unwrap_or(own).clone();
+            let (project, mentions) = renamed(&project, &new_ids, self.context)
+                .map_err(|Refused(assets)| Refused(assets.iter().map(in_base).collect()))?;
+            stale.mentions.extend(mentions.into_iter().filter(|it| self.contested.contains(&in_base(&it.to))));
             Ok(project)
         };
         let (ours, theirs) = (rename_side(Side::Ours)?, rename_side(Side::Theirs)?);
@@ -272,5 +275,18 @@ impl<'a> Naming<'a> {
         let (base, _) = renamed(self.projects.base, &in_base, self.context)?;
         resolver.warnings.extend(stale.warnings());
         Ok(Three { base, ours, theirs })
+    }
+
+    fn history(&self) -> History {
+        let mut history = History::default();
+        for (asset, id) in self.ids.iter().filter(|(asset, id)| asset.id != **id) {
+            history.base_ids.insert(AssetId::new(asset.table, id), asset.id.clone());
+        }
+        for side in Side::BOTH {
+            for asset in &self.renames.side(side).in_doubt {
+                history.in_doubt.insert(AssetId::new(asset.table, self.ids.get(asset).unwrap_or(&asset.id)), side);
+            }
+        }
+        history
     }
 }
