@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use awaken_core::components::{Joint, MeshRenderer};
+use awaken_core::internal::RawText;
 use awaken_core::{Component, Diagnostic, Hierarchy, JsonRef, Scene, codes as core_codes, typo_hint};
 
 use crate::codec::numeric::check_finite;
@@ -146,7 +147,11 @@ pub(super) fn check_entities(document: &Document, scene: &Scene) -> Vec<Diagnost
     }
     let mut findings = Vec::new();
     for (index, entity) in scene.entities().enumerate() {
-        // Most have no skin, and are not worth decoding.
+        // Most are no part of a rig, and not worth decoding. An escape could spell either key.
+        let text = entity.as_json().view();
+        if !["skin", Joint::NAME, "\\u"].iter().any(|needle| text.may_contain(needle)) {
+            continue;
+        }
         let skin = entity.component(MeshRenderer::NAME).and_then(|renderer| renderer.get("skin")?.as_str());
         if skin.is_some_and(|skin| !skin.is_empty())
             && let Ok(Some(renderer)) = entity.get::<MeshRenderer>()

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::new_references::{NewReferences, is_shared};
-use crate::assets::graph::ReferenceGraph;
+use crate::assets::graph::{ReferenceGraph, ReferenceKind};
 use crate::assets::{AssetId, ProjectBundle};
 use crate::conflict::{Conflict, ConflictKind};
 use crate::core::{Context, Json, Result};
@@ -70,9 +70,13 @@ impl<'a> Removals<'a> {
             return removed;
         }
         let graph = ReferenceGraph::of(merged, context);
-        for NewlyUsed { asset, remover, location, reason } in std::mem::take(&mut self.newly_used) {
+        for NewlyUsed { asset, remover, location, mut reason } in std::mem::take(&mut self.newly_used) {
             let mut is_kept = false;
             if graph.references_to(&asset).any(is_shared) {
+                let importers = self.changed_importers(&asset, remover, merged, &graph);
+                if !importers.is_empty() {
+                    reason += &format!("; the removal undoes the changes to {}", importers.join(", "));
+                }
                 is_kept = self.decide(ConflictKind::RemovedUsed, &asset, &reason, &location, resolver).is_some();
                 self.note_contest(asset.clone(), remover, is_kept);
             }
@@ -81,6 +85,26 @@ impl<'a> Removals<'a> {
             }
         }
         removed
+    }
+
+    /// The scripts whose whole source goes back to the remover's if `asset` goes.
+    fn changed_importers(
+        &self,
+        asset: &AssetId,
+        remover: Side,
+        merged: &ProjectBundle,
+        graph: &ReferenceGraph,
+    ) -> Vec<String> {
+        let mut importers = Vec::new();
+        for import in graph.references_to(asset).filter(|it| it.kind == ReferenceKind::Import) {
+            let Some(importer) = import.from.asset() else { continue };
+            let sources = [merged, self.projects.side(remover)].map(|it| it.record(importer)?.get("source"));
+            if sources[0] != sources[1] {
+                importers.push(importer.to_string());
+            }
+        }
+        importers.dedup();
+        importers
     }
 
     /// The record under an id that on `side` may be another asset's, if the other side edited it or newly refers to it.

@@ -54,7 +54,7 @@ pub(crate) fn keep_links_valid(
         for _ in 0..MAX_ROUNDS {
             let is_due = |link: &&BrokenLink| side == Side::Ours || winners.get(&cause_of(link)) != Some(&Side::Ours);
             let due: Vec<_> = broken.iter().filter(is_due).collect();
-            if due.is_empty() || !repair(merged, projects.side(side), &due, context)? {
+            if due.is_empty() || !repair(merged, projects.side(side), &due, context, &mut resolver.warnings)? {
                 break;
             }
             broken = finder.newly_broken(merged);

@@ -5,25 +5,29 @@
 
 use std::cell::LazyCell;
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use crate::assets::graph::{Index, ReferenceGraph, Referrer};
 use crate::assets::info::{self, MeshInfo, SkeletonInfo, SkinInfo};
 use crate::assets::validate::BrokenLink;
 use crate::assets::validate::codes::{JOINT_RANGE, MISSING_ASSET, MISSING_SCENE, SKIN_MISMATCH};
 use crate::assets::{AssetId, ProjectBundle, Table};
+use crate::codes::CHANGE_UNDONE;
 use crate::core::json::{Kind, Place};
-use crate::core::{Context, Json, JsonRef, Result};
+use crate::core::{Context, Diagnostic, Json, JsonRef, Result};
 use crate::location::Location;
 use crate::member::{OPEN_SCENE, as_scene};
 use crate::scene::MatchedScene;
 use crate::value::name_of;
 
-/// Says whether it changed anything. The links of each holder must stand together.
+/// Says whether it changed anything, and warns of each holder that loses something. The links of each holder must stand
+/// together.
 pub(super) fn repair(
     merged: &mut ProjectBundle,
     winner: &ProjectBundle,
     links: &[&BrokenLink],
     context: &Context,
+    warnings: &mut Vec<Diagnostic>,
 ) -> Result<bool> {
     let restored = restore_targets(merged, winner, links, context);
     if !restored.is_empty() {
@@ -39,11 +43,27 @@ pub(super) fn repair(
         let value =
             apply(counterpart.merged.clone(), of_holder.iter().flat_map(|link| counterpart.undo(link)).collect());
         if value.as_ref().map(Json::view) != value_of(merged, holder) {
+            warnings.push(undone(of_holder, value.is_none()));
             store(merged, holder, value, context)?;
             has_changed = true;
         }
     }
     Ok(has_changed)
+}
+
+/// A conflict shows only the first place that needs its asset, so each of them is named here.
+fn undone(links: &[&BrokenLink], is_removed: bool) -> Diagnostic {
+    let holder = &links[0].holder;
+    let targets: BTreeSet<_> = links.iter().flat_map(|link| &link.targets).map(AssetId::to_string).collect();
+    let targets = Vec::from_iter(targets).join(", ");
+    let cause = if is_removed {
+        format!("{holder} is left out, since it needs {targets}")
+    } else if links.iter().any(|link| link.import_path.is_some()) {
+        format!("one side's changes to the source of {holder} are left out, since they need {targets}")
+    } else {
+        format!("the changes to {holder} that need {targets} are left out")
+    };
+    Diagnostic::warning(CHANGE_UNDONE, cause).with_remedy("to keep that, take the other side of its conflict")
 }
 
 /// The records to store so that the links' targets are as `winner` has them.

@@ -4,7 +4,7 @@ use awaken_diff::assets::records::Skeleton;
 use awaken_diff::assets::validate::{ValidateOptions, validate_project};
 use awaken_diff::assets::{MeshData, ProjectBundle};
 use awaken_diff::core::{Context, Json, Severity};
-use awaken_diff::{ConflictKind, MergeOptions, Side, Version};
+use awaken_diff::{ConflictKind, MergeOptions, Side, Version, merge_projects};
 
 use crate::level::{self, assert_conflict, preferring};
 use crate::projects::{assert_merge, demo, diff, edited, merge_with, with, with_source};
@@ -160,6 +160,27 @@ fn accepting_a_removal_takes_back_only_the_new_references() {
     let theirs = using(&base, r#"["spin","dice","score"]"#, r#"{"name":"Spin"},{"name":"dice"},{"name":"spin"}"#);
     let for_ours = using(&ours, r#"["dice","score"]"#, r#"{"name":"dice"}"#);
     assert_settles([&base, &ours, &theirs], "scripts:spin (removed-used)", [&for_ours, &theirs]);
+}
+
+#[test]
+fn all_that_a_removal_undoes_is_named() {
+    let ours = demo();
+    let base = with(&ours, "/scripts/spin", r#"{"name":"Spin","source":"export const a = 1;"}"#);
+    let source = r#""import { a } from './spin';\nuse(a);\n""#;
+    let mut theirs = with(&base, "/scripts/align/source", source);
+    theirs = with(&theirs, "/scripts/user", &format!(r#"{{"name":"User","language":"typescript","source":{source}}}"#));
+    theirs = with(&theirs, "/scripts/dice/uses", r#"["user"]"#);
+    assert_settles([&base, &ours, &theirs], "scripts:spin (removed-used)", [&ours, &theirs]);
+
+    let merged = merge_projects(&base, &ours, &theirs, &MergeOptions::default(), &Context::default()).unwrap();
+    let reason = &merged.value.conflicts[0].reason;
+    assert!(reason.ends_with("; the removal undoes the changes to scripts:align, scripts:user"), "{reason}");
+    let expected = [
+        "one side's changes to the source of scripts:align are left out, since they need scripts:spin",
+        "scripts:user is left out, since it needs scripts:spin",
+        "the changes to scripts:dice that need scripts:user are left out",
+    ];
+    assert_eq!(Vec::from_iter(merged.diagnostics.iter().map(|it| &it.message)), expected);
 }
 
 #[test]
