@@ -25,6 +25,13 @@ pub struct MergeOptions {
     pub earlier: BTreeMap<String, Side>,
 }
 
+impl MergeOptions {
+    /// The side that is chosen for this very conflict, now or earlier.
+    pub(crate) fn side_named_for(&self, id: &str) -> Option<Side> {
+        self.take.get(id).or(self.earlier.get(id)).copied()
+    }
+}
+
 /// Why a [`Conflict`] is one. It prints, and serializes, as its name in kebab case, such as `both-changed`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -51,7 +58,7 @@ pub enum ConflictKind {
     Cycle,
     /// It is not certain what one side made of something that the other touched.
     Ambiguous,
-    /// A side wrote a number that may be the id of an entity which the merge renumbers.
+    /// A number may be the id of an entity which the merge renumbers.
     PossibleId,
     /// The changes together give a finding of validation that neither side has. [`Conflict::code`] is its code.
     Invalid,

@@ -40,7 +40,7 @@ impl MergePlan {
         let met = RefCell::new(BTreeSet::new());
         let choose = |it: &Conflict| {
             met.borrow_mut().insert(it.id.clone());
-            options.take.get(&it.id).or(options.earlier.get(&it.id)).copied().or_else(|| choose(it)).or(options.prefer)
+            options.side_named_for(&it.id).or_else(|| choose(it)).or(options.prefer)
         };
         let mut all = Merged { result: self.ours.clone(), conflicts: Vec::new(), settled: Vec::new() };
         let mut warnings = Vec::new();

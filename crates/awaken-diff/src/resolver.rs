@@ -85,16 +85,11 @@ impl<'a> ConflictResolver<'a> {
         reason: &str,
         values: Three<Option<Json>>,
     ) -> Side {
-        self.decide_on(Conflict::new(kind, location, reason, values))
+        let name = format!("{location}\n{}\n{reason}", location.pointer);
+        self.decide_as(&name, Conflict::new(kind, location, reason, values))
     }
 
-    /// [`decide`](Self::decide), for a conflict that lacks only its id.
-    pub(crate) fn decide_on(&mut self, conflict: Conflict) -> Side {
-        let Conflict { path, pointer, reason, .. } = &conflict;
-        self.decide_as(&format!("{path}\n{pointer}\n{reason}"), conflict)
-    }
-
-    /// [`decide_on`](Self::decide_on), for a conflict whose place or reason depends on what is chosen for others. Its id
+    /// [`decide`](Self::decide), for a conflict whose place or reason depends on what is chosen for others. Its id
     /// comes from `name`, which does not.
     pub(crate) fn decide_as(&mut self, name: &str, mut conflict: Conflict) -> Side {
         conflict.id = self.new_id(name);
@@ -104,7 +99,7 @@ impl<'a> ConflictResolver<'a> {
     }
 
     fn choice(&self, id: &str) -> Option<Side> {
-        self.options.take.get(id).or(self.options.earlier.get(id)).copied().or(self.options.prefer)
+        self.options.side_named_for(id).or(self.options.prefer)
     }
 
     fn new_id(&mut self, name: &str) -> String {

@@ -232,8 +232,7 @@ fn labelled_by_id(paths: PathsByPointer, document: &Json) -> PathsByPointer {
         }
     }
     let relabel = |pointer: String| {
-        let record_end = pointer.match_indices('/').nth(2).map_or(pointer.len(), |(offset, _)| offset);
-        let (record, rest) = pointer.split_at(record_end);
+        let (record, rest) = Place::split_at(&pointer, 2);
         match by_index.get(record) {
             Some(record) => format!("{record}{rest}"),
             None => pointer,

@@ -5,7 +5,7 @@ use awaken_assets::files::{Backup, Transaction};
 
 use super::repository::Repository;
 
-const TODO: &str = "rebase-merge/git-rebase-todo";
+const COMMANDS_LEFT: &str = "rebase-merge/git-rebase-todo";
 
 /// A command that applies a commit.
 pub(super) struct Pick {
@@ -45,7 +45,8 @@ impl Pick {
 /// second time on top of it. No command does this: `git rebase --edit-todo` can take the pick off the list, but git
 /// would still lack the commit's message, and not know that a fixup amends.
 pub(crate) fn stop_as_at_a_conflict(repository: &Repository) -> Result<()> {
-    let (Some(current), Ok(todo)) = (Pick::current(repository), std::fs::read(repository.state_file(TODO))) else {
+    let (Some(current), Ok(todo)) = (Pick::current(repository), std::fs::read(repository.state_file(COMMANDS_LEFT)))
+    else {
         return Ok(());
     };
     let first_line = todo.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
@@ -61,6 +62,6 @@ pub(crate) fn stop_as_at_a_conflict(repository: &Repository) -> Result<()> {
     if current.amends {
         write("rebase-merge/amend", &repository.git.bytes(&["rev-parse", "HEAD"])?)?;
     }
-    write(TODO, &todo[first_line.len()..])?;
+    write(COMMANDS_LEFT, &todo[first_line.len()..])?;
     transaction.commit()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use awaken_assets::core::json::Place;
 use awaken_assets::core::{Error, Json, Result};
 use awaken_assets::graph::{Reference, ReferenceKind, Referrer};
 use awaken_assets::{ProjectBundle, Setting};
@@ -43,7 +44,7 @@ pub(super) fn set_field(holder: &mut Json, reference: &Reference, id: &str) {
 /// A reference's pointer, without the part that leads to its record or setting.
 pub(super) fn pointer_in_holder(reference: &Reference) -> &str {
     let depth = if reference.from.asset().is_some() { 2 } else { 1 };
-    reference.pointer.match_indices('/').nth(depth).map_or("", |(offset, _)| &reference.pointer[offset..])
+    Place::split_at(&reference.pointer, depth).1
 }
 
 /// The refusal of a `reference` that cannot be made to lead to its script. `subject` starts the sentence; `cause` and

@@ -51,6 +51,11 @@ impl<'a> Place<'a> {
         text.is_empty() || text.starts_with('/')
     }
 
+    /// The first `depth` segments of a JSON pointer, and the rest, which is empty if it has no more.
+    pub fn split_at(pointer: &str, depth: usize) -> (&str, &str) {
+        pointer.split_at(pointer.match_indices('/').nth(depth).map_or(pointer.len(), |(start, _)| start))
+    }
+
     /// The keys and indices of a JSON pointer, unescaped.
     pub fn segments(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
         pointer.split('/').skip(1).map(|segment| {

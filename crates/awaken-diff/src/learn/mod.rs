@@ -76,7 +76,7 @@ impl Learner {
 
     /// Refuses a version that is neither a project nor a scene or prefab.
     pub fn check_accepts(version: &Version) -> Result<()> {
-        if matches!(version, Version::Project(_)) || !scenes::all(version).is_empty() {
+        if matches!(version, Version::Project(_)) || !scenes::stored(version).is_empty() {
             return Ok(());
         }
         Err(Error::new(codes::WRONG_KIND, "it is no project, scene or prefab")

@@ -40,7 +40,7 @@ pub(super) fn changed(old: &Version, new: &Version) -> Vec<[Scene; 2]> {
     pairs.iter().map(|pair| pair.each_ref().map(|scene| migrate_scene(scene).value)).collect()
 }
 
-fn stored(version: &Version) -> Scenes {
+pub(super) fn stored(version: &Version) -> Scenes {
     match version {
         Version::Project(project) => of_project(project),
         Version::Json(json) => match as_scene(Some(json.view())) {

@@ -8,6 +8,7 @@ use super::settings::{keys_but_open_scene, locate_setting};
 use crate::assets::info::{ScriptInfo, TextureInfo};
 use crate::assets::{Asset, AssetId, MeshData, ProjectBundle, ReferenceGraph, Table, encode_project};
 use crate::change::{Change, DiffOptions, Op};
+use crate::core::json::Place;
 use crate::core::{Context, Json, JsonRef, Outcome, Scene};
 use crate::location::Location;
 use crate::member::{OPEN_SCENE, OPEN_SCENE_NAME, compare_member};
@@ -59,8 +60,7 @@ fn correct_for_renames(
 ) {
     for change in changes.iter_mut().filter(|change| change.op == Op::Remove) {
         if let Some(asset) = change.subject.asset.as_ref().and_then(|asset| old_ids.get(asset)) {
-            let inside = change.pointer.match_indices('/').nth(2).map_or(change.pointer.len(), |(start, _)| start);
-            change.pointer.replace_range(..inside, &old.pointer_to(asset));
+            change.pointer = old.pointer_to(asset) + Place::split_at(&change.pointer, 2).1;
         }
     }
     if old_ids.is_empty() {

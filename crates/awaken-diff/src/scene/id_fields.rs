@@ -87,7 +87,7 @@ impl IdFields {
         for (from, to) in pairing.pairs() {
             let named_now = LazyCell::new(|| named_by(to, new));
             for before in old.summaries[from].links.iter().filter(|link| !link.is_declared) {
-                let after = new.summaries[to].link_at(&before.pointer).filter(|after| after.field == before.field);
+                let after = new.summaries[to].counterpart(before);
                 let Some((after, old_target)) = after.zip(old.target(before)) else { continue };
                 let Some(target) = pairing.to_new[old_target] else { continue };
                 let named = new.target(after);
@@ -125,6 +125,9 @@ impl IdFields {
 
     /// Takes the project's word on whether a field of these versions holds ids, unless they speak against it.
     pub(super) fn adopt(&mut self, holds_ids: &HashMap<u64, bool>, versions: [&Tree; 3]) {
+        if holds_ids.is_empty() {
+            return;
+        }
         for link in versions.iter().flat_map(|tree| &tree.summaries).flat_map(|summary| &summary.links) {
             if let Some(&holds_ids) = holds_ids.get(&link.field) {
                 self.evidence.entry(link.field).or_default().holds_ids_elsewhere = Some(holds_ids);

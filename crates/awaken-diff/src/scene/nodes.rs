@@ -83,6 +83,10 @@ impl<'a> Numbered<'a> {
         self.tree.summaries[self.entity(node)?].link_at(pointer)
     }
 
+    pub(super) fn counterpart(&self, node: usize, link: &Link) -> Option<&'a Link> {
+        self.tree.summaries[self.entity(node)?].counterpart(link)
+    }
+
     /// The node that a link names, if it is taken as an id.
     pub(super) fn target(&self, link: &Link) -> Option<usize> {
         self.tree.target(link).map(|target| self.nodes[target])

@@ -93,6 +93,11 @@ impl Summary {
     pub(super) fn link_at(&self, pointer: &str) -> Option<&Link> {
         self.links.get(self.links.binary_search_by(|link| link.pointer.as_str().cmp(pointer)).ok()?)
     }
+
+    /// Its link at the place and of the field that `other`, of another version, has.
+    pub(super) fn counterpart(&self, other: &Link) -> Option<&Link> {
+        self.link_at(&other.pointer).filter(|own| own.field == other.field)
+    }
 }
 
 impl Link {
@@ -111,7 +116,11 @@ fn field_of(entity: &SceneEntity, pointer: &str) -> u64 {
 }
 
 fn holds_defaults(data: JsonRef<'_>, fields: &[FieldSpec]) -> bool {
-    data.members().all(|(key, value)| fields.iter().any(|spec| spec.name == key && spec.default.view() == value))
+    data.members().all(|(key, value)| is_default(&key, value, fields))
+}
+
+pub(super) fn is_default(key: &str, value: JsonRef<'_>, fields: &[FieldSpec]) -> bool {
+    fields.iter().any(|spec| spec.name == key && spec.default.view() == value)
 }
 
 /// Does nothing if `json` has no value at `pointer`.

@@ -3,6 +3,7 @@
 use crate::assets::validate::{ValidateOptions, validate_project, validate_record};
 use crate::assets::{AssetId, ProjectBundle, Table};
 use crate::content::{ContentKind, validate_json};
+use crate::core::json::Place;
 use crate::core::{Context, Diagnostic, Json, JsonRef, Registry, Scene, SceneEntity, Severity, codes, validate_scene};
 
 pub(crate) fn check_record(asset: &AssetId, record: JsonRef<'_>, context: &Context) -> Vec<Diagnostic> {
@@ -14,8 +15,7 @@ pub(crate) fn check_setting(key: &str, value: JsonRef<'_>, context: &Context) ->
     project.set_setting(key, value.to_json());
     let mut findings = validate_project(&project, &ValidateOptions::default(), context);
     for finding in &mut findings {
-        let inside = finding.pointer.match_indices('/').nth(1).map_or(finding.pointer.len(), |(start, _)| start);
-        finding.pointer.drain(..inside);
+        finding.pointer = Place::split_at(&finding.pointer, 1).1.to_owned();
     }
     findings
 }

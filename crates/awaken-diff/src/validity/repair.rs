@@ -167,9 +167,8 @@ fn store(project: &mut ProjectBundle, holder: &Referrer, value: Option<Json>, co
 
 /// The finding's pointer, from its holder on.
 pub(super) fn pointer_in_holder(link: &BrokenLink) -> &str {
-    let pointer = &link.finding.pointer;
     let depth = if link.holder.asset().is_some() { 2 } else { 1 };
-    pointer.match_indices('/').nth(depth).map_or("", |(start, _)| &pointer[start..])
+    Place::split_at(&link.finding.pointer, depth).1
 }
 
 /// The value to put at a pointer, or `None` to remove what is there.

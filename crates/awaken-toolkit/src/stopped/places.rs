@@ -53,6 +53,6 @@ impl Places {
 /// The conflict's pointer, with a record's id in place of its position in a list.
 fn pointer_by_id(conflict: &Conflict) -> String {
     let Some(asset) = &conflict.subject.asset else { return conflict.pointer.clone() };
-    let in_record = conflict.pointer.match_indices('/').nth(2).map_or("", |(start, _)| &conflict.pointer[start..]);
+    let (_, in_record) = Place::split_at(&conflict.pointer, 2);
     format!("{}{in_record}", Place::ROOT.key(asset.table.key()).key(&asset.id))
 }

@@ -256,8 +256,8 @@ fn a_folder_that_one_side_moved_is_still_merged_as_one_project() {
     sandbox.awaken(&["validate", "moved"]).exits(0);
 }
 
-#[test]
-fn a_repository_with_both_file_and_folder_is_asked_once_and_they_stay_in_step() {
+/// Each side sets rates in the project file and unpacks it.
+fn stopped_with_file_and_folder(one: &str, other: &str) -> Sandbox {
     let sandbox = bare_project("game.awaken");
     let edit = |rates| {
         set_rates(&sandbox, "game.awaken", rates);
@@ -265,8 +265,14 @@ fn a_repository_with_both_file_and_folder_is_asked_once_and_they_stay_in_step() 
     };
     edit("p=1");
     sh(&sandbox, "awaken git-setup; git add -A; git commit -qm Base").exits(0);
-    diverge(&sandbox, || edit("p=2 a=1"), || edit("p=3 b=1"));
+    diverge(&sandbox, || edit(one), || edit(other));
     sh(&sandbox, "git merge other").exits(1);
+    sandbox
+}
+
+#[test]
+fn a_repository_with_both_file_and_folder_is_asked_once_and_they_stay_in_step() {
+    let sandbox = stopped_with_file_and_folder("p=2 a=1", "p=3 b=1");
     let resolved = resolve(&sandbox, &["game.awaken", "--prefer=theirs"]).exits(0);
     follow(&sandbox, &resolved.prints("still has a conflict in game/particles/p.json").stdout).exits(0);
     follow(&sandbox, &resolve(&sandbox, &["game"]).exits(0).stdout).exits(0);
@@ -277,15 +283,7 @@ fn a_repository_with_both_file_and_folder_is_asked_once_and_they_stay_in_step() 
 
 #[test]
 fn a_file_and_its_folder_that_were_settled_differently_are_stopped() {
-    let sandbox = bare_project("game.awaken");
-    let edit = |rates| {
-        set_rates(&sandbox, "game.awaken", rates);
-        sandbox.awaken(&["unpack", "game.awaken", "--force"]).exits(0);
-    };
-    edit("p=1");
-    sh(&sandbox, "awaken git-setup; git add -A; git commit -qm Base").exits(0);
-    diverge(&sandbox, || edit("p=2"), || edit("p=3 b=1"));
-    sh(&sandbox, "git merge other").exits(1);
+    let sandbox = stopped_with_file_and_folder("p=2", "p=3 b=1");
     set_rates(&sandbox, "game", "p=4");
     let stopped = sh(&sandbox, "git commit -a").exits(1).complains("settled differently");
     git(&sandbox, &["add", "game"]);

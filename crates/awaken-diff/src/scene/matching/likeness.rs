@@ -8,7 +8,7 @@ use super::matcher::{Fingerprinted, Matcher};
 use super::unmatched::{Feature, Unmatched};
 use crate::core::components::Transform;
 use crate::core::{Component, SceneEntity};
-use crate::scene::summary::replace_at;
+use crate::scene::summary::{is_default, replace_at};
 use crate::value::{fingerprint, hash};
 
 /// An unknown component's defaults count as shared values, so it takes a limit on the changes too.
@@ -75,7 +75,7 @@ impl Fingerprinted<'_> {
         for (name, data) in SceneEntity::from(json).components().filter(|(name, _)| name != Transform::NAME) {
             let fields = self.tree.registry.fields(&name).unwrap_or_default();
             for (key, value) in data.members() {
-                if !fields.iter().any(|spec| spec.name == key && spec.default.view() == value) {
+                if !is_default(&key, value, fields) {
                     values.insert(hash((&name, &key)), fingerprint(value));
                 }
             }

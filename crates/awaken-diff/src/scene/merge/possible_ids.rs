@@ -39,7 +39,7 @@ impl SceneMerge<'_> {
             let version = self.versions.side(side);
             for link in version.links(node).iter().filter(|link| self.id_fields.is_possible_id(link)) {
                 let Some(target) = self.misnamed_target(side, node, link, ids) else { continue };
-                let before = self.versions.base.link_at(node, &link.pointer).filter(|it| it.field == link.field);
+                let before = self.versions.base.counterpart(node, link);
                 let is_written = before.is_none_or(|before| before.value != link.value);
                 // What a side wrote may stand at another index of a list that both changed.
                 if (is_written || holds(json, link)) && seen.insert(&link.pointer) {
@@ -59,7 +59,7 @@ impl SceneMerge<'_> {
     fn misnamed_target(&self, side: Side, node: usize, link: &Link, ids: &[Option<Entity>]) -> Option<usize> {
         let target = self.versions.side(side).target(link)?;
         let links = self.versions.as_ref().map(|version| {
-            let own = version.link_at(node, &link.pointer).filter(|own| own.field == link.field)?;
+            let own = version.counterpart(node, link)?;
             Some((own.value, version.target(own)))
         });
         let old_target = links.base.and_then(|(_, target)| target);
