@@ -48,6 +48,18 @@ impl Transform {
     pub fn matrix(&self) -> Matrix {
         Matrix::compose(self.scale, self.rotation, self.position)
     }
+
+    /// The transform that equals `matrix`; `None` when that has shear or perspective, or is not finite.
+    pub fn from_matrix(matrix: &Matrix) -> Option<Transform> {
+        let transform = Transform::nearest(matrix);
+        matrix.is_near(&transform.matrix()).then_some(transform)
+    }
+
+    /// The transform of `matrix` without its shear; see [`Matrix::decompose`].
+    pub fn nearest(matrix: &Matrix) -> Transform {
+        let (scale, rotation, position) = matrix.decompose();
+        Transform { position, rotation, scale, ..Transform::default() }
+    }
 }
 
 define_component! {

@@ -30,7 +30,7 @@ pub use error::{Error, Result};
 pub use json::{Json, JsonRef};
 pub use limit::Limit;
 pub use limits::Limits;
-pub use math::{Color, Matrix, Quat, Vec3};
+pub use math::{Bounds, Color, Matrix, Quat, Vec3};
 pub use outcome::Outcome;
 pub use reflect::{Component, Field, FieldSpec, FieldType, Origin, Record, Registry};
 pub use scene::{

@@ -5,6 +5,7 @@ mod budget;
 mod described;
 mod grammar;
 mod json;
+mod math;
 mod migrate;
 mod reflect;
 mod serde;

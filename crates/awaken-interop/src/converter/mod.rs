@@ -47,7 +47,6 @@ pub mod skeleton;
 mod source;
 #[cfg(test)]
 pub mod testing;
-pub mod transform;
 
 pub use notes::{Notes, errors_as_warnings};
 pub use sink::Sink;

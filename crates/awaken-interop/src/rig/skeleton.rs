@@ -9,7 +9,6 @@ use super::codes::BAD_SKELETON;
 use super::precision::{narrow, widen};
 use super::{Joint, Skeleton, SkeletonInfo};
 use crate::converter::skeleton::{joint_tree, rest_pose};
-use crate::converter::transform::inverse;
 
 /// Pairs each joint's index in a rig file with its index in a project.
 #[derive(Clone, Default)]
@@ -92,7 +91,7 @@ pub(super) fn from_project(skeleton: &records::Skeleton, old: &Skeleton) -> (Ske
 }
 
 fn inverse_bind(pose: &Matrix) -> [f32; 16] {
-    narrow(inverse(pose).unwrap_or(Matrix::IDENTITY).0)
+    narrow(pose.inverse().unwrap_or_default().0)
 }
 
 /// Refuses joints that are not stored as a walk of their children would visit them, or whose parent is another.

@@ -1,10 +1,9 @@
 //! Transforms: in the world and in degrees for Yugma, local and as quaternions for Awaken.
 
-use awaken_assets::core::{Matrix, components};
-use glam::{DMat3, DMat4, DQuat, DVec3, EulerRot};
+use awaken_assets::core::{Matrix, Quat, components};
+use glam::{DMat3, DMat4, DQuat, DVec3};
 
 use super::Transform;
-use crate::converter::transform::{inverse, nearest};
 
 /// How exactly a local transform must hold an object in place, as a share of each axis's length.
 const HELD: f64 = 1e-10;
@@ -17,7 +16,7 @@ const SHEARED: f64 = 1e-4;
 pub(super) fn at_root(transform: &Transform) -> components::Transform {
     components::Transform {
         position: transform.position.into(),
-        rotation: quaternion(transform.rotation).to_array().into(),
+        rotation: Quat::from_euler_degrees(transform.rotation.into()),
         scale: transform.scale.into(),
         ..Default::default()
     }
@@ -27,7 +26,7 @@ pub(super) fn at_root(transform: &Transform) -> components::Transform {
 pub(super) fn under(parent: &Transform, transform: &Transform) -> Option<components::Transform> {
     let outer = at_root(parent).matrix();
     let world = at_root(transform).matrix();
-    let local = nearest(&(inverse(&outer)? * world));
+    let local = components::Transform::nearest(&(outer.inverse()? * world));
     let held = outer * local.matrix();
     (same_axes(&held, &world, HELD) && same_position(&held, &world, HELD)).then_some(local)
 }
@@ -43,23 +42,18 @@ pub(super) fn update(transform: &mut Transform, world: &Matrix) -> bool {
     }
     // A matrix does not say which axis is the mirrored one, so the old signs are kept.
     let signs = DVec3::from(transform.scale).signum();
-    let found = nearest(&(*world * Matrix(DMat4::from_scale(signs).to_cols_array())));
-    let rotation = DQuat::from_array(found.rotation.to_array());
-    if !DMat3::from_quat(rotation).abs_diff_eq(DMat3::from_quat(quaternion(transform.rotation)), MOVED) {
-        transform.rotation = degrees(rotation);
+    let (scale, rotation, _) = (*world * Matrix::from(DMat4::from_scale(signs))).decompose();
+    let old_rotation = Quat::from_euler_degrees(transform.rotation.into());
+    if !DMat3::from_quat(rotation.into()).abs_diff_eq(DMat3::from_quat(old_rotation.into()), MOVED) {
+        transform.rotation = degrees(rotation.into());
     }
-    transform.scale = (DVec3::from(found.scale.to_array()) * signs).to_array().map(round_off);
+    transform.scale = (DVec3::from(scale) * signs).to_array().map(round_off);
     same_axes(&at_root(transform).matrix(), world, SHEARED)
 }
 
 /// Without the noise of arithmetic, so that 90 degrees is written as 90.
 pub(super) fn round_off(value: f64) -> f64 {
     if value.abs() < 1e-10 { 0.0 } else { format!("{value:.11e}").parse().unwrap_or(value) }
-}
-
-fn quaternion(degrees: [f64; 3]) -> DQuat {
-    let [x, y, z] = degrees.map(f64::to_radians);
-    DQuat::from_euler(EulerRot::XYZ, x, y, z)
 }
 
 fn degrees(rotation: DQuat) -> [f64; 3] {
@@ -75,11 +69,11 @@ fn degrees(rotation: DQuat) -> [f64; 3] {
 }
 
 fn same_axes(a: &Matrix, b: &Matrix, tolerance: f64) -> bool {
-    let [a, b] = [a, b].map(|matrix| DMat4::from_cols_array(&matrix.0));
+    let [a, b] = [*a, *b].map(DMat4::from);
     (0..3).all(|axis| a.col(axis).distance(b.col(axis)) <= tolerance * b.col(axis).length())
 }
 
 fn same_position(a: &Matrix, b: &Matrix, tolerance: f64) -> bool {
-    let [a, b] = [a, b].map(|matrix| DVec3::from(matrix.translation().to_array()));
+    let [a, b] = [a, b].map(Matrix::translation);
     a.distance(b) <= tolerance * b.length().max(1.0)
 }

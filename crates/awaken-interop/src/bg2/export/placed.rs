@@ -7,7 +7,7 @@ use super::Exporter;
 use crate::bg2::mapping::restored;
 use crate::bg2::preserved::{KEY, PreservedNode};
 use crate::bg2::{Component, SceneData, Transform};
-use crate::converter::{Notes, Source, transform};
+use crate::converter::{Notes, Source};
 
 const PART_COMPONENTS: [&str; 3] = [awaken::Transform::NAME, MeshRenderer::NAME, KEY];
 const NODE_COMPONENTS: [&str; 2] = [awaken::Light::NAME, awaken::Camera::NAME];
@@ -80,7 +80,8 @@ fn read_entity(source: &Source<'_>, index: usize, depth: usize, notes: &mut Note
     // The matrix that was read may have shear, and counts until the entity is moved.
     let original = last_of::<Transform>(preserved.components.as_deref().unwrap_or_default());
     let original = original.and_then(|data| restored::<Transform>(data).ok()).map(|original| original.matrix);
-    let mut local = original.filter(|matrix| transform::nearest(matrix) == placement).unwrap_or(placement.matrix());
+    let mut local =
+        original.filter(|matrix| awaken::Transform::nearest(matrix) == placement).unwrap_or(placement.matrix());
     if let Some((_, at_rest)) = source.joint(index, notes)? {
         local = at_rest * local;
     }

@@ -12,7 +12,6 @@ use crate::bg2::mapping::{read_camera, read_light, restored};
 use crate::bg2::preserved::{PreservedNode, image_names};
 use crate::bg2::{Camera, Component, Drawable, Light, Node, Scene, SceneData, Transform, codes};
 use crate::codes::NOT_CONVERTED;
-use crate::converter::transform;
 
 impl Importer<'_> {
     pub(super) fn scene(&mut self, scene: Scene) -> Result<()> {
@@ -85,12 +84,12 @@ impl Importer<'_> {
 
     fn transform(&mut self, component: &SceneData) -> Result<awaken::Transform> {
         let Transform { matrix } = restored(component)?;
-        if let Some(exact) = transform::exact(&matrix) {
+        if let Some(exact) = awaken::Transform::from_matrix(&matrix) {
             return Ok(exact);
         }
         let message = "the matrix has shear, which an entity cannot; the project shows the node without it";
         self.sink.notes.push(Diagnostic::warning(NOT_CONVERTED, message));
-        Ok(transform::nearest(&matrix))
+        Ok(awaken::Transform::nearest(&matrix))
     }
 
     fn light(&mut self, component: &SceneData) -> Result<awaken::Light> {

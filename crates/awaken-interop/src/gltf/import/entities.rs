@@ -13,7 +13,7 @@ use super::meshes::Part;
 use super::rigs::JointAt;
 use super::tree::Placed;
 use crate::codes::NOT_CONVERTED;
-use crate::converter::{Sink, transform};
+use crate::converter::Sink;
 use crate::gltf::cameras_and_lights;
 use crate::gltf::preserved::{GltfNode, IN_EXTRAS, foreign_extras};
 use crate::gltf::problems::damaged;
@@ -123,13 +123,13 @@ impl Importer<'_> {
                 ..Default::default()
             };
         };
-        if let Some(exact) = transform::exact(&matrix) {
+        if let Some(exact) = Transform::from_matrix(&matrix) {
             return exact;
         }
         let warning = Diagnostic::warning(NOT_CONVERTED, "a node's matrix has shear, which is left out")
             .with_remedy("apply the transform in the modelling tool");
         self.sink.notes.push_once(warning.at(self.document.nodes.pointer(placed.index) + "/matrix"));
-        transform::nearest(&matrix)
+        Transform::nearest(&matrix)
     }
 
     fn entity(&mut self, place: usize, root: Option<Entity>) -> Result<(Option<Entity>, SceneEntity)> {
