@@ -32,6 +32,7 @@ pub mod records;
 mod root;
 pub mod round_trip;
 mod row;
+mod scene_id;
 mod script;
 pub mod ship;
 mod tables;
@@ -54,6 +55,7 @@ pub use project::{
     PROJECT_UPGRADES, PROJECT_VERSION, ProjectBundle, ProjectUpgrade, decode_project, decode_project_with,
     encode_project, encode_project_v3, is_package, is_project, metadata_end,
 };
+pub use scene_id::SceneId;
 pub use ship::{
     SCENE_FILE_VERSION, SceneFile, ShipOptions, bundle_to_scene_file, decode_scene_container, encode_scene_container,
 };

@@ -38,11 +38,16 @@ impl Pattern {
 }
 
 fn glob(pattern: &str, text: &str) -> bool {
-    let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let Some(mut between) = text.strip_prefix(head).and_then(|text| text.strip_suffix(tail)) else { return false };
-    for part in middle.split('*') {
-        match between.split_once(part) {
+    if pattern.contains('*') { matches_parts(&pattern.split('*').collect::<Vec<_>>(), text) } else { pattern == text }
+}
+
+/// Whether `text` is `parts` in order, with anything between them.
+pub(crate) fn matches_parts(parts: &[impl AsRef<str>], text: &str) -> bool {
+    let [head, middle @ .., tail] = parts else { return parts.first().is_some_and(|whole| whole.as_ref() == text) };
+    let between = text.strip_prefix(head.as_ref()).and_then(|text| text.strip_suffix(tail.as_ref()));
+    let Some(mut between) = between else { return false };
+    for part in middle {
+        match between.split_once(part.as_ref()) {
             Some((_, after)) => between = after,
             None => return false,
         }

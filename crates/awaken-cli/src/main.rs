@@ -11,6 +11,8 @@ mod progress;
 mod reply;
 mod report;
 mod selection;
+#[allow(dead_code)]
+mod selector_args;
 mod shell;
 mod stopped;
 mod text;

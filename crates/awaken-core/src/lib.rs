@@ -34,7 +34,8 @@ pub use math::{Bounds, Color, Matrix, Quat, Vec3};
 pub use outcome::Outcome;
 pub use reflect::{Component, Field, FieldSpec, FieldType, Origin, Record, Registry};
 pub use scene::{
-    Hierarchy, SCENE_MIGRATIONS, SCENE_VERSION, Scene, SceneEntity, SceneMigration, migrate_scene, validate_scene,
+    Hierarchy, SCENE_MIGRATIONS, SCENE_VERSION, Scene, SceneEntity, SceneMigration, SceneTree, migrate_scene,
+    validate_scene,
 };
 pub use size::format_size;
 pub use suggest::{misspelt_field, nearest_names, typo_hint};

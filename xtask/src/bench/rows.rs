@@ -29,6 +29,9 @@ pub(super) enum Baseline {
     Reference(&'static str),
     Copy(&'static str),
     Quantize,
+    /// Our own plain save of `result.awaken`, which `awaken` first makes, untimed, with these arguments.
+    #[allow(dead_code)]
+    Save(&'static str),
 }
 
 impl Baseline {
@@ -38,6 +41,7 @@ impl Baseline {
             Baseline::Copy(words) if words.starts_with("-r") => "cp -r",
             Baseline::Copy(_) => "cp",
             Baseline::Quantize => "quantize",
+            Baseline::Save(_) => "our save",
         }
     }
 
@@ -46,6 +50,10 @@ impl Baseline {
             Baseline::Reference(words) => Ok(site.here(plain_script("reference/cli.mjs"), words)),
             Baseline::Copy(words) => Ok(site.here(Command::new("cp"), words)),
             Baseline::Quantize => site.script("quantize.mjs", "Knight.glb theirs.glb"),
+            Baseline::Save(words) => {
+                site.awaken(words).quietly()?;
+                Ok(site.awaken("migrate result.awaken -o theirs.awaken"))
+            }
         }
     }
 }

@@ -7,6 +7,8 @@ pub mod codes;
 mod redirect;
 mod remove;
 mod rename;
+mod select;
 
 pub use remove::{PruneOptions, RemoveOptions, Removed};
 pub use rename::Renamed;
+pub use select::{Selected, Selector, find_entity};

@@ -16,3 +16,4 @@ pub use serde;
 pub use typed_fields::check_typed_fields;
 
 pub use crate::__serde_as_json as serde_as_json;
+pub use crate::scene::label::{PathStep, escape_name, split_path};

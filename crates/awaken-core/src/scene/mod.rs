@@ -3,8 +3,10 @@
 mod decode;
 mod entity;
 mod hierarchy;
+pub(crate) mod label;
 mod migrate;
 mod stored;
+mod tree;
 mod validate;
 mod values;
 
@@ -12,5 +14,6 @@ pub use entity::SceneEntity;
 pub use hierarchy::Hierarchy;
 pub use migrate::{SCENE_MIGRATIONS, SceneMigration, migrate_scene};
 pub use stored::{SCENE_VERSION, Scene};
+pub use tree::SceneTree;
 pub(crate) use validate::dangling;
 pub use validate::validate_scene;

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::settings::locate_setting;
 use crate::assets::graph::Referrer;
 use crate::assets::info::TextureInfo;
-use crate::assets::{Asset, AssetId, ProjectBundle, Table, TextureData};
+use crate::assets::{Asset, AssetId, ProjectBundle, SceneId, Table, TextureData};
 use crate::core::json::{Kind, Place};
 use crate::core::{Json, JsonRef, Limits};
 use crate::location::Location;
@@ -72,7 +72,8 @@ pub(crate) fn locate_referrer(project: &ProjectBundle, referrer: &Referrer) -> L
 
 /// People know a level by its name alone.
 pub(crate) fn asset_name(table: Table, id: &str) -> String {
-    if table == Table::Scenes { id.to_owned() } else { AssetId::new(table, id).to_string() }
+    let asset = AssetId::new(table, id);
+    SceneId::of(&asset).map_or_else(|| asset.to_string(), |scene| scene.to_string())
 }
 
 /// Whether two versions of a record are the same asset, however each is stored.

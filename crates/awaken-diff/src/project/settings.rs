@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::assets::ProjectBundle;
+use crate::assets::{ProjectBundle, SceneId};
 use crate::core::Json;
 use crate::core::json::Place;
 use crate::location::Location;
@@ -18,7 +18,8 @@ pub(super) fn keys_but_open_scene<'a>(first: &'a ProjectBundle, second: &'a Proj
 }
 
 pub(super) fn locate_setting(key: &str) -> Location {
-    Location::new(if key == OPEN_SCENE { "(open scene)" } else { key }, Place::ROOT.key(key)).of_setting(key)
+    Location::new(if key == OPEN_SCENE { SceneId::Open.to_string() } else { key.to_owned() }, Place::ROOT.key(key))
+        .of_setting(key)
 }
 
 pub(super) fn set_or_remove(document: &mut Json, key: &str, value: Option<Json>) {

@@ -73,7 +73,7 @@ impl SceneDiff<'_> {
 
     /// Only an entity of the new version is given its id.
     fn locate(&self, tree: &Tree, entity: usize) -> Location {
-        let id = if std::ptr::eq(tree, self.new.tree) { tree.entities[entity].id() } else { None };
+        let id = if std::ptr::eq(tree, self.new.tree) { tree.entities()[entity].id() } else { None };
         self.location.entity(&tree.path(entity), entity, id)
     }
 
@@ -89,7 +89,7 @@ impl SceneDiff<'_> {
             }
             let body = Some(version.body_of_entity(entity));
             let (before, after) = if op == Op::Add { (None, body) } else { (body, None) };
-            let mut parts: Vec<_> = tree.entities[entity].components().map(|(name, _)| name.into_owned()).collect();
+            let mut parts: Vec<_> = tree.entities()[entity].components().map(|(name, _)| name.into_owned()).collect();
             if descendants[entity] > 0 {
                 parts.push(format!("{} below it", descendants[entity]));
             }

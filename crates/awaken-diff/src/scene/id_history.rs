@@ -68,7 +68,7 @@ impl IdHistory {
     /// Adds what one version shows by itself.
     pub(crate) fn observe_version(&mut self, scene: &SceneLinks) {
         let Some(tree) = &scene.0 else { return };
-        for (entity, summary) in tree.entities.iter().zip(&tree.summaries) {
+        for (entity, summary) in tree.entities().iter().zip(&tree.summaries) {
             self.largest_id = self.largest_id.max(entity.id().map_or(0, |id| id.id().unsigned_abs()));
             for &field in &summary.fractional_fields {
                 self.fields.entry(field).or_default().has_fraction = true;

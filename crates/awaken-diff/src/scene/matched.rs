@@ -18,14 +18,14 @@ impl MatchedScene {
         if let Some(other) = other.and_then(|other| Tree::of(other, registry)) {
             let ([pairing], _) = match_versions(&other.value, [&tree]);
             for (old, new) in pairing.pairs() {
-                partners[new] = Some(other.value.entities[old].clone());
+                partners[new] = Some(other.value.entities()[old].clone());
             }
         }
         Some(MatchedScene { tree, partners })
     }
 
     pub(crate) fn entity(&self, index: usize) -> Option<JsonRef<'_>> {
-        Some(self.tree.entities.get(index)?.as_json().view())
+        Some(self.tree.entities().get(index)?.as_json().view())
     }
 
     pub(crate) fn partner(&self, index: usize) -> Option<JsonRef<'_>> {
@@ -34,7 +34,7 @@ impl MatchedScene {
 
     /// Of the entity, given that of the scene.
     pub(crate) fn locate(&self, scene: &Location, index: usize) -> Location {
-        match self.tree.entities.get(index) {
+        match self.tree.entities().get(index) {
             Some(entity) => scene.entity(&self.tree.path(index), index, entity.id()),
             None => scene.clone(),
         }

@@ -99,7 +99,7 @@ impl<'a> Numbered<'a> {
     }
 
     fn json(&self, node: usize) -> Option<&'a Json> {
-        Some(self.tree.entities[self.entity(node)?].as_json())
+        Some(self.tree.entities()[self.entity(node)?].as_json())
     }
 
     /// The entity with markers for references, and still with its id and parent.
@@ -108,7 +108,7 @@ impl<'a> Numbered<'a> {
     }
 
     fn marked_entity(&self, entity: usize) -> Json {
-        let mut json = self.tree.entities[entity].as_json().clone();
+        let mut json = self.tree.entities()[entity].as_json().clone();
         for (link, target) in self.references(self.nodes[entity]) {
             replace_at(&mut json, &link.pointer, marker(target));
         }

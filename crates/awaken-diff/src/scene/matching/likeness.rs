@@ -58,13 +58,13 @@ impl Matcher<'_> {
 impl Fingerprinted<'_> {
     /// The hashes of their names, but for the Transform.
     fn component_names(self, entity: usize) -> HashSet<u64> {
-        let names = self.tree.entities[entity].components().map(|(name, _)| name);
+        let names = self.tree.entities()[entity].components().map(|(name, _)| name);
         names.filter(|name| name != Transform::NAME).map(hash).collect()
     }
 
     /// The fingerprint of each value that is not its field's default, by field. The Transform is one value.
     fn set_values(self, entity: usize) -> HashMap<u64, u64> {
-        let mut json = self.tree.entities[entity].as_json().clone();
+        let mut json = self.tree.entities()[entity].as_json().clone();
         for link in self.tree.summaries[entity].links.iter().filter(|link| link.is_declared) {
             replace_at(&mut json, &link.pointer, 0.into());
         }

@@ -87,7 +87,7 @@ impl SceneMerge<'_> {
     fn placements(&self, node: usize) -> Three<Option<Json>> {
         self.versions.as_ref().map(|version| {
             let mut placement = Json::object([("parent", version.parent(node)?.map(marker).into())]);
-            if let Some(transform) = version.tree.entities[version.entity(node)?].component(Transform::NAME) {
+            if let Some(transform) = version.tree.entities()[version.entity(node)?].component(Transform::NAME) {
                 placement.set(Transform::NAME, transform);
             }
             Some(placement)

@@ -1,0 +1,32 @@
+//! The flags that narrow a SELECTOR, for `find`, `set` and `delete`.
+
+use awaken_assets::Pattern;
+use awaken_assets::edit::Selector;
+
+#[derive(clap::Args)]
+#[group(id = "narrowing", multiple = true)]
+pub(crate) struct SelectorArgs {
+    /// Search only this library scene, or '(open scene)' [default: every library scene]
+    #[arg(long, value_name = "NAME")]
+    scene: Option<String>,
+    /// Search this prefab
+    #[arg(long, value_name = "NAME")]
+    prefab: Option<String>,
+    /// Only entities that have this component (repeatable)
+    #[arg(long, value_name = "NAME")]
+    component: Vec<String>,
+    /// Only entities that use this asset, directly or through others, as in 'meshes:crate-*' (repeatable)
+    #[arg(long, value_name = "ASSET")]
+    uses: Vec<Pattern>,
+}
+
+impl SelectorArgs {
+    pub(crate) fn selector(&self, path: &str) -> Selector {
+        let mut selector = Selector::new(path);
+        selector.scene.clone_from(&self.scene);
+        selector.prefab.clone_from(&self.prefab);
+        selector.components.clone_from(&self.component);
+        selector.uses.clone_from(&self.uses);
+        selector
+    }
+}
