@@ -71,6 +71,12 @@ impl Document {
         self.decode(&asset, self.require(&asset)?)
     }
 
+    /// [`get`](Self::get) for an asset that may be absent. One that is there and cannot be decoded is still an error.
+    pub fn try_get<T: Asset>(&self, id: &str) -> Result<Option<T>> {
+        let asset = AssetId::new(T::TABLE, id);
+        self.record(&asset).map(|record| self.decode(&asset, record)).transpose()
+    }
+
     /// Decodes each asset of a table in turn, with its id.
     pub fn iter<T: Asset>(&self) -> impl Iterator<Item = Result<(String, T)>> {
         self.records(T::TABLE).map(|(id, record)| {

@@ -2,6 +2,7 @@
 // Some of `files`, `layout` and `pairing` has no other caller than `folder`.
 #![cfg_attr(not(feature = "folder"), allow(dead_code, unreachable_pub))]
 
+pub mod animation;
 mod asset_id;
 mod check;
 mod codec;
@@ -20,6 +21,7 @@ mod hint;
 pub mod image;
 pub mod info;
 mod inventory;
+mod keys;
 // Every build must recognise an unpacked project, so as not to damage one.
 mod layout;
 mod located;
@@ -27,6 +29,7 @@ pub mod media;
 pub mod names;
 mod pairing;
 mod pattern;
+pub mod primitives;
 mod project;
 pub mod records;
 mod root;
@@ -35,6 +38,7 @@ mod row;
 mod scene_id;
 mod script;
 pub mod ship;
+pub mod stage;
 mod tables;
 #[cfg(feature = "typescript")]
 pub mod typescript;

@@ -5,7 +5,6 @@ pub mod codes;
 pub mod converter;
 mod export;
 mod files;
-pub mod primitives;
 
 #[cfg(feature = "bg2")]
 pub mod bg2;

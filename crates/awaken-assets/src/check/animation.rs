@@ -67,10 +67,7 @@ pub(super) fn check_skeleton(skeleton: &Skeleton) -> Vec<Diagnostic> {
 
 pub(super) fn check_skin(document: &Document, skin: &SkinData) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
-    let influences = skin.joints.as_flattened().iter().zip(skin.weights.as_flattened());
-    // Exporters fill the unused places with any joint.
-    let highest = influences.filter(|(_, weight)| **weight != 0.0).map(|(&joint, _)| joint).max();
-    if let Some(joint) = highest
+    if let Some(joint) = skin.highest_joint()
         && let Some(range) = JointRange::of(document, &skin.skeleton)
         && let Some(problem) = range.check(joint.into())
     {

@@ -6,6 +6,7 @@
 pub mod codes;
 mod record;
 mod rules;
+mod sample;
 #[cfg(test)]
 mod tests;
 

@@ -10,6 +10,7 @@ mod graph;
 mod image;
 mod info;
 mod lists;
+mod primitives;
 mod records;
 mod serde;
 mod ship;

@@ -46,6 +46,12 @@ impl World {
         Ok(self.slot(entity)?.data.component(name))
     }
 
+    /// The name and data of each of an entity's components, as [`component`](Self::component) gives them; none for an
+    /// entity that is gone.
+    pub fn components(&self, entity: Entity) -> impl Iterator<Item = (std::borrow::Cow<'_, str>, JsonRef<'_>)> {
+        self.slot(entity).into_iter().flat_map(|slot| slot.data.components())
+    }
+
     /// Sets the data of a component by name. If the component is registered, its entity references are handles; if not,
     /// a save leaves its numbers as they are.
     pub fn set_component(&mut self, entity: Entity, name: &str, data: Json) -> Result<()> {

@@ -43,7 +43,6 @@ pub mod job;
 pub mod mesh;
 mod notes;
 mod sink;
-pub mod skeleton;
 mod source;
 #[cfg(test)]
 pub mod testing;

@@ -7,6 +7,7 @@ use awaken_assets::AssetId;
 use awaken_assets::codes::COARSE_UVS;
 use awaken_assets::core::internal::list_some;
 use awaken_assets::core::{Diagnostic, Outcome, Result, SceneEntity, Severity, codes};
+use awaken_assets::stage::Omission;
 
 use crate::codes::NOT_CONVERTED;
 use crate::files::is_absent;
@@ -90,10 +91,9 @@ impl Notes {
     }
 
     /// Warns, once, that an export goes without an asset. `why` gives the code, the place and the cause.
-    pub fn leave_out_asset(&mut self, asset: AssetId, mut why: Diagnostic) {
-        why.message = format!("{asset} is left out: {}", why.message);
-        self.push_once(why.with_severity(Severity::Warning));
-        self.assets_left_out.insert(asset);
+    pub fn leave_out_asset(&mut self, asset: AssetId, why: Diagnostic) {
+        self.assets_left_out.insert(asset.clone());
+        self.push_once(Omission { asset, why: why.with_severity(Severity::Warning) }.into());
     }
 
     /// Whether [`leave_out_asset`](Self::leave_out_asset) has warned of this asset.

@@ -4,23 +4,19 @@
 //! since no output would be right. What it leaves out is not read, and so stops nothing. A missing asset, an
 //! unrecognised record and an unusable texture are warnings, and the output goes without them.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-
-use awaken_assets::codes::UNRECOGNISED_RECORD;
-use awaken_assets::core::components::{Joint, MeshRenderer, Transform};
+use awaken_assets::core::components::MeshRenderer;
 use awaken_assets::core::json::Place;
 use awaken_assets::core::{
-    Component, Context, Diagnostic, Error, Hierarchy, Matrix, Record, Result, Scene, SceneEntity, codes, migrate_scene,
+    Component, Context, Diagnostic, Error, Hierarchy, Record, Result, Scene, SceneEntity, codes, migrate_scene,
 };
-use awaken_assets::graph::{Referrer, is_built_in};
-use awaken_assets::records::{Material, MeshMaterial, Skeleton};
+use awaken_assets::graph::Referrer;
+use awaken_assets::records::Material;
+use awaken_assets::stage::{Layout, Omission, Resolver};
 use awaken_assets::{Asset, AssetId, MeshData, ProjectBundle, ReferenceGraph, Setting, Table, TexturePng};
 
-use super::notes::{Notes, errors_as_warnings};
-use super::skeleton::rest_pose;
+use super::notes::Notes;
+use crate::ExportOptions;
 use crate::codes::NOT_CONVERTED;
-use crate::{ExportOptions, primitives};
 
 /// One scene of a project, migrated. An entity is named by its position in [`entities`](Self::entities).
 pub struct Source<'a> {
@@ -34,12 +30,10 @@ pub struct Source<'a> {
     pub pointer: String,
     /// Read their components with [`get`](Self::get), whose errors point into the project.
     pub entities: Vec<SceneEntity>,
-    /// A forest, whatever the entities say.
-    pub hierarchy: Hierarchy,
+    /// Where each entity stands, with every skeleton at rest.
+    pub layout: Layout,
     /// The format's key in `plugins`.
     key: &'static str,
-    /// By the id of a skeleton.
-    rest_poses: RefCell<HashMap<String, Vec<Matrix>>>,
 }
 
 /// What an entity draws.
@@ -68,8 +62,16 @@ impl<'a> Source<'a> {
             None => project.open_scene_name().map_or_else(|| options.name.clone(), String::from),
         };
         let entities: Vec<_> = migrate_scene(&scene).value.entities().collect();
-        let hierarchy = notes.take(errors_as_warnings(Hierarchy::of(&entities)).at(&pointer));
-        Ok(Source { project, context, name, pointer, entities, hierarchy, key, rest_poses: RefCell::default() })
+        let layout = Layout::new(project, &entities, &pointer).without_errors()?;
+        for warning in layout.diagnostics {
+            notes.push_once(warning);
+        }
+        Ok(Source { project, context, name, pointer, entities, layout: layout.value, key })
+    }
+
+    /// A forest, whatever the entities say.
+    pub fn hierarchy(&self) -> &Hierarchy {
+        self.layout.hierarchy()
     }
 
     /// Where an entity stands in the project's JSON.
@@ -90,37 +92,20 @@ impl<'a> Source<'a> {
         T::read(json).map(Some).map_err(|error| error.at(Place::of("/plugins").key(self.key)))
     }
 
-    /// Whether the project has this asset in a form that we know. If not, an id that is not empty gets a warning.
-    fn has(&self, table: Table, id: &str, notes: &mut Notes) -> bool {
-        if id.is_empty() {
-            return false;
+    /// Runs `ask`, with a warning for each asset that it could not have.
+    fn resolve<T>(&self, notes: &mut Notes, ask: impl FnOnce(&mut Resolver<'_>) -> T) -> T {
+        let mut resolver = Resolver::new(self.project);
+        let answer = ask(&mut resolver);
+        for Omission { asset, why } in resolver.omissions {
+            notes.leave_out_asset(asset, why);
         }
-        let asset = AssetId::new(table, id);
-        let why = match self.project.record(&asset) {
-            Some(record) if table.recognises(record) => return true,
-            Some(_) => Diagnostic::warning(UNRECOGNISED_RECORD, "its record lacks the fields that we expect")
-                .at(self.project.pointer_to(&asset)),
-            None => Diagnostic::warning(codes::NOT_FOUND, "the project has no such asset")
-                .with_remedy("add it, or change the reference"),
-        };
-        notes.leave_out_asset(asset, why);
-        false
+        answer
     }
 
     /// The asset that a reference names; `None` for an empty id, and with a warning for a missing or
     /// unrecognised record.
     pub fn asset<T: Asset>(&self, id: &str, notes: &mut Notes) -> Result<Option<T>> {
-        // For a missing asset, `get` would search the whole table for ids to suggest.
-        if !self.has(T::TABLE, id, notes) {
-            return Ok(None);
-        }
-        match self.project.get(id) {
-            Err(error) if error.kind() == UNRECOGNISED_RECORD => {
-                notes.leave_out_asset(AssetId::new(T::TABLE, id), error.into());
-                Ok(None)
-            }
-            read => read.map(Some),
-        }
+        self.resolve(notes, |resolver| resolver.asset(id))
     }
 
     /// [`asset`](Self::asset) for one that the output can do without: every fault is a warning, but for a limit.
@@ -137,40 +122,16 @@ impl<'a> Source<'a> {
     /// What an entity draws; `None` when it has no mesh, or a missing one.
     pub fn drawing(&self, index: usize, notes: &mut Notes) -> Result<Option<Drawing>> {
         let Some(renderer) = self.get::<MeshRenderer>(index)? else { return Ok(None) };
-        if !self.has_mesh(&renderer.mesh, notes) {
+        if !self.resolve(notes, |resolver| resolver.has_mesh(&renderer.mesh)) {
             return Ok(None);
         }
-        let mut material = String::new();
-        if self.has_plain_material(&renderer.material, notes) {
-            material.clone_from(&renderer.material);
-        } else if self.project.contains(&AssetId::new(MeshMaterial::TABLE, &renderer.mesh))
-            && let Some(MeshMaterial(default)) = self.asset(&renderer.mesh, notes)?
-            && self.has_plain_material(&default, notes)
-        {
-            material = default;
-        }
-        Ok(Some(Drawing { renderer, material }))
-    }
-
-    /// The project's own mesh goes before a built-in one of the same id.
-    fn has_mesh(&self, id: &str, notes: &mut Notes) -> bool {
-        if is_built_in(Table::Meshes, id) && !self.project.contains(&AssetId::new(Table::Meshes, id)) {
-            return true;
-        }
-        self.has(Table::Meshes, id, notes)
-    }
-
-    fn has_plain_material(&self, id: &str, notes: &mut Notes) -> bool {
-        let material = AssetId::new(Table::Materials, id);
-        if !self.project.contains(&material)
-            && let Some(shader) = material.namesake()
-            && self.project.contains(&shader)
-        {
+        let materials = self.resolve(notes, |resolver| resolver.materials(&renderer))?;
+        if let Some(id) = materials.hook {
             let why = Diagnostic::warning(NOT_CONVERTED, "it is made of shader hooks, which the format lacks");
-            notes.leave_out_asset(material, why.at(self.project.pointer_to(&shader)));
-            return false;
+            let pointer = self.project.pointer_to(&AssetId::new(Table::Shaders, &id));
+            notes.leave_out_asset(AssetId::new(Table::Materials, id), why.at(pointer));
         }
-        self.has(Table::Materials, id, notes)
+        Ok(Some(Drawing { renderer, material: materials.plain.unwrap_or_default() }))
     }
 
     /// The material of a [`Drawing`], for a format that has no use for its id.
@@ -180,51 +141,12 @@ impl<'a> Source<'a> {
 
     /// The mesh that the project has under this id, or else the built-in one. Its arrays and indices agree.
     pub fn mesh(&self, id: &str) -> Result<MeshData> {
-        let asset = AssetId::new(Table::Meshes, id);
-        if !self.project.contains(&asset)
-            && let Some(built_in) = primitives::built_in(id)
-        {
-            return Ok(built_in);
-        }
-        let mesh: MeshData = self.project.get(id)?;
-        mesh.check().map_err(|error| error.at(self.project.pointer_to(&asset)))?;
-        Ok(mesh)
+        Resolver::new(self.project).mesh(id)
     }
 
     /// A texture as a PNG file. One that is missing, damaged or has no such form, as a device's has not, gets a warning.
     pub fn texture(&self, id: &str, notes: &mut Notes) -> Result<Option<TexturePng>> {
         self.optional_asset(id, notes)
-    }
-
-    /// The joint that an entity follows, and its matrix at rest. One that is missing gets a warning.
-    pub fn joint(&self, index: usize, notes: &mut Notes) -> Result<Option<(Joint, Matrix)>> {
-        let Some(joint) = self.get::<Joint>(index)? else { return Ok(None) };
-        let mut poses = self.rest_poses.borrow_mut();
-        if !poses.contains_key(&joint.skeleton) {
-            let Some(skeleton) = self.asset::<Skeleton>(&joint.skeleton, notes)? else { return Ok(None) };
-            poses.insert(joint.skeleton.clone(), rest_pose(&skeleton));
-        }
-        let Some(&at_rest) = poses[&joint.skeleton].get(joint.joint as usize) else {
-            let message =
-                format!("skeletons:{} has no joint {}, so the entity follows its parent", joint.skeleton, joint.joint);
-            let warning = Diagnostic::warning(codes::NOT_FOUND, message).with_remedy("name a joint that it has");
-            notes.push_once(warning.at(self.entity_pointer(index)));
-            return Ok(None);
-        };
-        Ok(Some((joint, at_rest)))
-    }
-
-    /// Where each entity is, with every skeleton at rest.
-    pub fn world_matrices(&self, notes: &mut Notes) -> Result<Vec<Matrix>> {
-        let mut matrices = vec![Matrix::IDENTITY; self.entities.len()];
-        for (index, _) in self.hierarchy.depth_first() {
-            let mut outer = self.hierarchy.parent(index).map_or(Matrix::IDENTITY, |parent| matrices[parent]);
-            if let Some((_, at_rest)) = self.joint(index, notes)? {
-                outer = outer * at_rest;
-            }
-            matrices[index] = outer * self.get::<Transform>(index)?.unwrap_or_default().matrix();
-        }
-        Ok(matrices)
     }
 
     /// Names what `plugins` holds for plugins and other formats, which no export takes along.

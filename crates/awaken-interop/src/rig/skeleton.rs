@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
+use awaken_assets::animation::Pose;
 use awaken_assets::core::{Error, Matrix, Result};
 use awaken_assets::records::{self, SkeletonJoint};
 
 use super::codes::BAD_SKELETON;
 use super::precision::{narrow, widen};
 use super::{Joint, Skeleton, SkeletonInfo};
-use crate::converter::skeleton::{joint_tree, rest_pose};
 
 /// Pairs each joint's index in a rig file with its index in a project.
 #[derive(Clone, Default)]
@@ -52,7 +52,8 @@ pub(super) fn to_project(skeleton: &Skeleton, info: &SkeletonInfo) -> (records::
     };
     let joints = order.in_rig.iter().map(joint).collect();
     let mut converted = records::Skeleton { name: info.name.clone(), joints, ..Default::default() };
-    for ((pose, joint), &index) in rest_pose(&converted).iter().zip(&mut converted.joints).zip(&order.in_rig) {
+    let at_rest = Pose::rest(&converted).joint_matrices(&converted);
+    for ((pose, joint), &index) in at_rest.iter().zip(&mut converted.joints).zip(&order.in_rig) {
         let stated = info.inverse_binds.get(index as usize).copied();
         joint.inverse_bind = widen(stated.unwrap_or_else(|| inverse_bind(pose)));
     }
@@ -61,7 +62,7 @@ pub(super) fn to_project(skeleton: &Skeleton, info: &SkeletonInfo) -> (records::
 
 /// Joints keep the colours that those with their names have in `old`.
 pub(super) fn from_project(skeleton: &records::Skeleton, old: &Skeleton) -> (Skeleton, SkeletonInfo, JointOrder) {
-    let tree = joint_tree(skeleton);
+    let tree = skeleton.tree();
     let order = JointOrder::new(tree.depth_first().map(|(index, _)| index as u32).collect());
     let colors: HashMap<&str, [f32; 4]> = old.joints.iter().map(|joint| (&*joint.name, joint.color)).collect();
     let sources = || order.in_project.iter().map(|&index| index as usize);
@@ -79,7 +80,7 @@ pub(super) fn from_project(skeleton: &records::Skeleton, old: &Skeleton) -> (Ske
     };
     let converted = Skeleton { joints: sources().map(joint).collect() };
     let mut info = SkeletonInfo { name: skeleton.name.clone(), ..Default::default() };
-    let pose = rest_pose(skeleton);
+    let pose = Pose::rest(skeleton).joint_matrices(skeleton);
     let binds = sources().map(|index| narrow(skeleton.joints[index].inverse_bind));
     if !binds.clone().eq(sources().map(|index| inverse_bind(&pose[index]))) {
         info.inverse_binds = binds.collect();

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use awaken_assets::core::components::MeshRenderer;
 use awaken_assets::core::json::{self, Place};
 use awaken_assets::core::{Bytes, Context, Diagnostic, Entity, Error, Json, Limits, Outcome, Result, SceneEntity};
+use awaken_assets::primitives::Primitive;
 use awaken_assets::{Asset, MeshData, ProjectBundle};
 
 use super::check::object_tree;
@@ -14,7 +15,6 @@ use super::preserved::{KEY, PreservedDocument, PreservedObject};
 use super::{Document, Object, ObjectKind, codes, material, placement, shape};
 use crate::converter::ids::{Ids, readable, stem};
 use crate::converter::{Sink, errors_as_warnings, job};
-use crate::primitives::Primitive;
 use crate::{Export, ExportOptions, Files, gltf};
 
 /// Reads a scene, stored document or share link as a project with one scene, called `name`.

@@ -1,9 +1,9 @@
 //! Which primitive an object is, and which object a built-in mesh is.
 
 use awaken_assets::core::{Error, Result, codes};
+use awaken_assets::primitives::Primitive;
 
 use super::{Geometry, Object, ObjectKind};
-use crate::primitives::Primitive;
 
 impl Object {
     /// Its shape, with three.js's default for each absent measure; `None` for a model or an unknown type.

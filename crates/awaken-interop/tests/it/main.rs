@@ -10,7 +10,6 @@ mod exporters;
 mod files;
 #[cfg(feature = "gltf")]
 mod gltf;
-mod primitives;
 #[cfg(feature = "rig")]
 mod rig;
 #[cfg(feature = "yugma")]

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use awaken_assets::core::{Matrix, Result};
 use awaken_assets::info::MeshInfo;
+use awaken_assets::primitives::Primitive;
 use awaken_assets::{AssetId, MeshData, Table};
 use glam::{DMat3, DMat4, Vec3};
 
@@ -13,7 +14,6 @@ use crate::bg2::mapping::Tiling;
 use crate::bg2::preserved::{self, PreservedMesh, PreservedModel, from_base64, image_names, unpack_uvs};
 use crate::bg2::{Material, Model, PolyList};
 use crate::converter::ids::Ids;
-use crate::primitives::Primitive;
 
 /// bg2 2.x draws a list with fewer indices than this through 16-bit ones, however many vertices it has.
 const NARROWED_INDICES: usize = 65_535;

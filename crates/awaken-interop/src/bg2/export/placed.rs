@@ -2,6 +2,7 @@
 
 use awaken_assets::core::components::{self as awaken, MeshRenderer};
 use awaken_assets::core::{Component as _, Matrix, Result, SceneEntity};
+use awaken_assets::stage::Attachment;
 
 use super::Exporter;
 use crate::bg2::mapping::restored;
@@ -45,12 +46,12 @@ impl Exporter<'_> {
         self.notes.leave_out_components(&source.entities, &[&PART_COMPONENTS[..], &NODE_COMPONENTS].concat());
         let mut placed: Vec<Placed> = Vec::new();
         let mut ancestors: Vec<usize> = Vec::new();
-        for (index, depth) in source.hierarchy.depth_first() {
+        for (index, depth) in source.hierarchy().depth_first() {
             let each = read_entity(source, index, depth, &mut self.notes)?;
             ancestors.truncate(depth);
             let is_part = each.preserved.part == Some(true)
                 && each.local == Matrix::IDENTITY
-                && source.hierarchy.children(index).is_empty()
+                && source.hierarchy().children(index).is_empty()
                 && each.entity.components().all(|(name, _)| PART_COMPONENTS.contains(&&*name));
             if is_part && let Some(&parent) = ancestors.last() {
                 placed[parent].draws.extend(each.draws.iter().map(|draw| draw.shown_if(each.entity.is_active())));
@@ -82,8 +83,8 @@ fn read_entity(source: &Source<'_>, index: usize, depth: usize, notes: &mut Note
     let original = original.and_then(|data| restored::<Transform>(data).ok()).map(|original| original.matrix);
     let mut local =
         original.filter(|matrix| awaken::Transform::nearest(matrix) == placement).unwrap_or(placement.matrix());
-    if let Some((_, at_rest)) = source.joint(index, notes)? {
-        local = at_rest * local;
+    if let Some(Attachment { rig, joint }) = source.layout.attachment(index) {
+        local = source.layout.rigs()[rig].joint_matrices()[joint] * local;
     }
     let mut draws = Vec::new();
     if let Some(drawing) = source.drawing(index, notes)? {

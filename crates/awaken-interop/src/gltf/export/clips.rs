@@ -6,7 +6,7 @@ use std::rc::Rc;
 use awaken_assets::core::Result;
 use awaken_assets::info::ClipInfo;
 use awaken_assets::records::AnimGraph;
-use awaken_assets::{AssetId, Channel, ClipData, Interpolation, JointRef, RigClipData, Table};
+use awaken_assets::{AssetId, Channel, ClipData, Interpolation, RigClipData, Table};
 use gltf::json::animation::{self, Animation, Property, Sampler, Target};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index};
@@ -87,8 +87,7 @@ impl Exporter<'_> {
     }
 
     fn write_clip(&mut self, bones: &Bones, id: &AssetId, clip: &ClipData) -> Result<Animation> {
-        let last_key = clip.channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f64::max);
-        let duration = if clip.duration > last_key { Some(clip.duration) } else { None };
+        let duration = Some(clip.duration).filter(|&duration| duration > clip.last_key_time());
         let mut animation = Animation {
             name: Some(if clip.name.is_empty() { id.id.clone() } else { clip.name.clone() }),
             channels: Vec::new(),
@@ -97,11 +96,12 @@ impl Exporter<'_> {
             extras: extras(&PreservedAsset { duration, ..PreservedAsset::new(&id.id) })?,
         };
         let here = self.source.project.pointer_to(id);
+        let find_joint = bones.skeleton.joint_finder();
         let mut moved = HashSet::new();
         for channel in clip.channels.iter().filter(|channel| !channel.times.is_empty()) {
             let path = PATHS.into_iter().find(|(_, ours)| *ours == channel.path).map(|(theirs, _)| theirs);
             let target =
-                joint_of(bones, channel).zip(path).filter(|&(joint, _)| !moved.contains(&(joint, &channel.path)));
+                find_joint(&channel.joint).zip(path).filter(|&(joint, _)| !moved.contains(&(joint, &channel.path)));
             let Some((joint, path)) = target else {
                 let message =
                     format!("a channel of {id} is left out: its joint or path is unknown, or another moves it");
@@ -146,13 +146,5 @@ impl Exporter<'_> {
         let elements = numbers.as_chunks::<N>().0;
         let write = || if N == 1 { self.writer.bounded(elements, None) } else { self.writer.accessor(elements, None) };
         *self.clips.accessors.entry(key).or_insert_with(write)
-    }
-}
-
-fn joint_of(bones: &Bones, channel: &Channel) -> Option<usize> {
-    let joints = &bones.skeleton.joints;
-    match &channel.joint {
-        JointRef::Index(index) => Some(*index as usize).filter(|&index| index < joints.len()),
-        JointRef::Name(name) => joints.iter().position(|joint| joint.name == *name),
     }
 }

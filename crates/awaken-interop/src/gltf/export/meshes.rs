@@ -42,6 +42,7 @@ impl Exporter<'_> {
         let Some(mut geometry) = self.geometry(&renderer.mesh, material.and_then(|material| material.uvs))? else {
             return Ok(());
         };
+        self.read_skin(&renderer.skin)?;
         let mut skin = "";
         if let Some([joints, weights]) = self.bind_skin(index, &renderer.skin, geometry.vertices) {
             geometry.attributes.insert(Semantic::Joints(0), joints);

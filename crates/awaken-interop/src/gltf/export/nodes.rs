@@ -18,7 +18,7 @@ impl Exporter<'_> {
     /// Writes every node, and returns the roots.
     pub(super) fn nodes(&mut self) -> Result<Vec<usize>> {
         let count = self.entities.len();
-        self.parents = (0..count).map(|index| self.source.hierarchy.parent(index)).collect();
+        self.parents = (0..count).map(|index| self.source.hierarchy().parent(index)).collect();
         for index in 0..count {
             self.start_node(index)?;
         }

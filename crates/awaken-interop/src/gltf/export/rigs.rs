@@ -1,19 +1,16 @@
-//! Skeletons in the scene, as nodes.
-//!
-//! A *rig* is one copy of a skeleton, under the entity whose Animator names it. An entity with a Joint or a skin uses
-//! the nearest such rig above it, and gets one of its own where there is none.
+//! The rigs of the scene's [`Layout`](awaken_assets::stage::Layout), as nodes.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use awaken_assets::core::Result;
-use awaken_assets::core::components::{Animator, Joint, MeshRenderer};
+use awaken_assets::core::components::{Animator, Joint};
+use awaken_assets::stage::Attachment;
 
 use super::Exporter;
 use super::nodes::place;
 use super::skeletons::{Bones, Weights};
 use crate::converter::job;
-use crate::converter::skeleton::rest_transform;
 use crate::gltf::schema::{Node, omitting_defaults};
 
 pub(super) struct Rig {
@@ -30,12 +27,10 @@ pub(super) struct Rig {
 
 #[derive(Default)]
 pub(super) struct Rigs {
+    /// In the order of the layout's.
     pub all: Vec<Rig>,
-    pub bones: HashMap<String, Option<Rc<Bones>>>,
+    pub bones: HashMap<String, Rc<Bones>>,
     pub weights: HashMap<String, Option<Weights>>,
-    /// The rig of each entity that has a skin.
-    pub by_skinned_entity: HashMap<usize, usize>,
-    by_owner: HashMap<(Option<usize>, String), usize>,
 }
 
 /// An entity that follows a joint.
@@ -49,62 +44,24 @@ impl Exporter<'_> {
     /// Adds the nodes of every rig, and hangs the entities that follow a joint from it.
     pub(super) fn add_rigs(&mut self) -> Result<()> {
         let source = self.source;
+        let joints: usize = source.layout.rigs().iter().map(|rig| rig.skeleton().joints.len()).sum();
+        job::spend_on_entities(joints as u128, &self.limits)?;
+        for rig in source.layout.rigs() {
+            let bones = self.bones(rig.skeleton_id(), rig.skeleton())?;
+            let graph = rig.graph().to_owned();
+            self.rigs.all.push(Rig { bones, owner: rig.owner(), graph, nodes: Vec::new(), skinned: Vec::new() });
+        }
         let mut followers = Vec::new();
-        // The rigs of the entity's ancestors, each with its owner's depth.
-        let mut above: Vec<(usize, usize)> = Vec::new();
-        for (entity, depth) in source.hierarchy.depth_first() {
-            above.truncate(above.partition_point(|&(owner_depth, _)| owner_depth < depth));
-            if let Some(follower) = self.follower(entity, &above)? {
-                followers.push(follower);
-            }
-            if let Some(animator) = source.get::<Animator>(entity)?
-                && let Some(rig) = self.rig_under(Some(entity), &animator.skeleton)?
-            {
-                self.rigs.all[rig].graph = animator.graph;
-                above.push((depth, rig));
-            }
-            if let Some(renderer) = source.get::<MeshRenderer>(entity)?
-                && let Some(skeleton) = self.skeleton_of_skin(&renderer.skin)?
-                && let Some(rig) = self.nearest_rig(&above, Some(entity), &skeleton)?
-            {
-                self.rigs.by_skinned_entity.insert(entity, rig);
-                if self.rigs.all[rig].owner == Some(entity) {
-                    above.push((depth, rig));
-                }
+        for (entity, _) in source.hierarchy().depth_first() {
+            // The layout passes over one that cannot be read, which would lose its clips here.
+            source.get::<Animator>(entity)?;
+            if let Some(Attachment { rig, joint }) = source.layout.attachment(entity) {
+                self.take::<Joint>(entity, &["skeleton", "joint"]);
+                followers.push(Follower { entity, rig, joint });
             }
         }
-        let joints: usize = self.rigs.all.iter().map(|rig| rig.bones.skeleton.joints.len()).sum();
-        job::spend_on_entities(joints as u128, &self.limits)?;
         self.add_joints(&followers);
         Ok(())
-    }
-
-    fn follower(&mut self, entity: usize, above: &[(usize, usize)]) -> Result<Option<Follower>> {
-        let Some((Joint { skeleton, joint, .. }, _)) = self.source.joint(entity, &mut self.notes)? else {
-            return Ok(None);
-        };
-        let Some(rig) = self.nearest_rig(above, self.parents[entity], &skeleton)? else { return Ok(None) };
-        self.take::<Joint>(entity, &["skeleton", "joint"]);
-        Ok(Some(Follower { entity, rig, joint: joint as usize }))
-    }
-
-    /// The nearest rig of this skeleton among those `above`, or else the one under `owner`.
-    fn nearest_rig(&mut self, above: &[(usize, usize)], owner: Option<usize>, skeleton: &str) -> Result<Option<usize>> {
-        match above.iter().rfind(|&&(_, rig)| self.rigs.all[rig].bones.id == skeleton) {
-            Some(&(_, rig)) => Ok(Some(rig)),
-            None => self.rig_under(owner, skeleton),
-        }
-    }
-
-    /// The rig of this skeleton under `owner`, made on first use; `None` when the skeleton is missing.
-    fn rig_under(&mut self, owner: Option<usize>, skeleton: &str) -> Result<Option<usize>> {
-        let Some(bones) = self.bones(skeleton)? else { return Ok(None) };
-        let next = self.rigs.all.len();
-        let rig = *self.rigs.by_owner.entry((owner, skeleton.to_owned())).or_insert(next);
-        if rig == next {
-            self.rigs.all.push(Rig { bones, owner, graph: String::new(), nodes: Vec::new(), skinned: Vec::new() });
-        }
-        Ok(Some(rig))
     }
 
     fn add_joints(&mut self, followers: &[Follower]) {
@@ -127,7 +84,7 @@ impl Exporter<'_> {
                         ..Default::default()
                     });
                 }
-                place(&mut self.writer.nodes[node], &rest_transform(rest));
+                place(&mut self.writer.nodes[node], &rest.rest());
                 rig.nodes.push(node);
             }
         }

@@ -12,7 +12,6 @@ use gltf::json::{Accessor, Index, Skin};
 use super::writer::extras;
 use super::{Exporter, narrow};
 use crate::codes::NOT_CONVERTED;
-use crate::converter::skeleton::joint_tree;
 use crate::gltf::preserved::{PreservedAsset, PreservedJoint, preserved_in};
 use crate::gltf::problems::repaired;
 use crate::gltf::weights::summing_to_one;
@@ -36,22 +35,20 @@ pub(super) struct Weights {
 }
 
 impl Exporter<'_> {
-    pub(super) fn bones(&mut self, id: &str) -> Result<Option<Rc<Bones>>> {
+    pub(super) fn bones(&mut self, id: &str, skeleton: &Skeleton) -> Result<Rc<Bones>> {
         if let Some(known) = self.rigs.bones.get(id) {
-            return Ok(known.clone());
+            return Ok(Rc::clone(known));
         }
-        let bones = match self.asset::<Skeleton>(id)? {
-            Some(skeleton) => Some(Rc::new(self.prepare(id, skeleton)?)),
-            None => None,
-        };
-        self.rigs.bones.insert(id.to_owned(), bones.clone());
+        let bones = Rc::new(self.prepare(id, skeleton.clone())?);
+        self.written.insert(AssetId::new(Table::Skeletons, id));
+        self.rigs.bones.insert(id.to_owned(), Rc::clone(&bones));
         Ok(bones)
     }
 
     fn prepare(&mut self, id: &str, skeleton: Skeleton) -> Result<Bones> {
         let here = self.source.project.pointer_to(&AssetId::new(Table::Skeletons, id));
         let joints = &skeleton.joints;
-        let tree = joint_tree(&skeleton);
+        let tree = skeleton.tree();
         if tree.roots().iter().any(|&root| joints[root].parent >= 0) {
             let message = format!("a joint of skeletons:{id} has a missing parent or is in a cycle, and became a root");
             self.notes.push_once(repaired(&here, message));
@@ -73,18 +70,18 @@ impl Exporter<'_> {
         Ok(Bones { id: id.to_owned(), skeleton, parents, listed, needed })
     }
 
-    pub(super) fn skeleton_of_skin(&mut self, id: &str) -> Result<Option<String>> {
+    pub(super) fn read_skin(&mut self, id: &str) -> Result<()> {
         if !self.rigs.weights.contains_key(id) {
             let weights = self.asset::<SkinData>(id)?.map(|data| Weights { data, accessors: None });
             self.rigs.weights.insert(id.to_owned(), weights);
         }
-        Ok(self.rigs.weights[id].as_ref().map(|weights| weights.data.skeleton.clone()))
+        Ok(())
     }
 
     /// Binds an entity's mesh to its rig, and returns the accessors of the joints and the weights.
     pub(super) fn bind_skin(&mut self, entity: usize, id: &str, vertices: usize) -> Option<[Index<Accessor>; 2]> {
         let weights = self.rigs.weights.get_mut(id)?.as_mut()?;
-        if let Some(&rig) = self.rigs.by_skinned_entity.get(&entity)
+        if let Some(rig) = self.source.layout.skin_rig(entity)
             && weights.data.joints.len() == vertices
         {
             let rig = &mut self.rigs.all[rig];

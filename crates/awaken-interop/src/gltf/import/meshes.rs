@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use awaken_assets::core::{Outcome, Result};
+use awaken_assets::primitives::built_in;
 use awaken_assets::{Asset, MeshData, SkinData, Table};
 use gltf::json::mesh::{Mesh, Primitive, Semantic};
 use gltf::json::validation::Checked::{self, Valid};
@@ -14,7 +15,6 @@ use crate::gltf::preserved::PreservedAsset;
 use crate::gltf::problems::damaged;
 use crate::gltf::uv::UvSource;
 use crate::gltf::weights::summing_to_one;
-use crate::primitives::built_in;
 
 /// What one primitive becomes: the ids of a MeshRenderer.
 #[derive(Clone)]

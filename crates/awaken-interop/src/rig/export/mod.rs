@@ -5,8 +5,9 @@ mod data;
 
 use std::collections::BTreeMap;
 
-use awaken_assets::core::components::{Animator, Joint, Transform};
+use awaken_assets::core::components::{Animator, Transform};
 use awaken_assets::core::{Context, Outcome, Result};
+use awaken_assets::stage::Attachment;
 use awaken_assets::{ProjectBundle, Table};
 
 use self::assets::Assets;
@@ -102,7 +103,7 @@ impl Exporter<'_> {
             }
             object.name = entity.name().into_owned();
             object.visible = entity.is_active();
-            object.parent = self.source.hierarchy.parent(index).map(|parent| parent as u32);
+            object.parent = self.source.hierarchy().parent(index).map(|parent| parent as u32);
             convert::set_transform(&mut object, &self.source.get::<Transform>(index)?.unwrap_or_default());
             self.bind(&mut object, index)?;
             match self.source.drawing(index, &mut self.notes)? {
@@ -123,11 +124,12 @@ impl Exporter<'_> {
             object.skeleton = Some(skeleton);
         }
         object.joint = None;
-        if let Some((Joint { skeleton, joint, .. }, _)) = self.source.joint(index, &mut self.notes)?
-            && let Some((skeleton, order)) = self.assets.skeleton(&skeleton, &mut self.notes)?
+        let layout = &self.source.layout;
+        if let Some(Attachment { rig, joint }) = layout.attachment(index)
+            && let Some((skeleton, order)) = self.assets.skeleton(layout.rigs()[rig].skeleton_id(), &mut self.notes)?
         {
             object.skeleton = Some(skeleton);
-            object.joint = order.in_rig(joint);
+            object.joint = order.in_rig(joint as u32);
         }
         Ok(())
     }

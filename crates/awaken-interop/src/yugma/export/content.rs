@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, HashMap};
 use awaken_assets::core::components::MeshRenderer;
 use awaken_assets::core::{Bytes, Context, Diagnostic, Entity, Result, Scene, SceneEntity};
 use awaken_assets::names::fold;
+use awaken_assets::primitives::Primitive;
 use awaken_assets::{AssetId, MeshData, Table};
 
 use crate::codes::NOT_CONVERTED;
 use crate::converter::ids::{Ids, file_stem, readable};
 use crate::converter::mesh::same_mesh;
 use crate::converter::{Notes, Source, job};
-use crate::primitives::Primitive;
 use crate::yugma::gltf_model::{Model, renumbered};
 use crate::yugma::preserved::PreservedObject;
 use crate::yugma::{Geometry, Object, ObjectKind, material, shape};

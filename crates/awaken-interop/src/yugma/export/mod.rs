@@ -62,7 +62,6 @@ fn objects(
     old_keys: &[String],
     content: &mut Content<'_>,
 ) -> Result<Vec<Placed>> {
-    let worlds = source.world_matrices(&mut content.notes)?;
     let parts = Parts::of(source, preserved);
     let mut keys = Keys::new(preserved, old_keys);
     let mut placed: Vec<Option<Placed>> = source.entities.iter().map(|_| None).collect();
@@ -84,7 +83,7 @@ fn objects(
             object.name = entity.name().into_owned();
         }
         object.visible = entity.is_active();
-        place(&mut object, &worlds[index], &mut content.notes);
+        place(&mut object, &source.layout.world_matrix(index), &mut content.notes);
         let was_detached = imported.is_some_and(|preserved| preserved.detached);
         placed[index] = Some(Placed { key, object, parent: None, was_detached });
     }
@@ -107,8 +106,8 @@ fn place(object: &mut Object, world: &Matrix, notes: &mut Notes) {
 fn inherit(source: &Source<'_>, placed: &mut [Option<Placed>]) {
     // For each entity, what it hands to its children.
     let mut handed: Vec<(Option<usize>, bool)> = vec![(None, true); placed.len()];
-    for (index, _) in source.hierarchy.depth_first() {
-        let (above, is_shown) = source.hierarchy.parent(index).map_or((None, true), |parent| handed[parent]);
+    for (index, _) in source.hierarchy().depth_first() {
+        let (above, is_shown) = source.hierarchy().parent(index).map_or((None, true), |parent| handed[parent]);
         let parent = above.and_then(|above| placed[above].as_ref()).map(|parent| parent.key.clone());
         handed[index] = (above, is_shown && source.entities[index].is_active());
         if let Some(placed) = &mut placed[index] {
@@ -141,9 +140,9 @@ struct Parts {
 impl Parts {
     fn of(source: &Source<'_>, preserved: &[Option<PreservedObject>]) -> Parts {
         let mut owners: Vec<Option<usize>> = vec![None; preserved.len()];
-        for (index, _) in source.hierarchy.depth_first() {
+        for (index, _) in source.hierarchy().depth_first() {
             let came_from_a_model = preserved[index].as_ref().is_some_and(|own| own.object.is_none());
-            if came_from_a_model && let Some(parent) = source.hierarchy.parent(index) {
+            if came_from_a_model && let Some(parent) = source.hierarchy().parent(index) {
                 let has_model = preserved[parent].as_ref().is_some_and(|above| above.model.is_some());
                 owners[index] = if has_model { Some(parent) } else { owners[parent] };
             }

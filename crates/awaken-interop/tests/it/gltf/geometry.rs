@@ -98,7 +98,7 @@ fn a_model_called_cube_is_not_the_built_in_cube() {
 
 #[test]
 fn a_built_in_mesh_that_was_painted_is_a_mesh_of_its_own() {
-    let cube = awaken_interop::primitives::built_in("cube").unwrap();
+    let cube = awaken_interop::assets::primitives::built_in("cube").unwrap();
     let mut model = Model::new();
     let attributes = json!({
         "POSITION": model.floats("VEC3", cube.positions.as_flattened()),

@@ -2,9 +2,9 @@
 
 use std::f32::consts::PI;
 
-use awaken_interop::assets::MeshData;
-use awaken_interop::assets::core::{Limits, codes};
-use awaken_interop::primitives::{Primitive, built_in};
+use awaken_assets::MeshData;
+use awaken_assets::core::{Limits, codes};
+use awaken_assets::primitives::{Primitive, built_in};
 use glam::Vec3;
 
 fn triangles(mesh: &MeshData) -> impl Iterator<Item = [Vec3; 3]> {

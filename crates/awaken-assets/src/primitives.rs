@@ -2,9 +2,10 @@
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
-use awaken_assets::MeshData;
-use awaken_assets::core::{Limit, Limits, Result};
+use awaken_core::{Limit, Limits, Result};
 use glam::{DQuat, DVec3};
+
+use crate::MeshData;
 
 const ROUND_SIDES: u32 = 32;
 const TUBE_SIDES: u32 = 12;
@@ -44,7 +45,7 @@ pub fn built_in(id: &str) -> Option<MeshData> {
 
 impl Primitive {
     /// The shape of a built-in mesh. The plane has none, since it faces +Y.
-    pub(crate) fn built_in(id: &str) -> Option<Primitive> {
+    pub fn built_in(id: &str) -> Option<Primitive> {
         Some(match id {
             "cube" => Primitive::Box { width: 1.0, height: 1.0, depth: 1.0 },
             "sphere" => {
@@ -68,7 +69,7 @@ impl Primitive {
     }
 
     /// The size of its mesh: exact but for the poles where the segments can be chosen, and else an upper bound.
-    pub(crate) fn mesh_bytes(&self) -> u128 {
+    pub fn mesh_bytes(&self) -> u128 {
         const VERTEX: u128 = 32;
         const INDEX: u128 = 4;
         let grid = |columns: u32, rows: u32| {

@@ -1,0 +1,114 @@
+//! Posing the Animators of a stage.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use awaken_core::{Diagnostic, Entity, Error, Result, codes, typo_hint};
+
+use super::Stage;
+use super::rigs::{Posed, Rig};
+use crate::animation::Pose;
+use crate::hint::not_found;
+use crate::records::{AnimGraph, AnimState};
+use crate::validate::codes::MISSING_STATE;
+use crate::{AssetId, ClipData, Table};
+
+impl Stage {
+    /// Each entity whose Animator has a skeleton, with its rig, in list order.
+    pub fn animators(&self) -> impl Iterator<Item = (Entity, &Rig)> {
+        let rig = |index| Some(&self.layout.rigs()[self.layout.animator_rig(index)?]);
+        self.entities.iter().enumerate().filter_map(move |(index, (entity, _))| Some((*entity, rig(index)?)))
+    }
+
+    /// Poses every Animator as it is `time` seconds after entering its graph's entry state. No transition is taken.
+    ///
+    /// One whose graph is absent or built in keeps its pose.
+    pub fn animate(&mut self, time: f64) -> Vec<Diagnostic> {
+        let mut found = Vec::new();
+        let mut poses: HashMap<(String, String), Option<Arc<Posed>>> = HashMap::new();
+        for index in 0..self.layout.rigs().len() {
+            let rig = self.layout.rigs()[index].clone();
+            let key = (rig.skeleton_id().to_owned(), rig.graph.clone());
+            if let Some(posed) = poses.entry(key).or_insert_with(|| self.entry_pose(&rig, time, &mut found)) {
+                self.layout.set_posed(index, Some(Arc::clone(posed)));
+            }
+        }
+        self.unreported(found)
+    }
+
+    fn entry_pose(&mut self, rig: &Rig, time: f64, found: &mut Vec<Diagnostic>) -> Option<Arc<Posed>> {
+        let graph = self.graph(&rig.graph, found)?;
+        let Some(state) = graph.entry_state() else {
+            if !graph.entry.is_empty() {
+                let pointer = self.document.pointer_to(&AssetId::new(Table::AnimGraphs, &rig.graph));
+                let warning = Diagnostic::warning(MISSING_STATE, format!("no state is called {:?}", graph.entry));
+                found.push(warning.with_remedy("add it, or name another").at("/entry").at(pointer));
+            }
+            return None;
+        };
+        let clip = self.clip(&state.clip, found)?;
+        Some(Posed::new(rig.skeleton(), &Pose::from_clip(rig.skeleton(), &clip, state.clip_time(&clip, time))))
+    }
+
+    /// Poses one Animator, with the meshes and attachments that follow it.
+    pub fn set_pose(&mut self, entity: Entity, pose: &Pose) -> Result<()> {
+        let rig = self.rig_of(entity)?;
+        self.layout.set_posed(rig, Some(Posed::new(self.layout.rigs()[rig].skeleton(), pose)));
+        Ok(())
+    }
+
+    /// The pose of an Animator `elapsed` seconds after entering this state of its graph, to blend or to set.
+    pub fn state_pose(&mut self, entity: Entity, state: &str, elapsed: f64) -> Result<Pose> {
+        let rig = self.rig_of(entity)?;
+        let id = self.layout.rigs()[rig].graph.clone();
+        let Some(graph) = self.graph(&id, &mut Vec::new()) else { return Err(self.why_no::<AnimGraph>(&id)) };
+        let Some(state) = graph.state(state) else {
+            let hint = typo_hint(state, graph.states.iter().map(|state| &state.name));
+            return Err(not_found(format!("animGraphs:{id} has no state {state:?}"), hint));
+        };
+        self.pose_in(rig, state, elapsed)
+    }
+
+    /// The pose of an Animator after `elapsed` seconds of a clip or rig clip that loops, to blend or to set.
+    pub fn clip_pose(&mut self, entity: Entity, clip: &str, elapsed: f64) -> Result<Pose> {
+        self.pose_in(self.rig_of(entity)?, &AnimState { clip: clip.to_owned(), ..Default::default() }, elapsed)
+    }
+
+    fn pose_in(&mut self, rig: usize, state: &AnimState, elapsed: f64) -> Result<Pose> {
+        let Some(clip) = self.clip(&state.clip, &mut Vec::new()) else {
+            return Err(self
+                .document
+                .try_clip(&state.clip)
+                .err()
+                .unwrap_or_else(|| self.why_no::<ClipData>(&state.clip)));
+        };
+        Ok(Pose::from_clip(self.layout.rigs()[rig].skeleton(), &clip, state.clip_time(&clip, elapsed)))
+    }
+
+    fn rig_of(&self, entity: Entity) -> Result<usize> {
+        self.layout.animator_rig(self.require(entity)?).ok_or_else(|| {
+            Error::new(codes::NOT_FOUND, format!("entity {entity} has no Animator with a skeleton"))
+                .with_remedy("name one of the stage's animators")
+        })
+    }
+
+    /// The error of an asset that the cache could not give.
+    fn why_no<T: crate::Asset>(&self, id: &str) -> Error {
+        let absent = || not_found(format!("{} has no {id:?}", T::TABLE), None);
+        self.document.get::<T>(id).err().unwrap_or_else(absent)
+    }
+
+    fn graph(&mut self, id: &str, found: &mut Vec<Diagnostic>) -> Option<Arc<AnimGraph>> {
+        self.graphs.get_with(&self.document, (Table::AnimGraphs, id), found, |resolver| {
+            if resolver.is_left_to_engine(Table::AnimGraphs, id) { Ok(None) } else { resolver.asset(id) }
+        })
+    }
+
+    fn clip(&mut self, id: &str, found: &mut Vec<Diagnostic>) -> Option<Arc<ClipData>> {
+        let document = &self.document;
+        self.clips.get_with(document, (Table::Clips, id), found, |resolver| match document.try_clip(id)? {
+            None => resolver.asset(id),
+            clip => Ok(clip),
+        })
+    }
+}
