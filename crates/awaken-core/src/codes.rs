@@ -26,5 +26,6 @@ crate::define_codes! {
     PARENT_CYCLE = "parent-cycle": "An entity is its own ancestor.";
     DANGLING_ENTITY = "dangling-entity": "A reference names an entity that is not in the scene.";
     POSSIBLE_ENTITY_ID = "possible-entity-id": "An integer in unknown data may name an entity that was renumbered.";
+    NEEDS_SKELETON = "needs-skeleton": "An entity hangs from a joint, so a `World` alone cannot say where it is.";
     NOT_FOUND = "not-found": "The entity, component, asset or scene that was asked for is not there.";
 }

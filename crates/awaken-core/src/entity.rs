@@ -10,12 +10,24 @@ use crate::{Field, FieldType, Json, JsonRef, Result};
 /// Names an entity: in a [`Scene`](crate::Scene) it is the saved id, and in a [`World`](crate::World) a handle that
 /// is never used for another entity.
 ///
-/// In a component, hold it as `Option<Entity>`, in a list too: a reference to a despawned entity is saved as null.
+/// # When an entity is removed
+///
+/// Despawning, deleting and merging all store null in place of each reference to it, or the field's own
+/// [number for none](FieldType::EntityRefOr). Every type that holds entities reads null:
+///
+/// | Field | Reads it as |
+/// |---|---|
+/// | `Option<Entity>`, also in a list or map | `None`, so that positions and keys stay |
+/// | `Vec<Entity>`, `BTreeMap<String, Entity>` | no item |
+/// | `Entity`, `[Entity; N]` | [`Entity::NONE`] |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Entity(i64);
 
 impl Entity {
+    /// No entity: the default, and what null reads as. No world contains it.
+    pub const NONE: Entity = Entity(-1);
+
     /// The entity that a scene stores under `id`. Nothing checks that there is one.
     pub const fn from_id(id: i64) -> Entity {
         Entity(id)
@@ -37,6 +49,12 @@ impl Entity {
     }
 }
 
+impl Default for Entity {
+    fn default() -> Entity {
+        Entity::NONE
+    }
+}
+
 impl fmt::Display for Entity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
@@ -50,15 +68,20 @@ impl From<Entity> for Json {
 }
 
 impl Field for Entity {
+    const NULL_IS_NO_ITEM: bool = true;
+
     fn field_type() -> FieldType {
         FieldType::EntityRef
     }
 
     fn read(json: JsonRef<'_>) -> Result<Entity> {
+        if json.is_null() {
+            return Ok(Entity::NONE);
+        }
         json.as_i64().map(Entity).ok_or_else(|| FieldType::EntityRef.mismatch(json))
     }
 
     fn write(&self, previous: Option<JsonRef<'_>>) -> Result<Json> {
-        keep_or(self, previous, || Ok((*self).into()))
+        keep_or(self, previous, || Ok(if *self == Entity::NONE { Json::NULL } else { (*self).into() }))
     }
 }

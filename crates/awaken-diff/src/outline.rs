@@ -1,6 +1,7 @@
 //! A file as lines that hold no entity id and no offset, for tools that can only compare lines.
 
 use crate::assets::{Document, Table};
+use crate::core::internal::is_vector;
 use crate::core::internal::one_line;
 use crate::core::json::Kind;
 use crate::core::{Context, JsonRef};
@@ -8,7 +9,6 @@ use crate::location::Location;
 use crate::member::as_scene;
 use crate::project::asset_name;
 use crate::scene::entity_bodies;
-use crate::value::is_vector;
 
 pub(crate) fn of_project(project: &Document, context: &Context) -> String {
     let mut outline = Outline { context, text: String::new() };

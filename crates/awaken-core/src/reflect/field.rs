@@ -8,6 +8,10 @@ use crate::{Bytes, Json, JsonRef, Result};
 
 /// A Rust type that is stored as JSON.
 pub trait Field: Sized {
+    /// Whether a `Vec` or map of these leaves out each null, which stands where an item was removed.
+    #[doc(hidden)]
+    const NULL_IS_NO_ITEM: bool = false;
+
     /// Describes the stored form, for validation, references and schemas.
     fn field_type() -> FieldType;
 
@@ -133,18 +137,18 @@ impl<T: Field> Field for Vec<T> {
         if json.kind() != Kind::Array {
             return Err(Self::field_type().mismatch(json));
         }
-        if let Some(items) = T::read_list_at_once(json) {
-            return Ok(items);
-        }
-        let mut items = Vec::new();
-        for (index, item) in json.items().enumerate() {
-            items.push(T::read(item).map_err(|error| error.at(Place::ROOT.index(index)))?);
-        }
-        Ok(items)
+        read_items(json, is_item::<T>)
     }
 
     fn write(&self, previous: Option<JsonRef<'_>>) -> Result<Json> {
-        write_items(self, previous)
+        let written = write_items(self, previous)?;
+        if T::NULL_IS_NO_ITEM
+            && let Some(previous) = previous.filter(|previous| previous.kind() == Kind::Array)
+            && previous.items().filter(|&item| is_item::<T>(item)).eq(written.items())
+        {
+            return Ok(previous.to_json());
+        }
+        Ok(written)
     }
 }
 
@@ -157,12 +161,27 @@ impl<T: Field, const N: usize> Field for [T; N] {
         if json.kind() != Kind::Array {
             return Err(Self::field_type().mismatch(json));
         }
-        Vec::read(json)?.try_into().map_err(|_| Self::field_type().mismatch(json))
+        read_items(json, |_| true)?.try_into().map_err(|_| Self::field_type().mismatch(json))
     }
 
     fn write(&self, previous: Option<JsonRef<'_>>) -> Result<Json> {
         write_items(self, previous)
     }
+}
+
+fn is_item<T: Field>(json: JsonRef<'_>) -> bool {
+    !(T::NULL_IS_NO_ITEM && json.is_null())
+}
+
+fn read_items<T: Field>(json: JsonRef<'_>, is_wanted: impl Fn(JsonRef<'_>) -> bool) -> Result<Vec<T>> {
+    if let Some(items) = T::read_list_at_once(json) {
+        return Ok(items);
+    }
+    let mut items = Vec::new();
+    for (index, item) in json.items().enumerate().filter(|&(_, item)| is_wanted(item)) {
+        items.push(T::read(item).map_err(|error| error.at(Place::ROOT.index(index)))?);
+    }
+    Ok(items)
 }
 
 fn write_items<T: Field>(items: &[T], previous: Option<JsonRef<'_>>) -> Result<Json> {
@@ -186,7 +205,7 @@ impl<T: Field> Field for BTreeMap<String, T> {
             return Err(Self::field_type().mismatch(json));
         }
         let mut map = BTreeMap::new();
-        for (key, value) in json.members() {
+        for (key, value) in json.members().filter(|&(_, value)| is_item::<T>(value)) {
             let value = T::read(value).map_err(|error| error.at(Place::ROOT.key(&key)))?;
             map.insert(key.into_owned(), value);
         }
@@ -195,7 +214,7 @@ impl<T: Field> Field for BTreeMap<String, T> {
 
     fn write(&self, previous: Option<JsonRef<'_>>) -> Result<Json> {
         let mut object = previous.and_then(JsonRef::to_object).unwrap_or_default();
-        object.retain(|key, _| self.contains_key(key));
+        object.retain(|key, old| self.contains_key(key) || !is_item::<T>(old.view()));
         for (key, value) in self {
             let written = value.write(object.get(key).map(Json::view)).map_err(|e| e.at(Place::ROOT.key(key)))?;
             object.insert(key, written);

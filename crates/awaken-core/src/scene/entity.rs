@@ -82,6 +82,24 @@ impl SceneEntity {
         self.0.get("static").and_then(JsonRef::as_bool).unwrap_or(false)
     }
 
+    /// Refuses what renumbering would have to write over: an entity that is no object, or an id or parent that is no
+    /// integer.
+    pub fn check_numbering(&self) -> Result<()> {
+        let json = self.0.view();
+        if json.kind() != Kind::Object {
+            return Err(FieldType::Record([].into()).mismatch(json));
+        }
+        for key in ["id", "parent"] {
+            if let Some(value) = json.get(key)
+                && !value.is_null()
+                && value.as_i64().is_none()
+            {
+                return Err(FieldType::EntityRef.mismatch(value).at(Place::ROOT.key(key)));
+            }
+        }
+        Ok(())
+    }
+
     /// Changes only the id: references to the old one are not followed.
     pub fn set_id(&mut self, id: Entity) {
         if self.id() != Some(id) {
@@ -195,24 +213,37 @@ impl SceneEntity {
         }
     }
 
+    /// Calls `visit` with each entity reference in its components, and that reference's place in the entity.
+    pub fn visit_references(&self, registry: &Registry, mut visit: impl FnMut(Entity, &Place<'_>)) {
+        let components = Place::ROOT.key("components");
+        for (name, data) in self.components() {
+            if registry.fields(&name).is_some_and(|fields| fields.iter().any(|spec| spec.field_type.holds_entities())) {
+                registry.walk_component(&name, data, &components.key(&name), &mut |found, place| {
+                    if let Found::Entity(target) = found {
+                        visit(target, place);
+                    }
+                });
+            }
+        }
+    }
+
     /// Points each entity reference in its components at what `target` gives, which is told the reference's place.
+    /// For `None` it holds [no entity](Self::no_entity).
     pub fn remap_references(
         &mut self,
         registry: &Registry,
         mut target: impl FnMut(Entity, &Place<'_>) -> Option<Entity>,
     ) {
         let mut changes = Vec::new();
-        self.walk(registry, &Place::ROOT, &mut |found, place| {
-            if let Found::Entity(old) = found {
-                let new = target(old, place);
-                if new != Some(old) {
-                    let pointer = place.to_string();
-                    let new = new.map_or_else(|| self.no_entity(registry, &pointer), Json::from);
-                    changes.push((pointer, new));
-                }
+        self.visit_references(registry, |old, place| {
+            let new = target(old, place);
+            if new != Some(old) {
+                changes.push((place.to_string(), new));
             }
         });
         for (pointer, new) in changes {
+            // Asked only now, when the first change has opened a long list and finding an item scans nothing.
+            let new = new.map_or_else(|| self.no_entity(registry, &pointer), Json::from);
             if let Some(reference) = self.0.pointer_mut(&pointer) {
                 *reference = new;
             }

@@ -5,6 +5,7 @@ mod entity;
 mod hierarchy;
 pub(crate) mod label;
 mod migrate;
+pub(crate) mod possible_ids;
 mod stored;
 mod tree;
 mod validate;

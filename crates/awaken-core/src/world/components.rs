@@ -1,13 +1,25 @@
 //! The components of a world's entities.
 
+use std::borrow::Cow;
+
 use super::World;
 use crate::{Component, Entity, Error, Json, JsonRef, Result, codes};
 
 impl World {
     /// An entity's component, if it has it. A field of the wrong type is an error.
+    ///
+    /// A reference to a despawned entity reads as it will after a save, as [no entity](Entity#when-an-entity-is-removed).
     pub fn get<C: Component>(&self, entity: Entity) -> Result<Option<C>> {
         self.check_holds_handles::<C>(entity)?;
-        self.slot(entity)?.data.get().map_err(|error| located(error, entity))
+        let mut data = Cow::Borrowed(&self.slot(entity)?.data);
+        if self.despawned > 0 && holds_entities::<C>() && data.component(C::NAME).is_some() {
+            let mut registry = self.registry.clone();
+            if registry.fields(C::NAME).is_none() {
+                registry.register::<C>();
+            }
+            data.to_mut().remap_references(&registry, |target, _| self.contains(target).then_some(target));
+        }
+        data.get().map_err(|error| located(error, entity))
     }
 
     /// Gives an entity a component, in place of any of its kind.
@@ -41,7 +53,8 @@ impl World {
         })
     }
 
-    /// The data of an entity's component by name, for one that has no Rust type.
+    /// The data of an entity's component by name, for one that has no Rust type. Until a save it still holds the
+    /// handles of despawned entities.
     pub fn component(&self, entity: Entity, name: &str) -> Result<Option<JsonRef<'_>>> {
         Ok(self.slot(entity)?.data.component(name))
     }
@@ -79,7 +92,7 @@ impl World {
     fn check_holds_handles<C: Component>(&self, entity: Entity) -> Result<()> {
         let may_hold_saved_ids = (self.was_renumbered || !self.has_its_loaded_id(entity))
             && self.registry.fields(C::NAME).is_none()
-            && C::fields().iter().any(|spec| spec.field_type.holds_entities());
+            && holds_entities::<C>();
         if may_hold_saved_ids && self.slot(entity)?.data.component(C::NAME).is_some() {
             let message = format!(
                 "{} was not registered when its entities were loaded, so its entity references are not handles",
@@ -90,6 +103,10 @@ impl World {
         }
         Ok(())
     }
+}
+
+fn holds_entities<C: Component>() -> bool {
+    C::fields().iter().any(|spec| spec.field_type.holds_entities())
 }
 
 fn located(error: Error, entity: Entity) -> Error {

@@ -3,12 +3,14 @@
 //! Invariant: an entity's handle is the index of its slot, slots are never reused, and every entity reference in a
 //! component holds a handle. `renumber` turns saved ids into handles and back.
 
+mod children;
 mod components;
 mod renumber;
 mod transforms;
 
 use std::borrow::Cow;
 
+use self::children::Children;
 use crate::{Diagnostic, Entity, Error, Registry, Result, Scene, SceneEntity, codes};
 
 /// Live entities with stable handles.
@@ -34,7 +36,7 @@ struct Slot {
     /// Its `id` and `parent` are stale until a save.
     data: SceneEntity,
     parent: Option<Entity>,
-    children: Vec<Entity>,
+    children: Children,
 }
 
 impl World {
@@ -77,17 +79,18 @@ impl World {
     pub fn spawn(&mut self, name: &str, parent: Option<Entity>) -> Result<Entity> {
         let entity = Entity::from_index(self.slots.len());
         self.attach(entity, parent)?;
-        self.slots.push(Some(Slot { data: SceneEntity::new(entity, name), parent, children: Vec::new() }));
+        self.slots.push(Some(Slot { data: SceneEntity::new(entity, name), parent, children: Children::default() }));
         Ok(entity)
     }
 
-    /// Removes an entity and everything under it. References to them will save as null.
+    /// Removes an entity and everything under it. References to them read, and are saved, as
+    /// [no entity](Entity#when-an-entity-is-removed).
     pub fn despawn(&mut self, entity: Entity) -> Result<()> {
         self.detach(entity)?;
         let mut pending = vec![entity];
         while let Some(next) = pending.pop() {
             if let Some(slot) = self.slots[next.id() as usize].take() {
-                pending.extend(slot.children);
+                pending.extend(slot.children.as_slice());
                 self.despawned += 1;
             }
         }
@@ -98,7 +101,7 @@ impl World {
     pub fn reparent(&mut self, entity: Entity, parent: Option<Entity>) -> Result<()> {
         if let Some(parent) = parent {
             self.check_contains(parent)?;
-            let has_children = !self.slot(entity)?.children.is_empty();
+            let has_children = !self.children(entity).is_empty();
             if parent == entity || (has_children && self.ancestors(parent).any(|ancestor| ancestor == entity)) {
                 let message = format!("entity {entity} would be its own ancestor");
                 return Err(Error::new(codes::PARENT_CYCLE, message).with_remedy("pick a parent outside its subtree"));
@@ -117,7 +120,7 @@ impl World {
 
     /// Its children, in the order in which they will be saved.
     pub fn children(&self, entity: Entity) -> &[Entity] {
-        self.slot(entity).map_or(&[], |slot| &slot.children)
+        self.slot(entity).map_or(&[], |slot| slot.children.as_slice())
     }
 
     /// Its parent, that one's parent, and so on.
@@ -178,18 +181,14 @@ impl World {
 
     fn attach(&mut self, entity: Entity, parent: Option<Entity>) -> Result<()> {
         if let Some(parent) = parent {
-            let siblings = &mut self.slot_mut(parent)?.children;
-            siblings.insert(siblings.partition_point(|&sibling| sibling < entity), entity);
+            self.slot_mut(parent)?.children.insert(entity);
         }
         Ok(())
     }
 
     fn detach(&mut self, entity: Entity) -> Result<()> {
         if let Some(parent) = self.slot(entity)?.parent {
-            let siblings = &mut self.slot_mut(parent)?.children;
-            if let Ok(position) = siblings.binary_search(&entity) {
-                siblings.remove(position);
-            }
+            self.slot_mut(parent)?.children.remove(entity);
         }
         Ok(())
     }

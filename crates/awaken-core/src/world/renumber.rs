@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::children::Children;
 use super::{Slot, World};
-use crate::json::{Kind, Place};
+use crate::internal::{PossibleId, one_per_field, possible_ids};
 use crate::scene::dangling;
 use crate::{Context, Diagnostic, Entity, Hierarchy, Outcome, Registry, Result, Scene, SceneEntity, Severity};
-use crate::{Error, FieldType, codes, migrate_scene};
+use crate::{Error, codes, migrate_scene};
 
 impl World {
     /// Loads a scene of any version with the built-in components. The world keeps its [`warnings`](Self::warnings).
@@ -70,7 +71,7 @@ impl World {
                 moved.insert(id);
             }
         }
-        warnings.extend(possible_ids(copies, &moved, &self.registry));
+        warnings.extend(warn_of_moved_ids(copies, &moved, &self.registry));
         Ok(Outcome::new(roots, warnings))
     }
 
@@ -100,7 +101,7 @@ impl World {
             }
         }
         let mut warnings = self.warnings.clone();
-        warnings.extend(possible_ids(self.live_slots().map(|(_, slot)| &slot.data), &moved, &self.registry));
+        warnings.extend(warn_of_moved_ids(self.live_slots().map(|(_, slot)| &slot.data), &moved, &self.registry));
         warnings
     }
 
@@ -132,7 +133,7 @@ impl World {
                 }
                 found
             });
-            let children = hierarchy.children(index).iter().copied().map(handle).collect();
+            let children = Children::from_sorted(hierarchy.children(index).iter().copied().map(handle).collect());
             self.slots.push(Some(Slot { data, parent: hierarchy.parent(index).map(handle).or(parent), children }));
         }
         warnings.extend(problems.into_iter().map(|problem| problem.with_severity(Severity::Warning)));
@@ -153,7 +154,7 @@ fn loadable_entities(scene: &Scene) -> Result<Vec<SceneEntity>> {
     let mut entities: Vec<SceneEntity> = scene.entities().collect();
     let mut ids = HashSet::new();
     for (index, entity) in entities.iter_mut().enumerate() {
-        check_numbering(entity).map_err(|error| error.at(format_args!("/entities/{index}")))?;
+        entity.check_numbering().map_err(|error| error.at(format_args!("/entities/{index}")))?;
         let Some(id) = entity.id() else { continue };
         if !ids.insert(id) {
             entity.set_parent(None);
@@ -162,65 +163,24 @@ fn loadable_entities(scene: &Scene) -> Result<Vec<SceneEntity>> {
     Ok(entities)
 }
 
-/// Refuses what a save would have to write over: an entity that is no object, or an id or parent that is no integer.
-fn check_numbering(entity: &SceneEntity) -> Result<()> {
-    let json = entity.as_json().view();
-    if json.kind() != Kind::Object {
-        return Err(FieldType::Record([].into()).mismatch(json));
-    }
-    for key in ["id", "parent"] {
-        if let Some(value) = json.get(key)
-            && !value.is_null()
-            && value.as_i64().is_none()
-        {
-            return Err(FieldType::EntityRef.mismatch(value).at(Place::ROOT.key(key)));
-        }
-    }
-    Ok(())
-}
-
 /// One warning for each field of unknown meaning in which some entity holds one of the `moved` ids.
-fn possible_ids<'a>(
+fn warn_of_moved_ids<'a>(
     entities: impl IntoIterator<Item = &'a SceneEntity>,
     moved: &HashSet<Entity>,
     registry: &Registry,
 ) -> Vec<Diagnostic> {
-    let mut warnings = Vec::new();
     if moved.is_empty() {
-        return warnings;
+        return Vec::new();
     }
-    let mut warned_fields = HashSet::new();
-    for (index, entity) in entities.into_iter().enumerate() {
-        for (id, pointer) in ids_in_unknown_data(entity, moved, registry) {
-            if warned_fields.insert(without_indices(&pointer)) {
-                let message =
-                    format!("{id} is kept as it is, but the entity that had id {id} was renumbered or removed");
-                let warning = Diagnostic::warning(codes::POSSIBLE_ENTITY_ID, message)
-                    .with_remedy("if this field names entities, register its component or use a script's refs");
-                warnings.push(warning.at(format_args!("/entities/{index}{pointer}")));
-            }
-        }
+    let entities: Vec<SceneEntity> = entities.into_iter().cloned().collect();
+    let largest_id = entities.iter().filter_map(SceneEntity::id).chain(moved.iter().copied()).max();
+    let possible = possible_ids(&entities, largest_id.unwrap_or_default().id(), registry);
+    let mut warnings = Vec::new();
+    for PossibleId { holder, pointer, id, .. } in one_per_field(possible.iter().filter(|it| moved.contains(&it.id))) {
+        let message = format!("{id} is kept as it is, but the entity that had id {id} was renumbered or removed");
+        let warning = Diagnostic::warning(codes::POSSIBLE_ENTITY_ID, message)
+            .with_remedy("if this field names entities, register its component or use a script's refs");
+        warnings.push(warning.at(format_args!("/entities/{holder}{pointer}")));
     }
     warnings
-}
-
-/// Each of `ids` that stands as an integer in data of unknown meaning, with its pointer in the entity.
-fn ids_in_unknown_data(entity: &SceneEntity, ids: &HashSet<Entity>, registry: &Registry) -> Vec<(Entity, String)> {
-    let mut places = Vec::new();
-    entity.walk(registry, &Place::ROOT, &mut |found, place| {
-        let Some(opaque) = found.opaque_value() else { return };
-        opaque.descend(place, &mut |value, place| {
-            if let Some(id) = value.as_i64().map(Entity::from_id)
-                && ids.contains(&id)
-            {
-                places.push((id, place.to_string()));
-            }
-            true
-        });
-    });
-    places
-}
-
-fn without_indices(pointer: &str) -> Vec<String> {
-    Place::segments(pointer).filter(|segment| segment.parse::<usize>().is_err()).map(String::from).collect()
 }

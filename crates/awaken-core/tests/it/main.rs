@@ -3,6 +3,7 @@
 
 mod budget;
 mod described;
+mod despawn;
 mod grammar;
 mod json;
 mod math;

@@ -1,4 +1,4 @@
-use awaken_core::components::{Camera, Script, Transform};
+use awaken_core::components::{Camera, Joint, Script, Transform};
 use awaken_core::{Context, Entity, Hierarchy, Quat, Scene, SceneEntity, Vec3, World, codes, define_component};
 
 use crate::{parse, places, scene};
@@ -111,6 +111,21 @@ fn world_transforms_follow_the_parents() {
     assert_eq!(world.reparent(parent, Some(child)).unwrap_err().kind(), codes::PARENT_CYCLE);
     world.despawn(parent).unwrap();
     assert!(world.is_empty());
+}
+
+#[test]
+fn a_world_does_not_guess_where_a_joint_is() {
+    let mut world = World::new();
+    let knight = world.spawn("Knight", None).unwrap();
+    let helmet = world.spawn("Helmet", Some(knight)).unwrap();
+    let plume = world.spawn("Plume", Some(helmet)).unwrap();
+    world.insert(helmet, &Joint::default()).unwrap();
+    assert_eq!(world.world_transform(knight).unwrap().translation(), Vec3::default());
+    for refusal in
+        [world.world_transform(helmet).err(), world.world_transform(plume).err(), world.world_transforms().err()]
+    {
+        assert_eq!(places(&[refusal.unwrap().into()]), ["needs-skeleton /entities/1/components/Joint"]);
+    }
 }
 
 #[test]

@@ -6,10 +6,10 @@ use foldhash::HashSet;
 
 use super::assets::{AssetIds, Strings};
 use super::tuples::Places;
+use crate::core::internal::is_vector;
 use crate::core::json::{Kind, Place};
 use crate::core::{Entity, JsonRef};
 use crate::scene::SceneLinks;
-use crate::value::is_vector;
 
 /// The present values of a field, by kind. A past value changes only what is marked so.
 #[derive(Clone, Default)]

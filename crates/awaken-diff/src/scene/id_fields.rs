@@ -11,12 +11,10 @@ use foldhash::{HashMap, HashSet};
 use super::pairing::Pairing;
 use super::summary::Link;
 use super::tree::Tree;
+use crate::core::internal::NO_ENTITY;
 
 /// A count that goes up by one can seem to follow its entity, and a reference that is pointed at a neighbour to stay.
 pub(super) const MIN_WITNESSES: usize = 2;
-
-/// What programs write for "no entity" where they cannot write null.
-pub(super) const NO_ENTITY: [i64; 5] = [-1, u8::MAX as i64, u16::MAX as i64, i32::MAX as i64, u32::MAX as i64];
 
 /// What the integers of one field are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

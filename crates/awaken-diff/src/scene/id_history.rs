@@ -8,10 +8,11 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
-use super::id_fields::{MIN_WITNESSES, NO_ENTITY, Verdict};
+use super::id_fields::{MIN_WITNESSES, Verdict};
 use super::matching::match_versions;
 use super::pairing::Pairing;
 use super::tree::Tree;
+use crate::core::internal::NO_ENTITY;
 use crate::core::json::Place;
 use crate::core::{Registry, Scene};
 

@@ -1,10 +1,11 @@
 //! What is read from each entity once: fingerprints of its parts, and the numbers in it that may name other entities.
 
 use crate::core::components::Transform;
+use crate::core::internal::{field_of, visit_unknown_numbers};
 use crate::core::json::{Kind, Place};
 use crate::core::reflect::Found;
 use crate::core::{Component, FieldSpec, Json, JsonRef, Registry, SceneEntity};
-use crate::value::{add_member, fingerprint, hash, is_vector};
+use crate::value::{add_member, fingerprint, hash};
 
 /// The fingerprints leave the links out, since renumbering changes those.
 #[derive(Default)]
@@ -75,16 +76,9 @@ impl Summary {
             if let Found::Entity(target) = found {
                 self.links.push(Link::new(entity, place, target.id(), true));
             }
-            let Some(opaque) = found.opaque_value() else { return };
-            opaque.descend(place, &mut |value, place| {
-                match value.as_i64() {
-                    Some(integer) => self.links.push(Link::new(entity, place, integer, false)),
-                    None if value.kind() == Kind::Number => {
-                        self.fractional_fields.push(field_of(entity, &place.to_string()))
-                    }
-                    None => {}
-                }
-                !is_vector(value)
+            visit_unknown_numbers(found, place, |number, place| match number.as_i64() {
+                Some(integer) => self.links.push(Link::new(entity, place, integer, false)),
+                None => self.fractional_fields.push(field_hash(entity, &place.to_string())),
             });
         });
         self.links.sort_unstable_by(|a, b| a.pointer.cmp(&b.pointer));
@@ -103,16 +97,13 @@ impl Summary {
 impl Link {
     fn new(entity: &SceneEntity, place: &Place<'_>, value: i64, is_declared: bool) -> Link {
         let pointer = place.to_string();
-        Link { field: field_of(entity, &pointer), pointer, value, is_declared }
+        Link { field: field_hash(entity, &pointer), pointer, value, is_declared }
     }
 }
 
-/// The pointer without its indices. Each script's parameters are fields of their own.
-fn field_of(entity: &SceneEntity, pointer: &str) -> u64 {
-    let entry = pointer.strip_prefix("/components/Script/scripts/").and_then(|rest| rest.split('/').next());
-    let script = entry.and_then(|index| entity.component("Script")?.get("scripts")?.items().nth(index.parse().ok()?));
-    let keys = pointer.split('/').filter(|segment| segment.parse::<usize>().is_err());
-    keys.fold(hash(script.and_then(|script| script.get("name")).map(fingerprint)), |before, key| hash((before, key)))
+fn field_hash(entity: &SceneEntity, pointer: &str) -> u64 {
+    let (script, keys) = field_of(entity, pointer);
+    keys.fold(hash(script.map(fingerprint)), |before, key| hash((before, key)))
 }
 
 fn holds_defaults(data: JsonRef<'_>, fields: &[FieldSpec]) -> bool {

@@ -5,11 +5,12 @@
 
 use std::collections::VecDeque;
 
+use crate::core::internal::is_vector;
 use crate::core::json::Kind;
 use crate::core::{Json, JsonRef};
 use crate::location::Location;
 use crate::sequence::line_runs;
-use crate::value::{is_binary_asset, is_item_list, is_unindexed, is_vector, name_of, pair_items, union_of_keys};
+use crate::value::{is_binary_asset, is_item_list, is_unindexed, name_of, pair_items, union_of_keys};
 
 /// Each trial validates the whole value. After this many, the differences not yet tried stay as the side has them.
 const MAX_TRIALS: usize = 1000;

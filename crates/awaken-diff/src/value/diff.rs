@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 
 use super::list::{is_item_list, name_of, pair_items};
-use super::shape::is_vector;
 use crate::change::{Change, DiffOptions, Op};
+use crate::core::internal::is_vector;
 use crate::core::json::Kind;
 use crate::core::{Diagnostic, JsonRef, Outcome};
 use crate::display::describe_bytes;

@@ -8,8 +8,8 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use super::fingerprint::{fingerprint, hash};
-use super::shape::is_vector;
 use crate::core::JsonRef;
+use crate::core::internal::is_vector;
 use crate::core::json::Kind;
 use crate::location::Location;
 use crate::sequence::{align, unique_pairs};

@@ -3,8 +3,9 @@
 use foldhash::HashSet;
 
 use super::list::{MatchedItems, is_item_list, name_of};
-use super::shape::{is_binary_asset, is_vector, union_of_keys};
+use super::shape::{is_binary_asset, union_of_keys};
 use crate::conflict::ConflictKind;
+use crate::core::internal::is_vector;
 use crate::core::json::{Kind, Object};
 use crate::core::{Json, JsonRef};
 use crate::location::Location;

@@ -7,14 +7,6 @@ use foldhash::HashSet;
 use crate::core::JsonRef;
 use crate::core::json::Kind;
 
-/// Whether it is a vector, rotation or colour written as an object, whose parts mean nothing alone.
-pub(crate) fn is_vector(value: JsonRef<'_>) -> bool {
-    let is_axis = |key: &str| matches!(key, "x" | "y" | "z" | "w" | "r" | "g" | "b" | "a");
-    let is_part = |part: JsonRef<'_>| matches!(part.kind(), Kind::Number | Kind::Null);
-    value.members().any(|(key, _)| matches!(&*key, "x" | "y" | "z" | "r"))
-        && value.members().all(|(key, part)| is_axis(&key) && is_part(part))
-}
-
 /// Whether it is binary data with the members that describe it, which mean nothing beside other data.
 ///
 /// In an unpacked folder, `{"$file": path}` stands for the data. A script is its source, whatever was built from that.

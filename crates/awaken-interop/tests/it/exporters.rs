@@ -136,7 +136,9 @@ fn drawn(format: &Format, export: &Export) -> BTreeMap<usize, String> {
     let mut drawn = BTreeMap::new();
     for found in world.query::<MeshRenderer>() {
         let (entity, renderer) = found.unwrap();
-        let mut position = world.world_transform(entity).unwrap().translation();
+        let mut without_joint = world.clone();
+        without_joint.remove::<Joint>(entity).unwrap();
+        let mut position = without_joint.world_transform(entity).unwrap().translation();
         if let Some(joint) = world.get::<Joint>(entity).unwrap() {
             let joints = project.get::<Skeleton>(&joint.skeleton).unwrap().joints;
             position.y += joints[..=joint.joint as usize].iter().map(|joint| joint.position.y).sum::<f64>();
