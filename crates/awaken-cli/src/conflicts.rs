@@ -4,10 +4,9 @@ use awaken_assets::core::{Json, Result};
 use awaken_diff::{Conflict, MergeOptions, Side};
 
 use crate::advice;
+use crate::brevity::{Brevity, SEE_ALL};
 use crate::reply::Reply;
 use crate::text::count;
-
-const MAX_CONFLICTS_LISTED: usize = 200;
 
 /// The flags to advise where a run remembers the choices of the last, and where it does not.
 pub(crate) const CHOOSE_MORE: &str = "--take ID=SIDE or --prefer SIDE";
@@ -47,18 +46,19 @@ pub(crate) fn reply_of(
     conflicts: &[Conflict],
     settled: &[(Conflict, Side)],
     [ours, theirs]: [&str; 2],
+    brevity: Brevity,
 ) -> Result<Reply> {
     let conflicts: Vec<Conflict> = conflicts.iter().map(advice::for_conflict).collect();
     let mut reply = Reply { has_findings: !conflicts.is_empty(), ..Reply::default() };
-    for (conflict, side) in settled.iter().take(MAX_CONFLICTS_LISTED) {
-        let name = if *side == Side::Ours { ours } else { theirs };
-        reply.line(format_args!("[{}] {}: took {name}", conflict.id, conflict.path));
-    }
-    for conflict in conflicts.iter().take(MAX_CONFLICTS_LISTED) {
+    let took = |(conflict, side): &(Conflict, Side)| {
+        format!("[{}] {}: took {}", conflict.id, conflict.path, if *side == Side::Ours { ours } else { theirs })
+    };
+    reply.list("", settled.iter().map(took), brevity);
+    for conflict in conflicts.iter().take(brevity.max_lines()) {
         reply.lines(conflict.describe(ours, theirs));
     }
     if reply.has_findings {
-        let hint = if conflicts.len() > MAX_CONFLICTS_LISTED { "; --json lists them all" } else { "" };
+        let hint = if conflicts.len() > brevity.max_lines() { format!("; {SEE_ALL}") } else { String::new() };
         reply.line(format_args!("{}{hint}", count(conflicts.len(), "conflict", "conflicts")));
     }
 

@@ -9,8 +9,6 @@ use awaken_toolkit::codes::USAGE;
 use crate::reply::{Reply, path_json};
 use crate::write_args::DryRun;
 
-const MAX_FILES_LISTED: usize = 40;
-
 /// The folder that goes with the FILE of `unpack`, `check` or `sync`.
 pub(crate) fn for_file(file: &Path, named: Option<PathBuf>) -> Result<PathBuf> {
     if folder::is_project_folder(file) {
@@ -58,9 +56,4 @@ pub(crate) fn tell_backups(reply: &mut Reply, written: &folder::Changes, write: 
         reply.line(format_args!("{verb} what was replaced in {}", backup.display()));
     }
     reply.has_written = !write.dry_run && *written != folder::Changes::default();
-}
-
-/// Adds a line for each file, up to a screenful.
-pub(crate) fn list_files(reply: &mut Reply, prefix: &str, files: &[String]) {
-    reply.list(prefix, files, MAX_FILES_LISTED);
 }

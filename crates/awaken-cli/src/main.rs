@@ -1,6 +1,7 @@
 //! The `awaken` command: arguments, printing, prompts and git. What a format means is for the libraries to say.
 
 mod advice;
+mod brevity;
 mod codes;
 mod commands;
 mod conflicts;

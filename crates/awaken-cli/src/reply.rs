@@ -4,12 +4,12 @@ use std::fmt::Display;
 use std::path::Path;
 
 use awaken_assets::AssetId;
-use awaken_assets::core::internal::list_some_with;
 use awaken_assets::core::json::Object;
 use awaken_assets::core::{Error, Json, Result};
 use serde::Serialize;
 
-use crate::text::printable;
+use crate::brevity::{Brevity, SEE_ALL};
+use crate::text::{count, printable};
 
 #[derive(Default)]
 pub(crate) struct Reply {
@@ -48,21 +48,32 @@ impl Reply {
         }
     }
 
-    /// Adds an indented line for each of the first `max` items, and one that counts the rest.
-    pub(crate) fn list(&mut self, prefix: &str, items: &[String], max: usize) {
-        if items.is_empty() {
-            return;
+    /// Adds a line for each item, up to a screenful, and one that counts the rest. Only those shown are made.
+    pub(crate) fn list<T: Display>(&mut self, prefix: &str, items: impl ExactSizeIterator<Item = T>, brevity: Brevity) {
+        let rest = items.len().saturating_sub(brevity.max_lines());
+        for item in items.take(brevity.max_lines()) {
+            self.line(format_args!("{prefix}{item}"));
         }
-        let lines = items.iter().map(|item| format!("  {prefix}{}", printable(item)));
-        let hint = if items.len() > max { "; --json lists them all" } else { "" };
-        self.lines(format_args!("{}{hint}", list_some_with(lines, max, "\n", "\n  ")));
+        if rest > 0 {
+            let indent = &prefix[..prefix.len() - prefix.trim_start().len()];
+            self.line(format_args!("{indent}and {rest} more; {SEE_ALL}"));
+        }
     }
 
-    /// Adds a line for each table, with its ids. `assets` must be in the order of their tables.
-    pub(crate) fn list_by_table(&mut self, assets: &[AssetId]) {
-        for of_table in assets.chunk_by(|a, b| a.table == b.table) {
-            let ids: Vec<&str> = of_table.iter().map(|asset| asset.id.as_str()).collect();
-            self.line(format_args!("  {:<18}{}", of_table[0].table, ids.join(", ")));
+    /// Says what was done to `assets`: in a line for each, or table by table if that would fill the screen.
+    pub(crate) fn list_assets(&mut self, verb: &str, assets: &[AssetId], brevity: Brevity) {
+        if assets.len() <= brevity.max_lines() {
+            self.list(&format!("{verb} "), assets.iter(), brevity);
+        } else {
+            self.line(format_args!("{verb} {}:", count(assets.len(), "asset", "assets")));
+            self.list_by_table(assets, brevity);
+        }
+    }
+
+    /// Adds a line for each table, with its ids.
+    pub(crate) fn list_by_table(&mut self, assets: &[AssetId], brevity: Brevity) {
+        for row in brevity.rows_by_table(assets) {
+            self.line(row);
         }
     }
 

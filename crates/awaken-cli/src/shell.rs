@@ -12,6 +12,7 @@ use awaken_assets::core::{Context, Diagnostic, Json, Outcome, Result};
 use awaken_toolkit::{project_of, register_components, register_components_near};
 
 use crate::advice;
+use crate::brevity::Brevity;
 use crate::progress::ProgressLine;
 use crate::reply::Reply;
 use crate::text::finding_line;
@@ -31,6 +32,9 @@ pub(crate) struct GlobalArgs {
     /// Let a job make MB megabytes of its input, however small that is [default: 32]
     #[arg(long, global = true, value_name = "MB")]
     budget: Option<u64>,
+    /// Print long lists in full
+    #[arg(short, long, global = true)]
+    verbose: bool,
     /// Print each phase's time
     #[arg(long, global = true)]
     timings: bool,
@@ -39,7 +43,7 @@ pub(crate) struct GlobalArgs {
 impl GlobalArgs {
     /// `--json` alone.
     pub(crate) fn json() -> GlobalArgs {
-        GlobalArgs { json: true, components: Vec::new(), budget: None, timings: false }
+        GlobalArgs { json: true, components: Vec::new(), budget: None, verbose: false, timings: false }
     }
 }
 
@@ -57,6 +61,10 @@ impl Shell {
     /// Whether a person is there to answer questions.
     pub(crate) fn is_interactive(&self) -> bool {
         !self.args.json && io::stdin().is_terminal() && io::stderr().is_terminal()
+    }
+
+    pub(crate) fn brevity(&self) -> Brevity {
+        if self.args.verbose { Brevity::Verbose } else { Brevity::Screenful }
     }
 
     /// The context for work on `project`: it knows the components described beside it and those of `--components`.
@@ -91,6 +99,7 @@ impl Shell {
     /// Prints the result and gives the exit status.
     pub(crate) fn finish(self, result: Result<Reply>) -> ExitCode {
         let mut reply = result.unwrap_or_else(|error| Reply { failure: Some(error), ..Reply::default() });
+        let brevity = self.brevity();
         let warnings: Vec<Diagnostic> = self.warnings.into_iter().map(advice::for_finding).collect();
         let failure = reply.failure.take().map(|error| advice::for_finding(error.into()));
 
@@ -101,9 +110,8 @@ impl Shell {
             }
         }
         if !self.args.json {
-            for found in warnings.iter().chain(&failure) {
-                notes += &finding_line(found);
-            }
+            notes += &brevity.finding_lines(&warnings);
+            notes.extend(failure.iter().map(finding_line));
         }
         // There is nowhere to report a failure of standard error.
         _ = anstream::stderr().write_all(notes.as_bytes());

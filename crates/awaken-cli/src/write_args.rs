@@ -1,10 +1,12 @@
 //! The flags of the commands that write, and what they then say.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use awaken_assets::core::{Context, Result};
-use awaken_assets::files::{Transaction, Written};
+use awaken_assets::core::{Context, Error, Result};
+use awaken_assets::files::{Transaction, Written, real_path};
 use awaken_toolkit::begin_writing;
+use awaken_toolkit::codes::USAGE;
 
 use crate::reply::{Reply, path_json};
 use crate::shell::Shell;
@@ -38,10 +40,14 @@ impl DryRun {
         } else {
             reply.line(format_args!("{} is unchanged", path.display()));
         }
-        if let Some(backup) = &written.backup {
-            reply.line(format_args!("kept the old one as {}", backup.display()));
-            reply.set("backup", path_json(backup));
-        }
+        tell_backup(reply, written.backup.as_deref());
+    }
+}
+
+pub(crate) fn tell_backup(reply: &mut Reply, backup: Option<&Path>) {
+    if let Some(backup) = backup {
+        reply.line(format_args!("kept the old one as {}", backup.display()));
+        reply.set("backup", path_json(backup));
     }
 }
 
@@ -59,5 +65,15 @@ impl InPlace {
     /// Where the result of changing `input` goes.
     pub(crate) fn target<'a>(&'a self, input: &'a Path) -> &'a Path {
         self.output.as_deref().unwrap_or(input)
+    }
+
+    /// Each of `inputs` once, since a pattern of the shell may name a file that is also named by itself.
+    pub(crate) fn distinct_inputs(&self, inputs: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        if inputs.len() > 1 && self.output.is_some() {
+            let refusal = Error::new(USAGE, "-o names one file, but there are several inputs");
+            return Err(refusal.with_remedy("give them one at a time"));
+        }
+        let mut seen = HashSet::new();
+        Ok(inputs.iter().filter(|path| seen.insert(real_path(path))).cloned().collect())
     }
 }

@@ -7,9 +7,10 @@ use awaken_core::{Diagnostic, Error, Result};
 
 use super::attributes::ATTRIBUTES_FILE;
 use super::canonical::Unpackable;
+use super::file_tree::FileMap;
 use super::loaded::LoadedFolder;
 use super::options::{Changes, Options};
-use super::plan::{Cleanup, Plan};
+use super::plan::{BackupKind, Cleanup, Plan};
 use super::repair::repair;
 use super::{base, codes, disk, force, journal};
 use crate::files::Transaction;
@@ -50,6 +51,31 @@ impl Target {
             return Err(force::unreadable(damage));
         }
         Ok(Target { loaded, is_empty, lock })
+    }
+
+    /// A folder that holds a project, none of whose files is missing or damaged.
+    pub(super) fn open_whole(
+        root: &Path,
+        transaction: &mut Transaction,
+        notes: &mut Vec<Diagnostic>,
+    ) -> Result<Target> {
+        transaction.claim(root)?;
+        notes.extend(repair(root, transaction)?);
+        let lock = disk::lock(root);
+        let loaded = LoadedFolder::load(root, transaction.context())?;
+        loaded.checked_project(notes)?;
+        Ok(Target { loaded, is_empty: false, lock })
+    }
+
+    /// Makes it hold `files`, which must pack to the project that it holds now.
+    pub(super) fn stage_files(
+        self,
+        files: &FileMap,
+        transaction: &mut Transaction,
+        notes: &mut Vec<Diagnostic>,
+    ) -> Result<Changes> {
+        let cleanup = Cleanup { backup: BackupKind::NotNeeded, sweep: false };
+        Plan::new(&self.loaded, files, cleanup)?.stage(transaction, self.lock, notes)
     }
 
     /// With `file`, it also records that the two agree.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use awaken_assets::core::{Error, Result, codes};
 use awaken_assets::folder::{self, State};
 
-use crate::folder_args::{self, list_files};
+use crate::folder_args;
 use crate::reply::Reply;
 use crate::shell::Shell;
 
@@ -36,7 +36,7 @@ pub(super) fn run(Args { file, dir }: Args, shell: &mut Shell) -> Result<Reply> 
         State::Folder => format!("the folder changed after {file} was written: pack it"),
         State::Both => format!("both {file} and the folder changed since they last agreed: run `awaken sync`"),
     });
-    list_files(&mut reply, "", &comparison.files);
+    reply.list("  ", comparison.files.iter(), shell.brevity());
     reply.set("state", comparison.state.to_string());
     reply.set_list("files", &comparison.files);
     Ok(reply)

@@ -8,6 +8,7 @@ use awaken_assets::graph::{Reach, Reference};
 use awaken_assets::ship::{self, Verdict};
 use awaken_assets::{AssetId, ReferenceGraph, Table};
 
+use crate::brevity::Brevity;
 use crate::opened::Opened;
 use crate::reply::Reply;
 use crate::selection::Selection;
@@ -56,10 +57,11 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     reply.set_list("unused", &unused);
     reply.set_list("missing", missing.iter().map(|reference| &reference.to).collect::<BTreeSet<_>>());
     reply.set_serialized("missingReferences", &missing)?;
+    let brevity = shell.brevity();
     match &asset {
         Some(asset) if args.why => {
             let verdict = ship::explain(&project, &shipping, &options, asset);
-            tell_why(&mut reply, asset, &verdict, &graph, &shipping)?;
+            tell_why(&mut reply, asset, &verdict, &graph, &shipping, brevity)?;
         }
         _ if args.unused || args.missing => {
             if args.unused {
@@ -73,21 +75,19 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
                 }
             }
         }
-        Some(asset) => tell_lists(&mut reply, &[(&format!("{asset} needs"), &used)], &missing),
-        None => tell_lists(&mut reply, &[("Ships", &used), ("Does not ship", &unused)], &missing),
+        Some(asset) => tell_lists(&mut reply, &[(&format!("{asset} needs"), &used)], &missing, brevity),
+        None => tell_lists(&mut reply, &[("Ships", &used), ("Does not ship", &unused)], &missing, brevity),
     }
     Ok(reply)
 }
 
-fn tell_lists(reply: &mut Reply, lists: &[(&str, &[AssetId])], missing: &[&Reference]) {
+fn tell_lists(reply: &mut Reply, lists: &[(&str, &[AssetId])], missing: &[&Reference], brevity: Brevity) {
     for (heading, assets) in lists {
         reply.line(format_args!("{heading}:{}", if assets.is_empty() { " nothing" } else { "" }));
-        reply.list_by_table(assets);
+        reply.list_by_table(assets, brevity);
     }
     reply.line(if missing.is_empty() { "Nothing is missing." } else { "Missing:" });
-    for reference in missing {
-        reply.line(format_args!("  {}", with_pointer(reference)));
-    }
+    reply.list("  ", missing.iter().map(|reference| with_pointer(reference)), brevity);
 }
 
 /// Entities often share a name, so a list of places needs their pointers too.
@@ -101,6 +101,7 @@ fn tell_why(
     verdict: &Verdict<'_>,
     graph: &ReferenceGraph,
     shipping: &Reach<'_>,
+    brevity: Brevity,
 ) -> Result<()> {
     let chain = shipping.chain(asset).unwrap_or_default();
     reply.set("ships", verdict.ships());
@@ -115,8 +116,6 @@ fn tell_why(
         _ => format!("{verdict}, although:"),
     };
     reply.line(format_args!("{asset} {words}"));
-    for reference in references {
-        reply.line(format_args!("  {reference}"));
-    }
+    reply.list("  ", references.iter(), brevity);
     Ok(())
 }

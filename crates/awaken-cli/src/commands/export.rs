@@ -43,9 +43,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     transaction.commit()?;
 
     let mut reply = Reply::default();
-    for asset in &assets {
-        reply.line(format_args!("exported {asset}"));
-    }
+    reply.list_assets("exported", &assets, shell.brevity());
     args.write.tell(&mut reply, &args.output, &written);
     reply.set("file", path_json(&args.output));
     reply.set("bytes", bytes.len());

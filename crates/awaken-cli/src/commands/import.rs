@@ -12,6 +12,7 @@ use awaken_content::{ImageUse, ImportOptions, Imported, OnClash, Search, import_
 use awaken_toolkit::read_imports;
 
 use crate::advice;
+use crate::brevity::Brevity;
 use crate::opened::Opened;
 use crate::reply::Reply;
 use crate::shell::Shell;
@@ -102,16 +103,15 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     shell.warn(search.unreadable().iter().cloned());
     let imported = shell.take(&args.project, imported.map_err(|error| advice::for_import(error, &opened.project)))?;
 
-    let mut reply = describe(&imported, args.save.write);
+    let mut reply = describe(&imported, args.save.write, shell.brevity());
     opened.save(transaction, &args.save, shell, &mut reply)?;
     Ok(reply)
 }
 
-fn describe(imported: &Imported, write: DryRun) -> Reply {
+fn describe(imported: &Imported, write: DryRun, brevity: Brevity) -> Reply {
     let mut reply = Reply::for_edits();
-    for (from, to) in &imported.renamed {
-        reply.line(format_args!("{} {from} to {to}", write.verb("would rename", "renamed")));
-    }
+    let renames = imported.renamed.iter().map(|(from, to)| format!("{from} to {to}"));
+    reply.list(write.verb("would rename ", "renamed "), renames, brevity);
     let Imported { added, replaced, kept, unresolved, identical, .. } = imported;
     let lists = [
         ("would add", "added", added),
@@ -120,9 +120,7 @@ fn describe(imported: &Imported, write: DryRun) -> Reply {
         ("unresolved", "unresolved", unresolved),
     ];
     for (planned, key, assets) in lists {
-        for asset in assets {
-            reply.line(format_args!("{} {asset}", write.verb(planned, key)));
-        }
+        reply.list_assets(write.verb(planned, key), assets, brevity);
         reply.set_list(key, assets);
     }
     if !identical.is_empty() {

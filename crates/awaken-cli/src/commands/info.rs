@@ -12,7 +12,6 @@ use crate::reply::Reply;
 use crate::shell::Shell;
 use crate::text::count;
 
-const MAX_UNRECOGNISED_LISTED: usize = 20;
 /// Deeper entities state their depth instead, or the text would grow with its square.
 const MAX_INDENT: usize = 40;
 
@@ -40,7 +39,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     tell_sizes(&mut reply, &description);
     if !description.unrecognised.is_empty() {
         reply.lines("\nNot recognised, and kept as it is:");
-        reply.list("", &description.unrecognised, MAX_UNRECOGNISED_LISTED);
+        reply.list("  ", description.unrecognised.iter(), shell.brevity());
     }
     if args.tree {
         let mut trees = Object::default();

@@ -8,13 +8,12 @@ use awaken_diff::{Learned, Learner, Meaning, Owner};
 use awaken_toolkit::codes::USAGE;
 use awaken_toolkit::{ComponentsFile, Input, components_file_for, project_of, register_components_near};
 
+use crate::brevity::Brevity;
 use crate::git::for_each_edit;
 use crate::reply::{Reply, path_json};
 use crate::shell::Shell;
 use crate::text::count;
 use crate::write_args::DryRun;
-
-const MAX_LISTED: usize = 40;
 
 /// Describe unknown components and script parameters in awaken.components.json
 ///
@@ -65,7 +64,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
         reply.set("edits", edits.value);
     }
     let learned = learner.describe(file.content());
-    list_fields(&learned, &args, &target, &mut reply);
+    list_fields(&learned, &args, &target, shell.brevity(), &mut reply);
     reply.set("file", path_json(&target));
     reply.set_serialized("described", &learned.described)?;
     reply.set_serialized("undecided", &learned.undecided)?;
@@ -93,7 +92,13 @@ fn start(paths: &[PathBuf], context: &Context, shell: &mut Shell) -> Result<Lear
     Learner::new(&versions, &context.registry)
 }
 
-fn list_fields(Learned { described, undecided, .. }: &Learned, args: &Args, target: &Path, reply: &mut Reply) {
+fn list_fields(
+    Learned { described, undecided, .. }: &Learned,
+    args: &Args,
+    target: &Path,
+    brevity: Brevity,
+    reply: &mut Reply,
+) {
     if described.is_empty() {
         reply.line("found nothing more to describe");
     } else {
@@ -101,15 +106,13 @@ fn list_fields(Learned { described, undecided, .. }: &Learned, args: &Args, targ
         reply.line(format_args!("{verb} {}:", count(described.len(), "field", "fields")));
         let mut fields: Vec<_> = described.iter().collect();
         fields.sort_by_key(|field| field.meaning == Meaning::Number);
-        let lines: Vec<String> = fields.iter().map(|field| format!("{}: {}", field.path, field.meaning)).collect();
-        reply.list("", &lines, MAX_LISTED);
+        reply.list("  ", fields.iter().map(|field| format!("{}: {}", field.path, field.meaning)), brevity);
     }
     if undecided.is_empty() {
         return;
     }
     reply.line(format_args!("left {} undecided:", count(undecided.len(), "field", "fields")));
-    let lines: Vec<String> = undecided.iter().map(|field| format!("{}: {}", field.path, field.reason)).collect();
-    reply.list("", &lines, MAX_LISTED);
+    reply.list("  ", undecided.iter().map(|field| format!("{}: {}", field.path, field.reason)), brevity);
     if let Some((field, entry)) = undecided.iter().find_map(|field| Some((field, field.entry.as_ref()?))) {
         let list = if matches!(field.path.owner(), Owner::Script(_)) { "scripts" } else { "components" };
         let history = if args.history { "" } else { "pass --history, or " };

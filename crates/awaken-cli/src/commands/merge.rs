@@ -55,7 +55,7 @@ fn merge(args: &Args, shell: &mut Shell) -> Result<Reply> {
     let merged = shell.take(name, merge_files([&args.base, &args.ours, &args.theirs], target, &options, &context))?;
 
     let sides = if merged.written.is_some() { ["ours", "theirs"] } else { ["ours (your edit)", "theirs (the choice)"] };
-    let mut reply = conflicts::reply_of(&merged.conflicts, &merged.settled, sides)?;
+    let mut reply = conflicts::reply_of(&merged.conflicts, &merged.settled, sides, shell.brevity())?;
     tell(&mut reply, args, target, &merged);
     Ok(reply)
 }

@@ -1,11 +1,9 @@
 //! `awaken migrate`
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use awaken_assets::PROJECT_VERSION;
-use awaken_assets::core::{Error, Json, Result};
-use awaken_assets::files;
+use awaken_assets::core::{Json, Result};
 use awaken_toolkit::codes::USAGE;
 use awaken_toolkit::{Format, Input, MigrateOptions, Migration, SceneDiff, Target};
 
@@ -45,14 +43,7 @@ fn writable_version(text: &str) -> Result<Target, String> {
 }
 
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
-    if args.files.len() > 1 && args.save.output.is_some() {
-        let refusal = Error::new(USAGE, "-o names one file, but there are several inputs");
-        return Err(refusal.with_remedy("migrate them one at a time"));
-    }
-    // A pattern of the shell may name a file that is also named by itself.
-    let mut seen = HashSet::new();
-    let mut paths = args.files.clone();
-    paths.retain(|path| seen.insert(files::real_path(path)));
+    let paths = args.save.distinct_inputs(&args.files)?;
     let targets: Vec<&Path> = paths.iter().map(|path| args.save.target(path)).collect();
     let only_looks = args.check || args.diff;
     let write = DryRun { dry_run: args.save.write.dry_run || only_looks };

@@ -6,6 +6,7 @@ mod convert;
 mod deps;
 mod diff;
 mod export;
+mod fmt;
 mod git_setup;
 mod import;
 mod info;
@@ -63,6 +64,7 @@ commands! {
     Unpack => unpack,
     Pack => pack,
     Check => check,
+    Fmt => fmt,
     Sync => sync,
     Diff => diff,
     Merge => merge,

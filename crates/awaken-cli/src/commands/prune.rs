@@ -6,6 +6,7 @@ use awaken_assets::core::Result;
 use awaken_assets::edit::PruneOptions;
 use awaken_assets::{AssetId, Pattern};
 
+use crate::brevity::Brevity;
 use crate::opened::Opened;
 use crate::reply::Reply;
 use crate::shell::Shell;
@@ -33,7 +34,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     options.keep = args.keep;
     let removed = shell.take(&args.project, opened.project.prune(&options, &opened.context))?;
 
-    let mut reply = reply_of_removal(&removed, &args.save);
+    let mut reply = reply_of_removal(&removed, &args.save, shell.brevity());
     let is_kept = |asset: &AssetId| options.keep.iter().any(|pattern| pattern.matches(asset));
     reply.set_list("kept", opened.project.assets().filter(is_kept));
     if removed.is_empty() {
@@ -45,11 +46,9 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     Ok(reply)
 }
 
-pub(super) fn reply_of_removal(removed: &[AssetId], save: &InPlace) -> Reply {
+pub(super) fn reply_of_removal(removed: &[AssetId], save: &InPlace, brevity: Brevity) -> Reply {
     let mut reply = Reply::for_edits();
-    for asset in removed {
-        reply.line(format_args!("{} {asset}", save.write.verb("would remove", "removed")));
-    }
+    reply.list_assets(save.write.verb("would remove", "removed"), removed, brevity);
     reply.set_list("removed", removed);
     reply
 }

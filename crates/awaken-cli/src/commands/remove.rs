@@ -32,7 +32,7 @@ pub(crate) struct Args {
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let (mut opened, transaction) = Opened::to_change(&args.project, &args.save, shell)?;
     let removed = shell.take(&args.project, remove(&mut opened, &args))?;
-    let mut reply = reply_of_removal(&removed.assets, &args.save);
+    let mut reply = reply_of_removal(&removed.assets, &args.save, shell.brevity());
     reply.set_list("unresolved", removed.unresolved.iter().map(|reference| &reference.to).collect::<BTreeSet<_>>());
     reply.set_serialized("references", &removed.unresolved)?;
     opened.save(transaction, &args.save, shell, &mut reply)?;

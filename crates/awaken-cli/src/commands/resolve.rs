@@ -12,6 +12,7 @@ use awaken_diff::{Conflict, MergeOptions, Side};
 use place::Place;
 
 use crate::advice;
+use crate::brevity::Brevity;
 use crate::conflicts::{self, Choices};
 use crate::git::{Kind, rebase};
 use crate::reply::Reply;
@@ -60,7 +61,7 @@ fn accept(place: &Place, args: &Args) -> Result<Reply> {
     if !args.write.dry_run {
         scope.accept()?;
     }
-    let mut reply = conflicts::reply_of(&[], &[], ["", ""])?;
+    let mut reply = conflicts::reply_of(&[], &[], ["", ""], Brevity::Screenful)?;
     let next = operation.next_command(&place.repository).unwrap_or_default();
     reply.line(format_args!(
         "{} {} be committed unchecked; run `{next}`",
@@ -147,7 +148,7 @@ impl<'a> Session<'a> {
         record.note_choices(&resumed, &options);
         let (by_hand, chosen): (Vec<_>, Vec<_>) = (resumed.merged.settled.iter().cloned())
             .partition(|(conflict, _)| record.choices.get(&conflict.id).is_some_and(|it| it.origin == Origin::ByHand));
-        let mut reply = conflicts::reply_of(&resumed.merged.conflicts, &chosen, names)?;
+        let mut reply = conflicts::reply_of(&resumed.merged.conflicts, &chosen, names, shell.brevity())?;
         for (conflict, _) in by_hand {
             reply.line(format_args!("[{}] {}: left as it was settled by hand", conflict.id, conflict.path));
         }

@@ -9,6 +9,7 @@ use awaken_assets::ship::{self, Shipped, TextureFormat};
 use awaken_toolkit::AssetSize;
 
 use crate::advice;
+use crate::brevity::Brevity;
 use crate::opened::Opened;
 use crate::reply::{Reply, path_json};
 use crate::selection::Selection;
@@ -88,13 +89,13 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
         _ => error.in_file(&args.project),
     })?;
     transaction.commit()?;
-    let mut reply = summary(&shipped, bytes)?;
+    let mut reply = summary(&shipped, bytes, shell.brevity())?;
     reply.set("file", path_json(&args.output));
     args.write.tell(&mut reply, &args.output, &written);
     Ok(reply)
 }
 
-fn summary(Shipped { file, left_out, .. }: &Shipped, bytes: u64) -> Result<Reply> {
+fn summary(Shipped { file, left_out, .. }: &Shipped, bytes: u64, brevity: Brevity) -> Result<Reply> {
     let mut reply = Reply::default();
     let title = if file.title().is_empty() { "The game".into() } else { file.title() };
     let entry = file.entry().map_or("the open scene".into(), |name| format!("{name:?}"));
@@ -111,7 +112,7 @@ fn summary(Shipped { file, left_out, .. }: &Shipped, bytes: u64) -> Result<Reply
     }
     if !left_out.is_empty() {
         reply.lines(format_args!("\nLeft out, {}:", count(left_out.len(), "asset", "assets")));
-        reply.list_by_table(left_out);
+        reply.list_by_table(left_out, brevity);
     }
     reply.line("");
 

@@ -7,8 +7,9 @@ use awaken_assets::folder::{Changes, State};
 use awaken_toolkit::{SyncOptions, sync};
 
 use crate::advice;
+use crate::brevity::Brevity;
 use crate::conflicts::{self, Choices};
-use crate::folder_args::{self, list_files, tell_backups};
+use crate::folder_args::{self, tell_backups};
 use crate::reply::Reply;
 use crate::shell::Shell;
 use crate::write_args::DryRun;
@@ -38,9 +39,10 @@ pub(super) fn run(Args { file, dir, choices, write }: Args, shell: &mut Shell) -
     let synced = sync(&file, &dir, &options, &context).map_err(|error| advice::for_pair(error, &file, &dir));
     let synced = shell.take(&file, synced)?;
 
-    let mut reply = conflicts::reply_of(&synced.conflicts, &synced.settled, ["ours (file)", "theirs (folder)"])?;
+    let mut reply =
+        conflicts::reply_of(&synced.conflicts, &synced.settled, ["ours (file)", "theirs (folder)"], shell.brevity())?;
     match &synced.written {
-        Some(written) => tell(&mut reply, [&file, &dir], synced.state, written, write),
+        Some(written) => tell(&mut reply, [&file, &dir], synced.state, written, write, shell.brevity()),
         None => reply.line(format_args!("nothing was written; sync again with {}", conflicts::CHOOSE_ALL)),
     }
     reply.set("state", synced.state.to_string());
@@ -48,7 +50,7 @@ pub(super) fn run(Args { file, dir, choices, write }: Args, shell: &mut Shell) -
     Ok(reply)
 }
 
-fn tell(reply: &mut Reply, sides: [&Path; 2], state: State, written: &Changes, write: DryRun) {
+fn tell(reply: &mut Reply, sides: [&Path; 2], state: State, written: &Changes, write: DryRun, brevity: Brevity) {
     let [file, dir] = sides.map(Path::display);
     reply.line(match state {
         State::Same => format!("{file} and {dir} agree"),
@@ -56,8 +58,8 @@ fn tell(reply: &mut Reply, sides: [&Path; 2], state: State, written: &Changes, w
         State::Folder => format!("{} {dir} into {file}", write.verb("would pack", "packed")),
         State::Both => format!("{} {file} and {dir}", write.verb("would merge", "merged")),
     });
-    list_files(reply, write.verb("write ", "wrote "), &written.written);
-    list_files(reply, write.verb("remove ", "removed "), &written.removed);
+    reply.list(write.verb("  write ", "  wrote "), written.written.iter(), brevity);
+    reply.list(write.verb("  remove ", "  removed "), written.removed.iter(), brevity);
     tell_backups(reply, written, write);
     if written.file_written && !write.dry_run {
         reply.line(format_args!("reopen {file} in the editor before you save again"));

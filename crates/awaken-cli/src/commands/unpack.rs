@@ -6,7 +6,7 @@ use awaken_assets::core::Result;
 use awaken_assets::folder;
 
 use crate::advice;
-use crate::folder_args::{self, Overwrite, list_files, reply_of, tell_backups};
+use crate::folder_args::{self, Overwrite, reply_of, tell_backups};
 use crate::reply::Reply;
 use crate::shell::Shell;
 use crate::text::count;
@@ -34,8 +34,8 @@ pub(super) fn run(Args { file, dir, how }: Args, shell: &mut Shell) -> Result<Re
         reply.line(format_args!("{} is unchanged", dir.display()));
     } else if how.write.dry_run {
         reply.line(format_args!("would write {written} and remove {removed} in {}", dir.display()));
-        list_files(&mut reply, "write ", &done.written);
-        list_files(&mut reply, "remove ", &done.removed);
+        reply.list("  write ", done.written.iter(), shell.brevity());
+        reply.list("  remove ", done.removed.iter(), shell.brevity());
     } else {
         reply.line(format_args!("wrote {written} and removed {removed} in {}", dir.display()));
     }

@@ -8,9 +8,10 @@ use awaken_toolkit::Input;
 use awaken_toolkit::codes::USAGE;
 
 use crate::advice;
+use crate::brevity::Brevity;
 use crate::reply::Reply;
 use crate::shell::Shell;
-use crate::text::{count, finding_line};
+use crate::text::count;
 
 /// Report every problem of a file, decoding every asset; exit with 1 on an error
 #[derive(clap::Args)]
@@ -36,7 +37,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
             Ok(mut findings) => {
                 unmet.retain(|code| findings.iter().all(|found| code != found.code.name()));
                 findings.retain(|found| !args.ignore.iter().any(|code| code == found.code.name()));
-                tell(&mut reply, file, &findings);
+                tell(&mut reply, file, &findings, shell.brevity());
                 all.append(&mut findings);
             }
             // The other files are still checked.
@@ -63,9 +64,9 @@ fn findings_of(file: &Path, shell: &Shell) -> Result<Vec<Diagnostic>> {
     Ok(findings.into_iter().map(advice::for_finding).collect())
 }
 
-fn tell(reply: &mut Reply, file: &Path, findings: &[Diagnostic]) {
+fn tell(reply: &mut Reply, file: &Path, findings: &[Diagnostic], brevity: Brevity) {
     // Not `Reply::line`, which would escape the colours.
-    reply.text.extend(findings.iter().map(finding_line));
+    reply.text += &brevity.finding_lines(findings);
     let of = |severity| findings.iter().filter(|found| found.severity == severity).count();
     let verdict = match (of(Severity::Error), of(Severity::Warning)) {
         (0, 0) => "no problems".to_owned(),

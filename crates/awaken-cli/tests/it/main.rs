@@ -4,12 +4,14 @@
 mod advice;
 mod at_once;
 mod bg2;
+mod brevity;
 mod budget;
 mod common;
 mod content;
 mod convert;
 mod diff;
 mod faults;
+mod fmt;
 mod folder;
 mod git;
 mod json_keys;

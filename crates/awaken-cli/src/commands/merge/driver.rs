@@ -53,7 +53,7 @@ impl Driver<'_> {
         let merged = shell.take(self.path, plan.run(&MergeOptions::default(), |_| None, &context))?;
         std::fs::write(self.files[1], blobs.to_store(merged.result.encode()?)?)?;
 
-        let mut reply = conflicts::reply_of(&merged.conflicts, &[], ["ours", "theirs"])?;
+        let mut reply = conflicts::reply_of(&merged.conflicts, &[], ["ours", "theirs"], shell.brevity())?;
         if holder.is_some() {
             // The merge of the whole project, which settles them, gives them other ids.
             let lines = reply.text.split_inclusive('\n');
