@@ -91,6 +91,12 @@ impl Document {
         Ok(id)
     }
 
+    /// As [`find_scene`](Self::find_scene), or else the prefab with this name.
+    pub fn find_scene_or_prefab(&self, name: &str) -> Result<SceneId> {
+        self.find_scene(name)
+            .or_else(|error| self.prefab(name).map(|_| SceneId::Prefab(name.to_owned())).or(Err(error)))
+    }
+
     /// A library scene, a prefab or the open scene.
     pub fn scene_by_id(&self, id: &SceneId) -> Result<Scene> {
         match id {

@@ -3,15 +3,26 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use awaken_assets::core::{Diagnostic, Severity};
+use awaken_assets::core::{Diagnostic, Severity, Vec3};
 use clap::builder::styling::AnsiColor;
 
 /// A message may go on as a list, each item on an indented line of its own.
 const LIST_ITEM: &str = "\n  ";
+const MAX_DECIMALS: f64 = 6.0;
 
 /// `1 entity`, `2 entities`.
 pub(crate) fn count(number: usize, one: &str, many: &str) -> String {
     format!("{number} {}", if number == 1 { one } else { many })
+}
+
+/// A point or size to a millimetre, or to three digits if it is smaller than a decimetre on every axis.
+pub(crate) fn metres(vector: Vec3, separator: &str) -> String {
+    let axes = vector.to_array();
+    let largest = axes.iter().fold(0.0, |largest, axis| axis.abs().max(largest));
+    let decimals = (2.0 - largest.log10().floor()).clamp(3.0, MAX_DECIMALS);
+    let steps = 10f64.powf(decimals);
+    // Adding zero turns -0 into 0.
+    axes.map(|axis| ((axis * steps).round() / steps + 0.0).to_string()).join(separator)
 }
 
 /// A path as one word of a command that a person is to run.

@@ -1,7 +1,10 @@
 //! What a file is and holds, and where its bytes go.
 
-use awaken_assets::core::{Context, Entity, Hierarchy, Json, Outcome, Registry, Result, Scene, SceneEntity};
-use awaken_assets::{AssetId, Document, ProjectBundle, Table};
+use awaken_assets::core::{
+    Bounds, Context, Entity, Hierarchy, Json, Outcome, Registry, Result, Scene, SceneEntity, Severity, Vec3,
+};
+use awaken_assets::stage::Stage;
+use awaken_assets::{AssetId, Document, ProjectBundle, SceneId, Table};
 use indexmap::IndexMap;
 use serde::Serialize;
 
@@ -26,9 +29,22 @@ pub struct Description {
     pub largest: Vec<AssetSize>,
     /// What is kept without being understood: `key:name`, `component:Name` and `table:id`.
     pub unrecognised: Vec<String>,
+    /// How large a model is; `None` for other files, and for a model that draws nothing.
+    #[serde(flatten)]
+    pub extent: Option<Extent>,
     /// The content that these figures are of.
     #[serde(skip)]
     pub project: ProjectBundle,
+}
+
+/// The room that a scene takes with its skeletons at rest, in metres.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Extent {
+    /// Its width, height and depth.
+    pub size: Vec3,
+    /// Where it lies, which tells where its origin is.
+    pub bounds: Bounds,
 }
 
 /// How much of a file one asset takes.
@@ -67,7 +83,14 @@ impl Input {
             Some(identify) => self.named(identify(&source, context))?,
             None => self.open(context)?.map(|project| Identified { kind: handler.name, version: None, project }),
         };
-        Ok(identified.map(|identified| Description::new(identified, &context.registry)))
+        let mut described = identified.map(|identified| Description::new(identified, &context.registry));
+        let Outcome { value: description, diagnostics } = &mut described;
+        if format.is_model()
+            && let Some(scene) = description.project.scene_ids().first()
+        {
+            description.extent = self.named(Extent::of(&description.project, scene))?.report_to(diagnostics);
+        }
+        Ok(described)
     }
 }
 
@@ -84,12 +107,22 @@ impl Description {
         let bytes = project.as_stored().sizes_by_key().into_iter().collect();
         let mut largest = AssetSize::all(project.as_stored());
         largest.truncate(LARGEST_LISTED);
-        Description { kind, version, bytes, counts, largest, unrecognised, project }
+        Description { kind, version, bytes, counts, largest, unrecognised, extent: None, project }
     }
 
     /// How many entities all scenes and prefabs have.
     pub fn entity_count(&self) -> usize {
         self.counts.get("entities").copied().unwrap_or(0)
+    }
+}
+
+impl Extent {
+    /// That of a scene or prefab; `None` if it draws nothing. The diagnostics name what could not be measured.
+    pub fn of(document: &Document, scene: &SceneId) -> Result<Outcome<Option<Extent>>> {
+        let mut stage = Stage::new(document);
+        let diagnostics = stage.load_at(&document.scene_by_id(scene)?, &document.pointer_to_scene(scene));
+        let warnings = diagnostics.into_iter().map(|found| found.with_severity(Severity::Warning)).collect();
+        Ok(Outcome::new(stage.bounds().map(|bounds| Extent { size: bounds.size(), bounds }), warnings))
     }
 }
 

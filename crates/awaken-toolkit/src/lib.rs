@@ -24,7 +24,7 @@ pub use components::{
     register_components_near,
 };
 pub use convert::{ConvertOptions, convert, convert_in, convert_to_bytes};
-pub use describe::{AssetSize, Description, TreeRow};
+pub use describe::{AssetSize, Description, Extent, TreeRow};
 pub use export::export_content;
 pub use formats::Format;
 pub use import::read_imports;

@@ -26,6 +26,7 @@ const ARGUMENTS: &[(&str, &str)] = &[
     ("examples-load_ship_file", "game.fg"),
     ("examples-merge", "game.awaken game.awaken pruned.awaken merged.awaken"),
     ("examples-model_to_project", "level.glb imported.awaken"),
+    ("examples-render-main", "game.fg picture.png 0.5"),
     ("examples-share_prefab", "game.awaken Coin other.awaken"),
 ];
 

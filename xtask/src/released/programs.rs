@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::workspace::{files_under, has_extension, read_text};
+use crate::workspace::{file_name, files_under, has_extension, read_text};
 
 /// One documented program, or a fragment that rustdoc would make one of.
 pub(super) struct Program {
@@ -46,11 +46,28 @@ fn in_files(checkout: &Path, files: &[PathBuf]) -> Result<Vec<Program>> {
     let mut programs = Vec::new();
     for file in files.iter().filter(|file| has_extension(file, &["md", "rs"])) {
         let path = file.strip_prefix(checkout)?;
-        for (index, code) in programs_in(path, read_text(file)?).into_iter().enumerate() {
+        let Some(text) = whole_text(file)? else { continue };
+        for (index, code) in programs_in(path, text).into_iter().enumerate() {
             programs.push(Program { name: name(path, index), code });
         }
     }
     Ok(programs)
+}
+
+/// A file's text. An example that is a folder becomes one text, of which its modules are a part and have none.
+fn whole_text(file: &Path) -> Result<Option<String>> {
+    let mut text = read_text(file)?;
+    if !file.ancestors().nth(2).is_some_and(|folder| folder.ends_with("examples")) {
+        return Ok(Some(text));
+    }
+    if !file.ends_with("main.rs") {
+        return Ok(None);
+    }
+    for module in files_under(&file.with_file_name(""))? {
+        let name = file_name(&module.with_extension(""));
+        text = text.replace(&format!("mod {name};"), &format!("mod {name} {{\n{}}}", read_text(&module)?));
+    }
+    Ok(Some(text))
 }
 
 fn programs_in(path: &Path, text: String) -> Vec<String> {
@@ -115,6 +132,18 @@ mod tests {
         let page =
             "```sh\nls\n```\n```\nplain\n```\n```rust,no_run\n#[derive(A)]\n  # b();\n```\n```rust,ignore\nc\n```";
         assert_eq!(programs_in(Path::new("docs/a.md"), page.into()), ["#[derive(A)]\nb();\n"]);
+    }
+
+    #[test]
+    fn an_example_in_a_folder_is_one_program() {
+        let checkout = tempfile::tempdir().unwrap();
+        let folder = checkout.path().join("crates/awaken-a/examples/draw");
+        std::fs::create_dir_all(&folder).unwrap();
+        std::fs::write(folder.join("main.rs"), "mod pen;\nfn main() {}").unwrap();
+        std::fs::write(folder.join("pen.rs"), "struct Pen;\n").unwrap();
+        let programs = in_files(checkout.path(), &files_under(checkout.path()).unwrap()).unwrap();
+        let found: Vec<_> = programs.iter().map(|program| (&*program.name, &*program.code)).collect();
+        assert_eq!(found, [("a-examples-draw-main", "mod pen {\nstruct Pen;\n}\nfn main() {}")]);
     }
 
     #[test]

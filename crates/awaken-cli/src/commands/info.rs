@@ -6,44 +6,63 @@ use std::path::PathBuf;
 use awaken_assets::core::json::Object;
 use awaken_assets::core::{Json, Result, format_size};
 use awaken_assets::{Setting, Table};
-use awaken_toolkit::{Description, Format, Input, TreeRow};
+use awaken_toolkit::{Description, Extent, Format, Input, TreeRow};
 
 use crate::reply::Reply;
 use crate::shell::Shell;
-use crate::text::count;
+use crate::text::{count, metres};
 
 /// Deeper entities state their depth instead, or the text would grow with its square.
 const MAX_INDENT: usize = 40;
 
 /// Say what a file is and holds, and where its bytes go
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  awaken info game.awaken --tree")]
+#[command(after_help = "Examples:\n  awaken info game.awaken --tree --scene \"Level 1\"\n  awaken info knight.glb")]
 pub(crate) struct Args {
     /// A project, a project folder, or any other file that awaken reads
     file: PathBuf,
     /// Show the entities of each scene and prefab
     #[arg(long)]
     tree: bool,
+    /// Show the tree of this scene or prefab alone, and its size in metres
+    #[arg(long, value_name = "NAME")]
+    scene: Option<String>,
 }
 
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let context = shell.context_for(&args.file)?;
     let input = Input::read(&args.file, &context)?;
-    let description = shell.take(&args.file, input.describe(&context))?;
+    let mut description = shell.take(&args.file, input.describe(&context))?;
+    let project = &description.project;
+    let mut scenes = Vec::new();
+    if let Some(name) = &args.scene {
+        let id = project.find_scene_or_prefab(name).map_err(|error| error.in_file(&args.file))?;
+        scenes.push((project.pointer_to_scene(&id), project.scene_by_id(&id)?));
+        description.extent = shell.take(&args.file, Extent::of(project, &id))?;
+    } else if args.tree {
+        scenes.extend(project.all_scenes());
+    }
 
     let mut reply = Reply::default();
     for (key, value) in Json::from_serialize(&description)?.members() {
         reply.set(&key, value);
     }
     tell_heading(&mut reply, &input, &description)?;
-    tell_sizes(&mut reply, &description);
-    if !description.unrecognised.is_empty() {
-        reply.lines("\nNot recognised, and kept as it is:");
-        reply.list("  ", description.unrecognised.iter(), shell.brevity());
+    if let Some(Extent { size, bounds, .. }) = description.extent {
+        let of_scene = args.scene.as_ref().map_or(String::new(), |name| format!("{name:?} is "));
+        let [size, min, max] = [(size, " x "), (bounds.min, ","), (bounds.max, ",")].map(|(it, by)| metres(it, by));
+        reply.line(format_args!("{of_scene}{size} m, from {min} to {max}"));
     }
-    if args.tree {
+    if args.scene.is_none() {
+        tell_sizes(&mut reply, &description);
+        if !description.unrecognised.is_empty() {
+            reply.lines("\nNot recognised, and kept as it is:");
+            reply.list("  ", description.unrecognised.iter(), shell.brevity());
+        }
+    }
+    if args.tree || args.scene.is_some() {
         let mut trees = Object::default();
-        for (pointer, scene) in description.project.all_scenes() {
+        for (pointer, scene) in scenes {
             let rows = TreeRow::all(&scene);
             tell_tree(&mut reply, &pointer, &rows);
             trees.insert(&pointer, Json::from_serialize(&rows)?);
@@ -70,11 +89,11 @@ fn tell_heading(reply: &mut Reply, input: &Input, description: &Description) -> 
         contents += &format!("; the game starts with {entry:?}");
     }
     reply.line(contents);
-    reply.line("");
     Ok(())
 }
 
 fn tell_sizes(reply: &mut Reply, description: &Description) {
+    reply.line("");
     let total = description.bytes.values().sum::<u64>().max(1);
     let mut sizes = Vec::from_iter(&description.bytes);
     sizes.retain(|(key, _)| !Setting::from_key(key).is_some_and(Setting::is_marker));

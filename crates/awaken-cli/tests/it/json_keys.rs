@@ -70,6 +70,7 @@ fn every_command_keeps_its_keys() {
         ("import new.awaken red.awakenfx", 0),
         ("export game.awaken prefabs:Coin -o coin.awakenpkg", 0),
         ("convert game.awaken level.gltf", 0),
+        ("info level.gltf", 0),
         ("unpack game.awaken", 0),
         ("fmt guard.json --check", 1),
         ("check game.awaken", 0),

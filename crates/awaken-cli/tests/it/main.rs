@@ -14,6 +14,7 @@ mod faults;
 mod fmt;
 mod folder;
 mod git;
+mod info;
 mod json_keys;
 mod merge_again;
 mod merged_curve;

@@ -35,6 +35,13 @@ impl Quat {
         Quat::from_euler(degrees.to_array().map(f64::to_radians).into())
     }
 
+    /// The rotation that points -Z, the front of a camera or a light, along `direction`, and keeps +X level. A
+    /// direction of length 0 turns nothing.
+    pub fn looking_along(direction: Vec3) -> Quat {
+        let Vec3 { x, y, z } = -direction;
+        Quat::from_axis_angle(Vec3::Y, x.atan2(z)) * Quat::from_axis_angle(Vec3::X, -y.atan2(x.hypot(z)))
+    }
+
     /// The same rotation with length 1. One of length 0, or that is not finite, turns nothing.
     #[must_use]
     pub fn normalize(self) -> Quat {

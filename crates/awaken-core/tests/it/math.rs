@@ -46,6 +46,26 @@ fn euler_angles_turn_about_the_turned_axes() {
 }
 
 #[test]
+fn looking_points_the_front_and_keeps_the_horizon_level() {
+    for direction in [[0.6, 0.0, 0.8], [0.0, -1.0, 0.0], [-0.48, 0.8, -0.36], [0.0, 0.0, 1.0]] {
+        let rotation = Quat::looking_along(Vec3::from(direction) * 7.0);
+        assert_near(rotation * -Vec3::Z, direction);
+        assert!((rotation * Vec3::X).y.abs() < 1e-12 && (rotation * Vec3::Y).y > -1e-12);
+    }
+    assert_eq!(Quat::looking_along(Vec3::ZERO), Quat::IDENTITY);
+}
+
+#[test]
+fn srgb_bytes_survive_being_linear() {
+    let grey = Color::from_srgb8([128, 0, 255, 51]);
+    assert_near(Vec3::new(grey.r, grey.b, grey.a), [0.21586050011389926, 1.0, 0.2]);
+    for byte in 0..=u8::MAX {
+        assert_eq!(Color::from_srgb8([byte; 4]).to_srgb8(), [byte; 4]);
+    }
+    assert_eq!(Color::new(-1.0, 7.0, f64::NAN, 1.0).to_srgb8(), [0, 255, 0, 255]);
+}
+
+#[test]
 fn slerp_goes_the_shorter_way_at_a_steady_speed() {
     let quarter_turn = Quat::new(0.0, -FRAC_1_SQRT_2, 0.0, -FRAC_1_SQRT_2);
     assert_near(Quat::IDENTITY.slerp(quarter_turn, 1.0 / 3.0) * Vec3::Z, [0.5, 0.0, 0.75f64.sqrt()]);

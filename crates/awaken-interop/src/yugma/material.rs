@@ -17,13 +17,12 @@ pub(super) fn parse_hex(text: &str) -> Option<[f64; 3]> {
         [r, r2, g, g2, b, b2] => [r * 16 + r2, g * 16 + g2, b * 16 + b2],
         _ => return None,
     };
-    let linear = |srgb: f64| if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) };
-    Some(bytes.map(|byte| linear(f64::from(byte) / 255.0)))
+    let [r, g, b] = bytes.map(|byte| byte as u8);
+    Some(rgb(Color::from_srgb8([r, g, b, u8::MAX])))
 }
 
-fn hex(linear: [f64; 3]) -> String {
-    let srgb = |linear: f64| if linear <= 0.0031308 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
-    let [r, g, b] = linear.map(|part| (srgb(part) * 255.0).round() as u8);
+fn hex([r, g, b]: [f64; 3]) -> String {
+    let [r, g, b, _] = Color::new(r, g, b, 1.0).to_srgb8();
     format!("#{r:02x}{g:02x}{b:02x}")
 }
 
