@@ -36,6 +36,10 @@ const TARGETS: &[Target] = &[
         ["a.vitscnj", "a.bg2"].map(|name| demo.with_siblings("convert demo.awaken", name, name)).into_iter().collect()
     }),
     ("rig", |demo| Ok(vec![demo.converted("a.rigscene")?])),
+    ("edit", |_| {
+        let entities = "Level 1/**/Coin *[1]\nTransform.position+=0,1,0\nScript.scripts[1].refs={\"a\":\"Flag\"}";
+        Ok([entities, "materials:*\ncolor=1,0,0\nalbedo=null"].map(Vec::from).into())
+    }),
 ];
 
 #[derive(clap::Args)]

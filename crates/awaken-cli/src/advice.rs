@@ -31,6 +31,8 @@ pub(crate) fn for_finding(found: Diagnostic) -> Diagnostic {
         (core_codes::POSSIBLE_ENTITY_ID, _) => found.with_remedy(describe_field()),
         (WOULD_LOSE, Severity::Error) => appended(found, " with --lossy"),
         (edit::codes::STILL_USED, Severity::Error) => appended(found, " with --force"),
+        (edit::codes::UNKNOWN_NAME, _) => appended(found, " (--allow-unknown adds it as written)"),
+        (edit::codes::MISSING_COMPONENT, _) => appended(found, " with --component"),
         (ID_CLASH, Severity::Warning) => {
             found.with_remedy("to have this one, import with --on-clash rename or replace")
         }

@@ -12,7 +12,6 @@ mod progress;
 mod reply;
 mod report;
 mod selection;
-#[allow(dead_code)]
 mod selector_args;
 mod shell;
 mod stopped;

@@ -1,7 +1,13 @@
 //! The flags that narrow a SELECTOR, for `find`, `set` and `delete`.
 
 use awaken_assets::Pattern;
-use awaken_assets::edit::Selector;
+use awaken_assets::edit::{Selected, Selector};
+
+use crate::brevity::Brevity;
+use crate::reply::Reply;
+
+pub(crate) const SELECTOR_HELP: &str =
+    "A name, or a path as `find` and `diff` print it, where * stands for any text within a name and ** for any depth";
 
 #[derive(clap::Args)]
 #[group(id = "narrowing", multiple = true)]
@@ -29,4 +35,10 @@ impl SelectorArgs {
         selector.uses.clone_from(&self.uses);
         selector
     }
+}
+
+/// Adds a line for each entity's path. Only those shown are made.
+pub(crate) fn list_entities(reply: &mut Reply, prefix: &str, selection: &[Selected], brevity: Brevity) {
+    let all = selection.iter().flat_map(|selected| selected.entities.iter().map(move |&entity| (selected, entity)));
+    reply.list(prefix, Vec::from_iter(all).into_iter().map(|(selected, entity)| selected.path(entity)), brevity);
 }

@@ -63,6 +63,11 @@ impl Shell {
         !self.args.json && io::stdin().is_terminal() && io::stderr().is_terminal()
     }
 
+    /// Whether the reply's JSON is printed and its text is not, for a command to which either is costly.
+    pub(crate) fn is_json(&self) -> bool {
+        self.args.json
+    }
+
     pub(crate) fn brevity(&self) -> Brevity {
         if self.args.verbose { Brevity::Verbose } else { Brevity::Screenful }
     }

@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use super::site::{Site, Workload};
+use super::site::{NODE_HEAP, Site, Workload};
 use crate::node::plain_script;
 use crate::process::Run;
 use crate::workspace::read;
@@ -30,7 +30,6 @@ pub(super) enum Baseline {
     Copy(&'static str),
     Quantize,
     /// Our own plain save of `result.awaken`, which `awaken` first makes, untimed, with these arguments.
-    #[allow(dead_code)]
     Save(&'static str),
 }
 
@@ -132,6 +131,14 @@ pub(super) const ROWS: &[Row] = &[
     job("merge world-v15", Workload::Branches, "merge in.awaken ours.awaken theirs.awaken -o out.awaken", |site| {
         site.same_project("out.awaken", "expected.awaken")
     }),
+    Row {
+        baseline: Some(Baseline::Save("set in.awaken ** Transform.position.y+=1 -o result.awaken")),
+        target: Target::SlowerAtMost(5.0),
+        ..job("set world-v15", Workload::Project("world-v15"), "set in.awaken ** Transform.position.y+=1", |site| {
+            site.here(plain_script("bench/raised.mjs"), "in.awaken.bak in.awaken").envs([NODE_HEAP]).quietly()?;
+            site.same_bytes("in.awaken", "theirs.awaken")
+        })
+    },
     Row {
         baseline: Some(Baseline::Quantize),
         ..job("import knight", Workload::Knight, "import in.awaken Knight.glb", |site| {

@@ -14,7 +14,7 @@ use crate::process::Run;
 use crate::workspace::absolute;
 
 /// Making the largest workloads takes more than Node allows itself by default.
-const NODE_HEAP: (&str, &str) = ("NODE_OPTIONS", "--max-old-space-size=8192");
+pub(super) const NODE_HEAP: (&str, &str) = ("NODE_OPTIONS", "--max-old-space-size=8192");
 
 /// What a row finds in its folder. Each has a project called `in.awaken`.
 #[derive(Clone, Copy)]

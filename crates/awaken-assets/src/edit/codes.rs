@@ -5,4 +5,8 @@ awaken_core::define_codes! {
     STILL_USED = "still-used": "Something refers to an asset that is to be removed.";
     STALE_MENTION = "stale-mention": "A script or unknown data may still name a renamed asset by its old id.";
     AMBIGUOUS_ENTITY = "ambiguous-entity": "A name or path selects several entities where one is needed.";
+    BAD_ASSIGNMENT = "bad-assignment": "An assignment is malformed, or cannot be applied to its field.";
+    UNKNOWN_NAME = "unknown-name": "An assignment names a field or component that is neither described nor there.";
+    MISSING_COMPONENT = "missing-component": "A selected entity lacks the component whose field is to be set.";
+    UNKNOWN_SHAPE = "unknown-shape": "An assignment would add to data of another version, or to an unrecognised record.";
 }

@@ -4,11 +4,15 @@
 //! Invariant: one that fails changes nothing.
 
 pub mod codes;
+mod find;
 mod redirect;
 mod remove;
 mod rename;
 mod select;
+mod set;
 
+pub use find::MeasuredEntity;
 pub use remove::{PruneOptions, RemoveOptions, Removed};
 pub use rename::Renamed;
-pub use select::{Selected, Selector, find_entity};
+pub use select::{EntityName, Selected, Selector, find_entity};
+pub use set::{Assignment, SetOptions};

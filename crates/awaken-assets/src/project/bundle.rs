@@ -266,4 +266,8 @@ impl ProjectBundle {
         self.has_lost_data |= self.setting(key).is_some_and(|old| !old.is_identical(value.view()));
         self.document.root.set(key, value);
     }
+
+    pub(crate) fn remove_setting(&mut self, key: &str) {
+        self.has_lost_data |= self.document.root.remove(key).is_some();
+    }
 }

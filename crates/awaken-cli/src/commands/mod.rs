@@ -6,6 +6,7 @@ mod convert;
 mod deps;
 mod diff;
 mod export;
+mod find;
 mod fmt;
 mod git_setup;
 mod import;
@@ -21,6 +22,7 @@ mod rename;
 mod report;
 mod resolve;
 mod schema;
+mod set;
 mod ship;
 mod sync;
 mod unpack;
@@ -58,6 +60,8 @@ commands! {
     Prune => prune,
     Rename => rename,
     Remove => remove,
+    Find => find,
+    Set => set,
     Import => import,
     Export => export,
     Convert => convert,

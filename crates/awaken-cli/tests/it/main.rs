@@ -23,6 +23,7 @@ mod overwriting;
 mod project;
 mod report;
 mod rig;
+mod set;
 mod shipping;
 mod tools;
 mod yugma;

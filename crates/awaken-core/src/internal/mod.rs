@@ -1,6 +1,7 @@
 //! What the Awaken crates share and applications must not use. It changes in any release, which is why the crates pin
 //! each other's exact version.
 
+mod item_name;
 mod json_claim;
 mod lfs;
 mod list;
@@ -8,6 +9,7 @@ pub mod parallel;
 mod raw_text;
 mod typed_fields;
 
+pub use item_name::item_name;
 pub use json_claim::{claims_to_be_json, opens_object};
 pub use lfs::is_lfs_pointer;
 pub use list::{list_some, list_some_with, one_line};

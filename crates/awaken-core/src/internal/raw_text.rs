@@ -1,6 +1,6 @@
-//! Ruling a value out of a search by its text, without walking it.
+//! Ruling a value out of a search by its text, or changing a part of it, without walking it.
 
-use crate::JsonRef;
+use crate::{Json, JsonRef};
 
 /// Access to the text of a value that nobody has changed since it was parsed.
 pub trait RawText<'a> {
@@ -9,6 +9,9 @@ pub trait RawText<'a> {
 
     /// Whether the compact text may hold `needle`. `false` is certain.
     fn may_contain(self, needle: &str) -> bool;
+
+    /// The value with `new` in place of `part`, which is a view into it. `None` where it must be opened for that.
+    fn with_part(self, part: JsonRef<'a>, new: JsonRef<'a>) -> Option<Json>;
 }
 
 impl<'a> RawText<'a> for JsonRef<'a> {
@@ -19,5 +22,9 @@ impl<'a> RawText<'a> for JsonRef<'a> {
 
     fn may_contain(self, needle: &str) -> bool {
         self.text().is_none_or(|text| memchr::memmem::find(text.as_bytes(), needle.as_bytes()).is_some())
+    }
+
+    fn with_part(self, part: JsonRef<'a>, new: JsonRef<'a>) -> Option<Json> {
+        self.spliced([(part, new)])
     }
 }

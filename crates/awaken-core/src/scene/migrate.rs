@@ -40,6 +40,11 @@ pub const SCENE_MIGRATIONS: &[SceneMigration] = &[
 ];
 
 impl SceneMigration {
+    /// Whether it changes the component with this name.
+    pub fn concerns(&self, component: &str) -> bool {
+        self.changes.iter().any(|(name, _)| *name == component)
+    }
+
     /// Applies this step alone, to show what it does. A scene that is not at version [`from`](Self::from) is an error.
     pub fn apply(&self, scene: &Scene) -> Result<Scene> {
         if scene.version() != Some(self.from) {

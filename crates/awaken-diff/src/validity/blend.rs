@@ -6,11 +6,12 @@
 use std::collections::VecDeque;
 
 use crate::core::internal::is_vector;
+use crate::core::internal::item_name;
 use crate::core::json::Kind;
 use crate::core::{Json, JsonRef};
 use crate::location::Location;
 use crate::sequence::line_runs;
-use crate::value::{is_binary_asset, is_item_list, is_unindexed, name_of, pair_items, union_of_keys};
+use crate::value::{is_binary_asset, is_item_list, is_unindexed, pair_items, union_of_keys};
 
 /// Each trial validates the whole value. After this many, the differences not yet tried stay as the side has them.
 const MAX_TRIALS: usize = 1000;
@@ -152,7 +153,7 @@ impl Splitter {
             pieces.extend(merged[next..partner].iter().map(|&added| self.whole(None, Some(added))));
             next = partner + 1;
             // Half of one transition and half of another would be a third that nobody made.
-            let may_be_another = is_unindexed(location) && name_of(item).is_none();
+            let may_be_another = is_unindexed(location) && item_name(item).is_none();
             pieces.push(match may_be_another {
                 true => self.whole(Some(item), Some(merged[partner])),
                 false => self.split(&location.item(index, None), Some(item), Some(merged[partner])),

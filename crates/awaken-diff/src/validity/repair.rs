@@ -13,12 +13,12 @@ use crate::assets::validate::BrokenLink;
 use crate::assets::validate::codes::{JOINT_RANGE, MISSING_ASSET, MISSING_SCENE, SKIN_MISMATCH};
 use crate::assets::{AssetId, ProjectBundle, Table};
 use crate::codes::CHANGE_UNDONE;
+use crate::core::internal::item_name;
 use crate::core::json::{Kind, Place};
 use crate::core::{Context, Diagnostic, Json, JsonRef, Result};
 use crate::location::Location;
 use crate::member::{OPEN_SCENE, as_scene};
 use crate::scene::MatchedScene;
-use crate::value::name_of;
 
 /// Says whether it changed anything, and warns of each holder that loses something. The links of each holder must stand
 /// together.
@@ -259,8 +259,8 @@ impl Counterpart {
             };
             let has_same_length = own?.items().count() == other.items().count();
             own = own?.items().nth(index);
-            other = match name_of(own?) {
-                Some(name) => other.items().find(|item| name_of(*item).as_ref() == Some(&name))?,
+            other = match item_name(own?) {
+                Some(name) => other.items().find(|item| item_name(*item).as_ref() == Some(&name))?,
                 None => other.items().nth(index).filter(|_| has_same_length)?,
             };
         }

@@ -2,9 +2,10 @@
 
 use foldhash::HashMap;
 
-use super::list::{is_item_list, name_of, pair_items};
+use super::list::{is_item_list, pair_items};
 use crate::change::{Change, DiffOptions, Op};
 use crate::core::internal::is_vector;
+use crate::core::internal::item_name;
 use crate::core::json::Kind;
 use crate::core::{Diagnostic, JsonRef, Outcome};
 use crate::display::describe_bytes;
@@ -97,7 +98,7 @@ impl<'a> ValueDiff<'a> {
     fn compare_items(&mut self, location: &Location, old: JsonRef<'_>, new: JsonRef<'_>) {
         let old: Vec<_> = old.items().collect();
         let new: Vec<_> = new.items().collect();
-        let at = |index: usize, item| location.item(index, name_of(item).as_deref());
+        let at = |index: usize, item| location.item(index, item_name(item).as_deref());
         let partners = pair_items(&old, &new).partners;
         let new_places: Vec<_> = partners.iter().copied().flatten().collect();
         let mut kept_order = longest_increasing(&new_places).into_iter();

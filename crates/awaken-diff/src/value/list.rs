@@ -3,13 +3,12 @@
 //! Items are paired by a unique name, then by unique content, and the rest by the fewest edits. An item is never paired
 //! with one of another name.
 
-use std::borrow::Cow;
-
 use foldhash::HashMap;
 
 use super::fingerprint::{fingerprint, hash};
 use crate::core::JsonRef;
 use crate::core::internal::is_vector;
+use crate::core::internal::item_name;
 use crate::core::json::Kind;
 use crate::location::Location;
 use crate::sequence::{align, unique_pairs};
@@ -25,10 +24,6 @@ pub(crate) fn is_item_list(location: &Location, value: JsonRef<'_>) -> bool {
     value.kind() == Kind::Array && value.items().all(has_identity)
 }
 
-pub(crate) fn name_of(item: JsonRef<'_>) -> Option<Cow<'_, str>> {
-    item.as_str().or_else(|| ["id", "name"].into_iter().find_map(|key| item.get(key)?.as_str()))
-}
-
 pub(crate) struct ItemPairs {
     /// For each old item, the new item that it became.
     pub(crate) partners: Vec<Option<usize>>,
@@ -37,8 +32,8 @@ pub(crate) struct ItemPairs {
 }
 
 pub(crate) fn pair_items(old: &[JsonRef<'_>], new: &[JsonRef<'_>]) -> ItemPairs {
-    let old_names: Vec<_> = old.iter().map(|&item| name_of(item).map(hash)).collect();
-    let new_names: Vec<_> = new.iter().map(|&item| name_of(item).map(hash)).collect();
+    let old_names: Vec<_> = old.iter().map(|&item| item_name(item).map(hash)).collect();
+    let new_names: Vec<_> = new.iter().map(|&item| item_name(item).map(hash)).collect();
     let old_tokens: Vec<_> = old.iter().copied().map(fingerprint).collect();
     let mut new_tokens: Vec<_> = new.iter().copied().map(fingerprint).collect();
     let by_name = unique_pairs(named(&old_names), named(&new_names));
@@ -98,7 +93,7 @@ impl<'a> MatchedItems<'a> {
     fn add_side(&mut self, side: Side, items: &[JsonRef<'a>], partners: &[Option<usize>]) {
         let row_of: HashMap<_, _> = partners.iter().enumerate().filter_map(|(row, &to)| Some((to?, row))).collect();
         // What both sides added is one item if it has one name, or is nameless and equal.
-        let identity = |item: JsonRef<'_>| name_of(item).map_or_else(|| fingerprint(item), hash);
+        let identity = |item: JsonRef<'_>| item_name(item).map_or_else(|| fingerprint(item), hash);
         let added_rows = self.rows.iter().enumerate().skip(partners.len());
         let mut added: HashMap<_, _> = added_rows.filter_map(|(row, item)| Some((identity(item.ours?), row))).collect();
 

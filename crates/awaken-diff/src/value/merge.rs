@@ -2,10 +2,11 @@
 
 use foldhash::HashSet;
 
-use super::list::{MatchedItems, is_item_list, name_of};
+use super::list::{MatchedItems, is_item_list};
 use super::shape::{is_binary_asset, union_of_keys};
 use crate::conflict::ConflictKind;
 use crate::core::internal::is_vector;
+use crate::core::internal::item_name;
 use crate::core::json::{Kind, Object};
 use crate::core::{Json, JsonRef};
 use crate::location::Location;
@@ -117,7 +118,7 @@ fn merge_items(location: &Location, lists: Three<JsonRef<'_>>, resolver: &mut Co
     }
     let mut merged = Vec::new();
     for (index, row) in rows.into_iter().enumerate() {
-        let name = row.all().into_iter().flatten().find_map(name_of);
+        let name = row.all().into_iter().flatten().find_map(item_name);
         merged.push(merge_value(&location.item(index, name.as_deref()), row, resolver));
     }
     let mut order = merge_order(orders.as_ref().map(Vec::as_slice), |_| {

@@ -9,6 +9,6 @@ mod shape;
 
 pub(crate) use diff::ValueDiff;
 pub(crate) use fingerprint::{add_member, fingerprint, hash};
-pub(crate) use list::{is_item_list, name_of, pair_items};
+pub(crate) use list::{is_item_list, pair_items};
 pub(crate) use merge::{is_unindexed, merge_value, merge_whole};
 pub(crate) use shape::{is_binary_asset, union_of_keys};

@@ -4,12 +4,14 @@
 
 mod path;
 mod search;
+mod selected;
 mod uses;
 
 use awaken_core::internal::list_some;
-use awaken_core::{Context, Error, Result, Scene, SceneTree, typo_hint};
+use awaken_core::{Context, Error, Result, SceneTree, typo_hint};
 
 use self::search::Search;
+pub use self::selected::{EntityName, Selected};
 use self::uses::Uses;
 use super::codes;
 use crate::hint::not_found;
@@ -36,27 +38,6 @@ impl Selector {
     /// The entities with this name or path, in every library scene.
     pub fn new(path: impl Into<String>) -> Selector {
         Selector { path: path.into(), scene: None, prefab: None, components: Vec::new(), uses: Vec::new() }
-    }
-}
-
-/// The entities that a [`Selector`] found in one scene.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Selected {
-    /// Which scene they are in.
-    pub id: SceneId,
-    /// That scene, as it was then.
-    pub scene: Scene,
-    /// All of its entities.
-    pub tree: SceneTree,
-    /// The positions of the selected ones in its list, ascending. There is at least one.
-    pub entities: Vec<usize>,
-}
-
-impl Selected {
-    /// The path of the entity at a position, with its scene, as a diff prints it.
-    pub fn path(&self, entity: usize) -> String {
-        format!("{}/{}", self.id, self.tree.path(entity))
     }
 }
 

@@ -1,5 +1,8 @@
 //! Renaming, pruning and removing.
 
+mod select;
+mod set;
+
 use awaken_assets::core::Context;
 use awaken_assets::edit::{PruneOptions, RemoveOptions, Removed, Renamed, codes};
 use awaken_assets::ship::ShipFormat;

@@ -1,0 +1,61 @@
+//! `awaken find`
+
+use std::path::PathBuf;
+
+use awaken_assets::core::{Bounds, Result, Vec3};
+use awaken_assets::edit::MeasuredEntity;
+use awaken_toolkit::Input;
+
+use crate::reply::Reply;
+use crate::selector_args::{SELECTOR_HELP, SelectorArgs, list_entities};
+use crate::shell::Shell;
+
+/// List entities by their paths, which `set`, `place` and `delete` take
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  awaken find game.awaken 'Coin *' --component Collider --bounds")]
+pub(crate) struct Args {
+    /// A project, a project folder, a ship file or a model
+    project: PathBuf,
+    #[arg(default_value = "**", help = SELECTOR_HELP)]
+    selector: String,
+    #[command(flatten)]
+    narrow: SelectorArgs,
+    /// Print each one's box in the world, in metres, as --json does anyway
+    #[arg(long)]
+    bounds: bool,
+}
+
+pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
+    let path = &args.project;
+    let context = shell.context_for(path)?;
+    let project = shell.take(path, Input::read(path, &context)?.open(&context))?;
+    let selection = project.select_entities(&args.narrow.selector(&args.selector), &context);
+    let selection = selection.map_err(|error| error.in_file(path))?;
+
+    let mut reply = Reply::default();
+    if !shell.is_json() && !args.bounds {
+        list_entities(&mut reply, "", &selection, shell.brevity());
+        return Ok(reply);
+    }
+    let measured = shell.take(path, Ok(project.measure_entities(&selection)))?;
+    if shell.is_json() {
+        reply.set_serialized("entities", &measured)?;
+    } else {
+        reply.list("", measured.iter().map(line), shell.brevity());
+    }
+    Ok(reply)
+}
+
+fn line(entity: &MeasuredEntity) -> String {
+    let path = &entity.name.path;
+    match entity.bounds {
+        Some(Bounds { min, max }) => format!("{path}  from {} to {}", point(min), point(max)),
+        None => format!("{path}  draws nothing"),
+    }
+}
+
+/// To the millimetre, and as `--at` takes it.
+fn point(point: Vec3) -> String {
+    // Adding zero makes -0 a 0.
+    point.to_array().map(|metres| ((metres * 1e3).round() / 1e3 + 0.0).to_string()).join(",")
+}
