@@ -6,7 +6,7 @@
 use std::sync::{Arc, OnceLock};
 
 use awaken_core::components::{Animator, Joint, MeshRenderer, Transform};
-use awaken_core::{Diagnostic, Field, Hierarchy, Matrix, Outcome, SceneEntity, codes};
+use awaken_core::{Component, Diagnostic, Field, Hierarchy, Matrix, Outcome, SceneEntity, codes};
 
 use super::cache::Cache;
 use super::rigs::{Posed, Rig, RigFinder, SharedSkeleton};
@@ -186,7 +186,7 @@ impl Reader<'_> {
     }
 
     /// Reads only the fields that place things. The rest of the component is for whoever uses it to report.
-    fn text<C: awaken_core::Component>(&self, index: usize, field: &str) -> Option<String> {
+    fn text<C: Component>(&self, index: usize, field: &str) -> Option<String> {
         String::read(self.rows.all[index].json::<C>()?.get(field)?).ok()
     }
 

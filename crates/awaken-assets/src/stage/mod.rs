@@ -7,14 +7,14 @@
 //! use awaken_assets::stage::Stage;
 //!
 //! let mut world = World::new();
-//! let crate_ = world.spawn("Crate", None)?;
-//! world.insert(crate_, &MeshRenderer { mesh: "cube".into(), ..Default::default() })?;
+//! let barrel = world.spawn("Barrel", None)?;
+//! world.insert(barrel, &MeshRenderer { mesh: "cube".into(), ..Default::default() })?;
 //! let project = ProjectBundle::with_scene("Yard", world.save());
 //!
 //! let mut stage = Stage::new(&project);
 //! for frame in 0..3 {
 //!     let position = Vec3::new(f64::from(frame), 0.0, 0.0);
-//!     world.insert(crate_, &Transform { position, ..Default::default() })?;
+//!     world.insert(barrel, &Transform { position, ..Default::default() })?;
 //!     assert!(stage.sync(&world).is_empty());
 //!     for draw in stage.draws() {
 //!         assert_eq!((draw.matrix.translation(), draw.mesh.indices.len()), (position, 36));
@@ -70,7 +70,7 @@ pub struct Stage {
     skeletons: Cache<SharedSkeleton>,
     graphs: Cache<AnimGraph>,
     clips: Cache<ClipData>,
-    /// The place and message of each diagnostic given so far.
+    /// The place and message of each diagnostic since the last `load`, so that no frame repeats one.
     reported: HashSet<(String, String)>,
 }
 
@@ -111,6 +111,7 @@ impl Stage {
 
     /// [`load`](Self::load) for the scene at `pointer` in the document, so that every diagnostic points into that.
     pub fn load_at(&mut self, scene: &Scene, pointer: &str) -> Vec<Diagnostic> {
+        self.reported.clear();
         let mut found = Vec::new();
         let entities: Vec<_> = migrate_scene(scene).at(pointer).report_to(&mut found).entities().collect();
         let (rows, hierarchy) = Rows::of_scene(&entities, pointer).report_to(&mut found);

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use awaken_core::Diagnostic;
 use awaken_core::components::MeshRenderer;
-use awaken_core::{Diagnostic, Severity};
 
 use super::cache::{Cache, resolve};
-use super::resolve::{MaterialIds, Omission};
+use super::resolve::MaterialIds;
 use super::rigs::Rig;
 use crate::records::{HookMaterial, Material};
 use crate::{AssetId, Document, MeshData, SkinData, Table};
@@ -83,10 +83,8 @@ impl Models {
         found: &mut Vec<Diagnostic>,
     ) -> Option<Arc<SkinData>> {
         let skin = self.skins.get(document, id, found)?;
-        let Err(error) = skin.check_fits(mesh.positions.len(), rig?.skeleton().joints.len()) else { return Some(skin) };
+        let skeleton = rig?.skeleton();
         let asset = AssetId::new(Table::Skins, id);
-        let why = Diagnostic::from(error).with_severity(Severity::Warning).at(document.pointer_to(&asset));
-        found.push(Omission { asset, why }.into());
-        None
+        resolve(document, &asset, found, |resolver| Ok(resolver.skin_fits(id, &skin, mesh, skeleton)))?.then_some(skin)
     }
 }

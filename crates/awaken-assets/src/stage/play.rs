@@ -11,7 +11,7 @@ use crate::animation::Pose;
 use crate::hint::not_found;
 use crate::records::{AnimGraph, AnimState};
 use crate::validate::codes::MISSING_STATE;
-use crate::{AssetId, ClipData, Table};
+use crate::{Asset, AssetId, ClipData, Table};
 
 impl Stage {
     /// Each entity whose Animator has a skeleton, with its rig, in list order.
@@ -61,6 +61,10 @@ impl Stage {
     pub fn state_pose(&mut self, entity: Entity, state: &str, elapsed: f64) -> Result<Pose> {
         let rig = self.rig_of(entity)?;
         let id = self.layout.rigs()[rig].graph.clone();
+        if id.is_empty() {
+            let error = Error::new(codes::NOT_FOUND, format!("the Animator of entity {entity} has no graph"));
+            return Err(error.with_remedy("give it one, or play a clip by its id"));
+        }
         let Some(graph) = self.graph(&id, &mut Vec::new()) else { return Err(self.why_no::<AnimGraph>(&id)) };
         let Some(state) = graph.state(state) else {
             let hint = typo_hint(state, graph.states.iter().map(|state| &state.name));
@@ -93,7 +97,7 @@ impl Stage {
     }
 
     /// The error of an asset that the cache could not give.
-    fn why_no<T: crate::Asset>(&self, id: &str) -> Error {
+    fn why_no<T: Asset>(&self, id: &str) -> Error {
         let absent = || not_found(format!("{} has no {id:?}", T::TABLE), None);
         self.document.get::<T>(id).err().unwrap_or_else(absent)
     }

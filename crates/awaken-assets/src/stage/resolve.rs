@@ -3,12 +3,12 @@
 //! Invariant: an asset that is missing or unrecognised is an [`Omission`], and one that cannot be decoded is an error.
 
 use awaken_core::components::MeshRenderer;
-use awaken_core::{Diagnostic, Result, codes as core_codes};
+use awaken_core::{Diagnostic, Error, Result, Severity, codes as core_codes};
 
 use crate::codes::UNRECOGNISED_RECORD;
 use crate::graph::is_built_in;
-use crate::records::MeshMaterial;
-use crate::{Asset, AssetId, Document, MeshData, Table, primitives};
+use crate::records::{MeshMaterial, Skeleton};
+use crate::{Asset, AssetId, Document, MeshData, SkinData, Table, primitives};
 
 /// An asset that a scene names and must do without.
 #[derive(Clone, Debug)]
@@ -74,8 +74,7 @@ impl<'a> Resolver<'a> {
         }
         match self.document.try_get(id) {
             Err(error) if error.kind() == UNRECOGNISED_RECORD => {
-                let why = Diagnostic::from(error).with_severity(awaken_core::Severity::Warning);
-                self.omissions.push(Omission { asset: AssetId::new(T::TABLE, id), why });
+                self.omit(error, AssetId::new(T::TABLE, id));
                 Ok(None)
             }
             read => read,
@@ -115,6 +114,18 @@ impl<'a> Resolver<'a> {
             self.offer(&default, &mut ids);
         }
         Ok(ids)
+    }
+
+    /// Whether the skin with this id fits a mesh and a skeleton. If not it is an omission, and the mesh goes unskinned.
+    pub fn skin_fits(&mut self, id: &str, skin: &SkinData, mesh: &MeshData, skeleton: &Skeleton) -> bool {
+        let Err(error) = skin.check_fits(mesh.positions.len(), skeleton.joints.len()) else { return true };
+        let asset = AssetId::new(Table::Skins, id);
+        self.omit(error.at(self.document.pointer_to(&asset)), asset);
+        false
+    }
+
+    fn omit(&mut self, error: Error, asset: AssetId) {
+        self.omissions.push(Omission { asset, why: Diagnostic::from(error).with_severity(Severity::Warning) });
     }
 
     /// A plain material goes before a hook material with the same id.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use awaken_core::components::{Animator, Camera, Joint, Light, MeshRenderer, Transform};
 use awaken_core::json::Place;
-use awaken_core::{Component, Diagnostic, Entity, Hierarchy, JsonRef, Outcome, SceneEntity, Severity, World};
+use awaken_core::{Component, Diagnostic, Entity, Error, Hierarchy, JsonRef, Outcome, SceneEntity, Severity, World};
 
 /// The components that a stage reads.
 const NAMES: [&str; 6] = [Transform::NAME, MeshRenderer::NAME, Joint::NAME, Animator::NAME, Camera::NAME, Light::NAME];
@@ -77,8 +77,7 @@ impl<'a> Rows<'a> {
 
     /// A component of an entity. One that cannot be read counts as absent, and is reported as an error.
     pub(super) fn get<C: Component>(&self, index: usize, found: &mut Vec<Diagnostic>) -> Option<C> {
-        let located =
-            |error: awaken_core::Error| error.at(Place::of("/components").key(C::NAME)).at(self.pointer_to(index));
+        let located = |error: Error| error.at(Place::of("/components").key(C::NAME)).at(self.pointer_to(index));
         C::read(self.all[index].json::<C>()?).map_err(|error| found.push(located(error).into())).ok()
     }
 }

@@ -44,9 +44,11 @@ pub mod mesh;
 mod notes;
 mod sink;
 mod source;
+mod standing;
 #[cfg(test)]
 pub mod testing;
 
 pub use notes::{Notes, errors_as_warnings};
 pub use sink::Sink;
 pub use source::{Drawing, Source};
+pub use standing::{StandingMesh, StandingMeshes};

@@ -93,7 +93,7 @@ impl<'a> Source<'a> {
     }
 
     /// Runs `ask`, with a warning for each asset that it could not have.
-    fn resolve<T>(&self, notes: &mut Notes, ask: impl FnOnce(&mut Resolver<'_>) -> T) -> T {
+    pub(super) fn resolve<T>(&self, notes: &mut Notes, ask: impl FnOnce(&mut Resolver<'_>) -> T) -> T {
         let mut resolver = Resolver::new(self.project);
         let answer = ask(&mut resolver);
         for Omission { asset, why } in resolver.omissions {

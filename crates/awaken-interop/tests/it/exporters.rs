@@ -5,10 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use awaken_interop::assets::codes::{COARSE_UVS, UNRECOGNISED_RECORD};
 use awaken_interop::assets::core::components::{Joint, MeshRenderer};
 use awaken_interop::assets::core::{
-    Code, Color, Context, Diagnostic, Json, Outcome, Result, Scene, Severity, Vec3, World, codes,
+    Bounds, Code, Color, Context, Diagnostic, Json, Outcome, Result, Scene, Severity, Vec3, World, codes,
 };
 use awaken_interop::assets::records::{Material, MeshMaterial, Skeleton, SkeletonJoint};
-use awaken_interop::assets::{AssetId, MeshData, ProjectBundle, Table, TextureData, TexturePng, image};
+use awaken_interop::assets::stage::{Draw, Stage};
+use awaken_interop::assets::validate::codes::SKIN_MISMATCH;
+use awaken_interop::assets::{AssetId, MeshData, ProjectBundle, SkinData, Table, TextureData, TexturePng, image};
 use awaken_interop::codes::NOT_CONVERTED;
 use awaken_interop::{Export, ExportOptions, Files, MemoryFiles, bg2, gltf, rig, yugma};
 use serde_json::{Value, json};
@@ -173,6 +175,81 @@ fn all_draw_the_same() {
     let project = project_of(awkward_entities());
     for format in &FORMATS {
         assert_eq!(drawn(format, &export(format, &project).unwrap().value), expected, "{}", format.name);
+    }
+}
+
+/// A triangle that was bound at the origin to a joint which rests 4 up, and a cube on that joint. Their Animator is 10
+/// along and twice the size; the Transforms of the triangle and of the group between must not count.
+fn figure() -> ProjectBundle {
+    let mut entities = vec![prop(0, "", ""), prop(1, "", ""), prop(2, "lawn", ""), prop(3, "cube", "")];
+    entities[0]["components"] = json!({
+        "Transform": {"position": {"x": 10}, "scale": {"x": 2, "y": 2, "z": 2}},
+        "Animator": {"skeleton": "arm"},
+    });
+    entities[1]["components"] = json!({"Transform": {"position": {"z": 7}, "rotation": {"y": 0.6, "w": 0.8}}});
+    entities[2]["components"]["MeshRenderer"]["skin"] = "sleeve".into();
+    entities[3]["components"]["Joint"] = json!({"skeleton": "arm", "joint": 1});
+    for (entity, parent) in [(1, 0), (2, 1), (3, 1)] {
+        entities[entity]["parent"] = parent.into();
+    }
+    let mut project = project_of(entities);
+    let joints = vec![[0, 0, 0, 0], [1, 0, 0, 0], [0, 1, 0, 0]];
+    let weights = vec![[1.0, 0.0, 0.0, 0.0], [1.0, 0.0, 0.0, 0.0], [0.5, 0.5, 0.0, 0.0]];
+    project.insert("sleeve", &SkinData { skeleton: "arm".into(), joints, weights }).unwrap();
+    project
+}
+
+/// The box around each mesh that the export draws, in millimetres.
+fn boxes(export: &Export, import: Import) -> BTreeSet<[[i64; 3]; 2]> {
+    let project = import(&export.main, "back", export, &Context::default()).unwrap().value;
+    let mut stage = Stage::new(&project);
+    assert_eq!(stage.load(&project.open_scene().unwrap()), []);
+    let corners = |draw: Draw<'_>| {
+        let mesh = draw.posed_mesh();
+        let bounds = Bounds::of(mesh.positions.iter().map(|&at| draw.matrix.transform_point(at.into()))).unwrap();
+        [bounds.min, bounds.max].map(|corner| corner.to_array().map(|part| (part * 1000.0).round() as i64))
+    };
+    stage.draws().map(corners).collect()
+}
+
+#[test]
+fn all_draw_a_skinned_mesh_and_an_attachment_where_the_joints_put_them() {
+    let triangle = [[10_000, 4000, 0], [12_000, 8000, 0]];
+    let cube = [[15_000, 7000, -1000], [17_000, 9000, 1000]];
+    let model = Format { name: "bg2 model", export: bg2::model_from_project, import: bg2::to_project };
+    for format in FORMATS.iter().chain([&model]) {
+        let export = export(format, &figure()).unwrap().value;
+        assert_eq!(boxes(&export, format.import), BTreeSet::from([triangle, cube]), "{}", format.name);
+    }
+}
+
+#[test]
+fn a_yugma_object_with_parts_and_a_skinned_mesh_keeps_both_in_place() {
+    let format = &FORMATS[3];
+    let first = export(format, &project_of(vec![prop(0, "cube", ""), prop(1, "rock", "")])).unwrap().value;
+    let mut project = (format.import)(&first.main, "back", &first, &Context::default()).unwrap().value;
+    let figure = figure();
+    for asset in figure.assets().filter(|asset| ["arm", "sleeve", "lawn"].contains(&&*asset.id)) {
+        project.set_record(&asset, figure.record(&asset).unwrap().to_json()).unwrap();
+    }
+    let mut entities: Vec<_> = project.scene("back").unwrap().entities().collect();
+    entities[0].set_component("Animator", json!({"skeleton": "arm"}).into());
+    let animator = entities[0].id();
+    entities[1].set_parent(animator);
+    entities[1].set_component("MeshRenderer", json!({"mesh": "lawn", "skin": "sleeve"}).into());
+    project.set_scene("back", Scene::new(entities)).unwrap();
+    let expected = [[[-500; 3], [500; 3]], [[0, 2000, 0], [1000, 4000, 0]], [[1000, 0, 0], [2000, 1000, 0]]];
+    assert_eq!(boxes(&export(format, &project).unwrap().value, format.import), BTreeSet::from(expected));
+}
+
+#[test]
+fn a_format_without_skins_draws_a_mesh_unskinned_when_its_skin_does_not_fit() {
+    let mut project = figure();
+    project.insert("sleeve", &SkinData { skeleton: "arm".into(), ..Default::default() }).unwrap();
+    for format in [&FORMATS[1], &FORMATS[3]] {
+        assert_eq!(said_of(&AssetId::new(Table::Skins, "sleeve"), format, &project), [SKIN_MISMATCH]);
+        let found = boxes(&export(format, &project).unwrap().value, format.import);
+        assert!(found.contains(&[[11_120, 0, 8240], [11_680, 2000, 10_160]]), "{}: {found:?}", format.name);
     }
 }
 

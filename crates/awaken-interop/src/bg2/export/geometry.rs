@@ -6,7 +6,7 @@ use awaken_assets::core::{Matrix, Result};
 use awaken_assets::info::MeshInfo;
 use awaken_assets::primitives::Primitive;
 use awaken_assets::{AssetId, MeshData, Table};
-use glam::{DMat3, DMat4, Vec3};
+use glam::Vec3;
 
 use super::Exporter;
 use super::placed::Draw;
@@ -31,8 +31,8 @@ impl Exporter<'_> {
         let mut shared: HashMap<(&str, bool), String> = HashMap::new();
         for (draw, matrix) in lists {
             let (mut material, is_from_bg2) = self.material(&draw.material)?;
-            let mut list = self.poly_list(&draw.mesh, Tiling::of(&material.surface()))?;
-            transform(&mut list, matrix);
+            let mut list = self.poly_list(draw, Tiling::of(&material.surface()))?;
+            transform(&mut list, &(*matrix * draw.matrix));
             // bg2 1.4 wants a material for each list, so only what was shared in bg2 is shared again.
             let key = (draw.material.as_str(), draw.visible);
             if is_from_bg2 && let Some(name) = shared.get(&key) {
@@ -67,10 +67,14 @@ impl Exporter<'_> {
             + mesh.triangle_count().unwrap_or(0) as u128 * TRIANGLE_BYTES
     }
 
-    fn poly_list(&mut self, id: &str, tiling: Tiling) -> Result<PolyList> {
+    fn poly_list(&mut self, draw: &Draw, tiling: Tiling) -> Result<PolyList> {
+        let id = &*draw.mesh;
         let asset = AssetId::new(Table::Meshes, id);
         let record = self.source.project.record(&asset);
-        let MeshData { positions, normals, uvs, indices, colors } = self.source.mesh(id)?;
+        let MeshData { positions, normals, uvs, indices, colors } = match &draw.skinned {
+            Some((_, standing)) => MeshData::clone(standing),
+            None => self.source.mesh(id)?,
+        };
         if colors.is_some() {
             self.notes.leave_out("the vertex colours of", id);
         }
@@ -131,19 +135,16 @@ fn transform(list: &mut PolyList, matrix: &Matrix) {
     if *matrix == Matrix::IDENTITY {
         return;
     }
-    let matrix = DMat4::from_cols_array(&matrix.0);
-    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = DMat3::from_mat4(matrix);
-    let is_mirrored = x.cross(y).dot(z) < 0.0;
-    // The cofactors turn normals as the inverse transpose does, and exist for a flattened mesh too.
-    let turn = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * if is_mirrored { -1.0 } else { 1.0 };
     for position in &mut list.positions {
-        *position = matrix.transform_point3(Vec3::from(*position).into()).as_vec3().into();
+        *position = matrix.transform_point((*position).into()).to_f32();
     }
     for normal in &mut list.normals {
-        *normal =
-            (turn * Vec3::from(*normal).as_dvec3()).try_normalize().map_or(*normal, |turned| turned.as_vec3().into());
+        let turned = matrix.transform_normal((*normal).into());
+        if turned.length() > 0.0 {
+            *normal = turned.to_f32();
+        }
     }
-    if is_mirrored {
+    if matrix.is_mirror() {
         for triangle in list.indices.as_chunks_mut::<3>().0 {
             triangle.swap(1, 2);
         }

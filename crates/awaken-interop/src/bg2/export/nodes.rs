@@ -3,7 +3,7 @@
 use awaken_assets::core::{Field, Matrix, Result, components as awaken};
 
 use super::exposure::Exposure;
-use super::placed::Placed;
+use super::placed::{Draw, Placed};
 use super::{Exporter, as_bg2_saves};
 use crate::bg2::mapping::{restored, write_camera, write_light};
 use crate::bg2::preserved::image_names;
@@ -100,7 +100,8 @@ impl Exporter<'_> {
     /// Writes the model that a node draws, unless an equal one is written, and gives its name.
     fn model_file(&mut self, placed: &Placed) -> Result<Option<String>> {
         let Some(first) = placed.draws.first() else { return Ok(None) };
-        let key = format!("{:?}{}", placed.draws, placed.preserved.model.to_json()?);
+        let key =
+            placed.draws.iter().map(Draw::key).collect::<String>() + &placed.preserved.model.to_json()?.to_string();
         if let Some(name) = self.models.get(&key) {
             return Ok(Some(name.clone()));
         }

@@ -1,14 +1,16 @@
 //! A scene's entities as bg2 sees them: a matrix, and the lists that each draws.
 
+use std::rc::Rc;
+
+use awaken_assets::MeshData;
 use awaken_assets::core::components::{self as awaken, MeshRenderer};
 use awaken_assets::core::{Component as _, Matrix, Result, SceneEntity};
-use awaken_assets::stage::Attachment;
 
 use super::Exporter;
 use crate::bg2::mapping::restored;
 use crate::bg2::preserved::{KEY, PreservedNode};
 use crate::bg2::{Component, SceneData, Transform};
-use crate::converter::{Notes, Source};
+use crate::converter::{Notes, Source, StandingMeshes};
 
 const PART_COMPONENTS: [&str; 3] = [awaken::Transform::NAME, MeshRenderer::NAME, KEY];
 const NODE_COMPONENTS: [&str; 2] = [awaken::Light::NAME, awaken::Camera::NAME];
@@ -29,11 +31,22 @@ pub(super) struct Placed {
 #[derive(Clone, Debug)]
 pub(super) struct Draw {
     pub(super) mesh: String,
+    /// The id of its skin, and the mesh as that makes it stand.
+    pub(super) skinned: Option<(String, Rc<MeshData>)>,
+    /// Relative to its entity.
+    pub(super) matrix: Matrix,
     pub(super) material: String,
     pub(super) visible: bool,
 }
 
 impl Draw {
+    /// Equal for draws that give equal poly lists.
+    pub(super) fn key(&self) -> String {
+        let Draw { mesh, skinned, matrix, material, visible } = self;
+        let skinned = skinned.as_ref().map(|(skin, _)| (skin, matrix));
+        format!("{mesh:?}{skinned:?}{material:?}{visible}")
+    }
+
     pub(super) fn shown_if(&self, is_active: bool) -> Draw {
         Draw { visible: self.visible && is_active, ..self.clone() }
     }
@@ -44,10 +57,11 @@ impl Exporter<'_> {
     pub(super) fn place(&mut self) -> Result<Vec<Placed>> {
         let source = &self.source;
         self.notes.leave_out_components(&source.entities, &[&PART_COMPONENTS[..], &NODE_COMPONENTS].concat());
+        let mut skinned = StandingMeshes::default();
         let mut placed: Vec<Placed> = Vec::new();
         let mut ancestors: Vec<usize> = Vec::new();
         for (index, depth) in source.hierarchy().depth_first() {
-            let each = read_entity(source, index, depth, &mut self.notes)?;
+            let each = read_entity(source, index, depth, &mut skinned, &mut self.notes)?;
             ancestors.truncate(depth);
             let is_part = each.preserved.part == Some(true)
                 && each.local == Matrix::IDENTITY
@@ -75,7 +89,13 @@ impl Exporter<'_> {
     }
 }
 
-fn read_entity(source: &Source<'_>, index: usize, depth: usize, notes: &mut Notes) -> Result<Placed> {
+fn read_entity(
+    source: &Source<'_>,
+    index: usize,
+    depth: usize,
+    skinned: &mut StandingMeshes,
+    notes: &mut Notes,
+) -> Result<Placed> {
     let preserved: PreservedNode = source.get(index)?.unwrap_or_default();
     let placement: awaken::Transform = source.get(index)?.unwrap_or_default();
     // The matrix that was read may have shear, and counts until the entity is moved.
@@ -83,12 +103,15 @@ fn read_entity(source: &Source<'_>, index: usize, depth: usize, notes: &mut Note
     let original = original.and_then(|data| restored::<Transform>(data).ok()).map(|original| original.matrix);
     let mut local =
         original.filter(|matrix| awaken::Transform::nearest(matrix) == placement).unwrap_or(placement.matrix());
-    if let Some(Attachment { rig, joint }) = source.layout.attachment(index) {
-        local = source.layout.rigs()[rig].joint_matrices()[joint] * local;
+    if let Some(joint) = source.joint_matrix(index, notes) {
+        local = joint * local;
     }
     let mut draws = Vec::new();
     if let Some(drawing) = source.drawing(index, notes)? {
-        draws.push(Draw { mesh: drawing.renderer.mesh, material: drawing.material, visible: true });
+        let standing = skinned.get(source, index, &drawing, notes)?;
+        let matrix = standing.as_ref().map_or(Matrix::IDENTITY, |it| source.relative_to(index, it.world, notes));
+        let skinned = standing.map(|standing| (drawing.renderer.skin, standing.mesh));
+        draws.push(Draw { mesh: drawing.renderer.mesh, skinned, matrix, material: drawing.material, visible: true });
     }
     Ok(Placed { index, entity: source.entities[index].clone(), depth, local, preserved, draws })
 }

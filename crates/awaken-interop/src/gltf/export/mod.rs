@@ -16,6 +16,7 @@ use awaken_assets::core::json::Place;
 use awaken_assets::core::reflect::Found;
 use awaken_assets::core::{Context, Limits, Outcome, Result, SceneEntity};
 use awaken_assets::graph::is_built_in;
+use awaken_assets::stage::Resolver;
 use awaken_assets::{Asset, AssetId, ProjectBundle, Table};
 pub(super) use writer::Form;
 use writer::Writer;
@@ -92,7 +93,12 @@ impl Exporter<'_> {
                 let Found::Asset { table, id } = found else { return };
                 let is_accounted_for = |table| {
                     let asset = AssetId::new(table, id);
-                    self.written.contains(&asset) || self.notes.has_left_out(&asset) || is_built_in(table, id)
+                    // The layout has warned of each skeleton that it could not have.
+                    let is_lost = table == Table::Skeletons && !Resolver::new(self.source.project).has(table, id);
+                    is_lost
+                        || self.written.contains(&asset)
+                        || self.notes.has_left_out(&asset)
+                        || is_built_in(table, id)
                 };
                 if !Table::from_key(table).is_some_and(is_accounted_for) {
                     by_table.entry(table.to_owned()).or_default().insert(id.to_owned());

@@ -40,10 +40,10 @@ impl Importer<'_> {
                 clip.channels.push(channel);
             }
         }
-        let Some(last_key) = clip.channels.iter().filter_map(|channel| channel.times.last().copied()).reduce(f64::max)
-        else {
+        if clip.channels.is_empty() {
             return Ok(());
-        };
+        }
+        let last_key = clip.last_key_time();
         clip.duration = preserved.duration.map_or(last_key, |duration| duration.max(last_key));
         let record = self.sink.encode(&clip, &here)?;
         self.store(Table::Clips, &preserved.id, &self.own_id(Some(&clip.name)), record)?;

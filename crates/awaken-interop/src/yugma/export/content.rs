@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use awaken_assets::core::components::MeshRenderer;
-use awaken_assets::core::{Bytes, Context, Diagnostic, Entity, Result, Scene, SceneEntity};
+use awaken_assets::core::components::{MeshRenderer, Transform};
+use awaken_assets::core::{Bytes, Context, Diagnostic, Entity, Matrix, Result, Scene, SceneEntity};
 use awaken_assets::names::fold;
 use awaken_assets::primitives::Primitive;
-use awaken_assets::{AssetId, MeshData, Table};
+use awaken_assets::{Asset, AssetId, MeshData, Table};
 
 use crate::codes::NOT_CONVERTED;
 use crate::converter::ids::{Ids, file_stem, readable};
 use crate::converter::mesh::same_mesh;
-use crate::converter::{Notes, Source, job};
+use crate::converter::{Drawing, Notes, Source, StandingMesh, StandingMeshes, job};
 use crate::yugma::gltf_model::{Model, renumbered};
 use crate::yugma::preserved::PreservedObject;
 use crate::yugma::{Geometry, Object, ObjectKind, material, shape};
@@ -29,6 +29,7 @@ pub(super) struct Content<'a> {
     names: Ids,
     /// The path of each model written, by the text of its scene.
     written: HashMap<String, String>,
+    skinned: StandingMeshes,
     pub beside: MemoryFiles,
     pub notes: Notes,
 }
@@ -43,21 +44,23 @@ impl<'a> Content<'a> {
             folder: format!("{}-models", file_stem(&readable(name, "scene"))),
             names: Ids::default(),
             written: HashMap::new(),
+            skinned: StandingMeshes::default(),
             beside: MemoryFiles::default(),
             notes,
         }
     }
 
-    /// Sets the type, geometry and material of the object of the entity at `index`. Returns false if that entity
-    /// shows nothing, since Yugma has no empty object.
+    /// Sets the type, geometry and material of the object of the entity at `index`. Returns the object's world
+    /// matrix, or `None` if that entity shows nothing, since Yugma has no empty object.
     pub(super) fn fill(
         &mut self,
         object: &mut Object,
         index: usize,
         preserved: Option<&PreservedObject>,
         part_indices: &[usize],
-    ) -> Result<bool> {
+    ) -> Result<Option<Matrix>> {
         let source = self.source;
+        let world = source.layout.world_matrix(index);
         let name = source.entities[index].name();
         let parts =
             renumbered(part_indices.iter().map(|&part| &source.entities[part]), 0, None, &self.source.context.registry);
@@ -68,35 +71,63 @@ impl<'a> Content<'a> {
                 for (path, bytes) in files {
                     self.beside.insert(path, bytes);
                 }
-                return Ok(true);
+                return Ok(Some(world));
             }
             if parts.is_empty() {
                 self.notes.leave_out("entities with no mesh", &name);
-                return Ok(false);
+                return Ok(None);
             }
-            self.write_model(object, &name, parts, part_indices)?;
-            return Ok(true);
+            self.write_model(object, &name, parts, part_indices, None)?;
+            return Ok(Some(world));
         };
         let material = source.material(&drawing)?;
         material::update(&mut object.material, &material);
-        let MeshRenderer { mesh, material: material_id, skin, .. } = drawing.renderer;
-        if !skin.is_empty() {
+        if !drawing.renderer.skin.is_empty() {
             self.notes.leave_out("the skins of", &name);
         }
+        let indices = [part_indices, &[index]].concat();
+        if let Some(standing) = self.skinned.get(source, index, &drawing, &mut self.notes)? {
+            return self.fill_skinned(object, index, drawing, &standing, parts, &indices).map(Some);
+        }
+        let MeshRenderer { mesh, material: material_id, .. } = drawing.renderer;
         if parts.is_empty() && material::is_plain(&material) {
             if let Some((kind, geometry)) = self.built_in_shape(&mesh) {
                 object.kind = kind;
                 object.geometry = geometry;
-                return Ok(true);
+                return Ok(Some(world));
             }
             if preserved.is_some() && self.is_own_primitive(object, &mesh) {
-                return Ok(true);
+                return Ok(Some(world));
             }
         }
         let mut own = SceneEntity::new(Entity::from_index(parts.len()), &mesh);
         own.insert(&MeshRenderer { mesh: mesh.clone(), material: material_id, ..Default::default() })?;
-        self.write_model(object, &mesh, parts.into_iter().chain([own]).collect(), &[part_indices, &[index]].concat())?;
-        Ok(true)
+        self.write_model(object, &mesh, parts.into_iter().chain([own]).collect(), &indices, None)?;
+        Ok(Some(world))
+    }
+
+    /// Makes the object a model of a skinned mesh as it stands, and returns its world matrix.
+    fn fill_skinned(
+        &mut self,
+        object: &mut Object,
+        index: usize,
+        Drawing { renderer, material }: Drawing,
+        standing: &StandingMesh,
+        mut parts: Vec<SceneEntity>,
+        indices: &[usize],
+    ) -> Result<Matrix> {
+        let id = format!("{} with {}", renderer.mesh, renderer.skin);
+        let mut own = SceneEntity::new(Entity::from_index(parts.len()), &renderer.mesh);
+        own.insert(&MeshRenderer { mesh: id.clone(), material, ..Default::default() })?;
+        let mut world = standing.world;
+        // Parts follow the entity, and the mesh does not.
+        if !parts.is_empty() {
+            world = self.source.layout.world_matrix(index);
+            own.insert(&Transform::nearest(&self.source.relative_to(index, standing.world, &mut self.notes)))?;
+        }
+        parts.push(own);
+        self.write_model(object, &renderer.mesh, parts, indices, Some((&id, &standing.mesh)))?;
+        Ok(world)
     }
 
     /// The primitive that a built-in mesh is, unless the project has a mesh of its own under that id.
@@ -140,13 +171,15 @@ impl<'a> Content<'a> {
 
     /// Makes the object a `custom_gltf` of these entities. Equal ones share a file.
     ///
-    /// `indices` gives the entity of the exported scene that each is a copy of.
+    /// `indices` gives the entity of the exported scene that each is a copy of, and `made` a mesh that they draw and
+    /// the project lacks, with its id.
     fn write_model(
         &mut self,
         object: &mut Object,
         name: &str,
         entities: Vec<SceneEntity>,
         indices: &[usize],
+        made: Option<(&str, &MeshData)>,
     ) -> Result<()> {
         let scene = Scene::new(entities);
         let text = scene.as_json().to_string();
@@ -154,6 +187,9 @@ impl<'a> Content<'a> {
             let path = self.free_path(name);
             let mut project = self.source.project.clone();
             project.set_open_scene(scene);
+            if let Some((id, mesh)) = made {
+                project.set_record(&AssetId::new(Table::Meshes, id), mesh.encode(None, project.limits())?.value)?;
+            }
             let source = self.source;
             let glb = gltf::from_project(&project, &ExportOptions::named(readable(name, "model")), source.context)
                 .map_err(|error| error.map_diagnostic(|found| at_original(found, source, indices)))?;

@@ -71,10 +71,7 @@ fn objects(
         }
         let imported = preserved[index].as_ref().filter(|preserved| preserved.object.is_some());
         let mut object = imported.and_then(|preserved| preserved.object.clone()).unwrap_or_default();
-        let shows_something = content.fill(&mut object, index, imported, &parts.by_owner[index])?;
-        if !shows_something {
-            continue;
-        }
+        let Some(world) = content.fill(&mut object, index, imported, &parts.by_owner[index])? else { continue };
         let key = keys.take(imported, &entity.name());
         if imported.is_none_or(|preserved| preserved.key != key) {
             object.id.clone_from(&key);
@@ -83,7 +80,7 @@ fn objects(
             object.name = entity.name().into_owned();
         }
         object.visible = entity.is_active();
-        place(&mut object, &source.layout.world_matrix(index), &mut content.notes);
+        place(&mut object, &world, &mut content.notes);
         let was_detached = imported.is_some_and(|preserved| preserved.detached);
         placed[index] = Some(Placed { key, object, parent: None, was_detached });
     }
