@@ -13,6 +13,7 @@ mod folder;
 mod gltf;
 mod json;
 mod merges;
+mod poses;
 mod project;
 mod released;
 mod report;
@@ -47,6 +48,7 @@ const MODULES: &[Module] = &[
     ("diff", diff::check),
     ("merges", merges::check),
     ("gltf", gltf::check),
+    ("poses", poses::check),
     ("bg2", bg2::check),
     ("report", report::check),
     ("yugma", yugma::check),

@@ -1,6 +1,7 @@
 //! The integration tests of awaken-assets.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod animation;
 mod common;
 mod container;
 mod edit;
@@ -14,5 +15,6 @@ mod primitives;
 mod records;
 mod serde;
 mod ship;
+mod stage;
 mod upgrade;
 mod validate;
