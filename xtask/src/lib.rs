@@ -9,5 +9,8 @@ mod readme {}
 #[doc = include_str!("../../docs/rust.md")]
 mod guide {}
 
+#[doc = include_str!("../../docs/playing.md")]
+mod playing {}
+
 #[doc = include_str!("../../docs/bg2.md")]
 mod bg2 {}

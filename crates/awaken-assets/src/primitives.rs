@@ -35,7 +35,8 @@ pub enum Primitive {
     Dodecahedron { radius: f64, detail: u32 },
 }
 
-/// The mesh that Awaken has built in under this id. Each fits the unit cube.
+/// The mesh that Awaken has built in under this id. Each is centred, and 1 m each way but for the
+/// capsule, which is 0.5 m wide. The plane faces +Y and the quad +Z.
 pub fn built_in(id: &str) -> Option<MeshData> {
     match id {
         "plane" => Some(Builder::with(|mesh| mesh.face(DVec3::X, DVec3::NEG_Z, [1.0, 0.0, 1.0].into()))),

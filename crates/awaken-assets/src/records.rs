@@ -58,7 +58,7 @@ define_record! {
     pub struct Material {
         /// The display name, which need not be unique.
         pub name: String,
-        /// The base colour, which `albedo` multiplies.
+        /// The linear base colour, which `albedo` and the vertex colours multiply.
         pub color: Color,
         /// From 0, a mirror, to 1.
         pub roughness: f64 = 1.0,
@@ -72,15 +72,15 @@ define_record! {
         pub alpha_cutoff: f64 = 0.5,
         /// Whether back faces are drawn.
         pub double_sided: bool,
-        /// The texture of the base colour.
+        /// The texture of the base colour, in sRGB.
         pub albedo: String => asset("textures"),
-        /// The texture of normals in tangent space; empty for none.
+        /// The linear texture of normals in tangent space; empty for none.
         pub normal: String => asset("textures"),
-        /// Roughness in green, metalness in blue.
+        /// Roughness in green and metalness in blue, both linear.
         pub metal_rough: String => asset("textures"),
-        /// Ambient occlusion, in red.
+        /// Ambient occlusion, linear and in red.
         pub occlusion: String => asset("textures"),
-        /// The texture of the light given off.
+        /// The texture of the light given off, in sRGB.
         pub emissive_map: String => asset("textures"),
     }
 }
@@ -117,6 +117,8 @@ impl Field for MeshMaterial {
 
 define_record! {
     /// A material made of WGSL snippets; the table `shaders` holds these.
+    ///
+    /// A renderer that cannot run them uses the mesh's [`MeshMaterial`], or else plain white.
     pub struct HookMaterial {
         /// Repeats its key in the table; `insert` and `rename` keep the two equal.
         pub id: String,
@@ -174,7 +176,7 @@ define_record! {
         pub id: String,
         /// The display name, which need not be unique.
         pub name: String,
-        /// The name of the first state.
+        /// The name of the state to start in; empty for the first.
         pub entry: String,
         /// The values that conditions test.
         pub params: Json = Object::new().into(),
@@ -194,7 +196,7 @@ define_record! {
         pub clip: String => asset("clips"),
         /// Whether the clip repeats.
         pub looping as "loop": bool = true,
-        /// A factor on the clip's time.
+        /// A factor on the clip's time. A negative one plays from the end.
         pub speed: f64 = 1.0,
     }
 }

@@ -65,11 +65,11 @@ impl Transform {
 define_component! {
     /// Draws a mesh.
     pub struct MeshRenderer {
-        /// The id of the mesh to draw, or a built-in one such as `cube`.
+        /// The id of the mesh to draw, or a built-in one such as `cube`, which is 1 m across and centred.
         pub mesh: String => asset("meshes"),
         /// A material or hook material. Without one, the mesh's entry in `meshMaterials` applies.
         pub material: String => asset("materials"),
-        /// What binds the mesh to a skeleton.
+        /// What binds the mesh to a skeleton. Its joints then place it, and the entity's own Transform does not.
         pub skin: String => asset("skins"),
     }
 }
@@ -89,7 +89,7 @@ define_record! {
         pub shape: ShapeKind,
         /// Of a sphere or capsule.
         pub radius: f64 = 0.5,
-        /// Half the extents of a box.
+        /// Half the extents of a box. We take `y` to be half a capsule's height, with its ends.
         pub size: Vec3 = Vec3::splat(0.5),
         /// Its offset from the entity.
         pub center: Vec3,
@@ -107,7 +107,7 @@ define_enum! {
         Box = "box",
         /// A sphere of `radius`.
         Sphere = "sphere",
-        /// A cylinder of `radius` with rounded ends.
+        /// A cylinder of `radius` with rounded ends. We take it to lie along Y.
         Capsule = "capsule",
         /// The triangles of its parts.
         Mesh = "mesh",
@@ -168,6 +168,8 @@ define_component! {
 
 define_component! {
     /// Makes the entity's Transform relative to a joint, as a helmet's is to the head.
+    ///
+    /// The joint is that of the nearest Animator above with this skeleton. Without one, the skeleton rests on the parent.
     pub struct Joint {
         /// The id of the skeleton that has the joint.
         pub skeleton: String => asset("skeletons"),
@@ -219,7 +221,7 @@ define_component! {
         pub far: f64 = 1000.0,
         /// The full height of an orthographic view; absent for perspective.
         pub ortho_height: Option<f64>,
-        /// The entity that it follows.
+        /// The entity that the game keeps in view. How is the app's choice: nothing here moves the camera.
         pub follow: Option<Entity>,
     }
 }

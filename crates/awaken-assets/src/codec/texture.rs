@@ -21,7 +21,7 @@ pub struct TextureData {
     pub width: u32,
     /// In pixels.
     pub height: u32,
-    /// What it is used as, such as "albedo" or "normal".
+    /// What it is used as, such as "normal". We take "albedo" and "emissiveMap" to be sRGB, and the others linear.
     pub role: String,
     /// The name of the device's encoding, for a texture that is not RGBA.
     pub format: Option<String>,
