@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use awaken_core::internal::RawText;
 use awaken_core::json::{Kind, Place};
-use awaken_core::{Json, JsonRef};
+use awaken_core::{Json, JsonRef, SceneEntity};
 
 use crate::info::SkeletonInfo;
 use crate::{Document, Setting, Table, located};
@@ -68,6 +68,21 @@ fn has_fields(value: JsonRef<'_>, fields: &[&str]) -> bool {
     value.kind() == Kind::Object && (others == 0 || ours > others)
 }
 
+fn is_kept_component(name: &str, component: JsonRef<'_>) -> bool {
+    FORMATS.iter().any(|format| format.key == name && has_fields(component, format.component_fields))
+}
+
+/// Whether the value at `pointer` in `entity` is a part of such data.
+pub(crate) fn is_kept_in(entity: &SceneEntity, pointer: &str) -> bool {
+    let mut segments = Place::segments(pointer);
+    let (Some(key), Some(name), Some(field)) = (segments.next(), segments.next(), segments.next()) else {
+        return false;
+    };
+    key == "components"
+        && !(name == GLTF && field == CUSTOM_PROPERTIES)
+        && entity.component(&name).is_some_and(|component| is_kept_component(&name, component))
+}
+
 /// Where a document has such data, as JSON pointers.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RoundTripData(BTreeSet<String>);
@@ -109,7 +124,7 @@ impl RoundTripData {
         }
         for (index, entity) in scene.get("entities").into_iter().flat_map(JsonRef::items).enumerate() {
             for (name, component) in entity.get("components").into_iter().flat_map(JsonRef::members) {
-                if !FORMATS.iter().any(|format| format.key == name && has_fields(component, format.component_fields)) {
+                if !is_kept_component(&name, component) {
                     continue;
                 }
                 let place = format!("{pointer}/entities/{index}/components/{name}");

@@ -89,6 +89,19 @@ const fn resave(name: &'static str, workload: &'static str, faster: f64) -> Row 
     }
 }
 
+/// Places a prefab of four entities many times, in place.
+const fn place(name: &'static str, start: &'static str) -> Row {
+    Row {
+        baseline: Some(Baseline::Save("place in.awaken --from list.json -o result.awaken")),
+        target: Target::SlowerAtMost(5.0),
+        ..job(name, Workload::Placements(start), "place in.awaken --from list.json", |site| {
+            let mut check = site.here(plain_script("bench/placements.mjs"), "check in.awaken.bak in.awaken");
+            check.envs([NODE_HEAP]).quietly()?;
+            site.same_bytes("in.awaken", "theirs.awaken")
+        })
+    }
+}
+
 const fn job(name: &'static str, workload: Workload, ours: &'static str, agree: fn(&Site) -> Result<()>) -> Row {
     Row { name, workload, ours, exit_status: 0, baseline: None, target: Target::None, agree }
 }
@@ -122,6 +135,8 @@ pub(super) const ROWS: &[Row] = &[
         baseline: COPY_FOLDER,
         ..job("check game-v15", Workload::Unpacked, "check in.awaken folder --json", |site| printed(site, "files", 0))
     },
+    place("place world-v15", "world"),
+    place("place empty", "empty"),
     Row {
         exit_status: 1,
         ..job("diff world-v15", Workload::Branches, "diff in.awaken ours.awaken --json", |site| {

@@ -25,6 +25,9 @@ pub(super) enum Workload {
     Unpacked,
     /// world-v15, its branches `ours.awaken` and `theirs.awaken`, and their merge `expected.awaken`.
     Branches,
+    /// world-v15 with a prefab, and 10,000 placements of it as `list.json`. With `"empty"` in place of `"world"`, its
+    /// scene has no entities.
+    Placements(&'static str),
     /// An empty project, and the corpus's `Knight.glb`.
     Knight,
 }
@@ -100,6 +103,11 @@ impl<'a> Site<'a> {
                 self.awaken("unpack in.awaken folder").quietly()
             }
             Workload::Branches => self.copy_in_branches(),
+            Workload::Placements(start) => {
+                let count = (10_000.0 * self.scale).round().to_string();
+                let mut make = self.here(plain_script("bench/placements.mjs"), "make");
+                make.envs([NODE_HEAP]).arg(self.project("world-v15")?).args([&count, start]).quietly()
+            }
             Workload::Knight => {
                 let corpus = self.corpus.context("needs --corpus")?;
                 self.copy_in(&corpus.join("models/adventurers/Knight.glb"), "Knight.glb")?;

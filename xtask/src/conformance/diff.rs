@@ -30,6 +30,39 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
         let file = format!("projects/{name}.awaken");
         suite.check("merge", "15", &format!("two branches of {name} merge"), |t| merges_branches(t, &t.corpus(&file)?));
     }
+    suite.check("diff", "15", "platformer-v15 differs by just what was placed and deleted", |t| {
+        shows_edits(t, &t.corpus(PLATFORMER)?)
+    });
+    Ok(())
+}
+
+/// Its platforms and coins are namesakes, and its scripts have small integers that nothing describes.
+fn shows_edits(t: &Trial, base: &Path) -> Result<()> {
+    let changes = |file: &str| -> Result<Vec<String>> {
+        let listed = t.try_awaken(args!["diff", base, file, "--json"])?.exited(1)?.json()?;
+        let changes = listed["changes"].as_array().into_iter().flatten();
+        Ok(changes.map(|change| format!("{} {}", change["op"], change["path"]).replace('"', "")).collect())
+    };
+    let added = "add Level 1/Meadow/Platform[5]/Coin[2]";
+    let removed = "remove Level 1/Meadow/Platform[2]";
+    t.awaken(args![
+        "place",
+        base,
+        "Coin",
+        "--parent",
+        "Level 1/Meadow/Platform[5]",
+        "--at",
+        "0,3,0",
+        "-o",
+        "a.awaken"
+    ])?;
+    t.awaken(args!["delete", base, "Level 1/Meadow/Platform[2]", "-o", "b.awaken"])?;
+    t.awaken(args!["merge", base, "a.awaken", "b.awaken", "-o", "both.awaken"])?;
+    t.awaken(args!["validate", "both.awaken"])?;
+    let mut found = [changes("a.awaken")?, changes("b.awaken")?, changes("both.awaken")?];
+    found[2].sort();
+    let expected = [&[added][..], &[removed], &["add Level 1/Meadow/Platform[4]/Coin[2]", removed]];
+    ensure!(found == expected, "expected {expected:?}, found {found:?}");
     Ok(())
 }
 

@@ -2,7 +2,11 @@
 
 awaken_core::define_codes! {
     BAD_NEW_ID = "bad-new-id": "An asset cannot be given this id: it is empty, built in, or taken.";
-    STILL_USED = "still-used": "Something refers to an asset that is to be removed.";
+    STILL_USED = "still-used": "Something refers to an asset or entity that is to be removed.";
+    NO_SCENE_NAMED = "no-scene-named": "A placement names no scene, and the project has not exactly one.";
+    SCENE_EXISTS = "scene-exists": "A scene that was to be made is there already, and is added to.";
+    ENTRY_SET = "entry-set": "A project with nothing to start with was given an entry along with a new scene.";
+    IDS_KEPT = "ids-kept": "A deletion left gaps in the ids, since an id, parent or reference in the scene is broken.";
     STALE_MENTION = "stale-mention": "A script or unknown data may still name a renamed asset by its old id.";
     AMBIGUOUS_ENTITY = "ambiguous-entity": "A name or path selects several entities where one is needed.";
     BAD_ASSIGNMENT = "bad-assignment": "An assignment is malformed, or cannot be applied to its field.";

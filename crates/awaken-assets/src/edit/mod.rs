@@ -4,14 +4,19 @@
 //! Invariant: one that fails changes nothing.
 
 pub mod codes;
+mod delete;
 mod find;
+mod place;
 mod redirect;
 mod remove;
 mod rename;
 mod select;
 mod set;
+mod unknown_ids;
 
+pub use delete::{DeleteOptions, Deleted, EntityReference};
 pub use find::MeasuredEntity;
+pub use place::{PlaceOptions, Placed, Placement};
 pub use remove::{PruneOptions, RemoveOptions, Removed};
 pub use rename::Renamed;
 pub use select::{EntityName, Selected, Selector, find_entity};

@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod convert;
+mod delete;
 mod deps;
 mod diff;
 mod export;
@@ -16,6 +17,7 @@ mod merge;
 mod migrate;
 mod new;
 mod pack;
+mod place;
 mod prune;
 mod remove;
 mod rename;
@@ -62,6 +64,8 @@ commands! {
     Remove => remove,
     Find => find,
     Set => set,
+    Place => place,
+    Delete => delete,
     Import => import,
     Export => export,
     Convert => convert,

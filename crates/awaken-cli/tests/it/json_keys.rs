@@ -72,6 +72,8 @@ fn every_command_keeps_its_keys() {
         ("set game.awaken Sun Light.intensity=2 -o set.awaken", 0),
         ("set game.awaken --asset gold roughness=0 --dry-run", 0),
         ("set game.awaken --settings appSettings.title=Hop --dry-run", 0),
+        ("place game.awaken Coin --scene Cave --new-scene -o placed.awaken", 0),
+        ("delete game.awaken Flag --force -o deleted.awaken", 0),
         ("import new.awaken red.awakenfx", 0),
         ("export game.awaken prefabs:Coin -o coin.awakenpkg", 0),
         ("convert game.awaken level.gltf", 0),

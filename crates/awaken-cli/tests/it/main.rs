@@ -20,6 +20,7 @@ mod merge_again;
 mod merged_curve;
 mod names;
 mod overwriting;
+mod placing;
 mod project;
 mod report;
 mod rig;

@@ -18,6 +18,7 @@ mod source;
 mod splice;
 mod string;
 mod syntax;
+pub(crate) mod template;
 mod text;
 mod types;
 mod value;

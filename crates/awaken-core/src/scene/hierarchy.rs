@@ -44,6 +44,17 @@ impl Ids {
         ids
     }
 
+    fn push(&mut self, id: Entity, index: usize) {
+        if self.index_of(id).is_some() {
+            return;
+        }
+        if index == self.in_order && id == Entity::from_index(index) {
+            self.in_order += 1;
+        } else {
+            self.others.insert(id, index);
+        }
+    }
+
     fn index_of(&self, id: Entity) -> Option<usize> {
         usize::try_from(id.id()).ok().filter(|&index| index < self.in_order).or_else(|| self.others.get(&id).copied())
     }
@@ -82,6 +93,25 @@ impl Hierarchy {
             }
         }
         (Hierarchy { ids: Ids::default(), parents, children, roots }, cycles)
+    }
+
+    /// Adds `entities`, whose own tree is `subtree`, at the end, with its roots under `parent`.
+    pub(super) fn append(&mut self, entities: &[SceneEntity], subtree: &Hierarchy, parent: Option<usize>) {
+        let first = self.parents.len();
+        self.children.resize(first + entities.len(), Vec::new());
+        for (offset, entity) in entities.iter().enumerate() {
+            let index = first + offset;
+            let inner = subtree.parent(offset).filter(|&inner| inner < entities.len());
+            let parent = inner.map(|inner| first + inner).or(parent.filter(|&parent| parent < first));
+            self.parents.push(parent);
+            match parent {
+                Some(parent) => self.children[parent].push(index),
+                None => self.roots.push(index),
+            }
+            if let Some(id) = entity.id() {
+                self.ids.push(id, index);
+            }
+        }
     }
 
     /// The position of the first entity with this id.

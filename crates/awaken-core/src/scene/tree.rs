@@ -38,6 +38,21 @@ impl SceneTree {
         })
     }
 
+    /// Adds `entities` at the end of the list. `subtree` is their own hierarchy, whose roots get the entity at `parent`
+    /// as their parent. Their ids and references stay as they are.
+    pub fn append(&mut self, mut entities: Vec<SceneEntity>, subtree: &Hierarchy, parent: Option<usize>) {
+        let parent_id = parent.and_then(|parent| self.entities.get(parent)?.id());
+        for &root in subtree.roots() {
+            if let Some(root) = entities.get_mut(root) {
+                root.set_parent(parent_id);
+            }
+        }
+        self.hierarchy.append(&entities, subtree, parent);
+        self.entities.extend(entities);
+        self.ordinals.take();
+        self.elided_ordinals.take();
+    }
+
     /// Every entity, in list order.
     pub fn entities(&self) -> &[SceneEntity] {
         &self.entities

@@ -2,18 +2,19 @@
 //!
 //! Invariant: the path that a diff or [`Selected::path`] gives selects that entity and no other.
 
+mod growing;
+mod names;
 mod path;
 mod search;
 mod selected;
 mod uses;
 
-use awaken_core::internal::list_some;
-use awaken_core::{Context, Error, Result, SceneTree, typo_hint};
+use awaken_core::{Context, Result, SceneTree, typo_hint};
 
+pub(super) use self::growing::GrowingTree;
 use self::search::Search;
 pub use self::selected::{EntityName, Selected};
 use self::uses::Uses;
-use super::codes;
 use crate::hint::not_found;
 use crate::{Document, Pattern, ReferenceGraph, SceneId};
 
@@ -97,14 +98,7 @@ impl Document {
 
 /// The position of the one entity that `path` names in `tree`, which is that of the scene `id`.
 pub fn find_entity(id: &SceneId, tree: &SceneTree, path: &str) -> Result<usize> {
-    const MAX_LISTED: usize = 3;
-    let entities = search::in_one_scene(id, tree, path)?;
-    if let [only] = entities[..] {
-        return Ok(only);
-    }
-    let paths = entities.iter().map(|&entity| format!("\"{id}/{}\"", tree.path(entity)));
-    let cause = format!("\"{path}\" names {} entities, and one is needed", entities.len());
-    Err(Error::new(codes::AMBIGUOUS_ENTITY, cause).with_remedy(format!("say which: {}", list_some(paths, MAX_LISTED))))
+    search::find_one(id, tree, None, path)
 }
 
 fn keep_with_component(selection: &mut Vec<Selected>, component: &str, path: &str, context: &Context) -> Result<()> {

@@ -8,6 +8,7 @@ use awaken_core::SceneTree;
 use awaken_core::internal::{PathStep, split_path};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use super::names::NameIndex;
 use crate::pattern::matches_parts;
 
 /// How names are compared.
@@ -58,13 +59,26 @@ impl PathPattern {
         self
     }
 
-    /// In list order.
-    pub(super) fn matches(&self, tree: &SceneTree) -> Vec<usize> {
+    /// In list order. `names` only spares scanning.
+    pub(super) fn matches(&self, tree: &SceneTree, names: Option<&NameIndex>) -> Vec<usize> {
+        let names = names.filter(|_| self.spelling == Spelling::Exact);
         // `None` is the scene itself, whose children are the roots.
         let mut reached = vec![None];
-        for (position, step) in self.steps.iter().enumerate() {
-            let is_last = position + 1 == self.steps.len();
+        let mut steps = &self.steps[..];
+        if let [PathStep::AnyDepth | PathStep::Elided(_), PathStep::Name { parts, ordinal }, rest @ ..] = steps
+            && let Some(found) = names.and_then(|names| names.anywhere(parts, *ordinal))
+        {
+            reached = found.into_iter().map(Some).collect();
+            steps = rest;
+        }
+        for (position, step) in steps.iter().enumerate() {
+            let is_last = position + 1 == steps.len();
             reached = match step {
+                PathStep::Name { parts, ordinal }
+                    if let Some(found) = names.and_then(|names| names.under(&reached, parts, *ordinal)) =>
+                {
+                    found.into_iter().map(Some).collect()
+                }
                 PathStep::Name { parts, ordinal } => {
                     let is_named = |&child: &usize| {
                         matches_parts(parts, &self.spelling.apply(&tree.entities()[child].name()))

@@ -6,8 +6,10 @@ use std::collections::BTreeSet;
 use awaken_core::internal::{escape_name, list_some};
 use awaken_core::{Error, Result, Scene, SceneTree, nearest_names};
 
+use super::names::NameIndex;
 use super::path::{PathPattern, Spelling};
 use crate::SceneId;
+use crate::edit::codes;
 use crate::hint::not_found;
 
 const MAX_SUGGESTIONS: usize = 3;
@@ -18,6 +20,7 @@ pub(super) struct Candidate<'a> {
     /// Whether it is searched even for a path that does not start with it.
     is_searched: bool,
     tree: Box<dyn Fn() -> &'a SceneTree + 'a>,
+    names: Option<&'a NameIndex>,
 }
 
 /// For each candidate, the positions of the entities that match.
@@ -36,7 +39,7 @@ impl Search {
         let mut candidates = Vec::new();
         for (id, scene, tree, is_searched) in &self.0 {
             let tree = Box::new(move || tree.get_or_init(|| SceneTree::of(scene).value));
-            candidates.push(Candidate { id, is_searched: *is_searched, tree });
+            candidates.push(Candidate { id, is_searched: *is_searched, tree, names: None });
         }
         search(&candidates, text)
     }
@@ -47,8 +50,15 @@ impl Search {
     }
 }
 
-pub(super) fn in_one_scene(id: &SceneId, tree: &SceneTree, text: &str) -> Result<Vec<usize>> {
-    Ok(search(&[Candidate { id, is_searched: true, tree: Box::new(|| tree) }], text)?.concat())
+pub(super) fn find_one(id: &SceneId, tree: &SceneTree, names: Option<&NameIndex>, path: &str) -> Result<usize> {
+    let entities = search(&[Candidate { id, is_searched: true, tree: Box::new(|| tree), names }], path)?.concat();
+    if let [only] = entities[..] {
+        return Ok(only);
+    }
+    let paths = entities.iter().map(|&entity| format!("\"{id}/{}\"", tree.path(entity)));
+    let cause = format!("\"{path}\" names {} entities, and one is needed", entities.len());
+    let remedy = format!("say which: {}", list_some(paths, MAX_SUGGESTIONS));
+    Err(Error::new(codes::AMBIGUOUS_ENTITY, cause).with_remedy(remedy))
 }
 
 fn search(candidates: &[Candidate<'_>], text: &str) -> Result<Matches> {
@@ -68,12 +78,14 @@ fn after_scene(candidates: &[Candidate<'_>], text: &str, spelling: Spelling) -> 
     let text = spelling.apply(text);
     any_matches(candidates, |candidate| {
         let path = text.strip_prefix(&*spelling.apply(&candidate.id.to_string()))?.strip_prefix('/')?;
-        Some(PathPattern::from_top(path, spelling).matches((candidate.tree)()))
+        Some(PathPattern::from_top(path, spelling).matches((candidate.tree)(), candidate.names))
     })
 }
 
 fn in_searched(candidates: &[Candidate<'_>], pattern: &PathPattern) -> Option<Matches> {
-    any_matches(candidates, |candidate| candidate.is_searched.then(|| pattern.matches((candidate.tree)())))
+    any_matches(candidates, |candidate| {
+        candidate.is_searched.then(|| pattern.matches((candidate.tree)(), candidate.names))
+    })
 }
 
 fn any_matches(candidates: &[Candidate<'_>], find: impl Fn(&Candidate<'_>) -> Option<Vec<usize>>) -> Option<Matches> {
@@ -113,7 +125,7 @@ fn paths_of(candidates: &[Candidate<'_>], step: &str) -> Vec<String> {
     let pattern = PathPattern::new(step, Spelling::Normalized);
     let paths = candidates.iter().flat_map(|candidate| {
         let tree = (candidate.tree)();
-        pattern.matches(tree).into_iter().map(|entity| format!("{}/{}", candidate.id, tree.path(entity)))
+        pattern.matches(tree, None).into_iter().map(|entity| format!("{}/{}", candidate.id, tree.path(entity)))
     });
     paths.take(MAX_SUGGESTIONS).collect()
 }

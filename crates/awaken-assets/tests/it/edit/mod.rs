@@ -1,5 +1,7 @@
 //! Renaming, pruning and removing.
 
+mod delete;
+mod place;
 mod select;
 mod set;
 
