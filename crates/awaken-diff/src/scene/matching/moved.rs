@@ -114,7 +114,11 @@ impl Matcher<'_> {
         for (old_group, new_group) in groups {
             if old_group.len() == new_group.len() {
                 for (old, new) in old_group.into_iter().zip(new_group) {
-                    self.pair_subtrees(old, new, Confidence::Guess);
+                    // Each copy of a prefab has the same parts, which go and come with their copy.
+                    let parents = self.old.tree.parent(old).zip(self.new.tree.parent(new));
+                    if !parents.is_some_and(|(old, new)| self.are_unmatched(old, new)) {
+                        self.pair_subtrees(old, new, Confidence::Guess);
+                    }
                 }
             }
         }
