@@ -1,4 +1,4 @@
-//! The diagnostic codes of renaming, pruning and removing.
+//! The diagnostic codes of editing a project.
 
 awaken_core::define_codes! {
     BAD_NEW_ID = "bad-new-id": "An asset cannot be given this id: it is empty, built in, or taken.";

@@ -1,5 +1,7 @@
 //! Changes that follow the [reference graph](crate::graph): [`rename`](crate::ProjectBundle::rename),
 //! [`prune`](crate::ProjectBundle::prune) and [`remove_assets`](crate::ProjectBundle::remove_assets).
+//! And changes to the entities that a [`Selector`] names, such as
+//! [`set_on_entities`](crate::ProjectBundle::set_on_entities).
 //!
 //! Invariant: one that fails changes nothing.
 

@@ -25,6 +25,6 @@ impl<'a> RawText<'a> for JsonRef<'a> {
     }
 
     fn with_part(self, part: JsonRef<'a>, new: JsonRef<'a>) -> Option<Json> {
-        self.spliced([(part, new)])
+        self.spliced_once(part, new)
     }
 }

@@ -1,7 +1,9 @@
 //! Checked JSON text, and how to step over a value in it.
 //!
-//! Invariant: a `Source` is valid JSON with no whitespace outside strings. Only `Source::parse` makes one,
-//! so stepping checks nothing.
+//! Invariant: a `Source` is valid JSON with no whitespace outside strings. Only `Source::parse` makes one
+//! from other text, so stepping checks nothing.
+
+use std::ops::Range;
 
 use super::skip::{end_of_scalar, end_of_string, non_whitespace_spans};
 use super::syntax::{self, PackedMark};
@@ -44,6 +46,22 @@ impl Source {
             after_containers: scan.after_containers,
         };
         Ok(Outcome::new(source, diagnostics))
+    }
+
+    /// The value from `start` to `end` as a source of its own, with `scalar` in place of the scalar at `old`.
+    ///
+    /// No container comes or goes, so nothing is scanned. `None` past the length that a mark can hold.
+    pub(super) fn with_scalar(&self, start: Mark, end: usize, old: Range<usize>, scalar: &str) -> Option<Source> {
+        let text = [self.text.get(start.offset..old.start)?, scalar, self.text.get(old.end..end)?].concat();
+        u32::try_from(text.len()).ok()?;
+        let moved = |&[offset, containers]: &PackedMark| {
+            let offset = offset as usize;
+            let offset = if offset > old.end { offset - old.len() + scalar.len() } else { offset };
+            [(offset - start.offset) as u32, containers - start.containers as u32]
+        };
+        let inside = self.after_containers.get(start.containers..self.after_value(start).containers)?;
+        let after_containers = inside.iter().map(moved).collect();
+        Some(Source { text: Text::Own(text), after_containers, ..*self })
     }
 
     /// The end of the value that starts at `start`.

@@ -1,6 +1,9 @@
 //! Changing a value that is still text by copying the text around the change, which is quicker than opening it.
 
-use super::types::{Json, JsonRef, View};
+use std::sync::Arc;
+
+use super::source::Mark;
+use super::types::{Json, JsonRef, Kind, Node, View};
 
 /// Room for the new values to be longer than the old.
 const SLACK: usize = 96;
@@ -26,6 +29,23 @@ impl<'a> JsonRef<'a> {
         text.push_str(source.text.get(copied..end)?);
         Json::parse_any_depth(text).ok()
     }
+
+    /// [`spliced`](Self::spliced) for one part. A scalar in place of a scalar needs no parsing.
+    pub(crate) fn spliced_once(self, part: JsonRef<'a>, new: JsonRef<'a>) -> Option<Json> {
+        let is_scalar = |json: JsonRef<'_>| !matches!(json.kind(), Kind::Array | Kind::Object);
+        if let View::Text { source, start, end } = self.0
+            && let View::Text { source: of_part, start: old, end: old_end } = part.0
+            && Arc::ptr_eq(source, of_part)
+            && !source.has_duplicate_keys
+            && is_scalar(part)
+            && is_scalar(new)
+        {
+            let source = source.with_scalar(start, end, old.offset..old_end, &new.to_text())?;
+            let end = source.text.len();
+            return Some(Json(Node::Text(Arc::new(source), Mark::default(), end)));
+        }
+        self.spliced([(part, new)])
+    }
 }
 
 #[cfg(test)]
@@ -43,6 +63,21 @@ mod tests {
         let outer: Json = r#"[0,{"\u0061":1,"n":1.50,"in":{"b":{"x":[]},"s":"\/"}},2]"#.parse().unwrap();
         let spliced = replaced(&outer.pointer("/1").unwrap().to_json(), ["/a", "/in/b"]);
         assert_eq!(spliced.unwrap(), r#"{"\u0061":"é\n","n":1.50,"in":{"b":[true],"s":"\/"}}"#);
+    }
+
+    #[test]
+    fn a_spliced_scalar_reads_as_if_it_had_been_parsed() {
+        let outer: Json = r#"[[0],{"a":[[],1],"in":{"b":{"x":[]},"s":"text"},"z":[{"k":null}]},[2]]"#.parse().unwrap();
+        let json = outer.pointer("/1").unwrap();
+        for pointer in ["/a/1", "/in/s", "/z/0/k"] {
+            for new in [Json::from(7), "a longer }] text".into()] {
+                let part = json.pointer(pointer).unwrap();
+                let spliced = json.spliced_once(part, new.view()).unwrap();
+                let parsed = json.spliced([(part, new.view())]).unwrap();
+                assert_eq!(spliced.to_string(), parsed.to_string());
+                assert_eq!(spliced.view().to_value(), parsed.view().to_value());
+            }
+        }
     }
 
     #[test]

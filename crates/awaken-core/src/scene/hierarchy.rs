@@ -6,6 +6,7 @@
 use foldhash::HashMap;
 
 use super::entity::SceneEntity;
+use crate::internal::parallel;
 use crate::{Diagnostic, Entity, Outcome, codes};
 
 /// The tree of a scene's entities, each named by its position in the scene's list.
@@ -17,6 +18,12 @@ pub struct Hierarchy {
     roots: Vec<usize>,
 }
 
+/// What the tree needs of an entity, read from its JSON once.
+struct Links {
+    id: Option<Entity>,
+    parent: Option<Entity>,
+}
+
 /// Where each id stands. A saved scene numbers its entities in list order, and so needs no map.
 #[derive(Clone, Debug, Default)]
 struct Ids {
@@ -26,13 +33,13 @@ struct Ids {
 }
 
 impl Ids {
-    fn of(entities: &[SceneEntity], problems: &mut Vec<Diagnostic>) -> Ids {
-        let is_in_order = |(index, entity): &(usize, &SceneEntity)| entity.id() == Some(Entity::from_index(*index));
+    fn of(entities: &[Links], problems: &mut Vec<Diagnostic>) -> Ids {
+        let is_in_order = |(index, entity): &(usize, &Links)| entity.id == Some(Entity::from_index(*index));
         let in_order = entities.iter().enumerate().take_while(is_in_order).count();
         let others = HashMap::with_capacity_and_hasher(entities.len() - in_order, Default::default());
         let mut ids = Ids { in_order, others };
         for (index, entity) in entities.iter().enumerate().skip(in_order) {
-            let Some(id) = entity.id() else { continue };
+            let Some(id) = entity.id else { continue };
             let Some(first) = ids.index_of(id) else {
                 ids.others.insert(id, index);
                 continue;
@@ -64,8 +71,9 @@ impl Hierarchy {
     /// Resolves the parents of `entities`. Duplicate ids, missing parents and cycles come back as errors.
     pub fn of(entities: &[SceneEntity]) -> Outcome<Hierarchy> {
         let mut problems = Vec::new();
-        let ids = Ids::of(entities, &mut problems);
-        let parents = resolve_parents(entities, &ids, &mut problems);
+        let links = parallel::map(entities, |entity| Links { id: entity.id(), parent: entity.parent() });
+        let ids = Ids::of(&links, &mut problems);
+        let parents = resolve_parents(&links, &ids, &mut problems);
         let (tree, cycles) = Hierarchy::from_parents(parents);
         for index in cycles {
             let problem = Diagnostic::error(codes::PARENT_CYCLE, "this entity is its own ancestor")
@@ -145,10 +153,10 @@ impl Hierarchy {
     }
 }
 
-fn resolve_parents(entities: &[SceneEntity], ids: &Ids, problems: &mut Vec<Diagnostic>) -> Vec<Option<usize>> {
+fn resolve_parents(entities: &[Links], ids: &Ids, problems: &mut Vec<Diagnostic>) -> Vec<Option<usize>> {
     let mut parents = Vec::with_capacity(entities.len());
     for (index, entity) in entities.iter().enumerate() {
-        let Some(id) = entity.parent() else {
+        let Some(id) = entity.parent else {
             parents.push(None);
             continue;
         };

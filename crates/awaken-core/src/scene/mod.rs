@@ -17,4 +17,4 @@ pub use migrate::{SCENE_MIGRATIONS, SceneMigration, migrate_scene};
 pub use stored::{SCENE_VERSION, Scene};
 pub use tree::SceneTree;
 pub(crate) use validate::dangling;
-pub use validate::validate_scene;
+pub use validate::{is_valid_component, validate_scene};

@@ -22,7 +22,8 @@ const MAX_NAMES_IN_PATH: usize = 12;
 pub struct SceneTree {
     entities: Vec<SceneEntity>,
     hierarchy: Hierarchy,
-    ordinals: OnceLock<Vec<Option<usize>>>,
+    /// Counted for one parent's children at a time, so that a few paths of a large scene cost little.
+    ordinals: OnceLock<Vec<OnceLock<Option<usize>>>>,
     elided_ordinals: OnceLock<Vec<Option<usize>>>,
 }
 
@@ -51,6 +52,14 @@ impl SceneTree {
         self.entities.extend(entities);
         self.ordinals.take();
         self.elided_ordinals.take();
+    }
+
+    /// Puts `entity` in place of the one at `index`. The hierarchy and the ordinals stay as they are, so after changing
+    /// an id, a name or a parent, make a new tree.
+    pub fn replace(&mut self, index: usize, entity: SceneEntity) {
+        if let Some(old) = self.entities.get_mut(index) {
+            *old = entity;
+        }
     }
 
     /// Every entity, in list order.
@@ -109,23 +118,17 @@ impl SceneTree {
 
     /// Which of its parent's children of that name it is, from 1; `None` for the only one.
     pub fn ordinal(&self, entity: usize) -> Option<usize> {
-        *self.ordinals.get_or_init(|| self.count_namesakes()).get(entity)?
-    }
-
-    fn count_namesakes(&self) -> Vec<Option<usize>> {
-        let mut ordinals = vec![None; self.entities.len()];
-        for parent in (0..self.entities.len()).map(Some).chain([None]) {
-            let siblings = self.children(parent);
-            if siblings.len() > 1 {
-                let named = siblings.iter().map(|&sibling| {
-                    let name = self.entities[sibling].name();
-                    // The hash spares the sort most comparisons of text.
-                    ((FixedState::default().hash_one(&name), name), sibling)
-                });
-                number_equals(named.collect(), &mut ordinals);
-            }
+        let ordinals = self.ordinals.get_or_init(|| vec![OnceLock::new(); self.entities.len()]);
+        if let Some(&known) = ordinals.get(entity)?.get() {
+            return known;
         }
-        ordinals
+        let named = self.children(self.hierarchy.parent(entity)).iter().map(|&sibling| {
+            let name = self.entities[sibling].name();
+            // The hash spares the sort most comparisons of text.
+            ((FixedState::default().hash_one(&name), name), sibling)
+        });
+        number_equals(named.collect(), |sibling, ordinal| _ = ordinals[sibling].set(ordinal));
+        *ordinals[entity].get()?
     }
 
     /// Which of the entities whose paths are cut short to the same names it is, from 1; `None` for the only one, and
@@ -151,17 +154,17 @@ impl SceneTree {
             deep.push((shown, entity));
         }
         let mut ordinals = vec![None; names.len()];
-        number_equals(deep, &mut ordinals);
+        number_equals(deep, |entity, ordinal| ordinals[entity] = ordinal);
         ordinals
     }
 }
 
-/// Numbers, from 1 in list order, the entities that share their key with another.
-fn number_equals<K: Ord>(mut keyed: Vec<(K, usize)>, ordinals: &mut [Option<usize>]) {
+/// Numbers, from 1 in list order, the entities that share their key with another. The rest get `None`.
+fn number_equals<K: Ord>(mut keyed: Vec<(K, usize)>, mut give: impl FnMut(usize, Option<usize>)) {
     keyed.sort_unstable();
-    for equals in keyed.chunk_by(|a, b| a.0 == b.0).filter(|equals| equals.len() > 1) {
+    for equals in keyed.chunk_by(|a, b| a.0 == b.0) {
         for (index, &(_, entity)) in equals.iter().enumerate() {
-            ordinals[entity] = Some(index + 1);
+            give(entity, (equals.len() > 1).then_some(index + 1));
         }
     }
 }

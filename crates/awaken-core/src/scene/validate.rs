@@ -9,7 +9,7 @@ use super::values;
 use crate::internal::parallel;
 use crate::json::{Kind, Place};
 use crate::reflect::{Found, check_fields};
-use crate::{Diagnostic, Entity, Registry, codes, misspelt_field, typo_hint};
+use crate::{Diagnostic, Entity, JsonRef, Registry, codes, misspelt_field, typo_hint};
 
 /// Reports ids, parents, entity references and field values that are wrong, and each unknown component once.
 ///
@@ -55,22 +55,37 @@ fn check_entity(entity: &SceneEntity, place: &Place<'_>, hierarchy: &Hierarchy, 
         }
     }
     entity.walk(registry, place, &mut |found, place| match found {
-        Found::Entity(target) if hierarchy.index_of(target).is_none() => {
-            findings.problems.push(dangling(target).at(place));
-        }
         Found::Unknown { key, known: [], .. } if entity.component(key).is_some() && registry.fields(key).is_none() => {
             findings.unknown_components.push((key.to_owned(), place.to_string()));
         }
         _ => {
-            if let Some(problem) = found.problem().or_else(|| misspelt_field(found)) {
+            if let Some(problem) = problem_of(found, hierarchy) {
                 findings.problems.push(problem.at(place));
             }
         }
     });
-    for problem in values::check(json) {
-        findings.problems.push(problem.at("/components").at(place));
+    for (name, component) in entity.components() {
+        for problem in values::check(&name, component) {
+            findings.problems.push(problem.at("/components").at(place));
+        }
     }
     findings
+}
+
+/// Whether [`validate_scene`] finds no error or warning in this component of an entity of `hierarchy`.
+pub fn is_valid_component(name: &str, data: JsonRef<'_>, hierarchy: &Hierarchy, registry: &Registry) -> bool {
+    let mut is_valid = values::check(name, data).is_empty();
+    registry.walk_component(name, data, &Place::ROOT, &mut |found, _| {
+        is_valid &= problem_of(found, hierarchy).is_none();
+    });
+    is_valid
+}
+
+fn problem_of(found: Found<'_>, hierarchy: &Hierarchy) -> Option<Diagnostic> {
+    match found {
+        Found::Entity(target) if hierarchy.index_of(target).is_none() => Some(dangling(target)),
+        _ => found.problem().or_else(|| misspelt_field(found)),
+    }
 }
 
 pub(crate) fn dangling(target: Entity) -> Diagnostic {

@@ -6,17 +6,14 @@ use crate::{Component, Diagnostic, Field, JsonRef, Quat, codes};
 /// A rotation that is typed with one or two digits, such as 0.7 for 0.7071, is this near to length 1.
 const UNIT_TOLERANCE: f64 = 0.02;
 
-/// The problems of an entity's `components`, with pointers that start there. A value of a wrong type is not judged.
-pub(super) fn check(entity: JsonRef<'_>) -> Vec<Diagnostic> {
+/// The problems of one component, with pointers that start with its name. A value of a wrong type is not judged.
+pub(super) fn check(name: &str, component: JsonRef<'_>) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
-    let Some(components) = entity.get("components") else { return problems };
-    for (name, component) in components.members() {
-        match &*name {
-            Transform::NAME => check_rotation(component, &mut problems),
-            Camera::NAME => check_camera(component, &mut problems),
-            Light::NAME => check_light(component, &mut problems),
-            _ => {}
-        }
+    match name {
+        Transform::NAME => check_rotation(component, &mut problems),
+        Camera::NAME => check_camera(component, &mut problems),
+        Light::NAME => check_light(component, &mut problems),
+        _ => {}
     }
     problems
 }

@@ -1,13 +1,13 @@
 //! Assignments to the entities of one scene.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{PoisonError, RwLock};
 
 use awaken_core::components::Transform;
-use awaken_core::internal::parallel;
+use awaken_core::internal::{is_valid_component, parallel};
 use awaken_core::json::Kind;
 use awaken_core::{Component, Entity, Error, Field, FieldType, Json, JsonRef, Result, Scene, SceneEntity};
-use awaken_core::{SCENE_MIGRATIONS, SCENE_VERSION, codes as core_codes};
+use awaken_core::{SCENE_MIGRATIONS, SCENE_VERSION, SceneTree, codes as core_codes};
 
 use super::assignment::{Assignment, Operator};
 use super::patch::Trail;
@@ -27,32 +27,66 @@ struct Prepared<'a> {
     other_shape: Option<String>,
 }
 
-/// The scene with `assignments` applied to each selected entity, and the positions of those that changed.
-pub(super) fn assign(selected: &Selected, assignments: &[Assignment], rules: Rules<'_>) -> Result<(Scene, Vec<usize>)> {
-    let prepared: Vec<_> = assignments.iter().map(|it| Prepared::new(it, &selected.scene, rules)).collect();
-    let targets = Targets { selected, found: RwLock::default() };
-    let reader = Reader { rules, find_entity: &|path| targets.find(path) };
-    let entities = selected.tree.entities();
-    let results = parallel::map(&selected.entities, |&index| {
-        let mut changed: Option<SceneEntity> = None;
-        for each in &prepared {
-            let entity = changed.as_ref().unwrap_or(&entities[index]);
-            changed = each.apply(entity, reader).map_err(|error| (each.assignment, error))?.or(changed);
-        }
-        // Two assignments may undo each other.
-        Ok(changed.filter(|changed| prepared.len() == 1 || *changed != entities[index]))
-    });
+/// A scene in which assignments changed something.
+pub(super) struct Edited {
+    /// The entities that changed, in the scene as it is now.
+    pub(super) changed: Selected,
+    /// Whether its hierarchy is the same, and each component that changed is valid.
+    pub(super) is_surely_valid: bool,
+}
 
-    let mut new = vec![None; entities.len()];
-    let mut changed = Vec::new();
-    for (&index, result) in selected.entities.iter().zip(results) {
-        new[index] = result.map_err(|(it, error): (&Assignment, _)| it.blame(error, selected.path(index)))?;
-        if new[index].is_some() {
-            changed.push(index);
+/// Applies `assignments` to each selected entity. `None` if none changes.
+pub(super) fn assign(mut selected: Selected, assignments: &[Assignment], rules: Rules<'_>) -> Result<Option<Edited>> {
+    let prepared: Vec<_> = assignments.iter().map(|it| Prepared::new(it, &selected.scene, rules)).collect();
+    let heads: BTreeSet<&str> = assignments.iter().map(Assignment::head).collect();
+    let targets = Targets { selected: &selected, found: RwLock::default() };
+    let reader = Reader { rules, find_entity: &|path| targets.find(path) };
+    let tree = &selected.tree;
+    // Each is checked while it is in the cache, which spares most edits the validation of their scene.
+    let is_valid = |entity: &SceneEntity| {
+        let mut set = entity.components().filter(|(name, _)| heads.contains(&**name));
+        set.all(|(name, data)| is_valid_component(&name, data, tree.hierarchy(), rules.registry))
+    };
+    let results = parallel::map(&selected.entities, |&index| -> Result<_, (&Assignment, Error)> {
+        let changed = apply_all(&tree.entities()[index], &prepared, reader)?;
+        Ok(changed.map(|entity| (is_valid(&entity), entity)))
+    });
+    let positions = std::mem::take(&mut selected.entities);
+    let mut outcomes = positions.iter().zip(&results);
+    if let Some((&index, Err((assignment, error)))) = outcomes.find(|(_, result)| result.is_err()) {
+        return Err(assignment.blame(error.clone(), selected.path(index)));
+    }
+    let mut is_surely_valid = !heads.contains("parent");
+    for (index, result) in positions.into_iter().zip(results) {
+        if let Ok(Some((is_valid, entity))) = result {
+            is_surely_valid &= is_valid;
+            selected.tree.replace(index, entity);
+            selected.entities.push(index);
         }
     }
-    let all = new.into_iter().zip(entities).map(|(new, old)| new.unwrap_or_else(|| old.clone()));
-    Ok((selected.scene.with_entities(all), changed))
+    if selected.entities.is_empty() {
+        return Ok(None);
+    }
+    selected.scene = selected.scene.with_entities(selected.tree.entities().iter().cloned());
+    if heads.contains("name") || heads.contains("parent") {
+        selected.tree = SceneTree::of(&selected.scene).value;
+    }
+    Ok(Some(Edited { changed: selected, is_surely_valid }))
+}
+
+/// `None` if the entity ends up as it was.
+fn apply_all<'a>(
+    entity: &SceneEntity,
+    prepared: &[Prepared<'a>],
+    reader: Reader<'_>,
+) -> Result<Option<SceneEntity>, (&'a Assignment, Error)> {
+    let mut changed = None;
+    for each in prepared {
+        let result = each.apply(changed.as_ref().unwrap_or(entity), reader);
+        changed = result.map_err(|error| (each.assignment, error))?.or(changed);
+    }
+    // Two assignments may undo each other.
+    Ok(changed.filter(|changed| prepared.len() == 1 || changed != entity))
 }
 
 /// The entities that values name by their paths, as the scene was before the edit. Each is searched for once.

@@ -13,7 +13,7 @@ mod value;
 mod verdict;
 
 use awaken_core::components::Transform;
-use awaken_core::{Component, Context, Diagnostic, Outcome, Record, Result, SceneTree};
+use awaken_core::{Component, Context, Diagnostic, Outcome, Record, Result};
 
 pub use self::assignment::Assignment;
 use self::slot::Rules;
@@ -52,19 +52,17 @@ impl ProjectBundle {
         let phase = context.phase("Setting fields", 0);
         let mut edited = self.clone();
         let mut changed = Vec::new();
+        let mut touched = Touched::default();
         for selected in selection {
-            let (scene, entities) = entities::assign(&selected, assignments, rules)?;
-            if !entities.is_empty() {
-                edited.set_scene_by_id(&selected.id, scene.clone())?;
-                changed.push(Selected { tree: SceneTree::of(&scene).value, scene, entities, ..selected });
-            }
+            let Some(scene) = entities::assign(selected, assignments, rules)? else { continue };
+            let list = if scene.is_surely_valid { &mut touched.valid_scenes } else { &mut touched.scenes };
+            list.push(scene.changed.id.clone());
+            edited.set_scene_by_id(&scene.changed.id, scene.changed.scene.clone())?;
+            changed.push(scene.changed);
         }
         drop(phase);
-        let touched = Touched {
-            scenes: changed.iter().map(|selected| selected.id.clone()).collect(),
-            references: !changed.is_empty() && assignments.iter().any(|assignment| may_name_asset(assignment, context)),
-            ..Touched::default()
-        };
+        touched.references =
+            !changed.is_empty() && assignments.iter().any(|assignment| may_name_asset(assignment, context));
         let verdict = self.adopt(edited, &touched, rules, context);
         let verdict = verdict.map_err(|error| error.map_diagnostic(|found| name_entity(found, &changed, self)))?;
         warnings.extend(verdict.diagnostics.into_iter().map(|found| name_entity(found, &changed, self)));

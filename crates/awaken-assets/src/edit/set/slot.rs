@@ -78,19 +78,20 @@ impl<'a> Slot<'a> {
             let index = self.index_of(step)?;
             return Ok((Segment::Index(index), self.item(index), rest));
         }
-        let (key, rest) = self.dotted_key(steps).unwrap_or((step.text().into(), rest));
-        let member = self.member(&key, self.value, rules)?;
-        Ok((Segment::Key(key), member, rest))
+        let member = self.member(step.text(), self.value, rules);
+        if !member.as_ref().is_ok_and(|member| member.value.is_some())
+            && let Some((key, rest)) = self.dotted_key(steps)
+        {
+            let member = self.member(&key, self.value, rules)?;
+            return Ok((Segment::Key(key), member, rest));
+        }
+        Ok((Segment::Key(step.text().into()), member?, rest))
     }
 
     /// A diff prints the key `a.b` as it would print `b` inside `a`.
     fn dotted_key(&self, steps: &'a [Step]) -> Option<(Cow<'a, str>, &'a [Step])> {
         let object = self.value?;
-        let [first, _, ..] = steps else { return None };
-        if object.get(first.text()).is_some() {
-            return None;
-        }
-        let mut key = first.text().to_owned();
+        let mut key = steps.first()?.text().to_owned();
         for (index, step) in steps.iter().enumerate().skip(1) {
             key = format!("{key}.{}", step.text());
             if object.get(&key).is_some() {

@@ -2,13 +2,13 @@
 //!
 //! Invariant: a problem that the project had already never stops an edit.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use awaken_core::json::Place;
 use awaken_core::{Context, Diagnostic, Error, Result, Severity, codes as core_codes};
 
 use crate::check::{Checker, Depth};
-use crate::graph::{Reference, report_missing};
+use crate::graph::{Reference, Referrer, report_missing};
 use crate::located::Located;
 use crate::ship::default_compiler;
 use crate::validate::unfit_targets;
@@ -18,6 +18,8 @@ use crate::{AssetId, Document, ReferenceGraph, SceneId, Table};
 #[derive(Default)]
 pub(super) struct Touched {
     pub(super) scenes: Vec<SceneId>,
+    /// Those that are right in themselves, and may still not fit their skeletons and skins.
+    pub(super) valid_scenes: Vec<SceneId>,
     pub(super) assets: Vec<AssetId>,
     pub(super) settings: bool,
     /// Whether a reference to an asset may have been made, or lost its target.
@@ -65,9 +67,11 @@ fn findings(document: &Document, touched: &Touched, context: &Context) -> Vec<Di
     if touched.settings {
         findings.extend(checker.top_level());
     }
-    if touched.assets.iter().any(|asset| matches!(asset.table, Table::Skeletons | Table::Skins | Table::Meshes)) {
-        findings.extend(unfit_targets(document, |_| true).into_iter().map(|link| link.finding));
-    }
+    let is_in_rig = |asset: &AssetId| matches!(asset.table, Table::Skeletons | Table::Skins | Table::Meshes);
+    let has_changed_rig = touched.assets.iter().any(is_in_rig);
+    let holders: HashSet<Referrer> = touched.valid_scenes.iter().map(Referrer::from).collect();
+    let unfit = unfit_targets(document, |holder| has_changed_rig || holders.contains(holder));
+    findings.extend(unfit.into_iter().map(|link| link.finding));
     findings.retain(|found| found.severity > Severity::Info);
     findings
 }
