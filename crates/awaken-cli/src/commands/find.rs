@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use awaken_assets::core::{Bounds, Result, Vec3};
-use awaken_assets::edit::MeasuredEntity;
+use awaken_assets::core::{Bounds, Result, Vec3, codes};
+use awaken_assets::edit::{MeasuredEntity, Selector};
 use awaken_toolkit::Input;
 
 use crate::reply::Reply;
 use crate::selector_args::{SELECTOR_HELP, SelectorArgs, list_entities};
 use crate::shell::Shell;
+
+const EVERYTHING: &str = "**";
 
 /// List entities by their paths, which `set`, `place` and `delete` take
 #[derive(clap::Args)]
@@ -16,8 +18,8 @@ use crate::shell::Shell;
 pub(crate) struct Args {
     /// A project, a project folder, a ship file or a model
     project: PathBuf,
-    #[arg(default_value = "**", help = SELECTOR_HELP)]
-    selector: String,
+    #[arg(help = SELECTOR_HELP)]
+    selector: Option<String>,
     #[command(flatten)]
     narrow: SelectorArgs,
     /// Print each one's box in the world, in metres, as --json does anyway
@@ -29,8 +31,16 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let path = &args.project;
     let context = shell.context_for(path)?;
     let project = shell.take(path, Input::read(path, &context)?.open(&context))?;
-    let selection = project.select_entities(&args.narrow.selector(&args.selector), &context);
-    let selection = selection.map_err(|error| error.in_file(path))?;
+    let selector = args.narrow.selector(args.selector.as_deref().unwrap_or(EVERYTHING));
+    let selection = match project.select_entities(&selector, &context) {
+        // Nothing was asked for by name, so nothing is amiss in an empty project.
+        Err(error)
+            if error.kind() == codes::NOT_FOUND && args.selector.is_none() && selector == Selector::new(EVERYTHING) =>
+        {
+            Vec::new()
+        }
+        selection => selection.map_err(|error| error.in_file(path))?,
+    };
 
     let mut reply = Reply::default();
     if !shell.is_json() && !args.bounds {

@@ -61,3 +61,12 @@ fn find_measures_a_project_and_its_ship_file_alike() {
     }
     sandbox.awaken(&["find", "game.awaken", "Sun", "--bounds"]).exits(0).prints("Level 1/Sun  from 0,1,2 to 2,3,4\n");
 }
+
+#[test]
+fn an_empty_project_lists_nothing_and_a_selector_must_match() {
+    let sandbox = Sandbox::new();
+    sandbox.awaken(&["new", "new.awaken"]).exits(0);
+    assert_eq!(sandbox.awaken(&["find", "new.awaken", "--json"]).exits(0).json()["entities"], json!([]));
+    sandbox.awaken(&["find", "new.awaken", "**"]).exits(2);
+    sandbox.awaken(&["find", "new.awaken", "--scene", "Mian"]).exits(2).complains("did you mean \"Main\"");
+}

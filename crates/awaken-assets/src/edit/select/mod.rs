@@ -19,7 +19,7 @@ use crate::hint::not_found;
 use crate::{Document, Pattern, ReferenceGraph, SceneId};
 
 /// Which entities are meant. Start from [`new`](Self::new) and change a field.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Selector {
     /// A name, which matches at any depth, or a path such as `Level 1/Meadow/Platform[2]`, with or without its scene.
