@@ -38,6 +38,12 @@ pub(crate) fn awaken_binary(given: Option<&Path>, profile: &str) -> Result<PathB
     Ok(built_binary("awaken", profile))
 }
 
+/// An example of one of the crates, built now.
+pub(crate) fn example_binary(package: &str, name: &str) -> Result<PathBuf> {
+    cargo().args(["build", "--package", package, "--example", name]).run()?;
+    Ok(built_binary(&format!("examples/{name}"), "dev"))
+}
+
 /// A member of the workspace that goes to the registry.
 pub(crate) struct Crate {
     pub(crate) name: String,

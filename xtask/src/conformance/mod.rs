@@ -12,6 +12,7 @@ mod files;
 mod folder;
 mod gltf;
 mod json;
+mod level;
 mod merges;
 mod poses;
 mod project;
@@ -50,6 +51,7 @@ const MODULES: &[Module] = &[
     ("gltf", gltf::check),
     ("poses", poses::check),
     ("bg2", bg2::check),
+    ("level", level::check),
     ("report", report::check),
     ("yugma", yugma::check),
     ("safety", safety::check),

@@ -48,7 +48,7 @@ impl Pose {
         let mut pose = self.clone();
         for (joint, other) in pose.joints.iter_mut().zip(&other.joints) {
             joint.position = joint.position.lerp(other.position, weight);
-            joint.rotation = joint.rotation.normalize().slerp(other.rotation.normalize(), weight);
+            joint.rotation = joint.rotation.slerp(other.rotation, weight);
             joint.scale = joint.scale.lerp(other.scale, weight);
         }
         pose

@@ -33,7 +33,7 @@ impl Channel {
         let between = Between::find(&self.times, |&key| key, time)?;
         let vector =
             || self.interpolate(between, |from, to| Vec3::from(from).lerp(to.into(), between.share).to_array());
-        let slerp = |from, to| Quat::from(from).normalize().slerp(Quat::from(to).normalize(), between.share).to_array();
+        let slerp = |from, to| Quat::from(from).slerp(Quat::from(to), between.share).to_array();
         match self.path {
             ChannelPath::Position => Some(Sample::Position(vector()?.into())),
             ChannelPath::Scale => Some(Sample::Scale(vector()?.into())),

@@ -196,13 +196,8 @@ fn choose_scene(project: &ProjectBundle, options: &ExportOptions) -> Result<(Opt
         return Ok((name.map(|name| AssetId::new(Table::Scenes, name)), open));
     }
     let name = options.scene.clone().or_else(|| main_scene(project)).ok_or_else(|| no_open_scene(project))?;
-    match project.scene(&name) {
-        Ok(scene) => Ok((Some(AssetId::new(Table::Scenes, name)), scene)),
-        Err(error) => {
-            let prefab = project.prefab(&name).or(Err(error))?;
-            Ok((Some(AssetId::new(Table::Prefabs, name)), prefab))
-        }
-    }
+    let id = project.find_scene_or_prefab(&name)?;
+    Ok((id.asset(), project.scene_by_id(&id)?))
 }
 
 /// The entry, or else the only scene.
