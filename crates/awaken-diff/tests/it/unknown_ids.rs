@@ -63,14 +63,21 @@ fn a_list_of_possible_ids_is_one_conflict_and_so_is_one_whose_entity_is_ambiguou
 }
 
 #[test]
-fn a_number_that_only_the_merge_makes_stale_conflicts() {
+fn gaps_stay_for_a_numbers_sake_unless_a_side_renumbered_and_then_it_conflicts() {
     let scene = |more: &str| {
         let guard = r#"{"id":7,"name":"Guard","components":{"Patrol":{"target":7}}}"#;
         Scene::from_json(format!(r#"{{"version":4,"entities":[{guard}{more}]}}"#).parse().unwrap()).unwrap()
     };
-    let [base, ours, theirs] = ["", r#",{"id":8,"name":"A"}"#, r#",{"id":8,"name":"B"}"#].map(scene);
-    let merged = merge_scenes(&base, &ours, &theirs, &MergeOptions::default(), &Context::default()).unwrap();
-    assert_eq!(merged.value.conflicts.iter().map(|it| it.kind).collect::<Vec<_>>(), [ConflictKind::PossibleId]);
+    let merge_with = |theirs: &str| {
+        let [base, ours, theirs] =
+            [r#",{"id":3,"name":"C"}"#, r#",{"id":3,"name":"C"},{"id":8,"name":"A"}"#, theirs].map(scene);
+        merge_scenes(&base, &ours, &theirs, &MergeOptions::default(), &Context::default()).unwrap().value
+    };
+    let kept = merge_with(r#",{"id":3,"name":"C"},{"id":8,"name":"B"}"#);
+    let ids = Vec::from_iter(kept.result.entities().map(|entity| entity.id().unwrap().id()));
+    assert_eq!((ids, kept.conflicts.len()), (vec![7, 3, 8, 9], 0));
+    let renumbered = merge_with(r#",{"id":4,"name":"C"},{"id":8,"name":"B"}"#);
+    assert_eq!(renumbered.conflicts.iter().map(|it| it.kind).collect::<Vec<_>>(), [ConflictKind::PossibleId]);
 }
 
 /// Ours inserts an entity at the top, and theirs adds a seal with one life.

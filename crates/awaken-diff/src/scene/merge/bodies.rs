@@ -18,18 +18,19 @@ use crate::validity::{check_entity, keep_valid};
 use crate::value::merge_value;
 
 impl SceneMerge<'_> {
-    pub(super) fn write_entities(&self, order: &[usize], resolver: &mut ConflictResolver<'_>) -> Vec<SceneEntity> {
-        let mut ids = vec![None; self.exists.len()];
-        for (position, &node) in order.iter().enumerate() {
-            ids[node] = Some(Entity::from_index(position));
-        }
+    pub(super) fn write_entities(
+        &self,
+        order: &[usize],
+        ids: &[Option<Entity>],
+        resolver: &mut ConflictResolver<'_>,
+    ) -> Vec<SceneEntity> {
         let mut merged = Vec::with_capacity(order.len());
         let mut doubts = Vec::new();
         for (position, &node) in order.iter().enumerate() {
             let first_conflict = resolver.conflicts.len();
             // Only a node that neither side has merges to nothing, and the result has no such node.
             let Some(mut json) = self.merged_entity(node, resolver) else { continue };
-            doubts.extend(self.doubts(node, &mut json, &ids, &resolver.conflicts[first_conflict..]));
+            doubts.extend(self.doubts(node, &mut json, ids, &resolver.conflicts[first_conflict..]));
             if self.has_dangling_reference(node) {
                 json = self.clear_dangling_references(json, position, &mut resolver.warnings);
             }
@@ -44,8 +45,9 @@ impl SceneMerge<'_> {
             self.contest_possible_ids(&doubts, &mut entities, resolver);
         }
         parallel::map(&merged, |(position, json)| {
-            let parent = self.parents[order[*position]].and_then(|parent| ids[parent]);
-            SceneEntity::from(json.clone()).renumbered(Entity::from_index(*position), parent)
+            let node = order[*position];
+            let parent = self.parents[node].and_then(|parent| ids[parent]);
+            SceneEntity::from(json.clone()).renumbered(ids[node].unwrap_or_default(), parent)
         })
     }
 

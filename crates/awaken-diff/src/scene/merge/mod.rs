@@ -2,17 +2,16 @@
 //!
 //! Both sides are matched with the base, which gives each entity one node. Then it is decided in turn which nodes
 //! exist ([`existence`]), what they hang from ([`parents`]), in what order they stand ([`order`]) and what they hold
-//! ([`bodies`]). Ids are given last.
+//! ([`bodies`]). Ids are given by [`ids`].
 
 mod additions;
 mod bodies;
 mod existence;
+mod ids;
 mod order;
 mod parents;
 mod possible_ids;
 mod state;
-
-use foldhash::HashMap;
 
 use self::state::SceneMerge;
 use super::matching::match_versions;
@@ -21,7 +20,7 @@ use super::tree::Tree;
 use super::warnings::report_once;
 use crate::conflict::{MergeOptions, Merged};
 use crate::core::internal::parallel;
-use crate::core::{Context, Entity, Json, Outcome, Registry, Result, Scene, SceneEntity, migrate_scene};
+use crate::core::{Context, Json, Outcome, Registry, Result, Scene, SceneEntity, migrate_scene};
 use crate::location::Location;
 use crate::resolver::ConflictResolver;
 use crate::three_way::Three;
@@ -85,15 +84,11 @@ fn merge_entities(
     merge.decide_existence(resolver);
     merge.decide_parents(resolver);
     let order = merge.decide_order(resolver);
-    let entities = merge.write_entities(&order, resolver);
-    let conflicts = &mut resolver.conflicts[first_conflict..];
-    if conflicts.is_empty() {
-        return entities;
-    }
-    let numbered = order.iter().enumerate();
-    let ids: HashMap<_, _> = numbered.map(|(id, &node)| (Entity::from_index(node), Entity::from_index(id))).collect();
-    for conflict in conflicts {
-        conflict.subject.entity = conflict.subject.entity.and_then(|node| ids.get(&node).copied());
+    let ids = merge.decide_ids(&order);
+    let entities = merge.write_entities(&order, &ids, resolver);
+    for conflict in &mut resolver.conflicts[first_conflict..] {
+        let node = conflict.subject.entity.and_then(|node| usize::try_from(node.id()).ok());
+        conflict.subject.entity = node.and_then(|node| *ids.get(node)?);
         for value in conflict.values_mut() {
             resolve_markers(value, |node| merge.path(node).into());
         }

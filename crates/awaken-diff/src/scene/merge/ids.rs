@@ -1,0 +1,61 @@
+//! The id of each entity of the result.
+//!
+//! That is its position, as the engine has it. But a deletion leaves gaps where renumbering could change what an integer
+//! of unknown meaning names, and a merge that closed them would have to ask about each such field.
+
+use foldhash::HashSet;
+
+use super::state::SceneMerge;
+use crate::core::Entity;
+use crate::scene::nodes::Numbered;
+use crate::three_way::Side;
+
+impl SceneMerge<'_> {
+    /// For each node its id, or `None` if it is not in `order`.
+    pub(super) fn decide_ids(&self, order: &[usize]) -> Vec<Option<Entity>> {
+        let mut positions = vec![None; self.exists.len()];
+        for (position, &node) in order.iter().enumerate() {
+            positions[node] = Some(Entity::from_index(position));
+        }
+        let needs_gaps = |side| self.needs_gaps(self.versions.side(side), order, &positions);
+        if Side::BOTH.into_iter().any(needs_gaps) { self.kept_ids(order).unwrap_or(positions) } else { positions }
+    }
+
+    /// Whether the version has gaps, and a number that would name another entity if they were closed.
+    fn needs_gaps(&self, version: &Numbered<'_>, order: &[usize], positions: &[Option<Entity>]) -> bool {
+        let mut entities = version.tree.entities().iter().enumerate();
+        if entities.all(|(index, entity)| entity.id() == Some(Entity::from_index(index))) {
+            return false;
+        }
+        let links = order.iter().flat_map(|&node| version.links(node));
+        links.filter(|link| !self.id_fields.is_reference(link)).any(|link| {
+            let then = usize::try_from(link.value).ok().and_then(|position| order.get(position)).copied();
+            then != version.target(link).filter(|&target| positions[target].is_some())
+        })
+    }
+
+    /// Each old entity keeps its id, and so does each new one unless that is taken. `None` if a side renumbered.
+    fn kept_ids(&self, order: &[usize]) -> Option<Vec<Option<Entity>>> {
+        let versions = self.versions.as_ref().all();
+        let ids_of = |node| versions.iter().filter_map(move |it| Some(it.tree.entities()[it.entity(node)?].id()));
+        let old_count = self.versions.base.tree.len();
+        let mut ids = vec![None; self.exists.len()];
+        let mut taken = HashSet::default();
+        for (node, kept) in ids.iter_mut().enumerate().take(old_count) {
+            let id = ids_of(node).next()??;
+            if !taken.insert(id) || ids_of(node).any(|other| other != Some(id)) {
+                return None;
+            }
+            *kept = self.exists[node].then_some(id);
+        }
+        let mut largest = (0..ids.len()).flat_map(ids_of).flatten().max()?.id();
+        for &node in order.iter().filter(|&&node| node >= old_count) {
+            ids[node] = ids_of(node).flatten().next().filter(|&id| taken.insert(id));
+            if ids[node].is_none() {
+                largest = largest.checked_add(1)?;
+                ids[node] = Some(Entity::from_id(largest));
+            }
+        }
+        Some(ids)
+    }
+}
