@@ -29,9 +29,7 @@ pub(crate) fn for_finding(found: Diagnostic) -> Diagnostic {
             found.with_remedy(remedy)
         }
         (core_codes::POSSIBLE_ENTITY_ID, _) => found.with_remedy(describe_field()),
-        (edit::codes::NO_SCENE_NAMED, _) => {
-            found.with_remedy("name one with --scene, and for a new one add --new-scene")
-        }
+        (edit::codes::NO_TARGET_SCENE, _) => appended(found, " (--scene names it, and --new-scene makes it)"),
         (WOULD_LOSE, Severity::Error) => appended(found, " with --lossy"),
         (edit::codes::STILL_USED, Severity::Error) => appended(found, " with --force"),
         (edit::codes::UNKNOWN_NAME, _) => appended(found, " (--allow-unknown adds it as written)"),

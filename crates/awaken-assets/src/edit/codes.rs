@@ -3,7 +3,7 @@
 awaken_core::define_codes! {
     BAD_NEW_ID = "bad-new-id": "An asset cannot be given this id: it is empty, built in, or taken.";
     STILL_USED = "still-used": "Something refers to an asset or entity that is to be removed.";
-    NO_SCENE_NAMED = "no-scene-named": "A placement names no scene, and the project has not exactly one.";
+    NO_TARGET_SCENE = "no-target-scene": "A placement names a scene that is not there, or none where there is a choice.";
     SCENE_EXISTS = "scene-exists": "A scene that was to be made is there already, and is added to.";
     ENTRY_SET = "entry-set": "A project with nothing to start with was given an entry along with a new scene.";
     IDS_KEPT = "ids-kept": "A deletion left gaps in the ids, since an id, parent or reference in the scene is broken.";

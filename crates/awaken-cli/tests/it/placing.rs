@@ -88,6 +88,7 @@ fn a_list_takes_its_defaults_from_the_flags_in_any_encoding() {
         .prints("Cave/Row\n  Cave/Row/Coin\n");
     let again = run(&sandbox, "place|game.awaken|Coin|--scene|Cave|--new-scene|--from|list.json").exits(2);
     again.complains("list.json").complains("/1/parent").complains("\"Cave/Row[2]\"");
+    run(&sandbox, "place|game.awaken|Coin|--scene|Cove").exits(2).complains("\"Cave\"").complains("--new-scene");
     run(&sandbox, "place|game.awaken|Coin").exits(2).complains("--scene");
     run(&sandbox, "place|game.awaken|Coin|--prefab|Coin|--parent|Shine")
         .exits(0)
@@ -118,4 +119,18 @@ fn two_peoples_edits_among_namesakes_merge() {
         "remove Level 1/Sun",
     ];
     assert_eq!(found, expected);
+}
+
+#[test]
+fn a_merge_keeps_the_gaps_that_a_deletion_needed() {
+    let sandbox = Sandbox::with_demo();
+    run(&sandbox, "delete|game.awaken|Level 1/Sun|-o|ours.awaken").exits(0).complains("keep their ids");
+    run(&sandbox, "place|ours.awaken|--scene|Level 1|--name|Ours").exits(0);
+    run(&sandbox, "place|game.awaken|Coin|--parent|Level 1/Flag|-o|theirs.awaken").exits(0);
+    run(&sandbox, "merge|game.awaken|ours.awaken|theirs.awaken|-o|merged.awaken").exits(0);
+    run(&sandbox, "validate|merged.awaken").exits(0);
+    let mut found = changes(&sandbox, "game.awaken", "merged.awaken");
+    found.sort();
+    assert_eq!(found, ["add Level 1/Flag/Coin", "add Level 1/Ours", "remove Level 1/Sun"]);
+    assert_eq!(run(&sandbox, "find|merged.awaken|Flag|--json").json()["entities"][0]["id"], 6);
 }

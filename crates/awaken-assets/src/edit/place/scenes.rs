@@ -1,5 +1,7 @@
 //! Which scene a placement goes into, and making that scene.
 
+use std::collections::HashSet;
+
 use awaken_core::internal::list_some;
 use awaken_core::{Diagnostic, Error, Result, Scene};
 
@@ -11,7 +13,7 @@ use crate::{AssetId, Document, ProjectBundle, SceneId, Table};
 pub(super) fn target_of(placement: &Placement, scenes: &[SceneId], document: &Document) -> Result<SceneId> {
     const MAX_LISTED: usize = 5;
     match &placement.scene {
-        Some(SceneId::Library(name)) => return document.find_scene(name),
+        Some(SceneId::Library(name)) => return document.find_scene(name).map_err(no_such_scene),
         Some(id) => return document.scene_by_id(id).map(|_| id.clone()),
         None => {}
     }
@@ -26,13 +28,21 @@ pub(super) fn target_of(placement: &Placement, scenes: &[SceneId], document: &Do
         [] => ("the project has no scene".to_owned(), "name a new one"),
         _ => (format!("the project has several scenes: {}", list_some(levels, MAX_LISTED)), "name one"),
     };
-    Err(Error::new(codes::NO_SCENE_NAMED, cause).with_remedy(remedy))
+    Err(Error::new(codes::NO_TARGET_SCENE, cause).with_remedy(remedy))
+}
+
+fn no_such_scene(error: Error) -> Error {
+    if error.kind() != awaken_core::codes::NOT_FOUND {
+        return error;
+    }
+    let Diagnostic { message, remedy: hint, .. } = error.into();
+    Error::new(codes::NO_TARGET_SCENE, message).with_remedy(hint.unwrap_or_else(|| "name another".to_owned()))
 }
 
 /// Adds each library scene that a placement names and the project lacks. Returns notes on what else that took.
 pub(super) fn add_missing(project: &mut ProjectBundle, placements: &[Placement]) -> Result<Vec<Diagnostic>> {
     let mut notes = Vec::new();
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     for placement in placements {
         let Some(SceneId::Library(name)) = &placement.scene else { continue };
         if !seen.insert(name) {

@@ -177,7 +177,7 @@ fn a_bad_item_is_named_and_nothing_is_placed() {
 #[test]
 fn a_new_scene_leaves_the_game_a_start() {
     let mut empty = ProjectBundle::new();
-    assert_eq!(place(&mut empty, "[{}]").unwrap_err().kind().name(), "no-scene-named");
+    assert_eq!(place(&mut empty, "[{}]").unwrap_err().kind().name(), "no-target-scene");
     assert_eq!(codes(&place(&mut empty, r#"[{"scene":"A"},{"scene":"B"}]"#).unwrap().diagnostics), ["entry-set"]);
     assert_eq!(codes(&place(&mut empty, r#"[{"scene":"A"}]"#).unwrap().diagnostics), ["scene-exists"]);
     assert_eq!((empty.entry().unwrap().as_ref(), empty.scene("A").unwrap().entity_count()), ("A", 2));
