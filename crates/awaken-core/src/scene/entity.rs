@@ -130,6 +130,17 @@ impl SceneEntity {
         }
     }
 
+    /// As [`set_parent`](Self::set_parent), but an entity that is one piece of text stays so where it can.
+    pub(super) fn set_parent_as_text(&mut self, parent: Option<Entity>) {
+        let new = Json::from(parent);
+        if self.parent() != parent
+            && let Some(spliced) = self.0.get("parent").and_then(|old| self.0.view().spliced([(old, new.view())]))
+        {
+            self.0 = spliced;
+        }
+        self.set_parent(parent);
+    }
+
     /// Sets whether it takes part in the game.
     pub fn set_active(&mut self, active: bool) {
         if self.is_active() != active {

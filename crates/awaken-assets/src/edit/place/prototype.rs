@@ -105,6 +105,8 @@ impl Prototype {
                 root.insert(&placed)?;
             }
         }
+        // Thousands of opened roots would take more memory, and more time to write, than all the rest.
+        *root = root.as_json().compacted().into();
         Ok(copy)
     }
 }
