@@ -77,7 +77,29 @@ impl JsonRef<'_> {
     pub fn is_identical(self, other: JsonRef<'_>) -> bool {
         match (self.text(), other.text()) {
             (Some(a), Some(b)) => std::ptr::eq(a, b) || a == b,
-            _ => self.text_len() == other.text_len() && self.to_text() == other.to_text(),
+            (Some(text), None) => other.is_written_as(text),
+            (None, Some(text)) => self.is_written_as(text),
+            (None, None) => self.text_len() == other.text_len() && self.to_text() == other.to_text(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_opened_value_is_identical_only_to_its_own_text() {
+        for (opened, text, expected) in [
+            (Json::array([1, 2]), "[1,2]", true),
+            (Json::array([1, 2]), "[1,3]", false),
+            (Json::from(1), "1.0", false),
+            (Json::from(12), "1", false),
+            (crate::Bytes::from(b"hi".to_vec()).into(), r#""aGk=""#, true),
+        ] {
+            let text: Json = text.parse().unwrap();
+            assert_eq!(opened.view().is_identical(text.view()), expected, "{text}");
+            assert_eq!(text.view().is_identical(opened.view()), expected, "{text}");
         }
     }
 }

@@ -15,7 +15,7 @@ mod pretty;
 mod serde;
 mod skip;
 mod source;
-mod splice;
+pub(crate) mod splice;
 mod string;
 mod syntax;
 pub(crate) mod template;

@@ -64,6 +64,31 @@ impl Source {
         Some(Source { text: Text::Own(text), after_containers, ..*self })
     }
 
+    /// A list of the whole of each of `items`, made without scanning. `None` past the length that a mark can hold.
+    pub(super) fn list_of(items: &[&Source]) -> Option<Source> {
+        let length = items.iter().map(|item| item.text.len() + 1).sum::<usize>().max(1) + 1;
+        let containers = items.iter().map(|item| item.after_containers.len()).sum::<usize>() + 1;
+        let mut text = String::with_capacity(length);
+        let mut after_containers = Vec::with_capacity(containers);
+        after_containers.push([u32::try_from(length).ok()?, containers as u32]);
+        text.push('[');
+        for item in items {
+            if text.len() > 1 {
+                text.push(',');
+            }
+            let (offset, before) = (text.len() as u32, after_containers.len() as u32);
+            after_containers.extend(item.after_containers.iter().map(|mark| [mark[0] + offset, mark[1] + before]));
+            text.push_str(&item.text);
+        }
+        text.push(']');
+        Some(Source {
+            text: Text::Own(text),
+            depth: items.iter().map(|item| item.depth).max().unwrap_or(0) + 1,
+            has_duplicate_keys: items.iter().any(|item| item.has_duplicate_keys),
+            after_containers,
+        })
+    }
+
     /// The end of the value that starts at `start`.
     #[inline]
     pub(super) fn after_value(&self, start: Mark) -> Mark {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::source::Mark;
+use super::source::Source;
 use super::types::{Json, JsonRef, Kind, Node, View};
 
 /// Room for the new values to be longer than the old.
@@ -40,12 +40,22 @@ impl<'a> JsonRef<'a> {
             && is_scalar(part)
             && is_scalar(new)
         {
-            let source = source.with_scalar(start, end, old.offset..old_end, &new.to_text())?;
-            let end = source.text.len();
-            return Some(Json(Node::Text(Arc::new(source), Mark::default(), end)));
+            return source.with_scalar(start, end, old.offset..old_end, &new.to_text()).map(Json::of_source);
         }
         self.spliced([(part, new)])
     }
+}
+
+/// A list of `items` that is one piece of text if each is, which takes half the memory of many small pieces.
+pub fn packed_list(items: Vec<Json>) -> Json {
+    fn whole_source(item: &Json) -> Option<&Source> {
+        match &item.0 {
+            Node::Text(source, start, end) if start.offset == 0 && *end == source.text.len() => Some(source),
+            _ => None,
+        }
+    }
+    let sources: Option<Vec<&Source>> = items.iter().map(whole_source).collect();
+    sources.and_then(|sources| Source::list_of(&sources)).map_or_else(|| items.into(), Json::of_source)
 }
 
 #[cfg(test)]
@@ -78,6 +88,23 @@ mod tests {
                 assert_eq!(spliced.view().to_value(), parsed.view().to_value());
             }
         }
+    }
+
+    #[test]
+    fn a_packed_list_reads_as_if_it_had_been_parsed() {
+        for items in [&[][..], &["1"], &[r#"{"a":[{}],"b":2}"#, r#""]""#, "[[],[3]]"]] {
+            let packed = packed_list(items.iter().map(|item| item.parse().unwrap()).collect());
+            let parsed: Json = format!("[{}]", items.join(",")).parse().unwrap();
+            assert_eq!(packed.view().text(), parsed.view().text());
+            assert_eq!(packed.view().to_value(), parsed.view().to_value());
+        }
+    }
+
+    #[test]
+    fn a_key_is_found_however_it_is_spelled() {
+        let json: Json = r#"{"ab":0,"\u0061":1,"\\n":2,"\n":3,"":4}"#.parse().unwrap();
+        let found = ["a", "\\n", "\n", "", "a\"", "b"].map(|key| json.get(key).and_then(JsonRef::as_i64));
+        assert_eq!(found, [Some(1), Some(2), Some(3), Some(4), None, None]);
     }
 
     #[test]

@@ -31,10 +31,12 @@ impl Json {
     }
 
     fn parse_text(text: Text, limits: &Limits) -> Result<Outcome<Json>> {
-        Ok(Source::parse(text, limits.json_depth)?.map(|source| {
-            let end = source.text.len();
-            Json(Node::Text(Arc::new(source), Mark::default(), end))
-        }))
+        Ok(Source::parse(text, limits.json_depth)?.map(Json::of_source))
+    }
+
+    pub(super) fn of_source(source: Source) -> Json {
+        let end = source.text.len();
+        Json(Node::Text(Arc::new(source), Mark::default(), end))
     }
 
     /// A number, which will be spelled as JavaScript spells it. NaN and infinity are an error.

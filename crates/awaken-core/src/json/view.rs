@@ -121,6 +121,11 @@ impl<'a> JsonRef<'a> {
     pub fn get(self, key: &str) -> Option<JsonRef<'a>> {
         match self.0 {
             View::Node(Node::Object(object)) => object.get(key).map(Json::view),
+            View::Text { source, .. } if !source.has_duplicate_keys && string::is_plain(key) => {
+                let mut cursor = self.cursor(Kind::Object)?;
+                let mut members = std::iter::from_fn(|| cursor.member());
+                members.find(|(quoted, _)| string::equals_plain(quoted, key)).map(|(_, value)| value)
+            }
             _ => self.members().find(|(name, _)| name == key).map(|(_, value)| value),
         }
     }

@@ -49,6 +49,12 @@ impl<'a> JsonRef<'a> {
         counter.0
     }
 
+    /// Whether `text` is its compact text, without making that.
+    pub(super) fn is_written_as(self, text: &str) -> bool {
+        let mut expected = Expected(text);
+        write_value(self, &mut expected).is_ok() && expected.0.is_empty()
+    }
+
     /// A few words that show the value in a message.
     pub fn summary(self) -> String {
         const MAX_BYTES: usize = 60;
@@ -114,6 +120,25 @@ impl Sink for Counter {
 
     fn base64(&mut self, bytes: &[u8]) -> Result<(), Infallible> {
         self.0 += base64_len(bytes.len());
+        Ok(())
+    }
+}
+
+/// The text that is still to come. Any other stops the writing.
+struct Expected<'a>(&'a str);
+
+impl Sink for Expected<'_> {
+    type Error = ();
+
+    fn text(&mut self, text: &str) -> Result<(), ()> {
+        self.0 = self.0.strip_prefix(text).ok_or(())?;
+        Ok(())
+    }
+
+    fn base64(&mut self, bytes: &[u8]) -> Result<(), ()> {
+        for chunk in bytes.chunks(BASE64_STEP) {
+            self.text(&BASE64.encode(chunk))?;
+        }
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{PoisonError, RwLock};
 
 use awaken_core::components::Transform;
-use awaken_core::internal::{is_valid_component, parallel};
+use awaken_core::internal::{is_valid_component, packed_list, parallel};
 use awaken_core::json::Kind;
 use awaken_core::{Component, Entity, Error, Field, FieldType, Json, JsonRef, Result, Scene, SceneEntity};
 use awaken_core::{SCENE_MIGRATIONS, SCENE_VERSION, SceneTree, codes as core_codes};
@@ -15,6 +15,9 @@ use super::slot::{Rules, Slot};
 use super::value::Reader;
 use crate::edit::codes;
 use crate::edit::select::{Selected, find_entity};
+
+/// How many entities one job changes, and stores as one piece of text.
+const BATCH: usize = 256;
 
 /// The entity's own fields that can be set.
 pub(super) const OWN_FIELDS: [&str; 4] = ["name", "parent", "active", "static"];
@@ -47,22 +50,28 @@ pub(super) fn assign(mut selected: Selected, assignments: &[Assignment], rules: 
         let mut set = entity.components().filter(|(name, _)| heads.contains(&**name));
         set.all(|(name, data)| is_valid_component(&name, data, tree.hierarchy(), rules.registry))
     };
-    let results = parallel::map(&selected.entities, |&index| -> Result<_, (&Assignment, Error)> {
-        let changed = apply_all(&tree.entities()[index], &prepared, reader)?;
-        Ok(changed.map(|entity| (is_valid(&entity), entity)))
-    });
-    let positions = std::mem::take(&mut selected.entities);
-    let mut outcomes = positions.iter().zip(&results);
-    if let Some((&index, Err((assignment, error)))) = outcomes.find(|(_, result)| result.is_err()) {
-        return Err(assignment.blame(error.clone(), selected.path(index)));
-    }
-    let mut is_surely_valid = !heads.contains("parent");
-    for (index, result) in positions.into_iter().zip(results) {
-        if let Ok(Some((is_valid, entity))) = result {
-            is_surely_valid &= is_valid;
-            selected.tree.replace(index, entity);
-            selected.entities.push(index);
+    let batches = parallel::map(&Vec::from_iter(selected.entities.chunks(BATCH)), |batch| {
+        let mut positions = Vec::new();
+        let mut changed = Vec::new();
+        let mut are_valid = true;
+        for &index in *batch {
+            let result = apply_all(&tree.entities()[index], &prepared, reader);
+            if let Some(entity) = result.map_err(|(assignment, error)| assignment.blame(error, selected.path(index)))? {
+                are_valid = are_valid && is_valid(&entity);
+                positions.push(index);
+                changed.push(entity.into());
+            }
         }
+        Ok((positions, packed_list(changed), are_valid))
+    });
+    selected.entities.clear();
+    let mut is_surely_valid = !heads.contains("parent");
+    for (positions, changed, are_valid) in batches.into_iter().collect::<Result<Vec<_>>>()? {
+        is_surely_valid &= are_valid;
+        for (&index, entity) in positions.iter().zip(changed.items()) {
+            selected.tree.replace(index, entity.to_json().into());
+        }
+        selected.entities.extend(positions);
     }
     if selected.entities.is_empty() {
         return Ok(None);
