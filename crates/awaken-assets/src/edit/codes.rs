@@ -6,7 +6,7 @@ awaken_core::define_codes! {
     NO_TARGET_SCENE = "no-target-scene": "A placement names a scene that is not there, or none where there is a choice.";
     SCENE_EXISTS = "scene-exists": "A scene that was to be made is there already, and is added to.";
     ENTRY_SET = "entry-set": "A project with nothing to start with was given an entry along with a new scene.";
-    IDS_KEPT = "ids-kept": "A deletion left gaps in the ids, since an id, parent or reference in the scene is broken.";
+    IDS_KEPT = "ids-kept": "A deletion left gaps in the ids, since an id, parent or reference is broken, or a default is an id.";
     STALE_MENTION = "stale-mention": "A script or unknown data may still name a renamed asset by its old id.";
     AMBIGUOUS_ENTITY = "ambiguous-entity": "A name or path selects several entities where one is needed.";
     BAD_ASSIGNMENT = "bad-assignment": "An assignment is malformed, or cannot be applied to its field.";

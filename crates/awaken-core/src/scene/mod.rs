@@ -1,6 +1,7 @@
 //! Scenes as they are stored: a version and a flat list of entities.
 
 mod decode;
+pub(crate) mod default_references;
 mod entity;
 mod hierarchy;
 pub(crate) mod label;

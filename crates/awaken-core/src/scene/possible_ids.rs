@@ -24,35 +24,77 @@ pub struct PossibleId {
     pub id: Entity,
 }
 
-/// The integers of unknown meaning in `entities`, but for the fields that plainly hold no ids: those in which some value
-/// is a fraction, or is far from every id up to `largest_id`. One that is only near may name an entity that was removed.
+/// What one number or key says of its field.
+enum Evidence {
+    Id(i64),
+    NoIds,
+}
+
+/// The integers of unknown meaning in `entities`, as values or as keys, but for the fields that plainly hold no ids.
+///
+/// Those have a value that is far above `largest_id` (one that is only near may name an entity that was removed), or
+/// one that no id can be, such as a fraction. In a list the latter proves nothing: `[2, 0.5]` may be an id and a weight.
 pub fn possible_ids(entities: &[SceneEntity], largest_id: i64, registry: &Registry) -> Vec<PossibleId> {
-    let numbers = parallel::map(entities, |entity| {
-        let mut numbers = Vec::new();
-        entity.walk(registry, &Place::ROOT, &mut |found, place| {
-            visit_unknown_numbers(found, place, |number, place| {
-                let pointer = place.to_string();
-                let (script, keys) = field_of(entity, &pointer);
-                let mut field = script.map(|name| name.to_string()).unwrap_or_default();
-                field.extend(keys.flat_map(|key| [key, "/"]));
-                numbers.push((number.as_i64(), pointer, field));
-            });
-        });
-        numbers
-    });
-    let could_be_id = |id: &i64| (0..=largest_id.saturating_mul(2)).contains(id) || NO_ENTITY.contains(id);
+    let evidence = parallel::map(entities, |entity| evidence_in(entity, largest_id.saturating_mul(2), registry));
     let mut plain_fields = HashSet::default();
     let mut possible = Vec::new();
-    for (holder, numbers) in numbers.into_iter().enumerate() {
-        for (integer, pointer, field) in numbers {
-            match integer.filter(could_be_id) {
-                Some(id) => possible.push(PossibleId { holder, pointer, field, id: Entity::from_id(id) }),
-                None => _ = plain_fields.insert(field),
+    for (holder, evidence) in evidence.into_iter().enumerate() {
+        for (evidence, pointer, field) in evidence {
+            match evidence {
+                Evidence::Id(id) => possible.push(PossibleId { holder, pointer, field, id: Entity::from_id(id) }),
+                Evidence::NoIds => _ = plain_fields.insert(field),
             }
         }
     }
     possible.retain(|found| !plain_fields.contains(&found.field));
     possible
+}
+
+/// Each with its pointer and its field. The keys of a map are another field than its values.
+fn evidence_in(entity: &SceneEntity, max_id: i64, registry: &Registry) -> Vec<(Evidence, String, String)> {
+    let mut all = Vec::new();
+    let mut add = |evidence: Evidence, pointer: String, suffix: &str| {
+        let (script, keys) = field_of(entity, &pointer);
+        let mut field = script.map(|name| name.to_string()).unwrap_or_default();
+        field.extend(keys.flat_map(|key| [key, "/"]).chain([suffix]));
+        all.push((evidence, pointer, field));
+    };
+    let judge = |id: i64| if id <= max_id || NO_ENTITY.contains(&id) { Evidence::Id(id) } else { Evidence::NoIds };
+    entity.walk(registry, &Place::ROOT, &mut |found, place| {
+        visit_unknown_numbers(found, place, |number, place| {
+            let pointer = place.to_string();
+            let is_item = pointer.rsplit('/').next().and_then(whole_number).is_some();
+            let is_whole = number.as_f64().is_some_and(|number| number >= -1.0 && number.fract() == 0.0);
+            if is_whole {
+                add(judge(number.as_i64().unwrap_or(i64::MAX)), pointer, "");
+            } else if !is_item {
+                add(Evidence::NoIds, pointer, "");
+            }
+        });
+        visit_unknown_keys(found, place, |key, place| {
+            if let Some(id) = whole_number(key) {
+                add(judge(id), place.to_string(), "~key");
+            }
+        });
+    });
+    all
+}
+
+fn whole_number(text: &str) -> Option<i64> {
+    text.parse().ok().filter(|number| *number >= 0)
+}
+
+fn visit_unknown_keys(found: Found<'_>, place: &Place<'_>, mut visit: impl FnMut(&str, &Place<'_>)) {
+    if let Found::Unknown { key, .. } = found {
+        visit(key, place);
+    }
+    let Some(opaque) = found.opaque_value() else { return };
+    opaque.descend(place, &mut |value, place| {
+        for (key, _) in value.members() {
+            visit(&key, &place.key(&key));
+        }
+        true
+    });
 }
 
 /// The first of `ids` in each field.

@@ -4,7 +4,7 @@
 
 mod numbering;
 
-use awaken_core::internal::{list_some_with, one_line, parallel};
+use awaken_core::internal::{list_some_with, one_line, parallel, with_default_references};
 use awaken_core::json::Place;
 use awaken_core::{Context, Diagnostic, Entity, Error, Outcome, Result, SceneEntity, SceneTree};
 use serde::Serialize;
@@ -90,8 +90,10 @@ fn delete_in(selected: &Selected, deleted: &mut Deleted, context: &Context) -> R
 
     let mut notes: Vec<Diagnostic> = Vec::new();
     let ids = numbering::new_ids(selected, &staying, context).report_to(&mut notes);
+    let is_gone = |id: Entity| tree.hierarchy().index_of(id).is_some_and(|entity| goes[entity]);
     let rewritten = parallel::map(&staying, |&index| {
-        let mut entity = tree.entities()[index].clone();
+        let entity = &tree.entities()[index];
+        let mut entity = with_default_references(entity, &context.registry, &is_gone).unwrap_or_else(|| entity.clone());
         let mut cleared = Vec::new();
         entity.remap_references(&context.registry, |id, place| {
             let Some(target) = tree.hierarchy().index_of(id) else { return Some(id) };

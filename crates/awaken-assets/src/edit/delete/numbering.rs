@@ -3,7 +3,7 @@
 //! The engine numbers entities by position, and so do we. But an integer of unknown meaning may be a reference that we
 //! cannot follow, and a broken reference must not come to name an entity. Gaps are legal, so then every id stays.
 
-use awaken_core::internal::{PossibleId, one_per_field, parallel};
+use awaken_core::internal::{PossibleId, one_per_field, parallel, with_default_references};
 use awaken_core::{Context, Diagnostic, Entity, Outcome, SceneEntity, SceneTree, codes};
 
 use crate::edit::codes::IDS_KEPT;
@@ -32,7 +32,8 @@ pub(super) fn new_ids(selected: &Selected, staying: &[usize], context: &Context)
     frame.remove("entities");
     frame.remove("version");
     let holders = [tree.entities(), &[SceneEntity::from(frame)]].concat();
-    let mut possible = unknown_ids(&holders, context);
+    // No number is too large: it may be the id of an entity that an earlier deletion took.
+    let mut possible = unknown_ids(&holders, i64::MAX, context);
     possible.retain(|found| positions.get(found.holder).is_none_or(Option::is_some));
     let pointer_to = |found: &PossibleId| match positions.get(found.holder).copied().flatten() {
         Some(position) => format!("/entities/{position}{}", found.pointer),
@@ -51,11 +52,17 @@ pub(super) fn new_ids(selected: &Selected, staying: &[usize], context: &Context)
         return Outcome::new(kept, notes);
     }
     let is_whole = parallel::map(staying, |&entity| is_whole(tree, entity, context));
+    let relies_on_default = parallel::map(staying, |&entity| {
+        with_default_references(&tree.entities()[entity], &context.registry, &would_change).is_some()
+    });
     let gaps =
         |code, reason: &str| Diagnostic::info(code, format!("the other entities keep their ids, because {reason}"));
     if let Some(position) = is_whole.iter().position(|is_whole| !is_whole) {
         let note = gaps(IDS_KEPT, "this one's id, parent or a reference is broken");
         notes.push(note.with_remedy("correct what validation finds in it").at(format_args!("/entities/{position}")));
+    } else if let Some(position) = relies_on_default.iter().position(|&relies| relies) {
+        let note = gaps(IDS_KEPT, "this one leaves out a reference whose default is an id");
+        notes.push(note.with_remedy("set that field").at(format_args!("/entities/{position}")));
     } else if let Some(found) = possible.iter().find(|found| would_change(found.id)) {
         let note = gaps(codes::POSSIBLE_ENTITY_ID, &format!("this {} may be one", found.id));
         notes.push(note.with_remedy("describe this field").at(pointer_to(found)));

@@ -3,7 +3,7 @@
 use awaken_core::internal::{PossibleId, one_per_field};
 use awaken_core::json::Place;
 use awaken_core::reflect::Found;
-use awaken_core::{Context, Diagnostic, Scene, SceneTree, Severity, codes, validate_scene};
+use awaken_core::{Context, Diagnostic, Scene, SceneEntity, SceneTree, Severity, codes, validate_scene};
 
 use crate::edit::unknown_ids::unknown_ids;
 use crate::graph::{Index, is_built_in};
@@ -27,7 +27,8 @@ pub(super) fn warnings(prefab: &Scene, assets: &Index<'_>, context: &Context) ->
         warnings.push(error.with_severity(Severity::Warning));
     }
 
-    let possible = unknown_ids(tree.entities(), context);
+    let largest_id = tree.entities().iter().filter_map(SceneEntity::id).max().unwrap_or_default();
+    let possible = unknown_ids(tree.entities(), largest_id.id(), context);
     let naming_one = possible.iter().filter(|found| tree.hierarchy().index_of(found.id).is_some());
     for PossibleId { holder, pointer, id, .. } in one_per_field(naming_one) {
         let message =

@@ -75,15 +75,19 @@ fn a_refusal_in_one_scene_spares_the_others() {
 
 #[test]
 fn ids_stay_where_renumbering_could_change_what_a_number_means() {
-    let cases: [(&str, [i64; 3], &[&str]); 10] = [
+    let cases: [(&str, [i64; 3], &[&str]); 14] = [
         (r#"{"Door":{"lever":2}}"#, [0, 2, 3], &["possible-entity-id"]),
         (r#"{"Door":{"lever":1}}"#, [0, 2, 3], &["possible-entity-id", "possible-entity-id"]),
         (r#"{"Door":{"levers":[-1,3]}}"#, [0, 2, 3], &["possible-entity-id"]),
         (r#"{"gltf":{"extras":{"lever":2}}}"#, [0, 2, 3], &["possible-entity-id"]),
         (r#"{"Camera":{"follow":9}}"#, [0, 2, 3], &["ids-kept"]),
         (r#"{"Door":{"lever":0}}"#, [0, 1, 2], &[]),
-        (r#"{"Door":{"stops":[2,0.5]}}"#, [0, 1, 2], &[]),
-        (r#"{"Door":{"stops":[1,90]}}"#, [0, 1, 2], &[]),
+        (r#"{"Door":{"stops":[[2,0.5],[3,-1.5]]}}"#, [0, 2, 3], &["possible-entity-id"]),
+        (r#"{"Door":{"stops":[{"to":2},{"to":26}]}}"#, [0, 2, 3], &["possible-entity-id"]),
+        (r#"{"Door":{"says":{"2":"hi"}}}"#, [0, 2, 3], &["possible-entity-id"]),
+        (r#"{"Light":{"2":0.5}}"#, [0, 2, 3], &["possible-entity-id"]),
+        (r#"{"Door":{"stops":[{"wait":2},{"wait":0.5}]}}"#, [0, 1, 2], &[]),
+        (r#"{"Door":{"stops":[90,0.5]}}"#, [0, 1, 2], &[]),
         (r#"{"Door":{"at":{"x":1,"y":2,"z":3}}}"#, [0, 1, 2], &[]),
         (r#"{"rig":{"object":2,"scene":"L"}}"#, [0, 1, 2], &[]),
     ];
@@ -144,4 +148,23 @@ fn depth_has_no_limit() {
     let chain: Vec<String> = (1..30_000).map(|id| format!(r#"{{"id":{id},"parent":{}}}"#, id - 1)).collect();
     let mut game = game(&format!(r#"{{"id":0,"name":"Top"}},{}"#, chain.join(",")), "");
     assert_eq!(delete(&mut game, "Top").value.removed.len(), 30_000);
+}
+
+#[test]
+fn an_absent_reference_names_what_its_default_does() {
+    let mut context = Context::default();
+    let lever = || vec![FieldSpec::new("lever", FieldType::EntityRef, 2.into())];
+    context.registry.register_fields("Door", lever());
+    context.registry.register_script("s", lever());
+    for components in [r#"{"Door":{}}"#, r#"{"Script":{"scripts":[{"name":"s"}]}}"#] {
+        let mut game = four(components);
+        assert_eq!(codes(&delete_with(&mut game, "B", false, &context).unwrap().diagnostics), ["ids-kept"]);
+        assert_eq!(ids(&game), [0, 2, 3]);
+        assert!(entities(&game.scene("L").unwrap())[0].contains(components));
+
+        let refusal = delete_with(&mut game, "C", false, &context).unwrap_err().to_string();
+        assert!(refusal.contains(".lever names L/C"), "{refusal}");
+        assert_eq!(delete_with(&mut game, "C", true, &context).unwrap().value.cleared.len(), 1);
+        assert!(entities(&game.scene("L").unwrap())[0].contains(r#"{"lever":null}"#));
+    }
 }
