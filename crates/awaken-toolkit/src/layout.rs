@@ -65,8 +65,9 @@ fn copy_folder(
     context: &Context,
 ) -> Result<Outcome<LaidOut>> {
     let Outcome { value: project, mut diagnostics } = input.open_project(context)?;
-    let written =
-        save_folder_in(transaction, &project, target, &folder::Options::default())?.report_to(&mut diagnostics);
+    let mut options = folder::Options::default();
+    options.lay_out = true;
+    let written = save_folder_in(transaction, &project, target, &options)?.report_to(&mut diagnostics);
     Ok(Outcome::new(LaidOut::of(target, written), diagnostics))
 }
 

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::SystemTime;
 
-use awaken_core::{Bytes, Context, Diagnostic, Error, Json, Outcome, Result};
+use awaken_core::json::{decode_text, parse_file};
+use awaken_core::{Bytes, Context, Diagnostic, Error, Json, Limits, Outcome, Result};
 
 use super::assemble::Assembly;
 use super::disk::{self, Disk};
@@ -12,6 +13,7 @@ use super::file_tree::{FileMap, FileTree};
 use super::names::PathsByPointer;
 use super::{codes, journal, textures};
 use crate::ProjectBundle;
+use crate::files::unpacked::has_extension;
 
 /// Reads the project that a folder holds. It warns of each file that no index names.
 pub fn open(folder: impl AsRef<Path>, context: &Context) -> Result<Outcome<ProjectBundle>> {
@@ -90,9 +92,24 @@ impl LoadedFolder {
         self.converted.get(path) == Some(content) || self.disk.read(path).is_ok_and(|old| old.as_ref() == Some(content))
     }
 
+    /// Whether the file at `path` is JSON that becomes `content` when it is laid out.
+    pub(super) fn holds_in_other_layout(&self, path: &str, content: &Bytes, limits: &Limits) -> bool {
+        if !has_extension(path, "json") {
+            return false;
+        }
+        let Ok(Some(old)) = self.disk.read(path) else { return false };
+        // Spares parsing a file that was really edited.
+        let is_alike = decode_text(&old).is_ok_and(|text| without_spaces(text.as_bytes()).eq(without_spaces(content)));
+        is_alike && parse_file(&old, limits).is_ok_and(|json| json.value.view().to_pretty().as_bytes() == &content[..])
+    }
+
     pub(super) fn last_change(&self) -> Option<SystemTime> {
         self.paths.values().filter_map(|path| self.disk.modified(path)).max()
     }
+}
+
+fn without_spaces(text: &[u8]) -> impl Iterator<Item = &u8> {
+    text.iter().filter(|byte| !byte.is_ascii_whitespace())
 }
 
 fn to_project(

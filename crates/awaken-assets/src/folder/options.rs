@@ -12,6 +12,8 @@ pub struct Options {
     pub dry_run: bool,
     /// Back up what is overwritten even if it holds no edit of its own.
     pub back_up: bool,
+    /// Whether [`save`](super::save) also rewrites a JSON file that differs only in its layout or encoding.
+    pub lay_out: bool,
     /// Whether to move the files that no index names to `.sync/removed/`. Unless told, only [`unpack`](super::unpack()) does.
     pub sweep: Option<bool>,
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use awaken_core::{Bytes, Context, Diagnostic, Error, Result};
+use awaken_core::{Bytes, Context, Diagnostic, Error, Limits, Result};
 
 use super::attributes::{self, ATTRIBUTES_FILE};
 use super::disk::Disk;
@@ -28,6 +28,8 @@ pub(super) struct Cleanup {
     pub(super) backup: BackupKind,
     /// Move away the files that no index names.
     pub(super) sweep: bool,
+    /// Rewrite a JSON file that differs only in its layout or encoding.
+    pub(super) lay_out: bool,
 }
 
 /// Which backup the project's files get when they are replaced or deleted.
@@ -56,7 +58,7 @@ pub(super) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub(super) fn new(old: &'a LoadedFolder, files: &FileMap, cleanup: Cleanup) -> Result<Plan<'a>> {
+    pub(super) fn new(old: &'a LoadedFolder, files: &FileMap, cleanup: Cleanup, limits: &Limits) -> Result<Plan<'a>> {
         let root = old.disk.root();
         let mut plan = Plan {
             disk: &old.disk,
@@ -69,7 +71,9 @@ impl<'a> Plan<'a> {
             journal: Journal::default(),
             contents: Vec::new(),
         };
-        let staying = plan.write_changed(old, files)?;
+        let staying = plan.write_changed(files, |path, content| {
+            old.holds(path, content) || (!cleanup.lay_out && old.holds_in_other_layout(path, content, limits))
+        })?;
 
         let mut leaving: BTreeSet<String> = old.paths.values().cloned().collect();
         // A file whose name differs only in case is in the way of the new one.
@@ -89,11 +93,11 @@ impl<'a> Plan<'a> {
     }
 
     /// Plans to write each of `files` that the folder does not hold yet. Returns the paths on disk that hold them all.
-    fn write_changed(&mut self, old: &LoadedFolder, files: &FileMap) -> Result<HashSet<String>> {
+    fn write_changed(&mut self, files: &FileMap, holds: impl Fn(&str, &Bytes) -> bool) -> Result<HashSet<String>> {
         let mut staying = HashSet::new();
         for (path, content) in files {
             let mut on_disk = self.disk.locate(path);
-            if !names::same_but_for_unicode_form(&on_disk, path) || !old.holds(&on_disk, content) {
+            if !names::same_but_for_unicode_form(&on_disk, path) || !holds(&on_disk, content) {
                 self.write(path, content.clone())?;
                 on_disk = path.clone();
             }

@@ -108,7 +108,7 @@ fn write_both(
     let target = Target::open(root, options, &mut transaction, &mut notes)?;
     // The file goes first: until the base follows, the two still count as both changed.
     let of_file = pack::write_file(&mut transaction, file, &project.bytes, Backup::Always, &mut notes)?;
-    let cleanup = Cleanup { backup: BackupKind::Changes, sweep: options.sweep.unwrap_or(false) };
+    let cleanup = Cleanup { backup: BackupKind::Changes, sweep: options.sweep.unwrap_or(false), lay_out: true };
     let of_folder = target.stage(&project, Some(file), cleanup, &mut transaction, &mut notes)?;
     transaction.apply()?;
     if !transaction.is_dry_run()

@@ -74,8 +74,8 @@ impl Target {
         transaction: &mut Transaction,
         notes: &mut Vec<Diagnostic>,
     ) -> Result<Changes> {
-        let cleanup = Cleanup { backup: BackupKind::NotNeeded, sweep: false };
-        Plan::new(&self.loaded, files, cleanup)?.stage(transaction, self.lock, notes)
+        let cleanup = Cleanup { backup: BackupKind::NotNeeded, sweep: false, lay_out: true };
+        Plan::new(&self.loaded, files, cleanup, &transaction.context().limits)?.stage(transaction, self.lock, notes)
     }
 
     /// With `file`, it also records that the two agree.
@@ -89,7 +89,7 @@ impl Target {
     ) -> Result<Changes> {
         let root = self.loaded.disk.root();
         let files = project.verified_files(&self.loaded.paths, transaction.context())?;
-        let mut plan = Plan::new(&self.loaded, &files, cleanup)?;
+        let mut plan = Plan::new(&self.loaded, &files, cleanup, &transaction.context().limits)?;
         if let Some(file) = file
             && !base::is_recorded(file, root, &project.bytes)
         {

@@ -47,7 +47,7 @@ pub(super) fn unpack_in(
     } else {
         backup_for_folder(file, &in_file, &target.loaded, options, context)?
     };
-    let cleanup = Cleanup { backup, sweep: options.sweep.unwrap_or(true) };
+    let cleanup = Cleanup { backup, sweep: options.sweep.unwrap_or(true), lay_out: true };
     let written = target.stage(&project, Some(file), cleanup, &mut transaction, &mut notes)?;
     transaction.commit()?;
     Ok(Outcome::new(written, notes))
@@ -83,7 +83,7 @@ pub fn save_in(
     let is_damaged = target.loaded.project.is_err();
     let backup =
         if options.back_up || needs_backup || is_damaged { BackupKind::Changes } else { BackupKind::NotNeeded };
-    let cleanup = Cleanup { backup, sweep: options.sweep.unwrap_or(false) };
+    let cleanup = Cleanup { backup, sweep: options.sweep.unwrap_or(false), lay_out: options.lay_out };
     let written = target.stage(&project, None, cleanup, transaction, &mut notes)?;
     Ok(Outcome::new(written, notes))
 }

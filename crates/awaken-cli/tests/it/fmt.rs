@@ -89,3 +89,18 @@ fn a_part_may_be_named_beside_its_folder() {
     sandbox.awaken(&["fmt", "game/project.json", "game"]).exits(0);
     assert_eq!(sandbox.read_text("game/project.json"), original);
 }
+
+#[test]
+fn an_edit_leaves_the_layout_of_other_files_alone() {
+    let sandbox = unpacked();
+    let parts = ["game/project.json", "game/scenes/Level 2.json"];
+    let by_hand = parts.map(|part| as_windows_saves_it(&sandbox.read_text(part)));
+    for (part, text) in parts.iter().zip(&by_hand) {
+        sandbox.write(part, text);
+    }
+    sandbox.awaken(&["set", "game", "Level 1/Sun", "active=false"]).exits(0).prints("wrote game");
+    assert_eq!(parts.map(|part| sandbox.read_text(part)), by_hand);
+
+    sandbox.awaken(&["set", "game", "Level 2/Sun", "name=S un"]).exits(0);
+    assert!(sandbox.read_text(parts[1]).contains("\"S un\""));
+}
