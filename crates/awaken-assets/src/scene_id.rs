@@ -91,10 +91,11 @@ impl Document {
         Ok(id)
     }
 
-    /// As [`find_scene`](Self::find_scene), or else the prefab with this name.
+    /// As [`find_scene`](Self::find_scene), or else the prefab with this name, which may start with `prefabs:`.
     pub fn find_scene_or_prefab(&self, name: &str) -> Result<SceneId> {
+        let prefab = |name: &str| self.prefab(name).map(|_| SceneId::Prefab(name.to_owned()));
         self.find_scene(name)
-            .or_else(|error| self.prefab(name).map(|_| SceneId::Prefab(name.to_owned())).or(Err(error)))
+            .or_else(|error| prefab(name).or_else(|_| name.strip_prefix("prefabs:").map_or(Err(error), prefab)))
     }
 
     /// A library scene, a prefab or the open scene.

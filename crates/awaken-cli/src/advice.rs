@@ -30,6 +30,9 @@ pub(crate) fn for_finding(found: Diagnostic) -> Diagnostic {
         }
         (core_codes::POSSIBLE_ENTITY_ID, _) => found.with_remedy(describe_field()),
         (edit::codes::NO_TARGET_SCENE, _) => appended(found, " (--scene names it, and --new-scene makes it)"),
+        (core_codes::BAD_VALUE, _) if found.pointer.ends_with("/Transform/rotation") => {
+            found.with_remedy("give `awaken set` the degrees about X, Y and Z, as in Transform.rotation=0,90,0")
+        }
         (WOULD_LOSE, Severity::Error) => appended(found, " with --lossy"),
         (edit::codes::STILL_USED, Severity::Error) => appended(found, " with --force"),
         (edit::codes::UNKNOWN_NAME, _) => appended(found, " (--allow-unknown adds it as written)"),

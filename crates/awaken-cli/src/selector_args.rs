@@ -6,6 +6,8 @@ use awaken_assets::edit::{Selected, Selector};
 use crate::brevity::Brevity;
 use crate::reply::Reply;
 
+pub(crate) const EVERYTHING: &str = "**";
+
 pub(crate) const SELECTOR_HELP: &str =
     "A name, or a path as `find` and `diff` print it, where * stands for any text within a name and ** for any depth";
 
@@ -27,6 +29,10 @@ pub(crate) struct SelectorArgs {
 }
 
 impl SelectorArgs {
+    pub(crate) fn is_narrowing(&self) -> bool {
+        self.selector(EVERYTHING) != Selector::new(EVERYTHING)
+    }
+
     pub(crate) fn selector(&self, path: &str) -> Selector {
         let mut selector = Selector::new(path);
         selector.scene.clone_from(&self.scene);

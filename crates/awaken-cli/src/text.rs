@@ -66,3 +66,8 @@ pub(crate) fn finding_line(found: &Diagnostic) -> String {
     let label = format!("{style}{}[{}]{style:#}", found.severity, found.code);
     format!("{label}: {}{}\n", printable(&place.to_string()), lines.join(LIST_ITEM))
 }
+
+/// What stands in place of a size that would lack some meshes.
+pub(crate) fn unknown_size(unread_meshes: usize) -> String {
+    format!("size unknown: {} cannot be read", count(unread_meshes, "mesh", "meshes"))
+}

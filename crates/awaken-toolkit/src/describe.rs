@@ -1,9 +1,9 @@
 //! What a file is and holds, and where its bytes go.
 
 use awaken_assets::core::{
-    Bounds, Context, Entity, Hierarchy, Json, Outcome, Registry, Result, Scene, SceneEntity, Severity, Vec3,
+    Bounds, Context, Entity, Hierarchy, Json, Outcome, Registry, Result, Scene, SceneEntity, Vec3,
 };
-use awaken_assets::stage::Stage;
+use awaken_assets::edit::MeasuredScene;
 use awaken_assets::{AssetId, Document, ProjectBundle, SceneId, Table};
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -39,12 +39,16 @@ pub struct Description {
 
 /// The room that a scene takes with its skeletons at rest, in metres.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Extent {
-    /// Its width, height and depth.
-    pub size: Vec3,
-    /// Where it lies, which tells where its origin is.
-    pub bounds: Bounds,
+    /// Its width, height and depth; `None` if it has unread meshes.
+    pub size: Option<Vec3>,
+    /// Where it lies, which tells where its origin is; `None` likewise.
+    pub bounds: Option<Bounds>,
+    /// How many of its active entities have a mesh that is missing or cannot be read, if any has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unread_meshes: Option<usize>,
 }
 
 /// How much of a file one asset takes.
@@ -119,10 +123,11 @@ impl Description {
 impl Extent {
     /// That of a scene or prefab; `None` if it draws nothing. The diagnostics name what could not be measured.
     pub fn of(document: &Document, scene: &SceneId) -> Result<Outcome<Option<Extent>>> {
-        let mut stage = Stage::new(document);
-        let diagnostics = stage.load_at(&document.scene_by_id(scene)?, &document.pointer_to_scene(scene));
-        let warnings = diagnostics.into_iter().map(|found| found.with_severity(Severity::Warning)).collect();
-        Ok(Outcome::new(stage.bounds().map(|bounds| Extent { size: bounds.size(), bounds }), warnings))
+        Ok(document.measure_scene(scene)?.map(|MeasuredScene { bounds, unread_meshes, .. }| {
+            let unread_meshes = (unread_meshes > 0).then_some(unread_meshes);
+            let extent = Extent { size: bounds.map(|bounds| bounds.size()), bounds, unread_meshes };
+            (bounds.is_some() || unread_meshes.is_some()).then_some(extent)
+        }))
     }
 }
 

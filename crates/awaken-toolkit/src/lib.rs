@@ -32,7 +32,7 @@ pub use input::Input;
 pub use layout::{LaidOut, lay_out_in};
 pub use merge::{MergeFilesOptions, MergeReport, merge_files};
 pub use migrate::{MigrateOptions, Migration, SceneDiff, Target};
-pub use save::{begin_writing, save_folder_in, save_project_in, save_version_in};
+pub use save::{begin_writing, check_project_name, save_folder_in, save_project_in, save_version_in};
 pub use stopped::{ConflictedFile, ResumeOptions, Resumed, StoppedMerge};
 pub use sync::{SyncOptions, SyncReport, sync};
 pub use {awaken_content as content, awaken_diff as diff, awaken_interop as interop};

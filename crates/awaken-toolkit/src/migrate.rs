@@ -15,7 +15,7 @@ use serde::Serialize;
 use crate::codes;
 use crate::formats::{Format, scene};
 use crate::input::Input;
-use crate::save::save_project_in;
+use crate::save::{check_project_name, save_project_in};
 
 /// A version of the project format that can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -160,7 +160,10 @@ impl Migration {
         let target = target.as_ref();
         let written = match (&self.content, self.input.bytes()) {
             (Content::Project(project), _) => return save_project_in(transaction, project, target),
-            (Content::Version3(project, file), _) => replace(transaction, project.source(), target, file),
+            (Content::Version3(project, file), _) => {
+                check_project_name(target)?;
+                replace(transaction, project.source(), target, file)
+            }
             // A scene that needs no migration keeps its own spelling.
             (Content::Scene { .. }, Some(file)) if self.from == self.to => {
                 replace(transaction, self.input.fingerprint().as_ref(), target, file)

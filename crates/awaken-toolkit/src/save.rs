@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use awaken_assets::core::{Context, Error, Outcome, Result};
-use awaken_assets::files::{Backup, Transaction, Written};
-use awaken_assets::{ProjectBundle, folder};
+use awaken_assets::files::{self, Backup, Transaction, Written};
+use awaken_assets::{ProjectBundle, folder, is_project};
 use awaken_diff::Version;
 
 use crate::codes;
+use crate::formats::Format;
 
 /// A transaction that holds the locks of `targets`. Take it before reading what will be saved again, so that two
 /// programs take turns. A write to a folder that was interrupted is finished first, and the diagnostics say so.
@@ -23,6 +24,18 @@ pub fn begin_writing(targets: &[&Path], dry_run: bool, context: &Context) -> Res
     Ok(Outcome::new(transaction, notes))
 }
 
+/// Refuses, for a project file, a name that promises another format. A project that has such a name may keep it.
+pub fn check_project_name(target: &Path) -> Result<()> {
+    let Some(format) = Format::of_name(target).filter(|&format| format != Format::Project) else { return Ok(()) };
+    if files::read(target).is_ok_and(|file| is_project(&file)) {
+        return Ok(());
+    }
+    let command = if format == Format::Ship { "ship" } else { "convert" };
+    let cause = format!("this would be a project, but its name promises another format ({format})");
+    let remedy = format!("end the name in .awaken; another format is made with `awaken {command}`");
+    Err(Error::new(codes::USAGE, cause).with_remedy(remedy).in_file(target))
+}
+
 /// Saves a project over the folder at `target` if there is one, and otherwise as a file.
 pub fn save_project_in(
     transaction: &mut Transaction,
@@ -33,6 +46,7 @@ pub fn save_project_in(
     if target.is_dir() {
         save_folder_in(transaction, project, target, &folder::Options::default())
     } else {
+        check_project_name(target)?;
         Ok(project.save_in(transaction, target)?.into())
     }
 }
@@ -69,6 +83,7 @@ pub fn save_version_in(
             Err(Error::new(codes::USAGE, "only a project can be written to a folder").with_remedy("name a file"))
         }
         (Version::Project(project), None) => {
+            check_project_name(target)?;
             Ok(transaction.write_with(target, backup, |out| project.write_to(out))?.into())
         }
         (_, None) => Ok(transaction.write(target, backup, &version.encode()?)?.into()),

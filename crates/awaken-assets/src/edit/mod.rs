@@ -17,7 +17,7 @@ mod set;
 mod unknown_ids;
 
 pub use delete::{DeleteOptions, Deleted, EntityReference};
-pub use find::MeasuredEntity;
+pub use find::{MeasuredEntity, MeasuredScene};
 pub use place::{PlaceOptions, Placed, Placement};
 pub use remove::{PruneOptions, RemoveOptions, Removed};
 pub use rename::Renamed;

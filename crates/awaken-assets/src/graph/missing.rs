@@ -37,6 +37,9 @@ fn error_for(reference: &Reference, hint: Option<&str>) -> Diagnostic {
     }
     let remedy = match reference.import {
         Some(_) => "add a script with that id, correct the path, or for types alone write `import type`",
+        None if reference.to.id.split_once(':').is_some_and(|(table, _)| table == reference.to.table.key()) => {
+            "write the id alone, without its table and the colon"
+        }
         None => "add it, or change the reference",
     };
     let error = Diagnostic::error(code, format!("{reference}, which is not there"));

@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 
 use awaken_assets::core::{Bounds, Result, Vec3, codes};
-use awaken_assets::edit::{MeasuredEntity, Selector};
+use awaken_assets::edit::MeasuredEntity;
 use awaken_toolkit::Input;
 
 use crate::reply::Reply;
-use crate::selector_args::{SELECTOR_HELP, SelectorArgs, list_entities};
+use crate::selector_args::{EVERYTHING, SELECTOR_HELP, SelectorArgs, list_entities};
 use crate::shell::Shell;
-
-const EVERYTHING: &str = "**";
+use crate::text::unknown_size;
 
 /// List entities by their paths, which `set`, `place` and `delete` take
 #[derive(clap::Args)]
@@ -34,9 +33,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let selector = args.narrow.selector(args.selector.as_deref().unwrap_or(EVERYTHING));
     let selection = match project.select_entities(&selector, &context) {
         // Nothing was asked for by name, so nothing is amiss in an empty project.
-        Err(error)
-            if error.kind() == codes::NOT_FOUND && args.selector.is_none() && selector == Selector::new(EVERYTHING) =>
-        {
+        Err(error) if error.kind() == codes::NOT_FOUND && args.selector.is_none() && !args.narrow.is_narrowing() => {
             Vec::new()
         }
         selection => selection.map_err(|error| error.in_file(path))?,
@@ -60,6 +57,7 @@ fn line(entity: &MeasuredEntity) -> String {
     let path = &entity.name.path;
     match entity.bounds {
         Some(Bounds { min, max }) => format!("{path}  from {} to {}", point(min), point(max)),
+        None if entity.unread_meshes > 0 => format!("{path}  {}", unknown_size(entity.unread_meshes)),
         None => format!("{path}  draws nothing"),
     }
 }

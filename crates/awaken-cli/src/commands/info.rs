@@ -10,7 +10,7 @@ use awaken_toolkit::{Description, Extent, Format, Input, TreeRow};
 
 use crate::reply::Reply;
 use crate::shell::Shell;
-use crate::text::{count, metres};
+use crate::text::{count, metres, unknown_size};
 
 /// Deeper entities state their depth instead, or the text would grow with its square.
 const MAX_INDENT: usize = 40;
@@ -48,10 +48,12 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
         reply.set(&key, value);
     }
     tell_heading(&mut reply, &input, &description)?;
-    if let Some(Extent { size, bounds, .. }) = description.extent {
+    if let Some(Extent { size: Some(size), bounds: Some(bounds), .. }) = description.extent {
         let of_scene = args.scene.as_ref().map_or(String::new(), |name| format!("{name:?} is "));
         let [size, min, max] = [(size, " x "), (bounds.min, ","), (bounds.max, ",")].map(|(it, by)| metres(it, by));
         reply.line(format_args!("{of_scene}{size} m, from {min} to {max}"));
+    } else if let Some(unread) = description.extent.and_then(|extent| extent.unread_meshes) {
+        reply.line(unknown_size(unread));
     }
     if args.scene.is_none() {
         tell_sizes(&mut reply, &description);

@@ -6,6 +6,7 @@ use awaken_assets::ProjectBundle;
 use awaken_assets::codes::FILE_EXISTS;
 use awaken_assets::core::{Context, Error, Result, Scene};
 use awaken_assets::files::Transaction;
+use awaken_toolkit::check_project_name;
 
 use crate::reply::{Reply, path_json};
 use crate::shell::Shell;
@@ -30,6 +31,7 @@ pub(super) fn run(args: Args, _: &mut Shell) -> Result<Reply> {
     if args.file.exists() {
         return Err(Error::new(FILE_EXISTS, "it exists already").with_remedy("pick another name").in_file(&args.file));
     }
+    check_project_name(&args.file)?;
     let project = ProjectBundle::with_scene(&args.scene, Scene::default());
     let written = project.save_in(&mut transaction, &args.file)?;
     transaction.commit()?;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use awaken_assets::core::Result;
 use awaken_assets::{files, folder};
+use awaken_toolkit::check_project_name;
 
 use crate::advice;
 use crate::folder_args::{Overwrite, reply_of};
@@ -24,6 +25,7 @@ pub(crate) struct Args {
 
 pub(super) fn run(Args { dir, file, how }: Args, shell: &mut Shell) -> Result<Reply> {
     let file = file.unwrap_or_else(|| folder::default_file(&dir));
+    check_project_name(&file)?;
     let context = shell.context_for(&dir)?;
     let packed = folder::pack(&dir, &file, &how.options(), &context);
     let done = shell.take(&dir, packed.map_err(|error| advice::for_pair(error, &file, &dir)))?;

@@ -30,7 +30,7 @@ pub(crate) struct Args {
     #[arg(long)]
     new_scene: bool,
     /// Add it to this prefab, in place of a scene
-    #[arg(long = "prefab", value_name = "NAME", conflicts_with_all = ["scene", "new_scene"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["scene", "new_scene"])]
     into_prefab: Option<String>,
     /// Its position in metres, from its parent [default: 0,0,0]
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = Placement::parse_vector)]

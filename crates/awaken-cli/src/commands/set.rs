@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use awaken_assets::Pattern;
-use awaken_assets::core::{Error, Json, Result};
-use awaken_assets::edit::{Assignment, SetOptions};
+use awaken_assets::core::{Context, Error, Json, Result};
+use awaken_assets::edit::{Assignment, Selector, SetOptions};
+use awaken_assets::{Document, Pattern};
 use awaken_toolkit::codes::USAGE;
 
 use crate::opened::Opened;
 use crate::reply::Reply;
-use crate::selector_args::{SELECTOR_HELP, SelectorArgs, list_entities};
+use crate::selector_args::{EVERYTHING, SELECTOR_HELP, SelectorArgs, list_entities};
 use crate::shell::Shell;
 use crate::text::count;
 use crate::write_args::InPlace;
@@ -54,9 +54,11 @@ pub(crate) struct Args {
 
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let mut words = args.selector.iter().chain(&args.assignments);
-    let selector = if args.settings || args.asset.is_some() { None } else { words.next() };
-    let assignments = words.map(|word| word.parse()).collect::<Result<Vec<Assignment>>>()?;
-    if assignments.is_empty() {
+    let mut selector = if args.settings || args.asset.is_some() { None } else { words.next().map(String::as_str) };
+    let mut assignments = words.map(|word| word.parse()).collect::<Result<Vec<Assignment>>>()?;
+    // With a narrowing flag, the selector may be left out.
+    let first = selector.filter(|_| args.narrow.is_narrowing()).and_then(|word| word.parse::<Assignment>().ok());
+    if assignments.is_empty() && first.is_none() {
         return Err(Error::new(USAGE, "there is nothing to set")
             .with_remedy("give a selector, --asset PATTERN or --settings, and then FIELD=VALUE"));
     }
@@ -65,6 +67,13 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
 
     let (mut opened, transaction) = Opened::to_change(&args.project, &args.save, shell)?;
     let Opened { project, context, .. } = &mut opened;
+    // An entity's name may look like an assignment.
+    if let Some((first, path)) = first.zip(selector)
+        && (assignments.is_empty() || !selects_any(project, &args.narrow.selector(path), context))
+    {
+        assignments.insert(0, first);
+        selector = Some(EVERYTHING);
+    }
     let verb = args.save.write.verb("would change", "changed");
     let mut reply = Reply::default();
     let is_changed = if let Some(path) = selector {
@@ -96,6 +105,14 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
         reply.line(format_args!("{} is unchanged", args.project.display()));
     }
     Ok(reply)
+}
+
+/// Whatever its components, so that a flag which excludes the entity does not turn its name into an assignment.
+fn selects_any(project: &Document, selector: &Selector, context: &Context) -> bool {
+    let mut by_path = selector.clone();
+    by_path.components.clear();
+    by_path.uses.clear();
+    project.select_entities(&by_path, context).is_ok()
 }
 
 /// Each name under `key`, as in the subject of a diff's change.

@@ -29,6 +29,25 @@ fn the_tree_can_be_of_one_scene_or_prefab() {
     assert!(!level.stdout.contains("Island") && !level.stdout.contains("Shine"));
     let prefab = sandbox.awaken(&["info", "game.awaken", "--scene", "Coin", "--json"]).exits(0).json();
     assert_eq!(Vec::from_iter(prefab["tree"].as_object().unwrap().keys()), ["/prefabs/Coin"]);
+    assert_eq!(sandbox.awaken(&["info", "game.awaken", "--scene", "prefabs:Coin", "--json"]).exits(0).json(), prefab);
     assert!(prefab["size"]["x"].as_f64().unwrap() > 0.0);
     sandbox.awaken(&["info", "game.awaken", "--tree", "--scene", "Levle 2"]).exits(2).complains("\"Level 2\"");
+}
+
+#[test]
+fn a_size_that_would_lack_a_mesh_is_unknown() {
+    let sandbox = Sandbox::with_demo();
+    sandbox.awaken(&["remove", "game.awaken", "meshes:coin", "--force"]).exits(0);
+    let info = ["info", "game.awaken", "--scene", "Level 1", "--json"];
+    sandbox.awaken(&info[..4]).exits(0).prints("size unknown: 2 meshes cannot be read").complains("coin");
+    let described = sandbox.awaken(&info).json();
+    assert_eq!(
+        [&described["size"], &described["bounds"], &described["unreadMeshes"]],
+        [&json!(null), &json!(null), &json!(2)]
+    );
+
+    let find = ["find", "game.awaken", "Level 1/Island", "--bounds"];
+    sandbox.awaken(&find).exits(0).prints("Level 1/Island  size unknown: 2 meshes");
+    sandbox.awaken(&["set", "game.awaken", "Level 1/Island/*", "active=false"]).exits(0);
+    sandbox.awaken(&find).exits(0).prints("Level 1/Island  from ");
 }

@@ -90,7 +90,12 @@ fn a_list_takes_its_defaults_from_the_flags_in_any_encoding() {
     again.complains("list.json").complains("/1/parent").complains("\"Cave/Row[2]\"");
     run(&sandbox, "place|game.awaken|Coin|--scene|Cove").exits(2).complains("\"Cave\"").complains("--new-scene");
     run(&sandbox, "place|game.awaken|Coin").exits(2).complains("--scene");
-    run(&sandbox, "place|game.awaken|Coin|--prefab|Coin|--parent|Shine")
+    run(&sandbox, "place|game.awaken|Coin|--parent|Spire|--at|[1, 2, 3]").exits(0).prints("  Level 2/");
+    run(&sandbox, "place|game.awaken|Coin|--parent|Sun").exits(2).complains("--scene");
+    sandbox.write("list.json", r#"[{"scene": "Cave", "name": "Spire"}, {"parent": "Spire"}]"#);
+    run(&sandbox, "place|game.awaken|--from|list.json").exits(2).complains("several scenes");
+    run(&sandbox, "place|game.awaken|--prefab|Coin").exits(2);
+    run(&sandbox, "place|game.awaken|Coin|--into-prefab|Coin|--parent|Shine")
         .exits(0)
         .prints("prefabs:Coin/Coin/Shine/Coin");
 }

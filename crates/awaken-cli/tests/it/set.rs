@@ -70,3 +70,27 @@ fn an_empty_project_lists_nothing_and_a_selector_must_match() {
     sandbox.awaken(&["find", "new.awaken", "**"]).exits(2);
     sandbox.awaken(&["find", "new.awaken", "--scene", "Mian"]).exits(2).complains("did you mean \"Main\"");
 }
+
+#[test]
+fn a_narrowing_flag_needs_no_selector() {
+    let sandbox = Sandbox::with_demo();
+    let set = |words: &[&str]| sandbox.awaken(&[&["set", "game.awaken", "--component", "Light"], words].concat());
+    set(&["Light.intensity=17"]).exits(0).prints("Level 1/Sun").prints("Level 2/Sun");
+    set(&["Light.intensity=18", "static=true"]).exits(0).prints("Level 1/Sun").prints("Level 2/Sun");
+    set(&["Level 1/Sun", "name=active=false"]).exits(0);
+    set(&["active=false", "Light.intensity=19"]).exits(0).prints("changed 1 entity\n");
+    set(&["Transform.rotation.y=90"]).exits(2).complains("rotation=0,90,0");
+}
+
+#[test]
+fn a_project_gets_no_name_of_another_format_but_may_keep_one() {
+    let sandbox = Sandbox::with_demo();
+    for (name, remedy) in [("x.fg", "awaken ship"), ("x.GLB", "awaken convert")] {
+        sandbox.awaken(&["set", "game.awaken", "Sun", "active=false", "-o", name]).exits(2).complains(remedy);
+        sandbox.awaken(&["merge", "game.awaken", "game.awaken", "game.awaken", "-o", name]).exits(2).complains(remedy);
+        sandbox.awaken(&["new", name]).exits(2).complains(remedy);
+    }
+    assert_eq!(sandbox.names(), ["game.awaken"]);
+    sandbox.copy("demo.awaken", "odd.fg");
+    sandbox.awaken(&["set", "odd.fg", "Sun", "active=false"]).exits(0).prints("wrote odd.fg");
+}

@@ -53,10 +53,10 @@ impl ProjectBundle {
         let _phase = context.phase("Placing entities", 0);
         let mut edited = self.clone();
         let mut warnings = if options.new_scene { scenes::add_missing(&mut edited, placements)? } else { Vec::new() };
-        let scene_ids = edited.scene_ids();
+        let targets = scenes::Targets::new(&edited, placements);
         let mut by_scene: BTreeMap<SceneId, Vec<usize>> = BTreeMap::new();
         for (index, placement) in placements.iter().enumerate() {
-            let target = scenes::target_of(placement, &scene_ids, &edited);
+            let target = targets.of(placement);
             by_scene.entry(target.map_err(|error| placement.blame("scene", error))?).or_default().push(index);
         }
 

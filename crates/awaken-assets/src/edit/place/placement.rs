@@ -19,7 +19,7 @@ const AXES: [&str; 3] = ["x", "y", "z"];
 pub struct Placement {
     /// The prefab to copy; `None` for an entity with only a Transform.
     pub prefab: Option<String>,
-    /// Where it goes. It may be left out if `parent` starts with its scene, or the project has only one.
+    /// Where it goes. It may be left out if `parent` starts with its scene or is in only one, or the project has only one.
     pub scene: Option<SceneId>,
     /// In metres, from its parent.
     pub at: Vec3,
@@ -67,9 +67,10 @@ impl Placement {
         Ok(Outcome::new(placements, parsed.diagnostics).in_file(file))
     }
 
-    /// Reads `X,Y,Z`.
+    /// Reads `X,Y,Z`, which may be in square brackets.
     pub fn parse_vector(text: &str) -> Result<Vec3> {
-        let numbers: Option<Vec<f64>> = text.split(',').map(parse_number).collect();
+        let inside = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        let numbers: Option<Vec<f64>> = inside.unwrap_or(text).split(',').map(parse_number).collect();
         match numbers.as_deref() {
             Some(&[x, y, z]) => Ok(Vec3::new(x, y, z)),
             _ => Err(Error::new(codes::WRONG_TYPE, format!("expected three numbers, found {text:?}"))

@@ -1,34 +1,88 @@
 //! Which scene a placement goes into, and making that scene.
 
-use std::collections::HashSet;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 
 use awaken_core::internal::list_some;
-use awaken_core::{Diagnostic, Error, Result, Scene};
+use awaken_core::{Diagnostic, Error, Result, Scene, SceneTree};
 
 use super::placement::Placement;
 use crate::edit::codes;
+use crate::edit::select::GrowingTree;
 use crate::{AssetId, Document, ProjectBundle, SceneId, Table};
 
-/// `scenes` are the project's [`scene_ids`](Document::scene_ids).
-pub(super) fn target_of(placement: &Placement, scenes: &[SceneId], document: &Document) -> Result<SceneId> {
-    const MAX_LISTED: usize = 5;
-    match &placement.scene {
-        Some(SceneId::Library(name)) => return document.find_scene(name).map_err(no_such_scene),
-        Some(id) => return document.scene_by_id(id).map(|_| id.clone()),
-        None => {}
+/// The scene of each of some placements.
+pub(super) struct Targets<'a> {
+    placements: &'a [Placement],
+    /// Every scene and prefab, by the name that starts a path.
+    by_name: HashMap<String, SceneId>,
+    /// Those that are no prefabs.
+    levels: Vec<SceneId>,
+    document: Document,
+    /// Made when a parent is first looked for.
+    library: OnceCell<Vec<(SceneId, GrowingTree)>>,
+    /// The scenes in which a placement adds an entity, by the entity's name or prefab.
+    added: HashMap<&'a str, HashSet<&'a SceneId>>,
+}
+
+impl<'a> Targets<'a> {
+    pub(super) fn new(document: &Document, placements: &'a [Placement]) -> Targets<'a> {
+        let mut levels = document.scene_ids();
+        let by_name = levels.iter().map(|id| (id.to_string(), id.clone())).collect();
+        levels.retain(|id| !matches!(id, SceneId::Prefab(_)));
+        let mut added: HashMap<_, HashSet<_>> = HashMap::new();
+        if placements.iter().any(|placement| placement.scene.is_none()) {
+            for Placement { name, prefab, scene, .. } in placements {
+                if let Some((name, scene)) = name.as_deref().or(prefab.as_deref()).zip(scene.as_ref()) {
+                    added.entry(name).or_default().insert(scene);
+                }
+            }
+        }
+        Targets { placements, by_name, levels, document: document.clone(), library: OnceCell::new(), added }
     }
-    if let Some(parent) = &placement.parent
-        && let Some(id) = scenes.iter().find(|id| parent.starts_with(&format!("{id}/")))
-    {
-        return Ok(id.clone());
+
+    pub(super) fn of(&self, placement: &Placement) -> Result<SceneId> {
+        const MAX_LISTED: usize = 5;
+        match &placement.scene {
+            Some(SceneId::Library(name)) => return self.document.find_scene(name).map_err(no_such_scene),
+            Some(id) => return self.document.scene_by_id(id).map(|_| id.clone()),
+            None => {}
+        }
+        let parent = placement.parent.as_deref();
+        let (cause, remedy) = match &self.levels[..] {
+            _ if let Some(id) = parent.and_then(|path| self.at_start_of(path)) => return Ok(id.clone()),
+            [only] => return Ok(only.clone()),
+            _ if let Some(id) = parent.and_then(|path| self.only_one_with(path)) => return Ok(id.clone()),
+            [] => ("the project has no scene".to_owned(), "name a new one"),
+            several => (format!("the project has several scenes: {}", list_some(several, MAX_LISTED)), "name one"),
+        };
+        Err(Error::new(codes::NO_TARGET_SCENE, cause).with_remedy(remedy))
     }
-    let levels: Vec<&SceneId> = scenes.iter().filter(|id| !matches!(id, SceneId::Prefab(_))).collect();
-    let (cause, remedy) = match levels[..] {
-        [only] => return Ok(only.clone()),
-        [] => ("the project has no scene".to_owned(), "name a new one"),
-        _ => (format!("the project has several scenes: {}", list_some(levels, MAX_LISTED)), "name one"),
-    };
-    Err(Error::new(codes::NO_TARGET_SCENE, cause).with_remedy(remedy))
+
+    fn at_start_of(&self, path: &str) -> Option<&SceneId> {
+        path.match_indices('/').find_map(|(end, _)| self.by_name.get(&path[..end]))
+    }
+
+    /// The one library scene in which `path` matches, unless it could also mean what a placement adds to another.
+    fn only_one_with(&self, path: &str) -> Option<&SceneId> {
+        let library = self.library.get_or_init(|| self.index_library());
+        let mut matching = library.iter().filter(|(_, tree)| tree.has_match(path)).map(|(id, _)| id);
+        let first = matching.next()?;
+        let mut added_to = path.split('/').filter_map(|name| self.added.get(name)).flatten();
+        (matching.next().is_none() && added_to.all(|id| *id == first)).then_some(first)
+    }
+
+    fn index_library(&self) -> Vec<(SceneId, GrowingTree)> {
+        let without_scene = self.placements.iter().filter(|placement| placement.scene.is_none());
+        let parents: HashSet<&str> = without_scene.filter_map(|placement| placement.parent.as_deref()).collect();
+        let mut library = Vec::new();
+        for id in self.levels.iter().filter(|id| **id != SceneId::Open) {
+            if let Ok(scene) = self.document.scene_by_id(id) {
+                library.push((id.clone(), GrowingTree::new(SceneTree::of(&scene).value, parents.iter().copied())));
+            }
+        }
+        library
+    }
 }
 
 fn no_such_scene(error: Error) -> Error {
@@ -43,12 +97,15 @@ fn no_such_scene(error: Error) -> Error {
 pub(super) fn add_missing(project: &mut ProjectBundle, placements: &[Placement]) -> Result<Vec<Diagnostic>> {
     let mut notes = Vec::new();
     let mut seen = HashSet::new();
+    let mut is_table_checked = false;
     for placement in placements {
         let Some(SceneId::Library(name)) = &placement.scene else { continue };
         if !seen.insert(name) {
             continue;
         }
-        if project.contains(&AssetId::new(Table::Scenes, name)) || project.find_scene(name).is_ok() {
+        // Any other name that is not found would cost a search for the nearest.
+        let is_open_scene = *name == SceneId::Open.to_string() && project.find_scene(name).is_ok();
+        if is_open_scene || project.contains(&AssetId::new(Table::Scenes, name)) {
             let message = format!("the scene {name:?} is there already, and keeps what it has");
             notes.push(Diagnostic::info(codes::SCENE_EXISTS, message));
             continue;
@@ -57,7 +114,9 @@ pub(super) fn add_missing(project: &mut ProjectBundle, placements: &[Placement])
             let error = Error::new(codes::BAD_NEW_ID, "a scene's name cannot be empty").with_remedy("give it one");
             return Err(placement.blame("scene", error));
         }
-        project.check_accepts(Table::Scenes)?;
+        if !std::mem::replace(&mut is_table_checked, true) {
+            project.check_accepts(Table::Scenes)?;
+        }
         project.set_scene(name, Scene::default())?;
         notes.extend(keep_a_start(project));
     }
@@ -67,7 +126,7 @@ pub(super) fn add_missing(project: &mut ProjectBundle, placements: &[Placement])
 /// With no entry and no open scene a game starts with its only scene, and so with none once it has a second.
 fn keep_a_start(project: &mut ProjectBundle) -> Option<Diagnostic> {
     let has_start = project.entry().is_some() || project.open_scene().is_some();
-    if has_start || project.is_package() || project.records(Table::Scenes).count() > 2 {
+    if has_start || project.is_package() || project.records(Table::Scenes).nth(2).is_some() {
         return None;
     }
     let first = project.records(Table::Scenes).next()?.0.into_owned();

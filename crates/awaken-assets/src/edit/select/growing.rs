@@ -3,6 +3,7 @@
 use awaken_core::{Hierarchy, Result, SceneEntity, SceneTree};
 
 use super::names::NameIndex;
+use super::path::{PathPattern, Spelling};
 use super::search::find_one;
 use crate::SceneId;
 
@@ -31,6 +32,12 @@ impl GrowingTree {
     pub(in crate::edit) fn append(&mut self, entities: Vec<SceneEntity>, hierarchy: &Hierarchy, parent: Option<usize>) {
         self.tree.append(entities, hierarchy, parent);
         self.names.update(&self.tree);
+    }
+
+    /// Whether `path`, which has no scene in it, names any entity as it is spelled.
+    pub(in crate::edit) fn has_match(&self, path: &str) -> bool {
+        let readings = [PathPattern::new(path, Spelling::Exact), PathPattern::named(path, Spelling::Exact)];
+        readings.iter().any(|pattern| !pattern.matches(&self.tree, Some(&self.names)).is_empty())
     }
 
     /// The position of the one entity that `path` names in this scene, which is `id`.

@@ -28,6 +28,8 @@ pub(super) struct Slot<'a> {
     /// What it reads as while it is absent.
     pub(super) default: Option<JsonRef<'a>>,
     pub(super) field_type: &'a FieldType,
+    /// Empty unless it is a described field.
+    pub(super) name: &'a str,
 }
 
 /// The way from a slot to one inside it.
@@ -38,7 +40,7 @@ pub(super) enum Segment<'a> {
 
 impl<'a> Slot<'a> {
     pub(super) fn new(value: Option<JsonRef<'a>>, field_type: &'a FieldType) -> Slot<'a> {
-        Slot { value, default: None, field_type }
+        Slot { value, default: None, field_type, name: "" }
     }
 
     /// Its value, or else its default. Null is neither.
@@ -112,18 +114,18 @@ impl<'a> Slot<'a> {
         let is_allowed = value.is_some() || default.is_some() || rules.allow_unknown;
         if let Some(fields) = self.fields() {
             let Some(spec) = fields.iter().find(|spec| spec.name == key) else {
-                let slot = Slot { value, default, field_type: &FieldType::Unknown };
+                let slot = Slot { default, ..Slot::new(value, &FieldType::Unknown) };
                 return if is_allowed { Ok(slot) } else { Err(self.unknown_field(key, fields)) };
             };
             let field_type = record.map_or(&spec.field_type, |record| rules.registry.type_of(spec, fields, record));
-            return Ok(Slot { value, default: default.or(Some(spec.default.view())), field_type });
+            return Ok(Slot { value, default: default.or(Some(spec.default.view())), field_type, name: &spec.name });
         }
         let field_type = match self.field_type.without_null() {
             FieldType::Map(item) => item,
             _ if self.is_untyped() => &FieldType::Unknown,
             _ => return Err(self.has_no_parts(key)),
         };
-        let slot = Slot { value, default, field_type };
+        let slot = Slot { default, ..Slot::new(value, field_type) };
         if !is_allowed && slot.is_untyped() {
             self.check_spelling(key)?;
         }
@@ -133,7 +135,7 @@ impl<'a> Slot<'a> {
     pub(super) fn item(&self, index: usize) -> Slot<'a> {
         let nth = |list: Option<JsonRef<'a>>| list?.items().nth(index);
         let default = if self.value.is_none_or(JsonRef::is_null) { nth(self.default) } else { None };
-        Slot { value: nth(self.value), default, field_type: self.item_type().unwrap_or(&FieldType::Unknown) }
+        Slot { default, ..Slot::new(nth(self.value), self.item_type().unwrap_or(&FieldType::Unknown)) }
     }
 
     fn index_of(&self, step: &Step) -> Result<usize> {
@@ -144,6 +146,9 @@ impl<'a> Slot<'a> {
             (Step::Key(_), _, Ok(index)) => Some(index),
             (_, [only], _) => Some(*only),
             (_, [], Ok(place)) => place.checked_sub(1),
+            (_, [], Err(_)) if *self.field_type.without_null() == FieldType::Color => {
+                ["r", "g", "b", "a"].iter().position(|channel| *channel == wanted)
+            }
             (_, [], Err(_)) => None,
             (_, several, _) => {
                 let places = list_some(several.iter().map(|index| format!("[{}]", index + 1)), MAX_LISTED);
@@ -154,6 +159,9 @@ impl<'a> Slot<'a> {
         index.filter(|&index| index < names.len()).ok_or_else(|| {
             let remedy = typo_hint(wanted, names.iter().flatten()).unwrap_or_else(|| match names.len() {
                 0 => "it is empty; add an item with +=".to_owned(),
+                count if matches!(step, Step::Key(key) if key.parse::<usize>().is_ok()) => {
+                    format!("a number after a dot counts from 0, so the last item is .{} or [{count}]", count - 1)
+                }
                 count => format!("give an item's name, or its place from [1] to [{count}]; add an item with +="),
             });
             Error::new(core_codes::NOT_FOUND, format!("the list has no item {wanted:?}")).with_remedy(remedy)

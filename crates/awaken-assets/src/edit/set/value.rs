@@ -5,7 +5,7 @@
 
 use awaken_core::codes as core_codes;
 use awaken_core::json::{Kind, Object};
-use awaken_core::{Entity, Error, Field, FieldSpec, FieldType, Json, JsonRef, Quat, Record, Result, Vec3};
+use awaken_core::{Color, Entity, Error, Field, FieldSpec, FieldType, Json, JsonRef, Quat, Record, Result, Vec3};
 
 use super::arithmetic::calculate;
 use super::assignment::{Operator, Value};
@@ -61,6 +61,9 @@ impl<'a> Reader<'a> {
             return Ok(old.to_json());
         }
         let is_reference = matches!(slot.field_type.without_null(), FieldType::EntityRef | FieldType::EntityRefOr(_));
+        if let Some(spelled_out) = spell_out(slot, new)? {
+            return self.conform(slot, spelled_out.view());
+        }
         match new.kind() {
             Kind::Number => respell(new),
             Kind::String if is_reference => Ok((self.find_entity)(&new.as_str().unwrap_or_default())?.into()),
@@ -159,9 +162,10 @@ fn interpret(slot: Slot<'_>, value: &Value) -> Result<Json> {
     match (value.numbers.as_deref(), field_type) {
         (_, FieldType::EntityRef | FieldType::EntityRefOr(_)) => Ok(bare_text()),
         (Some([number]), _) => Ok(number.clone()),
-        (Some(degrees @ [_, _, _]), FieldType::Quat) => {
-            let degrees = <[f64; 3]>::read(Json::from(degrees.to_vec()).view())?;
-            Quat::from_euler_degrees(degrees.into()).to_json()
+        (Some(_), _) if let Some(held) = held.filter(|held| held.kind() != Kind::Array && axes_of(slot).is_none()) => {
+            let cause = format!("it holds {}, and {} is a list", held.kind(), value.text);
+            let remedy = "write a fraction with a point, or a list in square brackets";
+            Err(Error::new(core_codes::WRONG_TYPE, cause).with_remedy(remedy))
         }
         (Some(numbers), _) => Ok(numbers.to_vec().into()),
         (None, _) => match held {
@@ -171,6 +175,35 @@ fn interpret(slot: Slot<'_>, value: &Value) -> Result<Json> {
             }
             None => Ok(bare_text()),
         },
+    }
+}
+
+/// What a short form stands for: degrees for a rotation, one number for a scale, or `#rrggbb` for a colour.
+fn spell_out(slot: Slot<'_>, new: JsonRef<'_>) -> Result<Option<Json>> {
+    Ok(match slot.field_type.without_null() {
+        FieldType::Quat if new.items().count() == 3 => {
+            Some(Quat::from_euler_degrees(<[f64; 3]>::read(new)?.into()).to_json()?)
+        }
+        FieldType::Vec3 if slot.name == "scale" && new.kind() == Kind::Number => {
+            Some(Json::from(vec![new.to_json(); 3]))
+        }
+        FieldType::Color if let Some(rgba) = new.as_str().and_then(|text| parse_hex(&text)) => {
+            let Color { r, g, b, a } = Color::from_srgb8(rgba);
+            let is_without_alpha = rgba[3] == u8::MAX && slot.current().is_some_and(|old| old.items().count() == 3);
+            Some(if is_without_alpha { [r, g, b].to_json()? } else { [r, g, b, a].to_json()? })
+        }
+        _ => None,
+    })
+}
+
+/// `#rrggbb` or `#rrggbbaa`.
+fn parse_hex(text: &str) -> Option<[u8; 4]> {
+    let digits = text.strip_prefix('#').filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))?;
+    let number = u32::from_str_radix(digits, 16).ok()?;
+    match digits.len() {
+        6 => Some(((number << 8) | 0xff).to_be_bytes()),
+        8 => Some(number.to_be_bytes()),
+        _ => None,
     }
 }
 

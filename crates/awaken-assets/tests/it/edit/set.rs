@@ -51,6 +51,11 @@ fn only_the_text_that_was_asked_for_changes() {
         (&["Transform.position-=0,1,0"], "0.1", "-0.9"),
         (&["Transform.scale.y*=2"], r#""pin":1}"#, r#""pin":1},"scale":{"x":1,"y":2,"z":1}"#),
         (&["Transform.rotation=0,180,0"], r#""pin":1}"#, r#""pin":1},"rotation":{"x":0,"y":1,"z":0,"w":0}"#),
+        (&["Transform.rotation=[0,180,0]"], r#""pin":1}"#, r#""pin":1},"rotation":{"x":0,"y":1,"z":0,"w":0}"#),
+        (&["Transform.scale=2"], r#""pin":1}"#, r#""pin":1},"scale":{"x":2,"y":2,"z":2}"#),
+        (&["Light.color=#ff0000"], r#""glow":2"#, r#""glow":2,"color":[1,0,0,1]"#),
+        (&["Light.color=#00FF0033"], r#""glow":2"#, r#""glow":2,"color":[0,1,0,0.2]"#),
+        (&["Light.color.b=0.5"], r#""glow":2"#, r#""glow":2,"color":[1,1,0.5,1]"#),
         (&["Light.intensity*=3"], r#""glow":2"#, r#""glow":2,"intensity":3"#),
         (&["Light.color[2]=0"], r#""glow":2"#, r#""glow":2,"color":[1,0,1,1]"#),
         (&[r#"Light={"type":"spot"}"#], r#""glow":2"#, r#""glow":2,"type":"spot""#),
@@ -200,5 +205,18 @@ fn records_and_settings_change_in_place() {
     assert_eq!(text("/dock"), None);
     for kept in ["/sounds/jump/data", "/appSettings/images"] {
         assert!(project.as_json().pointer(kept).is_some_and(|it| Some(it) == demo().as_json().pointer(kept)));
+    }
+}
+
+#[test]
+fn a_near_miss_is_told_what_to_write() {
+    for (word, advice) in [
+        ("Script.scripts[mover].params.speed=1,5", "with a point"),
+        ("Script.scripts.3.enabled=false", "the last item is .2 or [3]"),
+        ("MeshRenderer.mesh=meshes:cube", "without its table"),
+        ("Transform.position=2", "expected"),
+    ] {
+        let error = set(&mut level(4, ENTITY), "A", &[word]).unwrap_err().to_string();
+        assert!(error.contains(advice), "{error}");
     }
 }
