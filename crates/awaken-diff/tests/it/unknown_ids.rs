@@ -80,6 +80,33 @@ fn gaps_stay_for_a_numbers_sake_unless_a_side_renumbered_and_then_it_conflicts()
     assert_eq!(renumbered.conflicts.iter().map(|it| it.kind).collect::<Vec<_>>(), [ConflictKind::PossibleId]);
 }
 
+/// The ids and the number of conflicts, where each version is a guard that holds `target` and the id 3, and more.
+fn merge_with_gaps(target: i64, versions: [&str; 3]) -> (Vec<i64>, usize) {
+    let [base, ours, theirs] = versions.map(|more| {
+        let guard = format!(r#"{{"id":0,"name":"Guard","components":{{"P":{{"t":{target}}},"R":{{"t":3}}}}}}"#);
+        Scene::from_json(format!(r#"{{"version":4,"entities":[{guard},{more}]}}"#).parse().unwrap()).unwrap()
+    });
+    let merged = merge_scenes(&base, &ours, &theirs, &MergeOptions::default(), &Context::default()).unwrap().value;
+    (merged.result.entities().map(|entity| entity.id().unwrap().id()).collect(), merged.conflicts.len())
+}
+
+#[test]
+fn a_fresh_id_is_none_that_a_number_holds() {
+    let base = r#"{"id":3,"name":"C"}"#;
+    let [ours, theirs] = ["A", "B"].map(|name| format!(r#"{base},{{"id":4,"name":"{name}"}}"#));
+    assert_eq!(merge_with_gaps(5, [base, &ours, &theirs]), (vec![0, 3, 4, 6], 0));
+}
+
+#[test]
+fn a_new_entity_keeps_an_id_that_its_side_freed_unless_the_other_side_holds_it() {
+    let base = r#"{"id":3,"name":"C"},{"id":4,"name":"Old","components":{"Light":{}}}"#;
+    let ours = r#"{"id":3,"name":"C"},{"id":4,"name":"New","parent":3,"components":{"Q":{"u":4}}}"#;
+    let theirs = |n: i64| base.replace(r#""C""#, &format!(r#""C","components":{{"S":{{"n":{n}}}}}"#));
+    assert_eq!(merge_with_gaps(0, [base, ours, &theirs(0)]), (vec![0, 3, 4], 0));
+    let (ids, conflicts) = merge_with_gaps(0, [base, ours, &theirs(4)]);
+    assert!(ids == [0, 3, 5] && conflicts > 0, "{ids:?}, {conflicts}");
+}
+
 /// Ours inserts an entity at the top, and theirs adds a seal with one life.
 fn with_sky_and_seal(base: &Level) -> [Level; 3] {
     let seal = |it: &Level| it.add(r#"Seal {"Patrol":{"target":1}}"#);
