@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use glam::DMat4;
+
 use crate::internal::serde_as_json;
 use crate::{
     Color, Component, Entity, FieldSpec, Json, Matrix, Quat, Vec3, define_component, define_enum, define_record,
@@ -223,6 +225,25 @@ define_component! {
         pub ortho_height: Option<f64>,
         /// The entity that the game keeps in view. How is the app's choice: nothing here moves the camera.
         pub follow: Option<Entity>,
+    }
+}
+
+impl Camera {
+    /// From the camera's space to clip space, for a picture `aspect` times as wide as it is high. Depth runs from 0 at
+    /// `near` to 1 at `far`, as in WebGPU.
+    pub fn projection(&self, aspect: f64) -> Matrix {
+        let Some(height) = self.ortho_height else {
+            return DMat4::perspective_rh(self.fov_deg.to_radians(), aspect, self.near, self.far).into();
+        };
+        let (right, top) = (height * aspect / 2.0, height / 2.0);
+        DMat4::orthographic_rh(-right, right, -top, top, self.near, self.far).into()
+    }
+
+    /// From the world's space to that of a camera whose entity has this world matrix. Its scale does not count.
+    pub fn view(world_matrix: &Matrix) -> Matrix {
+        let (_, rotation, position) = world_matrix.decompose();
+        let back = rotation.inverse();
+        Matrix::compose(Vec3::ONE, back, back * -position)
     }
 }
 

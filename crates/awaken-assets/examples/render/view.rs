@@ -10,12 +10,12 @@ pub(crate) struct View {
 }
 
 impl View {
-    /// It turns towards what it follows, and its scale does not count.
+    /// It turns towards what it follows.
     pub(crate) fn of_camera(camera: &Camera, matrix: &Matrix, followed: Option<Matrix>) -> View {
-        let (_, rotation, position) = matrix.decompose();
-        let rotation = followed.map_or(rotation, |followed| Quat::looking_along(followed.translation() - position));
-        let from_world = Matrix::compose(Vec3::ONE, rotation, position).inverse().unwrap_or_default();
-        View { camera: camera.clone(), from_world }
+        let position = matrix.translation();
+        let facing =
+            |target: Matrix| Matrix::compose(Vec3::ONE, Quat::looking_along(target.translation() - position), position);
+        View { camera: camera.clone(), from_world: Camera::view(&followed.map_or(*matrix, facing)) }
     }
 
     /// From the front, a little to the right and above, with all of `bounds` in sight.

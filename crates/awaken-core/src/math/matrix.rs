@@ -6,6 +6,9 @@ use glam::{DMat3, DMat4};
 
 use super::axes::{Quat, Vec3};
 
+/// A matrix is flat if its axes span no more than this share of the volume that they would at right angles.
+const MAX_FLAT_VOLUME: f64 = 1e-12;
+
 /// A 4 x 4 transform, column by column, as glTF stores one. `a * b` applies `b` and then `a`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Matrix(pub [f64; 16]);
@@ -53,9 +56,14 @@ impl Matrix {
         DMat3::from_mat4(self.glam()).determinant() < 0.0
     }
 
-    /// The matrix that undoes it; `None` when it flattens space.
+    /// The matrix that undoes it; `None` when it flattens space, or would but for rounding.
     pub fn inverse(&self) -> Option<Matrix> {
-        let inverse = self.glam().inverse();
+        let matrix = self.glam();
+        let lengths = matrix.x_axis.length() * matrix.y_axis.length() * matrix.z_axis.length();
+        if matrix.determinant().abs() <= MAX_FLAT_VOLUME * lengths {
+            return None;
+        }
+        let inverse = matrix.inverse();
         inverse.is_finite().then(|| Matrix(inverse.to_cols_array()))
     }
 

@@ -61,7 +61,7 @@ impl World {
 
     /// The name and data of each of an entity's components, as [`component`](Self::component) gives them; none for an
     /// entity that is gone.
-    pub fn components(&self, entity: Entity) -> impl Iterator<Item = (std::borrow::Cow<'_, str>, JsonRef<'_>)> {
+    pub fn components(&self, entity: Entity) -> impl Iterator<Item = (Cow<'_, str>, JsonRef<'_>)> {
         self.slot(entity).into_iter().flat_map(|slot| slot.data.components())
     }
 

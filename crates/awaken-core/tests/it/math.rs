@@ -1,6 +1,6 @@
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2};
 
-use awaken_core::components::Transform;
+use awaken_core::components::{Camera, Transform};
 use awaken_core::{Bounds, Color, Matrix, Quat, Vec3};
 
 #[track_caller]
@@ -92,6 +92,37 @@ fn mirrored_and_flat_matrices_are_transforms_and_sheared_ones_are_not() {
     let mut sheared = Matrix::IDENTITY;
     sheared.0[4] = 0.5;
     assert_eq!(Transform::from_matrix(&sheared), None);
+}
+
+#[test]
+fn a_flat_matrix_has_no_inverse_however_it_is_turned_and_a_thin_or_far_one_has() {
+    let turned = |height: f64| {
+        let outer = Matrix::compose(Vec3::new(1.0, height, 1.0), Quat::new(0.1, 0.2, 0.3, 0.9), Vec3::ZERO);
+        outer * Matrix::compose(Vec3::ONE, Quat::new(0.3, 0.5, 0.1, 0.7), Vec3::ZERO)
+    };
+    assert_eq!(turned(0.0).inverse(), None);
+    assert!(turned(1e-9).inverse().is_some());
+    assert!(Matrix::compose(Vec3::splat(1e-20), Quat::IDENTITY, Vec3::splat(1e15)).inverse().is_some());
+}
+
+#[test]
+fn a_camera_projects_its_view_onto_depths_from_0_to_1() {
+    let projected = |camera: &Camera, point: [f64; 3]| {
+        let Matrix(parts) = camera.projection(2.0);
+        let w = parts[11] * point[2] + parts[15];
+        Matrix(parts).transform_point(point.into()) / w
+    };
+    let mut camera = Camera { fov_deg: 90.0, near: 1.0, far: 5.0, ..Default::default() };
+    assert_near(projected(&camera, [2.0, 1.0, -1.0]), [1.0, 1.0, 0.0]);
+    assert_near(projected(&camera, [-10.0, 2.5, -5.0]), [-1.0, 0.5, 1.0]);
+    assert!(camera.projection(2.0).inverse().is_some());
+    camera.ortho_height = Some(6.0);
+    assert_near(projected(&camera, [6.0, 3.0, -1.0]), [1.0, 1.0, 0.0]);
+    assert_near(projected(&camera, [-6.0, 1.5, -5.0]), [-1.0, 0.5, 1.0]);
+
+    let facing_left = Quat::from_axis_angle(Vec3::Y, FRAC_PI_2);
+    let view = Camera::view(&Matrix::compose(Vec3::new(2.0, 3.0, 4.0), facing_left, Vec3::X * 10.0));
+    assert_near(view.transform_point(Vec3::new(6.0, 1.0, -2.0)), [2.0, 1.0, -4.0]);
 }
 
 #[test]
