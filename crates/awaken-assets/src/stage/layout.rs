@@ -16,7 +16,7 @@ use crate::{AssetId, Document, Table};
 
 /// Where each entity of a scene stands. It decodes skeletons, and no mesh.
 ///
-/// An entity is named by its position in the scene's list, and a position past its end panics as an index does.
+/// An entity is named by its position in the scene's list, and one past its end is inactive, at the origin, and has no rig.
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
     hierarchy: Hierarchy,
@@ -73,7 +73,7 @@ impl Layout {
             reader.finder.visit(depth);
             nodes[index].attachment = reader.attachment(index, hierarchy.parent(index));
             nodes[index].animator_rig = reader.animator_rig(index, depth);
-            nodes[index].skin_rig = reader.skin_rig(index, depth);
+            nodes[index].skin_rig = reader.skin_rig(index);
         }
         Layout { hierarchy, nodes, rigs: reader.finder.rigs, placed: OnceLock::new() }
     }
@@ -85,12 +85,12 @@ impl Layout {
 
     /// From an entity's space to the world's.
     pub fn world_matrix(&self, index: usize) -> Matrix {
-        self.placed()[index].matrix
+        self.placed().get(index).map_or(Matrix::IDENTITY, |placed| placed.matrix)
     }
 
     /// Whether an entity and all its ancestors are active.
     pub fn is_active(&self, index: usize) -> bool {
-        self.placed()[index].is_active
+        self.placed().get(index).is_some_and(|placed| placed.is_active)
     }
 
     /// Every copy of a skeleton: one for each Animator, and for each Joint or skin that has no Animator above it.
@@ -100,20 +100,20 @@ impl Layout {
 
     /// The joint that an entity follows.
     pub fn attachment(&self, index: usize) -> Option<Attachment> {
-        self.nodes[index].attachment
+        self.nodes.get(index)?.attachment
     }
 
     /// The position in [`rigs`](Self::rigs) of the one that an entity's Animator moves.
     pub fn animator_rig(&self, index: usize) -> Option<usize> {
-        self.nodes[index].animator_rig
+        self.nodes.get(index)?.animator_rig
     }
 
     /// The position in [`rigs`](Self::rigs) of the one that an entity's skin follows.
     pub fn skin_rig(&self, index: usize) -> Option<usize> {
-        self.nodes[index].skin_rig
+        self.nodes.get(index)?.skin_rig
     }
 
-    /// From the space of a rig's joint and skin matrices to the world's.
+    /// From the space of a rig's joint and skin matrices to the world's: the matrix of its [owner](Rig::owner) here.
     pub fn rig_matrix(&self, rig: &Rig) -> Matrix {
         rig.owner.map_or(Matrix::IDENTITY, |owner| self.world_matrix(owner))
     }
@@ -197,10 +197,10 @@ impl Reader<'_> {
         Some(rig)
     }
 
-    fn skin_rig(&mut self, index: usize, depth: usize) -> Option<usize> {
+    fn skin_rig(&mut self, index: usize) -> Option<usize> {
         let id = self.text::<MeshRenderer>(index, "skin").filter(|id| !id.is_empty())?;
         let record = self.document.record(&AssetId::new(Table::Skins, id))?;
         let skeleton = self.skeleton(&SkinInfo::new(record).skeleton()?)?;
-        Some(self.finder.of_skin(&skeleton, index, depth))
+        Some(self.finder.of_skin(&skeleton, index))
     }
 }

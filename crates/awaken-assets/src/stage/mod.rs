@@ -59,6 +59,8 @@ use crate::{ClipData, Document};
 #[derive(Debug)]
 pub struct Stage {
     document: Document,
+    /// Measured once, when a budget first needs it.
+    document_size: Option<u64>,
     layout: Layout,
     /// These three name an entity by its position, as the layout does.
     entities: Vec<(Entity, Option<Arc<Model>>)>,
@@ -91,6 +93,7 @@ impl Stage {
     pub fn new(document: &Document) -> Stage {
         Stage {
             document: document.clone(),
+            document_size: None,
             layout: Layout::default(),
             entities: Vec::new(),
             cameras: Vec::new(),
@@ -128,6 +131,10 @@ impl Stage {
         let mut found = Vec::new();
         let (rows, hierarchy) = Rows::of_world(world);
         self.read(&rows, hierarchy, &mut found);
+        // Until a save, a component still holds the handle of a despawned entity.
+        for (_, camera) in &mut self.cameras {
+            camera.follow = camera.follow.filter(|&followed| world.contains(followed));
+        }
         for (entity, old) in posed {
             if let Some(rig) = self.index_of(entity).and_then(|index| self.layout.animator_rig(index))
                 && self.layout.rigs()[rig].skeleton_id() == old.skeleton_id()

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use awaken_core::{Diagnostic, Entity, Error, Result, codes, typo_hint};
+use awaken_core::{Diagnostic, Entity, Error, Limits, Result, codes, typo_hint};
 
 use super::Stage;
 use super::rigs::{Posed, Rig};
@@ -12,6 +12,28 @@ use crate::hint::not_found;
 use crate::records::{AnimGraph, AnimState};
 use crate::validate::codes::MISSING_STATE;
 use crate::{Asset, AssetId, ClipData, Table};
+
+/// The poses that one call of [`Stage::animate`] has made, and its budget.
+struct Frame {
+    /// By skeleton, clip, and the bits of the time in that.
+    poses: HashMap<(String, String, u64), Arc<Posed>>,
+    limits: Limits,
+}
+
+impl Frame {
+    fn pose(&mut self, rig: &Rig, (id, clip): (&str, &ClipData), time: f64) -> Result<Arc<Posed>> {
+        let key = (rig.skeleton_id().to_owned(), id.to_owned(), time.to_bits());
+        if let Some(known) = self.poses.get(&key) {
+            return Ok(Arc::clone(known));
+        }
+        let skeleton = rig.skeleton();
+        let bytes = skeleton.joints.len() as u128 * Posed::JOINT_BYTES as u128;
+        self.limits.spend(bytes, format_args!("one more pose of skeletons:{}", key.0))?;
+        let posed = Posed::new(skeleton, &Pose::from_clip(skeleton, clip, time));
+        self.poses.insert(key, Arc::clone(&posed));
+        Ok(posed)
+    }
+}
 
 impl Stage {
     /// Each entity whose Animator has a skeleton, with its rig, in list order.
@@ -23,20 +45,32 @@ impl Stage {
     /// Poses every Animator as it is `time` seconds after entering its graph's entry state. No transition is taken.
     ///
     /// One whose graph is absent or built in keeps its pose.
+    ///
+    /// Animators at the same moment of a clip share a pose. Each call is a [job](Limits::job) under the document's
+    /// limits that pays for every distinct pose; an Animator past the budget keeps its pose, with an error.
     pub fn animate(&mut self, time: f64) -> Vec<Diagnostic> {
+        let size = *self.document_size.get_or_insert_with(|| self.document.size());
+        let mut frame = Frame { poses: HashMap::new(), limits: self.document.limits().job(size) };
         let mut found = Vec::new();
         let mut poses: HashMap<(String, String), Option<Arc<Posed>>> = HashMap::new();
         for index in 0..self.layout.rigs().len() {
             let rig = self.layout.rigs()[index].clone();
             let key = (rig.skeleton_id().to_owned(), rig.graph.clone());
-            if let Some(posed) = poses.entry(key).or_insert_with(|| self.entry_pose(&rig, time, &mut found)) {
+            if let Some(posed) = poses.entry(key).or_insert_with(|| self.entry_pose(&rig, time, &mut frame, &mut found))
+            {
                 self.layout.set_posed(index, Some(Arc::clone(posed)));
             }
         }
         self.unreported(found)
     }
 
-    fn entry_pose(&mut self, rig: &Rig, time: f64, found: &mut Vec<Diagnostic>) -> Option<Arc<Posed>> {
+    fn entry_pose(
+        &mut self,
+        rig: &Rig,
+        time: f64,
+        frame: &mut Frame,
+        found: &mut Vec<Diagnostic>,
+    ) -> Option<Arc<Posed>> {
         let graph = self.graph(&rig.graph, found)?;
         let Some(state) = graph.entry_state() else {
             if !graph.entry.is_empty() {
@@ -47,7 +81,10 @@ impl Stage {
             return None;
         };
         let clip = self.clip(&state.clip, found)?;
-        Some(Posed::new(rig.skeleton(), &Pose::from_clip(rig.skeleton(), &clip, state.clip_time(&clip, time))))
+        frame
+            .pose(rig, (&state.clip, &clip), state.clip_time(&clip, time))
+            .map_err(|error| found.push(error.into()))
+            .ok()
     }
 
     /// Poses one Animator, with the meshes and attachments that follow it.

@@ -1,6 +1,7 @@
 //! How far a set of points reaches in a direction, by branch and bound over a tree of boxes.
 //!
 //! The answer is exact. It visits about the square root of the points for a ball, and fewer for a shape with corners.
+//! A tilted flat shape, asked along its normal, has them all visited.
 
 use std::ops::Range;
 
@@ -71,14 +72,22 @@ impl PointTree {
     }
 
     /// The largest dot product of a point with `direction`; negative infinity if there are none.
-    pub(super) fn reach(&self, direction: [f64; 3]) -> f64 {
-        self.search(0, direction, f64::NEG_INFINITY)
+    ///
+    /// It adds the points that it looked at to `visits`.
+    pub(super) fn reach(&self, direction: [f64; 3], visits: &mut usize) -> f64 {
+        self.search(0, direction, f64::NEG_INFINITY, visits)
+    }
+
+    /// The reach of the box around the points, which is no less than theirs.
+    pub(super) fn box_reach(&self, direction: [f64; 3]) -> f64 {
+        self.nodes[0].reach(direction)
     }
 
     /// The depth is the logarithm of the number of points.
-    fn search(&self, index: usize, direction: [f64; 3], mut best: f64) -> f64 {
+    fn search(&self, index: usize, direction: [f64; 3], mut best: f64, visits: &mut usize) -> f64 {
         let node = &self.nodes[index];
         let Some(first) = node.first_child else {
+            *visits += node.points.len();
             return self.points[node.points.clone()]
                 .iter()
                 .fold(best, |best, &point| best.max(along(point, direction)));
@@ -86,7 +95,7 @@ impl PointTree {
         let [a, b] = [first, first + 1].map(|child| (child, self.nodes[child].reach(direction)));
         for (child, reach) in if a.1 < b.1 { [b, a] } else { [a, b] } {
             if reach > best {
-                best = self.search(child, direction, best);
+                best = self.search(child, direction, best, visits);
             }
         }
         best

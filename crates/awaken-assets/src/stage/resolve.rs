@@ -87,7 +87,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Whether the engine has this asset built in, and the document none of its own, which would go first.
-    pub fn is_left_to_engine(&self, table: Table, id: &str) -> bool {
+    pub(super) fn is_left_to_engine(&self, table: Table, id: &str) -> bool {
         is_built_in(table, id) && !self.document.contains(&AssetId::new(table, id))
     }
 

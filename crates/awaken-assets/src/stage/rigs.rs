@@ -1,7 +1,7 @@
 //! Which copy of a skeleton an entity uses.
 //!
-//! An entity with a Joint or a skin uses the nearest rig of its skeleton above it; a skin may use that of its own
-//! entity. Where there is none, a Joint gets one on its parent and a skin one on its own entity.
+//! An entity with a Joint or a skin uses the rig of the nearest Animator of its skeleton above it; a skin may use that of
+//! its own entity. Where there is none, a Joint gets one on its parent and a skin one on its own entity.
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -33,6 +33,8 @@ pub(super) struct Posed {
 }
 
 impl Posed {
+    pub(super) const JOINT_BYTES: usize = 2 * size_of::<Matrix>();
+
     pub(super) fn new(skeleton: &Skeleton, pose: &Pose) -> Arc<Posed> {
         let joints = pose.joint_matrices(skeleton);
         Arc::new(Posed { skin: skeleton.skin_matrices(&joints), joints })
@@ -91,7 +93,7 @@ impl Rig {
 pub(super) struct RigFinder {
     pub rigs: Vec<Rig>,
     by_owner: HashMap<(Option<usize>, SkeletonKey), usize>,
-    /// For each skeleton, the rigs on the way down to the present entity.
+    /// For each skeleton, the Animators' rigs on the way down to the present entity.
     above: HashMap<SkeletonKey, Vec<usize>>,
     /// The depth and skeleton of each of those, the deepest last.
     entered: Vec<(usize, SkeletonKey)>,
@@ -114,11 +116,11 @@ impl RigFinder {
     }
 
     /// The rig of a skin on the present entity.
-    pub(super) fn of_skin(&mut self, skeleton: &Arc<SharedSkeleton>, entity: usize, depth: usize) -> usize {
-        self.nearest(skeleton).unwrap_or_else(|| self.add(skeleton, entity, depth))
+    pub(super) fn of_skin(&mut self, skeleton: &Arc<SharedSkeleton>, entity: usize) -> usize {
+        self.nearest(skeleton).unwrap_or_else(|| self.under(Some(entity), skeleton))
     }
 
-    /// Gives the present entity a rig, which those under it use too.
+    /// Gives the present entity's Animator a rig, which those under it use too.
     pub(super) fn add(&mut self, skeleton: &Arc<SharedSkeleton>, entity: usize, depth: usize) -> usize {
         let rig = self.under(Some(entity), skeleton);
         self.above.entry(Arc::as_ptr(skeleton)).or_default().push(rig);

@@ -1,9 +1,9 @@
 //! Matrices, draw lists and bounds of whole scenes.
 
 use awaken_assets::core::components::{Animator, Transform};
-use awaken_assets::core::{Bounds, Context, Diagnostic, Entity, Json, Scene, Severity, Vec3, World};
+use awaken_assets::core::{Bounds, Context, Diagnostic, Entity, Json, Matrix, Scene, Severity, Vec3, World};
 use awaken_assets::records::{AnimGraph, AnimState, HookMaterial, Material, MeshMaterial, Skeleton, SkeletonJoint};
-use awaken_assets::stage::{Draw, Stage};
+use awaken_assets::stage::{Draw, Layout, Stage};
 use awaken_assets::{Channel, ClipData, Document, MeshData, ProjectBundle, SceneFile, ShipOptions, SkinData, ship};
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -111,6 +111,59 @@ fn a_joint_follows_the_nearest_animator_of_its_skeleton_and_else_its_parent() {
     assert_eq!(stage.animate(5.0), []);
     let expected = [[1.0, 5.0, 0.0], [111.0, 2.0, 0.0], [1.0, 5.0, 0.0], [1000.0, 2.0, 0.0]];
     assert_eq!([2, 4, 5, 7].map(|id| at(&stage, id)), expected);
+}
+
+#[test]
+fn without_an_animator_each_skinned_mesh_stands_on_its_own_entity() {
+    let body = |x: f64| json!({"MeshRenderer": {"mesh": "body", "skin": "skin"}, "Transform": {"position": {"x": x}}});
+    let joint = json!({"Joint": {"skeleton": "bones"}});
+    let stage = staged(&assets(), &scene([(None, body(0.0)), (Some(0), body(10.0)), (Some(1), joint)]));
+    assert_eq!(Vec::from_iter(stage.draws().map(|draw| draw.matrix.translation().x)), [0.0, 10.0]);
+    assert_eq!(at(&stage, 2), [10.0, 2.0, 0.0]);
+}
+
+#[test]
+fn graphs_at_one_moment_of_a_clip_share_a_pose_and_the_others_spend_a_budget() {
+    let animated = |speed: fn(usize) -> f64| {
+        let mut project = assets();
+        let joints = vec![SkeletonJoint::default(); 1000];
+        project.insert("bones", &Skeleton { joints, ..Default::default() }).unwrap();
+        let mut entities = Vec::new();
+        for index in 0..400 {
+            let states = vec![AnimState { clip: "rise".into(), speed: speed(index), ..Default::default() }];
+            project.insert(&format!("g{index}"), &AnimGraph { states, ..Default::default() }).unwrap();
+            entities.push((None, json!({"Animator": {"skeleton": "bones", "graph": format!("g{index}")}})));
+        }
+        let mut stage = staged(&project, &scene(entities));
+        let found = stage.animate(1.0);
+        let heights = Vec::from_iter(stage.animators().map(|(_, rig)| rig.joint_matrices()[0].translation().y));
+        (found, [heights[0], heights[399]])
+    };
+    assert_eq!(animated(|_| 5.0), (Vec::new(), [5.0, 5.0]));
+    let (found, heights) = animated(|index| 5.0 + index as f64 / 100.0);
+    assert_eq!(heights, [5.0, 0.0]);
+    assert_eq!(codes(&found), [awaken_assets::core::codes::LIMIT.name()]);
+}
+
+#[test]
+fn a_layout_answers_for_an_entity_or_rig_that_it_lacks() {
+    let (stage, empty) = (staged(&assets(), &figures()), Layout::default());
+    assert_eq!([empty.world_matrix(3), empty.rig_matrix(&stage.layout().rigs()[1])], [Matrix::IDENTITY; 2]);
+    assert!(!empty.is_active(3));
+    assert_eq!((empty.attachment(3), empty.animator_rig(3), empty.skin_rig(3)), (None, None, None));
+}
+
+#[test]
+fn a_camera_stops_following_an_entity_that_is_despawned() {
+    let mut world = World::load(&scene([(None, json!({"Camera": {"follow": 1}})), (None, json!({}))])).unwrap();
+    let mut stage = Stage::new(&assets());
+    let mut followed = |world: &World| {
+        assert_eq!(stage.sync(world), []);
+        stage.cameras().next().unwrap().component.follow
+    };
+    assert_eq!(followed(&world), Some(Entity::from_id(1)));
+    world.despawn(Entity::from_id(1)).unwrap();
+    assert_eq!(followed(&world), None);
 }
 
 #[test]
