@@ -40,6 +40,7 @@
 
 pub mod ids;
 pub mod job;
+mod layout;
 pub mod mesh;
 mod notes;
 mod sink;

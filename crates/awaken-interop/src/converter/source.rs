@@ -14,6 +14,7 @@ use awaken_assets::records::Material;
 use awaken_assets::stage::{Layout, Omission, Resolver};
 use awaken_assets::{Asset, AssetId, MeshData, ProjectBundle, ReferenceGraph, Setting, Table, TexturePng};
 
+use super::layout::lay_out;
 use super::notes::Notes;
 use crate::ExportOptions;
 use crate::codes::NOT_CONVERTED;
@@ -62,7 +63,7 @@ impl<'a> Source<'a> {
             None => project.open_scene_name().map_or_else(|| options.name.clone(), String::from),
         };
         let entities: Vec<_> = migrate_scene(&scene).value.entities().collect();
-        let layout = Layout::new(project, &entities, &pointer).without_errors()?;
+        let layout = lay_out(project, &entities, &pointer)?;
         for warning in layout.diagnostics {
             notes.push_once(warning);
         }

@@ -3,12 +3,15 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use awaken_assets::core::{Matrix, Result};
+use awaken_assets::core::{Limits, Matrix, Result};
 use awaken_assets::stage::Rig;
 use awaken_assets::{MeshData, SkinData};
 
 use super::notes::Notes;
 use super::source::{Drawing, Source};
+
+/// A position, a normal, a UV and a colour.
+const MAX_VERTEX_BYTES: usize = size_of::<[f32; 12]>();
 
 /// A skinned mesh with its skeleton at rest.
 #[derive(Clone, Debug)]
@@ -21,10 +24,18 @@ pub struct StandingMesh {
 }
 
 /// Skins each pair of a mesh and a skin once.
-#[derive(Debug, Default)]
-pub struct StandingMeshes(HashMap<(String, String), Option<Rc<MeshData>>>);
+#[derive(Debug)]
+pub struct StandingMeshes {
+    by_ids: HashMap<(String, String), Option<Rc<MeshData>>>,
+    limits: Limits,
+}
 
 impl StandingMeshes {
+    /// Each pair is paid for from the budget of `limits`, those of an [export](super::job::export).
+    pub fn new(limits: Limits) -> StandingMeshes {
+        StandingMeshes { by_ids: HashMap::new(), limits }
+    }
+
     /// What the entity at `index` draws, if it has a skin. One that is missing or does not fit gets a warning.
     pub fn get(
         &mut self,
@@ -38,11 +49,11 @@ impl StandingMeshes {
         }
         let rig = source.layout.skin_rig(index).map(|rig| &source.layout.rigs()[rig]);
         let key = (drawing.renderer.mesh.clone(), drawing.renderer.skin.clone());
-        let mesh = match self.0.get(&key) {
+        let mesh = match self.by_ids.get(&key) {
             Some(known) => known.clone(),
             None => {
-                let mesh = skinned(source, &key.0, &key.1, rig, notes)?;
-                self.0.entry(key).or_insert(mesh.map(Rc::new)).clone()
+                let mesh = skinned(source, &key.0, &key.1, rig, &self.limits, notes)?;
+                self.by_ids.entry(key).or_insert(mesh.map(Rc::new)).clone()
             }
         };
         Ok(mesh.zip(rig).map(|(mesh, rig)| StandingMesh { mesh, world: source.layout.rig_matrix(rig) }))
@@ -54,6 +65,7 @@ fn skinned(
     mesh: &str,
     id: &str,
     rig: Option<&Rig>,
+    limits: &Limits,
     notes: &mut Notes,
 ) -> Result<Option<MeshData>> {
     let Some((skin, rig)) = source.asset::<SkinData>(id, notes)?.zip(rig) else { return Ok(None) };
@@ -61,6 +73,8 @@ fn skinned(
     if !source.resolve(notes, |resolver| resolver.skin_fits(id, &skin, &mesh, rig.skeleton())) {
         return Ok(None);
     }
+    let bytes = mesh.positions.len() as u128 * MAX_VERTEX_BYTES as u128 + size_of_val(&*mesh.indices) as u128;
+    limits.spend(bytes, format_args!("a copy of a mesh for skins:{id}"))?;
     skin.apply(&mesh, rig.skin_matrices()).map(Some)
 }
 

@@ -286,6 +286,57 @@ fn common_error(project: &ProjectBundle) -> Diagnostic {
 }
 
 #[test]
+fn an_unreadable_skeleton_stops_just_the_formats_that_need_it() {
+    let all = FORMATS.each_ref().map(|format| format.name);
+    for (component, data, needed_by) in [
+        ("Animator", json!({"skeleton": "arm"}), &["glTF", "rig"][..]),
+        ("Joint", json!({"skeleton": "arm"}), &all),
+        ("MeshRenderer", json!({"mesh": "lawn", "skin": "sleeve"}), &all),
+    ] {
+        let mut entity = prop(0, "cube", "");
+        entity["components"][component] = data;
+        let mut project = project_of(vec![entity]);
+        let skin = AssetId::new(Table::Skins, "sleeve");
+        project.set_record(&skin, figure().record(&skin).unwrap().to_json()).unwrap();
+        let skeleton = json!({"id": "arm", "joints": [{"position": "x"}]});
+        project.set_record(&AssetId::new(Table::Skeletons, "arm"), skeleton.into()).unwrap();
+        for format in &FORMATS {
+            let place = export(format, &project).err().map(|error| Diagnostic::from(error).pointer);
+            let expected = needed_by.contains(&format.name).then_some("/skeletons/arm/joints/0/position");
+            assert_eq!(place.as_deref(), expected, "{}: {component}", format.name);
+        }
+    }
+}
+
+#[test]
+fn skinned_meshes_without_an_animator_stand_each_on_its_entity() {
+    let mut entities = vec![prop(0, "lawn", ""), prop(1, "lawn", "")];
+    entities[1]["parent"] = 0.into();
+    for entity in &mut entities {
+        entity["components"]["MeshRenderer"]["skin"] = "sleeve".into();
+    }
+    let mut project = project_of(entities);
+    let figure = figure();
+    for asset in figure.assets().filter(|asset| ["arm", "sleeve"].contains(&&*asset.id)) {
+        project.set_record(&asset, figure.record(&asset).unwrap().to_json()).unwrap();
+    }
+    let expected = BTreeSet::from([[[0, 2000, 0], [1000, 4000, 0]], [[1000, 2000, 0], [2000, 4000, 0]]]);
+    for format in FORMATS.iter().filter(|format| format.name != "rig") {
+        assert_eq!(boxes(&export(format, &project).unwrap().value, format.import), expected, "{}", format.name);
+    }
+}
+
+#[test]
+fn a_format_without_skins_pays_for_each_mesh_that_it_skins() {
+    let mut context = Context::default();
+    (context.limits.budget_floor, context.limits.budget_ratio) = (100, 0);
+    for format in [&FORMATS[1], &FORMATS[3]] {
+        let error = (format.export)(&figure(), &ExportOptions::default(), &context).map(drop).unwrap_err();
+        assert!(error.to_string().contains("a copy of a mesh for skins:sleeve"), "{}: {error}", format.name);
+    }
+}
+
+#[test]
 fn a_value_of_the_wrong_type_stops_just_the_formats_that_convert_its_component() {
     let all = FORMATS.each_ref().map(|format| format.name);
     for (component, field, converted_by) in [

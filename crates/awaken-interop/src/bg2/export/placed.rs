@@ -57,7 +57,7 @@ impl Exporter<'_> {
     pub(super) fn place(&mut self) -> Result<Vec<Placed>> {
         let source = &self.source;
         self.notes.leave_out_components(&source.entities, &[&PART_COMPONENTS[..], &NODE_COMPONENTS].concat());
-        let mut skinned = StandingMeshes::default();
+        let mut skinned = StandingMeshes::new(self.limits.clone());
         let mut placed: Vec<Placed> = Vec::new();
         let mut ancestors: Vec<usize> = Vec::new();
         for (index, depth) in source.hierarchy().depth_first() {

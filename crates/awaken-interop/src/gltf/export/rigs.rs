@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use awaken_assets::core::Result;
 use awaken_assets::core::components::{Animator, Joint};
-use awaken_assets::stage::Attachment;
+use awaken_assets::records::Skeleton;
+use awaken_assets::stage::{Attachment, Resolver};
 
 use super::Exporter;
 use super::nodes::place;
@@ -53,8 +54,12 @@ impl Exporter<'_> {
         }
         let mut followers = Vec::new();
         for (entity, _) in source.hierarchy().depth_first() {
-            // The layout passes over one that cannot be read, which would lose its clips here.
-            source.get::<Animator>(entity)?;
+            // The layout passes over an unreadable Animator, or its unreadable skeleton, which would lose its clips here.
+            if let Some(animator) = source.get::<Animator>(entity)?
+                && source.layout.animator_rig(entity).is_none()
+            {
+                Resolver::new(source.project).asset::<Skeleton>(&animator.skeleton)?;
+            }
             if let Some(Attachment { rig, joint }) = source.layout.attachment(entity) {
                 self.take::<Joint>(entity, &["skeleton", "joint"]);
                 followers.push(Follower { entity, rig, joint });

@@ -44,7 +44,7 @@ impl<'a> Content<'a> {
             folder: format!("{}-models", file_stem(&readable(name, "scene"))),
             names: Ids::default(),
             written: HashMap::new(),
-            skinned: StandingMeshes::default(),
+            skinned: StandingMeshes::new(job::export(source.project, source.context)),
             beside: MemoryFiles::default(),
             notes,
         }
