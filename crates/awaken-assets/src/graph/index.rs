@@ -74,6 +74,11 @@ impl<'a> Index<'a> {
         self.aliased(table, id).first().cloned()
     }
 
+    /// Whether a field that is declared for the table with this key names nothing by `id`, not even something built in.
+    pub(crate) fn lacks(&self, table: &str, id: &str) -> bool {
+        Table::from_key(table).is_some_and(|table| !is_built_in(table, id) && self.resolve(table, id).is_none())
+    }
+
     /// The assets whose [alias](AssetId::alias) is `table:name`, in document order. Scripts may share a name.
     pub fn aliased(&self, table: Table, name: &str) -> &[AssetId] {
         match self.aliased.get(&table).and_then(|by_name| by_name.get(name)) {

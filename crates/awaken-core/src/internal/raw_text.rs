@@ -12,6 +12,9 @@ pub trait RawText<'a> {
 
     /// The value with `new` in place of `part`, which is a view into it. `None` where it must be opened for that.
     fn with_part(self, part: JsonRef<'a>, new: JsonRef<'a>) -> Option<Json>;
+
+    /// As [`with_part`](Self::with_part), for adding a `key` that `object` lacks.
+    fn with_last_member(self, object: JsonRef<'a>, key: &str, new: JsonRef<'a>) -> Option<Json>;
 }
 
 impl<'a> RawText<'a> for JsonRef<'a> {
@@ -25,6 +28,10 @@ impl<'a> RawText<'a> for JsonRef<'a> {
     }
 
     fn with_part(self, part: JsonRef<'a>, new: JsonRef<'a>) -> Option<Json> {
-        self.spliced_once(part, new)
+        self.spliced([(part, new)])
+    }
+
+    fn with_last_member(self, object: JsonRef<'a>, key: &str, new: JsonRef<'a>) -> Option<Json> {
+        self.with_member(object, key, new, None)
     }
 }

@@ -130,17 +130,6 @@ impl SceneEntity {
         }
     }
 
-    /// As [`set_parent`](Self::set_parent), but an entity that is one piece of text stays so where it can.
-    pub(super) fn set_parent_as_text(&mut self, parent: Option<Entity>) {
-        let new = Json::from(parent);
-        if self.parent() != parent
-            && let Some(spliced) = self.0.get("parent").and_then(|old| self.0.view().spliced([(old, new.view())]))
-        {
-            self.0 = spliced;
-        }
-        self.set_parent(parent);
-    }
-
     /// Sets whether it takes part in the game.
     pub fn set_active(&mut self, active: bool) {
         if self.is_active() != active {
@@ -155,9 +144,16 @@ impl SceneEntity {
         }
     }
 
-    /// A new key goes before `components`, so that the long part stays last.
+    /// A new key goes before `components`, so that the long part stays last. An entity that is text stays text.
     fn set_field(&mut self, key: &str, value: Json) {
-        if let Some(object) = self.0.as_object_mut()
+        let json = self.0.view();
+        let spliced = match json.get(key) {
+            Some(old) => json.spliced([(old, value.view())]),
+            None => json.with_member(json, key, value.view(), Some("components")),
+        };
+        if let Some(spliced) = spliced {
+            self.0 = spliced;
+        } else if let Some(object) = self.0.as_object_mut()
             && !object.contains_key(key)
             && let Some(position) = object.position("components")
         {

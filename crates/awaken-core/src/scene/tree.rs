@@ -45,7 +45,7 @@ impl SceneTree {
         let parent_id = parent.and_then(|parent| self.entities.get(parent)?.id());
         for &root in subtree.roots() {
             if let Some(root) = entities.get_mut(root) {
-                root.set_parent_as_text(parent_id);
+                root.set_parent(parent_id);
             }
         }
         self.hierarchy.append(&entities, subtree, parent);

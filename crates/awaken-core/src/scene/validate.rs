@@ -72,11 +72,21 @@ fn check_entity(entity: &SceneEntity, place: &Place<'_>, hierarchy: &Hierarchy, 
     findings
 }
 
-/// Whether [`validate_scene`] finds no error or warning in this component of an entity of `hierarchy`.
-pub fn is_valid_component(name: &str, data: JsonRef<'_>, hierarchy: &Hierarchy, registry: &Registry) -> bool {
+/// Whether [`validate_scene`] finds no error or warning in this component of an entity of `hierarchy`, and
+/// `has_asset` is true of the table and id of each asset that it names.
+pub fn is_valid_component(
+    name: &str,
+    data: JsonRef<'_>,
+    hierarchy: &Hierarchy,
+    registry: &Registry,
+    has_asset: impl Fn(&str, &str) -> bool,
+) -> bool {
     let mut is_valid = values::check(name, data).is_empty();
     registry.walk_component(name, data, &Place::ROOT, &mut |found, _| {
-        is_valid &= problem_of(found, hierarchy).is_none();
+        is_valid &= match found {
+            Found::Asset { table, id } => has_asset(table, id),
+            _ => problem_of(found, hierarchy).is_none(),
+        };
     });
     is_valid
 }

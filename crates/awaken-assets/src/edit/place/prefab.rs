@@ -6,9 +6,8 @@ use awaken_core::reflect::Found;
 use awaken_core::{Context, Diagnostic, Scene, SceneEntity, SceneTree, Severity, codes, validate_scene};
 
 use crate::edit::unknown_ids::unknown_ids;
-use crate::graph::{Index, is_built_in};
+use crate::graph::Index;
 use crate::validate::codes::MISSING_ASSET;
-use crate::{AssetId, Table};
 
 /// The prefab's own errors, which were there before and so refuse nothing, and the numbers that may be its entities'
 /// ids. Pointers start at the prefab.
@@ -44,11 +43,9 @@ fn missing_assets(tree: &SceneTree, assets: &Index<'_>, context: &Context) -> Ve
     for (index, entity) in tree.entities().iter().enumerate() {
         entity.walk(&context.registry, &Place::of("/entities").index(index), &mut |found, place| {
             if let Found::Asset { table, id } = found
-                && let Some(table) = Table::from_key(table)
-                && assets.resolve(table, id).is_none()
-                && !is_built_in(table, id)
+                && assets.lacks(table, id)
             {
-                let error = Diagnostic::error(MISSING_ASSET, format!("{} is missing", AssetId::new(table, id)));
+                let error = Diagnostic::error(MISSING_ASSET, format!("{table}:{id} is missing"));
                 missing.push(error.with_remedy("add it, or change the reference").at(place));
             }
         });

@@ -3,8 +3,10 @@
 //! Invariant: it has one root, its ids are positions, and each of its references names one of its own entities.
 
 use awaken_core::components::Transform;
-use awaken_core::internal::Template;
-use awaken_core::{Context, Entity, Error, Hierarchy, Json, Quat, Result, Scene, SceneEntity, Vec3, World, codes};
+use awaken_core::internal::{RawText, Template};
+use awaken_core::{
+    Component, Context, Entity, Error, Field, Hierarchy, Quat, Result, Scene, SceneEntity, Vec3, World, codes,
+};
 
 use super::placement::Placement;
 
@@ -93,7 +95,7 @@ impl Prototype {
     pub(super) fn copy(&self, placement: &Placement, ids: &[Entity]) -> Result<Vec<SceneEntity>> {
         let mut copy = Vec::with_capacity(self.len());
         for (template, targets) in &self.entities {
-            copy.push(SceneEntity::from(template.fill(|hole| Json::from(ids[targets[hole]]))?));
+            copy.push(SceneEntity::from(template.fill(|hole| ids[targets[hole]])?));
         }
         let root = &mut copy[self.root];
         if let Some(name) = &placement.name {
@@ -102,13 +104,24 @@ impl Prototype {
         if let Some(own) = &self.transform {
             let placed = compose(placement, own)?;
             if placed != *own {
-                root.insert(&placed)?;
+                set_transform(root, &placed)?;
             }
         }
-        // Thousands of opened roots would take more memory, and more time to write, than all the rest.
-        *root = root.as_json().compacted().into();
         Ok(copy)
     }
+}
+
+/// Keeps the entity as text: thousands of opened ones would take more memory, and more time to write, than all the rest.
+fn set_transform(entity: &mut SceneEntity, transform: &Transform) -> Result<()> {
+    let new = transform.to_json()?;
+    match entity.component(Transform::NAME).and_then(|old| entity.as_json().view().with_part(old, new.view())) {
+        Some(spliced) => *entity = spliced.into(),
+        None => {
+            entity.set_component(Transform::NAME, new);
+            *entity = entity.as_json().compacted().into();
+        }
+    }
+    Ok(())
 }
 
 /// The Transform that does what `own` does, and then what the placement asks for.

@@ -1,9 +1,9 @@
 //! Assignments to the entities of one scene.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::{PoisonError, RwLock};
+use std::sync::{OnceLock, PoisonError, RwLock};
 
-use awaken_core::components::Transform;
+use awaken_core::components::{Script, Transform};
 use awaken_core::internal::{is_valid_component, packed_list, parallel};
 use awaken_core::json::Kind;
 use awaken_core::{Component, Entity, Error, Field, FieldType, Json, JsonRef, Result, Scene, SceneEntity};
@@ -15,6 +15,7 @@ use super::slot::{Rules, Slot};
 use super::value::Reader;
 use crate::edit::codes;
 use crate::edit::select::{Selected, find_entity};
+use crate::graph::Index;
 
 /// How many entities one job changes, and stores as one piece of text.
 const BATCH: usize = 256;
@@ -28,27 +29,35 @@ struct Prepared<'a> {
     component_type: FieldType,
     /// Why the component may not have today's shape.
     other_shape: Option<String>,
+    /// What a typed field gets where an entity lacks it, once that is known.
+    where_absent: OnceLock<Option<Json>>,
 }
 
 /// A scene in which assignments changed something.
 pub(super) struct Edited {
     /// The entities that changed, in the scene as it is now.
     pub(super) changed: Selected,
-    /// Whether its hierarchy is the same, and each component that changed is valid.
+    /// Whether its hierarchy is the same, and each component that changed is valid and names no missing asset.
     pub(super) is_surely_valid: bool,
 }
 
 /// Applies `assignments` to each selected entity. `None` if none changes.
-pub(super) fn assign(mut selected: Selected, assignments: &[Assignment], rules: Rules<'_>) -> Result<Option<Edited>> {
+pub(super) fn assign(
+    mut selected: Selected,
+    assignments: &[Assignment],
+    assets: &Index<'_>,
+    rules: Rules<'_>,
+) -> Result<Option<Edited>> {
     let prepared: Vec<_> = assignments.iter().map(|it| Prepared::new(it, &selected.scene, rules)).collect();
     let heads: BTreeSet<&str> = assignments.iter().map(Assignment::head).collect();
     let targets = Targets { selected: &selected, found: RwLock::default() };
     let reader = Reader { rules, find_entity: &|path| targets.find(path) };
     let tree = &selected.tree;
+    let has_asset = |table: &str, id: &str| !assets.lacks(table, id);
     // Each is checked while it is in the cache, which spares most edits the validation of their scene.
     let is_valid = |entity: &SceneEntity| {
         let mut set = entity.components().filter(|(name, _)| heads.contains(&**name));
-        set.all(|(name, data)| is_valid_component(&name, data, tree.hierarchy(), rules.registry))
+        set.all(|(name, data)| is_valid_component(&name, data, tree.hierarchy(), rules.registry, has_asset))
     };
     let batches = parallel::map(&Vec::from_iter(selected.entities.chunks(BATCH)), |batch| {
         let mut positions = Vec::new();
@@ -129,7 +138,7 @@ impl<'a> Prepared<'a> {
         let other_shape = other_shape(scene, assignment.head());
         let fields = rules.registry.fields(assignment.head()).filter(|_| other_shape.is_none());
         let component_type = fields.map_or(FieldType::Unknown, |fields| FieldType::Record(fields.into()));
-        Prepared { assignment, component_type, other_shape }
+        Prepared { assignment, component_type, other_shape, where_absent: OnceLock::new() }
     }
 
     /// `None` if nothing changes.
@@ -200,12 +209,20 @@ impl<'a> Prepared<'a> {
             return Err(Error::new(codes::MISSING_COMPONENT, format!("the entity has no {head}")).with_remedy(remedy));
         }
         let trail = start.follow(&steps[1..], reader.rules)?;
-        let new = if is_component && steps.len() == 1 && !self.assignment.is_removal() {
-            let old = trail.end.value.and_then(JsonRef::to_object).unwrap_or_default();
-            Some(reader.merge(trail.end, old, self.fields_to_merge()?)?)
-        } else {
-            reader.evaluate(trail.end, *operator, value)?
+        // Only the type of a script's parameter depends on the entity.
+        let is_same_for_all =
+            trail.end.value.is_none() && *operator == Operator::Set && !trail.end.is_untyped() && head != Script::NAME;
+        let new = match self.where_absent.get() {
+            Some(known) if is_same_for_all => known.clone(),
+            _ if is_component && steps.len() == 1 && !self.assignment.is_removal() => {
+                let old = trail.end.value.and_then(JsonRef::to_object).unwrap_or_default();
+                Some(reader.merge(trail.end, old, self.fields_to_merge()?)?)
+            }
+            _ => reader.evaluate(trail.end, *operator, value)?,
         };
+        if is_same_for_all {
+            self.where_absent.get_or_init(|| new.as_ref().map(Json::compacted));
+        }
         if let Some(reason) = &self.other_shape {
             trail.check_keeps_shape(new.as_ref(), reason)?;
         }

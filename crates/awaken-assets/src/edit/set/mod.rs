@@ -12,13 +12,14 @@ mod slot;
 mod value;
 mod verdict;
 
-use awaken_core::components::Transform;
-use awaken_core::{Component, Context, Diagnostic, Outcome, Record, Result};
+use awaken_core::components::Script;
+use awaken_core::{Component, Context, Diagnostic, Outcome, Registry, Result};
 
 pub use self::assignment::Assignment;
 use self::slot::Rules;
 use self::verdict::{Touched, judge};
 use super::select::{Selected, Selector};
+use crate::graph::Index;
 use crate::{AssetId, Document, Pattern, ProjectBundle};
 
 /// How to set fields. Start from `default()` and change a field.
@@ -53,16 +54,17 @@ impl ProjectBundle {
         let mut edited = self.clone();
         let mut changed = Vec::new();
         let mut touched = Touched::default();
+        let assets = Index::of(self);
         for selected in selection {
-            let Some(scene) = entities::assign(selected, assignments, rules)? else { continue };
+            let Some(scene) = entities::assign(selected, assignments, &assets, rules)? else { continue };
             let list = if scene.is_surely_valid { &mut touched.valid_scenes } else { &mut touched.scenes };
             list.push(scene.changed.id.clone());
             edited.set_scene_by_id(&scene.changed.id, scene.changed.scene.clone())?;
             changed.push(scene.changed);
         }
         drop(phase);
-        touched.references =
-            !changed.is_empty() && assignments.iter().any(|assignment| may_name_asset(assignment, context));
+        let has_defaults = !changed.is_empty() && assignments.iter().any(|it| is_described(it.head(), context));
+        touched.references = has_defaults || !touched.scenes.is_empty();
         let verdict = self.adopt(edited, &touched, rules, context);
         let verdict = verdict.map_err(|error| error.map_diagnostic(|found| name_entity(found, &changed, self)))?;
         warnings.extend(verdict.diagnostics.into_iter().map(|found| name_entity(found, &changed, self)));
@@ -155,9 +157,8 @@ fn name_entity(mut found: Diagnostic, scenes: &[Selected], document: &Document) 
     found
 }
 
-/// Finding every reference costs as much as the rest of an edit, and moving or renaming entities makes none.
-fn may_name_asset(assignment: &Assignment, context: &Context) -> bool {
-    let head = assignment.head();
-    let is_placement = head == Transform::NAME && context.registry.fields(head) == Some(Transform::fields());
-    !is_placement && !entities::OWN_FIELDS.contains(&head)
+/// Whether more is known of a component than what is built in, so that an absent field's default may name an asset.
+fn is_described(component: &str, context: &Context) -> bool {
+    let has_params = component == Script::NAME && context.registry.scripts().next().is_some();
+    has_params || context.registry.fields(component) != Registry::default().fields(component)
 }

@@ -36,29 +36,38 @@ impl<'a> Trail<'a> {
 
     /// `top` with `new` at the end of the trail, or with nothing there. `None` if it is like that already.
     pub(super) fn write(&self, top: &Json, new: Option<Json>) -> Option<Json> {
-        let ((last, _), leading) = self.segments.split_last()?;
-        match (self.end.value, &new) {
+        let (last, _) = self.segments.last()?;
+        let spliced = match (self.end.value, &new) {
             (Some(old), Some(new)) if old == new.view() => return None,
-            (Some(old), Some(new)) if let Some(spliced) = top.view().with_part(old, new.view()) => {
-                return Some(spliced);
-            }
             (None, None) if matches!(last, Segment::Key(_)) => return None,
-            _ => {}
+            (Some(old), Some(new)) => top.view().with_part(old, new.view()),
+            (None, Some(new)) => self.add_to_text(top.view(), new),
+            _ => None,
+        };
+        spliced.or_else(|| put(top.clone(), &self.segments, new))
+    }
+
+    /// Adds the first absent member on the trail, without opening `top`. `None` where that cannot be done.
+    fn add_to_text(&self, top: JsonRef<'_>, new: &Json) -> Option<Json> {
+        let mut holder = top;
+        for (index, (segment, default)) in self.segments.iter().enumerate() {
+            let key = match segment {
+                Segment::Key(key) => key,
+                Segment::Index(index) => {
+                    holder = holder.items().nth(*index)?;
+                    continue;
+                }
+            };
+            let Some(child) = holder.get(key) else {
+                let member = match &self.segments[index + 1..] {
+                    [] => new.clone(),
+                    rest => put(start_from(*default), rest, Some(new.clone()))?,
+                };
+                return top.with_last_member(holder, key, member.view());
+            };
+            holder = child;
         }
-        let mut changed = top.clone();
-        let mut holder = &mut changed;
-        for (segment, default) in leading {
-            holder = open(holder, segment)?;
-            if holder.kind() == Kind::Null {
-                *holder = default.filter(|default| !default.is_null()).map_or_else(|| Object::new().into(), Json::from);
-            }
-        }
-        match (new, last) {
-            (Some(new), _) => *open(holder, last)? = new,
-            (None, Segment::Key(key)) => _ = holder.remove(key),
-            (None, Segment::Index(index)) => _ = holder.as_array_mut()?.remove(*index),
-        }
-        Some(changed)
+        None
     }
 
     /// Refuses all but a change of plain values that are there, for data whose shape we do not know.
@@ -69,6 +78,29 @@ impl<'a> Trail<'a> {
         let cause = format!("{reason}, so we do not know what may be added to it");
         Err(Error::new(codes::UNKNOWN_SHAPE, cause).with_remedy("change only values that are there, or use the editor"))
     }
+}
+
+/// `top` with `new` at the end of `segments`, or with nothing there.
+fn put(mut top: Json, segments: &[(Segment<'_>, Option<JsonRef<'_>>)], new: Option<Json>) -> Option<Json> {
+    let ((last, _), leading) = segments.split_last()?;
+    let mut holder = &mut top;
+    for (segment, default) in leading {
+        holder = open(holder, segment)?;
+        if holder.kind() == Kind::Null {
+            *holder = start_from(*default);
+        }
+    }
+    match (new, last) {
+        (Some(new), _) => *open(holder, last)? = new,
+        (None, Segment::Key(key)) => _ = holder.remove(key),
+        (None, Segment::Index(index)) => _ = holder.as_array_mut()?.remove(*index),
+    }
+    Some(top)
+}
+
+/// What stands in for an absent value that is to get a part.
+fn start_from(default: Option<JsonRef<'_>>) -> Json {
+    default.filter(|default| !default.is_null()).map_or_else(|| Object::new().into(), Json::from)
 }
 
 /// An absent member is added, as null.
