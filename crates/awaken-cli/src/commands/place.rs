@@ -92,8 +92,12 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let colon = if placed.roots.is_empty() { "" } else { ", placed as:" };
     reply.line(format_args!("{verb} {}{colon}", count(placed.entities, "entity", "entities")));
     reply.list("  ", placed.roots.iter().map(|root| &root.path), shell.brevity());
-    reply.set_serialized("placed", &placed.roots)?;
+    if shell.is_json() {
+        reply.set_serialized("placed", &placed.roots)?;
+    }
     opened.save(transaction, &args.save, shell, &mut reply)?;
+    // The process ends next, so freeing each new entity would only take time.
+    std::mem::forget((opened.project, placements, placed));
     Ok(reply)
 }
 

@@ -122,6 +122,11 @@ impl Hierarchy {
         }
     }
 
+    pub(super) fn reserve(&mut self, additional: usize) {
+        self.parents.reserve(additional);
+        self.children.reserve(additional);
+    }
+
     /// The position of the first entity with this id.
     pub fn index_of(&self, id: Entity) -> Option<usize> {
         self.ids.index_of(id)

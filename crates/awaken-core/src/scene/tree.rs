@@ -54,6 +54,12 @@ impl SceneTree {
         self.elided_ordinals.take();
     }
 
+    /// Makes room to [`append`](Self::append) so many more entities.
+    pub fn reserve(&mut self, additional: usize) {
+        self.entities.reserve(additional);
+        self.hierarchy.reserve(additional);
+    }
+
     /// Puts `entity` in place of the one at `index`. The hierarchy and the ordinals stay as they are, so after changing
     /// an id, a name or a parent, make a new tree.
     pub fn replace(&mut self, index: usize, entity: SceneEntity) {

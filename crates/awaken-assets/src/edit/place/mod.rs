@@ -60,7 +60,7 @@ impl ProjectBundle {
             by_scene.entry(target.map_err(|error| placement.blame("scene", error))?).or_default().push(index);
         }
 
-        let mut roots = BTreeMap::new();
+        let mut roots = Vec::with_capacity(placements.len());
         let mut entities = 0;
         for (id, indices) in by_scene {
             let of_scene: Vec<&Placement> = indices.iter().map(|&index| &placements[index]).collect();
@@ -76,7 +76,8 @@ impl ProjectBundle {
             warnings.extend(found.into_iter().map(|warning| warning.at(&pointer)));
         }
         *self = edited;
-        Ok(Outcome::new(Placed { roots: roots.into_values().collect(), entities }, warnings))
+        roots.sort_by_key(|(index, _)| *index);
+        Ok(Outcome::new(Placed { roots: roots.into_iter().map(|(_, root)| root).collect(), entities }, warnings))
     }
 
     fn place_in(
@@ -102,7 +103,8 @@ impl ProjectBundle {
             return Err(Error::new(codes::LIMIT, cause).with_remedy("place fewer"));
         }
 
-        let tree = SceneTree::of(&scene).value;
+        let mut tree = SceneTree::of(&scene).value;
+        tree.reserve(count);
         let ids = ids::free_ids(&tree, count, context).map_err(|error| error.at(self.pointer_to_scene(id)))?;
         let parents = placements.iter().filter_map(|placement| placement.parent.as_deref());
         let (mut tree, made) = parallel::join(
@@ -122,7 +124,7 @@ impl ProjectBundle {
         let scene = scene.with_entities(tree.entities().iter().cloned());
         self.set_scene_by_id(id, scene.clone())?;
         let roots = Selected { id: id.clone(), scene, tree, entities: roots };
-        Ok(Placed { roots: roots.names().collect(), entities: count })
+        Ok(Placed { roots: parallel::map(&roots.entities, |&root| roots.name(root)), entities: count })
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use awaken_core::internal::parallel;
 use awaken_core::json::{Kind, Place, locate_error, parse_file};
 use awaken_core::{Context, Error, Field, JsonRef, Outcome, Result, Vec3, codes, typo_hint};
 
@@ -120,8 +121,7 @@ fn read_items(list: JsonRef<'_>, file: &Arc<Path>, defaults: &Placement) -> Resu
         let cause = format!("expected a list of placements, found {}", list.summary());
         return Err(Error::new(codes::WRONG_KIND, cause).with_remedy(EXAMPLE));
     }
-    let mut placements = Vec::new();
-    for (index, item) in list.items().enumerate() {
+    let placements = parallel::map(&Vec::from_iter(list.items().enumerate()), |&(index, item)| {
         let place = Place::ROOT.index(index);
         if item.kind() != Kind::Object {
             let cause = format!("expected a placement, found {}", item.summary());
@@ -131,9 +131,9 @@ fn read_items(list: JsonRef<'_>, file: &Arc<Path>, defaults: &Placement) -> Resu
         for (key, value) in item.members() {
             placement.set(&key, value).map_err(|error| error.at(place.key(&key)))?;
         }
-        placements.push(placement);
-    }
-    Ok(placements)
+        Ok(placement)
+    });
+    placements.into_iter().collect()
 }
 
 fn read_scale(value: JsonRef<'_>) -> Result<Vec3> {
