@@ -149,7 +149,7 @@ impl Importer<'_> {
         let objects = self.records.objects;
         self.sink.reserve_entities(objects.len() as u128)?;
         let (tree, _) = object_tree(objects);
-        let animated = animated_skeletons(objects, &tree);
+        let animated = skeleton::animated_skeletons(objects, &tree);
         let list = Place::of("/scenes/0/objects");
         for (index, object) in objects.iter().enumerate() {
             let place = list.index(index);
@@ -315,21 +315,6 @@ impl Importer<'_> {
         let file = self.sink.notes.unless_unusable(read, place)?.flatten();
         Ok(file.map(|file| (path, file)))
     }
-}
-
-/// For each object, the skeleton that it gets an Animator for: the topmost object of a skeleton moves it for all below.
-fn animated_skeletons(objects: &[Object], tree: &Hierarchy) -> Vec<Option<u32>> {
-    let mut own = vec![None; objects.len()];
-    let mut in_effect = vec![None; objects.len()];
-    for (index, _) in tree.depth_first() {
-        let object = &objects[index];
-        let above = tree.parent(index).and_then(|parent| in_effect[parent]);
-        if object.joint.is_none() && object.skeleton != above {
-            own[index] = object.skeleton;
-        }
-        in_effect[index] = own[index].or(above);
-    }
-    own
 }
 
 /// About what the clip of an animation takes.

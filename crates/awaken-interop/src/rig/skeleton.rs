@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use awaken_assets::animation::Pose;
-use awaken_assets::core::{Error, Matrix, Result};
+use awaken_assets::core::{Error, Hierarchy, Matrix, Result};
 use awaken_assets::records::{self, SkeletonJoint};
 
 use super::codes::BAD_SKELETON;
 use super::precision::{narrow, widen};
-use super::{Joint, Skeleton, SkeletonInfo};
+use super::{Joint, Object, Skeleton, SkeletonInfo};
 
 /// Pairs each joint's index in a rig file with its index in a project.
 #[derive(Clone, Default)]
@@ -89,6 +89,21 @@ pub(super) fn from_project(skeleton: &records::Skeleton, old: &Skeleton) -> (Ske
         info.source_indices.clone_from(&order.in_project);
     }
     (converted, info, order)
+}
+
+/// For each object, the skeleton that it gets an Animator for: the topmost object of a skeleton moves it for all below.
+pub(super) fn animated_skeletons(objects: &[Object], tree: &Hierarchy) -> Vec<Option<u32>> {
+    let mut own = vec![None; objects.len()];
+    let mut in_effect = vec![None; objects.len()];
+    for (index, _) in tree.depth_first() {
+        let object = &objects[index];
+        let above = tree.parent(index).and_then(|parent| in_effect[parent]);
+        if object.joint.is_none() && object.skeleton != above {
+            own[index] = object.skeleton;
+        }
+        in_effect[index] = own[index].or(above);
+    }
+    own
 }
 
 fn inverse_bind(pose: &Matrix) -> [f32; 16] {

@@ -321,8 +321,13 @@ fn skinned_meshes_without_an_animator_stand_each_on_its_entity() {
         project.set_record(&asset, figure.record(&asset).unwrap().to_json()).unwrap();
     }
     let expected = BTreeSet::from([[[0, 2000, 0], [1000, 4000, 0]], [[1000, 2000, 0], [2000, 4000, 0]]]);
-    for format in FORMATS.iter().filter(|format| format.name != "rig") {
-        assert_eq!(boxes(&export(format, &project).unwrap().value, format.import), expected, "{}", format.name);
+    for format in &FORMATS {
+        let exported = export(format, &project).unwrap();
+        if format.name == "rig" {
+            assert!(exported.diagnostics.iter().any(|found| found.message.contains("second copies of a skeleton")));
+        } else {
+            assert_eq!(boxes(&exported.value, format.import), expected, "{}", format.name);
+        }
     }
 }
 

@@ -7,12 +7,13 @@ use std::collections::BTreeMap;
 
 use awaken_assets::core::components::{Animator, Transform};
 use awaken_assets::core::{Context, Outcome, Result};
-use awaken_assets::stage::Attachment;
+use awaken_assets::stage::{Attachment, Rig};
 use awaken_assets::{ProjectBundle, Table};
 
 use self::assets::Assets;
 use self::data::DataDirectory;
 use super::preserved::{KEY, PreservedFile, PreservedObject};
+use super::skeleton::animated_skeletons;
 use super::{Deformer, Object, RigFile, Scene, convert};
 use crate::converter::ids::{file_stem, readable};
 use crate::converter::{Drawing, Notes, Source};
@@ -113,7 +114,19 @@ impl Exporter<'_> {
             objects.push(object);
             phase.advance();
         }
+        self.note_shared_rigs(&objects);
         Ok((objects, moves))
+    }
+
+    /// The format has one copy of a skeleton for all that is under an object, so a second one there follows the first.
+    fn note_shared_rigs(&mut self, objects: &[Object]) {
+        let animated = animated_skeletons(objects, self.source.hierarchy());
+        for owner in self.source.layout.rigs().iter().filter_map(Rig::owner) {
+            let object = &objects[owner];
+            if object.skeleton.is_some() && object.joint.is_none() && animated[owner].is_none() {
+                self.notes.leave_out("the second copies of a skeleton above them that place", &object.name);
+            }
+        }
     }
 
     /// Sets the skeleton that the entity moves or hangs from.
