@@ -4,9 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use awaken_assets::core::components::{Animator, Joint, MeshRenderer};
 use awaken_assets::core::json::Place;
-use awaken_assets::core::{
-    Bytes, Context, Diagnostic, Entity, Field, Hierarchy, Outcome, Result, SceneEntity, Severity,
-};
+use awaken_assets::core::{Bytes, Context, Diagnostic, Entity, Field, Outcome, Result, SceneEntity, Severity};
 use awaken_assets::records::Material;
 use awaken_assets::{Asset, Channel, ProjectBundle};
 
