@@ -18,6 +18,11 @@ pub trait Files: Sync {
     ///
     /// The error is [`codes::MISSING_FILE`] if it is not there, and [`codes::OUTSIDE_FOLDER`] if it may not be read.
     fn read(&self, name: &str) -> Result<Bytes>;
+
+    /// A key that is the same for all names of one file, so that a job counts the file as input once.
+    fn identity(&self, name: &str) -> String {
+        fold(&segments(name).map_or_else(|_| name.to_owned(), |segments| segments.join("/")))
+    }
 }
 
 /// The files under a folder on disk.
@@ -34,6 +39,10 @@ impl Folder {
     /// The files under the folder that holds `file`.
     pub fn of(file: impl AsRef<Path>) -> Folder {
         Folder::new(file.as_ref().parent().unwrap_or(Path::new("")))
+    }
+
+    pub(crate) fn into_path(self) -> PathBuf {
+        self.0
     }
 }
 
@@ -52,13 +61,17 @@ impl Files for Folder {
         if !path.is_file() {
             return Err(missing(name));
         }
-        let shown = self.0.join(path.strip_prefix(&root).unwrap_or(&path));
-        let bytes = fs::read(&path).map_err(|error| Error::from(error).in_file(&shown))?;
-        if !bytes.is_empty() {
-            check_real_content(&bytes).map_err(|error| error.in_file(&shown))?;
-        }
-        Ok(bytes.into())
+        read_file(&path, &self.0.join(path.strip_prefix(&root).unwrap_or(&path)))
     }
+}
+
+/// The file at `path`, which errors call `shown`.
+pub(crate) fn read_file(path: &Path, shown: &Path) -> Result<Bytes> {
+    let bytes = fs::read(path).map_err(|error| Error::from(error).in_file(shown))?;
+    if !bytes.is_empty() {
+        check_real_content(&bytes).map_err(|error| error.in_file(shown))?;
+    }
+    Ok(bytes.into())
 }
 
 /// The entry called `name`, or else the first that differs from it only in case or Unicode form.
@@ -103,7 +116,7 @@ impl Files for MemoryFiles {
     }
 }
 
-const SEPARATORS: [char; 2] = ['/', '\\'];
+pub(crate) const SEPARATORS: [char; 2] = ['/', '\\'];
 
 /// Refuses an absolute path. A colon marks a URL or a drive.
 pub(crate) fn check_relative(name: &str) -> Result<()> {

@@ -5,6 +5,7 @@ pub mod codes;
 pub mod converter;
 mod export;
 mod files;
+mod root_folder;
 
 #[cfg(feature = "bg2")]
 pub mod bg2;
@@ -18,3 +19,4 @@ pub mod yugma;
 pub use awaken_assets as assets;
 pub use export::{Export, ExportOptions};
 pub use files::{Files, Folder, MemoryFiles};
+pub use root_folder::{FilesUnderRoot, RootFolder};

@@ -9,14 +9,15 @@ use awaken_interop::{Export, ExportOptions, gltf};
 use crate::codes;
 use crate::formats::handler::Write;
 use crate::formats::{Format, scene};
-use crate::input::Input;
+use crate::input::{Input, OpenOptions};
 use crate::save::begin_writing;
 
 /// What to convert. Start from `default()` and change a field.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ConvertOptions {
-    /// The scene or prefab to convert, in place of the open scene. A project keeps the others too.
+    /// The scene or prefab to convert, in place of the open scene. A project keeps the others too. Of a glTF file
+    /// it is a scene's name or index.
     pub scene: Option<String>,
 }
 
@@ -99,14 +100,13 @@ fn export(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Export> {
     let write = writer_for(name)?;
-    let mut project = input.open(context)?.report_to(diagnostics);
-    // A project keeps every scene, so there the one asked for is opened.
-    if let Some(wanted) = &options.scene {
-        let scene = project.scene(wanted).or_else(|error| project.prefab(wanted).or(Err(error)));
-        project.set_open_scene(scene.map_err(|error| error.in_file(input.path()))?);
+    let open_options = OpenOptions { scene: options.scene.clone(), ..OpenOptions::default() };
+    let project = input.open_reporting(&open_options, context, diagnostics)?;
+    let mut export_options = ExportOptions::named(Format::output_stem(name));
+    // Of a glTF file only that scene was read, and it is called after the file.
+    if input.format()? != Format::Gltf {
+        export_options.scene.clone_from(&options.scene);
     }
-    let mut export_options = ExportOptions::named(Format::stem(name));
-    export_options.scene.clone_from(&options.scene);
     let mut exported = write(&project, name, &export_options, context);
     if input.format()? == Format::Scene {
         exported = scene::pointing_into_file(exported, &Format::stem(input.path()));

@@ -7,11 +7,26 @@ use std::sync::{Arc, OnceLock};
 use awaken_assets::core::{Bytes, Context, Diagnostic, Json, Limits, Outcome, Result, json};
 use awaken_assets::{ProjectBundle, files, folder};
 use awaken_diff::Version;
-use awaken_interop::{Files, Folder, MemoryFiles};
+use awaken_interop::{Files, Folder, MemoryFiles, RootFolder};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::detect::{Detected, detect};
 use crate::formats::Format;
 use crate::formats::handler::SourceFile;
+
+/// How to [open](Input::open_with) a model or scene. Start from `default()` and change a field.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct OpenOptions {
+    /// What a model's scene is called and its ids start with, in place of its file's [stem](Format::stem).
+    pub name: Option<String>,
+    /// Of a glTF file, the name or else the index of the scene to read. Of any other, the scene or prefab to make the
+    /// open scene.
+    pub scene: Option<String>,
+    /// The folder under which the files that it names are found, in place of its own folder or the files that it was
+    /// given. Models that share a clone of it share one listing.
+    pub root: Option<RootFolder>,
+}
 
 /// A file that has been read, or a project folder. Its format is told by content when first needed, and its JSON is
 /// parsed once however many calls use it. Every error and diagnostic of its calls names its path.
@@ -75,8 +90,43 @@ impl Input {
 
     /// Its content as a project, whatever its format. The diagnostics name what a conversion left out.
     pub fn open(&self, context: &Context) -> Result<Outcome<ProjectBundle>> {
-        let (format, source) = self.source()?;
-        self.named((format.handler().open)(&source, context))
+        self.open_with(&OpenOptions::default(), context)
+    }
+
+    /// [`open`](Self::open) under another name, for another scene, or with files from a wider folder.
+    pub fn open_with(&self, options: &OpenOptions, context: &Context) -> Result<Outcome<ProjectBundle>> {
+        let mut diagnostics = Vec::new();
+        let project = self.open_reporting(options, context, &mut diagnostics)?;
+        Ok(Outcome::new(project, diagnostics))
+    }
+
+    /// [`open_with`](Self::open_with), keeping the warnings when the scene is then not found.
+    pub(crate) fn open_reporting(
+        &self,
+        options: &OpenOptions,
+        context: &Context,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<ProjectBundle> {
+        let (format, mut source) = self.source()?;
+        let under_root = options.root.as_ref().map(|root| root.files_of(&self.path)).transpose()?;
+        if let Some(files) = &under_root {
+            source.files = files;
+        }
+        if let Some(name) = &options.name {
+            source.name = name.nfc().collect();
+        }
+        source.scene = options.scene.as_deref();
+        let mut project = self.named((format.handler().open)(&source, context))?.report_to(diagnostics);
+        if let Some(files) = &under_root {
+            diagnostics.extend(files.notes().into_iter().map(|note| note.in_file(&self.path)));
+        }
+        if let Some(wanted) = &options.scene
+            && format != Format::Gltf
+        {
+            let scene = project.scene(wanted).or_else(|error| project.prefab(wanted).or(Err(error)));
+            project.set_open_scene(scene.map_err(|error| error.in_file(&self.path))?);
+        }
+        Ok(project)
     }
 
     /// [`open`](Self::open) for a program that will save it again, and so must refuse all but a project or package.
@@ -134,6 +184,7 @@ impl Input {
         SourceFile {
             path: &self.path,
             name: Format::stem(&self.path),
+            scene: None,
             content: self.content.as_ref(),
             json,
             files: &*self.files,

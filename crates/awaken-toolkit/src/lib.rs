@@ -28,7 +28,7 @@ pub use describe::{AssetSize, Description, Extent, TreeRow};
 pub use export::export_content;
 pub use formats::Format;
 pub use import::read_imports;
-pub use input::Input;
+pub use input::{Input, OpenOptions};
 pub use layout::{LaidOut, lay_out_in};
 pub use merge::{MergeFilesOptions, MergeReport, merge_files};
 pub use migrate::{MigrateOptions, Migration, SceneDiff, Target};

@@ -21,7 +21,7 @@ pub(crate) struct Args {
     /// The file to write; its extension picks the format. What it replaces is kept as OUT.bak, unless that is a glTF file of ours
     #[arg(value_name = "OUT")]
     output: PathBuf,
-    /// The scene or prefab to convert, in place of the open scene
+    /// The scene or prefab to convert, in place of the open scene; of a glTF file, a scene's name or number
     #[arg(long, value_name = "NAME")]
     scene: Option<String>,
     #[command(flatten)]

@@ -5,9 +5,8 @@ use std::sync::{Mutex, PoisonError};
 
 use awaken_assets::ProjectBundle;
 use awaken_assets::core::{Bytes, Context, Limits, Result, codes};
-use awaken_assets::names::fold;
 
-use crate::files::{Files, segments};
+use crate::files::Files;
 
 /// What an entity of usual size takes in memory.
 const ENTITY_BYTES: u128 = 768;
@@ -50,8 +49,7 @@ impl Files for Metered<'_> {
     fn read(&self, name: &str) -> Result<Bytes> {
         self.limits.check_budget()?;
         let bytes = self.files.read(name)?;
-        let path = segments(name).map_or_else(|_| name.to_owned(), |segments| segments.join("/"));
-        let is_first_read = self.read.lock().unwrap_or_else(PoisonError::into_inner).insert(fold(&path));
+        let is_first_read = self.read.lock().unwrap_or_else(PoisonError::into_inner).insert(self.files.identity(name));
         if is_first_read {
             self.limits.add_input(bytes.len() as u64);
         }

@@ -52,7 +52,19 @@ pub fn has_keys(document: JsonRef<'_>) -> bool {
 /// Meshes, skins, skeletons and clips have the id `name` or `name/part`. A texture's or material's id is its own name
 /// and a digest of its content, so that models which share one agree on its id, and others never clash.
 pub fn to_project(bytes: &[u8], name: &str, files: &dyn Files, context: &Context) -> Result<Outcome<ProjectBundle>> {
-    job::import(bytes.len(), files, context, |files, context| convert(bytes, name, files, context))
+    scene_to_project(bytes, name, None, files, context)
+}
+
+/// [`to_project`] for any of the file's scenes: the first that is called `scene`, else the one with that index. `None`,
+/// and `name` itself, stand for the default scene. The error for any other lists the scenes.
+pub fn scene_to_project(
+    bytes: &[u8],
+    name: &str,
+    scene: Option<&str>,
+    files: &dyn Files,
+    context: &Context,
+) -> Result<Outcome<ProjectBundle>> {
+    job::import(bytes.len(), files, context, |files, context| convert(bytes, name, scene, files, context))
 }
 
 /// [`to_project`] for a `.gltf` that is parsed already. `file` is its text, for the lines and columns of errors.
@@ -63,21 +75,34 @@ pub fn json_to_project(
     files: &dyn Files,
     context: &Context,
 ) -> Result<Outcome<ProjectBundle>> {
+    json_scene_to_project(document, file, name, None, files, context)
+}
+
+/// [`scene_to_project`] for a `.gltf` that is parsed already. `file` is its text, for the lines and columns of errors.
+pub fn json_scene_to_project(
+    document: &Json,
+    file: &[u8],
+    name: &str,
+    scene: Option<&str>,
+    files: &dyn Files,
+    context: &Context,
+) -> Result<Outcome<ProjectBundle>> {
     let converted = job::import(file.len(), files, context, |files, context| {
-        import::run(Document::from_json(document.clone(), None, &context.limits)?.into(), name, files, context)
+        import::run(Document::from_json(document.clone(), None, &context.limits)?.into(), name, scene, files, context)
     });
     converted.map_err(|error| json::locate_error(file, error))
 }
 
-/// [`to_project`], within a job that has counted `bytes` already.
+/// [`scene_to_project`], within a job that has counted `bytes` already.
 pub(crate) fn convert(
     bytes: &[u8],
     name: &str,
+    scene: Option<&str>,
     files: &dyn Files,
     context: &Context,
 ) -> Result<Outcome<ProjectBundle>> {
     let converted =
-        Document::parse(bytes, &context.limits).and_then(|document| import::run(document, name, files, context));
+        Document::parse(bytes, &context.limits).and_then(|document| import::run(document, name, scene, files, context));
     // The text of a .glb has no lines to point at.
     if is_glb(bytes) { converted } else { converted.map_err(|error| json::locate_error(bytes, error)) }
 }

@@ -26,7 +26,7 @@ impl Model {
         let files = Recording { files, read: Mutex::default() };
         let bytes = gltf::load_uri(url, &files)?;
         let path = files.first_path();
-        let converted = gltf::convert(&bytes, name, &Subfolder::of(&files, &path), context);
+        let converted = gltf::convert(&bytes, name, None, &Subfolder::of(&files, &path), context);
         let converted = match path.as_str() {
             "" => converted?,
             path => converted.map_err(|error| error.in_file(path))?.in_file(path),

@@ -32,6 +32,8 @@ pub(crate) struct SourceFile<'a> {
     pub(crate) path: &'a Path,
     /// The file's name without its extension, which its scene and assets are named after.
     pub(crate) name: String,
+    /// The scene to read, in a format that is read one scene at a time.
+    pub(crate) scene: Option<&'a str>,
     /// `None` for a folder.
     pub(crate) content: Option<&'a Bytes>,
     /// The document and the parser's warnings, if the file was recognised by its keys.

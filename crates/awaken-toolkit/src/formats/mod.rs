@@ -65,9 +65,16 @@ impl Format {
         longest_extension(&name).map(|(format, _)| format)
     }
 
-    /// A file's name without its extension, which may be a double one such as `.yugma.json`. A converted scene and its
-    /// assets are named after it, so it has the composed form of Unicode, as ids do.
+    /// A file's name without its extension, which may be a double one such as `.yugma.json` or `.gltf.glb`. A converted
+    /// scene and its assets are named after it, so it has the composed form of Unicode, as ids do.
     pub fn stem(path: impl AsRef<Path>) -> String {
+        let stem = Format::output_stem(&path);
+        let is_doubled = [Format::of_name(&path), Format::of_name(&stem)] == [Some(Format::Gltf); 2];
+        if is_doubled { Format::output_stem(stem) } else { stem }
+    }
+
+    /// The name without one extension only, so that `a.gltf` and `a.glb.gltf` do not write the same files beside them.
+    pub(crate) fn output_stem(path: impl AsRef<Path>) -> String {
         let name = path.as_ref().file_name().unwrap_or_default().to_string_lossy();
         let end = longest_extension(&name).map(|(_, start)| start).or_else(|| name.rfind('.'));
         match end {

@@ -4,6 +4,7 @@
 mod import;
 mod input;
 mod migrate;
+mod open_options;
 mod report;
 
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! A glTF file's default scene, as a project.
+//! One scene of a glTF file, as a project.
 
 mod clips;
 mod entities;
@@ -7,6 +7,7 @@ mod geometry;
 mod materials;
 mod meshes;
 mod rigs;
+mod scenes;
 mod skeletons;
 mod textures;
 mod tree;
@@ -44,14 +45,14 @@ struct Importer<'a> {
 pub(super) fn run(
     document: Outcome<Document>,
     name: &str,
+    scene: Option<&str>,
     files: &dyn Files,
     context: &Context,
 ) -> Result<Outcome<ProjectBundle>> {
     let mut sink = Sink::new(name, files, context);
     let document = &sink.notes.take(document);
     extensions::check(document, &mut sink.notes)?;
-    let first_scene = if document.scenes.all().is_empty() { None } else { Some(0) };
-    let shown = document.field("/scene")?.or(first_scene);
+    let shown = scenes::choose(document, scene, name)?;
     let tree = &Tree::of(document, shown, &mut sink.notes)?;
     let mut importer = Importer {
         document,

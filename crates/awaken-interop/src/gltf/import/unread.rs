@@ -1,4 +1,4 @@
-//! The warnings for what a file holds beside its default scene.
+//! The warnings for what a file holds beside the scene that is read.
 
 use std::collections::HashSet;
 
@@ -27,7 +27,7 @@ impl Importer<'_> {
         let items = self.document.json.get(list).into_iter().flat_map(JsonRef::items).enumerate();
         let others: Vec<String> = items.filter(|(index, _)| !read.contains(index)).map(label).collect();
         if !others.is_empty() {
-            let message = format!("only the default scene is read, so these {list} are left out: {}", listed(&others));
+            let message = format!("only one scene is read, so these {list} are left out: {}", listed(&others));
             self.sink.notes.not_converted(format_args!("/{list}"), message);
         }
     }
