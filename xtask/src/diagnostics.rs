@@ -31,6 +31,7 @@ code can be an error in one place and a warning in another.
 /// Each library's modules of codes, in the order of the page.
 const MODULES: &[(&str, &[Code])] = &[
     ("awaken_core::codes", awaken_core::codes::ALL),
+    ("awaken_assets::animation::codes", awaken_assets::animation::codes::ALL),
     ("awaken_assets::codes", awaken_assets::codes::ALL),
     ("awaken_assets::edit::codes", awaken_assets::edit::codes::ALL),
     ("awaken_assets::effect::codes", awaken_assets::effect::codes::ALL),

@@ -18,8 +18,9 @@
 
 use std::borrow::Cow;
 
-use awaken_core::{Bytes, Field, Json, JsonRef};
+use awaken_core::{Bytes, Field, Json, JsonRef, Result};
 
+use crate::JointRef;
 use crate::records::{Language, ScriptKind};
 
 macro_rules! views {
@@ -176,6 +177,15 @@ impl<'a> ClipInfo<'a> {
     /// The id of the skeleton that it was made for.
     pub fn skeleton(self) -> Option<Cow<'a, str>> {
         self.0.get("skeleton")?.as_str()
+    }
+
+    /// The joint of each channel.
+    pub(crate) fn joints(self) -> impl Iterator<Item = Result<JointRef>> {
+        let channels = self.0.get("channels").into_iter().flat_map(JsonRef::items);
+        channels.map(|channel| match channel.get("joint") {
+            Some(joint) if !joint.is_null() => JointRef::read(joint).map_err(|error| error.at("/joint")),
+            _ => Ok(JointRef::default()),
+        })
     }
 
     /// Whether its keys stand apart from its channels, as in a project since version 14.

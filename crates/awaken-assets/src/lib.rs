@@ -12,6 +12,7 @@ mod container;
 mod document;
 pub mod edit;
 pub mod effect;
+pub mod equality;
 pub mod files;
 #[cfg(feature = "folder")]
 pub mod folder;

@@ -17,11 +17,18 @@
 //! assert_eq!(pose.joint_matrices(&skeleton)[0].translation(), Vec3::new(0.0, 3.0, 0.0));
 //! ```
 
+pub mod codes;
+mod joint_map;
+mod players;
 mod pose;
+mod retarget;
 mod sample;
 mod skeleton;
 mod skin;
 mod state;
 
+pub use joint_map::JointMap;
+pub(crate) use players::entities_with;
 pub use pose::Pose;
+pub use retarget::clips_for_skeleton;
 pub use sample::Sample;

@@ -3,7 +3,6 @@
 use awaken_core::Matrix;
 use awaken_core::components::Transform;
 
-use super::sample::Sample;
 use crate::ClipData;
 use crate::records::{Skeleton, SkeletonJoint};
 
@@ -33,11 +32,8 @@ impl Pose {
         // Of channels with one target the first counts, as in a glTF export.
         for channel in clip.channels.iter().rev() {
             let Some(joint) = find_joint(&channel.joint).and_then(|index| self.joints.get_mut(index)) else { continue };
-            match channel.sample(time) {
-                Some(Sample::Position(position)) => joint.position = position,
-                Some(Sample::Rotation(rotation)) => joint.rotation = rotation,
-                Some(Sample::Scale(scale)) => joint.scale = scale,
-                None => {}
+            if let Some(sample) = channel.sample(time) {
+                sample.apply_to(joint);
             }
         }
     }

@@ -1,5 +1,6 @@
 //! The value of a channel at a time, by Appendix C of the glTF 2.0 specification.
 
+use awaken_core::components::Transform;
 use awaken_core::{Quat, Vec3};
 
 use crate::keys::Between;
@@ -14,6 +15,16 @@ pub enum Sample {
     Rotation(Quat),
     /// A factor for each axis.
     Scale(Vec3),
+}
+
+impl Sample {
+    pub(super) fn apply_to(self, joint: &mut Transform) {
+        match self {
+            Sample::Position(position) => joint.position = position,
+            Sample::Rotation(rotation) => joint.rotation = rotation,
+            Sample::Scale(scale) => joint.scale = scale,
+        }
+    }
 }
 
 /// The order of a cubic key's parts.

@@ -1,5 +1,7 @@
 //! Linear blend skinning on the processor.
 
+use std::collections::BTreeSet;
+
 use awaken_core::{Error, Matrix, Result, Vec3};
 
 use crate::codec::numeric::{check_count, check_finite};
@@ -37,6 +39,19 @@ impl SkinData {
     pub(crate) fn highest_joint(&self) -> Option<u16> {
         let influences = self.joints.as_flattened().iter().zip(self.weights.as_flattened());
         influences.filter(|(_, weight)| **weight != 0.0).map(|(&joint, _)| joint).max()
+    }
+
+    /// The joints that have any weight, and the first of each vertex that has none.
+    pub(crate) fn followed_joints(&self) -> BTreeSet<usize> {
+        let mut followed = BTreeSet::new();
+        for (joints, weights) in self.joints.iter().zip(&self.weights) {
+            let weighted = joints.iter().zip(weights).filter(|(_, weight)| **weight != 0.0);
+            followed.extend(weighted.map(|(&joint, _)| usize::from(joint)));
+            if !weights.iter().any(|&weight| weight > 0.0) {
+                followed.insert(joints[0].into());
+            }
+        }
+        followed
     }
 
     /// [`apply`](Self::apply) for a skin that is known to fit.

@@ -3,6 +3,7 @@
 awaken_core::define_codes! {
     BAD_NEW_ID = "bad-new-id": "An asset cannot be given this id: it is empty, built in, or taken.";
     STILL_USED = "still-used": "Something refers to an asset or entity that is to be removed.";
+    JOINT_DROPPED = "joint-dropped": "A skeleton would lose a joint that an entity, a clip or a skin uses.";
     NO_TARGET_SCENE = "no-target-scene": "A placement names a scene that is not there, or none where there is a choice.";
     SCENE_EXISTS = "scene-exists": "A scene that was to be made is there already, and is added to.";
     ENTRY_SET = "entry-set": "A project with nothing to start with was given an entry along with a new scene.";

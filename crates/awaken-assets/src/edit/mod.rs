@@ -8,6 +8,7 @@
 pub mod codes;
 mod delete;
 mod find;
+mod joints;
 mod place;
 mod redirect;
 mod remove;
@@ -18,6 +19,7 @@ mod unknown_ids;
 
 pub use delete::{DeleteOptions, Deleted, EntityReference};
 pub use find::{MeasuredEntity, MeasuredScene};
+pub use joints::{JointUse, JointUser};
 pub use place::{PlaceOptions, Placed, Placement};
 pub use remove::{PruneOptions, RemoveOptions, Removed};
 pub use rename::Renamed;

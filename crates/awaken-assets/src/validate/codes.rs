@@ -7,6 +7,7 @@ awaken_core::define_codes! {
     NOT_COMPILED = "not-compiled": "A script has no JavaScript or WebAssembly that a player could run.";
     SKIN_MISMATCH = "skin-mismatch": "A skin has another number of vertices than the mesh that it is drawn with.";
     JOINT_RANGE = "joint-range": "A skin, clip, joint or component names a joint that its skeleton does not have.";
+    WRONG_SKELETON = "wrong-skeleton": "A graph plays a clip on a skeleton whose joints are not those that it was made for.";
     UNSORTED_TIMES = "unsorted-times": "The times of a clip's channel do not ascend.";
     MISSING_STATE = "missing-state": "An animation graph's entry or transition names no state of it.";
     ID_MISMATCH = "id-mismatch": "A record's own `id` is not its key in the table.";

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use awaken_assets::core::{Context, Diagnostic, Error, Json, JsonRef, Outcome, Result};
+use awaken_assets::equality::is_same_asset;
 use awaken_assets::graph::{Reference, ReferenceGraph, ReferenceKind};
 use awaken_assets::info::ScriptInfo;
 use awaken_assets::{AssetId, ProjectBundle, Table};
@@ -60,7 +61,7 @@ impl Batch {
         for asset in wanted {
             let Some(record) = incoming.bundle.record(&asset) else { continue };
             if let Some(earlier) = self.origins.get(&asset) {
-                if self.bundle.record(&asset) != Some(record) {
+                if !self.bundle.record(&asset).is_some_and(|first| self.is_same(&asset, [first, record])) {
                     diagnostics.push(duplicate_id(&asset, earlier, &origin)?);
                 }
                 if !origin.is_named {
@@ -86,11 +87,16 @@ impl Batch {
 
     /// Whether `old` is already what `new`, which is `asset`, would make it.
     pub(super) fn matches(&self, asset: &AssetId, new: JsonRef<'_>, old: JsonRef<'_>) -> bool {
-        let without_id = |mut record: Json| {
+        // They may be compared under an id that `new` has yet to be given.
+        let [old, new] = [old.to_json(), self.record_over(asset, new, Some(old))].map(|mut record| {
             record.remove("id");
             record
-        };
-        without_id(old.to_json()) == without_id(self.record_over(asset, new, Some(old)))
+        });
+        self.is_same(asset, [old.view(), new.view()])
+    }
+
+    fn is_same(&self, asset: &AssetId, records: [JsonRef<'_>; 2]) -> bool {
+        is_same_asset(asset.table, &asset.id, records, self.bundle.limits())
     }
 
     /// Points the references that it cannot satisfy itself at the `new_ids` of the assets of earlier batches.

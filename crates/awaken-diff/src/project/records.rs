@@ -6,8 +6,7 @@ use foldhash::HashMap;
 
 use super::settings::locate_setting;
 use crate::assets::graph::Referrer;
-use crate::assets::info::TextureInfo;
-use crate::assets::{Asset, AssetId, ProjectBundle, SceneId, Table, TextureData};
+use crate::assets::{AssetId, ProjectBundle, SceneId, Table, equality};
 use crate::core::json::{Kind, Place};
 use crate::core::{Json, JsonRef, Limits};
 use crate::location::Location;
@@ -42,7 +41,7 @@ impl<'a> Records<'a> {
 
     /// The record as it is compared, without the id that it repeats when its table is a list.
     pub(super) fn content(&self, id: &str) -> Option<Json> {
-        Some(without(self.get(id)?, id, &[]))
+        Some(equality::without_own_id(self.get(id)?, id))
     }
 
     pub(super) fn locate(&self, id: &str) -> Location {
@@ -76,26 +75,10 @@ pub(crate) fn asset_name(table: Table, id: &str) -> String {
     SceneId::of(&asset).map_or_else(|| asset.to_string(), |scene| scene.to_string())
 }
 
-/// Whether two versions of a record are the same asset, however each is stored.
+/// Whether two versions of a record are the same asset, or both absent.
 pub(super) fn is_same_asset(table: Table, id: &str, records: [Option<JsonRef<'_>>; 2], limits: &Limits) -> bool {
-    let [Some(one), Some(two)] = records else { return records[0].is_none() && records[1].is_none() };
-    let are_equal_without = |keys: &[&str]| without(one, id, keys) == without(two, id, keys);
-    let has_id = || one.get("id").is_some() || two.get("id").is_some();
-    if one == two || (has_id() && are_equal_without(&[])) {
-        return true;
+    match records {
+        [Some(one), Some(two)] => equality::is_same_asset(table, id, [one, two], limits),
+        [one, two] => one.is_none() && two.is_none(),
     }
-    let pixels = |record| TextureData::decode(record, limits).ok().map(|texture| texture.pixels);
-    table == Table::Textures
-        && are_equal_without(TextureInfo::ENCODING_FIELDS)
-        && pixels(one).is_some_and(|first| Some(first) == pixels(two))
-}
-
-/// The record without these members, and without the id that it repeats when its table is a list.
-fn without(record: JsonRef<'_>, id: &str, keys: &[&str]) -> Json {
-    let Some(mut members) = record.to_object() else { return record.to_json() };
-    members.retain(|key, value| {
-        let is_own_id = key == "id" && value.as_str().is_some_and(|own| own == id);
-        !is_own_id && !keys.contains(&key)
-    });
-    members.into()
 }
