@@ -2,5 +2,6 @@
 
 awaken_assets::core::define_codes! {
     BAD_MERGE_NOTE = "bad-merge-note": "The note that a merge left beside the file it overwrote is damaged.";
+    UNUSED_FILTER = "unused-filter": "A pattern that chooses among the files to import matches none.";
     USAGE = "usage": "The arguments do not fit together.";
 }

@@ -27,7 +27,10 @@ pub use convert::{ConvertOptions, convert, convert_in, convert_to_bytes};
 pub use describe::{AssetSize, Description, Extent, TreeRow};
 pub use export::export_content;
 pub use formats::Format;
-pub use import::read_imports;
+pub use import::{
+    ImportFile, ModelName, ModelOptions, ModelSource, ReadOptions, keep_a_start, name_models, read_imports,
+    read_imports_with, read_model, read_models,
+};
 pub use input::{Input, OpenOptions};
 pub use layout::{LaidOut, lay_out_in};
 pub use merge::{MergeFilesOptions, MergeReport, merge_files};

@@ -9,7 +9,7 @@ use awaken_assets::AssetId;
 use awaken_assets::core::{Json, Outcome, Result};
 use awaken_assets::graph::Reference;
 use awaken_content::{ImageUse, ImportOptions, Imported, OnClash, Search, import_with};
-use awaken_toolkit::read_imports;
+use awaken_toolkit::{ReadOptions, keep_a_start, read_imports_with};
 
 use crate::advice;
 use crate::brevity::Brevity;
@@ -22,7 +22,9 @@ use crate::write_args::{DryRun, InPlace};
 /// Add content files, packages, models, scenes, images, sounds, fonts and script sources to a project: all, or none
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  awaken import game.awaken torch.awakenprefab --search library/\n  \
-                        awaken import game.awaken coin.awakenpkg --on-clash rename")]
+                        awaken import game.awaken coin.awakenpkg --on-clash rename\n  \
+                        awaken import game.awaken art/ --include '*.glb' --exclude old/\n  \
+                        awaken import game.awaken world.glb --scene Cave --as-scene")]
 pub(crate) struct Args {
     /// The project, as a file or an unpacked folder
     project: PathBuf,
@@ -38,6 +40,24 @@ pub(crate) struct Args {
     /// Look here for what the imported assets need and the project lacks; nothing else is taken from it
     #[arg(long, value_name = "DIR")]
     search: Vec<PathBuf>,
+    /// Of the files under a folder, take only those that match, as in .gitignore
+    #[arg(long, value_name = "GLOB")]
+    include: Vec<String>,
+    /// Of the files under a folder, leave out those that match; a model still finds its textures among them
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// Make each model or scene file a library scene, not a prefab
+    #[arg(long)]
+    as_scene: bool,
+    /// Take this scene of each glTF file, by name or index, as FILE-NAME [default: the file's default scene]
+    #[arg(long, value_name = "NAME")]
+    scene: Option<String>,
+    /// What to call the one model that is imported [default: after its file, or its folder]
+    #[arg(long)]
+    name: Option<String>,
+    /// Take only the clips of each model, to drive this skeleton of the project by joint name
+    #[arg(long, value_name = "ID", conflicts_with = "as_scene")]
+    skeleton: Option<String>,
     /// Add images as images of the user interface, not as textures
     #[arg(long, conflicts_with = "role")]
     ui_images: bool,
@@ -77,6 +97,19 @@ impl Args {
         options
     }
 
+    fn read_options(&self) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        options.images = self.images();
+        options.include.clone_from(&self.include);
+        options.exclude.clone_from(&self.exclude);
+        options.search.clone_from(&self.search);
+        options.name.clone_from(&self.name);
+        options.scene.clone_from(&self.scene);
+        options.as_scene = self.as_scene;
+        options.skeleton.clone_from(&self.skeleton);
+        options
+    }
+
     fn images(&self) -> ImageUse {
         match &self.role {
             Some(role) => ImageUse::TextureWithRole(role.clone()),
@@ -89,7 +122,9 @@ impl Args {
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let (mut opened, transaction) = Opened::to_change(&args.project, &args.save, shell)?;
     let context = &opened.context;
-    let Outcome { value: files, diagnostics } = read_imports(&args.paths, &args.images(), context)?;
+    let Outcome { value: files, diagnostics } =
+        read_imports_with(&args.paths, &args.read_options(), &opened.project, context)?;
+    let files: Vec<_> = files.into_iter().map(|file| file.incoming).collect();
     shell.warn(diagnostics.into_iter().map(advice::for_reading_imports));
     // The given files are searched too: an image among them may be needed as the other sort of image.
     let mut search = Search::new(args.search.iter().chain(&args.paths))?;
@@ -102,6 +137,9 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let imported = import_with(&mut opened.project, &files, &args.options(), &mut resolve, context);
     shell.warn(search.unreadable().iter().cloned());
     let imported = shell.take(&args.project, imported.map_err(|error| advice::for_import(error, &opened.project)))?;
+    if args.as_scene {
+        shell.warn(keep_a_start(&mut opened.project, &imported).map(|note| note.in_file(&args.project)));
+    }
 
     let mut reply = describe(&imported, args.save.write, shell.brevity());
     opened.save(transaction, &args.save, shell, &mut reply)?;

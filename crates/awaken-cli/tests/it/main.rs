@@ -20,6 +20,7 @@ mod merge_again;
 mod merged_curve;
 mod names;
 mod overwriting;
+mod packs;
 mod placing;
 mod project;
 mod report;

@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use awaken_assets::core::internal::claims_to_be_json;
 use awaken_assets::core::json::{self, Place};
-use awaken_assets::core::{Bytes, Context, Diagnostic, Error, Json, Outcome, Result, Scene, codes as core_codes};
+use awaken_assets::core::{
+    Bytes, Context, Diagnostic, Error, Json, JsonRef, Outcome, Result, Scene, codes as core_codes,
+};
+use awaken_assets::round_trip::GLTF;
 use awaken_assets::{AssetId, ProjectBundle, Setting, Table, is_package};
 
 use super::document::parse_if_importable;
@@ -106,6 +109,8 @@ impl Incoming {
     }
 
     /// A model or scene of another format, as its converter gives it. Each of its scenes becomes a prefab.
+    ///
+    /// What a glTF file says of itself, such as its copyright, goes into the prefab's field `gltf`.
     pub fn from_model(path: impl AsRef<Path>, model: &ProjectBundle) -> Result<Incoming> {
         let mut bundle = ProjectBundle::new();
         for asset in model.assets() {
@@ -117,7 +122,24 @@ impl Incoming {
         {
             bundle.set_prefab(&media::id_and_language(path.as_ref()).0, open)?;
         }
+        if let Some(about) = model.plugin(GLTF) {
+            keep_credit(&mut bundle, about)?;
+        }
         Ok(Incoming::new(path.as_ref(), FileKind::Model, bundle.into()))
+    }
+
+    /// Makes a model or a scene file give a library scene in place of its prefab. Any other file stays as it is.
+    pub fn into_library_scene(mut self) -> Result<Incoming> {
+        if !matches!(self.kind, FileKind::Model | FileKind::Scene) {
+            return Ok(self);
+        }
+        let bundle = Arc::make_mut(&mut self.bundle);
+        for prefab in assets_of(bundle, Table::Prefabs) {
+            if let Some(scene) = bundle.remove_record(&prefab) {
+                bundle.set_record(&AssetId::new(Table::Scenes, prefab.id), scene)?;
+            }
+        }
+        Ok(self)
     }
 
     /// Marks it as found in a folder. By default such a file replaces no asset but an effect.
@@ -144,6 +166,29 @@ impl Incoming {
     pub fn provides(&self, wanted: &AssetId) -> Option<AssetId> {
         look_up(&providers(&self.bundle), wanted).cloned()
     }
+}
+
+/// Stores `about` with each prefab of a model, or with each clip if only those are taken, so that it moves with them.
+fn keep_credit(model: &mut ProjectBundle, about: JsonRef<'_>) -> Result<()> {
+    let mut holders = assets_of(model, Table::Prefabs);
+    if holders.is_empty() {
+        holders = assets_of(model, Table::Clips);
+    }
+    for holder in holders {
+        let mut record = model.require(&holder)?.to_json();
+        // A clip may keep data of its own there.
+        let mut kept = record.get(GLTF).and_then(JsonRef::to_object).unwrap_or_default();
+        for (key, value) in about.members() {
+            kept.insert(&key, value);
+        }
+        record.set(GLTF, kept);
+        model.set_record(&holder, record)?;
+    }
+    Ok(())
+}
+
+fn assets_of(bundle: &ProjectBundle, table: Table) -> Vec<AssetId> {
+    bundle.records(table).map(|(id, _)| AssetId::new(table, id)).collect()
 }
 
 /// Reads a file, whose asset is called `id` unless the file names it itself.
