@@ -69,11 +69,20 @@ const describeMaterial = (m) =>
     describeTexture(m.getEmissiveTexture(), m.getEmissiveTextureInfo()),
   ];
 
-/** Each animation of nodes, with a digest of each channel's keys. @param {Document} document */
+/** A primitive's morph targets: each one's name and default weight, and how far it moves a vertex at most.
+ * @param {Node} node @param {Primitive} primitive */
+function morphs(node, primitive) {
+  const weights = node.getWeights().length > 0 ? node.getWeights() : (node.getMesh()?.getWeights() ?? []);
+  return primitive.listTargets().map((target, index) => {
+    const reach = elements(target.getAttribute("POSITION")).reduce((most, offset) => Math.max(most, Math.hypot(...offset)), 0);
+    return [target.getName(), Math.fround(weights[index] ?? 0), reach].join();
+  });
+}
+
+/** Each animation, with a digest of each channel's keys. @param {Document} document */
 function animations(document) {
   const all = document.getRoot().listAnimations().map((animation, index) => {
-    const channels = animation.listChannels().filter((channel) => channel.getTargetPath() !== "weights");
-    const keys = channels.map((channel) => {
+    const keys = animation.listChannels().map((channel) => {
       const sampler = channel.getSampler();
       assert(sampler);
       const digest = createHash("sha1").update(JSON.stringify([elements(sampler.getInput()), elements(sampler.getOutput())]));
@@ -90,8 +99,8 @@ async function survey(file) {
   const root = document.getRoot();
   const skins = root.listSkins().map((skin) => skin.listJoints());
   const boxes = { placed: new Box3(), skinned: new Box3(), uvs: new Box3() };
-  /** @type {{triangles: number, materials: string[], hanging: string[]}} */
-  const found = { triangles: 0, materials: [], hanging: [] };
+  /** @type {{triangles: number, materials: string[], morphs: string[], hanging: string[]}} */
+  const found = { triangles: 0, materials: [], morphs: [], hanging: [] };
   (root.getDefaultScene() ?? root.listScenes()[0]).traverse((node) => {
     const primitives = (node.getMesh()?.listPrimitives() ?? []).filter((primitive) => primitive.getMode() >= TRIANGLES);
     const parent = node.getParentNode();
@@ -102,6 +111,9 @@ async function survey(file) {
       for (const matrix of placements(node)) {
         found.triangles += primitive.getMode() === TRIANGLES ? corners / 3 : corners - 2;
         found.materials.push(JSON.stringify(describeMaterial(primitive.getMaterial())));
+        found.morphs.push(...morphs(node, primitive));
+        // The node of a skinned mesh does not place it.
+        if (node.getSkin()) continue;
         points.forEach((point) => boxes.placed.expandByPoint(new Vector3().fromArray(point).applyMatrix4(matrix)));
       }
       skinned(node, primitive).forEach((point) => boxes.skinned.expandByPoint(point));
@@ -109,6 +121,7 @@ async function survey(file) {
     }
   });
   found.materials.sort();
+  found.morphs.sort();
   found.hanging.sort();
   const joints = skins.map((skin) => skin.map((joint) => joint.getName()).sort());
   return { boxes, exact: { ...found, joints, animations: animations(document) } };

@@ -34,8 +34,9 @@ for (const [index, node] of (json.nodes ?? []).entries()) {
   if (!gltf.scene?.getObjectById(object.id)) continue;
   const mesh = json.meshes?.[node.mesh ?? -1];
   const name = node.name || mesh?.name || `Node ${index}`;
-  assert(!nodes.has(name), `two nodes are called ${name}`);
-  nodes.set(name, object);
+  assert(!nodes.has(name) && !skinned.has(name), `two nodes are called ${name}`);
+  // glTF says to ignore the transform of a skinned mesh's node, which three.js does by undoing it.
+  if (node.skin === undefined || node.children) nodes.set(name, object);
   if (object instanceof SkinnedMesh) skinned.set(name, object);
   else if (node.skin !== undefined) {
     for (const [at, part] of object.children.slice(0, mesh?.primitives.length).entries()) {

@@ -41,7 +41,7 @@ pub struct Format {
 pub const FORMATS: &[Format] = &[
     Format {
         key: GLTF,
-        component_fields: &["extras", "aspectRatio", "endless"],
+        component_fields: &["extras", "aspectRatio", "endless", "endlessFar"],
         plugin_fields: &["copyright", "extras", "sceneExtras"],
     },
     Format {

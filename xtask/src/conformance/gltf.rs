@@ -20,6 +20,11 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
             suite.check(FORMAT, VERSION, &claim, |t| round_trips(t, &model).map(drop));
         }
     }
+    for name in ["default-material", "default-morph-weight", "endless-camera", "no-normals", "skinned-node-transform"] {
+        let model = testdata(&format!("gltf/{name}.gltf"));
+        let claim = format!("{name}.gltf comes back from a project as the same model");
+        suite.check(FORMAT, VERSION, &claim, |t| round_trips(t, &model).map(drop));
+    }
     suite.check(FORMAT, VERSION, "the knight keeps its skin, its animations and what hangs from its joints", knight);
     for (scene, file) in [("Level 1", "out.glb"), ("Level 2", "out é #2.gltf")] {
         suite.check(FORMAT, VERSION, &format!("the demo's {scene} is valid as {file}"), |t| {

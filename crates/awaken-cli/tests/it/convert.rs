@@ -50,11 +50,21 @@ fn a_dry_run_or_a_failure_writes_nothing() {
 }
 
 #[test]
-fn a_scene_that_reading_left_out_is_not_found_with_the_warning_that_says_so() {
+fn any_scene_of_a_gltf_file_is_converted() {
     let sandbox = Sandbox::new();
     let scenes = r#"[{"name":"Whole","nodes":[0]},{"name":"Broken","nodes":[1]}]"#;
     sandbox
         .write("m.gltf", format!(r#"{{"asset":{{"version":"2.0"}},"scene":0,"scenes":{scenes},"nodes":[{{}},{{}}]}}"#));
-    let refusal = sandbox.awaken(&["convert", "m.gltf", "m.awaken", "--scene", "Broken"]).exits(2);
-    refusal.complains("error[not-found]").complains("these scenes are left out: \"Broken\"");
+    let refusal = sandbox.awaken(&["convert", "m.gltf", "m.awaken", "--scene", "Burnt"]).exits(2);
+    refusal.complains("error[not-found]").complains(r#"0 "Whole", 1 "Broken""#);
+    let converted = sandbox.awaken(&["convert", "m.gltf", "m.awaken", "--scene", "Broken"]).exits(0);
+    converted.complains("these scenes are left out: \"Whole\"");
+}
+
+#[test]
+fn a_scene_that_is_not_found_comes_with_the_warnings_of_reading() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.json", r#"{"version":4,"entities":[],"twice":1,"twice":2}"#);
+    let refusal = sandbox.awaken(&["convert", "a.json", "a.awaken", "--scene", "Other"]).exits(2);
+    refusal.complains("error[not-found]").complains("duplicate-key");
 }

@@ -8,10 +8,26 @@ use awaken_assets::core::components::{Camera, Light, LightKind};
 use super::preserved::GltfNode;
 use super::schema::{self, omitting_defaults};
 
-/// The fields of a Camera and of a Light that glTF has a place for.
-pub(super) const CAMERA_FIELDS: &[&str] = &["fovDeg", "near", "far", "orthoHeight"];
-pub(super) const LIGHT_FIELDS: &[&str] = &["type", "color", "intensity", "range", "innerDeg", "outerDeg"];
+/// The fields of a Camera that its glTF camera holds.
+pub(super) fn camera_fields(camera: &Camera) -> &'static [&'static str] {
+    match camera.ortho_height {
+        Some(_) => &["near", "far", "orthoHeight"],
+        None => &["near", "far", "orthoHeight", "fovDeg"],
+    }
+}
 
+/// The fields of a Light that its glTF light holds.
+pub(super) fn light_fields(light: &schema::Light) -> &'static [&'static str] {
+    match light.kind {
+        LightKind::Directional => &["type", "color", "intensity"],
+        LightKind::Spot => &["type", "color", "intensity", "range", "innerDeg", "outerDeg"],
+        _ => &["type", "color", "intensity", "range"],
+    }
+}
+
+/// A camera without a far plane gets one this many metres away, or this many times as far as its near plane. The
+/// precision of depth hangs on the near plane, so a distant far one costs little.
+const ENDLESS_REACH: f64 = 1e6;
 /// The least that glTF takes for what must be above zero.
 const MIN_POSITIVE: f64 = 1e-4;
 
@@ -25,9 +41,11 @@ pub(super) fn read_camera(source: &schema::Camera, camera: &mut Camera, preserve
         (Some(view), other) if other.is_none() || source.kind != "orthographic" => {
             camera.fov_deg = degrees(view.yfov);
             camera.near = view.znear;
-            camera.far = view.zfar.unwrap_or(camera.far);
+            camera.far = view.zfar.unwrap_or((view.znear.max(1.0) * ENDLESS_REACH).min(f64::MAX));
+            camera.ortho_height = None;
             preserved.aspect_ratio = view.aspect_ratio;
             preserved.endless = view.zfar.is_none();
+            preserved.endless_far = preserved.endless.then_some(camera.far);
         }
         (_, Some(view)) => {
             camera.ortho_height = Some(2.0 * view.ymag.abs());
@@ -52,7 +70,7 @@ pub(super) fn write_camera(camera: &Camera, preserved: &GltfNode) -> schema::Cam
             schema::Orthographic { xmag: ymag * aspect_ratio.unwrap_or(1.0), ymag, znear, zfar, ..Default::default() };
         return schema::Camera { kind: "orthographic".into(), orthographic: Some(view), ..Default::default() };
     }
-    let is_endless = preserved.endless && camera.far == Camera::default().far;
+    let is_endless = preserved.endless && camera.far == preserved.endless_far.unwrap_or(Camera::default().far);
     let zfar = if is_endless { None } else { Some(zfar) };
     let yfov = camera.fov_deg.clamp(0.01, 179.99).to_radians();
     let view = schema::Perspective { aspect_ratio, yfov, znear, zfar, ..Default::default() };
@@ -64,8 +82,12 @@ pub(super) fn read_light(source: &schema::Light, light: &mut Light) {
     light.kind = source.kind.clone();
     light.color = Color::new(r, g, b, 1.0);
     light.intensity = source.intensity;
-    light.range = source.range;
-    if let Some(spot) = &source.spot {
+    if source.kind != LightKind::Directional {
+        // Some tools write 0 for no end.
+        light.range = source.range.filter(|&range| range > 0.0);
+    }
+    if source.kind == LightKind::Spot {
+        let spot = source.spot.clone().unwrap_or_default();
         light.inner_deg = degrees(spot.inner_cone_angle);
         light.outer_deg = degrees(spot.outer_cone_angle);
     }
@@ -82,7 +104,7 @@ pub(super) fn write_light(light: &Light) -> Option<schema::Light> {
     };
     let (color, strength) = split_brightness(light.color);
     let intensity = light.intensity.max(0.0) * strength;
-    let range = light.range.filter(|&range| range > 0.0);
+    let range = light.range.filter(|&range| range > 0.0 && light.kind != LightKind::Directional);
     Some(schema::Light { kind: light.kind.clone(), color, intensity, range, spot, origin: omitting_defaults() })
 }
 

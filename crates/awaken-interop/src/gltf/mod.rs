@@ -6,11 +6,13 @@
 mod accessor;
 mod cameras_and_lights;
 pub mod codes;
+mod default_materials;
 mod document;
 mod export;
 mod glb;
 mod import;
 mod keys;
+mod morph;
 mod own_output;
 mod preserved;
 mod problems;

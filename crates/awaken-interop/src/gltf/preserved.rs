@@ -5,7 +5,8 @@
 use std::collections::BTreeMap;
 
 use awaken_assets::core::json::Object;
-use awaken_assets::core::{Component, Field, Json, Origin, Record, Result, define_record};
+use awaken_assets::core::{Color, Component, Field, Json, Origin, Record, Result, define_record};
+use awaken_assets::records::Material;
 
 use super::schema::{Sampler, TextureTransform, omitting_defaults};
 
@@ -13,8 +14,12 @@ use super::schema::{Sampler, TextureTransform, omitting_defaults};
 pub(super) const IN_PROJECT: &str = awaken_assets::round_trip::GLTF;
 /// The key in `extras`.
 pub(super) const IN_EXTRAS: &str = "awaken";
+/// In what is left of a MeshRenderer in `extras`: the id of the material that was written in place of its own.
+pub(super) const STAND_IN: &str = "standIn";
 /// A material's texture fields. The UVs of a mesh are those of the first that is set.
 pub(super) const SLOTS: [&str; 5] = ["albedo", "normal", "metalRough", "occlusion", "emissiveMap"];
+pub(super) const METAL_ROUGH: usize = 2;
+pub(super) const EMISSIVE_MAP: usize = 4;
 
 define_record! {
     /// The component `gltf`: what a node had and an entity has no field for.
@@ -23,8 +28,10 @@ define_record! {
         pub extras: Option<Json>,
         /// Its camera's width over its height.
         pub aspect_ratio: Option<f64>,
-        /// Whether its camera had no far plane. It holds while the Camera's `far` has its default.
+        /// Whether its camera had no far plane. It holds while the Camera's `far` is `endless_far`.
         pub endless: bool,
+        /// The `far` that stands for no far plane; absent for the Camera's default.
+        pub endless_far: Option<f64>,
     }
 }
 
@@ -47,11 +54,16 @@ define_record! {
         pub textures: BTreeMap<String, PreservedTexture>,
         pub extensions: BTreeMap<String, Json>,
         pub extras: Option<Json>,
+        /// The factors of undrawn textures. Each holds while the material's own is zero.
+        pub metalness: Option<f64>,
+        pub emissive: Option<Color>,
     }
 }
 
 define_record! {
     pub(super) struct PreservedTexture {
+        /// The id of a texture that the material cannot draw, since the mesh has another transform baked in.
+        pub undrawn: Option<String>,
         pub sampler: Option<Sampler>,
         pub transform: Option<TextureTransform>,
         pub scale: Option<f64>,
@@ -72,10 +84,18 @@ define_record! {
         pub id: String,
         /// The id of a mesh's skin.
         pub skin: String,
+        /// Of a mesh: a primitive without a material has glTF's default one. In older exports it had none.
+        pub explicit_material: bool,
+        /// Of a mesh: it had no normals, and so gets none.
+        pub no_normals: bool,
+        /// Of a material: it stands for having none.
+        pub stand_in: bool,
         /// An image's role.
         pub role: String,
         /// An animation's length, where it outlasts its keys.
         pub duration: Option<f64>,
+        /// When its last key was. The length holds while that is so.
+        pub last_key: Option<f64>,
         /// The fields of a material that this build does not know.
         pub unknown: BTreeMap<String, Json>,
     }
@@ -91,9 +111,19 @@ impl PreservedAsset {
         extras.and_then(|extras| PreservedAsset::read(extras.get(IN_EXTRAS)?).ok()).unwrap_or_default()
     }
 
+    /// Whether these are the `extras` of something that came from a project.
+    pub(super) fn is_in(extras: Option<&Json>) -> bool {
+        extras.is_some_and(|extras| extras.get(IN_EXTRAS).is_some())
+    }
+
     pub(super) fn in_raw_extras(extras: &gltf::json::Extras) -> PreservedAsset {
         PreservedAsset::in_extras(extras.as_ref().and_then(|extras| extras.get().parse().ok()).as_ref())
     }
+}
+
+/// Whether `key` is a field of a material that an export writes as glTF, and so not into `extras`.
+pub(super) fn is_material_field(key: &str) -> bool {
+    key == IN_PROJECT || Material::fields().iter().any(|spec| spec.name == key)
 }
 
 /// What is preserved in the record that has this origin.

@@ -33,6 +33,7 @@ define_record! {
         pub scale: [f64; 3] = [1.0; 3],
         pub mesh: Option<usize>,
         pub skin: Option<usize>,
+        pub weights: Option<Vec<f64>>,
         pub camera: Option<usize>,
         pub extensions: Option<NodeExtensions>,
         pub extras: Option<Json>,
@@ -151,7 +152,9 @@ define_record! {
     pub(super) struct SpecularGlossiness {
         pub diffuse_factor: Color,
         pub diffuse_texture: Option<TextureUse>,
+        pub specular_factor: Option<[f64; 3]>,
         pub glossiness_factor: f64 = 1.0,
+        pub specular_glossiness_texture: Option<TextureUse>,
     }
 }
 
@@ -211,6 +214,11 @@ impl Material {
             self.occlusion_texture.as_ref(),
             self.emissive_texture.as_ref(),
         ]
+    }
+
+    pub(super) fn is_unlit(&self) -> bool {
+        let extensions = self.extensions.as_ref().and_then(|all| all.origin.json());
+        extensions.is_some_and(|all| all.get("KHR_materials_unlit").is_some())
     }
 
     pub(super) fn glossy(&self) -> Option<&SpecularGlossiness> {

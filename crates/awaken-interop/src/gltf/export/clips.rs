@@ -30,6 +30,7 @@ pub(super) struct ClipCache {
 impl Exporter<'_> {
     pub(super) fn animations(&mut self) -> Result<()> {
         let phase = self.source.context.phase("Writing animations", self.rigs.all.len());
+        let mut rigs = Vec::new();
         for rig in 0..self.rigs.all.len() {
             let bones = Rc::clone(&self.rigs.all[rig].bones);
             let graph = self.rigs.all[rig].graph.clone();
@@ -41,10 +42,11 @@ impl Exporter<'_> {
                     *node = Index::new(self.rigs.all[rig].nodes[node.value()] as u32);
                 }
                 self.writer.root.push(animation);
+                rigs.push(rig);
             }
             phase.advance();
         }
-        Ok(())
+        self.animate_weights(&rigs)
     }
 
     /// The clips that name the skeleton, and those that the graph plays. With one skeleton, those that name none too.
@@ -88,12 +90,13 @@ impl Exporter<'_> {
 
     fn write_clip(&mut self, bones: &Bones, id: &AssetId, clip: &ClipData) -> Result<Animation> {
         let duration = Some(clip.duration).filter(|&duration| duration > clip.last_key_time());
+        let last_key = duration.map(|_| clip.last_key_time());
         let mut animation = Animation {
             name: Some(if clip.name.is_empty() { id.id.clone() } else { clip.name.clone() }),
             channels: Vec::new(),
             samplers: Vec::new(),
             extensions: None,
-            extras: extras(&PreservedAsset { duration, ..PreservedAsset::new(&id.id) })?,
+            extras: extras(&PreservedAsset { duration, last_key, ..PreservedAsset::new(&id.id) })?,
         };
         let here = self.source.project.pointer_to(id);
         let find_joint = bones.skeleton.joint_finder();
@@ -116,7 +119,7 @@ impl Exporter<'_> {
         Ok(animation)
     }
 
-    fn sampler(&mut self, channel: &Channel, path: Property, here: &str) -> Sampler {
+    pub(super) fn sampler(&mut self, channel: &Channel, path: Property, here: &str) -> Sampler {
         let mut times: Vec<f32> = channel.times.iter().copied().map(narrow).collect();
         if make_ascending(&mut times) {
             self.notes.push_once(repaired(here, TIMES_MOVED));
@@ -135,7 +138,11 @@ impl Exporter<'_> {
             }
         }
         let values: Vec<f32> = values.into_iter().map(narrow).collect();
-        let output = if path == Property::Rotation { self.shared::<4>(&values) } else { self.shared::<3>(&values) };
+        let output = match path {
+            Property::Rotation => self.shared::<4>(&values),
+            Property::MorphTargetWeights => self.shared::<1>(&values),
+            Property::Translation | Property::Scale => self.shared::<3>(&values),
+        };
         let known = INTERPOLATIONS.into_iter().find(|(_, ours)| *ours == kind);
         let interpolation = Valid(known.map(|(theirs, _)| theirs).unwrap_or_default());
         Sampler { input: self.shared::<1>(&times), output, interpolation, extensions: None, extras: None }

@@ -3,17 +3,21 @@
 use std::collections::HashMap;
 
 use awaken_assets::core::json::Kind;
-use awaken_assets::core::{Color, Field, Json, Record, Result};
+use awaken_assets::core::{Color, Field, Json, Result};
 use awaken_assets::records::{AlphaMode, Material};
 use awaken_assets::{AssetId, Table};
 
 use super::Exporter;
 use crate::gltf::cameras_and_lights::split_brightness;
+use crate::gltf::default_materials::{awaken_default, gltf_default};
 use crate::gltf::preserved::{
-    IN_EXTRAS, IN_PROJECT, PreservedAsset, PreservedMaterial, PreservedTexture, SLOTS, preserved_in,
+    EMISSIVE_MAP, IN_EXTRAS, METAL_ROUGH, PreservedAsset, PreservedMaterial, PreservedTexture, SLOTS,
+    is_material_field, preserved_in,
 };
 use crate::gltf::schema::{self, TextureUse, TextureUseExtensions, omitting_defaults};
 use crate::gltf::uv::UvMap;
+
+type Textures = [Option<TextureUse>; SLOTS.len()];
 
 /// A material in the file.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -25,36 +29,43 @@ pub(super) struct MaterialRef {
 
 #[derive(Default)]
 pub(super) struct MaterialCache {
-    materials: HashMap<String, MaterialRef>,
+    materials: HashMap<String, Option<MaterialRef>>,
     images: HashMap<String, Option<usize>>,
     /// By image and sampler.
     textures: HashMap<(usize, Option<usize>), usize>,
 }
 
 impl Exporter<'_> {
-    /// The material of a drawing, written on first use; `None` for plain white.
+    /// The material of a drawing, written on first use; `None` for glTF's default material.
     pub(super) fn material(&mut self, id: &str) -> Result<Option<MaterialRef>> {
         if let Some(&known) = self.materials.materials.get(id) {
-            return Ok(Some(known));
+            return Ok(known);
         }
-        let Some(material) = self.asset::<Material>(id)? else { return Ok(None) };
-        let written = self.write_material(id, &material)?;
+        let (default_id, default) = gltf_default()?;
+        let is_default =
+            id == default_id && self.source.project.record(&AssetId::new(Table::Materials, id)) == Some(default.view());
+        let written = match self.asset::<Material>(id)? {
+            Some(_) if is_default => None,
+            Some(material) => Some(self.write_material(id, &material)?),
+            None => Some(self.write_material("", &awaken_default())?),
+        };
         self.materials.materials.insert(id.to_owned(), written);
-        Ok(Some(written))
+        Ok(written)
     }
 
     fn write_material(&mut self, id: &str, material: &Material) -> Result<MaterialRef> {
         let preserved: PreservedMaterial = preserved_in(&material.origin)
             .map_err(|error| error.at(self.source.project.pointer_to(&AssetId::new(Table::Materials, id))))?;
-        let ids =
-            [&material.albedo, &material.normal, &material.metal_rough, &material.occlusion, &material.emissive_map];
-        let mut textures = [const { None }; SLOTS.len()];
-        for ((texture, id), slot) in textures.iter_mut().zip(ids).zip(SLOTS) {
-            *texture = self.texture(id, preserved.textures.get(slot).cloned().unwrap_or_default())?;
+        let (textures, uvs) = self.textures(material, &preserved)?;
+        let mut whole = material.clone();
+        if material.metal_rough.is_empty() && textures[METAL_ROUGH].is_some() && material.metalness == 0.0 {
+            whole.metalness = preserved.metalness.unwrap_or(0.0);
         }
-        let uvs = textures.iter().flatten().next().map(|first| first.uv_source().map.inverse().unwrap_or_default());
+        if material.emissive_map.is_empty() && textures[EMISSIVE_MAP].is_some() && material.emissive == Color::BLACK {
+            whole.emissive = preserved.emissive.unwrap_or(Color::BLACK);
+        }
 
-        let (mut written, strength) = plain(material, textures);
+        let (mut written, strength) = plain(&whole, textures);
         let mut extensions = preserved.extensions;
         if strength > 1.0 {
             let glow = schema::EmissiveStrength { emissive_strength: strength, ..Default::default() };
@@ -68,6 +79,30 @@ impl Exporter<'_> {
         extras.set(IN_EXTRAS, with_unknown_fields(id, material).to_json()?);
         self.writer.materials.push(schema::Material { extras: Some(extras), ..written });
         Ok(MaterialRef { index: self.writer.materials.len() - 1, uvs })
+    }
+
+    /// A material's textures, and what to do to a mesh's UVs for them.
+    fn textures(&mut self, material: &Material, preserved: &PreservedMaterial) -> Result<(Textures, Option<UvMap>)> {
+        let ids =
+            [&material.albedo, &material.normal, &material.metal_rough, &material.occlusion, &material.emissive_map];
+        // The mesh's UVs have this transform baked in, so a texture that was added since needs it too. One that
+        // flattens the UVs cannot be undone.
+        let drawn_with = |slot: &str| {
+            let texture = preserved.textures.get(slot).filter(|texture| texture.undrawn.is_none())?;
+            texture.transform.as_ref().filter(|transform| UvMap::of(transform).inverse().is_some())
+        };
+        let baked = SLOTS.into_iter().find_map(drawn_with);
+        let mut textures = Textures::default();
+        for ((texture, id), slot) in textures.iter_mut().zip(ids).zip(SLOTS) {
+            let mut rest = preserved.textures.get(slot).cloned().unwrap_or_default();
+            *texture = match rest.undrawn.take() {
+                Some(undrawn) if id.is_empty() => self.texture(&undrawn, rest)?,
+                _ => self.texture(id, PreservedTexture { transform: drawn_with(slot).or(baked).cloned(), ..rest })?,
+            };
+        }
+        let undo = baked.and_then(|transform| UvMap::of(transform).inverse()).unwrap_or_default();
+        let uvs = textures.iter().any(Option::is_some).then_some(undo);
+        Ok((textures, uvs))
     }
 
     fn texture(&mut self, id: &str, preserved: PreservedTexture) -> Result<Option<TextureUse>> {
@@ -87,10 +122,7 @@ impl Exporter<'_> {
             origin: omitting_defaults(),
             ..Default::default()
         };
-        // One that flattens the UVs cannot be undone, and they have it baked in.
-        if let Some(transform) = preserved.transform
-            && UvMap::of(&transform).inverse().is_some()
-        {
+        if let Some(transform) = preserved.transform {
             self.writer.extensions.insert("KHR_texture_transform".into());
             used.extensions = Some(TextureUseExtensions { transform: Some(transform), ..Default::default() });
         }
@@ -118,7 +150,7 @@ fn share(value: f64) -> f64 {
 }
 
 /// The material without extensions, and the factor by which its glow is too dim.
-fn plain(material: &Material, textures: [Option<TextureUse>; SLOTS.len()]) -> (schema::Material, f64) {
+fn plain(material: &Material, textures: Textures) -> (schema::Material, f64) {
     let [base_color_texture, normal_texture, metallic_roughness_texture, occlusion_texture, emissive_texture] =
         textures;
     let (emissive_factor, strength) = split_brightness(material.emissive);
@@ -152,10 +184,10 @@ fn plain(material: &Material, textures: [Option<TextureUse>; SLOTS.len()]) -> (s
 }
 
 fn with_unknown_fields(id: &str, material: &Material) -> PreservedAsset {
-    let is_known = |key: &str| key == IN_PROJECT || Material::fields().iter().any(|spec| spec.name == key);
-    let unknown = material.origin.json().into_iter().flat_map(Json::members).filter(|(key, _)| !is_known(key));
+    let unknown = material.origin.json().into_iter().flat_map(Json::members).filter(|(key, _)| !is_material_field(key));
     PreservedAsset {
         unknown: unknown.map(|(key, value)| (key.into(), value.into())).collect(),
+        stand_in: id.is_empty(),
         ..PreservedAsset::new(id)
     }
 }

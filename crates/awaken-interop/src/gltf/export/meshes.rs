@@ -1,9 +1,10 @@
 //! Meshes. A glTF mesh includes its material and weights, so one of ours may become several that share their vertices.
 
 use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
 use awaken_assets::core::components::MeshRenderer;
-use awaken_assets::core::{Diagnostic, Result};
+use awaken_assets::core::{Component, Diagnostic, Field, Json, Result};
 use awaken_assets::{AssetId, MeshData, Table, VertexColors};
 use glam::Vec3;
 use gltf::json::buffer::Target::{ArrayBuffer, ElementArrayBuffer};
@@ -13,10 +14,12 @@ use gltf::json::{Accessor, Index, Mesh};
 
 use super::Exporter;
 use super::materials::MaterialRef;
-use super::writer::{Writer, extras};
+use super::morphs::Morph;
+use super::writer::{Writer, raw_extras};
 use crate::codes::NOT_CONVERTED;
 use crate::converter::Drawing;
-use crate::gltf::preserved::PreservedAsset;
+use crate::gltf::morph::TARGET_NAMES;
+use crate::gltf::preserved::{IN_EXTRAS, PreservedAsset, STAND_IN};
 use crate::gltf::uv::UvMap;
 
 /// A mesh's accessors.
@@ -25,6 +28,9 @@ struct Geometry {
     attributes: BTreeMap<Semantic, Index<Accessor>>,
     indices: Index<Accessor>,
     vertices: usize,
+    /// Whether the project's mesh has normals.
+    has_normals: bool,
+    morph: Option<Rc<Morph>>,
 }
 
 #[derive(Default)]
@@ -32,6 +38,8 @@ pub(super) struct MeshCache {
     geometries: HashMap<(String, UvMap), Option<Geometry>>,
     /// By mesh id, material and skin id.
     meshes: HashMap<(String, Option<MaterialRef>, String), usize>,
+    /// The nodes whose morph weights are animated.
+    pub animated: Vec<(usize, Rc<Morph>)>,
 }
 
 impl Exporter<'_> {
@@ -50,11 +58,20 @@ impl Exporter<'_> {
             skin = &renderer.skin;
         }
 
+        if let Some(morph) = geometry.morph.clone().filter(|morph| morph.is_animated()) {
+            self.meshes.animated.push((index, morph));
+        }
+
         let key = (renderer.mesh.clone(), material, skin.to_owned());
         let mesh = match self.meshes.meshes.get(&key) {
             Some(&mesh) => mesh,
             None => {
-                let preserved = PreservedAsset { skin: skin.to_owned(), ..PreservedAsset::new(&renderer.mesh) };
+                let preserved = PreservedAsset {
+                    skin: skin.to_owned(),
+                    explicit_material: true,
+                    no_normals: !geometry.has_normals,
+                    ..PreservedAsset::new(&renderer.mesh)
+                };
                 self.writer.root.push(mesh(geometry, material, &preserved)?).value()
             }
         };
@@ -70,6 +87,13 @@ impl Exporter<'_> {
             held.push("skin");
         }
         self.take::<MeshRenderer>(index, &held);
+        if !held.contains(&"material")
+            && let Some(rest) = self.entities[index].component(MeshRenderer::NAME)
+        {
+            let mut rest = rest.to_json();
+            rest.set(STAND_IN, drawing.material.as_str());
+            self.entities[index].set_component(MeshRenderer::NAME, rest);
+        }
         Ok(())
     }
 
@@ -89,7 +113,7 @@ impl Exporter<'_> {
     }
 
     fn write_mesh(&mut self, id: &str, uv_map: UvMap) -> Result<Option<Geometry>> {
-        let mesh = self.source.mesh(id)?;
+        let mut mesh = self.source.mesh(id)?;
         let asset = AssetId::new(Table::Meshes, id);
         if mesh.indices.is_empty() || !mesh.positions.as_flattened().iter().all(|part| part.is_finite()) {
             let message = "glTF cannot hold a mesh with no triangle, or with an infinite position";
@@ -98,7 +122,9 @@ impl Exporter<'_> {
             return Ok(None);
         }
         self.written.insert(asset);
-        Ok(Some(write_geometry(&mut self.writer, &mesh, uv_map)))
+        let has_normals = mesh.normals.is_some();
+        let morph = self.morph(id, &mut mesh)?;
+        Ok(Some(Geometry { has_normals, morph, ..write_geometry(&mut self.writer, &mesh, uv_map) }))
     }
 }
 
@@ -127,7 +153,7 @@ fn write_geometry(writer: &mut Writer, mesh: &MeshData, uv_map: UvMap) -> Geomet
     } else {
         writer.accessor(mesh.indices.as_chunks::<1>().0, Some(ElementArrayBuffer))
     };
-    Geometry { attributes, indices, vertices }
+    Geometry { attributes, indices, vertices, has_normals: mesh.normals.is_some(), morph: None }
 }
 
 fn clamped<const N: usize>(colors: &[[f32; N]]) -> Vec<[f32; N]> {
@@ -140,10 +166,15 @@ fn mesh(geometry: Geometry, material: Option<MaterialRef>, preserved: &Preserved
         indices: Some(geometry.indices),
         material: material.map(|material| Index::new(material.index as u32)),
         mode: Valid(Mode::Triangles),
-        targets: None,
+        targets: geometry.morph.as_ref().map(|morph| morph.targets.clone()),
         extensions: None,
         extras: None,
     };
     let name = Some(preserved.id.clone());
-    Ok(Mesh { name, primitives: vec![primitive], weights: None, extensions: None, extras: extras(preserved)? })
+    let mut extras = Json::object([(IN_EXTRAS, preserved.to_json()?)]);
+    if let Some(morph) = geometry.morph.as_ref().filter(|morph| !morph.names.is_empty()) {
+        extras.set(TARGET_NAMES, morph.names.to_json()?);
+    }
+    let weights = geometry.morph.map(|morph| morph.weights.clone());
+    Ok(Mesh { name, primitives: vec![primitive], weights, extensions: None, extras: raw_extras(&extras)? })
 }

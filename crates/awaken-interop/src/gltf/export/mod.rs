@@ -5,6 +5,7 @@
 mod clips;
 mod materials;
 mod meshes;
+mod morphs;
 mod nodes;
 mod rigs;
 mod skeletons;

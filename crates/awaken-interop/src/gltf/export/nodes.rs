@@ -2,7 +2,7 @@
 //!
 //! A field that a node holds is taken out of its entity, and what is left of the entity goes into `extras`.
 
-use awaken_assets::core::components::{Camera, Light, Transform};
+use awaken_assets::core::components::{Camera, Joint, Light, MeshRenderer, Transform};
 use awaken_assets::core::json::{Kind, Object};
 use awaken_assets::core::{Component, Json, Result, SceneEntity};
 use glam::DVec4;
@@ -54,6 +54,16 @@ impl Exporter<'_> {
         }
     }
 
+    /// Spells out an empty id, since an import takes a component without it for one that was removed from the node.
+    fn mark_as_not_held<C: Component>(&mut self, index: usize, field: &str) {
+        let entity = &mut self.entities[index];
+        if let Some(component) = entity.component(C::NAME).filter(|component| component.get(field).is_none()) {
+            let mut component = component.to_json();
+            component.set(field, "");
+            entity.set_component(C::NAME, component);
+        }
+    }
+
     fn start_node(&mut self, index: usize) -> Result<()> {
         let transform = self.source.get::<Transform>(index)?;
         let name = self.entities[index].name().into_owned();
@@ -68,21 +78,27 @@ impl Exporter<'_> {
 
     fn finish_node(&mut self, index: usize) -> Result<()> {
         let preserved = self.source.get::<GltfNode>(index)?.unwrap_or_default();
-        self.take::<GltfNode>(index, &["aspectRatio", "endless"]);
+        self.take::<GltfNode>(index, &["aspectRatio", "endless", "endlessFar"]);
         if let Some(camera) = self.source.get::<Camera>(index)? {
             self.writer.nodes[index].camera = Some(self.writer.cameras.len());
             self.writer.cameras.push(cameras_and_lights::write_camera(&camera, &preserved));
-            self.take::<Camera>(index, cameras_and_lights::CAMERA_FIELDS);
+            self.take::<Camera>(index, cameras_and_lights::camera_fields(&camera));
         }
         if let Some(light) = self.source.get::<Light>(index)?.as_ref().and_then(cameras_and_lights::write_light) {
             let used = LightUse { light: self.writer.lights.len(), ..Default::default() };
             self.extensions_of(index, schema::LIGHTS).light = Some(used);
+            self.take::<Light>(index, cameras_and_lights::light_fields(&light));
             self.writer.lights.push(light);
-            self.take::<Light>(index, cameras_and_lights::LIGHT_FIELDS);
         }
         if !self.entities[index].is_active() {
             let hidden = Visibility { visible: false, ..Default::default() };
             self.extensions_of(index, "KHR_node_visibility").visibility = Some(hidden);
+        }
+        if self.writer.nodes[index].mesh.is_none() {
+            self.mark_as_not_held::<MeshRenderer>(index, "mesh");
+        }
+        if self.source.layout.attachment(index).is_none() {
+            self.mark_as_not_held::<Joint>(index, "skeleton");
         }
         // Extras that are no object have no room for ours, so they stay inside ours.
         let mut extras = preserved.extras.filter(|extras| extras.kind() == Kind::Object);

@@ -233,8 +233,11 @@ impl Writer {
 
 /// The `extras` that hold `preserved`.
 pub(super) fn extras(preserved: &PreservedAsset) -> Result<Extras> {
-    let text = Json::object([(IN_EXTRAS, preserved.to_json()?)]).to_string();
-    serde_json::value::RawValue::from_string(text).map(Some).map_err(not_json)
+    raw_extras(&Json::object([(IN_EXTRAS, preserved.to_json()?)]))
+}
+
+pub(super) fn raw_extras(extras: &Json) -> Result<Extras> {
+    serde_json::value::RawValue::from_string(extras.to_string()).map(Some).map_err(not_json)
 }
 
 fn not_json(error: serde_json::Error) -> Error {

@@ -2,7 +2,7 @@
 
 use awaken_assets::core::Result;
 use awaken_assets::{Channel, ChannelPath, ClipData, JointRef, Table};
-use gltf::json::animation::{self, Animation};
+use gltf::json::animation::{self, Animation, Property};
 use gltf::json::validation::Checked::Valid;
 
 use super::Importer;
@@ -10,6 +10,10 @@ use super::rigs::moves_node;
 use crate::gltf::keys::{INTERPOLATIONS, PATHS, TIMES_MOVED, make_ascending};
 use crate::gltf::preserved::PreservedAsset;
 use crate::gltf::problems::{damaged, repaired};
+
+pub(super) fn name_of(animation: &Animation, index: usize) -> String {
+    animation.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("Animation {index}"))
+}
 
 impl Importer<'_> {
     pub(super) fn clips(&mut self) -> Result<()> {
@@ -25,13 +29,12 @@ impl Importer<'_> {
     fn clip(&mut self, index: usize, animation: &Animation) -> Result<()> {
         let here = self.document.animations.pointer(index);
         let preserved = PreservedAsset::in_raw_extras(&animation.extras);
-        let name = animation.name.clone().filter(|name| !name.is_empty());
-        let mut clip = ClipData { name: name.unwrap_or_else(|| format!("Animation {index}")), ..Default::default() };
+        let mut clip = ClipData { name: name_of(animation, index), ..Default::default() };
         for (number, source) in animation.channels.iter().enumerate().filter(|(_, source)| moves_node(source)) {
             let here = format!("{here}/channels/{number}");
             let Some(at) = self.tree.place_of(source.target.node.value()).and_then(|place| self.rigs.joint_at(place))
             else {
-                self.sink.notes.not_converted(here, "the animation of nodes outside the default scene is left out");
+                self.sink.notes.not_converted(here, "the animation of nodes outside the scene is left out");
                 continue;
             };
             clip.skeleton.clone_from(&self.skeleton_ids[at.rig]);
@@ -44,10 +47,26 @@ impl Importer<'_> {
             return Ok(());
         }
         let last_key = clip.last_key_time();
-        clip.duration = preserved.duration.map_or(last_key, |duration| duration.max(last_key));
+        let has_same_end = preserved.last_key.is_none_or(|then| then as f32 == last_key as f32);
+        let stated = preserved.duration.filter(|_| has_same_end).unwrap_or(0.0);
+        clip.duration = stated.max(last_key).max(self.end_of_weights(animation)?);
         let record = self.sink.encode(&clip, &here)?;
         self.store(Table::Clips, &preserved.id, &self.own_id(Some(&clip.name)), record)?;
         Ok(())
+    }
+
+    /// When the last key of any morph weight is. An animation lasts as long as its longest channel.
+    fn end_of_weights(&self, animation: &Animation) -> Result<f64> {
+        let mut end = 0.0_f32;
+        for channel in &animation.channels {
+            if channel.target.path == Valid(Property::MorphTargetWeights)
+                && let Some(sampler) = animation.samplers.get(channel.sampler.value())
+            {
+                end =
+                    self.accessors.finite::<1>(sampler.input.value())?.into_flattened().into_iter().fold(end, f32::max);
+            }
+        }
+        Ok(end.into())
     }
 
     /// A channel, but for its joint.

@@ -5,24 +5,25 @@
 use std::collections::HashMap;
 
 use awaken_assets::core::components::{Animator, Camera, Joint, Light, MeshRenderer, Transform};
-use awaken_assets::core::json::Kind;
-use awaken_assets::core::{Component, Diagnostic, Entity, Json, Matrix, Registry, Result, SceneEntity};
+use awaken_assets::core::{Component, Diagnostic, Entity, Json, Matrix, Result, SceneEntity};
 
 use super::Importer;
-use super::meshes::Part;
+use super::edits::{draw, edit, forget_removed, preserved_entity};
+use super::numbering::{Unnumbered, numbered};
+use super::primitive::Part;
 use super::rigs::JointAt;
 use super::tree::Placed;
 use crate::codes::NOT_CONVERTED;
 use crate::converter::Sink;
 use crate::gltf::cameras_and_lights;
-use crate::gltf::preserved::{GltfNode, IN_EXTRAS, foreign_extras};
+use crate::gltf::preserved::{GltfNode, foreign_extras};
 use crate::gltf::problems::damaged;
 use crate::gltf::schema::{Node, omitting_defaults};
 
 /// What numbering needs to know of the entities in the sink.
 struct Entities {
-    /// For each, the id that it had in the project that it was exported from.
-    old_ids: Vec<Option<Entity>>,
+    /// For each, what [`Unnumbered::exported`] holds.
+    exported: Vec<Option<(usize, Entity)>>,
     next_id: usize,
 }
 
@@ -37,8 +38,14 @@ impl Entities {
     }
 
     /// Adds an entity that draws `parts`: one by itself, and several by a child each.
-    fn push(&mut self, sink: &mut Sink, old_id: Option<Entity>, mut entity: SceneEntity, parts: &[Part]) -> Result<()> {
-        self.old_ids.push(old_id);
+    fn push(
+        &mut self,
+        sink: &mut Sink,
+        exported: Option<(usize, Entity)>,
+        mut entity: SceneEntity,
+        parts: &[Part],
+    ) -> Result<()> {
+        self.exported.push(exported);
         if let [part] = parts {
             draw(&mut entity, part)?;
             return sink.push_entity(&entity);
@@ -47,7 +54,7 @@ impl Entities {
         for (number, part) in (1..).zip(parts) {
             let mut child = self.extra(&format!("{} {number}", entity.name()), entity.id(), &Transform::default())?;
             draw(&mut child, part)?;
-            self.old_ids.push(None);
+            self.exported.push(None);
             sink.push_entity(&child)?;
         }
         Ok(())
@@ -72,7 +79,7 @@ impl Importer<'_> {
     pub(super) fn entities(&mut self) -> Result<()> {
         let tree = self.tree;
         let rigs = self.rigs;
-        let mut entities = Entities { old_ids: Vec::new(), next_id: tree.places.len() };
+        let mut entities = Entities { exported: Vec::new(), next_id: tree.places.len() };
         let mut root = None;
         if rigs.all.first().is_some_and(|rig| rig.owner.is_none()) {
             let mut entity = entities.extra(self.sink.name, None, &Transform::default())?;
@@ -92,14 +99,15 @@ impl Importer<'_> {
                 continue;
             }
             let (old_id, mut entity) = self.entity(place, root)?;
-            entity.set_active(entity.is_active() && is_visible[place]);
+            entity.set_active(is_visible[place]);
             if let Some(&rig) = owned.get(&Some(place)) {
                 self.animate(&mut entity, rig)?;
             }
             self.add_with_mesh(place, old_id, entity, &mut entities)?;
         }
-        let list = entities.old_ids.into_iter().zip(self.sink.entities.drain(..)).collect();
-        self.sink.entities = numbered(list, &self.sink.context.registry);
+        let list = self.sink.entities.drain(..).zip(entities.exported);
+        let list = list.map(|(entity, exported)| Unnumbered { entity, exported }).collect();
+        self.sink.entities = numbered(list, tree, &self.sink.context.registry);
         Ok(())
     }
 
@@ -138,7 +146,8 @@ impl Importer<'_> {
         let preserved = preserved_entity(placed.node);
         let mut json = Json::from(SceneEntity::new(Entity::from_index(place), &self.name_at(place)));
         for (key, value) in preserved.iter().flat_map(|preserved| preserved.as_json().members()) {
-            if !["id", "name", "parent"].contains(&&*key) {
+            let was_made_visible = key == "active" && value.as_bool() == Some(false) && placed.node.is_visible();
+            if !was_made_visible && !["id", "name", "parent"].contains(&&*key) {
                 json.set(&key, value.to_json().compacted());
             }
         }
@@ -147,7 +156,12 @@ impl Importer<'_> {
         let own_joint = rigs.joint_at(place);
         let joint = own_joint.or_else(|| rigs.joint_at(placed.parent?));
         entity.set_parent(joint.map_or(placed.parent, |at| rigs.all[at.rig].owner).map(Entity::from_index).or(root));
-        let local = if own_joint.is_some() { Transform::default() } else { self.transform_at(place) };
+        if preserved.is_some() {
+            forget_removed(&mut entity, placed.node, joint.is_some());
+        }
+        // An entity that we exported keeps its Transform, which its other components may need.
+        let is_placed_by_joints = own_joint.is_some() || preserved.is_none() && self.is_only_skinned(place)?;
+        let local = if is_placed_by_joints { Transform::default() } else { self.transform_at(place) };
         edit(&mut entity, |old: &mut Transform| *old = Transform { origin: old.origin.clone(), ..local })?;
         if let Some(JointAt { rig, joint }) = joint {
             let skeleton = self.skeleton_ids[rig].clone();
@@ -158,6 +172,16 @@ impl Importer<'_> {
         }
         self.add_camera_light_and_extras(placed.node, &mut entity)?;
         Ok((preserved.and_then(|preserved| preserved.id()), entity))
+    }
+
+    /// Whether a node has only a skinned mesh, so that its transform moves nothing.
+    fn is_only_skinned(&mut self, place: usize) -> Result<bool> {
+        let node = self.tree.places[place].node;
+        if node.skin.is_none() || !node.children.is_empty() || node.camera.is_some() || node.light().is_some() {
+            return Ok(false);
+        }
+        let parts = self.parts(place)?;
+        Ok(!parts.is_empty() && parts.iter().all(|part| !part.skin.is_empty()))
     }
 
     fn add_camera_light_and_extras(&self, node: &Node, entity: &mut SceneEntity) -> Result<()> {
@@ -184,16 +208,22 @@ impl Importer<'_> {
         &mut self,
         place: usize,
         old_id: Option<Entity>,
-        entity: SceneEntity,
+        mut entity: SceneEntity,
         all: &mut Entities,
     ) -> Result<()> {
         let parts = self.parts(place)?;
-        let Some(instances) = self.instances(place)? else {
-            return all.push(&mut self.sink, old_id, entity, &parts);
+        let instances = self.instances(place)?;
+        if self.tree.places[place].node.mesh.is_some() && (parts.len() != 1 || instances.is_some()) {
+            // It no longer draws by itself.
+            entity.remove_component(MeshRenderer::NAME);
+        }
+        let exported = old_id.map(|old_id| (place, old_id));
+        let Some(instances) = instances else {
+            return all.push(&mut self.sink, exported, entity, &parts);
         };
         let id = entity.id();
         let name = entity.name().into_owned();
-        all.push(&mut self.sink, old_id, entity, &[])?;
+        all.push(&mut self.sink, exported, entity, &[])?;
         for (number, transform) in (1..).zip(&instances) {
             let instance = all.extra(&format!("{name} {number}"), id, transform)?;
             all.push(&mut self.sink, None, instance, &parts)?;
@@ -248,53 +278,4 @@ impl Importer<'_> {
 /// Whether its joint says all that there is to say of it.
 fn is_bare(node: &Node) -> bool {
     node.mesh.is_none() && node.camera.is_none() && node.extensions.is_none() && node.extras.is_none()
-}
-
-fn preserved_entity(node: &Node) -> Option<SceneEntity> {
-    let preserved = node.extras.as_ref()?.get(IN_EXTRAS)?;
-    (preserved.kind() == Kind::Object).then(|| preserved.to_json().into())
-}
-
-/// Sets some fields of a component, over any that were preserved.
-fn edit<C: Component>(entity: &mut SceneEntity, change: impl FnOnce(&mut C)) -> Result<()> {
-    // Each field is spelled out, so that none of the file's values depends on a default.
-    let mut json = C::default().to_json()?;
-    if let Some(preserved) = entity.component(C::NAME) {
-        for (key, value) in preserved.members() {
-            json.set(&key, value);
-        }
-    }
-    // Another tool may have damaged what was preserved, and the node's own values still count.
-    let mut component = C::read(json.view()).unwrap_or_default();
-    change(&mut component);
-    entity.insert(&component)
-}
-
-fn draw(entity: &mut SceneEntity, part: &Part) -> Result<()> {
-    let preserved = entity.get::<MeshRenderer>().ok().flatten().unwrap_or_default();
-    let origin = if preserved.origin.json().is_some() { preserved.origin } else { omitting_defaults() };
-    // A material's id is preserved only when glTF could not hold it, and the primitive has a stand-in.
-    let material = if preserved.material.is_empty() { part.material.clone() } else { preserved.material };
-    entity.insert(&MeshRenderer { mesh: part.mesh.clone(), material, skin: part.skin.clone(), origin })
-}
-
-/// The entities with those that came from a project in their old order, and every id positional.
-fn numbered(mut list: Vec<(Option<Entity>, SceneEntity)>, registry: &Registry) -> Vec<SceneEntity> {
-    list.sort_by_key(|(old_id, _)| (old_id.is_none(), *old_id));
-    let mut by_id = HashMap::with_capacity(list.len());
-    let mut by_old_id = HashMap::new();
-    for (index, (old_id, entity)) in list.iter().enumerate() {
-        by_id.insert(entity.id(), Entity::from_index(index));
-        if let Some(old_id) = old_id {
-            by_old_id.entry(*old_id).or_insert(Entity::from_index(index));
-        }
-    }
-    let mut entities = Vec::with_capacity(list.len());
-    for (index, (_, mut entity)) in list.into_iter().enumerate() {
-        entity.set_id(Entity::from_index(index));
-        entity.set_parent(by_id.get(&entity.parent()).copied());
-        entity.remap_references(registry, |old, _| by_old_id.get(&old).copied());
-        entities.push(entity.as_json().compacted().into());
-    }
-    entities
 }

@@ -41,12 +41,11 @@ impl Geometry {
             Valid(Mode::TriangleFan) => Topology::Fan,
             _ => return None,
         };
-        let set = |set| attribute(primitive, Semantic::TexCoords(set));
         Some(Geometry {
             topology,
             positions: attribute(primitive, Semantic::Positions)?,
             normals: attribute(primitive, Semantic::Normals),
-            uvs: set(uvs.set).or(set(0)).map(|accessor| (accessor, uvs.map)),
+            uvs: attribute(primitive, Semantic::TexCoords(uvs.set)).map(|accessor| (accessor, uvs.map)),
             colors: attribute(primitive, Semantic::Colors(0)),
             indices: primitive.indices.map(|accessor| accessor.value()),
         })
@@ -80,7 +79,8 @@ impl Geometry {
     }
 }
 
-fn zeroed<const N: usize>(accessors: &Accessors, index: usize) -> Result<Vec<[f32; N]>> {
+/// Elements in which a number that is not finite is 0.
+pub(super) fn zeroed<const N: usize>(accessors: &Accessors, index: usize) -> Result<Vec<[f32; N]>> {
     let mut elements = accessors.floats(index)?;
     for value in elements.as_flattened_mut() {
         if !value.is_finite() {

@@ -1,21 +1,28 @@
 //! One scene of a glTF file, as a project.
 
 mod clips;
+mod edits;
 mod entities;
 mod extensions;
+mod flat;
 mod geometry;
+mod mapping;
 mod materials;
 mod meshes;
+mod morphs;
+mod numbering;
+mod primitive;
 mod rigs;
 mod scenes;
 mod skeletons;
+mod skins;
 mod textures;
 mod tree;
 mod unread;
 
 use std::collections::HashMap;
 
-use awaken_assets::core::{Context, Json, Outcome, Result};
+use awaken_assets::core::{Context, Json, JsonRef, Outcome, Result};
 use awaken_assets::{ProjectBundle, Table};
 use rigs::Rigs;
 use tree::Tree;
@@ -38,7 +45,12 @@ struct Importer<'a> {
     /// By the index of the file's skin.
     bindings: HashMap<usize, skeletons::Binding>,
     meshes: meshes::MeshCache,
-    material_ids: HashMap<usize, String>,
+    /// The file's meshes as JSON, for what their records do not hold.
+    raw_meshes: Vec<JsonRef<'a>>,
+    weight_tracks: morphs::WeightTracks,
+    /// By the index of the file's material, and what becomes of its textures.
+    material_ids: HashMap<(usize, mapping::Fates), String>,
+    default_material_id: Option<String>,
     texture_ids: HashMap<(usize, &'static str), String>,
 }
 
@@ -63,7 +75,10 @@ pub(super) fn run(
         skeleton_ids: Vec::new(),
         bindings: HashMap::new(),
         meshes: meshes::MeshCache::default(),
+        raw_meshes: document.json.get("meshes").into_iter().flat_map(JsonRef::items).collect(),
+        weight_tracks: morphs::WeightTracks::of(document),
         material_ids: HashMap::new(),
+        default_material_id: None,
         texture_ids: HashMap::new(),
     };
     // Buffers are input, so they add to the budget before anything is paid for.

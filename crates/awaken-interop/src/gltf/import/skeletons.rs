@@ -1,5 +1,7 @@
 //! Rigs as skeletons.
 
+use std::collections::HashMap;
+
 use awaken_assets::Table;
 use awaken_assets::core::components::Transform;
 use awaken_assets::core::{Error, Field, Json, Matrix, Result, codes};
@@ -23,6 +25,10 @@ struct Draft {
     preserved: PreservedAsset,
     /// Whether a skin has given each joint its inverse bind matrix.
     bound: Vec<bool>,
+    /// By joint and the bits of a matrix, the child that stands in for a joint that a skin bound differently.
+    copies: HashMap<(usize, [u64; 16]), usize>,
+    /// How many such children each joint has.
+    copy_counts: HashMap<usize, usize>,
 }
 
 impl Importer<'_> {
@@ -53,6 +59,8 @@ impl Importer<'_> {
             skeleton: Skeleton { name, joints, ..Default::default() },
             preserved: PreservedAsset::default(),
             bound,
+            copies: HashMap::new(),
+            copy_counts: HashMap::new(),
         })
     }
 
@@ -108,8 +116,13 @@ impl Draft {
             joints[joint].inverse_bind = inverse_bind;
             return joint;
         }
-        let name = format!("{} bind {}", joints[joint].name, joints.len());
-        joints.push(SkeletonJoint { name, parent: joint as i32, inverse_bind, ..Default::default() });
-        joints.len() - 1
+        *self.copies.entry((joint, inverse_bind.map(f64::to_bits))).or_insert_with(|| {
+            // Numbered for each joint, so that the name outlives a new bone elsewhere.
+            let count = self.copy_counts.entry(joint).or_default();
+            *count += 1;
+            let name = format!("{} bind {}", joints[joint].name, *count + 1);
+            joints.push(SkeletonJoint { name, parent: joint as i32, inverse_bind, ..Default::default() });
+            joints.len() - 1
+        })
     }
 }

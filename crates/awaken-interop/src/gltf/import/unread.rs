@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use awaken_assets::core::JsonRef;
 
 use super::Importer;
+use crate::gltf::morph::TARGET_NAMES;
 use crate::gltf::preserved::foreign_extras;
 use crate::gltf::problems::listed;
 
@@ -16,7 +17,7 @@ impl Importer<'_> {
         let drawn = self.tree.places.iter().filter_map(|placed| placed.node.mesh).collect();
         self.note_all_but("scenes", &shown.into_iter().collect());
         self.note_all_but("meshes", &drawn);
-        self.note_all_but("materials", &self.material_ids.keys().copied().collect());
+        self.note_all_but("materials", &self.material_ids.keys().map(|&(index, _)| index).collect());
     }
 
     fn note_all_but(&mut self, list: &str, read: &HashSet<usize>) {
@@ -35,8 +36,13 @@ impl Importer<'_> {
     pub(super) fn note_lost_extras(&mut self) {
         for list in LOSING_EXTRAS {
             let mut items = self.document.json.get(list).into_iter().flat_map(JsonRef::items);
-            let has_extras =
-                |item: JsonRef<'_>| foreign_extras(item.get("extras").map(JsonRef::to_json).as_ref()).is_some();
+            let has_extras = |item: JsonRef<'_>| {
+                let mut extras = item.get("extras").map(JsonRef::to_json);
+                if let Some(extras) = &mut extras {
+                    extras.remove(TARGET_NAMES);
+                }
+                foreign_extras(extras.as_ref()).is_some()
+            };
             if let Some(index) = items.position(has_extras) {
                 self.sink.notes.not_converted(
                     format_args!("/{list}/{index}/extras"),

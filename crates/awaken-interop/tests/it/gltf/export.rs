@@ -12,7 +12,7 @@ fn demo() -> ProjectBundle {
     ProjectBundle::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../testdata/demo.awaken")).unwrap()
 }
 
-fn project_of(entities: Value) -> ProjectBundle {
+pub(super) fn project_of(entities: Value) -> ProjectBundle {
     ProjectBundle::with_scene(
         "Main",
         Scene::from_json(Json::from(json!({"version": 4, "entities": entities}))).unwrap(),

@@ -47,7 +47,7 @@ fn strips_and_fans_become_triangles_that_face_one_way() {
     for (mode, wanted) in [(4, &[0, 1, 2][..]), (5, &[0, 1, 2, 1, 3, 2]), (6, &[1, 2, 0, 2, 3, 0])] {
         let mut model = Model::new();
         let square = model.floats("VEC3", &[TRIANGLE.as_slice(), &[1.0, 1.0, 0.0]].concat());
-        *model.primitive() = json!({"attributes": {"POSITION": square}, "mode": mode});
+        *model.primitive() = json!({"attributes": {"POSITION": square, "NORMAL": square}, "mode": mode});
         assert_eq!(only::<MeshData>(&model.import(&[])).indices, wanted);
     }
 }

@@ -2,16 +2,19 @@
 
 mod budget;
 mod damage;
+mod edits;
 mod export;
 mod geometry;
 mod materials;
+mod meaning;
+mod morphs;
 mod nodes;
 mod rigs;
 mod spelling;
 
 use awaken_interop::assets::core::{Code, Component, Context, Error, Outcome, Result, SceneEntity};
 use awaken_interop::assets::{Asset, ProjectBundle, Table, image};
-use awaken_interop::{ExportOptions, MemoryFiles, gltf};
+use awaken_interop::{ExportOptions, Files, MemoryFiles, gltf};
 use serde_json::{Value, json};
 use zerocopy::{Immutable, IntoBytes};
 
@@ -50,6 +53,27 @@ impl Model {
         model.json["images"] = json!([{"uri": uri}]);
         model.files.insert("Art/old wood.png", png(200));
         model
+    }
+
+    /// A model of `testdata/gltf/`, which holds its own buffer.
+    fn fixture(name: &str) -> Model {
+        let json = serde_json::from_slice(&std::fs::read(testdata(&format!("gltf/{name}.gltf"))).unwrap()).unwrap();
+        Model { json, ..Model::new() }
+    }
+
+    fn exported(project: &ProjectBundle) -> Model {
+        let options = ExportOptions::named("data");
+        let export = gltf::from_project_as_text(project, &options, &Context::default()).unwrap().value;
+        let buffer = export.beside.read("data.bin").unwrap().to_vec();
+        Model { json: serde_json::from_slice(&export.main).unwrap(), buffer, files: export.beside }
+    }
+
+    /// The floats of an accessor that has a view to itself.
+    fn numbers(&self, accessor: &Value) -> Vec<f32> {
+        let index = |value: &Value| value.as_u64().unwrap() as usize;
+        let view = &self.json["bufferViews"][index(&self.json["accessors"][index(accessor)]["bufferView"])];
+        let bytes = &self.buffer[index(&view["byteOffset"])..][..index(&view["byteLength"])];
+        bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()
     }
 
     fn push(&mut self, list: &str, item: Value) -> usize {
@@ -103,6 +127,15 @@ impl Model {
     fn refusal(&self) -> Error {
         self.import_as("model").map(drop).unwrap_err()
     }
+}
+
+fn testdata(path: &str) -> String {
+    format!("{}/../../testdata/{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// A project of `testdata/gltf/`.
+fn stored(name: &str) -> ProjectBundle {
+    ProjectBundle::open(testdata(&format!("gltf/{name}"))).unwrap()
 }
 
 fn png(red: u8) -> Vec<u8> {
