@@ -1,5 +1,8 @@
 //! When two records are the same asset, for comparing projects, importing and removing duplicates.
 
+use std::collections::HashMap;
+
+use awaken_core::internal::{fingerprint, hash, parallel};
 use awaken_core::{Json, JsonRef, Limits};
 
 use crate::info::TextureInfo;
@@ -23,6 +26,47 @@ pub fn is_same_asset(table: Table, id: &str, [one, two]: [JsonRef<'_>; 2], limit
 /// The record of the asset `id` without the field that repeats that id, as it does when its table is a list.
 pub fn without_own_id(record: JsonRef<'_>, id: &str) -> Json {
     without(record, id, &[])
+}
+
+/// For each of `records`, which hold no id, the position of the first that [is the same asset](is_same_asset).
+pub(crate) fn first_equal(table: Table, records: &[Json], limits: &Limits) -> Vec<usize> {
+    let mut hashes = parallel::map(records, |record| fingerprint(record.view()));
+    if table == Table::Textures {
+        hash_pixels(records, &mut hashes, limits);
+    }
+    let mut distinct: HashMap<u64, Vec<usize>> = HashMap::new();
+    let mut firsts = Vec::with_capacity(records.len());
+    for (position, hash) in hashes.into_iter().enumerate() {
+        let earlier = distinct.entry(hash).or_default();
+        let is_same = |&first: &usize| is_same_asset(table, "", [first, position].map(|it| records[it].view()), limits);
+        let first = earlier.iter().copied().find(is_same).unwrap_or(position);
+        if first == position {
+            earlier.push(position);
+        }
+        firsts.push(first);
+    }
+    firsts
+}
+
+/// Replaces the hashes of records with those of their pixels. It decodes a texture only if another has the same size
+/// and other bytes, and equal bytes once.
+fn hash_pixels(textures: &[Json], hashes: &mut [u64], limits: &Limits) {
+    let mut by_shape: HashMap<u64, HashMap<u64, &Json>> = HashMap::new();
+    for (texture, &stored) in textures.iter().zip(&*hashes) {
+        let shape = fingerprint(without(texture.view(), "", TextureInfo::ENCODING_FIELDS).view());
+        by_shape.entry(shape).or_default().insert(stored, texture);
+    }
+    let mut alike = Vec::new();
+    for (shape, textures) in by_shape.into_iter().filter(|(_, textures)| textures.len() > 1) {
+        alike.extend(textures.into_iter().map(|(stored, texture)| (shape, stored, texture)));
+    }
+    let decoded = parallel::map(&alike, |&(shape, stored, texture)| {
+        Some((stored, hash((shape, pixels(texture.view(), limits)?))))
+    });
+    let decoded: HashMap<u64, u64> = decoded.into_iter().flatten().collect();
+    for stored in hashes {
+        *stored = decoded.get(stored).copied().unwrap_or(*stored);
+    }
 }
 
 fn pixels(texture: JsonRef<'_>, limits: &Limits) -> Option<Vec<u8>> {

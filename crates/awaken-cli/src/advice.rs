@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use awaken_assets::codes::{UNRECOGNISED_RECORD, WOULD_LOSE};
 use awaken_assets::core::{Context, Diagnostic, Error, Severity, codes as core_codes};
 use awaken_assets::folder::{self, State, codes as folder_codes};
-use awaken_assets::validate::codes::{MISSING_ASSET, MISSING_SCENE};
+use awaken_assets::validate::codes::{MISSING_ASSET, MISSING_SCENE, WRONG_SKELETON};
 use awaken_assets::{ProjectBundle, Table, edit, ship};
 use awaken_content::codes::{ID_CLASH, LEFT_BEHIND};
 use awaken_diff::Conflict;
@@ -33,6 +33,7 @@ pub(crate) fn for_finding(found: Diagnostic) -> Diagnostic {
         (core_codes::BAD_VALUE, _) if found.pointer.ends_with("/Transform/rotation") => {
             found.with_remedy("give `awaken set` the degrees about X, Y and Z, as in Transform.rotation=0,90,0")
         }
+        (WRONG_SKELETON, _) => appended(found, " (`awaken import --skeleton`, `awaken replace`)"),
         (WOULD_LOSE, Severity::Error) => appended(found, " with --lossy"),
         (edit::codes::STILL_USED, Severity::Error) => appended(found, " with --force"),
         (edit::codes::UNKNOWN_NAME, _) => appended(found, " (--allow-unknown adds it as written)"),

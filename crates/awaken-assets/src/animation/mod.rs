@@ -18,6 +18,7 @@
 //! ```
 
 pub mod codes;
+mod fit;
 mod joint_map;
 mod players;
 mod pose;
@@ -27,8 +28,10 @@ mod skeleton;
 mod skin;
 mod state;
 
+pub use fit::ClipFitter;
 pub use joint_map::JointMap;
 pub(crate) use players::entities_with;
 pub use pose::Pose;
+pub(crate) use retarget::Spaces;
 pub use retarget::clips_for_skeleton;
 pub use sample::Sample;

@@ -24,6 +24,12 @@ impl Document {
         [Table::Clips, Table::RigClips].map(|table| AssetId::new(table, id)).into_iter().find(|it| self.contains(it))
     }
 
+    /// The clips that the graph with this id plays; none if it cannot be read.
+    pub(crate) fn clips_of_graph(&self, id: &str) -> BTreeSet<AssetId> {
+        let Ok(Some(graph)) = self.try_get::<AnimGraph>(id) else { return BTreeSet::new() };
+        graph.states.iter().filter_map(|state| self.clip_id(&state.clip)).collect()
+    }
+
     /// For each clip that the graph of an Animator plays, the skeletons of those Animators.
     pub(crate) fn skeletons_by_clip(&self) -> BTreeMap<AssetId, BTreeSet<String>> {
         let mut by_graph: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
@@ -38,9 +44,7 @@ impl Document {
         }
         let mut by_clip: BTreeMap<AssetId, BTreeSet<String>> = BTreeMap::new();
         for (graph, skeletons) in by_graph {
-            let Ok(Some(graph)) = self.try_get::<AnimGraph>(&graph) else { continue };
-            let clips: BTreeSet<AssetId> = graph.states.iter().filter_map(|state| self.clip_id(&state.clip)).collect();
-            for clip in clips {
+            for clip in self.clips_of_graph(&graph) {
                 by_clip.entry(clip).or_default().extend(skeletons.iter().cloned());
             }
         }

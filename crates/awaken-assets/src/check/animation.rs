@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use awaken_core::components::{Joint, MeshRenderer};
+use awaken_core::components::{Animator, Joint, MeshRenderer};
 use awaken_core::internal::RawText;
 use awaken_core::{Component, Diagnostic, Hierarchy, JsonRef, Scene, codes as core_codes, typo_hint};
 
+use crate::animation::{ClipFitter, entities_with};
 use crate::codec::numeric::check_finite;
 use crate::hint::with_hint;
 use crate::info::{MeshInfo, SkeletonInfo, SkinInfo};
@@ -161,6 +162,31 @@ pub(super) fn check_entities(document: &Document, scene: &Scene) -> Vec<Diagnost
             && let Some(problem) = range.check(joint.joint)
         {
             findings.push(problem.at(format_args!("/entities/{index}/components/Joint/joint")));
+        }
+    }
+    findings
+}
+
+/// Each clip of an Animator's graph against its skeleton. Of Animators with the same two, the first gets the findings.
+pub(super) fn check_animators(document: &Document, scenes: &[(String, Scene)]) -> Vec<Diagnostic> {
+    let mut findings = Vec::new();
+    if document.records(Table::Skeletons).nth(1).is_none() {
+        return findings;
+    }
+    let mut fitter = ClipFitter::default();
+    let mut seen = BTreeSet::new();
+    for (pointer, scene) in scenes {
+        for (index, entity) in entities_with::<Animator>(scene) {
+            let Ok(Some(Animator { graph, skeleton, .. })) = entity.get() else { continue };
+            if !seen.insert((graph.clone(), skeleton.clone())) {
+                continue;
+            }
+            for clip in document.clips_of_graph(&graph) {
+                if let Some(mut problem) = fitter.check(document, &clip, &skeleton) {
+                    problem.message = format!("animGraphs:{graph} plays a clip that does not fit: {}", problem.message);
+                    findings.push(problem.at(format_args!("{pointer}/entities/{index}/components/Animator/graph")));
+                }
+            }
         }
     }
     findings

@@ -40,6 +40,7 @@ impl Checker<'_> {
             found.extend(animation::check_entities(self.document, scene));
             findings.extend(found.into_iter().map(|found| found.at(pointer)));
         }
+        findings.extend(animation::check_animators(self.document, scenes));
         findings
     }
 }

@@ -166,6 +166,7 @@ impl ProjectBundle {
             self.set_record(asset, record)?;
         }
         for (pointer, joint) in components {
+            self.note_lost_data();
             if let Some(component) = self.document.root.pointer_mut(pointer) {
                 component.set("joint", joint);
             }

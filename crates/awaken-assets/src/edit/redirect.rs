@@ -1,9 +1,10 @@
-//! Pointing an import in a script's source at a chosen script.
+//! Pointing a declared field, or an import in a script's source, at a chosen asset.
 
 use std::collections::BTreeMap;
 
-use awaken_core::{Json, Result};
+use awaken_core::{Json, Registry, Result};
 
+use crate::graph::defaults::write_defaults;
 use crate::graph::{ImportPath, Index, Reference, modules};
 use crate::info::ScriptInfo;
 use crate::{AssetId, ProjectBundle};
@@ -29,6 +30,21 @@ impl ProjectBundle {
             self.set_record(importer, script)?;
         }
         Ok(())
+    }
+}
+
+/// The value of a declared reference in `root`. One that is left to its default is written out.
+pub(super) fn field_of<'a>(root: &'a mut Json, reference: &Reference, registry: &Registry) -> Option<&'a mut Json> {
+    if root.pointer(&reference.pointer).is_none() {
+        write_defaults(root, &reference.pointer, registry);
+    }
+    root.pointer_mut(&reference.pointer)
+}
+
+/// Makes a declared reference hold `id`, whether it held an id or a script's name.
+pub(super) fn set_field(root: &mut Json, reference: &Reference, id: &str, registry: &Registry) {
+    if let Some(field) = field_of(root, reference, registry) {
+        *field = id.into();
     }
 }
 

@@ -105,7 +105,7 @@ impl ProjectBundle {
     }
 
     /// One pass over each table, since removing a record shifts all that follow it.
-    fn remove_all<'a>(&mut self, assets: impl Iterator<Item = &'a AssetId>) {
+    pub(super) fn remove_all<'a>(&mut self, assets: impl Iterator<Item = &'a AssetId>) {
         let mut ids: BTreeMap<Table, HashSet<&str>> = BTreeMap::new();
         for asset in assets {
             if asset.table == Table::Scenes && self.open_scene_name().is_some_and(|name| name == asset.id) {

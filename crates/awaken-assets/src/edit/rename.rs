@@ -5,9 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use awaken_core::{Context, Diagnostic, Error, Json, Registry, Result};
 
 use super::codes;
-use super::redirect::write_import_paths;
-use crate::collection::stated_id;
-use crate::graph::defaults::write_defaults;
+use super::id_changes::{IdChange, OldRecord};
+use super::redirect::{field_of, write_import_paths};
 use crate::graph::{Index, Reference, ReferenceGraph, ReferenceKind, is_built_in, modules};
 use crate::{AssetId, Document, ProjectBundle, Table};
 
@@ -79,16 +78,19 @@ impl ProjectBundle {
                 }
             }
         }
+        let mut changes = Vec::new();
         for (asset, new) in new_ids {
             let is_described = |script| context.registry.script_params(script).is_some();
             if asset.table == Table::Scripts && is_described(&asset.id) && !is_described(new) {
                 renamed.undescribed_scripts.push((asset.id.clone(), new.to_owned()));
             }
-            rekey(&mut self.document, asset, new);
-            if let Some(companion) = asset.companion() {
-                rekey(&mut self.document, &companion, new);
-            }
+            changes.push(IdChange {
+                old: asset.clone(),
+                new: AssetId::new(asset.table, new),
+                record: OldRecord::Renamed,
+            });
         }
+        self.apply_id_changes(&changes);
         if by_asset.keys().any(|asset| asset.table == Table::Scripts) {
             renamed.rewritten.extend(rewrite_imports(&mut self.document, &graph, &by_asset));
         }
@@ -134,10 +136,7 @@ fn holder_of(index: &Index<'_>, table: Table, id: &str) -> Option<AssetId> {
 
 /// Says whether the field held the old id. Any other text stays, such as a script's name where its id could stand.
 fn rewrite_field(root: &mut Json, reference: &Reference, new: &str, registry: &Registry) -> bool {
-    if root.pointer(&reference.pointer).is_none() {
-        write_defaults(root, &reference.pointer, registry);
-    }
-    match root.pointer_mut(&reference.pointer) {
+    match field_of(root, reference, registry) {
         Some(value) if value.as_str().is_some_and(|text| text == reference.to.id) => {
             *value = new.into();
             true
@@ -175,21 +174,4 @@ fn rewrite_imports(
         }
     }
     rewritten
-}
-
-fn rekey(document: &mut Document, asset: &AssetId, new: &str) {
-    let is_map = document.root.get(asset.table.key()).is_some_and(|table| table.get(&asset.id).is_some());
-    if !is_map {
-        // Of records with one id the last counts; one left behind would take its place.
-        document.root.rename_in_list(asset, new);
-        return;
-    }
-    if let Some(record) = document.record_mut(asset)
-        && stated_id(record.view()).and_then(|id| id.as_str()).is_some_and(|id| id == asset.id)
-    {
-        record.set("id", new);
-    }
-    if let Some(table) = document.root.table_mut(asset.table).and_then(Json::as_object_mut) {
-        table.rename(&asset.id, new);
-    }
 }

@@ -202,6 +202,11 @@ impl ProjectBundle {
         removed
     }
 
+    /// Has the next save keep a backup, after a change in place that cannot be undone from its result.
+    pub(crate) fn note_lost_data(&mut self) {
+        self.has_lost_data = true;
+    }
+
     /// Removes many records of one table in one pass.
     pub(crate) fn remove_records(&mut self, table: Table, ids: &HashSet<&str>) {
         self.has_lost_data |= !ids.is_empty();

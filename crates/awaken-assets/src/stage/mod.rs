@@ -49,6 +49,7 @@ pub use self::resolve::{MaterialIds, Omission, Resolver};
 pub use self::rigs::Rig;
 use self::rigs::SharedSkeleton;
 use self::rows::Rows;
+use crate::animation::ClipFitter;
 use crate::records::AnimGraph;
 use crate::{ClipData, Document};
 
@@ -72,6 +73,9 @@ pub struct Stage {
     skeletons: Cache<SharedSkeleton>,
     graphs: Cache<AnimGraph>,
     clips: Cache<ClipData>,
+    fitter: ClipFitter,
+    /// By skeleton and clip: a clip of another skeleton as it is played there, with the warning about that.
+    fitted: HashMap<[String; 2], Option<(Arc<ClipData>, Diagnostic)>>,
     /// The place and message of each diagnostic since the last `load`, so that no frame repeats one.
     reported: HashSet<(String, String)>,
 }
@@ -103,6 +107,8 @@ impl Stage {
             skeletons: Cache::default(),
             graphs: Cache::default(),
             clips: Cache::default(),
+            fitter: ClipFitter::default(),
+            fitted: HashMap::new(),
             reported: HashSet::new(),
         }
     }

@@ -80,7 +80,7 @@ impl Stage {
             }
             return None;
         };
-        let clip = self.clip(&state.clip, found)?;
+        let clip = self.clip_on(rig.skeleton_id(), &state.clip, found)?;
         frame
             .pose(rig, (&state.clip, &clip), state.clip_time(&clip, time))
             .map_err(|error| found.push(error.into()))
@@ -116,7 +116,8 @@ impl Stage {
     }
 
     fn pose_in(&mut self, rig: usize, state: &AnimState, elapsed: f64) -> Result<Pose> {
-        let Some(clip) = self.clip(&state.clip, &mut Vec::new()) else {
+        let skeleton = self.layout.rigs()[rig].skeleton_id().to_owned();
+        let Some(clip) = self.clip_on(&skeleton, &state.clip, &mut Vec::new()) else {
             return Err(self
                 .document
                 .try_clip(&state.clip)
@@ -143,6 +144,21 @@ impl Stage {
         self.graphs.get_with(&self.document, (Table::AnimGraphs, id), found, |resolver| {
             if resolver.is_left_to_engine(Table::AnimGraphs, id) { Ok(None) } else { resolver.asset(id) }
         })
+    }
+
+    /// A clip as it is played on a skeleton: by the names of the joints, if it was made for another and does not fit.
+    fn clip_on(&mut self, skeleton: &str, id: &str, found: &mut Vec<Diagnostic>) -> Option<Arc<ClipData>> {
+        let clip = self.clip(id, found)?;
+        if clip.skeleton == skeleton {
+            return Some(clip);
+        }
+        let fitted = self.fitted.entry([skeleton, id].map(String::from)).or_insert_with(|| {
+            let (fitted, warning) = self.fitter.fit(&self.document, (&self.document.clip_id(id)?, &clip), skeleton)?;
+            Some((Arc::new(fitted), warning))
+        });
+        let Some((fitted, warning)) = fitted else { return Some(clip) };
+        found.push(warning.clone());
+        Some(Arc::clone(fitted))
     }
 
     fn clip(&mut self, id: &str, found: &mut Vec<Diagnostic>) -> Option<Arc<ClipData>> {

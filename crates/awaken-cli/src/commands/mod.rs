@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod convert;
+mod dedupe;
 mod delete;
 mod deps;
 mod diff;
@@ -21,6 +22,7 @@ mod place;
 mod prune;
 mod remove;
 mod rename;
+mod replace;
 mod report;
 mod resolve;
 mod schema;
@@ -61,6 +63,8 @@ commands! {
     Deps => deps,
     Prune => prune,
     Rename => rename,
+    Replace => replace,
+    Dedupe => dedupe,
     Remove => remove,
     Find => find,
     Set => set,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use awaken_assets::ProjectBundle;
-use awaken_assets::records::Material;
+use awaken_assets::records::{Material, Sound};
 use serde_json::Value;
 
 use crate::common::Sandbox;
@@ -54,6 +54,12 @@ fn every_command_keeps_its_keys() {
         project.update("gold", |material: &mut Material| material.roughness = roughness).unwrap();
         project.save(sandbox.path(name)).unwrap();
     }
+    let mut twins = ProjectBundle::open(sandbox.path("game.awaken")).unwrap();
+    let jump: Sound = twins.get("jump").unwrap();
+    for id in ["hop", "step1"] {
+        twins.insert(id, &jump).unwrap();
+    }
+    twins.save(sandbox.path("twins.awaken")).unwrap();
     let runs = [
         ("new new.awaken", 0),
         ("info game.awaken --tree", 0),
@@ -67,6 +73,8 @@ fn every_command_keeps_its_keys() {
         ("deps broken.awaken --missing", 1),
         ("prune game.awaken --keep sounds:gong -o pruned.awaken", 0),
         ("rename game.awaken sounds:jump hop -o renamed.awaken", 0),
+        ("replace game.awaken sounds:jump gong -o replaced.awaken", 0),
+        ("dedupe twins.awaken", 0),
         ("find game.awaken", 0),
         ("find game.awaken --prefab Coin", 0),
         ("set game.awaken Sun Light.intensity=2 -o set.awaken", 0),

@@ -27,5 +27,6 @@ mod report;
 mod rig;
 mod set;
 mod shipping;
+mod swapping;
 mod tools;
 mod yugma;

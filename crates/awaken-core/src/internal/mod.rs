@@ -1,6 +1,7 @@
 //! What the Awaken crates share and applications must not use. It changes in any release, which is why the crates pin
 //! each other's exact version.
 
+mod fingerprint;
 mod item_name;
 mod json_claim;
 mod lfs;
@@ -9,6 +10,7 @@ pub mod parallel;
 mod raw_text;
 mod typed_fields;
 
+pub use fingerprint::{add_member, fingerprint, hash};
 pub use item_name::item_name;
 pub use json_claim::{claims_to_be_json, opens_object};
 pub use lfs::is_lfs_pointer;

@@ -5,10 +5,10 @@
 
 use foldhash::HashMap;
 
-use super::fingerprint::{fingerprint, hash};
 use crate::core::JsonRef;
 use crate::core::internal::is_vector;
 use crate::core::internal::item_name;
+use crate::core::internal::{fingerprint, hash};
 use crate::core::json::Kind;
 use crate::location::Location;
 use crate::sequence::{align, unique_pairs};

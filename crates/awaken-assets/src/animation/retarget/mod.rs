@@ -10,7 +10,7 @@ use awaken_core::internal::list_some_with;
 use awaken_core::{Diagnostic, Error, Limits, Outcome, Result};
 
 use self::nodes::Models;
-use self::spaces::Spaces;
+pub(crate) use self::spaces::Spaces;
 use super::codes;
 use crate::records::Skeleton;
 use crate::{ClipData, Document, ProjectBundle, Table};

@@ -19,7 +19,7 @@ const MAX_ROUNDING: f64 = 1e-3;
 /// How much better another space must fit than the plain one, since a file's rest pose may be any frame of its clip.
 const MIN_GAIN: f64 = FRAC_PI_4;
 
-pub(super) struct Spaces<'a> {
+pub(crate) struct Spaces<'a> {
     pub(super) nodes: Skeleton,
     pub(super) tree: Hierarchy,
     pub(super) skeleton: &'a Skeleton,
@@ -38,7 +38,7 @@ struct Anchor {
 }
 
 impl<'a> Spaces<'a> {
-    pub(super) fn new(nodes: Skeleton, skeleton: &'a Skeleton) -> Spaces<'a> {
+    pub(crate) fn new(nodes: Skeleton, skeleton: &'a Skeleton) -> Spaces<'a> {
         let map = JointMap::by_name(&nodes, skeleton);
         let matched: BTreeSet<usize> = map.targets().iter().flatten().copied().collect();
         let anchors = [anchors(&nodes, |node| map.get(node).is_some()), anchors(skeleton, |it| matched.contains(&it))];
@@ -48,7 +48,7 @@ impl<'a> Spaces<'a> {
     }
 
     /// The nearest node above that has a joint.
-    pub(super) fn anchor(&self, node: usize) -> Option<usize> {
+    pub(crate) fn anchor(&self, node: usize) -> Option<usize> {
         self.anchors[0][node].index
     }
 
@@ -111,6 +111,17 @@ impl<'a> Spaces<'a> {
         }
         let better = likely.into_iter().filter(|space| misfit(space) + MIN_GAIN < misfit(&plain));
         better.min_by(|a, b| misfit(a).total_cmp(&misfit(b))).unwrap_or(plain)
+    }
+
+    /// Whether the two differ in size by no more than two builds of one figure do.
+    pub(crate) fn has_like_units(&self) -> bool {
+        (0.5..=2.0).contains(&self.unit)
+    }
+
+    /// Whether the channels of a node mean the same on its joint, as they are.
+    pub(crate) fn is_plain(&self, node: usize, joint: usize) -> bool {
+        let space = self.parent_space(node, joint, false) * scaling(1.0 / self.unit);
+        self.has_like_units() && space.0.iter().zip(Matrix::IDENTITY.0).all(|(a, b)| (a - b).abs() < MAX_ROUNDING)
     }
 
     /// The quarter turns and the scaling that take a node to `wanted`, as when the skeleton's own armature has them.

@@ -10,15 +10,14 @@ mod patch;
 mod records;
 mod slot;
 mod value;
-mod verdict;
 
 use awaken_core::components::Script;
 use awaken_core::{Component, Context, Diagnostic, Outcome, Registry, Result};
 
 pub use self::assignment::Assignment;
 use self::slot::Rules;
-use self::verdict::{Touched, judge};
 use super::select::{Selected, Selector};
+use super::verdict::{Touched, judge};
 use crate::graph::Index;
 use crate::{AssetId, Document, Pattern, ProjectBundle};
 

@@ -1,7 +1,9 @@
 //! Renaming, pruning and removing.
 
+mod dedupe;
 mod delete;
 mod place;
+mod replace;
 mod select;
 mod set;
 

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use awaken_assets::animation::ClipFitter;
 use awaken_assets::core::Result;
 use awaken_assets::info::ClipInfo;
 use awaken_assets::records::AnimGraph;
@@ -25,6 +26,7 @@ pub(super) struct ClipCache {
     animations: HashMap<(String, AssetId), Option<Animation>>,
     /// By width and bits. Most channels share their times, and many their values.
     accessors: HashMap<(usize, Vec<u32>), Index<Accessor>>,
+    fitter: ClipFitter,
 }
 
 impl Exporter<'_> {
@@ -81,7 +83,11 @@ impl Exporter<'_> {
             Table::Clips => self.asset::<ClipData>(&key.1.id)?,
             _ => self.asset::<RigClipData>(&key.1.id)?.map(|clip| clip.0),
         };
-        let Some(clip) = clip else { return Ok(None) };
+        let Some(mut clip) = clip else { return Ok(None) };
+        if let Some((fitted, warning)) = self.clips.fitter.fit(self.source.project, (&key.1, &clip), &bones.id) {
+            self.notes.push_once(warning);
+            clip = fitted;
+        }
         let animation = self.write_clip(bones, &key.1, &clip)?;
         let animation = if animation.channels.is_empty() { None } else { Some(animation) };
         self.clips.animations.insert(key, animation.clone());

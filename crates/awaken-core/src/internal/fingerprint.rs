@@ -2,15 +2,16 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use crate::core::JsonRef;
-use crate::core::json::Kind;
+use crate::JsonRef;
+use crate::json::Kind;
 
-pub(crate) fn hash(value: impl Hash) -> u64 {
+/// Not keyed, so a caller must compare the values whose hashes are equal.
+pub fn hash(value: impl Hash) -> u64 {
     foldhash::quality::FixedState::default().hash_one(value)
 }
 
 /// Equal values have equal fingerprints, whatever their key order and spelling.
-pub(crate) fn fingerprint(value: JsonRef<'_>) -> u64 {
+pub fn fingerprint(value: JsonRef<'_>) -> u64 {
     let kind = value.kind();
     let inner = match kind {
         Kind::Null => 0,
@@ -26,6 +27,6 @@ pub(crate) fn fingerprint(value: JsonRef<'_>) -> u64 {
 }
 
 /// Adds a member to the fingerprint of those before it, in a way that their order does not matter.
-pub(crate) fn add_member(sum: u64, key: &str, member: JsonRef<'_>) -> u64 {
+pub fn add_member(sum: u64, key: &str, member: JsonRef<'_>) -> u64 {
     sum.wrapping_add(hash((key, fingerprint(member))))
 }
