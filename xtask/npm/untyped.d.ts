@@ -2,3 +2,4 @@
 declare module "bg2io";
 declare module "bg2io/*";
 declare module "gltf-validator";
+declare module "gltfpack";

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
-use crate::node::plain_script;
+use crate::node::{Scripts, plain_script};
 use crate::process::Run;
 use crate::workspace::{files_under, read, testdata, write};
 
@@ -11,6 +11,7 @@ use crate::workspace::{files_under, read, testdata, write};
 pub(crate) fn update(check: bool) -> Result<()> {
     let fresh = TempDir::new()?;
     plain_script("fixtures/write.mjs").arg(fresh.path()).run()?;
+    Scripts::install()?.command("fixtures/compressed.mjs").arg(fresh.path().join("compressed")).run()?;
     let files = files_under(fresh.path())?;
     let mut changed = 0;
     for file in &files {

@@ -1,8 +1,8 @@
-//! The numbers that accessors hold: interleaved, sparse, normalized or quantized.
+//! The numbers that accessors hold: interleaved, sparse, normalized, quantized or compressed.
 //!
 //! Invariant: an accessor's range is checked against its view, and its count paid for, before any reading.
 
-use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use awaken_assets::core::{Bytes, Limits, Result};
 use gltf::json::accessor::ComponentType;
@@ -10,16 +10,17 @@ use gltf::json::accessor::sparse::Sparse;
 use gltf::json::validation::{Checked, USize64};
 use gltf::json::{Index, buffer};
 
-use super::document::{Document, load};
+use super::document::Document;
+use super::draco::{Part, Source};
 use super::problems::damaged;
+use super::views::Views;
 use crate::Files;
 
 /// Reads a document's accessors.
 pub(super) struct Accessors<'a> {
     document: &'a Document,
-    files: &'a dyn Files,
     limits: &'a Limits,
-    buffers: Vec<OnceCell<Bytes>>,
+    views: Views<'a>,
 }
 
 /// Where the elements of a run lie in a view.
@@ -33,18 +34,32 @@ struct Run {
 
 impl<'a> Accessors<'a> {
     pub(super) fn new(document: &'a Document, files: &'a dyn Files, limits: &'a Limits) -> Accessors<'a> {
-        Accessors { document, files, limits, buffers: vec![OnceCell::new(); document.buffers.all().len()] }
+        Accessors { document, limits, views: Views::new(document, files, limits) }
     }
 
     /// Loads the buffers that can be loaded. One that cannot is an error only when something needs it.
     pub(super) fn load_buffers(&self) {
-        for index in 0..self.buffers.len() {
-            _ = self.buffer(index);
+        self.views.load_buffers();
+    }
+
+    /// Decodes the compressed primitives of these meshes on every core, where reading them would use one.
+    pub(super) fn decode_meshes(&self, meshes: impl Iterator<Item = usize>) -> Result<()> {
+        let mut views = BTreeSet::new();
+        for mesh in meshes.collect::<BTreeSet<_>>() {
+            for primitive in &self.document.meshes.get(mesh)?.primitives {
+                let source = primitive.indices.and_then(|indices| self.document.draco.source(indices.value()));
+                views.extend(source.map(|source| source.view));
+            }
         }
+        self.views.decode_draco(&views)
     }
 
     /// How many numbers each element has.
     pub(super) fn width(&self, index: usize) -> Result<usize> {
+        if let Some(Source { view, part }) = self.document.draco.source(index) {
+            let Part::Attribute(id) = part else { return Ok(1) };
+            return self.views.draco_mesh(view)?.width(id).map_err(|error| self.views.in_view(error, view));
+        }
         match self.document.accessors.get(index)?.type_ {
             Checked::Valid(kind) => Ok(kind.multiplicity()),
             Checked::Invalid => Err(damaged("glTF has no such type").at(self.pointer(index) + "/type")),
@@ -54,15 +69,9 @@ impl<'a> Accessors<'a> {
     /// Elements of `N` numbers, with normalized integers as their fractions.
     pub(super) fn floats<const N: usize>(&self, index: usize) -> Result<Vec<[f32; N]>> {
         let normalized = self.document.accessors.get(index)?.normalized;
-        self.elements(index, |component, value| {
-            let max = match component {
-                ComponentType::I8 if normalized => 127.0,
-                ComponentType::U8 if normalized => 255.0,
-                ComponentType::I16 if normalized => 32_767.0,
-                ComponentType::U16 if normalized => 65_535.0,
-                _ => return value as f32,
-            };
-            (value / max).max(-1.0) as f32
+        self.elements(index, |component, value| match max_integer(component) {
+            Some(max) if normalized && component != ComponentType::U32 => (value / max).max(-1.0) as f32,
+            _ => value as f32,
         })
     }
 
@@ -82,30 +91,7 @@ impl<'a> Accessors<'a> {
 
     /// The bytes of a buffer view.
     pub(super) fn view(&self, index: Index<buffer::View>) -> Result<Bytes> {
-        let view = self.document.views.at(index)?;
-        let buffer = self.buffer(view.buffer.value())?;
-        let start = view.byte_offset.map_or(0, |offset| offset.0);
-        let length = view.byte_length.0;
-        let range = || Some(usize::try_from(start).ok()?..usize::try_from(start.checked_add(length)?).ok()?);
-        range().and_then(|range| buffer.slice(range)).ok_or_else(|| {
-            let cause = format!("this view takes {length} bytes from {start}, but its buffer has {}", buffer.len());
-            damaged(format!("{cause}, so it may be cut short")).at(self.document.views.pointer(index.value()))
-        })
-    }
-
-    fn buffer(&self, index: usize) -> Result<Bytes> {
-        let buffer = self.document.buffers.get(index)?;
-        let cell = &self.buffers[index];
-        if let Some(bytes) = cell.get() {
-            return Ok(bytes.clone());
-        }
-        let loaded = match (&buffer.uri, &self.document.binary) {
-            (Some(uri), _) => load(uri, self.files),
-            (None, Some(chunk)) if index == 0 => Ok(chunk.clone()),
-            (None, _) => Err(damaged("this buffer has no data")),
-        };
-        let bytes = loaded.map_err(|error| error.at(self.document.buffers.pointer(index)))?;
-        Ok(cell.get_or_init(|| bytes).clone())
+        self.views.bytes(index.value())
     }
 
     fn pointer(&self, index: usize) -> String {
@@ -127,6 +113,9 @@ impl<'a> Accessors<'a> {
             return Err(damaged("glTF has no such component type").at(here + "/componentType"));
         };
         let convert = |value| convert(component.0, value);
+        if let Some(source) = self.document.draco.source(index) {
+            return self.read_draco(source, component.0, &here, convert);
+        }
         let count = self.count(accessor.count, N, &here)?;
         let mut elements = match accessor.buffer_view {
             Some(view) => {
@@ -139,6 +128,22 @@ impl<'a> Accessors<'a> {
             self.apply_sparse(sparse, component.0, &mut elements, &(here + "/sparse"), convert)?;
         }
         Ok(elements)
+    }
+
+    fn read_draco<T, const N: usize>(
+        &self,
+        Source { view, part }: Source,
+        component: ComponentType,
+        here: &str,
+        convert: impl Fn(f64) -> T,
+    ) -> Result<Vec<[T; N]>> {
+        let mesh = self.views.draco_mesh(view)?;
+        let Part::Attribute(id) = part else {
+            self.count(mesh.corners().len().into(), N, here)?;
+            return Ok(mesh.corners().map(|corner| std::array::from_fn(|_| convert(corner.into()))).collect());
+        };
+        self.count(mesh.vertex_count().into(), N, here)?;
+        mesh.elements(id, max_integer(component), convert).map_err(|error| self.views.in_view(error, view))
     }
 
     fn count(&self, count: USize64, width: usize, here: &str) -> Result<usize> {
@@ -191,6 +196,18 @@ impl<'a> Accessors<'a> {
         })?;
         let read = |bytes: &[u8]| std::array::from_fn(|part| convert(number(run.component, &bytes[part * size..])));
         Ok(bytes.chunks(stride).map(read).collect())
+    }
+}
+
+/// What stands for 1 where integers are normalized.
+fn max_integer(component: ComponentType) -> Option<f64> {
+    match component {
+        ComponentType::I8 => Some(i8::MAX.into()),
+        ComponentType::U8 => Some(u8::MAX.into()),
+        ComponentType::I16 => Some(i16::MAX.into()),
+        ComponentType::U16 => Some(u16::MAX.into()),
+        ComponentType::U32 => Some(u32::MAX.into()),
+        ComponentType::F32 => None,
     }
 }
 

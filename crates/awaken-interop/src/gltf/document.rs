@@ -2,6 +2,8 @@
 //!
 //! Nothing here is trusted yet: every index goes through [`List::get`], and every range through an accessor's checks.
 
+use std::collections::HashMap;
+
 use awaken_assets::core::json::{self, Kind};
 use awaken_assets::core::{Bytes, Error, Field, Json, JsonRef, Limits, Outcome, Result, codes as core_codes};
 use base64::Engine;
@@ -10,8 +12,9 @@ use gltf::json::{Accessor, Animation, Buffer, Image, Index, Mesh, Skin, buffer};
 use percent_encoding::percent_decode_str;
 use serde::de::DeserializeOwned;
 
+use super::meshopt::{self, CompressedView};
 use super::problems::damaged;
-use super::{glb, schema};
+use super::{draco, glb, schema};
 use crate::Files;
 
 pub(super) struct Document {
@@ -32,6 +35,9 @@ pub(super) struct Document {
     pub skins: List<Skin>,
     pub textures: List<schema::Texture>,
     pub views: List<buffer::View>,
+    /// By index, the views that meshopt has compressed.
+    pub compressed_views: HashMap<usize, CompressedView>,
+    pub draco: draco::Links,
 }
 
 impl Document {
@@ -43,16 +49,20 @@ impl Document {
 
     pub(super) fn from_json(json: Json, binary: Option<&[u8]>, limits: &Limits) -> Result<Document> {
         check_version(&json)?;
+        let mut accessors = List::read(&json, "/accessors", limits, deserialize)?;
+        let mut meshes = List::read(&json, "/meshes", limits, deserialize)?;
         Ok(Document {
+            draco: draco::Links::make(&json, &mut meshes.items, &mut accessors.items)?,
+            compressed_views: meshopt::compressed_views(&json)?,
             binary: binary.map(Bytes::from),
-            accessors: List::read(&json, "/accessors", limits, deserialize)?,
+            accessors,
             animations: List::read(&json, "/animations", limits, animation)?,
             buffers: List::read(&json, "/buffers", limits, deserialize)?,
             cameras: List::read(&json, "/cameras", limits, Field::read)?,
             images: List::read(&json, "/images", limits, deserialize)?,
             lights: List::read(&json, "/extensions/KHR_lights_punctual/lights", limits, Field::read)?,
             materials: List::read(&json, "/materials", limits, Field::read)?,
-            meshes: List::read(&json, "/meshes", limits, deserialize)?,
+            meshes,
             nodes: List::read(&json, "/nodes", limits, Field::read)?,
             samplers: List::read(&json, "/samplers", limits, Field::read)?,
             scenes: List::read(&json, "/scenes", limits, Field::read)?,

@@ -84,6 +84,7 @@ pub(super) fn run(
     // Buffers are input, so they add to the budget before anything is paid for.
     importer.accessors.load_buffers();
     importer.reserve_entities()?;
+    importer.accessors.decode_meshes(tree.places.iter().filter_map(|placed| placed.node.mesh))?;
     importer.skeletons()?;
     importer.clips()?;
     importer.entities()?;

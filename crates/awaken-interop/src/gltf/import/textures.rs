@@ -1,21 +1,26 @@
 //! Images as textures.
 
-use awaken_assets::core::{Bytes, Field, Result};
+use awaken_assets::core::{Bytes, Diagnostic, Field, Result};
 use awaken_assets::{Table, TexturePng};
 use gltf::json::Image;
 use percent_encoding::percent_decode_str;
 
-use super::{Importer, extensions};
+use super::Importer;
+use crate::codes::NOT_CONVERTED;
 use crate::converter::ids::{by_content, readable, stem};
 use crate::gltf::document::{inline_data, load};
+use crate::gltf::ktx2;
 use crate::gltf::preserved::PreservedAsset;
 use crate::gltf::problems::{damaged, repaired};
 
 /// The role of each slot's texture. Slots that read an image the same way share a role, and so a texture.
 const ROLES: [&str; 5] = ["albedo", "normal", "metalRough", "metalRough", "albedo"];
 
+/// The extensions whose images are read where a texture has no fallback, best first.
+const ENCODINGS: [&str; 2] = ["EXT_texture_webp", "KHR_texture_basisu"];
+
 impl Importer<'_> {
-    /// The id of one of the file's textures in a material's slot; empty when its image is missing.
+    /// The id of one of the file's textures in a material's slot; empty when its image is missing or of an unread kind.
     pub(super) fn texture(&mut self, index: usize, slot: usize) -> Result<String> {
         let Some(image) = self.image_of(index)? else { return Ok(String::new()) };
         let role = ROLES[slot];
@@ -30,15 +35,19 @@ impl Importer<'_> {
     fn image_of(&mut self, index: usize) -> Result<Option<usize>> {
         let texture = self.document.textures.get(index)?;
         let here = self.document.textures.pointer(index);
-        let webp = texture.extensions.get("EXT_texture_webp").and_then(|webp| usize::read(webp.get("source")?).ok());
-        match (texture.source.or(webp), texture.extensions.keys().next()) {
-            (None, Some(extension)) => Err(extensions::needs(extension).at(here)),
-            (None, None) => {
-                self.sink.notes.push_once(repaired(here, "a texture has no image, so its materials go without it"));
-                Ok(None)
-            }
-            (image, _) => Ok(image),
+        let source_in = |name: &str| usize::read(texture.extensions.get(name)?.get("source")?).ok();
+        if let Some(image) = texture.source.or_else(|| ENCODINGS.into_iter().find_map(source_in)) {
+            return Ok(Some(image));
         }
+        let warning = match texture.extensions.keys().find_map(|name| Some((name, source_in(name)?))) {
+            Some((name, image)) => {
+                let cause = format!("its only image needs the extension {name}");
+                left_out(self.document.images.get(image)?, image, &cause).at(here)
+            }
+            None => repaired(here, "a texture has no image, so its materials go without it"),
+        };
+        self.sink.notes.push_once(warning);
+        Ok(None)
     }
 
     fn store_image(&mut self, index: usize, role: &str) -> Result<String> {
@@ -46,14 +55,15 @@ impl Importer<'_> {
         let here = self.document.images.pointer(index);
         let preserved = PreservedAsset::in_raw_extras(&image.extras);
         let role = if preserved.role.is_empty() { role } else { &preserved.role };
-        let Some(texture) = self.decode(image, role, &here)? else { return Ok(String::new()) };
+        let Some(texture) = self.decode(index, role, &here)? else { return Ok(String::new()) };
         let derived = by_content(&readable(&name_of(image), "texture"), &[role.as_bytes(), &texture.png]);
         let record = self.sink.encode(&texture, &here)?;
         self.store(Table::Textures, &preserved.id, &derived, record)
     }
 
     /// Some tools give each material its own image of one file, which is decoded once.
-    fn decode(&mut self, image: &Image, role: &str, here: &str) -> Result<Option<TexturePng>> {
+    fn decode(&mut self, index: usize, role: &str, here: &str) -> Result<Option<TexturePng>> {
+        let image = self.document.images.get(index)?;
         let key = match (image.buffer_view, &image.uri) {
             (Some(view), _) => format!("view {view}"),
             (None, Some(uri)) => format!("uri {uri}"),
@@ -68,18 +78,34 @@ impl Importer<'_> {
                 }
                 (None, None) => None,
             };
-            if let Some(file) = &file {
-                sink.context.limits.spend(file.len() as u128, "this image").map_err(|error| error.at(here))?;
+            let Some(file) = file else { return Ok(None) };
+            let limits = &sink.context.limits;
+            limits.spend(file.len() as u128, "this image").map_err(|error| error.at(here))?;
+            if !file.starts_with(ktx2::MAGIC) {
+                return Ok(Some(file));
             }
-            Ok(file)
+            let png = ktx2::to_png(&file, limits).map_err(|error| error.at(here))?;
+            if png.is_none() {
+                let cause = "its KTX2 file is not one image in ETC1S or UASTC";
+                sink.notes.push_once(left_out(image, index, cause).at(here));
+            }
+            Ok(png)
         })
     }
+}
+
+fn left_out(image: &Image, index: usize, cause: &str) -> Diagnostic {
+    let name = name_of(image);
+    let label = if name.is_empty() { format!("of image {index}") } else { format!("\"{name}\"") };
+    Diagnostic::warning(NOT_CONVERTED, format!("the texture {label} is left out, since {cause}"))
+        .with_remedy("export the model with PNG, JPEG or WebP images")
 }
 
 /// Its file's name where it has one, since that is what the models of a pack agree on.
 fn name_of(image: &Image) -> String {
     let name = image.name.as_deref().unwrap_or_default();
-    let has_extension = [".png", ".jpg", ".jpeg", ".webp"].iter().any(|ending| name.to_lowercase().ends_with(ending));
+    let endings = [".png", ".jpg", ".jpeg", ".webp", ".ktx2"];
+    let has_extension = endings.iter().any(|ending| name.to_lowercase().ends_with(ending));
     match image.uri.as_deref().filter(|uri| inline_data(uri).is_none()) {
         Some(uri) => stem(&percent_decode_str(uri).decode_utf8_lossy()).to_owned(),
         None if has_extension => stem(name).to_owned(),

@@ -3,7 +3,7 @@
 use awaken_interop::assets::codes::{BAD_IMAGE, INDEX_RANGE};
 use awaken_interop::assets::core::{Severity, codes};
 use awaken_interop::codes::MISSING_FILE;
-use awaken_interop::gltf::codes::{DAMAGED, NEEDS_EXTENSION};
+use awaken_interop::gltf::codes::DAMAGED;
 
 use super::*;
 
@@ -47,22 +47,6 @@ fn bad_data_is_refused() {
     let millions = model.push("accessors", json!({"type": "VEC3", "componentType": 5126, "count": 100_000_000}));
     model.json["nodes"][0]["extensions"] = json!({"EXT_mesh_gpu_instancing": {"attributes": {"SCALE": millions}}});
     assert_eq!(model.refusal().kind(), codes::LIMIT);
-}
-
-#[test]
-fn compression_is_refused_by_name_unless_plain_data_is_there_too() {
-    for name in ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_texture_basisu"] {
-        let mut model = Model::new();
-        model.json["extensionsUsed"] = json!([name]);
-        model.import(&[]);
-        model.json["extensionsRequired"] = json!([name]);
-        let error = model.refusal();
-        assert!(error.kind() == NEEDS_EXTENSION && error.to_string().contains(name), "{error}");
-    }
-    let mut model = Model::new();
-    model.json["extensionsUsed"] = json!(["KHR_draco_mesh_compression"]);
-    model.json["accessors"][0]["bufferView"].take();
-    assert_eq!(model.refusal().kind(), NEEDS_EXTENSION);
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! Tests of the `gltf` module, on models that they make.
 
 mod budget;
+mod compressed;
 mod damage;
 mod edits;
 mod export;
 mod geometry;
+mod ktx2;
 mod materials;
 mod meaning;
 mod morphs;
