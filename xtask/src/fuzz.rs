@@ -35,6 +35,7 @@ const TARGETS: &[Target] = &[
     ("bg2", |demo| {
         ["a.vitscnj", "a.bg2"].map(|name| demo.with_siblings("convert demo.awaken", name, name)).into_iter().collect()
     }),
+    ("gltf", |demo| Ok([fixtures(&["compressed"])?, vec![demo.converted("a.glb")?]].concat())),
     ("rig", |demo| Ok(vec![demo.converted("a.rigscene")?])),
     ("edit", |_| {
         let entities = "Level 1/**/Coin *[1]\nTransform.position+=0,1,0\nScript.scripts[1].refs={\"a\":\"Flag\"}";

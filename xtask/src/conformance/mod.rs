@@ -4,6 +4,7 @@
 //! Each module has one `check` function, which adds its checks to a [`Suite`].
 
 mod bg2;
+mod compressed;
 mod content;
 mod corpus;
 mod diff;
@@ -21,6 +22,7 @@ mod report;
 mod safety;
 mod scripts;
 mod suite;
+mod surface;
 mod table;
 mod tools;
 mod trial;
@@ -50,6 +52,7 @@ const MODULES: &[Module] = &[
     ("merges", merges::check),
     ("gltf", gltf::check),
     ("poses", poses::check),
+    ("compressed", compressed::check),
     ("bg2", bg2::check),
     ("level", level::check),
     ("report", report::check),

@@ -96,7 +96,7 @@ fn compare(t: &Trial, model: &Path, compared: &mut Compared) -> Result<()> {
     Ok(())
 }
 
-fn pose(stage: &mut Stage, clip: Option<&ClipData>, time: f64) -> Result<()> {
+pub(super) fn pose(stage: &mut Stage, clip: Option<&ClipData>, time: f64) -> Result<()> {
     let mut poses = Vec::new();
     for (entity, rig) in stage.animators() {
         match clip.filter(|clip| clip.skeleton == rig.skeleton_id()) {
