@@ -182,15 +182,19 @@ impl ProjectBundle {
             dropped.extend(usage.joints.iter().filter(|&&joint| map.get(joint).is_none()).map(|&joint| (usage, joint)));
         }
         let Some((first, _)) = dropped.first() else { return Ok(()) };
-        let lines = dropped.iter().map(|(JointUse { skeleton, user, .. }, joint)| {
-            let skeleton = AssetId::new(Table::Skeletons, skeleton);
-            let name = self.record(&skeleton).and_then(|it| it.pointer(&format!("/joints/{joint}/name"))?.as_str());
-            let joint = name.map_or(joint.to_string(), |name| format!("{name:?}"));
-            one_line(format_args!("{user} uses joint {joint} of {skeleton}"))
-        });
+        // Only the lines that are shown look their joints up.
+        let lines =
+            dropped.iter().map(|&(usage, joint)| fmt::from_fn(move |f| f.write_str(&self.describe(usage, joint))));
         let listed = list_some_with(lines, MAX_LISTED, "\n  ", "\n  ");
         let error = Error::new(codes::JOINT_DROPPED, "the new skeleton lacks a joint that is in use");
         Err(error.with_remedy(format!("add the joint, or change these first:\n  {listed}")).at(&first.pointer))
+    }
+
+    fn describe(&self, JointUse { skeleton, user, .. }: &JointUse, joint: usize) -> String {
+        let skeleton = AssetId::new(Table::Skeletons, skeleton);
+        let name = self.record(&skeleton).and_then(|it| it.pointer(&format!("/joints/{joint}/name"))?.as_str());
+        let joint = name.map_or(joint.to_string(), |name| format!("{name:?}"));
+        one_line(format_args!("{user} uses joint {joint} of {skeleton}"))
     }
 
     fn check_shared_clips(&self, maps: &BTreeMap<String, JointMap>) -> Result<Vec<Diagnostic>> {

@@ -44,7 +44,11 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let mut reply = Reply::for_edits();
     let write = args.save.write;
     let references = count(replaced.rewritten.len(), "reference", "references");
-    reply.line(format_args!("{} {old} with {new} in {references}", write.verb("would replace", "replaced")));
+    if replaced.rewritten.is_empty() {
+        reply.line(format_args!("no reference to {old} is left to replace"));
+    } else {
+        reply.line(format_args!("{} {old} with {new} in {references}", write.verb("would replace", "replaced")));
+    }
     reply.set_list("replaced", [&old]);
     if replaced.is_removed {
         reply.line(format_args!("{} {old}", write.verb("would remove", "removed")));

@@ -26,8 +26,9 @@ pub(super) fn prepare_renderers(
     let mut skinned: BTreeMap<String, Vec<(&Reference, &str)>> = BTreeMap::new();
     for reference in references.iter().filter(|reference| reference.pointer.ends_with(&suffix)) {
         let Some((pointer, _)) = reference.pointer.rsplit_once('/') else { continue };
-        let Some(renderer) = project.as_json().pointer(pointer) else { continue };
-        let MeshRenderer { material, skin, .. } = Field::read(renderer).map_err(|error| error.at(pointer))?;
+        // This opens the scene once, where a lookup that only reads would scan its text each time.
+        let Some(renderer) = project.document.root.pointer_mut(pointer) else { continue };
+        let MeshRenderer { material, skin, .. } = Field::read(renderer.view()).map_err(|error| error.at(pointer))?;
         if let Some(default) = lost_material.as_ref().filter(|_| material.is_empty()) {
             changes.push((pointer, "material", default.clone()));
         }
