@@ -6,7 +6,7 @@ use awaken_core::internal::{fingerprint, hash, parallel};
 use awaken_core::{Json, JsonRef, Limits};
 
 use crate::info::TextureInfo;
-use crate::{Asset, Table, TextureData};
+use crate::{Asset, MeshData, Table, TextureData, VertexColors};
 
 /// Whether two records of `table` are the same asset, however each is stored.
 ///
@@ -26,6 +26,36 @@ pub fn is_same_asset(table: Table, id: &str, [one, two]: [JsonRef<'_>; 2], limit
 /// The record of the asset `id` without the field that repeats that id, as it does when its table is a list.
 pub fn without_own_id(record: JsonRef<'_>, id: &str) -> Json {
     without(record, id, &[])
+}
+
+/// Whether the second of two mesh records has the triangles of the first, which has no normals, with one for each face.
+pub fn adds_flat_normals(meshes: [JsonRef<'_>; 2], limits: &Limits) -> bool {
+    let known: Vec<&str> = Table::Meshes.fields().iter().map(|spec| spec.name.as_str()).collect();
+    if meshes[0].get("normals").is_some() || without(meshes[0], "", &known) != without(meshes[1], "", &known) {
+        return false;
+    }
+    let [Ok(bare), Ok(flat)] = meshes.map(|mesh| MeshData::decode(mesh, limits)) else { return false };
+    let Some(normals) = &flat.normals else { return false };
+    let is_flat = |triangle: &[u32; 3]| {
+        let [a, b, c] = triangle.map(|vertex| normals.get(vertex as usize));
+        a == b && b == c
+    };
+    corners(&bare).eq(corners(&flat)) && flat.indices.as_chunks().0.iter().all(is_flat)
+}
+
+/// The position, UV and colour at each corner of each triangle.
+fn corners(mesh: &MeshData) -> impl Iterator<Item = [Option<&[f32]>; 3]> {
+    fn at<const N: usize>(values: &[[f32; N]], vertex: u32) -> Option<&[f32]> {
+        values.get(vertex as usize).map(|value| &value[..])
+    }
+    mesh.indices.iter().map(|&vertex| {
+        let color = match &mesh.colors {
+            Some(VertexColors::Rgb(colors)) => at(colors, vertex),
+            Some(VertexColors::Rgba(colors)) => at(colors, vertex),
+            None => None,
+        };
+        [at(&mesh.positions, vertex), mesh.uvs.as_ref().and_then(|uvs| at(uvs, vertex)), color]
+    })
 }
 
 /// For each of `records`, which hold no id, the position of the first that [is the same asset](is_same_asset).
@@ -80,4 +110,24 @@ fn without(record: JsonRef<'_>, id: &str, keys: &[&str]) -> Json {
         !is_own_id && !keys.contains(&key)
     });
     members.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_flat_normals_on_the_same_triangles_add_nothing() {
+        let limits = Limits::default();
+        let positions = vec![[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
+        let bare = MeshData { positions, indices: vec![0, 1, 2], ..Default::default() };
+        let flat = MeshData { normals: Some(vec![[0.0, 0.0, 1.0]; 3]), ..bare.clone() };
+        let smooth =
+            MeshData { normals: Some(vec![[0.0, 0.0, 1.0], [0.0, 0.6, 0.8], [0.6, 0.0, 0.8]]), ..bare.clone() };
+        let turned = MeshData { indices: vec![0, 2, 1], ..flat.clone() };
+        let record = |mesh: &MeshData| mesh.encode(None, &limits).unwrap().value;
+        let adds = |old, new| adds_flat_normals([record(old).view(), record(new).view()], &limits);
+        assert!(adds(&bare, &flat));
+        assert!(!adds(&flat, &bare) && !adds(&bare, &smooth) && !adds(&bare, &turned));
+    }
 }
