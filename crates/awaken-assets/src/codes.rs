@@ -14,6 +14,7 @@ awaken_core::define_codes! {
     BAD_IMAGE = "bad-image": "An image or a texture's data cannot be decoded.";
     TEXTURE_SIZE = "texture-size": "A texture's data is not of its stated width and height.";
     AMBIGUOUS_ID = "ambiguous-id": "An id without its table names several assets.";
+    BAD_SOURCE = "bad-source": "What a project remembers of an imported model cannot be read.";
     READ_ONLY = "read-only": "The file to be written is read-only.";
     FILE_EXISTS = "file-exists": "The command would write over a file that it must not replace.";
     LOCKED = "locked": "Another run is changing the file or folder, and did not finish in time.";

@@ -39,6 +39,7 @@ mod row;
 mod scene_id;
 mod script;
 pub mod ship;
+pub mod sources;
 pub mod stage;
 mod tables;
 #[cfg(feature = "typescript")]

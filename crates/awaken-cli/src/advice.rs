@@ -13,6 +13,8 @@ use awaken_assets::{ProjectBundle, Table, edit, ship};
 use awaken_content::codes::{ID_CLASH, LEFT_BEHIND};
 use awaken_diff::Conflict;
 use awaken_toolkit::COMPONENTS_FILE;
+use awaken_toolkit::Format;
+use awaken_toolkit::codes::MISSING_SOURCE;
 
 const IMPORT_STRAY_FILE: &str = "add it with `awaken import`, or move it away";
 
@@ -38,6 +40,12 @@ pub(crate) fn for_finding(found: Diagnostic) -> Diagnostic {
         (edit::codes::STILL_USED, Severity::Error) => appended(found, " with --force"),
         (edit::codes::UNKNOWN_NAME, _) => appended(found, " (--allow-unknown adds it as written)"),
         (edit::codes::MISSING_COMPONENT, _) => appended(found, " with --component"),
+        (LEFT_BEHIND, _) if is_about_model(&found) => found.with_remedy("`awaken convert` keeps it all"),
+        (MISSING_SOURCE, _) => found.with_remedy("put it back, or name its new place to `awaken reimport`"),
+        (ID_CLASH, Severity::Warning) if is_about_model(&found) => found.with_remedy(
+            "if this is a new export of that model, name it to `awaken reimport`; to have both, add --name NAME or \
+             --on-clash rename",
+        ),
         (ID_CLASH, Severity::Warning) => {
             found.with_remedy("to have this one, import with --on-clash rename or replace")
         }
@@ -60,12 +68,8 @@ pub(crate) fn for_conflict(conflict: &Conflict) -> Conflict {
     conflict
 }
 
-/// A warning of reading the files to import. At that stage only a model leaves anything behind.
-pub(crate) fn for_reading_imports(found: Diagnostic) -> Diagnostic {
-    match found.code {
-        LEFT_BEHIND => found.with_remedy("`awaken convert` keeps it all"),
-        _ => found,
-    }
+fn is_about_model(found: &Diagnostic) -> bool {
+    found.file.as_ref().and_then(Format::of_name).is_some_and(Format::is_model)
 }
 
 /// An error of importing into `project`. Force gets past a table of unrecognised records, and no other refusal.

@@ -9,6 +9,7 @@ mod folder_args;
 mod git;
 mod opened;
 mod progress;
+mod reimported;
 mod reply;
 mod report;
 mod selection;

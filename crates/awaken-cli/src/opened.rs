@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use awaken_assets::ProjectBundle;
 use awaken_assets::core::{Context, Result};
 use awaken_assets::files::Transaction;
-use awaken_toolkit::{Input, save_project_in};
+use awaken_toolkit::{Input, move_sources, save_project_in};
 
 use crate::reply::Reply;
 use crate::shell::Shell;
@@ -32,6 +32,14 @@ impl Opened {
     fn with_context(path: &Path, context: Context, shell: &mut Shell) -> Result<Opened> {
         let project = shell.take(path, Input::read(path, &context)?.open_project(&context))?;
         Ok(Opened { project, context, path: path.to_owned() })
+    }
+
+    /// Keeps the remembered sources where they are, if `-o` puts the project elsewhere.
+    pub(crate) fn move_sources(&mut self, args: &InPlace) -> Result<()> {
+        match &args.output {
+            Some(output) => move_sources(&mut self.project, &self.path, output),
+            None => Ok(()),
+        }
     }
 
     /// Saves to `-o` or in place, and says so in `reply`.

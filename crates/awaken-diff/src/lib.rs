@@ -12,6 +12,7 @@ mod merge_base;
 mod outline;
 mod plan;
 mod project;
+mod reimport;
 mod resolver;
 mod scene;
 mod sequence;
@@ -29,6 +30,7 @@ pub use learn::{FieldPath, Learned, LearnedField, Learner, Meaning, Owner, Undec
 pub use merge_base::MergeBase;
 pub use plan::MergePlan;
 pub use project::{diff_projects, merge_projects};
+pub use reimport::{NewExport, Reimported, merge_exports, take_snapshots};
 pub use scene::{diff_scenes, merge_scenes};
 pub use sequence::unified_diff;
 pub use subject::Subject;

@@ -91,9 +91,14 @@ impl<'a> ConflictResolver<'a> {
 
     /// [`decide`](Self::decide), for a conflict whose place or reason depends on what is chosen for others. Its id
     /// comes from `name`, which does not.
-    pub(crate) fn decide_as(&mut self, name: &str, mut conflict: Conflict) -> Side {
+    pub(crate) fn decide_as(&mut self, name: &str, conflict: Conflict) -> Side {
+        self.ask(name, conflict).unwrap_or(Side::Ours)
+    }
+
+    /// [`decide_as`](Self::decide_as), which is `None` where no side is chosen.
+    pub(crate) fn ask(&mut self, name: &str, mut conflict: Conflict) -> Option<Side> {
         conflict.id = self.new_id(name);
-        let side = self.choice(&conflict.id).unwrap_or(Side::Ours);
+        let side = self.choice(&conflict.id);
         self.conflicts.push(conflict);
         side
     }

@@ -3,6 +3,7 @@
 use awaken_core::Json;
 
 use crate::collection::stated_id;
+use crate::sources::Ownership;
 use crate::{AssetId, Document, ProjectBundle};
 
 /// References to `old` now lead to `new`.
@@ -25,7 +26,10 @@ pub(super) enum OldRecord {
 
 impl ProjectBundle {
     /// Renames or removes each old record, with its companion. A new id may be one that an earlier change gives up.
-    pub(super) fn apply_id_changes(&mut self, changes: &[IdChange]) {
+    ///
+    /// `ownership` is how far the new asset is that of a model which brought the old one.
+    pub(super) fn apply_id_changes(&mut self, changes: &[IdChange], ownership: Ownership) {
+        self.follow_in_sources(&changes.iter().map(|it| (it.old.clone(), it.new.id.clone())).collect(), ownership);
         let mut removed = Vec::new();
         for IdChange { old, new, record } in changes {
             for old in [Some(old.clone()), old.companion()].into_iter().flatten() {

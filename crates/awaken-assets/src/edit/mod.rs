@@ -26,7 +26,7 @@ pub use dedupe::{DedupeOptions, Deduped};
 pub use delete::{DeleteOptions, Deleted, EntityReference};
 pub use find::{MeasuredEntity, MeasuredScene};
 pub use joints::{JointUse, JointUser};
-pub use place::{PlaceOptions, Placed, Placement};
+pub use place::{PlaceOptions, Placed, Placement, free_ids};
 pub use remove::{PruneOptions, RemoveOptions, Removed};
 pub use rename::Renamed;
 pub use replace::{ReplaceOptions, Replaced};

@@ -117,6 +117,7 @@ impl ProjectBundle {
         for (table, ids) in ids {
             self.remove_records(table, &ids);
         }
+        self.drop_dead_links();
     }
 }
 

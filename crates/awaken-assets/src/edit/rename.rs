@@ -8,6 +8,7 @@ use super::codes;
 use super::id_changes::{IdChange, OldRecord};
 use super::redirect::{field_of, write_import_paths};
 use crate::graph::{Index, Reference, ReferenceGraph, ReferenceKind, is_built_in, modules};
+use crate::sources::Ownership;
 use crate::{AssetId, Document, ProjectBundle, Table};
 
 /// What [`ProjectBundle::rename`] did, and what it could not do. Places are as they were before.
@@ -90,7 +91,7 @@ impl ProjectBundle {
                 record: OldRecord::Renamed,
             });
         }
-        self.apply_id_changes(&changes);
+        self.apply_id_changes(&changes, Ownership::Own);
         if by_asset.keys().any(|asset| asset.table == Table::Scripts) {
             renamed.rewritten.extend(rewrite_imports(&mut self.document, &graph, &by_asset));
         }

@@ -6,14 +6,15 @@ use std::io;
 use std::path::PathBuf;
 
 use awaken_assets::AssetId;
-use awaken_assets::core::{Json, Outcome, Result};
+use awaken_assets::core::{Json, Result};
 use awaken_assets::graph::Reference;
-use awaken_content::{ImageUse, ImportOptions, Imported, OnClash, Search, import_with};
-use awaken_toolkit::{ReadOptions, keep_a_start, read_imports_with};
+use awaken_content::{ImageUse, ImportOptions, Imported, OnClash, Search};
+use awaken_toolkit::{ImportJob, ImportReport, ReadOptions, import_files};
 
 use crate::advice;
 use crate::brevity::Brevity;
 use crate::opened::Opened;
+use crate::reimported;
 use crate::reply::Reply;
 use crate::shell::Shell;
 use crate::text::count;
@@ -122,10 +123,10 @@ impl Args {
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let (mut opened, transaction) = Opened::to_change(&args.project, &args.save, shell)?;
     let context = &opened.context;
-    let Outcome { value: files, diagnostics } =
-        read_imports_with(&args.paths, &args.read_options(), &opened.project, context)?;
-    let files: Vec<_> = files.into_iter().map(|file| file.incoming).collect();
-    shell.warn(diagnostics.into_iter().map(advice::for_reading_imports));
+    let mut job = ImportJob::default();
+    job.paths.clone_from(&args.paths);
+    job.read = args.read_options();
+    job.import = args.options();
     // The given files are searched too: an image among them may be needed as the other sort of image.
     let mut search = Search::new(args.search.iter().chain(&args.paths))?;
     let may_ask = shell.is_interactive() && !args.no_input;
@@ -134,15 +135,16 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
         None if may_ask => dialogue.where_is(missing, context),
         found => Ok(found),
     };
-    let imported = import_with(&mut opened.project, &files, &args.options(), &mut resolve, context);
+    let done = import_files(&mut opened.project, &args.project, &job, &mut resolve, context);
     shell.warn(search.unreadable().iter().cloned());
-    let imported = shell.take(&args.project, imported.map_err(|error| advice::for_import(error, &opened.project)))?;
-    if args.as_scene {
-        shell.warn(keep_a_start(&mut opened.project, &imported).map(|note| note.in_file(&args.project)));
-    }
+    let done = done.map_err(|error| advice::for_import(error, &opened.project));
+    let ImportReport { imported, reimported, .. } = shell.take(&args.project, done)?;
 
     let mut reply = describe(&imported, args.save.write, shell.brevity());
+    reimported::tell(&mut reply, &reimported, args.save.write, shell.brevity())?;
+    opened.move_sources(&args.save)?;
     opened.save(transaction, &args.save, shell, &mut reply)?;
+    reimported::advise(&mut reply, &reimported, "run `awaken reimport` with --take ID=SIDE or --prefer SIDE");
     Ok(reply)
 }
 

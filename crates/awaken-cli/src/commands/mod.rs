@@ -20,6 +20,7 @@ mod new;
 mod pack;
 mod place;
 mod prune;
+mod reimport;
 mod remove;
 mod rename;
 mod replace;
@@ -71,6 +72,7 @@ commands! {
     Place => place,
     Delete => delete,
     Import => import,
+    Reimport => reimport,
     Export => export,
     Convert => convert,
     Unpack => unpack,

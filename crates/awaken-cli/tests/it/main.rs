@@ -23,6 +23,7 @@ mod overwriting;
 mod packs;
 mod placing;
 mod project;
+mod reimport;
 mod report;
 mod rig;
 mod set;

@@ -25,6 +25,8 @@ pub(super) struct Origin {
     pub(super) path: PathBuf,
     pub(super) kind: FileKind,
     pub(super) is_named: bool,
+    /// The asset's id there.
+    pub(super) id: String,
 }
 
 impl Origin {
@@ -57,8 +59,9 @@ impl Batch {
         wanted: impl Iterator<Item = AssetId>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<()> {
-        let origin = Origin { path: incoming.path.clone(), kind: incoming.kind, is_named: incoming.is_named };
+        let Incoming { path, kind, is_named, .. } = incoming;
         for asset in wanted {
+            let origin = Origin { path: path.clone(), kind: *kind, is_named: *is_named, id: asset.id.clone() };
             let Some(record) = incoming.bundle.record(&asset) else { continue };
             if let Some(earlier) = self.origins.get(&asset) {
                 if !self.bundle.record(&asset).is_some_and(|first| self.is_same(&asset, [first, record])) {
@@ -69,9 +72,14 @@ impl Batch {
                 }
             }
             self.bundle.set_record(&asset, record.to_json())?;
-            self.origins.insert(asset, origin.clone());
+            self.origins.insert(asset, origin);
         }
         Ok(())
+    }
+
+    /// The file of the model that it is, if it is one.
+    pub(super) fn model(&self) -> Option<&Origin> {
+        self.origins.values().next().filter(|origin| origin.kind == FileKind::Model)
     }
 
     /// The record that `new`, which is `asset`, would be in place of `old`. It keeps what the file cannot say.

@@ -27,6 +27,9 @@ impl<'a> GivenFiles<'a> {
         let context = importer.context;
         self.spellings.adopt(&mut batch, context)?;
         batch.follow(&self.new_ids, context)?;
+        if importer.options.prefix.is_empty() && batch.model().is_some() {
+            importer.known.follow(&mut batch, &importer.project, context)?;
+        }
         importer.bind_scripts(&mut batch)?;
         let prefixed = match importer.options.prefix.as_str() {
             "" => NewIds::new(),

@@ -7,13 +7,16 @@ use awaken_assets::core::{Context, Diagnostic, Json, Outcome, Result};
 use awaken_assets::graph::is_built_in;
 use awaken_assets::info::ScriptInfo;
 use awaken_assets::records::Font;
+use awaken_assets::sources::{Link, Ownership};
 use awaken_assets::{AssetId, ProjectBundle, Table, names};
 use indexmap::IndexSet;
 
 use super::batch::{Batch, NewIds, Origin};
 use super::binding::Binding;
-use super::options::{ImportOptions, Imported, OnClash};
+use super::models::{KnownAssets, is_essential};
+use super::options::{ImportOptions, Imported, ImportedModel, OnClash};
 use super::rename::rename_clashes;
+use super::skeletons::follow_joints;
 use crate::codes;
 
 /// An import under way.
@@ -33,6 +36,7 @@ pub(super) struct Importer<'a> {
     aliases: HashMap<AssetId, Vec<AssetId>>,
     /// The tables that have been found to take our records.
     accepting: BTreeSet<Table>,
+    pub(super) known: KnownAssets,
     pub(super) options: &'a ImportOptions,
     pub(super) context: &'a Context,
 }
@@ -45,6 +49,7 @@ pub(super) struct Changes {
     pub(super) kept: IndexSet<AssetId>,
     identical: IndexSet<AssetId>,
     renamed: Vec<(AssetId, AssetId)>,
+    models: Vec<ImportedModel>,
 }
 
 impl<'a> Importer<'a> {
@@ -68,6 +73,7 @@ impl<'a> Importer<'a> {
             other_code: HashMap::new(),
             aliases,
             accepting: BTreeSet::new(),
+            known: KnownAssets::of(before),
             options,
             context,
         }
@@ -76,9 +82,9 @@ impl<'a> Importer<'a> {
     /// The new project, and what was done to make it.
     pub(super) fn finish(mut self, unresolved: Vec<AssetId>) -> Outcome<(ProjectBundle, Imported)> {
         self.warn_of_same_faces();
-        let Changes { added, replaced, kept, identical, renamed } = self.changes;
+        let Changes { added, replaced, kept, identical, renamed, models } = self.changes;
         let [added, replaced, kept, identical] = [added, replaced, kept, identical].map(Vec::from_iter);
-        let imported = Imported { added, replaced, kept, identical, renamed, unresolved };
+        let imported = Imported { added, replaced, kept, identical, renamed, unresolved, models };
         Outcome::new((self.project, imported), self.diagnostics)
     }
 
@@ -99,6 +105,7 @@ impl<'a> Importer<'a> {
             renamed = rename_clashes(&mut batch, &self.project, self.context)?.report_to(&mut self.diagnostics);
             self.changes.renamed.extend(renamed.iter().map(|(old, id)| (old.clone(), AssetId::new(old.table, id))));
         }
+        let is_turned_away = self.settle_skeletons(&mut batch)?;
         let mut bindings: HashMap<AssetId, Vec<Binding>> = HashMap::new();
         for binding in std::mem::take(&mut batch.bindings) {
             if let Some(user) = binding.user() {
@@ -113,6 +120,9 @@ impl<'a> Importer<'a> {
                 continue;
             }
             let old = self.project.record(&asset);
+            if old.is_none() && is_turned_away {
+                continue;
+            }
             if old.is_some_and(|old| batch.matches(&asset, new, old)) {
                 if !self.placed.contains_key(&asset) {
                     self.changes.identical.insert(asset.clone());
@@ -126,7 +136,47 @@ impl<'a> Importer<'a> {
             self.bindings.insert(asset.clone(), bindings.remove(&asset).unwrap_or_default());
             self.placed.insert(asset, origin.clone());
         }
+        if !is_turned_away {
+            self.link_model(&batch);
+        }
         Ok(renamed)
+    }
+
+    /// Makes what stays fit the skeletons that stay. Returns true for a model that is of no use, because the project
+    /// keeps another version of it.
+    fn settle_skeletons(&mut self, batch: &mut Batch) -> Result<bool> {
+        let Some(origin) = batch.origins.values().next().cloned() else { return Ok(false) };
+        let differs = |asset: &AssetId| {
+            let records = batch.bundle.record(asset).zip(self.project.record(asset));
+            records.is_some_and(|(new, old)| !batch.matches(asset, new, old))
+        };
+        let warnings = match origin.on_clash(Table::Skeletons, self.options.on_clash) {
+            OnClash::Replace => follow_joints(&mut self.project, &batch.bundle),
+            _ if batch.model().is_none() => follow_joints(&mut batch.bundle, &self.project),
+            _ => return Ok(batch.origins.keys().any(|asset| is_essential(asset, &batch.bundle) && differs(asset))),
+        };
+        self.diagnostics.extend(warnings.map_err(|error| error.in_file(&origin.path))?);
+        Ok(false)
+    }
+
+    /// Notes what each asset of a model has become, if the model is new to the project.
+    fn link_model(&mut self, batch: &Batch) {
+        let Some(model) = batch.model() else { return };
+        let was_there = |asset: &AssetId| self.before.contains(asset) && !self.changes.replaced.contains(asset);
+        let had_prefab = batch.origins.keys().any(|asset| asset.table.holds_scenes() && was_there(asset));
+        let mut links = BTreeMap::new();
+        for (asset, origin) in &batch.origins {
+            let original = AssetId::new(asset.table, &origin.id);
+            let is_equal = self.placed.get(asset).is_some_and(|last| last.path == origin.path);
+            let link = match is_equal && !was_there(asset) {
+                true => Link { id: asset.id.clone(), ownership: Ownership::Own },
+                false => self.known.link_to_existing(asset, &original, is_equal, had_prefab),
+            };
+            links.insert(original, link);
+        }
+        if self.known.is_new_source(&links, had_prefab) {
+            self.changes.models.push(ImportedModel { path: model.path.clone(), links });
+        }
     }
 
     /// Returns false if the project's asset stays in its place.

@@ -1,6 +1,10 @@
 //! What a caller asks of an import, and what it is told.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
 use awaken_assets::AssetId;
+use awaken_assets::sources::Link;
 
 /// What happens when an incoming asset's id is taken by different content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,4 +47,16 @@ pub struct Imported {
     pub renamed: Vec<(AssetId, AssetId)>,
     /// What the imported assets refer to, and the project still lacks.
     pub unresolved: Vec<AssetId>,
+    /// The models that the project did not have, for remembering their sources.
+    pub models: Vec<ImportedModel>,
+}
+
+/// What became of one model's assets.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ImportedModel {
+    /// Its file, as it was given.
+    pub path: PathBuf,
+    /// By the ids that the assets have in the model.
+    pub links: BTreeMap<AssetId, Link>,
 }

@@ -23,7 +23,7 @@ pub(crate) use diff::compare_scenes;
 pub use diff::diff_scenes;
 pub(crate) use id_fields::Verdict;
 pub(crate) use id_history::{IdHistory, SceneLinks};
-pub(crate) use matched::MatchedScene;
+pub(crate) use matched::{MatchedScene, pair_entities};
 pub(crate) use merge::merge_scene;
 pub use merge::merge_scenes;
 pub(crate) use outline::entity_bodies;

@@ -65,6 +65,15 @@ pub(crate) fn keep_links_valid(
     Err(Error::new(finding.code, cause).with_remedy("make the sides agree on that first").at(&finding.pointer))
 }
 
+/// Refuses a project that has a broken link which it did not have `before` its models were imported again.
+pub(crate) fn check_links(project: &ProjectBundle, before: &ProjectBundle, context: &Context) -> Result<()> {
+    let projects = Three { base: before, ours: before, theirs: before };
+    let broken = Finder { projects, context, known: OnceCell::new() }.newly_broken(project);
+    let Some(BrokenLink { finding, .. }) = broken.first() else { return Ok(()) };
+    let cause = format!("nothing was imported, because the new export does not fit the project: {}", finding.message);
+    Err(Error::new(finding.code, cause).with_remedy("change what is here first").at(&finding.pointer))
+}
+
 fn contest(
     link: &BrokenLink,
     merged: &ProjectBundle,

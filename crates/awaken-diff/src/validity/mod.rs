@@ -12,4 +12,4 @@ mod repair;
 
 pub(crate) use alone::keep_valid;
 pub(crate) use checks::{check_entity, check_file, check_record, check_setting};
-pub(crate) use links::keep_links_valid;
+pub(crate) use links::{check_links, keep_links_valid};

@@ -14,6 +14,7 @@ use super::id_changes::{IdChange, OldRecord};
 use super::redirect::set_field;
 use crate::equality::{first_equal, without_own_id};
 use crate::graph::{Reference, ReferenceGraph, ReferenceKind, Referrer};
+use crate::sources::Ownership;
 use crate::{AssetId, Document, Pattern, ProjectBundle, Table};
 
 /// What a file was imported as. The rest is authored, and two such assets that are equal today may be meant to part.
@@ -97,7 +98,7 @@ impl ProjectBundle {
             new: new.clone(),
             record: OldRecord::Removed,
         };
-        self.apply_id_changes(&deduped.merged.iter().map(change).collect::<Vec<_>>());
+        self.apply_id_changes(&deduped.merged.iter().map(change).collect::<Vec<_>>(), Ownership::Shared);
         Ok(deduped)
     }
 }

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::codes;
 use super::select::{EntityName, Selected, Selector};
-use crate::ProjectBundle;
+use crate::{ProjectBundle, SceneId};
 
 /// How to [`delete_entities`](ProjectBundle::delete_entities). Start from `default()` and change a field.
 #[derive(Clone, Debug, Default)]
@@ -75,6 +75,25 @@ impl ProjectBundle {
         }
         *self = edited;
         Ok(Outcome::new(deleted, notes))
+    }
+
+    /// [`delete_entities`](Self::delete_entities) by force, for the entities at these positions of one scene. Returns
+    /// its notes.
+    pub fn delete_entities_at(
+        &mut self,
+        id: &SceneId,
+        positions: &[usize],
+        context: &Context,
+    ) -> Result<Vec<Diagnostic>> {
+        let scene = self.scene_by_id(id)?;
+        let tree = SceneTree::of(&scene).value;
+        let entities = positions.iter().copied().filter(|&position| position < tree.entities().len()).collect();
+        let selected = Selected { id: id.clone(), scene, tree, entities };
+        let pointer = self.pointer_to_scene(id);
+        let left = delete_in(&selected, &mut Deleted::default(), context).map_err(|error| error.at(&pointer))?;
+        let Outcome { value: entities, diagnostics } = left.at(&pointer);
+        self.set_scene_by_id(id, selected.scene.with_entities(entities))?;
+        Ok(diagnostics)
     }
 }
 

@@ -7,7 +7,7 @@ use awaken_core::{Context, Entity, Error, Result, SceneTree, codes};
 
 /// `count` ids after the scene's largest, so that they are positions wherever the old ones are. An id that a broken
 /// reference or parent names is passed over, or that would come to mean a new entity.
-pub(super) fn free_ids(tree: &SceneTree, count: usize, context: &Context) -> Result<Vec<Entity>> {
+pub fn free_ids(tree: &SceneTree, count: usize, context: &Context) -> Result<Vec<Entity>> {
     const CHUNK: usize = 1024;
     let chunks: Vec<_> = tree.entities().chunks(CHUNK).collect();
     let scanned = parallel::map(&chunks, |entities| {

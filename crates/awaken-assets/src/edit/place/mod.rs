@@ -14,6 +14,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use awaken_core::internal::parallel;
 use awaken_core::{Context, Error, Outcome, Result, Scene, SceneTree, codes};
 
+pub use self::ids::free_ids;
 pub use self::placement::Placement;
 use self::prototype::Prototype;
 use super::select::{EntityName, GrowingTree, Selected};
@@ -105,7 +106,7 @@ impl ProjectBundle {
 
         let mut tree = SceneTree::of(&scene).value;
         tree.reserve(count);
-        let ids = ids::free_ids(&tree, count, context).map_err(|error| error.at(self.pointer_to_scene(id)))?;
+        let ids = free_ids(&tree, count, context).map_err(|error| error.at(self.pointer_to_scene(id)))?;
         let parents = placements.iter().filter_map(|placement| placement.parent.as_deref());
         let (mut tree, made) = parallel::join(
             || GrowingTree::new(tree, parents),

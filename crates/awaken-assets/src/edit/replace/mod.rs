@@ -12,6 +12,7 @@ use super::id_changes::{IdChange, OldRecord};
 use super::redirect::set_field;
 use super::verdict::{Touched, judge};
 use crate::graph::{Index, Reference, ReferenceGraph, ReferenceKind, is_built_in};
+use crate::sources::Ownership;
 use crate::{AssetId, Document, ProjectBundle, Table};
 
 /// How to [`replace`](ProjectBundle::replace). Start from `default()` and change a field.
@@ -110,7 +111,7 @@ impl ProjectBundle {
             result.note_lost_data();
         }
         let record = if replaced.is_removed { OldRecord::Removed } else { OldRecord::Kept };
-        result.apply_id_changes(&[IdChange { old: old.clone(), new: new.clone(), record }]);
+        result.apply_id_changes(&[IdChange { old: old.clone(), new: new.clone(), record }], Ownership::Replaced);
 
         let touched = Touched { scenes: self.scene_ids(), references: true, ..Default::default() };
         judge([self, &result], &touched, false, context)?;

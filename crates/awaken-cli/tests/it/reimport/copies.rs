@@ -1,0 +1,124 @@
+//! Which entities are copies, and what of them follows the source.
+
+use awaken_assets::Table;
+
+use super::Game;
+use super::art::Model;
+
+fn paths(game: &Game) -> String {
+    Vec::from_iter(game.paths()).join(" ")
+}
+
+#[test]
+fn parts_are_added_moved_renamed_and_removed() {
+    let old = Model::chest().part("Handle", "Chest", [1.0, 0.0, 0.0], 3.0);
+    let game = Game::with(&old);
+    game.ok(r#"set L/A/Lid Light={}"#);
+    let new = old.without("Handle").renamed("Lid", "Top").group("Hinge", "Chest", [0.0, 0.0, 1.0]);
+    let new = new.with("Top", |top| top.parent = Some("Hinge".into())).part("Lock", "Top", [0.0; 3], 4.0);
+    game.reimport(&new).exits(0).prints("removed meshes:thing/Handle");
+    game.assert_draws(&new);
+    assert_eq!(paths(&game), "A A/Hinge A/Hinge/Top A/Hinge/Top/Lock B B/Hinge B/Hinge/Top B/Hinge/Top/Lock");
+    assert!(game.entity("A/Hinge/Top").component("Light").is_some());
+}
+
+#[test]
+fn a_copy_keeps_its_place_when_the_roots_transform_changes() {
+    let old = Model::chest().with("Chest", |root| (root.at, root.turns) = ([1.0, 2.0, 3.0], 1));
+    let game = Game::with(&old);
+    let new = old.with("Chest", |root| (root.at, root.turns) = ([0.0, 5.0, 0.0], 3));
+    game.reimport(&new).exits(0);
+    game.assert_draws(&new);
+}
+
+#[test]
+fn a_second_root_joins_each_copy_and_is_found_again() {
+    let one = Model::new().part("Box", "", [1.0, 0.0, 0.0], 1.0);
+    let game = Game::with(&one);
+    let two = one.part("Lid", "", [0.0, 1.0, 0.0], 2.0);
+    game.reimport(&two).exits(0);
+    assert_eq!(paths(&game), "A A/Lid B B/Lid");
+    let moved = two.with("Lid", |lid| lid.at[1] = 7.0).with("Box", |it| it.turns = 1);
+    game.reimport(&moved).exits(0);
+    game.assert_draws(&moved);
+}
+
+#[test]
+fn a_new_parent_above_the_model_takes_the_copys_name() {
+    let game = Game::with(&Model::chest());
+    let new = Model::chest().group("Root", "", [0.0, 3.0, 0.0]).with("Chest", |it| it.parent = Some("Root".into()));
+    game.reimport(&new).exits(0);
+    game.assert_draws(&new);
+    assert_eq!(paths(&game), "A A/Chest A/Chest/Lid B B/Chest B/Chest/Lid");
+}
+
+#[test]
+fn what_was_done_to_one_copy_stays() {
+    let old = Model::chest().part("Handle", "Chest", [1.0, 0.0, 0.0], 3.0).part("Foot", "Chest", [0.0; 3], 4.0);
+    let game = Game::with(&old);
+    game.ok("delete L/A/Handle");
+    game.ok("set L/A/Lid name=Door Transform.rotation=90,0,0");
+    game.ok("place --parent L/B --name Hinge");
+    game.ok("set L/B/Lid parent=B/Hinge");
+    let new =
+        old.with("Lid", |lid| lid.at[1] = 4.0).part("Ring", "Handle", [0.0; 3], 5.0).part("Lock", "Lid", [0.0; 3], 6.0);
+    game.reimport(&new).exits(0);
+    let expected = "A A/Door A/Door/Lock A/Foot B B/Foot B/Handle B/Handle/Ring B/Hinge B/Hinge/Lid B/Hinge/Lid/Lock";
+    assert_eq!(paths(&game), expected);
+    for lid in ["A/Door", "B/Hinge/Lid"] {
+        assert_eq!(game.entity(lid).as_json().pointer("/components/Transform/position/y").unwrap().as_f64(), Some(4.0));
+    }
+    assert_ne!(game.entity("A/Door").component("Transform"), game.entity("B/Hinge/Lid").component("Transform"));
+}
+
+#[test]
+fn a_copy_in_another_prefab_and_one_on_another_copy_follow() {
+    let game = Game::with(&Model::chest());
+    game.ok("place thing --parent L/A/Lid --name Small");
+    Model::new().part("Table", "", [0.0; 3], 9.0).export(&game.0, "art/table");
+    game.ok("import art/table.gltf");
+    game.ok("place thing --into-prefab table --parent Table");
+    game.reimport(&Model::chest().part("Lock", "Lid", [0.0; 3], 3.0)).exits(0).prints("prefabs:table/Table/Chest");
+    assert_eq!(game.ok("find Lock --json").json()["entities"].as_array().unwrap().len(), 3);
+    game.ok("find Table/Chest/Lid/Lock --prefab table");
+}
+
+#[test]
+fn an_entity_that_borrows_a_mesh_does_not_get_the_rest() {
+    let game = Game::with(&Model::chest());
+    game.ok("place --scene L --name Plank --at 5,5,5");
+    game.ok(r#"set Plank MeshRenderer={"mesh":"thing/Lid"}"#);
+    let new = Model::chest().with("Lid", |lid| lid.at[0] = 3.0).part("Foot", "Chest", [0.0; 3], 4.0);
+    let before = game.entity("Plank");
+    game.reimport(&new).exits(0);
+    assert_eq!(game.entity("Plank"), before);
+    assert_eq!(paths(&game), "A A/Foot A/Lid B B/Foot B/Lid Plank");
+}
+
+#[test]
+fn pieces_of_a_kit_are_no_copy_of_it() {
+    let kit = Model::new().part("Wall", "", [0.0; 3], 1.0).part("Door", "", [5.0, 0.0, 0.0], 2.0);
+    let kit = kit.part("Roof", "", [10.0, 0.0, 0.0], 3.0);
+    let game = Game::with(&kit);
+    game.ok("place thing --scene L --name House");
+    game.ok("set House/Door Transform.position=1,0,0");
+    game.ok("set House/Roof Transform.position=0,3,0");
+    let new = kit.with("Door", |door| door.at[0] = 6.0).part("Stairs", "", [15.0, 0.0, 0.0], 4.0);
+    game.reimport(&new.with("Wall", |wall| wall.triangles.push(7.0))).exits(0);
+    assert!(game.paths().contains("A/Stairs") && !game.paths().contains("House/Stairs"));
+    // The wall got a second material, and is still drawn whole.
+    assert!(game.paths().contains("House/Wall/Wall 2"), "{}", paths(&game));
+}
+
+#[test]
+fn a_level_that_was_imported_as_a_scene_keeps_what_was_added_to_it() {
+    let game = Game::new();
+    let old = Model::new().part("Ground", "", [0.0; 3], 1.0).part("Tree", "", [1.0; 3], 2.0);
+    old.export(&game.0, "art/L");
+    game.ok("import art/L.gltf --as-scene");
+    game.ok("place --scene L --name Spawn");
+    old.without("Tree").part("Rock", "", [2.0; 3], 3.0).export(&game.0, "art/L");
+    game.ok("reimport");
+    assert_eq!(paths(&game), "Ground Rock Spawn");
+    assert_eq!(game.ids(Table::Prefabs), [""; 0]);
+}

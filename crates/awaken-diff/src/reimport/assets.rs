@@ -1,0 +1,211 @@
+//! Bringing the assets of new exports into a project.
+//!
+//! An asset keeps its id, so that scripts, hand-made entities and other branches still find it.
+//!
+//! Invariant: an asset changes in place only if every model that has it agrees. Otherwise each model that changed gets
+//! an asset of its own, which starts from the tuned one.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
+
+use super::model::{Model, Version};
+use super::owners::Owners;
+use super::record::merge_record;
+use super::skeleton::{map_joints_onto, merge_skeleton};
+use super::snapshot::UndecidedValue;
+use crate::assets::equality::is_same_asset;
+use crate::assets::graph::is_built_in;
+use crate::assets::sources::{Ownership, is_common_kind};
+use crate::assets::{AssetId, ProjectBundle, Table};
+use crate::codes;
+use crate::core::{Context, Diagnostic, Json, Result};
+use crate::resolver::ConflictResolver;
+use crate::value::{fingerprint, hash};
+
+/// Each table comes after those that its records refer to. The others follow.
+const FIRST_TABLES: [Table; 8] = [
+    Table::Textures,
+    Table::Skeletons,
+    Table::Meshes,
+    Table::Materials,
+    Table::Shaders,
+    Table::MeshMaterials,
+    Table::Skins,
+    Table::Clips,
+];
+
+pub(super) struct AssetMerge<'a, 'r> {
+    /// The project as it was, which `project` is a changed copy of.
+    pub(super) before: &'a ProjectBundle,
+    pub(super) project: &'a mut ProjectBundle,
+    pub(super) owners: &'a Owners,
+    pub(super) resolver: &'a mut ConflictResolver<'r>,
+    pub(super) context: &'a Context,
+}
+
+/// What one model wants an asset of the project to be.
+struct Claim {
+    model: usize,
+    /// By its id in the new export.
+    asset: AssetId,
+    ownership: Ownership,
+    record: Json,
+}
+
+/// The merges that were made of common assets, so that a pack's one material has each of its conflicts once.
+type Known = HashMap<u64, (Json, Vec<UndecidedValue>)>;
+
+impl AssetMerge<'_, '_> {
+    pub(super) fn run(&mut self, models: &mut [Model]) -> Result<()> {
+        let others = Table::ALL.iter().filter(|table| !FIRST_TABLES.contains(table) && !table.holds_scenes());
+        for &table in FIRST_TABLES.iter().chain(others) {
+            let mut claims: BTreeMap<AssetId, Vec<Claim>> = BTreeMap::new();
+            let mut unlinked = Vec::new();
+            let mut known = Known::default();
+            for (index, model) in models.iter_mut().enumerate() {
+                let assets = model.new.snapshot.assets.keys().filter(|asset| asset.table == table);
+                for asset in assets.cloned().collect::<Vec<_>>() {
+                    match self.claim(index, model, &asset, &mut known)? {
+                        Some((held, claim)) => claims.entry(held).or_default().push(claim),
+                        None if model.links.contains_key(&asset) => {}
+                        None => unlinked.push((index, asset)),
+                    }
+                }
+            }
+            for (held, claims) in claims {
+                self.settle(&held, claims, models)?;
+            }
+            for (index, asset) in unlinked {
+                self.add_unlinked(&mut models[index], &asset)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` unless the project has the asset, and it is the model's to change.
+    fn claim(
+        &mut self,
+        index: usize,
+        model: &mut Model,
+        asset: &AssetId,
+        known: &mut Known,
+    ) -> Result<Option<(AssetId, Claim)>> {
+        let Some((old, link)) = model.old_link(asset).map(|(old, link)| (old.clone(), link.clone())) else {
+            return Ok(None);
+        };
+        let held = AssetId::new(asset.table, &link.id);
+        let is_there = self.project.contains(&held) || held.namesake().is_some_and(|it| self.project.contains(&it));
+        if link.ownership == Ownership::Replaced && (is_there || is_built_in(held.table, &held.id)) {
+            if asset.table == Table::Skeletons {
+                map_joints_onto(model, asset, &old, &held, self.project)?;
+            }
+            model.link(asset, &link.id, link.ownership);
+            return Ok(None);
+        }
+        if !self.project.contains(&held) {
+            return Ok(None);
+        }
+        let record = if asset.table == Table::Skeletons {
+            merge_skeleton(model, asset, &old, &held, self.project, self.resolver)?
+        } else if is_common_kind(asset) {
+            let outline = |version: &Version, asset: &AssetId| {
+                fingerprint(version.ids.record(asset.table, version.snapshot.assets[asset].view()).view())
+            };
+            let key = hash((&held, outline(&model.old, &old), outline(&model.new, asset)));
+            let count = model.undecided.values.len();
+            if let Some((record, undecided)) = known.get(&key) {
+                let as_own = |value: &UndecidedValue| UndecidedValue { asset: asset.to_string(), ..value.clone() };
+                model.undecided.values.extend(undecided.iter().map(as_own));
+                record.clone()
+            } else {
+                let record = self.merge(model, asset, &old, &held)?;
+                known.insert(key, (record.clone(), model.undecided.values[count..].to_vec()));
+                record
+            }
+        } else {
+            self.merge(model, asset, &old, &held)?
+        };
+        Ok(Some((held, Claim { model: index, asset: asset.clone(), ownership: link.ownership, record })))
+    }
+
+    fn merge(&mut self, model: &mut Model, asset: &AssetId, old: &AssetId, held: &AssetId) -> Result<Json> {
+        merge_record(model, [old, held, asset], [self.before, self.project], self.resolver, self.context)
+    }
+
+    fn settle(&mut self, held: &AssetId, claims: Vec<Claim>, models: &mut [Model]) -> Result<()> {
+        let ours = self.project.require(held)?.to_json();
+        let owners: BTreeSet<&str> = claims.iter().map(|claim| models[claim.model].key.as_str()).collect();
+        let in_place = claims.iter().all(|claim| claim.ownership == Ownership::Own && claim.record == claims[0].record)
+            && claims.iter().all(|claim| new_owner(&models[claim.model], &claim.asset).is_none_or(|it| it == held.id))
+            && (claims[0].record == ours || self.owners.are_all_among(held, &owners, self.before));
+        for Claim { model, asset, ownership, record } in claims {
+            let model = &mut models[model];
+            let follows_mesh = new_owner(model, &asset).is_some_and(|id| id != held.id);
+            if in_place || (record == ours && !follows_mesh) {
+                model.link(&asset, &held.id, ownership);
+                if record != ours && self.project.record(held) != Some(record.view()) {
+                    self.project.set_record(held, record)?;
+                }
+            } else {
+                self.add(model, &asset, record)?;
+                if let Some(own) = model.new.ids.get(&asset).filter(|own| own.table == Table::Meshes && own != held) {
+                    let cause = format!("{held} has other users, so it stays, and {} now has {own}", model.source.path);
+                    let remedy = "if an entity that lacks the name of its part is of this model, give it that mesh";
+                    self.resolver.warnings.push(Diagnostic::warning(codes::NOT_FOLLOWED, cause).with_remedy(remedy));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// An asset that is new in the export, or that was removed from the project. If nothing comes to need it, it is
+    /// swept away at the end. Nothing needs a clip, so a removed one is not brought back.
+    fn add_unlinked(&mut self, model: &mut Model, asset: &AssetId) -> Result<()> {
+        let was_removed = model.pairs.old_assets.contains_key(asset) && !model.restores;
+        if was_removed && matches!(asset.table, Table::Clips | Table::RigClips) {
+            return Ok(());
+        }
+        let record = model.new.ids.record(asset.table, model.bundle.require(asset)?);
+        self.add(model, asset, record)
+    }
+
+    /// Links `asset` to an equal one that another model brought, or else adds it under the first free id.
+    fn add(&mut self, model: &mut Model, asset: &AssetId, record: Json) -> Result<()> {
+        if let Some(id) = new_owner(model, asset) {
+            let entry = AssetId::new(asset.table, &id);
+            let is_own = model.links.get(&asset.owner().unwrap_or(entry.clone()));
+            if is_own.is_some_and(|link| link.ownership == Ownership::Own) {
+                self.project.set_record(&entry, record)?;
+                model.link(asset, &id, Ownership::Own);
+            }
+            return Ok(());
+        }
+        let wanted = format!("{}{}", model.source.prefix, asset.id);
+        let numbered = (2_u64..).map(|number| format!("{wanted}-{number}"));
+        for id in self.owners.known_as(asset).into_iter().chain([wanted.clone()]).chain(numbered) {
+            let there = AssetId::new(asset.table, &id);
+            if let Some(found) = self.project.record(&there) {
+                if !is_same_asset(asset.table, &id, [found, record.view()], &self.context.limits) {
+                    continue;
+                }
+                let is_a_models = self.owners.has(&there) || !self.before.contains(&there);
+                let is_left_over = model.old.snapshot.undecided.assets.contains(&there.to_string());
+                model.link(asset, &id, if is_a_models || is_left_over { Ownership::Own } else { Ownership::Shared });
+            } else if is_built_in(there.table, &id) || there.namesake().is_some_and(|it| self.project.contains(&it)) {
+                continue;
+            } else {
+                self.project.set_record(&there, record)?;
+                model.link(asset, &id, Ownership::Own);
+            }
+            break;
+        }
+        Ok(())
+    }
+}
+
+/// For a mesh's default material, the id that the mesh has now.
+fn new_owner(model: &Model, asset: &AssetId) -> Option<String> {
+    let mesh = asset.owner()?;
+    Some(model.new.ids.assets.get(&mesh).cloned().unwrap_or(mesh.id))
+}

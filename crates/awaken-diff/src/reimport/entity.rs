@@ -1,0 +1,96 @@
+//! The three-way merge of one entity of a copy.
+
+use super::fields::{FieldMerge, has_same_fields, is_near};
+use crate::core::components::Transform;
+use crate::core::json::Object;
+use crate::core::{Component, Field, Json, JsonRef, Record, Registry, Result, SceneEntity};
+use crate::three_way::{Side, Three};
+use crate::value::union_of_keys;
+
+/// The members of an entity that are not merged as plain values.
+const STRUCTURE: [&str; 4] = ["id", "parent", "name", "components"];
+
+/// Our entity with the source's changes. A name that the project gave it stays, and so does the removal of a component.
+pub(super) fn merge_entity(
+    entities: Three<&SceneEntity>,
+    merge: &mut FieldMerge<'_, '_>,
+    registry: &Registry,
+) -> SceneEntity {
+    let all = entities.map(|entity| entity.as_json().view());
+    let mut merged = SceneEntity::from(merge.members(&[], all, SceneEntity::fields(), &STRUCTURE));
+    if entities.map(SceneEntity::name).trivial_merge() == Some(Side::Theirs) {
+        merged.set_name(&entities.theirs.name());
+    }
+    let empty = Json::from(Object::new());
+    for name in union_of_keys(all.theirs.get("components"), all.base.get("components")) {
+        let specs = registry.fields(&name).unwrap_or_default();
+        let Three { base, ours, theirs } = entities.map(|entity| entity.component(&name));
+        // An entity without a Transform is at the origin.
+        let ours = ours.or((name == Transform::NAME).then_some(empty.view()));
+        match (base, ours, theirs) {
+            (None, None, Some(theirs)) => merged.set_component(&name, theirs.to_json()),
+            (_, Some(ours), Some(theirs)) if [ours, theirs].iter().all(|it| it.to_object().is_some()) => {
+                let values = Three { base: base.unwrap_or(empty.view()), ours, theirs };
+                let component = merge.members(&["components", &name], values, specs, &[]);
+                if component.view() != ours {
+                    merged.set_component(&name, component);
+                }
+            }
+            (Some(base), Some(ours), None) if has_same_fields(base, ours, specs, &[]) => {
+                merged.remove_component(&name);
+            }
+            (_, Some(_), _) if merge.side(&["components"], &name, Three { base, ours, theirs }) == Side::Theirs => {
+                match theirs {
+                    Some(theirs) => merged.set_component(&name, theirs.to_json()),
+                    None => _ = merged.remove_component(&name),
+                }
+            }
+            _ => {}
+        }
+    }
+    // The base no longer has a component whose removal was left undecided.
+    for name in merge.undecided_members(&["components"]) {
+        let Three { base, ours, theirs } = entities.map(|entity| entity.component(&name));
+        if base.is_none()
+            && theirs.is_none()
+            && merge.side(&["components"], &name, Three { base, ours, theirs }) == Side::Theirs
+        {
+            merged.remove_component(&name);
+        }
+    }
+    merged
+}
+
+/// Whether the project's entity holds anything but a name that its part did not give it.
+pub(super) fn is_tuned(part: &SceneEntity, entity: &SceneEntity, registry: &Registry) -> bool {
+    let differs = |(name, ours): (std::borrow::Cow<'_, str>, JsonRef<'_>)| match part.component(&name) {
+        Some(base) => !has_same_fields(base, ours, registry.fields(&name).unwrap_or_default(), &[]),
+        None => name != Transform::NAME || Transform::read(ours).ok() != Some(Transform::default()),
+    };
+    // That a part was hidden is nothing to keep once it is gone.
+    let skipped = [&STRUCTURE[..], &["active", "static"]].concat();
+    !has_same_fields(part.as_json().view(), entity.as_json().view(), SceneEntity::fields(), &skipped)
+        || entity.components().any(differs)
+}
+
+/// A part with only its name and its Transform.
+pub(super) fn emptied(part: &SceneEntity) -> SceneEntity {
+    let mut emptied = part.clone();
+    for (name, _) in part.components().filter(|(name, _)| name != Transform::NAME) {
+        emptied.remove_component(&name);
+    }
+    emptied
+}
+
+/// Gives the entity a Transform, in which what is within rounding of `like`'s is spelled as that is.
+pub(super) fn set_transform(entity: &mut SceneEntity, transform: &Transform, like: Option<JsonRef<'_>>) -> Result<()> {
+    let mut json = transform.to_json()?;
+    for spec in Transform::fields() {
+        let old = like.and_then(|like| like.get(&spec.name));
+        if let Some(old) = old.filter(|&old| is_near(Some(old), json.get(&spec.name))) {
+            json.set(&spec.name, old);
+        }
+    }
+    entity.set_component(Transform::NAME, json);
+    Ok(())
+}

@@ -1,0 +1,70 @@
+//! Putting a model's records and entities into a project's terms.
+
+use std::collections::BTreeMap;
+
+use crate::assets::{AssetId, Table};
+use crate::core::components::Joint;
+use crate::core::json::Place;
+use crate::core::reflect::{Found, walk};
+use crate::core::{Component, Json, JsonRef, Registry, SceneEntity};
+
+/// What one version of a model's assets and joints are in the project.
+#[derive(Default)]
+pub(super) struct Ids {
+    pub(super) assets: BTreeMap<AssetId, String>,
+    /// By the skeleton's id in the model.
+    pub(super) joints: BTreeMap<String, Vec<Option<usize>>>,
+}
+
+impl Ids {
+    pub(super) fn get(&self, asset: &AssetId) -> Option<AssetId> {
+        Some(AssetId::new(asset.table, self.assets.get(asset)?))
+    }
+
+    /// A record or its outline, with the project's ids in its references.
+    pub(super) fn record(&self, table: Table, record: JsonRef<'_>) -> Json {
+        self.rewritten(record.to_json(), references_of_record(table, record))
+    }
+
+    pub(super) fn entity(&self, entity: &SceneEntity, registry: &Registry) -> SceneEntity {
+        let mut json = self.rewritten(entity.as_json().clone(), references_of_entity(entity, registry));
+        if let Ok(Some(joint)) = entity.get::<Joint>()
+            && let Some(&Some(index)) = self.joints.get(&joint.skeleton).and_then(|all| all.get(joint.joint as usize))
+            && index != joint.joint as usize
+            && let Some(component) = json.get_mut("components").and_then(|all| all.get_mut(Joint::NAME))
+        {
+            component.set("joint", index as u32);
+        }
+        json.into()
+    }
+
+    fn rewritten(&self, mut json: Json, references: Vec<(String, AssetId)>) -> Json {
+        for (pointer, asset) in references {
+            let id = self.assets.get(&asset).or_else(|| self.assets.get(&asset.namesake()?));
+            if let Some(id) = id.filter(|id| **id != asset.id)
+                && let Some(value) = json.pointer_mut(&pointer)
+            {
+                *value = id.as_str().into();
+            }
+        }
+        json
+    }
+}
+
+/// Each declared reference to an asset, with its pointer.
+pub(super) fn references_of_record(table: Table, record: JsonRef<'_>) -> Vec<(String, AssetId)> {
+    let mut references = Vec::new();
+    walk(table.record_type(), record, &Place::ROOT, &mut |found, place| references.extend(reference(found, place)));
+    references
+}
+
+pub(super) fn references_of_entity(entity: &SceneEntity, registry: &Registry) -> Vec<(String, AssetId)> {
+    let mut references = Vec::new();
+    entity.walk(registry, &Place::ROOT, &mut |found, place| references.extend(reference(found, place)));
+    references
+}
+
+fn reference(found: Found<'_>, place: &Place<'_>) -> Option<(String, AssetId)> {
+    let Found::Asset { table, id } = found else { return None };
+    Some((place.to_string(), AssetId::new(Table::from_key(table)?, id)))
+}

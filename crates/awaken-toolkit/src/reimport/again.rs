@@ -1,0 +1,119 @@
+//! Importing remembered models again.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use awaken_assets::core::{Context, Diagnostic, Error, Outcome, Result, codes};
+use awaken_assets::files::real_path;
+use awaken_assets::sources::ImportSource;
+use awaken_assets::{AssetId, ProjectBundle, Table};
+use awaken_content::files_under;
+use awaken_diff::MergeOptions;
+
+use super::sources::{Sources, moved_to, new_source};
+use super::update::{ReimportReport, Updates};
+use crate::codes::MISSING_SOURCE;
+use crate::formats::Format;
+use crate::import::{ModelOptions, ModelSource, name_models};
+
+/// Merges the models at `paths` into the project that lies at `location`; without any, every model that it remembers.
+///
+/// A folder stands for the models under it that the project has. A file that is not remembered is the new source of
+/// the model of its name: one that has moved, or a prefab whose source was never known.
+pub fn reimport(
+    project: &mut ProjectBundle,
+    location: &Path,
+    paths: &[impl AsRef<Path>],
+    options: &MergeOptions,
+    context: &Context,
+) -> Result<Outcome<ReimportReport>> {
+    let sources = Sources::of(project, location)?;
+    let mut chosen = BTreeMap::new();
+    for path in paths.iter().map(AsRef::as_ref) {
+        choose(path, &sources, project, &mut chosen).map_err(|error| error.in_file(path))?;
+    }
+    if paths.is_empty() {
+        chosen.clone_from(&sources.by_key);
+    }
+    let (unread, gone): (Vec<_>, Vec<_>) = chosen.into_iter().partition(|(_, it)| sources.file_of(it).is_file());
+    let mut done = Updates { unread, ..Updates::default() }.merge(project, &sources, options, context)?;
+    for (_, source) in gone {
+        let file = sources.file_of(&source);
+        let warning = Diagnostic::warning(MISSING_SOURCE, format!("the source of {:?} is not there", source.name));
+        done.diagnostics.push(warning.with_remedy("put it back, or name its new place").in_file(&file));
+        done.value.missing.push(file);
+    }
+    Ok(done)
+}
+
+/// Adds the sources that one path stands for.
+fn choose(
+    path: &Path,
+    sources: &Sources,
+    project: &ProjectBundle,
+    chosen: &mut BTreeMap<String, ImportSource>,
+) -> Result<()> {
+    let is_folder = path.is_dir();
+    let mut found: Vec<(String, ImportSource)> = Vec::new();
+    let mut files = vec![path.to_owned()];
+    if is_folder {
+        let folder = real_path(path);
+        let under = sources.by_key.iter().filter(|(_, it)| real_path(&sources.file_of(it)).starts_with(&folder));
+        found.extend(under.map(|(key, source)| (key.clone(), source.clone())));
+        files = files_under(path)?;
+        files.retain(|file| Format::of_name(file).is_some_and(Format::is_model));
+    } else if sources.at(path).next().is_none() {
+        awaken_assets::files::read(path)?;
+    }
+    let mut unknown: Vec<PathBuf> = Vec::new();
+    for file in files {
+        let count = found.len();
+        found.extend(sources.at(&file).map(|(key, source)| (key.clone(), source.clone())));
+        if found.len() == count {
+            unknown.push(file);
+        }
+    }
+    let mut taken = HashSet::new();
+    for (file, named) in unknown.iter().zip(name_models(&unknown, None, &[])) {
+        let root = is_folder.then(|| path.to_owned());
+        let options = ModelOptions { name: named.name, root, ..ModelOptions::default() };
+        let model = ModelSource { path: file.clone(), options };
+        let same_name = |source: &ImportSource| Path::new(&source.path).file_name() == file.file_name();
+        let mut namesakes: Vec<_> = sources.named(&model.options.name).collect();
+        if namesakes.is_empty() && !is_folder {
+            namesakes.extend(sources.by_key.iter().filter(|(_, it)| same_name(it) && !sources.file_of(it).is_file()));
+            namesakes.retain(|(_, it)| sources.by_key.values().all(|other| !same_name(other) || other.path == it.path));
+        }
+        if namesakes.is_empty() {
+            found.extend(never_remembered(model, sources, project)?);
+            continue;
+        }
+        // Under a folder, a namesake of a file that is still there is another model.
+        for (key, source) in namesakes.into_iter().filter(|(_, it)| !is_folder || !sources.file_of(it).is_file()) {
+            if taken.insert(key) {
+                found.push((key.clone(), moved_to(source.clone(), &model, &sources.site)?));
+            }
+        }
+    }
+    if found.is_empty() {
+        let cause =
+            if is_folder { "the project has no model from this folder" } else { "the project has no such model" };
+        return Err(Error::new(codes::NOT_FOUND, cause).with_remedy("import it first"));
+    }
+    chosen.extend(found);
+    Ok(())
+}
+
+/// The source of the prefab or scene that has the model's name, unless that came from another.
+fn never_remembered(
+    mut model: ModelSource,
+    sources: &Sources,
+    project: &ProjectBundle,
+) -> Result<Option<(String, ImportSource)>> {
+    let homes = [Table::Prefabs, Table::Scenes].map(|table| AssetId::new(table, &model.options.name));
+    let Some(home) = homes.into_iter().find(|home| project.contains(home) && sources.of_home(home).is_none()) else {
+        return Ok(None);
+    };
+    model.options.as_scene = home.table == Table::Scenes;
+    Ok(Some((project.free_import_source_key(&home.id), new_source(&model, "", &sources.site)?)))
+}
