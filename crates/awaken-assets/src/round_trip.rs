@@ -42,7 +42,7 @@ pub const FORMATS: &[Format] = &[
     Format {
         key: GLTF,
         component_fields: &["extras", "aspectRatio", "endless", "endlessFar"],
-        plugin_fields: &["copyright", "extras", "sceneExtras"],
+        plugin_fields: &["copyright", "extras", "assetExtras", "sceneExtras"],
     },
     Format {
         key: BG2,

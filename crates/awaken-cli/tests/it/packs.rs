@@ -233,6 +233,35 @@ fn the_copyright_and_extras_of_a_model_move_with_its_prefab() {
 }
 
 #[test]
+fn an_export_credits_the_models_that_it_holds() {
+    let sandbox = with_models(&[]);
+    for (name, author) in [("hut", "Ann"), ("shed", "Ann"), ("tree", "Bo"), ("unused", "Cy")] {
+        let mut credited = model(1);
+        credited["asset"]["copyright"] = author.into();
+        credited["asset"]["extras"] = json!({"license": "CC-BY-4.0"});
+        credited["extras"] = json!({"tool": name});
+        credited["scenes"][0]["extras"] = json!({"gravity": 3});
+        sandbox.write(&format!("art/{name}.gltf"), credited.to_string());
+    }
+    import(&sandbox, &["art"]).exits(0);
+    for prefab in ["hut", "shed", "tree"] {
+        sandbox.awaken(&["place", "game.awaken", prefab, "--scene", "Main"]).exits(0);
+    }
+    let export = |scene: &str| -> Value {
+        sandbox.awaken(&["convert", "game.awaken", "out.gltf", "--scene", scene]).exits(0);
+        serde_json::from_slice(&sandbox.read("out.gltf")).unwrap()
+    };
+    let tree = export("tree");
+    assert_eq!(tree["asset"]["copyright"], "Bo");
+    assert_eq!(tree["asset"]["extras"]["license"], "CC-BY-4.0");
+    assert_eq!(tree["extras"], json!({"tool": "tree"}));
+    assert_eq!(tree["scenes"][0]["extras"], json!({"gravity": 3}));
+    let level = export("Main");
+    assert_eq!(level["asset"]["copyright"], "Ann; Bo");
+    assert_eq!(level["extras"], Value::Null);
+}
+
+#[test]
 fn the_warnings_of_many_models_fit_on_a_screen() {
     let sandbox = with_models(&[]);
     for number in 0..60 {
@@ -275,4 +304,10 @@ fn only_the_clips_of_a_model_are_taken_for_a_skeleton() {
     let before = sandbox.read("game.awaken");
     import(&sandbox, &["moves", "--skeleton", "hero"]).exits(0);
     assert_eq!(sandbox.read("game.awaken"), before);
+
+    hero["asset"]["copyright"] = "Jo".into();
+    sandbox.write("jump.gltf", hero.to_string());
+    import(&sandbox, &["jump.gltf", "--skeleton", "hero"]).exits(0);
+    sandbox.awaken(&["convert", "game.awaken", "out.gltf", "--scene", "hero"]).exits(0);
+    assert!(sandbox.read_text("out.gltf").contains("\"Example Studio; Jo\""));
 }

@@ -44,6 +44,8 @@ define_record! {
     pub(super) struct PreservedFile {
         pub copyright: Option<String>,
         pub extras: Option<Json>,
+        /// Sketchfab names the author and the licence there.
+        pub asset_extras: Option<Json>,
         pub scene_extras: Option<Json>,
     }
 }

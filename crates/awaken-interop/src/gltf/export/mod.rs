@@ -3,6 +3,7 @@
 //! Invariant: what glTF forbids is repaired or left out, so the file is valid. Only a PNG is copied unchecked.
 
 mod clips;
+mod credits;
 mod materials;
 mod meshes;
 mod morphs;
@@ -22,7 +23,7 @@ use awaken_assets::{Asset, AssetId, ProjectBundle, Table};
 pub(super) use writer::Form;
 use writer::Writer;
 
-use super::preserved::{IN_PROJECT, PreservedFile};
+use super::preserved::IN_PROJECT;
 use super::schema;
 use crate::converter::{Notes, Source, job};
 use crate::gltf::problems::listed;
@@ -73,7 +74,7 @@ pub(super) fn run(
     exporter.note_assets_left_out();
     source.note_other_plugins(&mut exporter.notes);
 
-    let mut preserved: PreservedFile = source.preserved()?.unwrap_or_default();
+    let mut preserved = exporter.about_file()?;
     let extras = preserved.scene_extras.take();
     let scene = schema::Scene { name: source.name.clone(), nodes, extras, origin: schema::omitting_defaults() };
     Ok(Outcome::new(exporter.writer.finish(&scene, preserved)?, exporter.notes.finish("glTF")))

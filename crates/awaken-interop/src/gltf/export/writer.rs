@@ -224,6 +224,9 @@ impl Writer {
                 Json::object([(schema::LIGHTS, Json::object([("lights", self.lights.to_json()?)]))]),
             );
         }
+        if let Some((extras, asset)) = preserved.asset_extras.zip(json.pointer_mut("/asset")) {
+            asset.set("extras", extras);
+        }
         if let Some(extras) = preserved.extras {
             json.set("extras", extras);
         }

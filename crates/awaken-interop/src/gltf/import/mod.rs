@@ -101,6 +101,7 @@ fn preserved_file(document: &Document, shown: Option<usize>) -> Result<Option<Pr
         // A copyright that is no text does not stop the import.
         copyright: document.field("/asset/copyright").unwrap_or(None),
         extras: foreign_extras(document.field("/extras")?.as_ref()),
+        asset_extras: foreign_extras(document.field("/asset/extras")?.as_ref()),
         scene_extras: foreign_extras(scene.and_then(|scene| scene.extras.as_ref())),
         ..Default::default()
     };
