@@ -23,6 +23,8 @@ impl Eq for Budget {}
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Account {
     pub(crate) input: u64,
+    /// What compressed parts of the input were paid to expand to.
+    pub(crate) expanded: u64,
     pub(crate) spent: u64,
     /// Whether this is one input of many that are read at once, which must do without the floor.
     pub(crate) is_parallel: bool,

@@ -83,6 +83,7 @@ impl Context {
             // Sums do not depend on their order.
             job.limits.budget.with(|total| {
                 total.input = total.input.saturating_add(account.input);
+                total.expanded = total.expanded.saturating_add(account.expanded);
                 total.spent = total.spent.saturating_add(account.spent);
             });
             Some(result)

@@ -16,6 +16,10 @@ const FREE_PIXELS: FreePixels = FreePixels { any_file: 4096 * 4096, per_byte: 10
 /// Larger images are decoded one at a time.
 const FREE_PIXELS_IN_PARALLEL: FreePixels = FreePixels { any_file: 2048 * 2048, per_byte: 64 };
 
+/// How many times compressed geometry can multiply a job's budget. Nothing tells a large flat grid, which compresses
+/// to almost nothing, from a file made to exhaust memory, so both get this much and no more.
+const MAX_BUDGET_GROWTH: u64 = 16;
+
 /// How much a file may demand. Start from [`Limits::default`] and change a field.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -112,7 +116,9 @@ impl Limits {
                 return Err(refusal.clone());
             }
             let floor = if account.is_parallel { 0 } else { self.budget_floor };
-            let allowed = floor.saturating_add(self.budget_ratio.saturating_mul(account.input));
+            let plain = floor.saturating_add(self.budget_ratio.saturating_mul(account.input));
+            let grown = plain.saturating_add(self.budget_ratio.saturating_mul(account.expanded));
+            let allowed = grown.min(plain.saturating_mul(MAX_BUDGET_GROWTH));
             if let Ok(bytes) = u64::try_from(bytes)
                 && bytes <= allowed.saturating_sub(account.spent)
             {
@@ -123,6 +129,14 @@ impl Limits {
             account.refusal = Some(refusal.clone());
             Err(refusal)
         })
+    }
+
+    /// [`spend`](Self::spend) for decoding compressed geometry. The `bytes` also count as input, as they would in a
+    /// plain file, until the budget is 16 times what it would be without them.
+    pub fn spend_on_geometry(&self, bytes: u128, what: impl Display) -> Result<()> {
+        let expanded = u64::try_from(bytes).unwrap_or(u64::MAX);
+        self.budget.with(|account| account.expanded = account.expanded.saturating_add(expanded));
+        self.spend(bytes, what)
     }
 
     /// Pays for decoding an image from a file of `file_bytes`. Pixels are dropped again, so only an image that is

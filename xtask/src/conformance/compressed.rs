@@ -78,6 +78,13 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
         t.oracle("gltf-valid.mjs", &files).map(drop)
     });
     suite.check(FORMAT, "", "the comparison notices a wrong triangle, size, pose or UV", notices_faults);
+    suite.check(FORMAT, "", "a flat grid imports, though it expands far more than a plain file may", |t| {
+        t.oracle("compressed-odd.mjs", args!["flat", "500", "flat.glb"])?;
+        t.awaken(args!["convert", "flat.glb", "flat.awaken"])?;
+        let meshes = all::<MeshData>(&ProjectBundle::open(t.path("flat.awaken"))?)?;
+        ensure!(meshes.iter().map(|(_, mesh)| mesh.indices.len()).eq([6 * 500 * 500]), "it lost triangles");
+        Ok(())
+    });
     suite.check(FORMAT, "", "validate and info read a compressed model", |t| {
         for way in WAYS {
             let model = made.path().join("0").join(way).join("model.glb");

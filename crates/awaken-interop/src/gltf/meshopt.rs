@@ -56,7 +56,7 @@ impl CompressedView {
             (mode, other) => return Err(damaged(format!("meshopt has no filter {other:?} for {mode}"))),
         };
         let bytes = self.count as u128 * self.byte_stride as u128;
-        limits.spend(bytes, format_args!("decoding its {} elements", self.count))?;
+        limits.spend_on_geometry(bytes, format_args!("decoding its {} elements", self.count))?;
         limits.check_asset_bytes(bytes.try_into().unwrap_or(u64::MAX))?;
 
         // The job's limits have been applied, so the decoder needs none of its own.

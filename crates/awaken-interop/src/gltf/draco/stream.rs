@@ -45,7 +45,7 @@ impl Stream {
         let vertex_bytes = claim.map_or(0, |claim| claim.element_bytes.values().sum());
         let attribute_bytes = vertices.saturating_mul(vertex_bytes).max(1);
         let price = u128::from(triangles) * TRIANGLE_BYTES * tables + u128::from(attribute_bytes) * ATTRIBUTE_COPIES;
-        limits.spend(price, format_args!("decoding its {triangles} triangles and {vertices} vertices"))?;
+        limits.spend_on_geometry(price, format_args!("decoding its {triangles} triangles and {vertices} vertices"))?;
         limits.check_asset_bytes(attribute_bytes.saturating_add(triangles.saturating_mul(12)))?;
         Ok(Stream { bytes, triangles, attribute_bytes })
     }
@@ -65,7 +65,10 @@ impl Stream {
     /// Decodes a stream for which [`try_decode`](Self::try_decode) gave `None`.
     pub(in crate::gltf) fn decode_larger(mut self, limits: &Limits) -> Result<Decoded> {
         loop {
-            limits.spend(u128::from(self.attribute_bytes) * ATTRIBUTE_COPIES, "decoding more of its vertices")?;
+            limits.spend_on_geometry(
+                u128::from(self.attribute_bytes) * ATTRIBUTE_COPIES,
+                "decoding more of its vertices",
+            )?;
             self.attribute_bytes = self.attribute_bytes.saturating_mul(2);
             limits.check_asset_bytes(self.attribute_bytes)?;
             if let Some(decoded) = self.try_decode()? {

@@ -184,8 +184,21 @@ fn a_stream_is_paid_for_once_however_many_primitives_share_it() {
     let mut many = model("flat");
     many.json["meshes"][0]["primitives"] = vec![many.primitive().clone(); 100].into();
     let mut context = Context::default();
-    context.limits.budget_floor = 3_000_000;
+    context.limits.budget_floor = 100_000;
     assert_eq!(many.import_with("model", &context).unwrap().value.iter::<MeshData>().count(), 1);
+}
+
+#[test]
+fn compressed_geometry_raises_a_job_s_budget_but_only_so_far() {
+    // Decoding takes 1.3 MB, over ten times what a plain file of this size may take.
+    let flat = model("flat");
+    let mut context = Context::default();
+    context.limits.budget_floor = 100_000;
+    context.limits.budget_ratio = 8;
+    let job = context.job(0);
+    assert!(flat.import_with("model", &job).is_ok());
+    // The floor is a job's, so a second file does not bring more of it.
+    assert!(flat.import_with("model", &job).unwrap_err().diagnostic().is_past_budget());
 }
 
 #[test]
@@ -231,7 +244,7 @@ fn a_meshopt_view_with_wrong_settings_is_refused_with_the_cause() {
 /// how many were refused.
 pub(super) fn mutate(model: &Model, stream: Range<usize>) -> usize {
     let mut context = Context::default();
-    context.limits.budget_floor = 4_000_000;
+    context.limits.budget_floor = 1_000_000;
     context.limits.texture_side = 256;
     let mut refused = 0;
     for at in stream.clone() {
