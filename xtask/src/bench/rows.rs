@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::site::{NODE_HEAP, Site, Workload};
 use crate::node::plain_script;
 use crate::process::Run;
-use crate::workspace::read;
+use crate::workspace::{files_under, read};
 
 /// One job on one workload.
 pub(super) struct Row {
@@ -29,6 +29,8 @@ pub(super) enum Baseline {
     Reference(&'static str),
     Copy(&'static str),
     Quantize,
+    /// glTF-Transform reads a Draco model and writes it again, as its command `copy` does.
+    CopyModel,
     /// Our own plain save of `result.awaken`, which `awaken` first makes, untimed, with these arguments.
     Save(&'static str),
 }
@@ -40,6 +42,7 @@ impl Baseline {
             Baseline::Copy(words) if words.starts_with("-r") => "cp -r",
             Baseline::Copy(_) => "cp",
             Baseline::Quantize => "quantize",
+            Baseline::CopyModel => "copy",
             Baseline::Save(_) => "our save",
         }
     }
@@ -49,6 +52,7 @@ impl Baseline {
             Baseline::Reference(words) => Ok(site.here(plain_script("reference/cli.mjs"), words)),
             Baseline::Copy(words) => Ok(site.here(Command::new("cp"), words)),
             Baseline::Quantize => site.script("quantize.mjs", "Knight.glb theirs.glb"),
+            Baseline::CopyModel => site.script("copy.mjs", "models/terrain.glb theirs.glb"),
             Baseline::Save(words) => {
                 site.awaken(words).quietly()?;
                 Ok(site.awaken("migrate result.awaken -o theirs.awaken"))
@@ -157,9 +161,19 @@ pub(super) const ROWS: &[Row] = &[
     Row {
         baseline: Some(Baseline::Quantize),
         ..job("import knight", Workload::Knight, "import in.awaken Knight.glb", |site| {
-            site.script("same-model.mjs", "theirs.glb in.awaken")?.quietly()
+            site.script("same-model.mjs", "in.awaken theirs.glb")?.quietly()
         })
     },
+    Row {
+        baseline: Some(Baseline::CopyModel),
+        target: Target::SlowerAtMost(1.0),
+        ..job("import draco", Workload::Draco, "import in.awaken models/terrain.glb", |site| {
+            site.script("same-model.mjs", "in.awaken theirs.glb")?.quietly()
+        })
+    },
+    job("import pack", Workload::Pack, "import in.awaken models", |site| {
+        site.script("same-model.mjs", "in.awaken")?.args(files_under(&site.path("models"))?).quietly()
+    }),
 ];
 
 fn saved_alike(site: &Site) -> Result<()> {

@@ -30,6 +30,10 @@ pub(super) enum Workload {
     Placements(&'static str),
     /// An empty project, and the corpus's `Knight.glb`.
     Knight,
+    /// An empty project, and `models/terrain.glb`: a million triangles in four meshes, compressed with Draco.
+    Draco,
+    /// An empty project, and 100 small Draco models in `models/`, each with its own mesh and texture.
+    Pack,
 }
 
 impl Workload {
@@ -113,6 +117,8 @@ impl<'a> Site<'a> {
                 self.copy_in(&corpus.join("models/adventurers/Knight.glb"), "Knight.glb")?;
                 self.awaken("new in.awaken").quietly()
             }
+            Workload::Draco => self.copy_in_models("draco"),
+            Workload::Pack => self.copy_in_models("pack"),
         }
     }
 
@@ -124,6 +130,16 @@ impl<'a> Site<'a> {
             make.envs([NODE_HEAP]).arg(&self.workloads).arg(self.scale.to_string()).arg(name).run()?;
         }
         Ok(file)
+    }
+
+    /// One of `bench/models.mjs`'s folders, made on first use, and an empty project.
+    fn copy_in_models(&self, name: &str) -> Result<()> {
+        let folder = self.workloads.join(name);
+        if !folder.exists() {
+            self.script("models.mjs", &format!("{name} {}", self.scale))?.envs([NODE_HEAP]).arg(&folder).run()?;
+        }
+        self.here(Command::new("cp"), "-r").arg(folder).arg("models").quietly()?;
+        self.awaken("new in.awaken").quietly()
     }
 
     fn copy_in_branches(&self) -> Result<()> {
