@@ -86,6 +86,8 @@ fn every_command_keeps_its_keys() {
         ("export game.awaken prefabs:Coin -o coin.awakenpkg", 0),
         ("convert game.awaken level.gltf", 0),
         ("info level.gltf", 0),
+        ("import new.awaken level.gltf", 0),
+        ("reimport new.awaken", 0),
         ("unpack game.awaken", 0),
         ("fmt guard.json --check", 1),
         ("check game.awaken", 0),

@@ -209,6 +209,7 @@ impl<'a> Reader<'a> {
         let mut files = Vec::new();
         let mut diagnostics = Vec::new();
         let mut passed_over: HashMap<_, Vec<String>> = HashMap::new();
+        let has_models = self.states.iter().any(|state| state.model().is_some());
         for (listed, state) in self.listing.files.iter().zip(self.states) {
             match state {
                 State::Read(read) => {
@@ -222,6 +223,8 @@ impl<'a> Reader<'a> {
                     files.push(file);
                 }
                 State::Redundant(note) => diagnostics.push(*note),
+                // A glTF file's buffer comes with its model.
+                State::Other(None) if has_models && listed.path.extension().is_some_and(|it| it == "bin") => {}
                 State::Other(unsupported) => {
                     let name = listed.short_path().display();
                     let kind = unsupported.filter(is_worth_naming).map(|kind| format!(" ({kind})")).unwrap_or_default();

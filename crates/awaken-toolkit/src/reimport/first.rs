@@ -202,10 +202,15 @@ fn add_merged(report: &mut ImportReport, keys: &[String], project: &ProjectBundl
     let ImportReport { imported, reimported } = report;
     imported.added.extend_from_slice(&reimported.added);
     imported.replaced.extend_from_slice(&reimported.replaced);
-    let sources = if keys.is_empty() { Default::default() } else { project.import_sources()? };
-    let mut listed: HashSet<AssetId> =
-        [&imported.added, &imported.replaced, &imported.identical].into_iter().flatten().cloned().collect();
-    let assets = keys.iter().filter_map(|key| sources.get(key)).flat_map(ImportSource::linked);
-    imported.identical.extend(assets.map(|(asset, _)| asset).filter(|asset| listed.insert(asset.clone())));
+    if keys.is_empty() {
+        return Ok(());
+    }
+    let sources = project.import_sources()?;
+    let linked = keys.iter().filter_map(|key| sources.get(key)).flat_map(ImportSource::linked);
+    let mut unlisted: HashSet<AssetId> = linked.map(|(asset, _)| asset).collect();
+    for asset in [&imported.added, &imported.replaced, &imported.identical].into_iter().flatten() {
+        unlisted.remove(asset);
+    }
+    imported.identical.extend(project.assets().filter(|asset| unlisted.contains(asset)));
     Ok(())
 }
