@@ -47,7 +47,7 @@ fn the_models_of_a_yugma_scene_spend_its_budget() {
         "asset": {"version": "2.0"},
         "nodes": [{"mesh": 0}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
-        "accessors": [{"count": 30_000, "type": "VEC3", "componentType": 5126}],
+        "accessors": [{"count": 15_000, "type": "VEC3", "componentType": 5126}],
     });
     let files = MemoryFiles::from_iter([("a.gltf", model.to_string().into_bytes())]);
     let scene = |count| {

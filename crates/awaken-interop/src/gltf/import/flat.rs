@@ -6,6 +6,8 @@ use glam::{DVec3, Vec3};
 
 /// What a vertex takes in a project.
 const STORED_VERTEX_BYTES: u128 = 12;
+/// What a corner takes while it is unwelded: a position, a normal and an index.
+const CORNER_BYTES: u64 = size_of::<[f32; 7]>() as u64;
 
 /// The file's vertex for each of a mesh's.
 pub(super) struct VertexOrder {
@@ -23,10 +25,11 @@ impl VertexOrder {
     /// Gives each corner of a checked mesh a vertex of its own.
     pub(super) fn unweld(mesh: &mut MeshData, limits: &Limits) -> Result<VertexOrder> {
         let count = mesh.indices.len();
-        limits.check_asset_bytes(count as u64 * size_of::<[f32; 7]>() as u64)?;
+        limits.check_asset_bytes(count as u64 * CORNER_BYTES)?;
+        let price = count as u128 * (u128::from(CORNER_BYTES) + STORED_VERTEX_BYTES);
+        limits.spend(price, format_args!("flat normals for its {count} corners"))?;
         let corners = std::mem::replace(&mut mesh.indices, (0..).take(count).collect());
         let order = VertexOrder { in_file: mesh.positions.len(), corners: Some(corners) };
-        limits.spend(count as u128 * STORED_VERTEX_BYTES, format_args!("flat normals for its {count} corners"))?;
         order.arrange(&mut mesh.positions);
         if let Some(uvs) = &mut mesh.uvs {
             order.arrange(uvs);

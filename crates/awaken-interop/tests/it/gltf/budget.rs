@@ -33,8 +33,9 @@ fn an_accessor_without_data_is_refused_with_its_size() {
 #[test]
 fn accessors_that_each_fit_add_up() {
     let mut model = Model::new();
+    let mut attribute = || zeros(&mut model, "VEC3", 30_000);
     let primitives: Vec<Value> =
-        (0..300).map(|_| json!({"attributes": {"POSITION": zeros(&mut model, "VEC3", 30_000)}})).collect();
+        (0..300).map(|_| json!({"attributes": {"POSITION": attribute(), "NORMAL": attribute()}})).collect();
     model.json["meshes"][0]["primitives"] = primitives.into();
     let mut context = Context::default();
     context.limits.budget_floor = 1_000_000;

@@ -256,3 +256,16 @@ fn what_is_kept_only_for_an_export_does_not_ship() {
         ship::export(&project, &ShipOptions::default(), &Context::default()).value.unwrap().file.as_json().to_string();
     assert!(shipped.contains("old-wood-") && !shipped.contains("targets") && !shipped.contains("glow-"));
 }
+
+#[test]
+fn flat_normals_are_charged_what_they_take_in_memory() {
+    let mut model = Model::new();
+    model.primitive()["indices"] = model.accessor("SCALAR", 5121, &[0_u8, 1, 2].repeat(10_000)).into();
+    let import = |budget| {
+        let mut context = Context::default();
+        (context.limits.budget_floor, context.limits.budget_ratio) = (budget, 0);
+        model.import_with("model", &context)
+    };
+    assert!(import(1_000_000).unwrap_err().to_string().contains("flat normals for its 30000 corners"));
+    assert_eq!(only::<MeshData>(&import(2_000_000).unwrap().value).indices.len(), 30_000);
+}
