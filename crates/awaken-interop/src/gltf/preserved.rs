@@ -18,6 +18,8 @@ pub(super) const IN_EXTRAS: &str = "awaken";
 pub(super) const STAND_IN: &str = "standIn";
 /// A material's texture fields. The UVs of a mesh are those of the first that is set.
 pub(super) const SLOTS: [&str; 5] = ["albedo", "normal", "metalRough", "occlusion", "emissiveMap"];
+/// The role of each slot's texture. Slots that read an image the same way share a role, and so a texture.
+pub(super) const ROLES: [&str; 5] = ["albedo", "normal", "metalRough", "metalRough", "albedo"];
 pub(super) const METAL_ROUGH: usize = 2;
 pub(super) const EMISSIVE_MAP: usize = 4;
 
@@ -94,6 +96,8 @@ define_record! {
         pub stand_in: bool,
         /// An image's role.
         pub role: String,
+        /// The [`ROLES`] of the slots that an image was in. Its own holds only in those. Older exports list none.
+        pub used_as: Vec<String>,
         /// An animation's length, where it outlasts its keys.
         pub duration: Option<f64>,
         /// When its last key was. The length holds while that is so.
@@ -111,6 +115,12 @@ impl PreservedAsset {
     /// What `extras` preserves. Other tools edit the file, so what is not in our form counts as absent.
     pub(super) fn in_extras(extras: Option<&Json>) -> PreservedAsset {
         extras.and_then(|extras| PreservedAsset::read(extras.get(IN_EXTRAS)?).ok()).unwrap_or_default()
+    }
+
+    /// The role of an image in a slot that implies `of_slot`.
+    pub(super) fn role_as<'a>(&'a self, of_slot: &'a str) -> &'a str {
+        let was_moved = !self.used_as.is_empty() && !self.used_as.iter().any(|role| role == of_slot);
+        if self.role.is_empty() || was_moved { of_slot } else { &self.role }
     }
 
     /// Whether these are the `extras` of something that came from a project.

@@ -11,7 +11,7 @@ use super::Exporter;
 use crate::gltf::cameras_and_lights::split_brightness;
 use crate::gltf::default_materials::{awaken_default, gltf_default};
 use crate::gltf::preserved::{
-    EMISSIVE_MAP, IN_EXTRAS, METAL_ROUGH, PreservedAsset, PreservedMaterial, PreservedTexture, SLOTS,
+    EMISSIVE_MAP, IN_EXTRAS, METAL_ROUGH, PreservedAsset, PreservedMaterial, PreservedTexture, ROLES, SLOTS,
     is_material_field, preserved_in,
 };
 use crate::gltf::schema::{self, TextureUse, TextureUseExtensions, omitting_defaults};
@@ -30,7 +30,7 @@ pub(super) struct MaterialRef {
 #[derive(Default)]
 pub(super) struct MaterialCache {
     materials: HashMap<String, Option<MaterialRef>>,
-    images: HashMap<String, Option<usize>>,
+    images: HashMap<String, Option<(usize, PreservedAsset)>>,
     /// By image and sampler.
     textures: HashMap<(usize, Option<usize>), usize>,
 }
@@ -93,20 +93,24 @@ impl Exporter<'_> {
         };
         let baked = SLOTS.into_iter().find_map(drawn_with);
         let mut textures = Textures::default();
-        for ((texture, id), slot) in textures.iter_mut().zip(ids).zip(SLOTS) {
+        for (index, (id, slot)) in ids.into_iter().zip(SLOTS).enumerate() {
             let mut rest = preserved.textures.get(slot).cloned().unwrap_or_default();
-            *texture = match rest.undrawn.take() {
-                Some(undrawn) if id.is_empty() => self.texture(&undrawn, rest)?,
-                _ => self.texture(id, PreservedTexture { transform: drawn_with(slot).or(baked).cloned(), ..rest })?,
+            let id = match rest.undrawn.take() {
+                Some(undrawn) if id.is_empty() => undrawn,
+                _ => {
+                    rest.transform = drawn_with(slot).or(baked).cloned();
+                    id.clone()
+                }
             };
+            textures[index] = self.texture(&id, ROLES[index], rest)?;
         }
         let undo = baked.and_then(|transform| UvMap::of(transform).inverse()).unwrap_or_default();
         let uvs = textures.iter().any(Option::is_some).then_some(undo);
         Ok((textures, uvs))
     }
 
-    fn texture(&mut self, id: &str, preserved: PreservedTexture) -> Result<Option<TextureUse>> {
-        let Some(image) = self.image(id)? else { return Ok(None) };
+    fn texture(&mut self, id: &str, used_as: &str, preserved: PreservedTexture) -> Result<Option<TextureUse>> {
+        let Some(image) = self.image(id, used_as)? else { return Ok(None) };
         let sampler = preserved.sampler.map(|sampler| self.writer.sampler(sampler));
         let next = self.writer.textures.len();
         let index = *self.materials.textures.entry((image, sampler)).or_insert(next);
@@ -129,19 +133,25 @@ impl Exporter<'_> {
         Ok(Some(used))
     }
 
-    fn image(&mut self, id: &str) -> Result<Option<usize>> {
-        if let Some(image) = self.materials.images.get(id) {
-            return Ok(*image);
+    /// The image of a texture, written on first use.
+    fn image(&mut self, id: &str, used_as: &str) -> Result<Option<usize>> {
+        if !self.materials.images.contains_key(id) {
+            let image = self.write_image(id)?;
+            self.materials.images.insert(id.to_owned(), image);
         }
-        let mut image = None;
-        if let Some(texture) = self.source.texture(id, &mut self.notes)? {
-            image = Some(
-                self.writer.image(texture.png, &PreservedAsset { role: texture.role, ..PreservedAsset::new(id) })?,
-            );
-            self.written.insert(AssetId::new(Table::Textures, id));
+        let Some(Some((index, preserved))) = self.materials.images.get_mut(id) else { return Ok(None) };
+        if !preserved.used_as.iter().any(|role| role == used_as) {
+            preserved.used_as.push(used_as.to_owned());
+            self.writer.update_image(*index, preserved)?;
         }
-        self.materials.images.insert(id.to_owned(), image);
-        Ok(image)
+        Ok(Some(*index))
+    }
+
+    fn write_image(&mut self, id: &str) -> Result<Option<(usize, PreservedAsset)>> {
+        let Some(texture) = self.source.texture(id, &mut self.notes)? else { return Ok(None) };
+        let preserved = PreservedAsset { role: texture.role, ..PreservedAsset::new(id) };
+        self.written.insert(AssetId::new(Table::Textures, id));
+        Ok(Some((self.writer.image(texture.png, &preserved)?, preserved)))
     }
 }
 

@@ -144,6 +144,12 @@ impl Writer {
         Ok(self.root.push(image).value())
     }
 
+    /// Replaces what an [`image`](Self::image) preserves.
+    pub(super) fn update_image(&mut self, index: usize, preserved: &PreservedAsset) -> Result<()> {
+        self.root.images[index].extras = extras(preserved)?;
+        Ok(())
+    }
+
     fn view(&mut self, target: Option<Target>, fill: impl FnOnce(&mut Vec<u8>)) -> Index<View> {
         let start = self.buffer.len();
         fill(&mut self.buffer);

@@ -10,11 +10,8 @@ use crate::codes::NOT_CONVERTED;
 use crate::converter::ids::{by_content, readable, stem};
 use crate::gltf::document::{inline_data, load};
 use crate::gltf::ktx2;
-use crate::gltf::preserved::PreservedAsset;
+use crate::gltf::preserved::{PreservedAsset, ROLES};
 use crate::gltf::problems::{damaged, repaired};
-
-/// The role of each slot's texture. Slots that read an image the same way share a role, and so a texture.
-const ROLES: [&str; 5] = ["albedo", "normal", "metalRough", "metalRough", "albedo"];
 
 /// The extensions whose images are read where a texture has no fallback, best first.
 const ENCODINGS: [&str; 2] = ["EXT_texture_webp", "KHR_texture_basisu"];
@@ -54,7 +51,7 @@ impl Importer<'_> {
         let image = self.document.images.get(index)?;
         let here = self.document.images.pointer(index);
         let preserved = PreservedAsset::in_raw_extras(&image.extras);
-        let role = if preserved.role.is_empty() { role } else { &preserved.role };
+        let role = preserved.role_as(role);
         let Some(texture) = self.decode(index, role, &here)? else { return Ok(String::new()) };
         let derived = by_content(&readable(&name_of(image), "texture"), &[role.as_bytes(), &texture.png]);
         let record = self.sink.encode(&texture, &here)?;

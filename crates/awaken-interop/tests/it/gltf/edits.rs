@@ -1,8 +1,8 @@
 //! An exported file that is edited and read again.
 
-use awaken_interop::assets::ClipData;
 use awaken_interop::assets::core::components::{Camera, Light, MeshRenderer};
 use awaken_interop::assets::records::Material;
+use awaken_interop::assets::{ClipData, TexturePng};
 
 use super::export::project_of;
 use super::*;
@@ -133,4 +133,22 @@ fn a_copied_group_refers_to_its_own_members() {
     // The originals keep their ids, which a component that nobody described may hold.
     let names = Vec::from_iter(entities(&back).iter().take(4).map(|entity| entity.name().into_owned()));
     assert_eq!(names, ["Gate", "Lever", "Door", "Ghost"]);
+}
+
+#[test]
+fn an_image_keeps_its_role_until_it_is_moved_to_another_slot() {
+    let role = |file: &Model| only::<TexturePng>(&file.import_as("model").unwrap().value).role;
+    let mut project = Model::textured("Art/old%20wood.png").import(&[]);
+    let id = ids(&project, Table::Materials).remove(0);
+    project.update(&id, |material: &mut Material| std::mem::swap(&mut material.albedo, &mut material.normal)).unwrap();
+    let mut file = Model::exported(&project);
+    assert_eq!(role(&file), "albedo");
+
+    let material = &mut file.json["materials"][0];
+    material["occlusionTexture"] = material["normalTexture"].clone();
+    remove(material, "normalTexture");
+    assert_eq!(role(&file), "metalRough");
+    // An older export does not say where the image was.
+    remove(&mut file.json["images"][0]["extras"]["awaken"], "usedAs");
+    assert_eq!(role(&file), "albedo");
 }
