@@ -29,8 +29,8 @@ pub use describe::{AssetSize, Description, Extent, TreeRow};
 pub use export::export_content;
 pub use formats::Format;
 pub use import::{
-    ImportFile, ModelName, ModelOptions, ModelSource, ReadOptions, keep_a_start, name_models, read_imports,
-    read_imports_with, read_model, read_models,
+    ImportFile, ModelName, ModelOptions, ModelSource, ReadOptions, name_models, read_imports, read_imports_with,
+    read_model, read_models,
 };
 pub use input::{Input, OpenOptions};
 pub use layout::{LaidOut, lay_out_in};

@@ -9,6 +9,7 @@
 pub mod codes;
 mod dedupe;
 mod delete;
+mod entry;
 mod find;
 mod id_changes;
 mod joints;

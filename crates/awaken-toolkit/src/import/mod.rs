@@ -18,7 +18,7 @@ use std::path::Path;
 use awaken_assets::ProjectBundle;
 use awaken_assets::core::{Context, Outcome, Result};
 use awaken_content::{ImageUse, Incoming};
-pub use entry::keep_a_start;
+pub(crate) use entry::keep_a_start;
 pub use model::{read_model, read_models};
 pub use names::{ModelName, name_models};
 pub use options::{ModelOptions, ModelSource, ReadOptions};

@@ -118,18 +118,7 @@ pub(super) fn add_missing(project: &mut ProjectBundle, placements: &[Placement])
             project.check_accepts(Table::Scenes)?;
         }
         project.set_scene(name, Scene::default())?;
-        notes.extend(keep_a_start(project));
+        notes.extend(project.keep_a_start(&[AssetId::new(Table::Scenes, name)]));
     }
     Ok(notes)
-}
-
-/// With no entry and no open scene a game starts with its only scene, and so with none once it has a second.
-fn keep_a_start(project: &mut ProjectBundle) -> Option<Diagnostic> {
-    let has_start = project.entry().is_some() || project.open_scene().is_some();
-    if has_start || project.is_package() || project.records(Table::Scenes).nth(2).is_some() {
-        return None;
-    }
-    let first = project.records(Table::Scenes).next()?.0.into_owned();
-    project.set_entry(&first);
-    Some(Diagnostic::info(codes::ENTRY_SET, format!("the project had no entry, which is now {first:?}")))
 }
