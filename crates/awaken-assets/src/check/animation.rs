@@ -1,6 +1,6 @@
 //! Whether skeletons, skins, clips, graphs and the entities that use them agree.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use awaken_core::components::{Animator, Joint, MeshRenderer};
 use awaken_core::internal::RawText;
@@ -169,27 +169,64 @@ pub(super) fn check_entities(document: &Document, scene: &Scene) -> Vec<Diagnost
 
 /// Each clip of an Animator's graph against its skeleton. Of Animators with the same two, the first gets the findings.
 pub(super) fn check_animators(document: &Document, scenes: &[(String, Scene)]) -> Vec<Diagnostic> {
-    let mut findings = Vec::new();
-    if document.records(Table::Skeletons).nth(1).is_none() {
-        return findings;
-    }
-    let mut fitter = ClipFitter::default();
+    let mut animators = AnimatorChecker::new(document);
     let mut seen = BTreeSet::new();
+    let mut findings = Vec::new();
     for (pointer, scene) in scenes {
-        for (index, entity) in entities_with::<Animator>(scene) {
-            let Ok(Some(Animator { graph, skeleton, .. })) = entity.get() else { continue };
-            if !seen.insert((graph.clone(), skeleton.clone())) {
-                continue;
-            }
-            for clip in document.clips_of_graph(&graph) {
-                if let Some(mut problem) = fitter.check(document, &clip, &skeleton) {
-                    problem.message = format!("animGraphs:{graph} plays a clip that does not fit: {}", problem.message);
-                    findings.push(problem.at(format_args!("{pointer}/entities/{index}/components/Animator/graph")));
-                }
+        for (finding, parts) in animators.unfit_clips(scene) {
+            if seen.insert(parts) {
+                findings.push(finding.at(pointer));
             }
         }
     }
     findings
+}
+
+/// Checks each graph on each skeleton once.
+pub(super) struct AnimatorChecker<'a> {
+    document: &'a Document,
+    fitter: ClipFitter,
+    /// By the id of a graph and of a skeleton.
+    unfit: HashMap<[String; 2], Vec<(Diagnostic, Vec<AssetId>)>>,
+}
+
+impl<'a> AnimatorChecker<'a> {
+    pub(super) fn new(document: &'a Document) -> AnimatorChecker<'a> {
+        AnimatorChecker { document, fitter: ClipFitter::default(), unfit: HashMap::new() }
+    }
+
+    /// A finding for each Animator and each of its clips that does not fit, with the graph, the clip and the skeleton.
+    pub(super) fn unfit_clips(&mut self, scene: &Scene) -> Vec<(Diagnostic, Vec<AssetId>)> {
+        let AnimatorChecker { document, fitter, unfit } = self;
+        let mut found = Vec::new();
+        if document.records(Table::Skeletons).nth(1).is_none() {
+            return found;
+        }
+        for (index, entity) in entities_with::<Animator>(scene) {
+            let Ok(Some(Animator { graph, skeleton, .. })) = entity.get() else { continue };
+            let check = |[graph, skeleton]: &[String; 2]| check_graph_on(document, fitter, graph, skeleton);
+            for (problem, parts) in unfit.entry([graph, skeleton]).or_insert_with_key(check).iter().cloned() {
+                found.push((problem.at(format_args!("/entities/{index}/components/Animator/graph")), parts));
+            }
+        }
+        found
+    }
+}
+
+fn check_graph_on(
+    document: &Document,
+    fitter: &mut ClipFitter,
+    graph: &str,
+    skeleton: &str,
+) -> Vec<(Diagnostic, Vec<AssetId>)> {
+    let mut found = Vec::new();
+    for clip in document.clips_of_graph(graph) {
+        let Some(mut problem) = fitter.check(document, &clip, skeleton) else { continue };
+        problem.message = format!("animGraphs:{graph} plays a clip that does not fit: {}", problem.message);
+        let parts = vec![AssetId::new(Table::AnimGraphs, graph), clip, AssetId::new(Table::Skeletons, skeleton)];
+        found.push((problem, parts));
+    }
+    found
 }
 
 fn check_renderer(document: &Document, MeshRenderer { mesh, skin, .. }: &MeshRenderer) -> Option<Diagnostic> {

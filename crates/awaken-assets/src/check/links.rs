@@ -3,7 +3,8 @@
 use awaken_core::json::Place;
 use awaken_core::{Context, Diagnostic, JsonRef, Scene};
 
-use super::{animation, structure};
+use super::animation::{self, AnimatorChecker};
+use super::structure;
 use crate::graph::{ReferenceGraph, Referrer, report_missing};
 use crate::located::{self, Located};
 use crate::{Asset, AssetId, Document, Setting, Table};
@@ -16,7 +17,8 @@ pub struct BrokenLink {
     pub finding: Diagnostic,
     /// The part that refers to others.
     pub holder: Referrer,
-    /// What it asks for there. For an import, that is the id which a script would need.
+    /// What it asks for there. For an import, that is the id which a script would need. For an Animator, they are its
+    /// graph, the clip that does not fit, and its skeleton.
     pub targets: Vec<AssetId>,
     /// For an import, its path as the source has it.
     pub import_path: Option<String>,
@@ -37,7 +39,8 @@ pub fn missing_targets(document: &Document, context: &Context) -> Vec<BrokenLink
     links
 }
 
-/// Each joint that its skeleton lacks, skin that is not for its mesh, and default material of no mesh.
+/// Each joint that its skeleton lacks, skin that is not for its mesh, clip that an Animator plays on the wrong
+/// skeleton, and default material of no mesh.
 ///
 /// Only the holders that `is_wanted` selects are decoded.
 pub fn unfit_targets(document: &Document, is_wanted: impl Fn(&Referrer) -> bool) -> Vec<BrokenLink> {
@@ -47,26 +50,29 @@ pub fn unfit_targets(document: &Document, is_wanted: impl Fn(&Referrer) -> bool)
             links.push(BrokenLink { finding: finding.at(pointer), holder: holder.clone(), targets, import_path: None });
         }
     };
+    let mut animators = AnimatorChecker::new(document);
     let holds_links = |table: &&Table| {
         table.holds_scenes() || table.is_companion() || [Table::Skins, Table::Clips, Table::RigClips].contains(table)
     };
     for stored in Table::ALL.iter().filter(holds_links).flat_map(|&table| located::records_of(document, table)) {
         let holder = Referrer::from(&stored.asset);
-        if is_wanted(&holder) {
+        if !is_wanted(&holder) {
+            continue;
+        }
+        if stored.asset.table.holds_scenes() {
+            add(&holder, &stored.pointer, of_scene(document, stored.record, &mut animators));
+        } else {
             add(&holder, &stored.pointer, of_record(document, &stored));
         }
     }
     if let Some(scene) = document.value_of(Setting::Scene).filter(|_| is_wanted(&Referrer::OpenScene)) {
-        add(&Referrer::OpenScene, &Setting::Scene.pointer(), of_scene(document, scene));
+        add(&Referrer::OpenScene, &Setting::Scene.pointer(), of_scene(document, scene, &mut animators));
     }
     links
 }
 
 fn of_record(document: &Document, stored: &Located<'_>) -> Vec<(Diagnostic, Vec<AssetId>)> {
     let Located { asset, record, .. } = stored;
-    if asset.table.holds_scenes() {
-        return of_scene(document, *record);
-    }
     if let Some(owner) = asset.owner() {
         return Vec::from_iter(structure::check_id(document, stored).map(|finding| (finding, vec![owner])));
     }
@@ -78,7 +84,11 @@ fn of_record(document: &Document, stored: &Located<'_>) -> Vec<(Diagnostic, Vec<
     of_joints.map(|finding| (finding, named_in(*record))).collect()
 }
 
-fn of_scene(document: &Document, json: JsonRef<'_>) -> Vec<(Diagnostic, Vec<AssetId>)> {
+fn of_scene(
+    document: &Document,
+    json: JsonRef<'_>,
+    animators: &mut AnimatorChecker<'_>,
+) -> Vec<(Diagnostic, Vec<AssetId>)> {
     let Ok(scene) = Scene::from_json(json.to_json()) else { return Vec::new() };
     let findings = animation::check_entities(document, &scene);
     let entities: Vec<_> = if findings.is_empty() { Vec::new() } else { scene.entities().collect() };
@@ -88,7 +98,8 @@ fn of_scene(document: &Document, json: JsonRef<'_>) -> Vec<(Diagnostic, Vec<Asse
         let entity = entities.get(segments.get(1)?.parse::<usize>().ok()?)?;
         Some(named_in(entity.component(segments.get(3)?)?))
     };
-    findings.into_iter().filter_map(|finding| Some((finding.clone(), targets(&finding)?))).collect()
+    let of_entities = findings.into_iter().filter_map(|finding| Some((finding.clone(), targets(&finding)?)));
+    of_entities.chain(animators.unfit_clips(&scene)).collect()
 }
 
 /// The parts of a rig that a record or component names.

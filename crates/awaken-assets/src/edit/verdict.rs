@@ -11,6 +11,7 @@ use crate::check::{Checker, Depth};
 use crate::graph::{Reference, Referrer, report_missing};
 use crate::located::Located;
 use crate::ship::default_compiler;
+use crate::validate::codes::WRONG_SKELETON;
 use crate::validate::unfit_targets;
 use crate::{AssetId, Document, ReferenceGraph, SceneId, Table};
 
@@ -34,7 +35,11 @@ pub(super) fn judge(
     context: &Context,
 ) -> Result<Vec<Diagnostic>> {
     let _phase = context.phase("Checking the result", 0);
-    let key = |found: &Diagnostic| (found.code, stable_pointer(&found.pointer), found.message.clone());
+    let key = |found: &Diagnostic| {
+        // That message quotes joints, and the problem is the same when one is renamed.
+        let message = (found.code != WRONG_SKELETON).then(|| found.message.clone());
+        (found.code, found.severity == Severity::Error, stable_pointer(&found.pointer), message)
+    };
     let mut new = only_new(findings(after, touched, context), || findings(before, touched, context), key);
     if touched.references {
         let missing = |document| Vec::from_iter(ReferenceGraph::of(document, context).missing().cloned());
@@ -67,10 +72,14 @@ fn findings(document: &Document, touched: &Touched, context: &Context) -> Vec<Di
     if touched.settings {
         findings.extend(checker.top_level());
     }
-    let is_in_rig = |asset: &AssetId| matches!(asset.table, Table::Skeletons | Table::Skins | Table::Meshes);
-    let has_changed_rig = touched.assets.iter().any(is_in_rig);
+    let has_changed = |tables: &[Table]| touched.assets.iter().any(|asset| tables.contains(&asset.table));
+    let has_changed_rig = has_changed(&[Table::Skeletons, Table::Skins, Table::Meshes]);
+    let has_changed_motion = has_changed(&[Table::AnimGraphs, Table::Clips, Table::RigClips]);
     let holders: HashSet<Referrer> = touched.valid_scenes.iter().map(Referrer::from).collect();
-    let unfit = unfit_targets(document, |holder| has_changed_rig || holders.contains(holder));
+    let unfit = unfit_targets(document, |holder| {
+        let is_scene = holder.asset().is_none_or(|asset| asset.table.holds_scenes());
+        has_changed_rig || (has_changed_motion && is_scene) || holders.contains(holder)
+    });
     findings.extend(unfit.into_iter().map(|link| link.finding));
     findings.retain(|found| found.severity > Severity::Info);
     findings

@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::repair::{Counterpart, pointer_in_holder, repair, value_of};
 use crate::assets::graph::Referrer;
+use crate::assets::validate::codes::WRONG_SKELETON;
 use crate::assets::validate::{BrokenLink, missing_targets, unfit_targets};
 use crate::assets::{AssetId, ProjectBundle, Table};
 use crate::conflict::Conflict;
@@ -69,7 +70,9 @@ pub(crate) fn keep_links_valid(
 pub(crate) fn check_links(project: &ProjectBundle, before: &ProjectBundle, context: &Context) -> Result<()> {
     let projects = Three { base: before, ours: before, theirs: before };
     let broken = Finder { projects, context, known: OnceCell::new() }.newly_broken(project);
-    let Some(BrokenLink { finding, .. }) = broken.first() else { return Ok(()) };
+    // Following the joints has warned of a clip that is borrowed from another skeleton, and no longer fits.
+    let first = broken.iter().find(|link| link.finding.code != WRONG_SKELETON);
+    let Some(BrokenLink { finding, .. }) = first else { return Ok(()) };
     let cause = format!("nothing was imported, because the new export does not fit the project: {}", finding.message);
     Err(Error::new(finding.code, cause).with_remedy("change what is here first").at(&finding.pointer))
 }
@@ -139,12 +142,13 @@ impl Finder<'_> {
     /// A holder is passed over if one side has both it and all that it could fail to fit.
     fn unfit(&self, merged: &ProjectBundle) -> Vec<BrokenLink> {
         let same = |tables: &[Table]| self.sides().map(|side| have_same(tables, side, merged));
-        let (same_skeletons, same_geometry) = (same(&[Table::Skeletons]), same(&[Table::Meshes, Table::Skins]));
+        let same_skeletons = same(&[Table::Skeletons]);
+        let same_for_scenes = same(&[Table::Meshes, Table::Skins, Table::AnimGraphs, Table::Clips, Table::RigClips]);
         unfit_targets(merged, |holder| {
             let names_meshes = holder.asset().is_none_or(|it| it.table.holds_scenes() || it.table.is_companion());
             !self.sides().iter().enumerate().any(|(index, side)| {
                 same_skeletons[index]
-                    && (same_geometry[index] || !names_meshes)
+                    && (same_for_scenes[index] || !names_meshes)
                     && value_of(side, holder) == value_of(merged, holder)
             })
         })

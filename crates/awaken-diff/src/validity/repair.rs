@@ -7,10 +7,12 @@ use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use crate::assets::animation::ClipFitter;
 use crate::assets::graph::{Index, ReferenceGraph, Referrer};
-use crate::assets::info::{self, MeshInfo, SkeletonInfo, SkinInfo};
+use crate::assets::info::{self, ClipInfo, MeshInfo, SkeletonInfo, SkinInfo};
+use crate::assets::records::AnimGraph;
 use crate::assets::validate::BrokenLink;
-use crate::assets::validate::codes::{JOINT_RANGE, MISSING_ASSET, MISSING_SCENE, SKIN_MISMATCH};
+use crate::assets::validate::codes::{JOINT_RANGE, MISSING_ASSET, MISSING_SCENE, SKIN_MISMATCH, WRONG_SKELETON};
 use crate::assets::{AssetId, ProjectBundle, Table};
 use crate::codes::CHANGE_UNDONE;
 use crate::core::internal::item_name;
@@ -76,7 +78,14 @@ fn restore_targets(
     let (index, merged_index) = (Index::of(winner), Index::of(merged));
     let graph = LazyCell::new(|| ReferenceGraph::of(winner, context));
     let mut restored = Vec::new();
+    let mut animators = BTreeSet::new();
     for link in links {
+        if link.finding.code == WRONG_SKELETON {
+            if animators.insert(&link.targets) {
+                restored.extend(restore_animation(merged, winner, &link.targets));
+            }
+            continue;
+        }
         for target in &link.targets {
             let target = match &link.import_path {
                 Some(path) => {
@@ -105,6 +114,35 @@ fn restore_targets(
         }
     }
     restored
+}
+
+/// One step towards an Animator's graph, clip and skeleton as `winner` has them, if they fit there.
+fn restore_animation(merged: &ProjectBundle, winner: &ProjectBundle, targets: &[AssetId]) -> Option<(AssetId, Json)> {
+    let [graph, clip, skeleton] = targets else { return None };
+    let winners: AnimGraph = winner.try_get(&graph.id).ok()??;
+    if !winners.states.iter().any(|state| state.clip == clip.id) {
+        return Some((graph.clone(), without_clip(merged, winner, graph, &clip.id)?));
+    }
+    if !winner.contains(skeleton) || ClipFitter::default().check(winner, clip, &skeleton.id).is_some() {
+        return None;
+    }
+    let own = ClipInfo::new(winner.record(clip)?).skeleton().map(|id| AssetId::new(Table::Skeletons, id));
+    let mut parts = [clip.clone(), skeleton.clone()].into_iter().chain(own);
+    let changed = parts.find(|part| winner.record(part) != merged.record(part))?;
+    Some((changed.clone(), winner.record(&changed)?.to_json()))
+}
+
+/// The graph with the winner's clips in the states that play `clip`. If the winner lacks such a state, it is the winner's.
+fn without_clip(merged: &ProjectBundle, winner: &ProjectBundle, graph: &AssetId, clip: &str) -> Option<Json> {
+    let [own, winners]: [AnimGraph; 2] = [merged.get(&graph.id).ok()?, winner.get(&graph.id).ok()?];
+    let mut record = merged.record(graph)?.to_json();
+    for (index, state) in own.states.iter().enumerate().filter(|(_, state)| state.clip == clip) {
+        let Some(other) = winners.states.iter().find(|it| it.name == state.name) else {
+            return winner.record(graph).map(JsonRef::to_json);
+        };
+        record.pointer_mut(&format!("/states/{index}"))?.set("clip", other.clip.as_str());
+    }
+    Some(record)
 }
 
 /// What others must fit.
@@ -285,7 +323,8 @@ impl Counterpart {
         match (code, self.at(parent)) {
             (JOINT_RANGE, Some(_)) => ["skeleton", "joint"].map(|key| copy(format!("{parent}/{key}"))).into(),
             (SKIN_MISMATCH, Some(_)) => ["mesh", "skin"].map(|key| copy(format!("{parent}/{key}"))).into(),
-            (SKIN_MISMATCH, None) => vec![(pointer.to_owned(), None)],
+            (WRONG_SKELETON, Some(_)) => ["graph", "skeleton"].map(|key| copy(format!("{parent}/{key}"))).into(),
+            (SKIN_MISMATCH | WRONG_SKELETON, None) => vec![(pointer.to_owned(), None)],
             _ => vec![(parent.to_owned(), None)],
         }
     }
