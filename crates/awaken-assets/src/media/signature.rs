@@ -31,10 +31,17 @@ pub(crate) fn by_signature(start: &[u8]) -> Option<MediaType> {
         _ if has(0, b"wOFF") => MediaType::WOFF,
         _ if has(0, b"wOF2") => MediaType::WOFF2,
         _ if has(0, b"ttcf") => MediaType::FONT_COLLECTION,
-        // An MP4 file opens with a length, which may look like an icon's signature.
-        [0, 0, 1, 0, ..] if !has(4, b"ftyp") => MediaType::ICO,
+        [0, 0, 1, 0, directory @ ..] if is_icon_directory(directory) => MediaType::ICO,
         _ => return None,
     })
+}
+
+/// An icon's signature is also how a buffer of indices or an MP4 file may start. An image follows its list of images.
+fn is_icon_directory(directory: &[u8]) -> bool {
+    let Some((&count, entries)) = directory.split_first_chunk() else { return false };
+    let count = u16::from_le_bytes(count);
+    let end = 6 + 16 * u32::from(count);
+    entries.as_chunks::<16>().0.iter().take(count.into()).any(|entry| entry.ends_with(&end.to_le_bytes()))
 }
 
 /// WebM is a subset of Matroska. Both name the codec of each track near the start.

@@ -107,7 +107,8 @@ impl Args {
         options.name.clone_from(&self.name);
         options.scene.clone_from(&self.scene);
         options.as_scene = self.as_scene;
-        options.skeleton.clone_from(&self.skeleton);
+        // Lists and messages show it with its table.
+        options.skeleton = self.skeleton.as_deref().map(|id| id.strip_prefix("skeletons:").unwrap_or(id).to_owned());
         options
     }
 

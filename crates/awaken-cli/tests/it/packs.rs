@@ -1,7 +1,8 @@
 //! Importing folders of models.
 
+use awaken_assets::core::components::MeshRenderer;
 use awaken_assets::records::Material;
-use awaken_assets::{AssetId, ProjectBundle, Table};
+use awaken_assets::{AssetId, MeshData, ProjectBundle, Table};
 use serde_json::{Value, json};
 
 use crate::common::{Run, Sandbox, testdata};
@@ -302,7 +303,7 @@ fn only_the_clips_of_a_model_are_taken_for_a_skeleton() {
     sandbox.awaken(&["validate", "game.awaken", "--strict"]).exits(0);
 
     let before = sandbox.read("game.awaken");
-    import(&sandbox, &["moves", "--skeleton", "hero"]).exits(0);
+    import(&sandbox, &["moves", "--skeleton", "skeletons:hero"]).exits(0);
     assert_eq!(sandbox.read("game.awaken"), before);
 
     hero["asset"]["copyright"] = "Jo".into();
@@ -310,4 +311,68 @@ fn only_the_clips_of_a_model_are_taken_for_a_skeleton() {
     import(&sandbox, &["jump.gltf", "--skeleton", "hero"]).exits(0);
     sandbox.awaken(&["convert", "game.awaken", "out.gltf", "--scene", "hero"]).exits(0);
     assert!(sandbox.read_text("out.gltf").contains("\"Example Studio; Jo\""));
+}
+
+#[test]
+fn a_buffer_that_starts_like_an_icon_is_no_image() {
+    let sandbox = with_models(&[]);
+    let mut indexed = model(1);
+    indexed["buffers"].as_array_mut().unwrap().push(json!({"byteLength": 24, "uri": "m.bin"}));
+    indexed["bufferViews"].as_array_mut().unwrap().push(json!({"buffer": 1, "byteLength": 24}));
+    let indices = json!({"bufferView": 1, "componentType": 5123, "count": 12, "type": "SCALAR"});
+    indexed["accessors"].as_array_mut().unwrap().push(indices);
+    indexed["meshes"][0]["primitives"][0]["indices"] = 1.into();
+    sandbox.write("art/m.gltf", indexed.to_string());
+    sandbox.write("art/m.bin", [0, 0, 1, 0, 2, 0].repeat(4));
+    assert_eq!(import(&sandbox, &["art"]).exits(0).stderr, "");
+
+    let image = png(1);
+    let entry = [&[1, 1, 0, 0, 1, 0, 32, 0][..], &(image.len() as u32).to_le_bytes(), &22_u32.to_le_bytes()].concat();
+    sandbox.write("art/favicon.ico", [&[0, 0, 1, 0, 1, 0][..], &entry, &image].concat());
+    import(&sandbox, &["art/favicon.ico"]).exits(2).complains("an icon");
+}
+
+/// Exports a model whose mesh is `width` wide and whose material is `roughness` rough, always under the same ids.
+fn export_variant(sandbox: &Sandbox, path: &str, width: f32, roughness: f64) {
+    sandbox.write("crate.gltf", textured("wood.png"));
+    sandbox.write("wood.png", png(1));
+    sandbox.awaken(&["convert", "crate.gltf", "source.awaken"]).exits(0);
+    let mut project = ProjectBundle::open(sandbox.path("source.awaken")).unwrap();
+    let material = project.records(Table::Materials).next().unwrap().0.into_owned();
+    project.update(&material, |material: &mut Material| material.roughness = roughness).unwrap();
+    project.update("crate", |mesh: &mut MeshData| mesh.positions[1][0] = width).unwrap();
+    sandbox.write("source.awaken", awaken_assets::encode_project(&project).unwrap());
+    sandbox.awaken(&["convert", "source.awaken", path]).exits(0);
+}
+
+fn width_and_roughness(sandbox: &Sandbox, prefab: &str) -> (f32, f64) {
+    let project = open(sandbox);
+    let renderer: MeshRenderer = project.prefab(prefab).unwrap().entities().find_map(|it| it.get().unwrap()).unwrap();
+    let width = project.get::<MeshData>(&renderer.mesh).unwrap().positions[1][0];
+    (width.round(), project.get::<Material>(&renderer.material).unwrap().roughness)
+}
+
+#[test]
+fn exports_that_give_one_id_to_different_assets_are_each_drawn_with_their_own() {
+    let sandbox = with_models(&["art/other.gltf"]);
+    let mut wanted = vec![("a", (2.0, 0.25)), ("b", (3.0, 0.25)), ("c", (2.0, 0.5))];
+    let import_and_check = |wanted: &[(&str, (f32, f64))]| {
+        for (name, (width, roughness)) in wanted {
+            export_variant(&sandbox, &format!("art/{name}.glb"), *width, *roughness);
+        }
+        assert_eq!(import(&sandbox, &["art"]).exits(0).stderr, "");
+        for (name, look) in wanted {
+            assert_eq!(width_and_roughness(&sandbox, name), *look, "{name}");
+        }
+        let before = sandbox.read("game.awaken");
+        import(&sandbox, &["art"]).exits(0);
+        assert!(sandbox.read("game.awaken") == before);
+    };
+    import_and_check(&wanted);
+    assert_eq!(ids(&sandbox, Table::Meshes), ["crate", "crate-2", "other"]);
+    wanted.push(("d", (4.0, 0.25)));
+    import_and_check(&wanted);
+    wanted[1].1 = (5.0, 0.25);
+    wanted[2].1 = (2.0, 0.75);
+    import_and_check(&wanted);
 }

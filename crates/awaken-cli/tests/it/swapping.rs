@@ -1,5 +1,6 @@
 //! `replace`, `dedupe`, and clips on another skeleton.
 
+use awaken_assets::{MeshData, ProjectBundle, SkinData};
 use serde_json::{Value, json};
 
 use crate::common::Sandbox;
@@ -94,4 +95,67 @@ fn replace_keeps_a_backup_and_what_a_script_mentions() {
     sandbox.awaken(&["unpack", "game.awaken"]).exits(0);
     sandbox.awaken(&["replace", "game", "meshes:coin", "cube"]).exits(0).prints("removed meshes:coin");
     sandbox.awaken(&["validate", "game"]).exits(0);
+}
+
+/// `base.awaken`, whose graph has one state without a clip, and is played on the skeleton `hero`.
+fn with_idle_graph() -> Sandbox {
+    let sandbox = with_art("clip-from-another-file", &["q.awaken"]);
+    set(&sandbox, "q", "base", &["--asset", "animGraphs:g", "states[w].clip="]).exits(0);
+    sandbox
+}
+
+fn set(sandbox: &Sandbox, from: &str, to: &str, args: &[&str]) -> crate::common::Run {
+    sandbox.awaken(&[&["set", &format!("{from}.awaken"), "-o", &format!("{to}.awaken")], args].concat())
+}
+
+const PLAY_WAVE: [&str; 3] = ["--asset", "animGraphs:g", "states[w].clip=wave/mixamo.com"];
+
+#[test]
+fn set_refuses_to_put_a_clip_on_the_wrong_skeleton() {
+    let sandbox = with_idle_graph();
+    set(&sandbox, "base", "out", &PLAY_WAVE).exits(2).complains("wrong-skeleton");
+    set(&sandbox, "base", "out", &["Armature", "Animator.skeleton=wave"]).exits(0);
+    set(&sandbox, "out", "fit", &PLAY_WAVE).exits(0);
+    set(&sandbox, "fit", "out", &["Armature", "Animator.skeleton=hero"]).exits(2).complains("wrong-skeleton");
+    set(&sandbox, "fit", "out", &["--asset", "clips:wave/*", "skeleton=hero"]).exits(2).complains("wrong-skeleton");
+    // A project that has the problem can still be edited.
+    set(&sandbox, "q", "out", &["--asset", "skeletons:hero", "joints[Hips].name=Pelvis"]).exits(0);
+}
+
+#[test]
+fn a_merge_that_puts_a_clip_on_the_wrong_skeleton_is_a_conflict() {
+    let sandbox = with_idle_graph();
+    set(&sandbox, "base", "start", &["Armature", "Animator.skeleton=wave"]).exits(0);
+    set(&sandbox, "start", "clip", &[&PLAY_WAVE[..], &["states[w].speed=2"]].concat()).exits(0);
+    set(&sandbox, "start", "rig", &["Armature", "Animator.skeleton=hero"]).exits(0);
+    for (ours, theirs) in [("clip.awaken", "rig.awaken"), ("rig.awaken", "clip.awaken")] {
+        let merge = ["merge", "start.awaken", ours, theirs, "-o", "out.awaken"];
+        let run = sandbox.awaken(&[&merge[..], &["--json"]].concat()).exits(1);
+        assert!(run.stdout.contains("does not fit"), "{}", run.stdout);
+        for (side, winner) in [("ours", ours), ("theirs", theirs)] {
+            sandbox.awaken(&[&merge[..], &["--prefer", side]].concat()).exits(0);
+            sandbox.awaken(&["validate", "out.awaken", "--strict"]).exits(0);
+            let outline = sandbox.awaken(&["diff", "--outline", "out.awaken"]).stdout;
+            let has_clip = outline.contains(r#"clip = "wave/mixamo.com""#);
+            let has_rig = outline.contains(r#"L/Armature: Animator.skeleton = "hero""#);
+            assert_eq!((has_clip, has_rig), (winner == "clip.awaken", winner == "rig.awaken"), "{outline}");
+            assert!(outline.contains("speed = 2"), "{outline}");
+        }
+    }
+}
+
+#[test]
+fn a_skinned_model_that_the_project_has_without_normals_is_no_clash() {
+    let sandbox = with_art("clip-from-another-file", &["q.awaken", "hero.gltf"]);
+    let clashes = || {
+        let reply = sandbox.awaken(&["import", "q.awaken", "hero.gltf", "--dry-run", "--json"]).exits(0).json();
+        ["meshes:hero", "skins:hero"].map(|asset| reply["kept"].as_array().unwrap().contains(&asset.into()))
+    };
+    let mut project = ProjectBundle::open(sandbox.path("q.awaken")).unwrap();
+    assert!(project.get::<MeshData>("hero").unwrap().normals.is_none());
+    assert_eq!(clashes(), [false, false]);
+
+    project.update("hero", |skin: &mut SkinData| skin.weights[0] = [0.5, 0.5, 0.0, 0.0]).unwrap();
+    sandbox.write("q.awaken", awaken_assets::encode_project(&project).unwrap());
+    assert_eq!(clashes(), [true, true]);
 }

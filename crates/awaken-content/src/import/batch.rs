@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use awaken_assets::core::{Context, Diagnostic, Error, Json, JsonRef, Outcome, Result};
-use awaken_assets::equality::{adds_flat_normals, is_same_asset};
+use awaken_assets::equality::is_same_asset;
 use awaken_assets::graph::{Reference, ReferenceGraph, ReferenceKind};
 use awaken_assets::info::ScriptInfo;
 use awaken_assets::{AssetId, ProjectBundle, Table};
@@ -100,18 +100,7 @@ impl Batch {
             record.remove("id");
             record
         });
-        self.is_same(asset, [old.view(), new.view()]) || self.is_same_but_for_normals(asset, [old.view(), new.view()])
-    }
-
-    /// A model without normals is given flat ones, which the project's copy of the same model may lack.
-    fn is_same_but_for_normals(&self, asset: &AssetId, records: [JsonRef<'_>; 2]) -> bool {
-        let is_from_model = self.origins.get(asset).is_some_and(|origin| matches!(origin.kind, FileKind::Model));
-        // Flat normals split the vertices, and a skin fits only one of the two.
-        let has_skins = || self.bundle.records(Table::Skins).next().is_some();
-        asset.table == Table::Meshes
-            && is_from_model
-            && !has_skins()
-            && adds_flat_normals(records, self.bundle.limits())
+        self.is_same(asset, [old.view(), new.view()])
     }
 
     fn is_same(&self, asset: &AssetId, records: [JsonRef<'_>; 2]) -> bool {

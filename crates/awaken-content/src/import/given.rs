@@ -8,18 +8,29 @@ use awaken_assets::core::Result;
 use awaken_assets::{AssetId, ProjectBundle};
 
 use super::batch::{Batch, NewIds};
+use super::flat::keep_bare_meshes;
 use super::importer::Importer;
+use super::rename::rename_clashes;
+use super::rivals::Rivals;
 use super::spelling::Spellings;
 
 pub(super) struct GivenFiles<'a> {
     spellings: Spellings<'a>,
     /// The ids that their assets have in the project, where those are not their own.
     new_ids: HashMap<AssetId, String>,
+    rivals: Rivals,
+    /// The assets of models that were renamed because another model has their ids.
+    pub(super) set_apart: Vec<(AssetId, AssetId)>,
 }
 
 impl<'a> GivenFiles<'a> {
     pub(super) fn new(project: &'a ProjectBundle) -> GivenFiles<'a> {
-        GivenFiles { spellings: Spellings::new(project), new_ids: HashMap::new() }
+        GivenFiles {
+            spellings: Spellings::new(project),
+            new_ids: HashMap::new(),
+            rivals: Rivals::of(project),
+            set_apart: Vec::new(),
+        }
     }
 
     /// Gives the batch's assets their ids, and places them.
@@ -35,7 +46,18 @@ impl<'a> GivenFiles<'a> {
             "" => NewIds::new(),
             prefix => batch.prefix(prefix, context)?.report_to(&mut importer.diagnostics),
         };
-        let mut renamed: BTreeMap<AssetId, String> = importer.take(batch)?.into_iter().collect();
+        let mut renamed = BTreeMap::new();
+        if batch.model().is_some() {
+            keep_bare_meshes(&mut batch, &importer.project)?;
+            if importer.options.on_clash.is_none() && self.rivals.clash_with(&batch, importer) {
+                let new_ids = rename_clashes(&mut batch, &importer.project, context)?;
+                for (old, id) in new_ids.report_to(&mut importer.diagnostics) {
+                    self.set_apart.push((old.clone(), AssetId::new(old.table, &id)));
+                    renamed.insert(old, id);
+                }
+            }
+        }
+        renamed.extend(importer.take(batch)?);
         for (old, id) in prefixed {
             let id = renamed.remove(&AssetId::new(old.table, &id)).unwrap_or(id);
             self.new_ids.insert(old, id);

@@ -6,6 +6,7 @@ mod batch;
 mod binding;
 mod cycles;
 mod document;
+mod flat;
 mod given;
 mod importer;
 mod incoming;
@@ -16,6 +17,7 @@ mod providers;
 mod rename;
 mod resolve;
 mod rewrite;
+mod rivals;
 mod script_users;
 mod search;
 mod skeletons;
@@ -72,7 +74,8 @@ pub fn import_with(
 
     let unresolved = importer.fetch_missing(resolve)?;
     importer.keep_script_users()?;
-    let Outcome { value: (merged, imported), diagnostics } = importer.finish(unresolved);
+    let Outcome { value: (merged, mut imported), diagnostics } = importer.finish(unresolved);
+    imported.renamed.extend(given.set_apart);
     *project = merged;
     Ok(Outcome::new(imported, diagnostics))
 }
