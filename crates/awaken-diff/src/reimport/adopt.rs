@@ -5,13 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::fields::{ask, default_of, is_near};
-use super::ids::{references_of_entity, references_of_record};
+use super::fields::{ask, default_of, is_near, locate_asset};
+use super::ids::{marking_asset, references_of_entity, references_of_record};
 use super::model::Version;
 use super::outline::outline;
 use super::pairing::Pairs;
-use super::record::locate_asset;
-use super::shape::marking_asset;
 use super::snapshot::Snapshot;
 use crate::assets::sources::{ImportSource, Link, Ownership, is_named_by_content};
 use crate::assets::{AssetId, ProjectBundle, Table};

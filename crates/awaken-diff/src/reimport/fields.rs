@@ -5,11 +5,12 @@
 use std::collections::BTreeSet;
 
 use super::snapshot::UndecidedValue;
-use crate::assets::AssetId;
+use crate::assets::{AssetId, ProjectBundle};
 use crate::conflict::{Conflict, ConflictKind};
 use crate::core::json::Kind;
 use crate::core::{FieldSpec, Json, JsonRef};
 use crate::location::Location;
+use crate::project::locate_referrer;
 use crate::resolver::ConflictResolver;
 use crate::three_way::{Side, Three};
 use crate::value::union_of_keys;
@@ -101,6 +102,10 @@ impl FieldMerge<'_, '_> {
 /// renumber entities before the run that settles it.
 pub(super) fn ask(resolver: &mut ConflictResolver<'_>, conflict: Conflict) -> Option<Side> {
     resolver.ask(&conflict.path.clone(), conflict)
+}
+
+pub(super) fn locate_asset(project: &ProjectBundle, asset: &AssetId) -> Location {
+    locate_referrer(project, &asset.into())
 }
 
 fn view(value: &Option<Json>) -> Option<JsonRef<'_>> {

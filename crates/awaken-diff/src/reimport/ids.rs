@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use crate::assets::graph::is_built_in;
 use crate::assets::{AssetId, Table};
-use crate::core::components::Joint;
+use crate::core::components::{Animator, Joint, MeshRenderer};
 use crate::core::json::Place;
 use crate::core::reflect::{Found, walk};
 use crate::core::{Component, Json, JsonRef, Registry, SceneEntity};
@@ -62,6 +63,15 @@ pub(super) fn references_of_entity(entity: &SceneEntity, registry: &Registry) ->
     let mut references = Vec::new();
     entity.walk(registry, &Place::ROOT, &mut |found, place| references.extend(reference(found, place)));
     references
+}
+
+/// The mesh that an entity draws, or else the skeleton that it animates. A built-in mesh is no model's.
+pub(super) fn marking_asset(entity: &SceneEntity) -> Option<AssetId> {
+    let named = |component, field, table| {
+        let id = entity.component(component)?.get(field)?.as_str()?;
+        (!id.is_empty() && !is_built_in(table, &id)).then(|| AssetId::new(table, id))
+    };
+    named(MeshRenderer::NAME, "mesh", Table::Meshes).or_else(|| named(Animator::NAME, "skeleton", Table::Skeletons))
 }
 
 fn reference(found: Found<'_>, place: &Place<'_>) -> Option<(String, AssetId)> {

@@ -2,45 +2,31 @@
 //!
 //! 1. [`pairing`] finds which part and asset of the new export is which of the last, whose [`snapshot`] the project has.
 //! 2. [`assets`] merges each asset into the one that the project has for it.
-//! 3. [`scenes`] merges the parts into the prefab, and into each of its [`copies`].
-//! 4. [`sweep`] and [`joints`] remove what has lost its use.
+//! 3. [`scenes`] merges the parts into the prefab, and into each of its copies.
+//! 4. [`Sweep`] and [`tidy_skeletons`] remove what has lost its use.
 //!
 //! Invariant: at a conflict the result has the project's side, and the same conflict is met again until it is settled.
 
 mod adopt;
 mod assets;
-mod copies;
-mod copy;
-mod draft;
-mod entity;
 mod fields;
 mod ids;
-mod joints;
 mod model;
 mod outline;
-mod owners;
 mod pairing;
-mod parts;
-mod placement;
-mod record;
-mod removal;
 mod report;
 mod scenes;
-mod shape;
-mod skeleton;
 mod snapshot;
-mod sweep;
+mod transform;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use report::Reimported;
 
-use self::assets::AssetMerge;
+use self::assets::{AssetMerge, Owners, Sweep, tidy_skeletons};
 use self::fields::ask;
 use self::model::Model;
-use self::owners::Owners;
 use self::snapshot::Snapshot;
-use self::sweep::Sweep;
 use crate::assets::sources::ImportSource;
 use crate::assets::{ProjectBundle, Setting};
 use crate::conflict::{Conflict, ConflictKind, MergeOptions, Merged};
@@ -110,7 +96,7 @@ pub fn merge_exports(
         let later = then(&done.project)?.report_to(&mut resolver.warnings);
         models.extend(merge_all(&mut done, &later, resolver, context)?);
         if !models.is_empty() {
-            joints::tidy_skeletons(&mut models, &mut done.project, resolver)?;
+            tidy_skeletons(&mut models, &mut done.project, resolver)?;
             remember(models.iter().filter(|model| !model.dropped_joints.is_empty()), &mut done.project)?;
             check_links(&done.project, project, context)?;
             done.list_assets(project);

@@ -29,6 +29,11 @@ impl Version {
         Export { snapshot: &self.snapshot, tree: &self.tree }
     }
 
+    /// Its parts, with the project's ids and joint numbers.
+    pub(super) fn in_project(&self, registry: &Registry) -> Scene {
+        Scene::new(self.tree.entities().iter().map(|entity| self.ids.entity(entity, registry)))
+    }
+
     /// The model's prefab or library scene, by its id in the model.
     pub(super) fn scene_asset(&self) -> Option<&AssetId> {
         self.snapshot.assets.keys().find(|asset| asset.table.holds_scenes())

@@ -36,6 +36,15 @@ impl Pairs {
     pub(super) fn of(old: Export<'_>, new: Export<'_>, registry: &Registry) -> Pairs {
         let mut pairs = Pairs::default();
         pairs.pair_parts(old, new, registry);
+        let mut uses = Vec::new();
+        for (before, after) in pairs.new_parts.iter().enumerate().filter_map(|(old, new)| Some((old, (*new)?))) {
+            let references = |export: Export<'_>, part| references_of_entity(&export.tree.entities()[part], registry);
+            uses.extend(same_places(references(old, before), references(new, after)));
+        }
+        // A mesh goes with its part, whose name or number may since have passed to another.
+        let (of_geometry, uses) =
+            uses.into_iter().partition(|(it, _)| matches!(it.table, Table::Meshes | Table::Skins));
+        pairs.pair_by_use(old, new, of_geometry);
         for asset in new.snapshot.assets.keys().filter(|asset| old.snapshot.assets.contains_key(asset)) {
             pairs.pair(asset, asset);
         }
@@ -44,12 +53,6 @@ impl Pairs {
             Some(name) if name.as_str().is_some_and(|name| !name.is_empty()) => Some(fingerprint(name)),
             _ => None,
         });
-
-        let mut uses = Vec::new();
-        for (before, after) in pairs.new_parts.iter().enumerate().filter_map(|(old, new)| Some((old, (*new)?))) {
-            let references = |export: Export<'_>, part| references_of_entity(&export.tree.entities()[part], registry);
-            uses.extend(same_places(references(old, before), references(new, after)));
-        }
         pairs.pair_by_use(old, new, uses);
         pairs.pair_unique(old, new, |_, outline| outline.get(DATA).map(fingerprint));
         for (entry, mesh) in new.snapshot.assets.keys().filter_map(|asset| Some((asset, asset.owner()?))) {
@@ -85,8 +88,17 @@ impl Pairs {
             }
         }
         // An artist's names count for more than content: a part whose mesh went to a new child is still that part.
-        let names =
-            |export: Export<'_>| Vec::from_iter(export.tree.entities().iter().map(|it| hash(it.name())).enumerate());
+        let names = |export: Export<'_>| {
+            Vec::from_iter(
+                export
+                    .tree
+                    .entities()
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, it)| is_named(it))
+                    .map(|(part, it)| (part, hash(it.name()))),
+            )
+        };
         for (before, after) in unique_pairs(names(old), names(new)) {
             self.pair_part(before, after);
         }
@@ -128,7 +140,7 @@ impl Pairs {
         }
     }
 
-    /// Pairs the assets that stand in the same places, the most often first.
+    /// Pairs the assets that stand in the same places: first those of one id, then those that do so most often.
     fn pair_by_use(&mut self, old: Export<'_>, new: Export<'_>, uses: Vec<(AssetId, AssetId)>) {
         let mut counts: BTreeMap<(AssetId, AssetId), usize> = BTreeMap::new();
         for (before, after) in uses {
@@ -138,11 +150,16 @@ impl Pairs {
             }
         }
         let mut ranked: Vec<_> = counts.into_iter().collect();
-        ranked.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        ranked.sort_by_key(|((before, after), count)| (before != after, std::cmp::Reverse(*count)));
         for ((before, after), _) in ranked {
             self.pair(&before, &after);
         }
     }
+}
+
+/// A node without a name is called after its number in the file, which says nothing of it in the next export.
+fn is_named(part: &SceneEntity) -> bool {
+    part.name().strip_prefix("Node ").is_none_or(|rest| !rest.starts_with(|it: char| it.is_ascii_digit()))
 }
 
 fn same_places(old: Vec<(String, AssetId)>, new: Vec<(String, AssetId)>) -> Vec<(AssetId, AssetId)> {
@@ -159,6 +176,9 @@ fn comparable(export: Export<'_>, registry: &Registry) -> Scene {
     }
     let comparable = |entity: &SceneEntity| {
         let mut entity = ids.entity(entity, registry);
+        if !is_named(&entity) {
+            entity.set_name("");
+        }
         if entity.component(Joint::NAME).is_some() {
             entity.set_component(Joint::NAME, Json::NULL);
         }

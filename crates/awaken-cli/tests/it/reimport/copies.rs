@@ -23,6 +23,23 @@ fn parts_are_added_moved_renamed_and_removed() {
 }
 
 #[test]
+fn a_part_without_a_name_is_known_by_its_content() {
+    let old = Model::chest().renamed("Lid", "Node 1").part("Node 2", "Chest", [1.0, 0.0, 0.0], 3.0);
+    let game = Game::with(&old);
+    game.0
+        .awaken(&["set", "game.awaken", "L/A/Node 1", r#"Collider={"shapes":[{"parts":[{"mesh":"thing/Node-1"}]}]}"#])
+        .exits(0);
+    let new = old.renamed("Node 2", "Node 3").renamed("Node 1", "Node 2").part("Node 1", "Chest", [0.0; 3], 4.0);
+    game.reimport(&new).exits(0);
+    game.assert_draws(&new);
+    let lid = game.entity("A/Node 2");
+    assert_eq!(
+        lid.as_json().pointer("/components/Collider/shapes/0/parts/0/mesh"),
+        lid.component("MeshRenderer").unwrap().get("mesh")
+    );
+}
+
+#[test]
 fn a_copy_keeps_its_place_when_the_roots_transform_changes() {
     let old = Model::chest().with("Chest", |root| (root.at, root.turns) = ([1.0, 2.0, 3.0], 1));
     let game = Game::with(&old);

@@ -6,17 +6,18 @@ use foldhash::HashMap;
 
 use super::copy::{Copy, Frame};
 use super::draft::{Draft, Dropped};
-use super::entity::{emptied, is_tuned, merge_entity, set_transform};
-use super::fields::FieldMerge;
-use super::model::Earlier;
-use super::pairing::Pairs;
-use super::placement::{Parent, Spot, Spots, is_same_matrix, matrix_of};
+use super::entity::{emptied, is_tuned, merge_entity};
+use super::placement::{Parent, Spot, Spots};
 use super::shape::Shape;
-use super::snapshot::UndecidedValue;
 use crate::assets::AssetId;
 use crate::codes;
 use crate::core::components::{MeshRenderer, Transform};
 use crate::core::{Component, Context, Diagnostic, Entity, Json, Matrix, Result, SceneEntity};
+use crate::reimport::fields::FieldMerge;
+use crate::reimport::model::Earlier;
+use crate::reimport::pairing::Pairs;
+use crate::reimport::snapshot::UndecidedValue;
+use crate::reimport::transform::{is_same_matrix, matrix_of, set_transform};
 use crate::resolver::ConflictResolver;
 use crate::three_way::Three;
 

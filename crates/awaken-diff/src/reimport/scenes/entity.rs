@@ -1,9 +1,9 @@
 //! The three-way merge of one entity of a copy.
 
-use super::fields::{FieldMerge, has_same_fields, is_near};
 use crate::core::components::Transform;
 use crate::core::json::Object;
-use crate::core::{Component, Field, Json, JsonRef, Record, Registry, Result, SceneEntity};
+use crate::core::{Component, Field, Json, JsonRef, Registry, SceneEntity};
+use crate::reimport::fields::{FieldMerge, has_same_fields};
 use crate::three_way::{Side, Three};
 use crate::value::union_of_keys;
 
@@ -80,17 +80,4 @@ pub(super) fn emptied(part: &SceneEntity) -> SceneEntity {
         emptied.remove_component(&name);
     }
     emptied
-}
-
-/// Gives the entity a Transform, in which what is within rounding of `like`'s is spelled as that is.
-pub(super) fn set_transform(entity: &mut SceneEntity, transform: &Transform, like: Option<JsonRef<'_>>) -> Result<()> {
-    let mut json = transform.to_json()?;
-    for spec in Transform::fields() {
-        let old = like.and_then(|like| like.get(&spec.name));
-        if let Some(old) = old.filter(|&old| is_near(Some(old), json.get(&spec.name))) {
-            json.set(&spec.name, old);
-        }
-    }
-    entity.set_component(Transform::NAME, json);
-    Ok(())
 }

@@ -7,12 +7,11 @@ use std::collections::BTreeSet;
 use foldhash::HashSet;
 
 use super::draft::Draft;
-use super::entity::set_transform;
-use super::fields::ask;
-use super::placement::matrix_of;
 use crate::conflict::{Conflict, ConflictKind};
 use crate::core::components::Transform;
 use crate::core::{Component, Hierarchy, Matrix, Registry, Result};
+use crate::reimport::fields::ask;
+use crate::reimport::transform::{matrix_of, set_transform};
 use crate::resolver::ConflictResolver;
 use crate::three_way::{Side, Three};
 

@@ -5,14 +5,22 @@
 //! Invariant: an asset changes in place only if every model that has it agrees. Otherwise each model that changed gets
 //! an asset of its own, which starts from the tuned one.
 
+mod joints;
+mod owners;
+mod record;
+mod skeleton;
+mod sweep;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
+pub(super) use self::joints::tidy_skeletons;
+pub(super) use self::owners::Owners;
+use self::record::merge_record;
+use self::skeleton::{map_joints_onto, merge_skeleton};
+pub(super) use self::sweep::Sweep;
 use super::model::{Model, Version};
-use super::owners::Owners;
-use super::record::merge_record;
-use super::skeleton::{map_joints_onto, merge_skeleton};
 use super::snapshot::UndecidedValue;
 use crate::assets::equality::is_same_asset;
 use crate::assets::graph::is_built_in;

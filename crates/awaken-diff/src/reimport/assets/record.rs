@@ -1,19 +1,13 @@
 //! The three-way merge of one asset, whose base is only an outline.
 
-use super::fields::FieldMerge;
-use super::model::{Earlier, Model};
-use super::outline::{DATA, is_data, outline};
 use crate::assets::{AssetId, ProjectBundle, Table};
 use crate::core::json::Kind;
 use crate::core::{Context, Json, JsonRef, Result};
-use crate::location::Location;
-use crate::project::locate_referrer;
+use crate::reimport::fields::{FieldMerge, locate_asset};
+use crate::reimport::model::{Earlier, Model};
+use crate::reimport::outline::{DATA, is_data, outline};
 use crate::resolver::ConflictResolver;
 use crate::three_way::{Side, Three};
-
-pub(super) fn locate_asset(project: &ProjectBundle, asset: &AssetId) -> Location {
-    locate_referrer(project, &asset.into())
-}
 
 /// What the project's asset `held` becomes. It was `old` in the last export, and is `new` in this one.
 pub(super) fn merge_record(

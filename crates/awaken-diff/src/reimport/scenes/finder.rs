@@ -9,8 +9,9 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use super::copy::{Copy, Frame};
-use super::placement::{common_placement, is_same_matrix, matrix_of};
+use super::placement::common_placement;
 use super::shape::{Children, Shape};
+use crate::reimport::transform::{is_same_matrix, matrix_of};
 
 /// The parts of a model's last export, in the project's terms.
 pub(super) struct Pattern<'a> {

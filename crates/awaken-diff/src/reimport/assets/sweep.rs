@@ -4,27 +4,26 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::fields::ask;
-use super::model::Model;
-use super::record::locate_asset;
 use crate::assets::edit::RemoveOptions;
 use crate::assets::graph::{Reference, ReferenceKind};
 use crate::assets::sources::{ImportSource, Ownership, is_common_kind};
 use crate::assets::{AssetId, ProjectBundle, ReferenceGraph, Table};
 use crate::conflict::{Conflict, ConflictKind};
 use crate::core::{Context, Result};
+use crate::reimport::fields::{ask, locate_asset};
+use crate::reimport::model::Model;
 use crate::resolver::ConflictResolver;
 use crate::three_way::Three;
 
 /// The assets that may go, and what is known of them.
-pub(super) struct Sweep {
+pub(in crate::reimport) struct Sweep {
     /// Each with the model that no longer has it; `None` for one that was only added, or left for another.
     candidates: BTreeMap<AssetId, Option<usize>>,
 }
 
 impl Sweep {
     /// `others` are the sources that are not imported again.
-    pub(super) fn plan<'a>(
+    pub(in crate::reimport) fn plan<'a>(
         models: &[Model],
         others: impl Iterator<Item = &'a ImportSource>,
         [before, project]: [&ProjectBundle; 2],
@@ -57,7 +56,7 @@ impl Sweep {
 
     /// Removes those that nothing uses. One that the source dropped and that is still drawn or played is a conflict,
     /// unless it is `spoken_for`.
-    pub(super) fn run(
+    pub(in crate::reimport) fn run(
         self,
         models: &mut [Model],
         spoken_for: &BTreeSet<AssetId>,

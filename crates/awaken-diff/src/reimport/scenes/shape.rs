@@ -2,10 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::assets::graph::is_built_in;
-use crate::assets::{AssetId, Table};
-use crate::core::components::{Animator, MeshRenderer, Transform};
-use crate::core::{Component, SceneEntity, SceneTree};
+use crate::core::components::Transform;
+use crate::core::{Component, SceneTree};
+use crate::reimport::ids::marking_asset;
 use crate::value::{fingerprint, hash};
 
 /// The ways to tell that an entity is a part, from the surest.
@@ -16,15 +15,6 @@ pub(super) struct Shape<'a> {
     names: Vec<u64>,
     marks: Vec<Option<u64>>,
     root_names: HashSet<u64>,
-}
-
-/// The mesh that an entity draws, or else the skeleton that it animates. A built-in mesh is no model's.
-pub(super) fn marking_asset(entity: &SceneEntity) -> Option<AssetId> {
-    let named = |component, field, table| {
-        let id = entity.component(component)?.get(field)?.as_str()?;
-        (!id.is_empty() && !is_built_in(table, &id)).then(|| AssetId::new(table, id))
-    };
-    named(MeshRenderer::NAME, "mesh", Table::Meshes).or_else(|| named(Animator::NAME, "skeleton", Table::Skeletons))
 }
 
 impl<'a> Shape<'a> {

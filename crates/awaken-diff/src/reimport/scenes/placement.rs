@@ -9,11 +9,8 @@ use foldhash::HashMap;
 
 use super::copy::{Copy, Frame};
 use super::shape::Shape;
-use crate::core::components::Transform;
 use crate::core::{Matrix, SceneEntity};
-
-/// How far the entries of two matrices that are called equal may differ, relative to the larger.
-const MAX_ERROR: f64 = 1e-5;
+use crate::reimport::transform::{is_same_matrix, matrix_of};
 
 /// What a part hangs from in a copy.
 #[derive(Clone, Copy, Debug)]
@@ -40,14 +37,6 @@ pub(super) struct Spots {
     pub(super) holder: Option<usize>,
     /// The part of the last export that was the copy, and the part of the new one that is now above it.
     pub(super) new_top: Option<(usize, usize)>,
-}
-
-pub(super) fn matrix_of(entity: &SceneEntity) -> Matrix {
-    entity.get::<Transform>().ok().flatten().unwrap_or_default().matrix()
-}
-
-pub(super) fn is_same_matrix(one: &Matrix, other: &Matrix) -> bool {
-    one.0.iter().zip(other.0).all(|(one, other)| (one - other).abs() <= MAX_ERROR * one.abs().max(other.abs()).max(0.1))
 }
 
 fn placement_of(part: &SceneEntity, entity: &SceneEntity) -> Option<Matrix> {

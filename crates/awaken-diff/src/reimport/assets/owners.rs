@@ -3,16 +3,16 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::ids::references_of_record;
-use super::model::Model;
 use crate::assets::graph::is_built_in;
 use crate::assets::sources::{ImportSource, Ownership, is_named_by_content};
 use crate::assets::{AssetId, ProjectBundle, Table};
 use crate::core::Scene;
 use crate::core::components::MeshRenderer;
+use crate::reimport::ids::references_of_record;
+use crate::reimport::model::Model;
 
 #[derive(Default)]
-pub(super) struct Owners {
+pub(in crate::reimport) struct Owners {
     /// For each linked asset, the keys of the sources that still want it.
     keys: BTreeMap<AssetId, BTreeSet<String>>,
     /// For each id that is a digest of content, the ids that the project has for it.
@@ -24,7 +24,7 @@ pub(super) struct Owners {
 
 impl Owners {
     /// `models` are being imported again, and `others` are not.
-    pub(super) fn of(others: &BTreeMap<String, ImportSource>, models: &[Model]) -> Owners {
+    pub(in crate::reimport) fn of(others: &BTreeMap<String, ImportSource>, models: &[Model]) -> Owners {
         let mut owners = Owners::default();
         let by_key: BTreeMap<&String, &Model> = models.iter().map(|model| (&model.key, model)).collect();
         for (key, source) in others.iter().chain(models.iter().map(|model| (&model.key, &model.source))) {
@@ -48,7 +48,7 @@ impl Owners {
     }
 
     /// The assets that do not show by themselves which model an entity is of.
-    pub(super) fn shared(&self) -> impl Iterator<Item = AssetId> {
+    pub(in crate::reimport) fn shared(&self) -> impl Iterator<Item = AssetId> {
         self.keys.iter().filter(|(_, keys)| keys.len() > 1).map(|(asset, _)| asset).chain(&self.borrowed).cloned()
     }
 

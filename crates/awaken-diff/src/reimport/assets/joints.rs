@@ -4,13 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::entity::set_transform;
-use super::fields::ask;
-use super::model::Model;
-use super::placement::matrix_of;
-use super::record::locate_asset;
 use super::skeleton::hierarchy_of;
-use super::snapshot::UndecidedJoint;
 use crate::assets::animation::JointMap;
 use crate::assets::edit::{JointUse, JointUser};
 use crate::assets::records::Skeleton;
@@ -18,6 +12,10 @@ use crate::assets::{AssetId, ProjectBundle, SceneId, Table};
 use crate::conflict::{Conflict, ConflictKind};
 use crate::core::components::{Joint, Transform};
 use crate::core::{Component, Hierarchy, Matrix, Result, SceneEntity};
+use crate::reimport::fields::{ask, locate_asset};
+use crate::reimport::model::Model;
+use crate::reimport::snapshot::UndecidedJoint;
+use crate::reimport::transform::{matrix_of, set_transform};
 use crate::resolver::ConflictResolver;
 use crate::three_way::{Side, Three};
 
@@ -30,7 +28,7 @@ struct Changed {
     dropped: BTreeSet<usize>,
 }
 
-pub(super) fn tidy_skeletons(
+pub(in crate::reimport) fn tidy_skeletons(
     models: &mut [Model],
     project: &mut ProjectBundle,
     resolver: &mut ConflictResolver<'_>,

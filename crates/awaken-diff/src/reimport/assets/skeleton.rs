@@ -3,14 +3,13 @@
 //! Invariant: until [`joints`](super::joints) tidies it, each joint of the project keeps its number, and new ones come
 //! after them. So nothing that names a joint is wrong in between.
 
-use super::fields::FieldMerge;
-use super::model::{Earlier, Model};
-use super::record::locate_asset;
-use super::snapshot::UndecidedJoint;
 use crate::assets::animation::JointMap;
 use crate::assets::records::{Skeleton, SkeletonJoint};
 use crate::assets::{AssetId, ProjectBundle};
 use crate::core::{Field, Hierarchy, Json, JsonRef, Record, Result};
+use crate::reimport::fields::{FieldMerge, locate_asset};
+use crate::reimport::model::{Earlier, Model};
+use crate::reimport::snapshot::UndecidedJoint;
 use crate::resolver::ConflictResolver;
 use crate::sequence::unique_pairs;
 use crate::three_way::Three;
