@@ -48,3 +48,14 @@ fn is_device(name: &str) -> bool {
     matches!(&*base, "con" | "prn" | "aux" | "nul" | "conin$" | "conout$")
         || port.is_some_and(|number| number.chars().count() == 1 && number.chars().all(char::is_numeric))
 }
+
+/// `wanted`, or else the first of `wanted-2`, `wanted-3` and so on that is not taken.
+pub fn free_id(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut id = wanted.to_owned();
+    let mut number = 1_u64;
+    while is_taken(&id) {
+        number += 1;
+        id = format!("{wanted}-{number}");
+    }
+    id
+}

@@ -41,7 +41,7 @@ pub(crate) fn for_finding(found: Diagnostic) -> Diagnostic {
         (edit::codes::UNKNOWN_NAME, _) => appended(found, " (--allow-unknown adds it as written)"),
         (edit::codes::MISSING_COMPONENT, _) => appended(found, " with --component"),
         (LEFT_BEHIND, _) if is_about_model(&found) => found.with_remedy("`awaken convert` keeps it all"),
-        (MISSING_SOURCE, _) => found.with_remedy("put it back, or name its new place to `awaken reimport`"),
+        (MISSING_SOURCE, _) => found.with_remedy("put it back, or `awaken import` its new file with that --name"),
         (ID_CLASH, Severity::Warning) if is_about_model(&found) => found.with_remedy(
             "if this is a new export of that model, name it to `awaken reimport`; to have both, add --name NAME or \
              --on-clash rename",

@@ -11,6 +11,7 @@ use awaken_core::json::{Kind, Place};
 use awaken_core::{Error, Json, Result};
 pub use source::{ImportSource, Link, Ownership};
 
+use crate::names::free_id;
 use crate::{AssetId, Document, ProjectBundle, Setting, Table};
 
 impl Document {
@@ -60,13 +61,7 @@ impl ProjectBundle {
     /// `name`, or else the first of `name-2`, `name-3`, … that `importSources` lacks.
     pub fn free_import_source_key(&self, name: &str) -> String {
         let all = self.value_of(Setting::ImportSources);
-        let mut key = name.to_owned();
-        let mut number = 1;
-        while all.is_some_and(|all| all.get(&key).is_some()) {
-            number += 1;
-            key = format!("{name}-{number}");
-        }
-        key
+        free_id(name, |key| all.is_some_and(|all| all.get(key).is_some()))
     }
 }
 

@@ -26,6 +26,8 @@ pub struct ImportSource {
     pub as_scene: bool,
     /// The skeleton for which only its clips were taken.
     pub skeleton: Option<String>,
+    /// For each joint of that skeleton which was renamed since, the name that it had.
+    pub former_joint_names: BTreeMap<String, String>,
     /// The folder under which its textures were looked for, if not its own. It is written as `path` is.
     pub root: Option<String>,
     /// More folders for that.
@@ -65,6 +67,7 @@ define_record! {
         scene: Option<String>,
         as_scene: bool,
         skeleton: Option<String>,
+        former_joint_names: BTreeMap<String, String>,
         root: Option<String>,
         search: Vec<String>,
         assets: BTreeMap<String, String>,
@@ -87,6 +90,7 @@ impl ImportSource {
             scene,
             as_scene,
             skeleton,
+            former_joint_names,
             root,
             search,
             assets,
@@ -102,12 +106,37 @@ impl ImportSource {
                 links.insert(ImportSource::parse_asset(&asset)?, Link { id, ownership });
             }
         }
-        Ok(ImportSource { path, name, prefix, scene, as_scene, skeleton, root, search, links, snapshot, origin })
+        Ok(ImportSource {
+            path,
+            name,
+            prefix,
+            scene,
+            as_scene,
+            skeleton,
+            former_joint_names,
+            root,
+            search,
+            links,
+            snapshot,
+            origin,
+        })
     }
 
     pub(super) fn to_json(&self) -> Result<Json> {
-        let ImportSource { path, name, prefix, scene, as_scene, skeleton, root, search, links, snapshot, origin } =
-            self.clone();
+        let ImportSource {
+            path,
+            name,
+            prefix,
+            scene,
+            as_scene,
+            skeleton,
+            former_joint_names,
+            root,
+            search,
+            links,
+            snapshot,
+            origin,
+        } = self.clone();
         let ids = |ownership| {
             let owned = links.iter().filter(|(_, link)| link.ownership == ownership);
             owned.map(|(asset, link)| (asset.to_string(), link.id.clone())).collect()
@@ -122,6 +151,7 @@ impl ImportSource {
             scene,
             as_scene,
             skeleton,
+            former_joint_names,
             root,
             search,
             assets,

@@ -5,6 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use awaken_assets::core::{Context, Result};
+use awaken_assets::names::free_id;
 use awaken_assets::sources::{Link, Ownership, is_named_by_content};
 use awaken_assets::{AssetId, ProjectBundle, Table};
 
@@ -46,8 +47,7 @@ impl KnownAssets {
                 Some(id) if *id == asset.id => {}
                 Some(id) if taken.insert(there(id)) => known.push((asset, id.clone())),
                 _ if self.linked.contains(&asset) => {
-                    let mut ids = (2_u64..).map(|number| format!("{}-{number}", asset.id));
-                    let free = ids.find(|id| !self.linked.contains(&there(id))).unwrap_or_default();
+                    let free = free_id(&asset.id, |id| self.linked.contains(&there(id)));
                     away.push((asset, free));
                 }
                 _ => {}

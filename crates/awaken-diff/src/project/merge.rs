@@ -13,6 +13,7 @@ use crate::conflict::{ConflictKind, MergeOptions, Merged};
 use crate::core::json::Kind;
 use crate::core::{Context, Error, Json, JsonRef, Outcome, Result};
 use crate::member::{merge_member, merge_setting};
+use crate::reimport::outdated_copies;
 use crate::resolver::ConflictResolver;
 use crate::scene::id_fields_of_project;
 use crate::three_way::{Side, Three};
@@ -55,6 +56,7 @@ fn merge_project(
     context: &Context,
     resolver: &mut ConflictResolver<'_>,
 ) -> Result<ProjectBundle> {
+    resolver.warnings.extend(outdated_copies(projects, context));
     let (projects, history) = follow_renames(projects, context, resolver)?;
     let projects = keep_script_targets(projects, context)?;
     let projects = projects.as_ref();

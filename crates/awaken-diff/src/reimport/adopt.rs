@@ -26,6 +26,8 @@ struct Adoption<'a, 'r> {
     prefix: &'a str,
     /// What the ids of the model's own assets start with.
     stems: BTreeSet<&'a str>,
+    /// The model's materials and textures that the project lacks.
+    changed: Vec<&'a AssetId>,
     resolver: &'a mut ConflictResolver<'r>,
     is_decided: bool,
 }
@@ -43,7 +45,9 @@ pub(super) fn adopt(
     let Some(home) = home.filter(|home| project.contains(home)) else { return Some(Snapshot::default()) };
     let rigged = new.snapshot.assets.keys().filter(|asset| matches!(asset.table, Table::Meshes | Table::Skeletons));
     let stems = rigged.filter_map(|asset| asset.id.split('/').next()).collect();
-    let mut adoption = Adoption { new, prefix: &source.prefix, stems, resolver, is_decided: true };
+    let is_absent = |it: &&AssetId| !project.contains(&AssetId::new(it.table, format!("{}{}", source.prefix, it.id)));
+    let changed = new.snapshot.assets.keys().filter(|it| is_named_by_content(it)).filter(is_absent).collect();
+    let mut adoption = Adoption { new, prefix: &source.prefix, stems, changed, resolver, is_decided: true };
 
     let old = Version::of(adoption.assets_of(&home, project, context));
     let pairs = Pairs::of(old.export(), new.export(), &context.registry);
@@ -77,8 +81,25 @@ impl Adoption<'_, '_> {
         let is_named_after_model = id.split('/').next().is_some_and(|stem| self.stems.contains(stem));
         let is_geometry = matches!(asset.table, Table::Meshes | Table::Skins | Table::Skeletons | Table::Clips);
         (is_geometry && is_named_after_model)
-            || is_named_by_content(asset)
+            || self.is_namesake(asset)
             || self.new.snapshot.assets.contains_key(&AssetId::new(asset.table, id))
+    }
+
+    /// Whether it is a material or texture that differs from one of the model's only in content. If the project has that
+    /// very one too, then this is another model's.
+    fn is_namesake(&self, asset: &AssetId) -> bool {
+        let name = |asset: &'_ AssetId| (asset.table, asset.id.rsplit_once('-').map(|(name, _)| name.to_owned()));
+        let id = asset.id.strip_prefix(self.prefix).unwrap_or(&asset.id);
+        is_named_by_content(asset) && self.changed.iter().any(|own| name(own) == name(&AssetId::new(asset.table, id)))
+    }
+
+    /// Asks which side changed a value. Until that is said, it is ours.
+    fn ask(&mut self, location: &Location, [ours, theirs]: [Option<JsonRef<'_>>; 2]) -> Side {
+        let reason = "the last import is not remembered, so it is not known which side changed it";
+        let values = Three { base: None, ours, theirs }.map(|value| value.map(JsonRef::to_json));
+        let side = ask(self.resolver, Conflict::new(ConflictKind::Ambiguous, location, reason, values));
+        self.is_decided &= side.is_some();
+        side.unwrap_or(Side::Ours)
     }
 
     /// The model's prefab, the assets of its own that this leads to, and their clips.
@@ -104,7 +125,8 @@ impl Adoption<'_, '_> {
     /// The prefab's entities that are the model's, without what the project added to them.
     fn parts(&mut self, old: &Version, pairs: &Pairs, scene: &Location, context: &Context) -> Vec<SceneEntity> {
         let entities = old.tree.entities();
-        let is_drawn = |entity| marking_asset(entity).is_some_and(|asset| self.is_own(&asset));
+        // One without a partner is a part that the source dropped, if its mesh is gone too.
+        let is_drawn = |entity| marking_asset(entity).is_some_and(|asset| self.is_own(&asset) && !pairs.keeps(&asset));
         let mut is_part: Vec<bool> =
             entities.iter().zip(&pairs.new_parts).map(|(it, new)| new.is_some() || is_drawn(it)).collect();
         let top_down: Vec<usize> = old.tree.hierarchy().depth_first().map(|(entity, _)| entity).collect();
@@ -116,10 +138,14 @@ impl Adoption<'_, '_> {
         let mut parts = Vec::new();
         for (index, entity) in entities.iter().enumerate().filter(|&(index, _)| is_part[index]) {
             let partner = pairs.new_parts[index].map(|part| &self.new.tree.entities()[part]);
-            let location = scene.entity(&old.tree.path(index), index, entity.id()).member("components");
+            let location = scene.entity(&old.tree.path(index), index, entity.id());
             let mut part = partner.map_or_else(|| SceneEntity::new(Default::default(), ""), SceneEntity::clone);
             part = part.renumbered(entity.id().unwrap_or_default(), entity.parent());
-            part.set_name(&entity.name());
+            let names = [Some(entity), partner].map(|it| it?.as_json().get("name"));
+            if partner.is_none() || (names[0] != names[1] && self.ask(&location.member("name"), names) == Side::Theirs)
+            {
+                part.set_name(&entity.name());
+            }
             for (name, _) in partner.into_iter().flat_map(SceneEntity::components) {
                 part.remove_component(&name);
             }
@@ -139,7 +165,8 @@ impl Adoption<'_, '_> {
                             name != Transform::NAME
                                 && theirs.get(key).is_none_or(|it| Some(it) == default_of(specs, key))
                         };
-                        let base = self.fields([ours, theirs], specs, &location.member(&name), is_unset);
+                        let base =
+                            self.fields([ours, theirs], specs, &location.member("components").member(&name), is_unset);
                         part.set_component(&name, base);
                     }
                     None if name == Transform::NAME || references.iter().any(is_its_own) => {
@@ -169,22 +196,18 @@ impl Adoption<'_, '_> {
                 _ if is_near(our_value, their_value) || ours.get(&key).is_none() => Side::Theirs,
                 Some(FieldType::Asset(table)) => {
                     let id = our_value.and_then(JsonRef::as_str).unwrap_or_default();
-                    let is_own = Table::from_key(table).is_some_and(|table| self.is_own(&AssetId::new(table, &*id)));
-                    if id.is_empty() || is_own { Side::Theirs } else { Side::Ours }
+                    match Table::from_key(table).map(|table| AssetId::new(table, &*id)) {
+                        Some(asset) if id.is_empty() || self.is_own(&asset) => Side::Theirs,
+                        // The source may have had a material of another name here.
+                        Some(asset) if is_named_by_content(&asset) && !self.changed.is_empty() => {
+                            self.ask(&location.member(&key), [our_value, their_value])
+                        }
+                        _ => Side::Ours,
+                    }
                 }
                 _ if their_value.is_none() || is_unset(&key) => Side::Ours,
                 _ if key == "name" => Side::Theirs,
-                _ => {
-                    let reason = "the last import is not remembered, so it is not known which side changed it";
-                    let values =
-                        Three { base: None, ours: our_value, theirs: their_value }.map(|it| it.map(JsonRef::to_json));
-                    let side = ask(
-                        self.resolver,
-                        Conflict::new(ConflictKind::Ambiguous, &location.member(&key), reason, values),
-                    );
-                    self.is_decided &= side.is_some();
-                    side.unwrap_or(Side::Ours)
-                }
+                _ => self.ask(&location.member(&key), [our_value, their_value]),
             };
             match theirs.get(&key) {
                 _ if side == Side::Theirs => {}

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use super::snapshot::UndecidedValue;
+use super::undecided::{EarlierValues, UndecidedValue};
 use crate::assets::{AssetId, ProjectBundle};
 use crate::conflict::{Conflict, ConflictKind};
 use crate::core::json::Kind;
@@ -25,7 +25,7 @@ pub(super) struct FieldMerge<'a, 'r> {
     /// Made only for a conflict, since an entity's path takes time.
     pub(super) locate: &'a dyn Fn() -> Location,
     /// What the last import left undecided in this owner.
-    pub(super) earlier: &'a [&'a UndecidedValue],
+    pub(super) earlier: &'a EarlierValues,
     pub(super) undecided: &'a mut Vec<UndecidedValue>,
     pub(super) resolver: &'a mut ConflictResolver<'r>,
 }
@@ -60,17 +60,15 @@ impl FieldMerge<'_, '_> {
 
     /// The members of the object at `path` that were left undecided. Neither export need have them any more.
     pub(super) fn undecided_members(&self, path: &[&str]) -> BTreeSet<String> {
-        let keys = self.earlier.iter().filter_map(|it| it.field.strip_prefix(&field_name(path, "")));
+        let keys = self.earlier.fields().filter_map(|field| field.strip_prefix(&field_name(path, "")));
         keys.filter(|key| !key.contains('/')).map(str::to_owned).collect()
     }
 
     /// The side whose value the result has.
     pub(super) fn side(&mut self, path: &[&str], key: &str, values: Three<Option<JsonRef<'_>>>) -> Side {
         let field = field_name(path, key);
-        let is_still_open = |it: &&&UndecidedValue| it.field == field && is_near(view(&it.ours), values.ours);
-        let earlier = self.earlier.iter().find(is_still_open);
-        let values = match earlier {
-            Some(earlier) => Three { base: view(&earlier.base), ..values },
+        let values = match self.earlier.base_of(&field, values.ours) {
+            Some(base) => Three { base: base.as_ref().map(Json::view), ..values },
             None => values,
         };
         if values.base == values.theirs || values.ours == values.theirs {
@@ -106,10 +104,6 @@ pub(super) fn ask(resolver: &mut ConflictResolver<'_>, conflict: Conflict) -> Op
 
 pub(super) fn locate_asset(project: &ProjectBundle, asset: &AssetId) -> Location {
     locate_referrer(project, &asset.into())
-}
-
-fn view(value: &Option<Json>) -> Option<JsonRef<'_>> {
-    value.as_ref().map(Json::view)
 }
 
 fn field_name(path: &[&str], key: &str) -> String {

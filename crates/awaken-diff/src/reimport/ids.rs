@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::assets::graph::is_built_in;
+use crate::assets::sources::ImportSource;
 use crate::assets::{AssetId, Table};
 use crate::core::components::{Animator, Joint, MeshRenderer};
 use crate::core::json::Place;
@@ -18,6 +19,12 @@ pub(super) struct Ids {
 }
 
 impl Ids {
+    /// Those of a source's last import, without its joints.
+    pub(super) fn of(source: &ImportSource) -> Ids {
+        let assets = source.links.iter().map(|(asset, link)| (asset.clone(), link.id.clone())).collect();
+        Ids { assets, joints: BTreeMap::new() }
+    }
+
     pub(super) fn get(&self, asset: &AssetId) -> Option<AssetId> {
         Some(AssetId::new(asset.table, self.assets.get(asset)?))
     }

@@ -9,6 +9,7 @@
 
 mod adopt;
 mod assets;
+mod branches;
 mod fields;
 mod ids;
 mod model;
@@ -18,9 +19,11 @@ mod report;
 mod scenes;
 mod snapshot;
 mod transform;
+mod undecided;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub(crate) use branches::outdated_copies;
 pub use report::Reimported;
 
 use self::assets::{AssetMerge, Owners, Sweep, tidy_skeletons};
@@ -128,11 +131,12 @@ fn merge_all(
     }
     let owners = Owners::of(&sources, &models);
     AssetMerge { before: &before, project, owners: &owners, resolver, context }.run(&mut models)?;
-    let merged = scenes::merge_scenes(&mut models, owners.shared(), project, resolver, context)?;
+    let merged = scenes::merge_scenes(&mut models, &owners, &before, project, resolver, context)?;
     done.copies.extend(merged.copies);
     let sweep = Sweep::plan(&models, sources.values(), [&before, project])?;
     sweep.run(&mut models, &merged.spoken_for, project, resolver, context)?;
     remember(models.iter(), project)?;
+    note_renamed_joints(&models, project)?;
     Ok(models)
 }
 
@@ -140,6 +144,22 @@ fn remember<'a>(models: impl Iterator<Item = &'a Model>, project: &mut ProjectBu
     let present: BTreeSet<_> = project.assets().collect();
     for model in models {
         project.set_import_source(&model.key, &model.new_source(&present)?)?;
+    }
+    Ok(())
+}
+
+/// A file of clips still has the old names, so its source is told of the new ones.
+fn note_renamed_joints(models: &[Model], project: &mut ProjectBundle) -> Result<()> {
+    let renames: Vec<_> = models.iter().flat_map(|model| &model.renamed_joints).collect();
+    if renames.is_empty() {
+        return Ok(());
+    }
+    for (key, mut source) in project.import_sources()? {
+        let known = source.former_joint_names.clone();
+        for (_, [old, new]) in renames.iter().filter(|(skeleton, _)| Some(skeleton) == source.skeleton.as_ref()) {
+            source.former_joint_names.insert(new.clone(), known.get(old).unwrap_or(old).clone());
+        }
+        project.set_import_source(&key, &source)?;
     }
     Ok(())
 }

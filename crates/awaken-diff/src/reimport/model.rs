@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::HashMap;
-
 use super::ids::Ids;
 use super::pairing::{Export, Pairs};
-use super::snapshot::{Snapshot, Undecided, UndecidedValue};
+use super::snapshot::Snapshot;
+use super::undecided::{Earlier, Undecided};
 use crate::assets::sources::{ImportSource, Link, Ownership};
 use crate::assets::{AssetId, ProjectBundle, SceneId};
 use crate::core::components::MeshRenderer;
@@ -60,6 +59,10 @@ pub(super) struct Model {
     pub(super) mesh_of_skin: BTreeMap<String, String>,
     /// For each merged skeleton of the new export, the joints that it no longer has, by their numbers in the project.
     pub(super) dropped_joints: BTreeMap<AssetId, BTreeSet<usize>>,
+    /// The project's id of each skeleton in which the source renamed a joint, with the old and the new name.
+    pub(super) renamed_joints: Vec<(String, [String; 2])>,
+    /// What the last merge left undecided.
+    pub(super) earlier: Earlier,
     /// What this merge leaves undecided.
     pub(super) undecided: Undecided,
 }
@@ -74,7 +77,7 @@ impl Model {
     ) -> Model {
         let [mut old, mut new] = [old, new].map(Version::of);
         let pairs = Pairs::of(old.export(), new.export(), registry);
-        old.ids.assets = source.links.iter().map(|(asset, link)| (asset.clone(), link.id.clone())).collect();
+        old.ids = Ids::of(&source);
         for (asset, before) in &pairs.old_assets {
             if let Some(id) = old.ids.assets.get(before) {
                 new.ids.assets.insert(asset.clone(), id.clone());
@@ -88,6 +91,8 @@ impl Model {
             restores: false,
             restored: None,
             mesh_of_skin: renderers.map(|renderer| (renderer.skin, renderer.mesh)).collect(),
+            earlier: Earlier::of(&old.snapshot.undecided),
+            renamed_joints: Vec::new(),
             old,
             new,
             pairs,
@@ -131,27 +136,5 @@ impl Model {
     pub(super) fn dropped(&self) -> impl Iterator<Item = AssetId> {
         let own = self.source.links.iter().filter(|(_, link)| link.ownership != Ownership::Replaced);
         own.filter(|(asset, _)| !self.pairs.keeps(asset)).map(|(asset, link)| AssetId::new(asset.table, &link.id))
-    }
-}
-
-/// The values that the last import left undecided, by their asset and part in that import.
-pub(super) struct Earlier<'a>(HashMap<(&'a str, Option<usize>), Vec<&'a UndecidedValue>>);
-
-impl<'a> Earlier<'a> {
-    pub(super) fn of(snapshot: &'a Snapshot) -> Earlier<'a> {
-        let mut by_owner: HashMap<_, Vec<_>> = HashMap::default();
-        for value in &snapshot.undecided.values {
-            by_owner.entry((value.asset.as_str(), value.part)).or_default().push(value);
-        }
-        Earlier(by_owner)
-    }
-
-    pub(super) fn at(&self, asset: &AssetId, part: Option<usize>) -> Vec<&'a UndecidedValue> {
-        if self.0.is_empty() {
-            return Vec::new();
-        }
-        let name = asset.to_string();
-        let by_owner: &HashMap<(&str, Option<usize>), _> = &self.0;
-        by_owner.get(&(name.as_str(), part)).cloned().unwrap_or_default()
     }
 }

@@ -96,6 +96,13 @@ fn joint_names(record: JsonRef<'_>, bundles: &[&ProjectBundle]) -> Option<Vec<u3
     Some(skeleton.joints.iter().map(|joint| crc32fast::hash(joint.name.as_bytes())).collect())
 }
 
+/// The same for values that differ only in spelling, or past single precision.
+pub(super) fn digest(value: JsonRef<'_>) -> u32 {
+    let mut hasher = Hasher::new();
+    hash(value, &mut hasher);
+    hasher.finalize()
+}
+
 /// It is stored, so unlike a [`fingerprint`](crate::value::fingerprint) it must be the same in every release.
 fn hash(value: JsonRef<'_>, hasher: &mut Hasher) {
     match value.kind() {

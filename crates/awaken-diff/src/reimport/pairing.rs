@@ -4,15 +4,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::ids::{Ids, references_of_entity, references_of_record};
+use super::ids::{Ids, marking_asset, references_of_entity, references_of_record};
 use super::outline::DATA;
 use super::snapshot::Snapshot;
+use super::transform::matrix_of;
 use crate::assets::{AssetId, Table};
 use crate::core::components::Joint;
 use crate::core::{Component, Json, JsonRef, Registry, Scene, SceneEntity, SceneTree};
 use crate::scene::pair_entities;
-use crate::sequence::unique_pairs;
+use crate::sequence::{group_by_key, unique_pairs};
 use crate::value::{fingerprint, hash};
+
+/// Past this many pairs of namesakes, they are told apart by content and order alone.
+const MAX_CHOICES: usize = 1 << 16;
 
 /// Invariant: no part or asset is in two pairs.
 #[derive(Default)]
@@ -54,7 +58,12 @@ impl Pairs {
             _ => None,
         });
         pairs.pair_by_use(old, new, uses);
-        pairs.pair_unique(old, new, |_, outline| outline.get(DATA).map(fingerprint));
+        // What a part drew and draws no more is not one of the meshes that it was split into.
+        let kept_parts = old.tree.entities().iter().zip(&pairs.new_parts).filter(|(_, new)| new.is_some());
+        let of_kept_parts: BTreeSet<AssetId> = kept_parts.filter_map(|(part, _)| marking_asset(part)).collect();
+        pairs.pair_unique(old, new, |asset, outline| {
+            outline.get(DATA).filter(|_| !of_kept_parts.contains(asset)).map(fingerprint)
+        });
         for (entry, mesh) in new.snapshot.assets.keys().filter_map(|asset| Some((asset, asset.owner()?))) {
             let old_entry = pairs.old_assets.get(&mesh).and_then(AssetId::companion);
             if let Some(old_entry) = old_entry.filter(|it| old.snapshot.assets.contains_key(it)) {
@@ -102,12 +111,41 @@ impl Pairs {
         for (before, after) in unique_pairs(names(old), names(new)) {
             self.pair_part(before, after);
         }
+        self.pair_namesakes_by_place(old.tree, new.tree);
         // A model of one piece is the same model, whatever was done to it.
         if let (&[before], &[after]) = (old.tree.children(None), new.tree.children(None))
             && self.new_parts[before].is_none()
             && self.old_parts[after].is_none()
         {
             self.pair_part(before, after);
+        }
+    }
+
+    /// Siblings of one name may come in any order, so each is paired with the nearest.
+    fn pair_namesakes_by_place(&mut self, old: &SceneTree, new: &SceneTree) {
+        let mut pending = vec![(None, None, false)];
+        while let Some((before, after, is_repaired)) = pending.pop() {
+            let names = |tree: &SceneTree, parent| {
+                let named = tree.children(parent).iter().filter(|&&it| is_named(&tree.entities()[it]));
+                Vec::from_iter(named.map(|&it| (it, hash(tree.entities()[it].name()))))
+            };
+            let mut repaired = BTreeSet::new();
+            for (ones, others) in group_by_key(names(old, before), names(new, after)) {
+                let choices = ones.len() * others.len();
+                if (choices > 1 || is_repaired) && choices <= MAX_CHOICES {
+                    for (one, other) in nearest_pairs([old, new], [&ones, &others], &self.new_parts) {
+                        if self.new_parts[one] != Some(other) {
+                            self.pair_part(one, other);
+                            repaired.insert(one);
+                        }
+                    }
+                }
+            }
+            for &child in old.children(before) {
+                if let Some(partner) = self.new_parts[child] {
+                    pending.push((Some(child), Some(partner), repaired.contains(&child)));
+                }
+            }
         }
     }
 
@@ -155,6 +193,34 @@ impl Pairs {
             self.pair(&before, &after);
         }
     }
+}
+
+fn nearest_pairs(
+    [old, new]: [&SceneTree; 2],
+    [ones, others]: [&[usize]; 2],
+    partners: &[Option<usize>],
+) -> Vec<(usize, usize)> {
+    let places = |tree: &SceneTree, parts: &[usize]| {
+        Vec::from_iter(parts.iter().map(|&it| matrix_of(&tree.entities()[it]).translation()))
+    };
+    let mut choices = Vec::new();
+    let other_places = places(new, others);
+    for (one, place) in places(old, ones).into_iter().enumerate() {
+        choices.extend(other_places.iter().enumerate().map(|(other, &it)| (place.distance(it), one, other)));
+    }
+    // Parts whose places are in their vertices all stand at one point, and keep the pairs that their content gave them.
+    let is_new = |&(_, one, other): &(f64, usize, usize)| partners[ones[one]] != Some(others[other]);
+    choices.sort_by(|one, other| one.0.total_cmp(&other.0).then(is_new(one).cmp(&is_new(other))));
+    let mut is_taken = [vec![false; ones.len()], vec![false; others.len()]];
+    let mut pairs = Vec::new();
+    for (_, one, other) in choices {
+        if !is_taken[0][one] && !is_taken[1][other] {
+            is_taken[0][one] = true;
+            is_taken[1][other] = true;
+            pairs.push((ones[one], others[other]));
+        }
+    }
+    pairs
 }
 
 /// A node without a name is called after its number in the file, which says nothing of it in the next export.

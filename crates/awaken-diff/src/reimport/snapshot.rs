@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::outline::outline;
+use super::undecided::Undecided;
 use crate::assets::sources::ImportSource;
 use crate::assets::{AssetId, ProjectBundle, Table};
 use crate::core::internal::parallel;
@@ -24,59 +25,10 @@ pub(super) struct Snapshot {
 }
 
 define_record! {
-    /// The conflicts that were left. The base has moved past them, so they are kept to be met again.
-    pub(super) struct Undecided {
-        pub(super) values: Vec<UndecidedValue>,
-        pub(super) parts: Vec<UndecidedPart>,
-        pub(super) joints: Vec<UndecidedJoint>,
-        /// Assets that the model no longer has, by their ids in the project.
-        pub(super) assets: Vec<String>,
-    }
-}
-
-define_record! {
-    /// A value that both sides changed. It is undecided for as long as the project has `ours` there.
-    pub(super) struct UndecidedValue {
-        pub(super) asset: String,
-        /// The position of the entity or joint in that asset.
-        pub(super) part: Option<usize>,
-        pub(super) field: String,
-        pub(super) base: Option<Json>,
-        pub(super) ours: Option<Json>,
-    }
-}
-
-define_record! {
-    /// An entity of the project, for a part that the model no longer has.
-    pub(super) struct UndecidedPart {
-        /// Empty for the open scene.
-        pub(super) scene: String,
-        pub(super) path: String,
-        pub(super) mesh: String,
-        /// Whether it holds something that the project gave it.
-        pub(super) tuned: bool,
-    }
-}
-
-define_record! {
-    /// A joint that the model no longer has.
-    pub(super) struct UndecidedJoint {
-        pub(super) skeleton: String,
-        pub(super) name: String,
-    }
-}
-
-define_record! {
     struct Stored {
         version: u32 => required(),
         assets: BTreeMap<String, Json> => required(),
         undecided: Undecided,
-    }
-}
-
-impl Undecided {
-    pub(super) fn is_empty(&self) -> bool {
-        *self == Undecided::default()
     }
 }
 
@@ -118,7 +70,11 @@ impl Snapshot {
         let stored = Stored::read(json.view()).map_err(|error| ImportSource::damaged(&error.diagnostic().message))?;
         let mut assets = BTreeMap::new();
         for (asset, outline) in stored.assets {
-            assets.insert(ImportSource::parse_asset(&asset)?, outline);
+            let asset = ImportSource::parse_asset(&asset)?;
+            if asset.table.holds_scenes() && Scene::from_json(outline.clone()).is_err() {
+                return Err(ImportSource::damaged(&format!("{asset} is no scene")));
+            }
+            assets.insert(asset, outline);
         }
         Ok(Some(Snapshot { assets, undecided: stored.undecided }))
     }

@@ -4,7 +4,8 @@ use super::fields::is_near;
 use crate::core::components::Transform;
 use crate::core::{Component, Field, JsonRef, Matrix, Record, Result, SceneEntity};
 
-/// How far the entries of two matrices that are called equal may differ, relative to the larger.
+/// How far the entries of two matrices that are called equal may differ, relative to the larger. An entry near zero
+/// has a margin too, since these are products of a placement and an inverse.
 const MAX_ERROR: f64 = 1e-5;
 
 pub(super) fn matrix_of(entity: &SceneEntity) -> Matrix {

@@ -40,7 +40,8 @@ pub fn reimport(
     for (_, source) in gone {
         let file = sources.file_of(&source);
         let warning = Diagnostic::warning(MISSING_SOURCE, format!("the source of {:?} is not there", source.name));
-        done.diagnostics.push(warning.with_remedy("put it back, or name its new place").in_file(&file));
+        done.diagnostics
+            .push(warning.with_remedy("put it back, or import its new file under that name").in_file(&file));
         done.value.missing.push(file);
     }
     Ok(done)
@@ -98,7 +99,8 @@ fn choose(
     if found.is_empty() {
         let cause =
             if is_folder { "the project has no model from this folder" } else { "the project has no such model" };
-        return Err(Error::new(codes::NOT_FOUND, cause).with_remedy("import it first"));
+        return Err(Error::new(codes::NOT_FOUND, cause)
+            .with_remedy("import it, under the name of the model if it is that one's new source"));
     }
     chosen.extend(found);
     Ok(())

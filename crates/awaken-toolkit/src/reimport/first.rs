@@ -143,12 +143,16 @@ fn sources_of(
     let options = &model.options;
     let prefix = &job.import.prefix;
     // In a folder, a model that was imported in a way of its own stays so.
-    let is_plain = !options.as_scene && options.skeleton.is_none() && prefix.is_empty() && job.read.name.is_none();
-    let takes_any = options.root.is_some() && is_plain && options.scene.is_none();
+    let has_no_flags = !options.as_scene && options.skeleton.is_none() && options.scene.is_none() && prefix.is_empty();
+    let takes_any = options.root.is_some() && has_no_flags && job.read.name.is_none();
     let fits = |&(_, source): &(&String, &ImportSource)| {
         let asked = (&options.scene, options.as_scene, &options.skeleton, prefix);
         let is_named_so = job.read.name.as_ref().is_none_or(|name| *name == source.name);
-        takes_any || (is_named_so && asked == (&source.scene, source.as_scene, &source.skeleton, &source.prefix))
+        // A name alone says which model a file that was renamed is of.
+        let is_its_heir = job.read.name.is_some() && is_named_so && has_no_flags && !sources.file_of(source).is_file();
+        takes_any
+            || is_its_heir
+            || (is_named_so && asked == (&source.scene, source.as_scene, &source.skeleton, &source.prefix))
     };
     let replaces = job.import.on_clash == Some(OnClash::Replace);
     let mut known: Vec<_> = sources.at(&model.path).filter(fits).collect();

@@ -3,6 +3,7 @@
 //! Invariant: a job that fails leaves the project as it was.
 
 mod again;
+mod clips;
 mod first;
 mod paths;
 mod sources;

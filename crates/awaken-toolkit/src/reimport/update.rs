@@ -8,6 +8,7 @@ use awaken_assets::sources::ImportSource;
 use awaken_assets::{AssetId, ProjectBundle};
 use awaken_diff::{Conflict, MergeOptions, NewExport, Reimported, Side, merge_exports};
 
+use super::clips::read_clips;
 use super::sources::{Sources, read_again};
 
 /// What importing models again did.
@@ -65,8 +66,8 @@ impl Updates {
         for export in &mut exports {
             export.restores = restores;
         }
-        let read_clips = |project: &ProjectBundle| read_again(sources, &clips, project, context);
-        let merged = merge_exports(project, &exports, read_clips, options, context)?.report_to(&mut diagnostics);
+        let later = |project: &ProjectBundle| read_clips(sources, &clips, project, context);
+        let merged = merge_exports(project, &exports, later, options, context)?.report_to(&mut diagnostics);
 
         let Reimported { project: result, updated, unchanged, copies, added, replaced, removed, .. } = merged.result;
         let remembered = result.import_sources()?;

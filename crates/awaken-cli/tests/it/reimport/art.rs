@@ -9,6 +9,7 @@ use crate::common::Sandbox;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Node {
+    /// The file has what comes before any `#`.
     pub(super) name: String,
     pub(super) parent: Option<String>,
     pub(super) at: [f64; 3],
@@ -16,6 +17,8 @@ pub(super) struct Node {
     pub(super) turns: u8,
     /// The size of each of its triangles, which are a primitive each.
     pub(super) triangles: Vec<f32>,
+    /// Its scale is 2 to this power.
+    pub(super) zoom: i32,
     pub(super) is_bone: bool,
     /// The bone that its triangles follow.
     pub(super) follows: Option<String>,
@@ -116,8 +119,8 @@ impl Model {
             let children: Vec<usize> =
                 (0..self.nodes.len()).filter(|&it| self.nodes[it].parent.as_ref() == Some(&node.name)).collect();
             let rotation = [0.0, half.sin(), 0.0, half.cos()];
-            let mut json =
-                json!({"name": node.name, "translation": node.at, "rotation": rotation, "children": children});
+            let mut json = json!({"name": node.name.split('#').next(), "translation": node.at, "rotation": rotation, "children": children});
+            json["scale"] = json!(vec![2_f64.powi(node.zoom); 3]);
             let mut primitives = Vec::new();
             for &size in &node.triangles {
                 let mut attributes = json!({

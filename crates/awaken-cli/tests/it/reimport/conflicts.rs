@@ -113,3 +113,39 @@ fn a_texture_that_is_missing_is_not_taken_for_one_that_was_removed() {
     game.ok("reimport --prefer theirs");
     assert_eq!(game.ids(Table::Textures).len(), 0);
 }
+
+#[test]
+fn any_tuning_of_a_dropped_part_counts_for_as_long_as_it_is_there() {
+    let lidless = Model::chest().without("Lid");
+    for tuning in ["active=false", "static=true", "name=Door"] {
+        let game = Game::with(&Model::chest());
+        game.ok(&format!("set L/A/Lid {tuning}"));
+        game.reimport(&lidless).exits(1).prints("but it was changed in the project");
+    }
+    let game = with_a_dropped_lid_in_use();
+    game.ok("set L/B/Lid Light={}");
+    game.ok("delete Candle");
+    game.reimport(&lidless).exits(1).prints("but it was changed in the project");
+    game.ok("set L/B/Lid Light=null");
+    game.reimport(&lidless).exits(0).prints("removed meshes:thing/Lid");
+}
+
+#[test]
+fn a_dropped_part_is_met_again_in_a_renamed_copy() {
+    let game = with_a_dropped_lid_in_use();
+    game.ok("set L/B name=Guard");
+    game.ok("reimport --prefer theirs");
+    assert_eq!(Vec::from_iter(game.paths()), ["A", "Guard", "Guard/Candle"]);
+}
+
+#[test]
+fn a_part_that_both_sides_moved_to_another_parent() {
+    let old = Model::chest().part("Foot", "Chest", [1.0, 0.0, 0.0], 3.0);
+    let game = Game::with(&old);
+    game.ok("place --parent L/A --name Hinge");
+    game.ok("set L/A/Lid parent=A/Hinge");
+    let new = old.with("Lid", |lid| (lid.parent, lid.at) = (Some("Foot".into()), [0.0, 0.0, 5.0]));
+    game.reimport(&new).exits(1).prints("L/A/Hinge/Lid: parent");
+    game.ok("reimport --prefer theirs");
+    game.assert_draws(&new);
+}

@@ -1,6 +1,7 @@
 //! Which entities are copies, and what of them follows the source.
 
 use awaken_assets::Table;
+use awaken_assets::core::components::Collider;
 
 use super::Game;
 use super::art::Model;
@@ -120,8 +121,10 @@ fn pieces_of_a_kit_are_no_copy_of_it() {
     game.ok("place thing --scene L --name House");
     game.ok("set House/Door Transform.position=1,0,0");
     game.ok("set House/Roof Transform.position=0,3,0");
+    game.ok("place --parent L/House --name Wall2");
+    game.ok(r#"set Wall2 MeshRenderer={"mesh":"thing/Wall"}"#);
     let new = kit.with("Door", |door| door.at[0] = 6.0).part("Stairs", "", [15.0, 0.0, 0.0], 4.0);
-    game.reimport(&new.with("Wall", |wall| wall.triangles.push(7.0))).exits(0);
+    game.reimport(&new.with("Wall", |wall| wall.triangles.push(7.0))).exits(0).complains("L/House/Door");
     assert!(game.paths().contains("A/Stairs") && !game.paths().contains("House/Stairs"));
     // The wall got a second material, and is still drawn whole.
     assert!(game.paths().contains("House/Wall/Wall 2"), "{}", paths(&game));
@@ -138,4 +141,81 @@ fn a_level_that_was_imported_as_a_scene_keeps_what_was_added_to_it() {
     game.ok("reimport");
     assert_eq!(paths(&game), "Ground Rock Spawn");
     assert_eq!(game.ids(Table::Prefabs), [""; 0]);
+}
+
+#[test]
+fn a_copy_of_the_tuned_prefab_follows_and_so_does_one_whose_parts_were_all_moved() {
+    let mut old = Model::new().group("House", "", [0.0; 3]);
+    for (size, name) in (1..).zip(["Wall", "Door", "Roof", "Sign", "Flag"]) {
+        old = old.part(name, "House", [0.0; 3], size as f32);
+    }
+    let game = Game::with(&old);
+    game.ok("set L/A/* Transform.position.x=1");
+    for spare in ["Roof", "Sign", "Flag"] {
+        game.ok(&format!("delete {spare} --prefab thing"));
+    }
+    game.ok("set House/* --prefab thing Transform.position.y=1");
+    game.ok("place thing --scene L --name C");
+    game.reimport(&old.part("Chimney", "House", [0.0; 3], 9.0)).exits(0).prints("updated 3 placed copies");
+    assert!(["A/Chimney", "B/Chimney", "C/Chimney"].iter().all(|path| game.paths().contains(*path)));
+}
+
+#[test]
+fn parts_of_one_name_are_told_apart_by_their_places() {
+    let wheels = |order: [u8; 3], height| {
+        let wheel =
+            |cart: Model, x: u8| cart.part(&format!("Wheel#{x}"), "Cart", [x.into(), height, 0.0], 1.0 + height as f32);
+        order.into_iter().fold(Model::new().group("Cart", "", [0.0; 3]), wheel)
+    };
+    let game = Game::with(&wheels([1, 2, 3], 0.0));
+    game.ok("set L/A/Wheel[1] active=false");
+    game.reimport(&wheels([3, 1, 2], 0.1)).exits(0);
+    let hidden = game.entity("A/Wheel[1]");
+    assert!(!hidden.is_active());
+    assert_eq!(hidden.as_json().pointer("/components/Transform/position/x").unwrap().as_f64(), Some(1.0));
+}
+
+#[test]
+fn what_is_attached_stays_in_place_when_a_scale_is_applied_and_follows_when_the_part_grows() {
+    let old = Model::new().part("Box", "", [0.0; 3], 16.0).with("Box", |it| it.zoom = -4);
+    let game = Game::with(&old);
+    game.ok("place --parent L/B --name Coin --at 16,0,0");
+    game.ok(r#"set Coin MeshRenderer={"mesh":"cube"}"#);
+    game.ok(r#"set L/B Collider={"shapes":[{"shape":"box","size":[8,8,8],"center":[8,8,0]}]}"#);
+    let drawn = game.drawn(None);
+    let applied = old.with("Box", |it| (it.zoom, it.triangles) = (0, vec![1.0]));
+    game.reimport(&applied).exits(0);
+    assert_eq!(game.drawn(None), drawn);
+    let shape = game.entity("B").get::<Collider>().unwrap().unwrap().shapes.remove(0);
+    assert_eq!([shape.size.to_array(), shape.center.to_array()], [[0.5; 3], [0.5, 0.5, 0.0]]);
+
+    let coin = game.entity("B/Coin");
+    game.reimport(&applied.with("Box", |it| it.zoom = 1)).exits(0);
+    assert_eq!(game.entity("B/Coin"), coin);
+}
+
+#[test]
+fn a_mesh_that_gets_a_second_material_keeps_its_override_and_its_collider_is_listed() {
+    let game = Game::with(&Model::chest());
+    Model::new().part("Bar", "", [0.0; 3], 9.0).painted([9, 9, 0]).export(&game.0, "gold/bar");
+    game.ok("import gold/bar.gltf");
+    let gold = game.ids(Table::Materials).remove(1);
+    game.ok(&format!("set L/A/Lid MeshRenderer.material={gold}"));
+    game.ok(r#"set L/B/Lid Collider={"shapes":[{"shape":"mesh","parts":[{"mesh":"thing/Lid"}]}]}"#);
+    let run = game.reimport(&Model::chest().with("Lid", |lid| lid.triangles.push(7.0))).exits(1);
+    run.prints("meshes:thing/Lid: the source no longer has it").prints("\n1 conflict\n");
+    let drawn = game.drawn(None);
+    assert_eq!((drawn.len(), drawn.iter().filter(|it| it.contains("[9, 9, 0, 255]")).count()), (6, 2));
+}
+
+#[test]
+fn a_merge_names_the_copies_that_were_placed_from_the_old_export() {
+    let game = Game::with(&Model::chest());
+    game.0.write("base.awaken", game.bytes());
+    game.ok("place thing --scene L --name C -o theirs.awaken");
+    let merge = || game.0.awaken(&["merge", "base.awaken", "game.awaken", "theirs.awaken", "--dry-run"]).exits(0);
+    game.reimport(&Model::chest().painted([1, 1, 1])).exits(0);
+    assert_eq!(merge().stderr, "");
+    game.reimport(&Model::chest().part("Lock", "Lid", [0.0; 3], 3.0)).exits(0);
+    merge().complains("one side placed art/thing.gltf in L while the other imported it again");
 }

@@ -52,12 +52,23 @@ fn a_moved_source_is_listed_and_then_known_by_its_name() {
     for command in ["reimport new/thing.gltf", "reimport new", "import new/thing.gltf", "import new"] {
         let game = Game::with(&Model::chest());
         std::fs::remove_dir_all(game.0.path("art")).unwrap();
-        game.run("reimport").exits(1).complains("art/thing.gltf").complains("name its new place");
+        game.run("reimport").exits(1).complains("art/thing.gltf").complains("with that --name");
         repainted().export(&game.0, "new/thing");
         game.ok(command);
         game.assert_draws(&repainted());
         assert_eq!(path_in(&game), "new/thing.gltf");
     }
+}
+
+#[test]
+fn a_renamed_source_is_imported_under_its_old_name() {
+    let game = Game::with(&Model::chest());
+    std::fs::remove_file(game.0.path("art/thing.gltf")).unwrap();
+    repainted().export(&game.0, "art/thing_v2");
+    game.run("reimport art/thing_v2.gltf").exits(2).complains("under the name of the model");
+    game.ok("import art/thing_v2.gltf --name thing");
+    game.ok("reimport");
+    game.assert_draws(&repainted());
 }
 
 #[test]
@@ -104,6 +115,12 @@ fn the_editors_own_entries_stay() {
 #[test]
 fn a_damaged_entry_is_named_and_can_be_removed() {
     let game = Game::with(&Model::chest());
+    let mut project = game.project();
+    let mut source = project.import_sources().unwrap().remove("thing").unwrap();
+    source.set_snapshot(&r#"{"version":1,"assets":{"prefabs:thing":7}}"#.parse().unwrap());
+    project.set_import_source("thing", &source).unwrap();
+    project.save(game.0.path("game.awaken")).unwrap();
+    game.run("reimport").exits(2).complains("damaged: prefabs:thing is no scene");
     game.ok("set --settings importSources.thing.snapshot=AAAA");
     game.run("reimport").exits(2).complains("importSources").complains("damaged");
     game.ok("set --settings importSources.thing=null");

@@ -1,7 +1,7 @@
 //! Assets that several models have.
 
 use awaken_assets::Table;
-use awaken_assets::records::Material;
+use awaken_assets::records::{Material, Skeleton};
 
 use super::Game;
 use super::art::Model;
@@ -110,4 +110,43 @@ fn models_that_were_made_to_share_a_mesh_part_again() {
     fresh.ok(&format!("import {}", game.0.path("art/plank.gltf").display()));
     fresh.ok("place plank --scene L");
     assert_eq!(game.drawn(None), fresh.drawn(None));
+}
+
+#[test]
+fn a_twin_with_the_same_meshes_is_left_alone() {
+    let game = Game::with(&Model::chest());
+    let twin = Model::chest().renamed("Chest", "Trunk");
+    twin.export(&game.0, "art/twin");
+    game.ok("import art/twin.gltf");
+    game.ok("place twin --scene L");
+    game.ok("place thing --scene L");
+    game.ok("dedupe");
+    let prefab = game.project().prefab("thing").unwrap();
+    twin.part("Lock", "Lid", [0.0; 3], 3.0).export(&game.0, "art/twin");
+    game.ok("reimport").complains(r#"L/A, L/B did not follow "twin", since another model has the same meshes"#);
+    assert_eq!(Vec::from_iter(game.paths().into_iter().filter(|path| path.ends_with("Lock"))), ["Trunk/Lid/Lock"]);
+    assert_eq!(game.project().prefab("thing").unwrap(), prefab);
+}
+
+#[test]
+fn a_shared_skeleton_keeps_the_joints_of_each_model() {
+    let game = Game::with(&Model::hero());
+    Model::hero().export(&game.0, "art/twin");
+    game.ok("import art/twin.gltf");
+    game.ok("dedupe");
+    assert_eq!(game.ids(Table::Skeletons), ["thing"]);
+    game.reimport(&Model::hero().without("Foot")).exits(0);
+    assert_eq!(game.project().get::<Skeleton>("thing").unwrap().joints.len(), 3);
+}
+
+#[test]
+fn a_model_that_gains_the_packs_material_gets_the_tuned_one() {
+    let game = Game::with(&Model::chest());
+    game.ok("set --asset materials:Wood-* roughness=0.1");
+    let empty = Model::new().group("Barrel", "", [0.0; 3]);
+    empty.export(&game.0, "art/barrel");
+    game.ok("import art/barrel.gltf");
+    barrel().export(&game.0, "art/barrel");
+    game.ok("reimport").prints("added meshes:barrel");
+    assert_eq!(game.only_material().roughness, 0.1);
 }

@@ -1,7 +1,7 @@
 //! Attachments and clips follow joints by name.
 
-use awaken_assets::Table;
 use awaken_assets::records::Skeleton;
+use awaken_assets::{ClipData, Table};
 
 use super::Game;
 use super::art::Model;
@@ -96,4 +96,30 @@ fn a_package_with_another_skeleton_keeps_joints_by_name() {
     game.0.write("hero.awakenpkg", other.0.read("hero.awakenpkg"));
     game.ok("import hero.awakenpkg --on-clash replace");
     assert_eq!((game.joint_of("B/Boot"), joints(&game).len()), ("Foot".into(), 4));
+}
+
+#[test]
+fn a_file_of_clips_still_drives_a_joint_that_was_renamed() {
+    let game = Game::with(&Model::hero());
+    let kicking = |bone| Model { clips: vec![("Kick", bone)], ..Model::hero().renamed("Foot", bone) };
+    kicking("Foot").export(&game.0, "art/moves");
+    game.ok("import art/moves.gltf --skeleton thing");
+    let clip = || game.project().get::<ClipData>("moves/Kick").unwrap();
+    let kick = clip();
+    for name in ["Paw", "Hoof"] {
+        game.reimport(&Model::hero().renamed("Foot", name)).exits(0);
+        assert_eq!(clip(), kick);
+    }
+    kicking("Hoof").export(&game.0, "art/moves");
+    game.ok("reimport");
+    assert_eq!(clip(), kick);
+}
+
+#[test]
+fn a_joint_that_the_project_renamed_or_moved_stays_so() {
+    let game = Game::with(&Model::hero());
+    game.ok("set --asset skeletons:thing joints.2.name=Grip joints.1.parent=-1");
+    game.reimport(&Model::hero().bone("Tail", "Hips", [0.0; 3])).exits(0);
+    assert_eq!(joints(&game), ["Hips", "Foot", "Grip", "Tail"]);
+    assert_eq!(game.project().get::<Skeleton>("thing").unwrap().joints[1].parent, -1);
 }

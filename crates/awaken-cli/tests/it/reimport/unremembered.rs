@@ -97,3 +97,23 @@ fn another_models_texture_is_not_repainted() {
     assert_eq!(game.drawn(None).iter().filter(|drawn| drawn.contains("[200, 0, 0, 255]")).count(), 1);
     assert_eq!(game.ids(Table::Textures).len(), 2);
 }
+
+#[test]
+fn a_child_a_name_and_a_material_that_were_chosen_by_hand_are_not_taken_for_the_sources() {
+    let game = Game::with(&Model::chest());
+    Model::new().part("Bar", "", [0.0; 3], 9.0).painted([9, 9, 0]).export(&game.0, "gold/bar");
+    game.ok("import gold/bar.gltf");
+    forget(&game);
+    let gold = game.ids(Table::Materials).remove(1);
+    game.ok("place --into-prefab thing --parent Chest --name Spare --at 5,0,0");
+    game.ok(r#"set Spare --prefab thing MeshRenderer={"mesh":"thing/Lid"}"#);
+    game.ok(&format!("set Chest --prefab thing MeshRenderer.material={gold}"));
+    game.ok("set Lid --prefab thing name=Door");
+    Model::chest().part("Lock", "Chest", [0.0; 3], 3.0).export(&game.0, "art/thing");
+    game.run("reimport art/thing.gltf").exits(1).prints("Door: name").prints("\n1 conflict\n");
+    game.ok("reimport art/thing.gltf --prefer ours");
+    game.ok("find Spare --prefab thing");
+    game.ok("find Door --prefab thing");
+    game.ok(&format!("find Chest --prefab thing --uses {gold}"));
+    game.ok("find L/A/Lock");
+}

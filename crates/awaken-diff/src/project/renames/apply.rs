@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 
 use crate::assets::graph::Reference;
+use crate::assets::names::free_id;
 use crate::assets::{AssetId, ProjectBundle};
 use crate::core::Context;
 
@@ -67,9 +68,5 @@ fn rename_all(
 
 /// The first of `id-2`, `id-3` and so on that is not taken.
 pub(super) fn numbered(asset: &AssetId, is_taken: impl Fn(&AssetId) -> bool) -> String {
-    let mut number = 2;
-    while is_taken(&AssetId::new(asset.table, format!("{}-{number}", asset.id))) {
-        number += 1;
-    }
-    format!("{}-{number}", asset.id)
+    free_id(&asset.id, |id| id == asset.id || is_taken(&AssetId::new(asset.table, id)))
 }

@@ -4,7 +4,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::skeleton::hierarchy_of;
 use crate::assets::animation::JointMap;
 use crate::assets::edit::{JointUse, JointUser};
 use crate::assets::records::Skeleton;
@@ -14,8 +13,8 @@ use crate::core::components::{Joint, Transform};
 use crate::core::{Component, Hierarchy, Matrix, Result, SceneEntity};
 use crate::reimport::fields::{ask, locate_asset};
 use crate::reimport::model::Model;
-use crate::reimport::snapshot::UndecidedJoint;
 use crate::reimport::transform::{matrix_of, set_transform};
+use crate::reimport::undecided::UndecidedJoint;
 use crate::resolver::ConflictResolver;
 use crate::three_way::{Side, Three};
 
@@ -38,7 +37,7 @@ pub(in crate::reimport) fn tidy_skeletons(
         for (asset, dropped) in &model.dropped_joints {
             let Some(link) = model.links.get(asset) else { continue };
             let skeleton: Skeleton = project.get(&link.id)?;
-            let (tree, owner) = (hierarchy_of(&skeleton), (index, asset.id.clone()));
+            let (tree, owner) = (skeleton.tree(), (index, asset.id.clone()));
             changed.insert(link.id.clone(), Changed { skeleton, tree, owner, dropped: dropped.clone() });
         }
     }
@@ -138,8 +137,12 @@ fn parents_first(tree: &Hierarchy, stays: &[bool]) -> Vec<usize> {
     let mut is_listed = vec![false; stays.len()];
     for joint in (0..stays.len()).filter(|&joint| stays[joint]) {
         let start = order.len();
-        let ancestors = std::iter::successors(Some(joint), |&joint| tree.parent(joint));
-        order.extend(ancestors.take_while(|&joint| !std::mem::replace(&mut is_listed[joint], true)));
+        let mut next = Some(joint);
+        while let Some(joint) = next.filter(|&joint| !is_listed[joint]) {
+            is_listed[joint] = true;
+            order.push(joint);
+            next = tree.parent(joint);
+        }
         order[start..].reverse();
     }
     order

@@ -21,13 +21,13 @@ use self::record::merge_record;
 use self::skeleton::{map_joints_onto, merge_skeleton};
 pub(super) use self::sweep::Sweep;
 use super::model::{Model, Version};
-use super::snapshot::UndecidedValue;
+use super::undecided::UndecidedValue;
 use crate::assets::equality::is_same_asset;
 use crate::assets::graph::is_built_in;
+use crate::assets::names::free_id;
 use crate::assets::sources::{Ownership, is_common_kind};
 use crate::assets::{AssetId, ProjectBundle, Table};
-use crate::codes;
-use crate::core::{Context, Diagnostic, Json, Result};
+use crate::core::{Context, Json, Result};
 use crate::resolver::ConflictResolver;
 use crate::value::{fingerprint, hash};
 
@@ -147,21 +147,26 @@ impl AssetMerge<'_, '_> {
         let in_place = claims.iter().all(|claim| claim.ownership == Ownership::Own && claim.record == claims[0].record)
             && claims.iter().all(|claim| new_owner(&models[claim.model], &claim.asset).is_none_or(|it| it == held.id))
             && (claims[0].record == ours || self.owners.are_all_among(held, &owners, self.before));
+        let dropped_joints = |claim: &Claim| models[claim.model].dropped_joints.get(&claim.asset);
+        let can_drop_joints = held.table == Table::Skeletons
+            && claims
+                .iter()
+                .all(|it| it.ownership == Ownership::Own && dropped_joints(it) == dropped_joints(&claims[0]))
+            && self.owners.are_all_among(held, &owners, self.before);
         for Claim { model, asset, ownership, record } in claims {
             let model = &mut models[model];
             let follows_mesh = new_owner(model, &asset).is_some_and(|id| id != held.id);
             if in_place || (record == ours && !follows_mesh) {
                 model.link(&asset, &held.id, ownership);
+                // Another model still has them.
+                if let Some(joints) = model.dropped_joints.get_mut(&asset).filter(|_| !can_drop_joints) {
+                    joints.clear();
+                }
                 if record != ours && self.project.record(held) != Some(record.view()) {
                     self.project.set_record(held, record)?;
                 }
             } else {
                 self.add(model, &asset, record)?;
-                if let Some(own) = model.new.ids.get(&asset).filter(|own| own.table == Table::Meshes && own != held) {
-                    let cause = format!("{held} has other users, so it stays, and {} now has {own}", model.source.path);
-                    let remedy = "if an entity that lacks the name of its part is of this model, give it that mesh";
-                    self.resolver.warnings.push(Diagnostic::warning(codes::NOT_FOLLOWED, cause).with_remedy(remedy));
-                }
             }
         }
         Ok(())
@@ -172,6 +177,12 @@ impl AssetMerge<'_, '_> {
     fn add_unlinked(&mut self, model: &mut Model, asset: &AssetId) -> Result<()> {
         let was_removed = model.pairs.old_assets.contains_key(asset) && !model.restores;
         if was_removed && matches!(asset.table, Table::Clips | Table::RigClips) {
+            return Ok(());
+        }
+        // As in a first import, a pack's material is the one that the project has, however that was tuned.
+        let is_there = |id: &&str| self.project.contains(&AssetId::new(asset.table, *id));
+        if let Some(id) = self.owners.known_as(asset).filter(is_there) {
+            model.link(asset, id, Ownership::Own);
             return Ok(());
         }
         let record = model.new.ids.record(asset.table, model.bundle.require(asset)?);
@@ -190,23 +201,21 @@ impl AssetMerge<'_, '_> {
             return Ok(());
         }
         let wanted = format!("{}{}", model.source.prefix, asset.id);
-        let numbered = (2_u64..).map(|number| format!("{wanted}-{number}"));
-        for id in self.owners.known_as(asset).into_iter().chain([wanted.clone()]).chain(numbered) {
-            let there = AssetId::new(asset.table, &id);
-            if let Some(found) = self.project.record(&there) {
-                if !is_same_asset(asset.table, &id, [found, record.view()], &self.context.limits) {
-                    continue;
-                }
-                let is_a_models = self.owners.has(&there) || !self.before.contains(&there);
-                let is_left_over = model.old.snapshot.undecided.assets.contains(&there.to_string());
-                model.link(asset, &id, if is_a_models || is_left_over { Ownership::Own } else { Ownership::Shared });
-            } else if is_built_in(there.table, &id) || there.namesake().is_some_and(|it| self.project.contains(&it)) {
-                continue;
-            } else {
-                self.project.set_record(&there, record)?;
-                model.link(asset, &id, Ownership::Own);
+        let is_taken = |id: &str| {
+            let there = AssetId::new(asset.table, id);
+            match self.project.record(&there) {
+                Some(found) => !is_same_asset(asset.table, id, [found, record.view()], &self.context.limits),
+                None => is_built_in(there.table, id) || there.namesake().is_some_and(|it| self.project.contains(&it)),
             }
-            break;
+        };
+        let known = self.owners.known_as(asset).filter(|id| !is_taken(id));
+        let there = AssetId::new(asset.table, known.map_or_else(|| free_id(&wanted, is_taken), str::to_owned));
+        let is_own = !self.before.contains(&there)
+            || self.owners.has(&there)
+            || model.old.snapshot.undecided.assets.contains(&there.to_string());
+        model.link(asset, &there.id, if is_own { Ownership::Own } else { Ownership::Shared });
+        if !self.project.contains(&there) {
+            self.project.set_record(&there, record)?;
         }
         Ok(())
     }

@@ -15,10 +15,10 @@ use crate::reimport::model::Model;
 pub(in crate::reimport) struct Owners {
     /// For each linked asset, the keys of the sources that still want it.
     keys: BTreeMap<AssetId, BTreeSet<String>>,
-    /// For each id that is a digest of content, the ids that the project has for it.
-    by_content: BTreeMap<AssetId, BTreeSet<String>>,
-    /// What a model has in the place of an asset of its own.
-    borrowed: BTreeSet<AssetId>,
+    /// For each id that is a digest of content, the id that the project has for that content.
+    by_content: BTreeMap<AssetId, String>,
+    /// The prefab or scene of each source.
+    homes: BTreeMap<String, AssetId>,
     of_unknown_models: OnceCell<BTreeSet<AssetId>>,
 }
 
@@ -28,14 +28,17 @@ impl Owners {
         let mut owners = Owners::default();
         let by_key: BTreeMap<&String, &Model> = models.iter().map(|model| (&model.key, model)).collect();
         for (key, source) in others.iter().chain(models.iter().map(|model| (&model.key, &model.source))) {
-            owners.borrowed.extend(source.linked().filter(|(_, link)| link.ownership != Ownership::Own).map(|it| it.0));
+            owners
+                .homes
+                .extend(source.linked().filter(|(asset, _)| asset.table.holds_scenes()).map(|it| (key.clone(), it.0)));
             for (asset, link) in source.links.iter().filter(|(_, link)| link.ownership != Ownership::Replaced) {
                 let keys = owners.keys.entry(AssetId::new(asset.table, &link.id)).or_default();
                 if by_key.get(key).is_none_or(|model| model.pairs.keeps(asset)) {
                     keys.insert(key.clone());
                 }
-                if is_named_by_content(asset) {
-                    owners.by_content.entry(asset.clone()).or_default().insert(link.id.clone());
+                let has_it_still = by_key.get(key).is_none_or(|model| model.new.snapshot.assets.contains_key(asset));
+                if is_named_by_content(asset) && has_it_still && source.prefix.is_empty() {
+                    owners.by_content.entry(asset.clone()).or_insert_with(|| link.id.clone());
                 }
             }
         }
@@ -43,18 +46,19 @@ impl Owners {
     }
 
     /// Whether it came from a remembered source.
-    pub(super) fn has(&self, asset: &AssetId) -> bool {
+    pub(in crate::reimport) fn has(&self, asset: &AssetId) -> bool {
         self.keys.contains_key(asset)
     }
 
-    /// The assets that do not show by themselves which model an entity is of.
-    pub(in crate::reimport) fn shared(&self) -> impl Iterator<Item = AssetId> {
-        self.keys.iter().filter(|(_, keys)| keys.len() > 1).map(|(asset, _)| asset).chain(&self.borrowed).cloned()
+    /// The prefabs and scenes of the models, apart from the one with this key, that have the asset.
+    pub(in crate::reimport) fn rivals(&self, asset: &AssetId, key: &str) -> Vec<&AssetId> {
+        let others = self.keys.get(asset).into_iter().flatten().filter(|other| *other != key);
+        others.filter_map(|other| self.homes.get(other)).collect()
     }
 
-    /// The ids under which other models brought this asset of a model.
-    pub(super) fn known_as(&self, asset: &AssetId) -> Vec<String> {
-        self.by_content.get(asset).into_iter().flatten().cloned().collect()
+    /// The id under which another model brought this asset of a model.
+    pub(super) fn known_as(&self, asset: &AssetId) -> Option<&str> {
+        self.by_content.get(asset).map(String::as_str)
     }
 
     /// Whether no model but those with these keys has the asset.

@@ -4,7 +4,7 @@ use crate::assets::{AssetId, ProjectBundle, Table};
 use crate::core::json::Kind;
 use crate::core::{Context, Json, JsonRef, Result};
 use crate::reimport::fields::{FieldMerge, locate_asset};
-use crate::reimport::model::{Earlier, Model};
+use crate::reimport::model::Model;
 use crate::reimport::outline::{DATA, is_data, outline};
 use crate::resolver::ConflictResolver;
 use crate::three_way::{Side, Three};
@@ -22,7 +22,7 @@ pub(super) fn merge_record(
     let base = model.old.ids.record(table, model.old.snapshot.assets[old].view());
     let theirs = model.new.ids.record(table, model.new.snapshot.assets[new].view());
     let skin_side = if table == Table::Skins { side_of_mesh(model, new, [before, project], context) } else { None };
-    let earlier = Earlier::of(&model.old.snapshot).at(old, None);
+    let earlier = model.earlier.at(old, None);
     if base == theirs && earlier.is_empty() && skin_side.is_none() {
         return Ok(record.to_json());
     }
@@ -33,7 +33,7 @@ pub(super) fn merge_record(
     let mut merge = FieldMerge {
         owner: (new, None),
         locate: &|| locate_asset(project, held),
-        earlier: &earlier,
+        earlier,
         undecided: &mut model.undecided.values,
         resolver,
     };

@@ -8,20 +8,15 @@ use crate::assets::records::{Skeleton, SkeletonJoint};
 use crate::assets::{AssetId, ProjectBundle};
 use crate::core::{Field, Hierarchy, Json, JsonRef, Record, Result};
 use crate::reimport::fields::{FieldMerge, locate_asset};
-use crate::reimport::model::{Earlier, Model};
-use crate::reimport::snapshot::UndecidedJoint;
+use crate::reimport::model::Model;
+use crate::reimport::undecided::UndecidedJoint;
 use crate::resolver::ConflictResolver;
 use crate::sequence::unique_pairs;
-use crate::three_way::Three;
+use crate::three_way::{Side, Three};
 use crate::value::hash;
 
 /// How many steps of a joint's position, per unit, tell it from its siblings.
 const POSITION_STEPS: f64 = 1e4;
-
-pub(super) fn hierarchy_of(skeleton: &Skeleton) -> Hierarchy {
-    let parent = |joint: &SkeletonJoint| usize::try_from(joint.parent).ok().filter(|&it| it < skeleton.joints.len());
-    Hierarchy::from_parents(skeleton.joints.iter().map(parent).collect()).0
-}
 
 fn by_name(from: &Skeleton, to: &Skeleton) -> Vec<Option<usize>> {
     JointMap::by_name(from, to).targets().to_vec()
@@ -46,44 +41,69 @@ pub(super) fn merge_skeleton(
     let theirs = Skeleton::read(records.theirs)?;
     let joints = records.map(|record| Vec::from_iter(record.get("joints").into_iter().flat_map(JsonRef::items)));
 
-    let base_to_ours = by_name(&base, &ours);
+    let base_to_ours = with_renames(&base, &ours);
     let theirs_to_base = with_renames(&theirs, &base);
     let mut taken = vec![false; ours.joints.len()];
-    let mut positions: Vec<Option<usize>> = theirs_to_base.iter().map(|&old| base_to_ours[old?]).collect();
+    let positions: Vec<Option<usize>> = theirs_to_base.iter().map(|&old| base_to_ours[old?]).collect();
     for &position in positions.iter().flatten() {
         taken[position] = true;
     }
     let mut merged: Vec<Json> = joints.ours.iter().map(|joint| joint.to_json()).collect();
-    let namesakes = by_name(&theirs, &ours);
     let mut numbers = Vec::with_capacity(positions.len());
-    for (joint, position) in positions.iter_mut().enumerate() {
-        let namesake = || namesakes[joint].filter(|&it| !std::mem::replace(&mut taken[it], true));
-        numbers.push(position.or_else(namesake).unwrap_or_else(|| {
-            merged.push(joints.theirs[joint].to_json());
-            merged.len() - 1
-        }));
+    for (joint, namesake) in by_name(&theirs, &ours).into_iter().enumerate() {
+        match positions[joint].or(namesake.filter(|&it| !taken[it])) {
+            Some(number) => {
+                taken[number] = true;
+                numbers.push(number);
+            }
+            None => {
+                numbers.push(merged.len());
+                merged.push(Json::NULL);
+            }
+        }
     }
 
-    let earlier = Earlier::of(&model.old.snapshot);
+    let [base_tree, our_tree, their_tree] = [&base, &ours, &theirs].map(Skeleton::tree);
+    let mut parents: Vec<Option<usize>> = (0..ours.joints.len()).map(|joint| our_tree.parent(joint)).collect();
+    parents.resize(merged.len(), None);
+    let their_parent = |joint: usize| their_tree.parent(joint).map(|parent| numbers[parent]);
     let locate = || locate_asset(project, held);
     let undecided = &mut model.undecided.values;
     for (joint, &number) in numbers.iter().enumerate() {
-        if let Some((before, _)) = theirs_to_base[joint].zip(positions[joint]) {
-            let locate = || locate().member("joints").item(number, Some(&ours.joints[number].name));
-            let earlier = &earlier.at(old, Some(before));
-            let mut merge = FieldMerge { owner: (new, Some(joint)), locate: &locate, earlier, undecided, resolver };
-            let values = Three { base: joints.base[before], ours: joints.ours[number], theirs: joints.theirs[joint] };
-            merged[number] = merge.members(&[], values, SkeletonJoint::fields(), &["parent"]);
-        } else {
+        let Some((before, _)) = theirs_to_base[joint].zip(positions[joint]) else {
             merged[number] = joints.theirs[joint].to_json();
+            parents[number] = their_parent(joint);
+            continue;
+        };
+        let name = &ours.joints[number].name;
+        let locate = || locate().member("joints").item(number, Some(name));
+        let earlier = model.earlier.at(old, Some(before));
+        let mut merge = FieldMerge { owner: (new, Some(joint)), locate: &locate, earlier, undecided, resolver };
+        let values = Three { base: joints.base[before], ours: joints.ours[number], theirs: joints.theirs[joint] };
+        merged[number] = merge.members(&[], values, SkeletonJoint::fields(), &["parent"]);
+        if let Some(new_name) = merged[number].get("name").and_then(JsonRef::as_str).filter(|it| it != name) {
+            model.renamed_joints.push((held.id.clone(), [name.clone(), new_name.into_owned()]));
         }
-        let parent = usize::try_from(theirs.joints[joint].parent).ok().and_then(|parent| numbers.get(parent));
-        let parent = parent.map_or(-1, |&parent| parent as i32);
-        if merged[number].get("parent").and_then(JsonRef::as_i64).unwrap_or(-1) != i64::from(parent) {
-            merged[number].set("parent", parent);
+        let base_parent = base_tree.parent(before).and_then(|parent| base_to_ours[parent]);
+        let values = Three { base: base_parent, ours: parents[number], theirs: their_parent(joint) };
+        let values = values.map(|parent| parent.map_or(Json::NULL, Json::from));
+        if merge.side(&[], "parent", values.as_ref().map(|it| Some(it.view()))) == Side::Theirs {
+            parents[number] = their_parent(joint);
         }
     }
-    let earlier = &earlier.at(old, None);
+    // The source's tree has no cycle.
+    if !Hierarchy::from_parents(parents.clone()).1.is_empty() {
+        for (joint, &number) in numbers.iter().enumerate() {
+            parents[number] = their_parent(joint);
+        }
+    }
+    for (joint, parent) in merged.iter_mut().zip(parents) {
+        let parent = parent.map_or(-1, |parent| parent as i32);
+        if joint.get("parent").and_then(JsonRef::as_i64).unwrap_or(-1) != i64::from(parent) {
+            joint.set("parent", parent);
+        }
+    }
+    let earlier = model.earlier.at(old, None);
     let mut merge = FieldMerge { owner: (new, None), locate: &locate, earlier, undecided, resolver };
     let mut record = merge.members(&[], records, Skeleton::fields(), &["joints", "id"]);
     record.set("joints", Json::array(merged));
@@ -129,7 +149,7 @@ fn with_renames(new: &Skeleton, old: &Skeleton) -> Vec<Option<usize>> {
     for &joint in partners.iter().flatten() {
         is_paired[joint] = true;
     }
-    let [new_tree, old_tree] = [new, old].map(hierarchy_of);
+    let [new_tree, old_tree] = [new, old].map(Skeleton::tree);
     let spot = |skeleton: &Skeleton, joint: usize| {
         (joint, hash(skeleton.joints[joint].position.to_array().map(|it| (it * POSITION_STEPS).round() as i64)))
     };

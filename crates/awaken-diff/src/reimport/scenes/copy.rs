@@ -22,3 +22,14 @@ pub(super) struct Copy {
     /// For each part of the last export that it still has, the position of its entity.
     pub(super) entities: BTreeMap<usize, usize>,
 }
+
+impl Copy {
+    /// The entity by which a person knows it, unless it is all of its scene.
+    pub(super) fn top(&self) -> Option<usize> {
+        match self.frame {
+            Frame::Home => None,
+            Frame::Rooted(part) | Frame::Piece(part) => self.entities.get(&part).copied(),
+            Frame::Under(parent) => parent.or(self.entities.values().next().copied()),
+        }
+    }
+}

@@ -2,7 +2,7 @@
 //!
 //! Invariant: an entity keeps its position until the end, and new ones come after the others.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::assets::edit::free_ids;
 use crate::assets::{ProjectBundle, SceneId};
@@ -23,17 +23,18 @@ pub(super) struct Draft<'a> {
     pub(super) edits: usize,
     /// The entities of parts that their model no longer has.
     pub(super) dropped: HashMap<usize, Dropped>,
+    /// The entities in no copy that turned out to be parts which their model has gained.
+    pub(super) adopted: HashSet<usize>,
     /// For each conflict about an entity, its position among the conflicts, and the entity's.
     pub(super) conflicts: Vec<(usize, usize)>,
     location: Location,
     free_ids: Vec<Entity>,
 }
 
-#[derive(Clone, Copy)]
 pub(super) struct Dropped {
     pub(super) model: usize,
-    /// Whether it holds something that the project gave it.
-    pub(super) is_tuned: bool,
+    /// What the entity would be if nobody had tuned it; nothing for one that a person made.
+    pub(super) base: Option<SceneEntity>,
 }
 
 impl<'a> Draft<'a> {
@@ -46,6 +47,7 @@ impl<'a> Draft<'a> {
             entities,
             edits: 0,
             dropped: HashMap::default(),
+            adopted: HashSet::default(),
             conflicts: Vec::new(),
             location: locate_referrer(project, &id.into()),
             free_ids: Vec::new(),

@@ -1,9 +1,9 @@
 //! The three-way merge of one entity of a copy.
 
-use crate::core::components::Transform;
+use crate::core::components::{MeshRenderer, Transform};
 use crate::core::json::Object;
-use crate::core::{Component, Field, Json, JsonRef, Registry, SceneEntity};
-use crate::reimport::fields::{FieldMerge, has_same_fields};
+use crate::core::{Component, Field, Json, JsonRef, Record, Registry, SceneEntity};
+use crate::reimport::fields::{FieldMerge, default_of, has_same_fields};
 use crate::three_way::{Side, Three};
 use crate::value::union_of_keys;
 
@@ -39,12 +39,11 @@ pub(super) fn merge_entity(
             (Some(base), Some(ours), None) if has_same_fields(base, ours, specs, &[]) => {
                 merged.remove_component(&name);
             }
-            (_, Some(_), _) if merge.side(&["components"], &name, Three { base, ours, theirs }) == Side::Theirs => {
-                match theirs {
-                    Some(theirs) => merged.set_component(&name, theirs.to_json()),
-                    None => _ = merged.remove_component(&name),
-                }
-            }
+            (_, Some(_), _) => match (merge.side(&["components"], &name, Three { base, ours, theirs }), theirs) {
+                (Side::Theirs, Some(theirs)) => merged.set_component(&name, theirs.to_json()),
+                (Side::Theirs, None) => _ = merged.remove_component(&name),
+                (Side::Ours, _) => {}
+            },
             _ => {}
         }
     }
@@ -61,16 +60,18 @@ pub(super) fn merge_entity(
     merged
 }
 
-/// Whether the project's entity holds anything but a name that its part did not give it.
+/// Whether the project's entity holds anything that its part did not give it.
 pub(super) fn is_tuned(part: &SceneEntity, entity: &SceneEntity, registry: &Registry) -> bool {
     let differs = |(name, ours): (std::borrow::Cow<'_, str>, JsonRef<'_>)| match part.component(&name) {
         Some(base) => !has_same_fields(base, ours, registry.fields(&name).unwrap_or_default(), &[]),
         None => name != Transform::NAME || Transform::read(ours).ok() != Some(Transform::default()),
     };
-    // That a part was hidden is nothing to keep once it is gone.
-    let skipped = [&STRUCTURE[..], &["active", "static"]].concat();
-    !has_same_fields(part.as_json().view(), entity.as_json().view(), SceneEntity::fields(), &skipped)
-        || entity.components().any(differs)
+    !has_same_fields(
+        part.as_json().view(),
+        entity.as_json().view(),
+        SceneEntity::fields(),
+        &["id", "parent", "components"],
+    ) || entity.components().any(differs)
 }
 
 /// A part with only its name and its Transform.
@@ -80,4 +81,20 @@ pub(super) fn emptied(part: &SceneEntity) -> SceneEntity {
         emptied.remove_component(&name);
     }
     emptied
+}
+
+/// Gives one of the parts that a mesh was split into what the project changed in that mesh's renderer, where the part
+/// has what the whole had.
+pub(super) fn inherit_tuning(part: &mut SceneEntity, base: &SceneEntity, ours: &SceneEntity) {
+    let [Some(own), Some(base), Some(ours)] = [&*part, base, ours].map(|it| it.component(MeshRenderer::NAME)) else {
+        return;
+    };
+    let mut renderer = own.to_json();
+    for (key, value) in ours.members() {
+        let of = |renderer| JsonRef::get(renderer, &key).or(default_of(MeshRenderer::fields(), &key));
+        if of(base) != Some(value) && of(base) == of(own) {
+            renderer.set(&key, value);
+        }
+    }
+    part.set_component(MeshRenderer::NAME, renderer);
 }

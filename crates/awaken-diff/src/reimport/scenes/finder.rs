@@ -9,18 +9,11 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use super::copy::{Copy, Frame};
-use super::placement::common_placement;
+use super::pattern::{Pattern, Verdict};
 use super::shape::{Children, Shape};
-use crate::reimport::transform::{is_same_matrix, matrix_of};
 
-/// The parts of a model's last export, in the project's terms.
-pub(super) struct Pattern<'a> {
-    pub(super) shape: Shape<'a>,
-    /// The id of its prefab, which a copy may be named after.
-    pub(super) name: String,
-    /// How many parts have a [mark](Shape::mark).
-    pub(super) marked: usize,
-}
+/// A parent with this many times fewer children than a model has roots holds no copy of it, and is not searched.
+const MAX_ROOTS_PER_CHILD: usize = 8;
 
 /// For each mark, and each mark with a name, the first part of each model that has it.
 #[derive(Default)]
@@ -46,12 +39,18 @@ impl Anchors {
         anchors
     }
 
-    /// The models and parts that an entity may be. A mark that `is_shared` with another model is not enough alone.
-    fn of_entity(&self, scene: &Shape<'_>, entity: usize, shared: &HashSet<u64>) -> &[(usize, usize)] {
+    /// The models and parts that an entity may be.
+    fn of_entity(&self, scene: &Shape<'_>, entity: usize) -> &[(usize, usize)] {
         let Some(mark) = scene.mark(entity) else { return &[] };
-        let by_mark = || self.by_mark.get(&mark).filter(|_| !shared.contains(&mark));
-        self.by_name.get(&(mark, scene.name(entity))).or_else(by_mark).map_or(&[], Vec::as_slice)
+        self.by_name.get(&(mark, scene.name(entity))).or_else(|| self.by_mark.get(&mark)).map_or(&[], Vec::as_slice)
     }
+}
+
+#[derive(Default)]
+pub(super) struct Found {
+    pub(super) copies: Vec<Copy>,
+    /// Each model, with the top of what is a copy of it or of another with the same meshes.
+    pub(super) doubtful: Vec<(usize, usize)>,
 }
 
 pub(super) struct Finder<'a> {
@@ -59,6 +58,7 @@ pub(super) struct Finder<'a> {
     patterns: &'a [Pattern<'a>],
     children: Children<'a>,
     copies: Vec<Copy>,
+    doubtful: Vec<(usize, usize)>,
     /// For each entity, the copy that has it.
     holders: Vec<Option<usize>>,
     /// The entities that were tried as a part of a model, and the parents that hold no whole copy of one.
@@ -67,51 +67,54 @@ pub(super) struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
-    /// The copies in a scene, which is the [home](Frame::Home) of at most one model.
-    pub(super) fn copies(
-        scene: &'a Shape<'a>,
-        home_of: Option<usize>,
-        patterns: &'a [Pattern<'a>],
-        anchors: &Anchors,
-        shared: &HashSet<u64>,
-    ) -> Vec<Copy> {
-        let mut finder = Finder {
+    pub(super) fn new(scene: &'a Shape<'a>, patterns: &'a [Pattern<'a>]) -> Finder<'a> {
+        Finder {
             scene,
             patterns,
             children: Children::new(scene),
             copies: Vec::new(),
+            doubtful: Vec::new(),
             holders: vec![None; scene.len()],
             tried: HashSet::default(),
             hopeless: HashSet::default(),
-        };
+        }
+    }
+
+    /// The copies in the scene, which is the [home](Frame::Home) of at most one model.
+    pub(super) fn find(mut self, home_of: Option<usize>, anchors: &Anchors) -> Found {
+        let scene = self.scene;
         if let Some(model) = home_of {
-            let mut copy = finder.start(model, Frame::Home);
-            finder.match_under(&mut copy, patterns[model].shape.children(None), None);
-            if !copy.entities.is_empty() || patterns[model].shape.len() == 0 || scene.len() == 0 {
-                finder.copies.push(copy);
+            let copy = self.home(model);
+            if !copy.entities.is_empty() || self.patterns[model].shape.len() == 0 || scene.len() == 0 {
+                self.copies.push(copy);
             }
         }
+        let home = self.copies.first().map(|_| 0);
         let top_down: Vec<usize> = scene.tree.hierarchy().depth_first().map(|(entity, _)| entity).collect();
         for &entity in &top_down {
-            for &(model, part) in anchors.of_entity(scene, entity, shared) {
-                if finder.holders[entity].is_none() {
-                    finder.try_whole(model, part, entity);
-                }
+            for &(model, part) in anchors.of_entity(scene, entity) {
+                self.try_whole(model, part, entity);
             }
         }
         // For each entity, the copy of its nearest ancestor that is in one.
-        let home = finder.copies.first().filter(|copy| copy.frame == Frame::Home).map(|_| 0);
         let mut around = vec![home; scene.len()];
         for &entity in &top_down {
-            let parent = scene.parent(entity);
-            around[entity] = parent.map_or(home, |parent| finder.holders[parent].or(around[parent]));
-            if let (None, Some(&(model, part))) =
-                (finder.holders[entity], anchors.of_entity(scene, entity, shared).first())
-            {
-                finder.take_stray(model, part, entity, around[entity]);
+            around[entity] = scene.parent(entity).map_or(home, |parent| self.holders[parent].or(around[parent]));
+            for &(model, part) in anchors.of_entity(scene, entity) {
+                if self.holders[entity].is_none() {
+                    self.take_stray(model, part, entity, around[entity]);
+                }
             }
         }
-        finder.copies
+        self.doubtful.retain(|&(_, top)| self.holders[top].is_none());
+        Found { copies: self.copies, doubtful: self.doubtful }
+    }
+
+    /// The model in its own prefab or scene.
+    pub(super) fn home(&mut self, model: usize) -> Copy {
+        let mut copy = self.start(model, Frame::Home);
+        self.match_under(&mut copy, self.patterns[model].shape.children(None), None);
+        copy
     }
 
     fn start(&self, model: usize, frame: Frame) -> Copy {
@@ -120,7 +123,8 @@ impl<'a> Finder<'a> {
 
     /// Climbs from an entity that may be `part` to what would be the model's root, and takes the copy if it is whole.
     fn try_whole(&mut self, model: usize, mut part: usize, mut entity: usize) {
-        let Pattern { shape, name, .. } = &self.patterns[model];
+        let pattern = &self.patterns[model];
+        let shape = &pattern.shape;
         loop {
             if self.holders[entity].is_some() || !self.tried.insert((model, part, entity)) {
                 return;
@@ -140,13 +144,14 @@ impl<'a> Finder<'a> {
         let parent = self.scene.parent(entity);
         let mut copy;
         let top;
-        if roots.len() == 1 || holds_other_root() {
+        let has_room = |parent| roots.len() <= MAX_ROOTS_PER_CHILD * (self.scene.children(parent).len() + 1);
+        if roots.len() == 1 || (has_room(Some(entity)) && holds_other_root()) {
             top = Some(entity);
             copy = self.start(model, Frame::Rooted(part));
             self.take(&mut copy, part, entity);
             let others: Vec<usize> = roots.iter().copied().filter(|&root| root != part).collect();
             self.match_under(&mut copy, &others, Some(entity));
-        } else if self.hopeless.contains(&(model, parent)) {
+        } else if !has_room(parent) || self.hopeless.contains(&(model, parent)) {
             return;
         } else {
             top = parent;
@@ -157,12 +162,10 @@ impl<'a> Finder<'a> {
                 self.take(&mut copy, root, parent);
             }
         }
-        let is_named = top.map(|top| self.scene.tree.entities()[top].name());
-        let is_named =
-            is_named.is_some_and(|it| it == *name || (roots.len() == 1 && it == shape.tree.entities()[part].name()));
-        if self.is_whole(&copy, is_named) {
-            self.copies.push(copy);
-            return;
+        match pattern.judge(&copy, top, self.scene) {
+            Verdict::Copy => return self.copies.push(copy),
+            Verdict::Doubtful => self.doubtful.push((model, top.unwrap_or(entity))),
+            Verdict::NoCopy => {}
         }
         for &entity in copy.entities.values() {
             self.holders[entity] = None;
@@ -186,46 +189,17 @@ impl<'a> Finder<'a> {
         })
     }
 
-    /// Whether it has most of the model, much as the model has it. Pieces of a kit that were put together by hand have
-    /// not. One that `is_named` as the model needs less.
-    fn is_whole(&self, copy: &Copy, is_named: bool) -> bool {
-        let Pattern { shape, marked, .. } = &self.patterns[copy.model];
-        let matrix = |shape: &Shape<'_>, index: usize| matrix_of(&shape.tree.entities()[index]);
-        let is_unmoved = |part: usize, entity: usize| match copy.frame {
-            Frame::Rooted(root) if root == part => true,
-            Frame::Rooted(root) if shape.parent(part).is_none() => {
-                is_same_matrix(&matrix(shape, part), &(matrix(shape, root) * matrix(self.scene, entity)))
-            }
-            _ => is_same_matrix(&matrix(shape, part), &matrix(self.scene, entity)),
-        };
-        let mut found = 0;
-        // Lights and groups tell too, where they have their names.
-        let mut witnesses = 0;
-        let mut unmoved = 0;
-        for (&part, &entity) in &copy.entities {
-            let is_top = copy.frame == Frame::Rooted(part);
-            let is_drawn = shape.mark(part).is_some() && shape.mark(part) == self.scene.mark(entity);
-            if is_drawn || (!is_top && shape.name(part) == self.scene.name(entity)) {
-                found += usize::from(is_drawn);
-                witnesses += 1;
-                unmoved += usize::from(is_unmoved(part, entity));
-            }
-        }
-        if is_named {
-            return found * 2 >= *marked;
-        }
-        let was_moved_together = || common_placement(shape, self.scene, &copy.entities).is_some();
-        found * 2 > *marked
-            && (unmoved * 2 >= witnesses || (matches!(copy.frame, Frame::Under(_)) && was_moved_together()))
-    }
-
-    /// An entity that was moved within the copy `around` it is still that copy's. Any other is a piece.
+    /// An entity that was moved within the copy `around` it is still that copy's. Any other is a piece, unless its
+    /// mesh is another model's too.
     fn take_stray(&mut self, model: usize, mut part: usize, mut entity: usize, around: Option<usize>) {
         let shape = &self.patterns[model].shape;
         let lacks = |copy: &Copy, part| copy.model == model && !copy.entities.contains_key(&part);
         let is_its_part = shape.name(part) == self.scene.name(entity);
         let around = around.filter(|&it| is_its_part && lacks(&self.copies[it], part));
         let around = around.filter(|&it| !matches!(self.copies[it].frame, Frame::Piece(_)));
+        if around.is_none() && shape.mark(part).is_some_and(|mark| self.patterns[model].shared.contains(&mark)) {
+            return;
+        }
         while let Some((above, parent)) = shape.parent(part).zip(self.scene.parent(entity))
             && self.holders[parent].is_none()
             && shape.name(above) == self.scene.name(parent)
@@ -254,9 +228,7 @@ impl<'a> Finder<'a> {
         let number = self.copies.len();
         let mut pending = vec![(parts, parent)];
         while let Some((parts, parent)) = pending.pop() {
-            let holders = &mut self.holders;
-            let claim = |entity: usize| holders[entity].is_none() && holders[entity].replace(number).is_none();
-            for (part, entity) in self.children.pair(shape, parts, parent, claim) {
+            for (part, entity) in self.children.pair(shape, parts, parent, &mut self.holders, number) {
                 copy.entities.insert(part, entity);
                 pending.push((shape.children(Some(part)), Some(entity)));
             }

@@ -1,10 +1,11 @@
 //! A model's own prefab or scene, apart from its entities.
 
+use crate::assets::names::free_id;
 use crate::assets::sources::Ownership;
 use crate::assets::{AssetId, ProjectBundle, SceneId};
 use crate::core::{Context, Result};
 use crate::reimport::fields::{FieldMerge, locate_asset};
-use crate::reimport::model::{Earlier, Model};
+use crate::reimport::model::Model;
 use crate::resolver::ConflictResolver;
 use crate::three_way::Three;
 
@@ -24,8 +25,7 @@ pub(super) fn link_home(
     let Some((old, held, ownership)) = linked.filter(|(_, held, _)| project.contains(held)) else {
         if model.restores {
             let wanted = format!("{}{}", model.source.prefix, asset.id);
-            let mut ids = [wanted.clone()].into_iter().chain((2_u64..).map(|number| format!("{wanted}-{number}")));
-            let id = ids.find(|id| !project.contains(&AssetId::new(asset.table, id))).unwrap_or_default();
+            let id = free_id(&wanted, |id| project.contains(&AssetId::new(asset.table, id)));
             let scene = scene.with_entities(model.new.in_project(&context.registry).entities());
             project.set_record(&AssetId::new(asset.table, &id), scene.into())?;
             model.link(&asset, &id, Ownership::Own);
@@ -41,7 +41,7 @@ pub(super) fn link_home(
     let mut merge = FieldMerge {
         owner: (&asset, None),
         locate: &|| locate_asset(project, &held),
-        earlier: &Earlier::of(&model.old.snapshot).at(&old, None),
+        earlier: model.earlier.at(&old, None),
         undecided: &mut model.undecided.values,
         resolver,
     };

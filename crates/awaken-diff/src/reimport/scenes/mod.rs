@@ -1,37 +1,44 @@
 //! Bringing new exports to their prefabs, and to their copies in every scene and prefab.
 
+mod attachments;
 mod copy;
 mod draft;
 mod entity;
 mod finder;
 mod home;
+mod leftovers;
 mod parts;
+mod pattern;
 mod placement;
 mod removal;
 mod scene;
 mod shape;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::HashSet;
-
-use self::finder::{Anchors, Finder, Pattern};
+use self::attachments::axes_changes;
+use self::finder::{Anchors, Finder};
 use self::home::link_home;
+use self::leftovers::scene_key;
 use self::parts::Exports;
-use self::scene::{MergedScenes, SceneMerge, scene_key};
+use self::pattern::Pattern;
+use self::scene::{MergedScenes, SceneMerge};
 use self::shape::Shape;
+use super::assets::Owners;
 use super::ids::Ids;
-use super::model::{Earlier, Model, Version};
-use super::snapshot::{Undecided, UndecidedPart};
-use crate::assets::{AssetId, ProjectBundle};
+use super::model::{Model, Version};
+use super::undecided::{Undecided, UndecidedPart};
+use crate::assets::sources::Ownership;
+use crate::assets::{AssetId, ProjectBundle, SceneId, Table};
 use crate::core::{Context, Result, SceneTree};
 use crate::resolver::ConflictResolver;
 use crate::value::hash;
 
-/// `shared` has the meshes and skeletons that more than one model has.
+/// `project` has the new exports' assets already, and `before` has not.
 pub(super) fn merge_scenes(
     models: &mut [Model],
-    shared: impl Iterator<Item = AssetId>,
+    owners: &Owners,
+    before: &ProjectBundle,
     project: &mut ProjectBundle,
     resolver: &mut ConflictResolver<'_>,
     context: &Context,
@@ -45,9 +52,16 @@ pub(super) fn merge_scenes(
         models.iter().map(|model| SceneTree::of(&version(model).in_project(&context.registry)).value).collect()
     };
     let (old_trees, new_trees) = (trees(|model| &model.old), trees(|model| &model.new));
-    let patterns: Vec<Pattern<'_>> = models.iter().zip(&old_trees).map(|(model, tree)| pattern(model, tree)).collect();
+    let mut patterns: Vec<_> =
+        models.iter().zip(&old_trees).map(|(it, tree)| pattern(it, tree, owners, before)).collect();
+    for (home, &model) in &homes {
+        let tree = SceneTree::of(&project.scene_by_id(home)?).value;
+        let prefab = Shape::of(&tree);
+        let found = Finder::new(&prefab, &patterns).home(model);
+        patterns[model].learn(&found, &prefab);
+    }
     let new_shapes: Vec<Shape<'_>> = new_trees.iter().map(Shape::of).collect();
-    let earlier: Vec<Earlier<'_>> = models.iter().map(|model| Earlier::of(&model.old.snapshot)).collect();
+    let mut axes = Vec::new();
     let mut exports = Vec::new();
     for (index, model) in models.iter().enumerate() {
         exports.push(model.old.scene_asset().zip(model.new.scene_asset()).map(|assets| Exports {
@@ -55,12 +69,12 @@ pub(super) fn merge_scenes(
             new: &new_shapes[index],
             pairs: &model.pairs,
             assets: assets.into(),
-            earlier: &earlier[index],
+            earlier: &model.earlier,
         }));
+        axes.push(axes_changes([&old_trees[index], &new_trees[index]], &model.pairs.new_parts, [before, project]));
     }
     let forks: Vec<Ids> = models.iter().map(forks_of).collect();
     let anchors = Anchors::of(&patterns);
-    let shared: HashSet<u64> = shared.map(hash).collect();
     let mut left: BTreeMap<&str, Vec<(usize, &UndecidedPart)>> = BTreeMap::new();
     for (index, model) in models.iter().enumerate() {
         for part in &model.old.snapshot.undecided.parts {
@@ -71,20 +85,34 @@ pub(super) fn merge_scenes(
     let ids = project.scene_ids();
     let phase = context.phase("Updating copies", ids.len());
     let merged = MergedScenes::default();
-    let (patterns, exports, forks) = (&patterns[..], &exports[..], &forks[..]);
-    let mut merge =
-        SceneMerge { models, patterns, exports, forks, undecided: &mut undecided, project, resolver, context, merged };
+    let (patterns, exports, forks, axes) = (&patterns[..], &exports[..], &forks[..], &axes[..]);
+    let mut merge = SceneMerge {
+        models,
+        patterns,
+        exports,
+        forks,
+        axes,
+        undecided: &mut undecided,
+        project,
+        resolver,
+        context,
+        merged,
+    };
     for id in &ids {
         phase.advance();
         // A record that is no scene holds no copy that we could know.
         let Ok(scene) = merge.project.scene_by_id(id) else { continue };
         let tree = SceneTree::of(&scene).value;
         let shape = Shape::of(&tree);
-        let copies = Finder::copies(&shape, homes.get(id).copied(), patterns, &anchors, &shared);
+        let mut found = Finder::new(&shape, patterns).find(homes.get(id).copied(), &anchors);
+        if id.asset().is_some_and(|asset| owners.has(&asset)) {
+            // That is the other model itself.
+            found.doubtful.clear();
+        }
         let left = left.get(scene_key(id).as_str()).map_or(&[][..], Vec::as_slice);
-        if !copies.is_empty() || !left.is_empty() {
+        if !found.copies.is_empty() || !found.doubtful.is_empty() || !left.is_empty() {
             let pointer = merge.project.pointer_to_scene(id);
-            merge.run(id, &scene, &shape, &copies, left).map_err(|error| error.at(pointer))?;
+            merge.run(id, &scene, &shape, &found, left).map_err(|error| error.at(pointer))?;
         }
     }
     let merged = merge.merged;
@@ -94,11 +122,23 @@ pub(super) fn merge_scenes(
     Ok(merged)
 }
 
-fn pattern<'a>(model: &Model, tree: &'a SceneTree) -> Pattern<'a> {
-    let shape = Shape::of(tree);
+fn pattern<'a>(model: &Model, tree: &'a SceneTree, owners: &Owners, project: &ProjectBundle) -> Pattern<'a> {
     let name = model.old.scene_asset().map(|asset| model.old.ids.assets.get(asset).unwrap_or(&asset.id).clone());
-    let marked = (0..shape.len()).filter_map(|part| shape.mark(part)).count();
-    Pattern { shape, name: name.unwrap_or_default(), marked }
+    let mut pattern = Pattern::new(Shape::of(tree), name.unwrap_or_default());
+    let mut rivals = BTreeSet::new();
+    for (asset, link) in model.source.linked().filter(|(it, _)| matches!(it.table, Table::Meshes | Table::Skeletons)) {
+        let others = owners.rivals(&asset, &model.key);
+        if link.ownership != Ownership::Own || !others.is_empty() {
+            pattern.shared.insert(hash(&asset));
+        }
+        rivals.extend(others);
+    }
+    for rival in rivals {
+        let scene = SceneId::of(rival).and_then(|id| project.scene_by_id(&id).ok()).unwrap_or_default();
+        let roots = scene.entities().filter(|entity| entity.parent().is_none());
+        pattern.rival_names.extend(roots.map(|root| hash(&*root.name())).chain([hash(&rival.id)]));
+    }
+    pattern
 }
 
 fn forks_of(model: &Model) -> Ids {

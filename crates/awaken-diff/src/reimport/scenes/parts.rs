@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::copy::{Copy, Frame};
 use super::draft::{Draft, Dropped};
-use super::entity::{emptied, is_tuned, merge_entity};
+use super::entity::{emptied, inherit_tuning, merge_entity};
 use super::placement::{Parent, Spot, Spots};
 use super::shape::Shape;
 use crate::assets::AssetId;
@@ -14,12 +14,22 @@ use crate::codes;
 use crate::core::components::{MeshRenderer, Transform};
 use crate::core::{Component, Context, Diagnostic, Entity, Json, Matrix, Result, SceneEntity};
 use crate::reimport::fields::FieldMerge;
-use crate::reimport::model::Earlier;
 use crate::reimport::pairing::Pairs;
-use crate::reimport::snapshot::UndecidedValue;
 use crate::reimport::transform::{is_same_matrix, matrix_of, set_transform};
+use crate::reimport::undecided::{Earlier, UndecidedValue};
 use crate::resolver::ConflictResolver;
-use crate::three_way::Three;
+use crate::three_way::{Side, Three};
+
+const PARENT: &str = "parent";
+
+/// Where an entity hangs once its parent is merged, which decides what its Transform means.
+enum Hanging {
+    AsTheSourceHas,
+    /// Where the project put it, though the source has moved it.
+    Elsewhere,
+    /// Where the source has moved it, though the project had put it elsewhere.
+    Overruled,
+}
 
 /// The two exports of a model, in the project's terms.
 pub(super) struct Exports<'a> {
@@ -28,7 +38,7 @@ pub(super) struct Exports<'a> {
     pub(super) pairs: &'a Pairs,
     /// The model's scene, by its id in each.
     pub(super) assets: [&'a AssetId; 2],
-    pub(super) earlier: &'a Earlier<'a>,
+    pub(super) earlier: &'a Earlier,
 }
 
 pub(super) struct CopyMerge<'a, 'd, 'r> {
@@ -49,41 +59,65 @@ struct NewParts {
     /// From the top down, each with whether its entity is new.
     parts: Vec<(usize, bool)>,
     entities: HashMap<usize, usize>,
-    /// How many a piece does not get.
-    left_out: usize,
+}
+
+/// What the merge of one copy leaves to its scene.
+pub(super) struct MergedCopy {
+    /// How many of the model's new parts it got.
+    pub(super) gained: usize,
+    /// The entity that was a root and now only holds the copy, with the Transform that the root had.
+    pub(super) holder: Option<(usize, Matrix)>,
 }
 
 impl CopyMerge<'_, '_, '_> {
-    /// Returns how many of the model's new parts a piece did not get.
-    pub(super) fn run(&mut self) -> Result<usize> {
+    pub(super) fn run(&mut self) -> Result<MergedCopy> {
         let Exports { old, new, pairs, .. } = *self.exports;
         let spots = Spots::of(self.copy, [old, new], &pairs.new_parts, self.scene);
-        let NewParts { parts, entities, left_out } = self.new_parts(&spots)?;
+        let NewParts { parts, entities } = self.new_parts(&spots)?;
+        let mut gained = 0;
         for (part, is_new) in parts {
             let entity = entities[&part];
             let parent = self.parent_by(part, new, &spots.new, |part| entities.get(&part).copied());
             let mut theirs = self.in_copy(part, new, |part| entities.get(&part).copied());
-            match pairs.old_parts[part].filter(|&before| spots.holder != Some(before)) {
-                Some(before) => self.merge_part([before, part], entity, theirs, parent, &spots)?,
-                None if is_new => {
-                    if let Some(placement) = spots.new.get(&part).and_then(|spot| spot.placement) {
-                        self.place(&mut theirs, placement, None, entity)?;
-                    }
-                    let parent = self.draft.entities[entity].parent();
-                    let id = self.draft.id_of(entity).unwrap_or_default();
-                    self.draft.replace(entity, theirs.renumbered(id, parent));
+            if let Some(before) = pairs.old_parts[part].filter(|&before| spots.holder != Some(before)) {
+                self.merge_part([before, part], entity, theirs, parent, &spots)?;
+                continue;
+            }
+            gained += 1;
+            if is_new {
+                if let Some(placement) = spots.new.get(&part).and_then(|spot| spot.placement) {
+                    self.place(&mut theirs, placement, None, entity)?;
                 }
-                None => {}
+                if let Some(before) = new.parent(part).and_then(|above| self.split_part(above))
+                    && let Some(&whole) = self.copy.entities.get(&before)
+                {
+                    inherit_tuning(&mut theirs, &old.tree.entities()[before], &self.scene.tree.entities()[whole]);
+                }
+                let parent = self.draft.entities[entity].parent();
+                let id = self.draft.id_of(entity).unwrap_or_default();
+                self.draft.replace(entity, theirs.renumbered(id, parent));
             }
         }
-        let is_dropped = |part: usize| pairs.new_parts[part].is_none() || spots.holder == Some(part);
-        for (&part, &entity) in self.copy.entities.iter().filter(|&(&part, _)| is_dropped(part)) {
-            self.drop_part(part, entity, &spots)?;
+        for (&part, &entity) in &self.copy.entities {
+            if pairs.new_parts[part].is_none() || spots.holder == Some(part) {
+                self.drop_part(part, entity, &spots)?;
+            }
         }
         if let Some((root, above)) = spots.new_top {
             self.pass_name_up(root, entities.get(&above).copied());
         }
-        Ok(left_out)
+        let holder = spots.holder.map(|root| (self.copy.entities[&root], matrix_of(&old.tree.entities()[root])));
+        Ok(MergedCopy { gained, holder })
+    }
+
+    /// What a part of the new export was, if its mesh got a second material and is now drawn by a child for each.
+    fn split_part(&self, part: usize) -> Option<usize> {
+        let Exports { old, new, pairs, .. } = *self.exports;
+        let draws =
+            |model: &Shape<'_>, part: usize| model.tree.entities()[part].component(MeshRenderer::NAME).is_some();
+        let before = pairs.old_parts[part].filter(|&before| draws(old, before) && !draws(new, part))?;
+        new.children(Some(part)).first().filter(|&&child| pairs.old_parts[child].is_none() && draws(new, child))?;
+        Some(before)
     }
 
     /// Finds or makes an entity for each.
@@ -94,24 +128,18 @@ impl CopyMerge<'_, '_, '_> {
         let lacks_child =
             |&part: &usize| old.children(Some(part)).iter().any(|it| !self.copy.entities.contains_key(it));
         let is_borrowed = matches!(self.copy.frame, Frame::Piece(_)) && self.copy.entities.keys().any(lacks_child);
-        let draws =
-            |model: &Shape<'_>, part: usize| model.tree.entities()[part].component(MeshRenderer::NAME).is_some();
-        // A mesh that got a second material is now drawn by a child for each.
-        let was_split =
-            |part: usize| !draws(new, part) && pairs.old_parts[part].is_some_and(|before| draws(old, before));
-
-        let NewParts { mut parts, mut entities, mut left_out } = NewParts::default();
+        let NewParts { mut parts, mut entities } = NewParts::default();
         while let Some(part) = pending.pop() {
             let parent = self.parent_by(part, new, &spots.new, |part| entities.get(&part).copied());
             let found = match (pairs.old_parts[part].filter(|&before| spots.holder != Some(before)), parent) {
                 (Some(before), _) => self.copy.entities.get(&before).map(|&entity| (entity, false)),
-                (None, Some(_)) if is_borrowed && !new.parent(part).is_some_and(was_split) => {
-                    left_out += 1;
-                    None
-                }
+                (None, Some(_)) if is_borrowed && new.parent(part).and_then(|it| self.split_part(it)).is_none() => None,
                 (None, Some(parent)) => {
                     match new.mark(part).and_then(|mark| self.unclaimed.remove(&(parent, new.name(part), mark))) {
-                        Some(entity) => Some((entity, false)),
+                        Some(entity) => {
+                            self.draft.adopted.insert(entity);
+                            Some((entity, false))
+                        }
                         None => Some((self.draft.add(parent, self.context)?, true)),
                     }
                 }
@@ -126,7 +154,7 @@ impl CopyMerge<'_, '_, '_> {
                 pending.extend(new.children(Some(part)).iter().rev());
             }
         }
-        Ok(NewParts { parts, entities, left_out })
+        Ok(NewParts { parts, entities })
     }
 
     /// The parent that an export gives a part in this copy; `None` if the copy lacks that.
@@ -167,62 +195,133 @@ impl CopyMerge<'_, '_, '_> {
         spots: &Spots,
     ) -> Result<()> {
         let mut base = self.base_of(before);
+        let ours = self.draft.entities[entity].clone();
         let old_parent =
             self.parent_by(before, self.exports.old, &spots.old, |it| self.copy.entities.get(&it).copied());
-        let mut follows = true;
-        if new_parent != old_parent && new_parent != Some(self.draft.parents[entity]) {
-            let is_where_it_was = old_parent == Some(self.draft.parents[entity]);
-            match new_parent.filter(|&parent| is_where_it_was && !self.draft.is_under(parent, entity)) {
-                Some(parent) => self.draft.set_parent(entity, parent),
-                None => {
-                    self.warn(
-                        entity,
-                        "the source has moved it to another parent, but it stays where the project has it",
-                    );
-                    follows = false;
-                }
+        let placement = |spot: Option<&Spot>| spot.map_or(Some(Matrix::IDENTITY), |spot| spot.placement);
+        let placements = placement(spots.old.get(&before)).zip(placement(spots.new.get(&part)));
+        match (self.merge_parent([before, part], entity, [old_parent, new_parent]), placements) {
+            (Hanging::AsTheSourceHas, Some((old, new))) => {
+                self.place_both(before, entity, [(&mut base, old), (&mut theirs, new)])?
             }
-        }
-        let placements = [spots.old.get(&before), spots.new.get(&part)];
-        let placements = placements.map(|spot| spot.map_or(Some(Matrix::IDENTITY), |spot| spot.placement));
-        let is_undecided = !self.exports.earlier.at(self.exports.assets[0], Some(before)).is_empty();
-        let has_moved = |old, new| !is_same_matrix(&(old * matrix_of(&base)), &(new * matrix_of(&theirs)));
-        match placements {
-            [Some(old), Some(new)] if follows && old == Matrix::IDENTITY && new == Matrix::IDENTITY => {}
-            [Some(old), Some(new)] if follows && (is_undecided || has_moved(old, new)) => {
-                let ours = self.draft.entities[entity].clone();
-                let like = ours.component(Transform::NAME);
-                match like.filter(|_| is_same_matrix(&(old * matrix_of(&base)), &matrix_of(&ours))) {
-                    // One matrix can be several Transforms.
-                    Some(like) => base.set_component(Transform::NAME, like.to_json()),
-                    None => self.place(&mut base, old, Some(&ours), entity)?,
-                }
+            (Hanging::Overruled, Some((_, new))) => {
+                base.set_component(Transform::NAME, ours.component(Transform::NAME).map_or(Json::NULL, Json::from));
                 self.place(&mut theirs, new, Some(&ours), entity)?;
             }
-            _ => {
+            (Hanging::Elsewhere, _) | (_, None) => {
                 base.remove_component(Transform::NAME);
                 theirs.remove_component(Transform::NAME);
             }
+        }
+        // Its tuning goes to the children that draw the mesh now.
+        let mesh = |entity: &SceneEntity| Some(entity.component(MeshRenderer::NAME)?.get("mesh")?.to_json());
+        if let Some(renderer) = ours.component(MeshRenderer::NAME)
+            && self.split_part(part).is_some()
+            && mesh(&ours) == mesh(&base)
+        {
+            base.set_component(MeshRenderer::NAME, renderer.to_json());
         }
         self.merge(entity, [&base, &theirs], [Some(before), Some(part)]);
         Ok(())
     }
 
-    fn merge(&mut self, entity: usize, [base, theirs]: [&SceneEntity; 2], [before, part]: [Option<usize>; 2]) {
+    /// Gives the entity the parent that the source has moved its part to. Each parent is as [`Self::parent_by`] has it.
+    fn merge_parent(
+        &mut self,
+        [before, part]: [usize; 2],
+        entity: usize,
+        [old, new]: [Option<Option<usize>>; 2],
+    ) -> Hanging {
+        let ours = self.draft.parents[entity];
+        let was_undecided =
+            self.exports.earlier.at(self.exports.assets[0], Some(before)).fields().any(|it| it == PARENT);
+        if new == Some(ours) || (new == old && !was_undecided) {
+            return Hanging::AsTheSourceHas;
+        }
+        let Some(theirs) = new.filter(|&parent| !self.draft.is_under(parent, entity)) else {
+            self.warn(entity, "the source has moved it to a part that this copy lacks or has under it, so it stays");
+            return Hanging::Elsewhere;
+        };
+        if old == Some(ours) {
+            self.draft.set_parent(entity, theirs);
+            return Hanging::AsTheSourceHas;
+        }
+        let name =
+            |parent: Option<usize>| parent.map_or(Json::NULL, |it| self.draft.entities[it].name().as_ref().into());
+        let names = Three { base: name(old.flatten()), ours: name(ours), theirs: name(theirs) };
+        let side = self.with_fields(entity, [Some(before), Some(part)], |merge, _| {
+            merge.side(&[], PARENT, names.as_ref().map(|name| Some(name.view())))
+        });
+        match side {
+            Side::Theirs => {
+                self.draft.set_parent(entity, theirs);
+                Hanging::Overruled
+            }
+            Side::Ours if new == old => Hanging::AsTheSourceHas,
+            Side::Ours => Hanging::Elsewhere,
+        }
+    }
+
+    /// Puts each export's part under its placement in this copy, or leaves their Transforms out if those come to the same.
+    fn place_both(
+        &mut self,
+        before: usize,
+        entity: usize,
+        [(base, old), (theirs, new)]: [(&mut SceneEntity, Matrix); 2],
+    ) -> Result<()> {
+        if old == Matrix::IDENTITY && new == Matrix::IDENTITY {
+            return Ok(());
+        }
+        let was_at = old * matrix_of(base);
+        let is_undecided = !self.exports.earlier.at(self.exports.assets[0], Some(before)).is_empty();
+        if !is_undecided && is_same_matrix(&was_at, &(new * matrix_of(theirs))) {
+            base.remove_component(Transform::NAME);
+            theirs.remove_component(Transform::NAME);
+            return Ok(());
+        }
+        self.place_base(base, old, entity)?;
+        self.place(theirs, new, Some(&self.scene.tree.entities()[entity]), entity)
+    }
+
+    /// One matrix can be several Transforms, so a part that is where its entity is gets that one's.
+    fn place_base(&mut self, base: &mut SceneEntity, placement: Matrix, entity: usize) -> Result<()> {
+        let ours = &self.scene.tree.entities()[entity];
+        match ours.component(Transform::NAME) {
+            Some(own) if is_same_matrix(&(placement * matrix_of(base)), &matrix_of(ours)) => {
+                base.set_component(Transform::NAME, own.to_json());
+                Ok(())
+            }
+            _ => self.place(base, placement, Some(ours), entity),
+        }
+    }
+
+    fn merge(&mut self, entity: usize, [base, theirs]: [&SceneEntity; 2], parts: [Option<usize>; 2]) {
+        let registry = &self.context.registry;
+        let merged =
+            self.with_fields(entity, parts, |merge, ours| merge_entity(Three { base, ours, theirs }, merge, registry));
+        self.draft.replace(entity, merged);
+    }
+
+    /// Does `work` on an entity, which is these parts of the two exports.
+    fn with_fields<T>(
+        &mut self,
+        entity: usize,
+        [before, part]: [Option<usize>; 2],
+        work: impl FnOnce(&mut FieldMerge<'_, '_>, &SceneEntity) -> T,
+    ) -> T {
         let Exports { assets: [old_scene, new_scene], earlier, .. } = *self.exports;
         let draft = &*self.draft;
         let conflicts = self.resolver.conflicts.len();
         let mut merge = FieldMerge {
             owner: (new_scene, part),
             locate: &|| draft.locate(entity),
-            earlier: &earlier.at(old_scene, before),
+            earlier: earlier.at(old_scene, before),
             undecided: self.undecided,
             resolver: self.resolver,
         };
-        let entities = Three { base, ours: &draft.entities[entity], theirs };
-        let merged = merge_entity(entities, &mut merge, &self.context.registry);
+        let result = work(&mut merge, &draft.entities[entity]);
         self.draft.conflicts.extend((conflicts..self.resolver.conflicts.len()).map(|conflict| (conflict, entity)));
-        self.draft.replace(entity, merged);
+        result
     }
 
     /// Puts `placement` before the part's own Transform.
@@ -258,16 +357,16 @@ impl CopyMerge<'_, '_, '_> {
             self.merge(entity, [&base, &theirs], [Some(part), None]);
             return Ok(());
         }
-        let spot = spots.old.get(&part);
-        // A piece is all that a person put there.
-        let mut is_changed = spot.is_some_and(|spot| spot.placement.is_none());
-        if let Some(placement) = spot.and_then(|spot| spot.placement) {
-            is_changed |= !is_same_matrix(&(placement * matrix_of(&base)), &matrix_of(&self.draft.entities[entity]));
-            let own = self.draft.entities[entity].component(Transform::NAME);
-            base.set_component(Transform::NAME, own.map_or(Json::NULL, |own| own.to_json()));
-        }
-        let is_tuned = is_changed || is_tuned(&base, &self.draft.entities[entity], &self.context.registry);
-        self.draft.dropped.insert(entity, Dropped { model: self.copy.model, is_tuned });
+        let base = match spots.old.get(&part).map(|spot| spot.placement) {
+            // A piece is all that a person put there.
+            Some(None) => None,
+            Some(Some(placement)) => {
+                self.place_base(&mut base, placement, entity)?;
+                Some(base)
+            }
+            None => Some(base),
+        };
+        self.draft.dropped.insert(entity, Dropped { model: self.copy.model, base });
         Ok(())
     }
 

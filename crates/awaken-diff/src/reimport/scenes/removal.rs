@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use foldhash::HashSet;
 
 use super::draft::Draft;
+use super::entity::is_tuned;
 use crate::conflict::{Conflict, ConflictKind};
 use crate::core::components::Transform;
 use crate::core::{Component, Hierarchy, Matrix, Registry, Result};
@@ -53,11 +54,14 @@ pub(super) fn decide_fates(
                 attached.push((entity, above));
             }
         }
+        let was_tuned = |entity: usize| {
+            draft.dropped[&entity].base.as_ref().is_none_or(|base| is_tuned(base, &draft.entities[entity], registry))
+        };
         let (kind, reason) = if !attached.is_empty() {
             (ConflictKind::RemovedUsed, "another entity hangs from it")
         } else if group.iter().any(|entity| referred_to.contains(entity)) {
             (ConflictKind::RemovedUsed, "another entity refers to it")
-        } else if group.iter().any(|entity| draft.dropped[entity].is_tuned) {
+        } else if group.iter().any(|&entity| was_tuned(entity)) {
             (ConflictKind::RemovedChanged, "it was changed in the project")
         } else {
             fates.removed.extend(group);

@@ -1,23 +1,29 @@
 //! Merging all the copies in one scene or prefab, and storing it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 
+use super::attachments::AxesChange;
 use super::copy::{Copy, Frame};
-use super::draft::{Draft, Dropped};
-use super::finder::Pattern;
+use super::draft::Draft;
+use super::finder::Found;
+use super::leftovers::{find_again, leave};
 use super::parts::{CopyMerge, Exports};
+use super::pattern::Pattern;
 use super::removal::{Fates, decide_fates};
 use super::shape::Shape;
 use crate::assets::{AssetId, ProjectBundle, SceneId};
 use crate::codes;
 use crate::core::components::MeshRenderer;
+use crate::core::internal::list_some;
 use crate::core::{Component, Context, Diagnostic, Result, Scene, SceneTree};
-use crate::reimport::ids::{Ids, marking_asset, references_of_entity};
+use crate::reimport::ids::{Ids, references_of_entity};
 use crate::reimport::model::Model;
-use crate::reimport::snapshot::{Undecided, UndecidedPart};
+use crate::reimport::undecided::{Undecided, UndecidedPart};
 use crate::resolver::ConflictResolver;
+
+const MAX_LISTED: usize = 5;
 
 /// What the merge of the scenes leaves for the steps after it.
 #[derive(Default)]
@@ -34,16 +40,13 @@ pub(super) struct SceneMerge<'a, 'r> {
     pub(super) exports: &'a [Option<Exports<'a>>],
     /// For each model, the assets that it has left for others of its own.
     pub(super) forks: &'a [Ids],
+    /// For each model, the parts of its last export whose axes have changed.
+    pub(super) axes: &'a [HashMap<usize, AxesChange>],
     pub(super) undecided: &'a mut [Undecided],
     pub(super) project: &'a mut ProjectBundle,
     pub(super) resolver: &'a mut ConflictResolver<'r>,
     pub(super) context: &'a Context,
     pub(super) merged: MergedScenes,
-}
-
-/// How a snapshot names a scene.
-pub(super) fn scene_key(id: &SceneId) -> String {
-    id.asset().map(|asset| asset.to_string()).unwrap_or_default()
 }
 
 impl SceneMerge<'_, '_> {
@@ -53,7 +56,7 @@ impl SceneMerge<'_, '_> {
         id: &SceneId,
         scene: &Scene,
         shape: &Shape<'_>,
-        copies: &[Copy],
+        Found { copies, doubtful }: &Found,
         left: &[(usize, &UndecidedPart)],
     ) -> Result<()> {
         for (index, entity) in shape.tree.entities().iter().enumerate() {
@@ -65,8 +68,13 @@ impl SceneMerge<'_, '_> {
         for entity in (0..shape.len()).filter(|entity| !claimed.contains(entity)) {
             unclaimed.extend(shape.mark(entity).map(|mark| ((shape.parent(entity), shape.name(entity), mark), entity)));
         }
-        let were_unclaimed = unclaimed.clone();
-        for copy in copies.iter().filter(|copy| self.models[copy.model].restored.as_ref() != Some(id)) {
+        let mut holders = Vec::new();
+        let mut pieces: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        let new_parts = |model: &Model| model.pairs.old_parts.iter().filter(|old| old.is_none()).count();
+        let mut counts = HashMap::default();
+        let copies: Vec<&Copy> =
+            copies.iter().filter(|it| self.models[it.model].restored.as_ref() != Some(id)).collect();
+        for &copy in &copies {
             let Some(exports) = &self.exports[copy.model] else { continue };
             let changes = draft.edits + draft.dropped.len();
             let undecided = &mut self.undecided[copy.model].values;
@@ -74,24 +82,40 @@ impl SceneMerge<'_, '_> {
             let unclaimed = &mut unclaimed;
             let mut merge =
                 CopyMerge { copy, exports, scene: shape, draft: &mut draft, unclaimed, undecided, resolver, context };
-            let left_out = merge.run()?;
+            let merged = merge.run()?;
+            holders.extend(merged.holder.map(|(entity, root)| (copy, entity, AxesChange::new(root))));
             self.follow_forks(copy, &claimed, &mut draft);
-            self.report(copy, &draft, draft.edits + draft.dropped.len() > changes, left_out);
-        }
-        let is_back = |entity: usize| {
-            let key = shape.mark(entity).map(|mark| (shape.parent(entity), shape.name(entity), mark));
-            key.is_some_and(|key| were_unclaimed.get(&key) == Some(&entity) && !unclaimed.contains_key(&key))
-        };
-        if !left.is_empty() {
-            let by_path: HashMap<&str, _> =
-                left.iter().map(|&(model, part)| (part.path.as_str(), (model, part))).collect();
-            for entity in (0..shape.len()).filter(|&entity| !claimed.contains(&entity) && !is_back(entity)) {
-                if let Some(&(model, part)) = by_path.get(shape.tree.path(entity).as_str())
-                    && part.mesh == mesh_of(shape.tree, entity)
-                {
-                    draft.dropped.insert(entity, Dropped { model, is_tuned: part.tuned });
-                }
+            let Some(top) = copy.top() else { continue };
+            if draft.edits + draft.dropped.len() > changes {
+                self.merged.copies.push(draft.locate(top).to_string());
             }
+            let offered = *counts.entry(copy.model).or_insert_with(|| new_parts(&self.models[copy.model]));
+            if matches!(copy.frame, Frame::Piece(_)) && merged.gained < offered {
+                pieces.entry(copy.model).or_default().push(top);
+            }
+        }
+        let adopted = std::mem::take(&mut draft.adopted);
+        find_again(left, |entity| !claimed.contains(&entity) && !adopted.contains(&entity), &mut draft);
+        // Only now, since what hangs from one copy may be another.
+        let contested: HashSet<usize> = draft.conflicts.iter().map(|&(_, entity)| entity).collect();
+        for &copy in copies.iter().filter(|copy| !self.axes[copy.model].is_empty()) {
+            let changed =
+                copy.entities.iter().filter(|&(&part, it)| copy.frame != Frame::Piece(part) && !contested.contains(it));
+            let changed = changed.filter_map(|(part, &entity)| Some((entity, self.axes[copy.model].get(part)?)));
+            keep_attachments(copy, changed, &mut draft)?;
+        }
+        for (copy, entity, change) in &holders {
+            keep_attachments(copy, [(*entity, change)], &mut draft)?;
+        }
+        for (model, tops) in pieces {
+            self.warn(model, &tops, "did not get the new parts of", "being no whole copy of it", &draft);
+        }
+        let mut by_model: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        for &(model, top) in doubtful {
+            by_model.entry(model).or_default().push(top);
+        }
+        for (model, tops) in by_model {
+            self.warn(model, &tops, "did not follow", "since another model has the same meshes", &draft);
         }
         let fates = decide_fates(&mut draft, self.resolver, &self.context.registry)?;
         self.store(scene, draft, &fates)
@@ -114,22 +138,11 @@ impl SceneMerge<'_, '_> {
         }
     }
 
-    fn report(&mut self, copy: &Copy, draft: &Draft<'_>, has_changed: bool, left_out: usize) {
-        let top = match copy.frame {
-            Frame::Home => return,
-            Frame::Rooted(part) | Frame::Piece(part) => copy.entities.get(&part).copied(),
-            Frame::Under(parent) => parent.or(copy.entities.values().next().copied()),
-        };
-        let Some(place) = top.filter(|_| has_changed || left_out > 0).map(|top| draft.locate(top)) else { return };
-        if left_out > 0 {
-            let name = &self.patterns[copy.model].name;
-            let cause = format!("{place} is only a piece of {name:?}, so it did not get that model's new parts");
-            let warning = Diagnostic::warning(codes::NOT_FOLLOWED, cause);
-            self.resolver.warnings.push(warning.with_remedy("if it should have them, place the model again"));
-        }
-        if has_changed {
-            self.merged.copies.push(place.to_string());
-        }
+    fn warn(&mut self, model: usize, tops: &[usize], what: &str, why: &str, draft: &Draft<'_>) {
+        let places = list_some(tops.iter().map(|&top| draft.locate(top)), MAX_LISTED);
+        let cause = format!("{places} {what} {:?}, {why}", self.patterns[model].name);
+        let warning = Diagnostic::warning(codes::NOT_FOLLOWED, cause);
+        self.resolver.warnings.push(warning.with_remedy("where that is wrong, place the model again"));
     }
 
     fn store(&mut self, scene: &Scene, draft: Draft<'_>, fates: &Fates) -> Result<()> {
@@ -155,20 +168,26 @@ impl SceneMerge<'_, '_> {
             self.resolver.conflicts[conflict].subject.entity = position(entity).and_then(|it| tree.entities()[it].id());
         }
         for (entity, now) in fates.undecided.iter().filter_map(|entity| Some((entity, position(*entity)?))) {
-            let Dropped { model, is_tuned } = dropped[entity];
-            let (scene, path, mesh) = (scene_key(id), tree.path(now), mesh_of(&tree, now));
-            self.undecided[model].parts.push(UndecidedPart {
-                scene,
-                path,
-                mesh,
-                tuned: is_tuned,
-                ..Default::default()
-            });
+            self.undecided[dropped[entity].model].parts.push(leave(id, &tree, now, &dropped[entity]));
         }
         Ok(())
     }
 }
 
-fn mesh_of(tree: &SceneTree, entity: usize) -> String {
-    marking_asset(&tree.entities()[entity]).map(|asset| asset.id).unwrap_or_default()
+/// Keeps in place what the project attached to these entities of a copy.
+fn keep_attachments<'a>(
+    copy: &Copy,
+    changed: impl IntoIterator<Item = (usize, &'a AxesChange)>,
+    draft: &mut Draft<'_>,
+) -> Result<()> {
+    let own: HashSet<usize> = copy.entities.values().copied().collect();
+    for (entity, change) in changed {
+        draft.replace(entity, change.holder(&draft.entities[entity])?);
+        for &child in draft.tree.children(Some(entity)) {
+            if !own.contains(&child) && !draft.dropped.contains_key(&child) && draft.parents[child] == Some(entity) {
+                draft.replace(child, change.child(&draft.entities[child])?);
+            }
+        }
+    }
+    Ok(())
 }

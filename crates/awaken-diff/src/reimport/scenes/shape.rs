@@ -19,7 +19,7 @@ pub(super) struct Shape<'a> {
 
 impl<'a> Shape<'a> {
     pub(super) fn of(tree: &'a SceneTree) -> Shape<'a> {
-        let names: Vec<u64> = tree.entities().iter().map(|entity| hash(entity.name())).collect();
+        let names: Vec<u64> = tree.entities().iter().map(|entity| hash(&*entity.name())).collect();
         let marks = tree.entities().iter().map(|entity| marking_asset(entity).map(hash)).collect();
         let root_names = tree.children(None).iter().map(|&root| names[root]).collect();
         Shape { tree, names, marks, root_names }
@@ -89,13 +89,14 @@ impl<'a> Children<'a> {
         Children { scene, indices: HashMap::default() }
     }
 
-    /// Pairs `parts` with children of `parent`. `claim` says whether an entity was free.
+    /// Pairs `parts` with children of `parent`. `holders` has the copy of each entity, which for those paired is `copy`.
     pub(super) fn pair(
         &mut self,
         model: &Shape<'_>,
         parts: &[usize],
         parent: Option<usize>,
-        mut claim: impl FnMut(usize) -> bool,
+        holders: &mut [Option<usize>],
+        copy: usize,
     ) -> Vec<(usize, usize)> {
         let scene = self.scene;
         let mut pairs = Vec::new();
@@ -113,12 +114,16 @@ impl<'a> Children<'a> {
                 }
                 index
             });
-            unpaired.retain(|&part| {
-                let Some(candidates) = model.clue(part, clue).and_then(|key| index.get_mut(&key)) else { return true };
-                let found = std::iter::from_fn(|| candidates.pop()).find(|&entity| claim(entity));
-                pairs.extend(found.map(|entity| (part, entity)));
-                found.is_none()
-            });
+            for part in std::mem::take(&mut unpaired) {
+                let mut candidates = model.clue(part, clue).and_then(|key| index.get_mut(&key));
+                match std::iter::from_fn(|| candidates.as_mut()?.pop()).find(|&entity| holders[entity].is_none()) {
+                    Some(entity) => {
+                        holders[entity] = Some(copy);
+                        pairs.push((part, entity));
+                    }
+                    None => unpaired.push(part),
+                }
+            }
         }
         pairs
     }
