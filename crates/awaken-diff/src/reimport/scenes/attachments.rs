@@ -108,10 +108,14 @@ impl AxesChange {
         let mut changed = entity.clone();
         let Ok(Some(mut collider)) = entity.get::<Collider>() else { return Ok(changed) };
         for shape in collider.shapes.iter_mut().filter(|shape| shape.shape != ShapeKind::Mesh) {
-            let around = Bounds::of([shape.size, shape.size * -1.0]).and_then(|it| it.transformed(&self.own));
-            shape.size = around.map_or(shape.size, |bounds| bounds.size() * 0.5);
             shape.center = self.own.transform_point(shape.center);
-            shape.radius *= largest_scale(&self.own);
+            if shape.shape != ShapeKind::Sphere {
+                let around = Bounds::of([shape.size, shape.size * -1.0]).and_then(|it| it.transformed(&self.own));
+                shape.size = around.map_or(shape.size, |bounds| bounds.size() * 0.5);
+            }
+            if shape.shape != ShapeKind::Box {
+                shape.radius *= largest_scale(&self.own);
+            }
         }
         changed.insert(&collider)?;
         Ok(changed)
