@@ -24,6 +24,8 @@ pub(super) struct Pairs {
     /// For each part of the last export, its position in the new one.
     pub(super) new_parts: Vec<Option<usize>>,
     pub(super) old_parts: Vec<Option<usize>>,
+    /// How many parts only the new export has.
+    pub(super) added_parts: usize,
     /// For each asset of the new export that the last one had, its id there.
     pub(super) old_assets: BTreeMap<AssetId, AssetId>,
     paired: BTreeSet<AssetId>,
@@ -40,6 +42,7 @@ impl Pairs {
     pub(super) fn of(old: Export<'_>, new: Export<'_>, registry: &Registry) -> Pairs {
         let mut pairs = Pairs::default();
         pairs.pair_parts(old, new, registry);
+        pairs.added_parts = pairs.old_parts.iter().filter(|old| old.is_none()).count();
         let mut uses = Vec::new();
         for (before, after) in pairs.new_parts.iter().enumerate().filter_map(|(old, new)| Some((old, (*new)?))) {
             let references = |export: Export<'_>, part| references_of_entity(&export.tree.entities()[part], registry);

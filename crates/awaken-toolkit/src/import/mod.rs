@@ -1,6 +1,5 @@
 //! Reading every file that an import names, models included, before anything is changed.
 
-mod entry;
 mod filter;
 mod listing;
 mod model;
@@ -18,7 +17,6 @@ use std::path::Path;
 use awaken_assets::ProjectBundle;
 use awaken_assets::core::{Context, Outcome, Result};
 use awaken_content::{ImageUse, Incoming};
-pub(crate) use entry::keep_a_start;
 pub use model::{read_model, read_models};
 pub use names::{ModelName, name_models};
 pub use options::{ModelOptions, ModelSource, ReadOptions};

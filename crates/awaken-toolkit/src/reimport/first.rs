@@ -12,7 +12,7 @@ use awaken_diff::{MergeOptions, NewExport, Side, take_snapshots};
 
 use super::sources::{Sources, files_that_lack_others, moved_to, new_source};
 use super::update::{ReimportReport, Updates};
-use crate::import::{ImportFile, ModelSource, ReadOptions, keep_a_start, read_imports_with};
+use crate::import::{ImportFile, ModelSource, ReadOptions, read_imports_with};
 
 /// What to [import](import_files), and how. Start from `default()` and change a field.
 #[derive(Clone, Debug, Default)]
@@ -69,7 +69,7 @@ pub fn import_files(
     remember(&mut result, &new, &report.imported, &sources, &job.import.prefix, context)?;
     add_merged(&mut report, &keys, &result)?;
     if job.read.as_scene {
-        diagnostics.extend(keep_a_start(&mut result, &report.imported).map(|note| note.in_file(location)));
+        diagnostics.extend(result.keep_a_start(&report.imported.added).map(|note| note.in_file(location)));
     }
     *project = result;
     Ok(Outcome::new(report, diagnostics))

@@ -9,7 +9,7 @@ use super::copy::{Copy, Frame};
 use super::draft::Draft;
 use super::finder::Found;
 use super::leftovers::{find_again, leave};
-use super::parts::{CopyMerge, Exports};
+use super::parts::{CopyMerge, Exports, MergedCopy};
 use super::pattern::Pattern;
 use super::removal::{Fates, decide_fates};
 use super::shape::Shape;
@@ -20,6 +20,7 @@ use crate::core::internal::list_some;
 use crate::core::{Component, Context, Diagnostic, Result, Scene, SceneTree};
 use crate::reimport::ids::{Ids, references_of_entity};
 use crate::reimport::model::Model;
+use crate::reimport::transform::matrix_of;
 use crate::reimport::undecided::{Undecided, UndecidedPart};
 use crate::resolver::ConflictResolver;
 
@@ -64,61 +65,65 @@ impl SceneMerge<'_, '_> {
         }
         let mut draft = Draft::new(id, shape.tree, self.project);
         let claimed: HashSet<usize> = copies.iter().flat_map(|copy| copy.entities.values().copied()).collect();
-        let mut unclaimed = HashMap::default();
-        for entity in (0..shape.len()).filter(|entity| !claimed.contains(entity)) {
-            unclaimed.extend(shape.mark(entity).map(|mark| ((shape.parent(entity), shape.name(entity), mark), entity)));
-        }
-        let mut holders = Vec::new();
-        let mut pieces: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        let new_parts = |model: &Model| model.pairs.old_parts.iter().filter(|old| old.is_none()).count();
-        let mut counts = HashMap::default();
         let copies: Vec<&Copy> =
             copies.iter().filter(|it| self.models[it.model].restored.as_ref() != Some(id)).collect();
-        for &copy in &copies {
+        let merged = self.merge_copies(&copies, shape, &claimed, &mut draft)?;
+        let adopted = std::mem::take(&mut draft.adopted);
+        find_again(left, |entity| !claimed.contains(&entity) && !adopted.contains(&entity), &mut draft);
+
+        // Only now, since what hangs from one copy may be another.
+        let has_stayed =
+            |&entity: &usize| matrix_of(&draft.entities[entity]) == matrix_of(&shape.tree.entities()[entity]);
+        let held: HashSet<usize> = draft.conflicts.iter().map(|&(_, entity)| entity).filter(has_stayed).collect();
+        let mut pieces = Vec::new();
+        for (copy, MergedCopy { gained, holder }) in merged {
+            let mut changed = Vec::new();
+            for (&part, &entity) in &copy.entities {
+                if copy.frame != Frame::Piece(part) && !held.contains(&entity) {
+                    changed.extend(self.axes[copy.model].get(&part).map(|change| (entity, change)));
+                }
+            }
+            let holder = holder.map(|(entity, root)| (entity, AxesChange::new(root)));
+            changed.extend(holder.as_ref().map(|(entity, change)| (*entity, change)));
+            keep_attachments(copy, &changed, &mut draft)?;
+            if matches!(copy.frame, Frame::Piece(_)) && gained < self.models[copy.model].pairs.added_parts {
+                pieces.extend(copy.top().map(|top| (copy.model, top)));
+            }
+        }
+        self.warn(&pieces, "did not get the new parts of", "being no whole copy of it", &draft);
+        self.warn(doubtful, "did not follow", "since another model has the same meshes", &draft);
+        let fates = decide_fates(&mut draft, self.resolver, &self.context.registry)?;
+        self.store(scene, draft, &fates)
+    }
+
+    /// `claimed` has the entities that are in a copy.
+    fn merge_copies<'c>(
+        &mut self,
+        copies: &[&'c Copy],
+        scene: &Shape<'_>,
+        claimed: &HashSet<usize>,
+        draft: &mut Draft<'_>,
+    ) -> Result<Vec<(&'c Copy, MergedCopy)>> {
+        let unclaimed = &mut HashMap::default();
+        for entity in (0..scene.len()).filter(|entity| !claimed.contains(entity)) {
+            unclaimed.extend(scene.mark(entity).map(|mark| ((scene.parent(entity), scene.name(entity), mark), entity)));
+        }
+        let mut merged = Vec::new();
+        for &copy in copies {
             let Some(exports) = &self.exports[copy.model] else { continue };
             let changes = draft.edits + draft.dropped.len();
             let undecided = &mut self.undecided[copy.model].values;
             let (resolver, context) = (&mut *self.resolver, self.context);
-            let unclaimed = &mut unclaimed;
-            let mut merge =
-                CopyMerge { copy, exports, scene: shape, draft: &mut draft, unclaimed, undecided, resolver, context };
-            let merged = merge.run()?;
-            holders.extend(merged.holder.map(|(entity, root)| (copy, entity, AxesChange::new(root))));
-            self.follow_forks(copy, &claimed, &mut draft);
-            let Some(top) = copy.top() else { continue };
-            if draft.edits + draft.dropped.len() > changes {
+            merged.push((
+                copy,
+                CopyMerge { copy, exports, scene, draft, unclaimed, undecided, resolver, context }.run()?,
+            ));
+            self.follow_forks(copy, claimed, draft);
+            if let Some(top) = copy.top().filter(|_| draft.edits + draft.dropped.len() > changes) {
                 self.merged.copies.push(draft.locate(top).to_string());
             }
-            let offered = *counts.entry(copy.model).or_insert_with(|| new_parts(&self.models[copy.model]));
-            if matches!(copy.frame, Frame::Piece(_)) && merged.gained < offered {
-                pieces.entry(copy.model).or_default().push(top);
-            }
         }
-        let adopted = std::mem::take(&mut draft.adopted);
-        find_again(left, |entity| !claimed.contains(&entity) && !adopted.contains(&entity), &mut draft);
-        // Only now, since what hangs from one copy may be another.
-        let contested: HashSet<usize> = draft.conflicts.iter().map(|&(_, entity)| entity).collect();
-        for &copy in copies.iter().filter(|copy| !self.axes[copy.model].is_empty()) {
-            let changed =
-                copy.entities.iter().filter(|&(&part, it)| copy.frame != Frame::Piece(part) && !contested.contains(it));
-            let changed = changed.filter_map(|(part, &entity)| Some((entity, self.axes[copy.model].get(part)?)));
-            keep_attachments(copy, changed, &mut draft)?;
-        }
-        for (copy, entity, change) in &holders {
-            keep_attachments(copy, [(*entity, change)], &mut draft)?;
-        }
-        for (model, tops) in pieces {
-            self.warn(model, &tops, "did not get the new parts of", "being no whole copy of it", &draft);
-        }
-        let mut by_model: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        for &(model, top) in doubtful {
-            by_model.entry(model).or_default().push(top);
-        }
-        for (model, tops) in by_model {
-            self.warn(model, &tops, "did not follow", "since another model has the same meshes", &draft);
-        }
-        let fates = decide_fates(&mut draft, self.resolver, &self.context.registry)?;
-        self.store(scene, draft, &fates)
+        Ok(merged)
     }
 
     /// What a person added to a copy, such as a collider of its mesh, follows the model to an asset of its own.
@@ -138,11 +143,18 @@ impl SceneMerge<'_, '_> {
         }
     }
 
-    fn warn(&mut self, model: usize, tops: &[usize], what: &str, why: &str, draft: &Draft<'_>) {
-        let places = list_some(tops.iter().map(|&top| draft.locate(top)), MAX_LISTED);
-        let cause = format!("{places} {what} {:?}, {why}", self.patterns[model].name);
-        let warning = Diagnostic::warning(codes::NOT_FOLLOWED, cause);
-        self.resolver.warnings.push(warning.with_remedy("where that is wrong, place the model again"));
+    /// One warning for each model, of which `entities` has the number beside each entity.
+    fn warn(&mut self, entities: &[(usize, usize)], what: &str, why: &str, draft: &Draft<'_>) {
+        let mut by_model: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        for &(model, entity) in entities {
+            by_model.entry(model).or_default().push(entity);
+        }
+        for (model, entities) in by_model {
+            let places = list_some(entities.iter().map(|&entity| draft.locate(entity)), MAX_LISTED);
+            let cause = format!("{places} {what} {:?}, {why}", self.patterns[model].name);
+            let warning = Diagnostic::warning(codes::NOT_FOLLOWED, cause);
+            self.resolver.warnings.push(warning.with_remedy("where that is wrong, place the model again"));
+        }
     }
 
     fn store(&mut self, scene: &Scene, draft: Draft<'_>, fates: &Fates) -> Result<()> {
@@ -175,13 +187,12 @@ impl SceneMerge<'_, '_> {
 }
 
 /// Keeps in place what the project attached to these entities of a copy.
-fn keep_attachments<'a>(
-    copy: &Copy,
-    changed: impl IntoIterator<Item = (usize, &'a AxesChange)>,
-    draft: &mut Draft<'_>,
-) -> Result<()> {
+fn keep_attachments(copy: &Copy, changed: &[(usize, &AxesChange)], draft: &mut Draft<'_>) -> Result<()> {
+    if changed.is_empty() {
+        return Ok(());
+    }
     let own: HashSet<usize> = copy.entities.values().copied().collect();
-    for (entity, change) in changed {
+    for &(entity, change) in changed {
         draft.replace(entity, change.holder(&draft.entities[entity])?);
         for &child in draft.tree.children(Some(entity)) {
             if !own.contains(&child) && !draft.dropped.contains_key(&child) && draft.parents[child] == Some(entity) {
