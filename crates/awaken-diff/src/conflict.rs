@@ -112,8 +112,8 @@ pub struct Conflict {
     pub reason: String,
     /// What would prevent such a conflict, if anything but choosing a side does.
     pub remedy: Option<String>,
-    /// For an [invalid](ConflictKind::Invalid) one, the finding's code. Also set where there is a remedy, so that an
-    /// application can give its own; so far that is [`POSSIBLE_ENTITY_ID`](crate::core::codes::POSSIBLE_ENTITY_ID).
+    /// For an [invalid](ConflictKind::Invalid) one, the finding's code. Also set where an application may have a
+    /// remedy of its own; so far that is [`POSSIBLE_ENTITY_ID`](crate::core::codes::POSSIBLE_ENTITY_ID).
     pub code: Option<Code>,
     /// The value in the base. A reference to an entity is given as that entity's path, and binary data as its size.
     pub base: Option<Json>,

@@ -169,12 +169,13 @@ impl<'a> Importer<'a> {
             let original = AssetId::new(asset.table, &origin.id);
             let is_equal = self.placed.get(asset).is_some_and(|last| last.path == origin.path);
             let link = match is_equal && !was_there(asset) {
-                true => Link { id: asset.id.clone(), ownership: Ownership::Own },
+                true => Some(Link { id: asset.id.clone(), ownership: Ownership::Own }),
                 false => self.known.link_to_existing(asset, &original, is_equal, had_prefab),
             };
+            let Some(link) = link else { return };
             links.insert(original, link);
         }
-        if self.known.is_new_source(&links, had_prefab) {
+        if self.known.is_new_source(&links) {
             self.changes.models.push(ImportedModel { path: model.path.clone(), links });
         }
     }

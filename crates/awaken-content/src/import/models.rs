@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use awaken_assets::core::{Context, Result};
 use awaken_assets::names::free_id;
-use awaken_assets::sources::{Link, Ownership, is_named_by_content};
+use awaken_assets::sources::{Link, Ownership, is_common_kind, is_named_by_content};
 use awaken_assets::{AssetId, ProjectBundle, Table};
 
 use super::batch::{Batch, NewIds};
@@ -60,33 +60,25 @@ impl KnownAssets {
         Ok(())
     }
 
-    /// The link to an asset that the project had before, and that stays. `had_prefab` if the model's prefab did too.
+    /// The link to an asset that the project had before, and that stays. `None` if it is not the model's: the model is
+    /// then not remembered, so that the clash is met again.
     pub(super) fn link_to_existing(
         &self,
         asset: &AssetId,
         original: &AssetId,
         is_equal: bool,
         had_prefab: bool,
-    ) -> Link {
-        let ownership = if !is_equal && !is_named_by_content(original) {
-            Ownership::Replaced
-        } else if had_prefab || self.linked.contains(asset) {
-            Ownership::Own
-        } else {
-            Ownership::Shared
-        };
-        Link { id: asset.id.clone(), ownership }
+    ) -> Option<Link> {
+        // A material or a texture may be that of other models, whose sources are not known.
+        let is_own = !is_common_kind(asset) || had_prefab || self.linked.contains(asset);
+        let ownership = if is_own { Ownership::Own } else { Ownership::Shared };
+        (is_equal || is_named_by_content(original)).then(|| Link { id: asset.id.clone(), ownership })
     }
 
-    /// Whether a model with these links is a new source. It is not if its prefab is another source's, or if it is in
-    /// the project in another version.
-    pub(super) fn is_new_source(&self, links: &BTreeMap<AssetId, Link>, had_prefab: bool) -> bool {
-        let is_own = |(asset, link): (&AssetId, &Link)| {
-            link.ownership != Ownership::Replaced && !self.linked.contains(&AssetId::new(asset.table, &link.id))
-        };
-        let is_other_version = had_prefab && links.values().any(|link| link.ownership == Ownership::Replaced);
+    /// Whether a model with these links has a prefab, a scene or a clip that is no other source's.
+    pub(super) fn is_new_source(&self, links: &BTreeMap<AssetId, Link>) -> bool {
         let mut main = links.iter().filter(|(asset, _)| asset.table.holds_scenes() || asset.table == Table::Clips);
-        !is_other_version && main.any(is_own)
+        main.any(|(asset, link)| !self.linked.contains(&AssetId::new(asset.table, &link.id)))
     }
 }
 

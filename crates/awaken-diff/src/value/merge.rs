@@ -4,10 +4,11 @@ use foldhash::HashSet;
 
 use super::list::{MatchedItems, is_item_list};
 use super::shape::{is_binary_asset, union_of_keys};
-use crate::conflict::ConflictKind;
+use crate::assets::Setting;
+use crate::conflict::{Conflict, ConflictKind};
 use crate::core::internal::is_vector;
 use crate::core::internal::item_name;
-use crate::core::json::{Kind, Object};
+use crate::core::json::{Kind, Object, Place};
 use crate::core::{Json, JsonRef};
 use crate::location::Location;
 use crate::resolver::ConflictResolver;
@@ -54,9 +55,20 @@ pub(crate) fn merge_whole(
     };
     let side = match values.trivial_merge() {
         Some(side) => side,
+        None if is_last_import(location) => {
+            let reason = "both sides imported this model again, so the project has the changes of both";
+            let remedy =
+                "take the side whose file you do not keep, then import it again, which takes that side's changes back";
+            let conflict = Conflict::new(kind, location, reason, Three::default());
+            resolver.decide_as(&location.pointer, Conflict { remedy: Some(remedy.to_owned()), ..conflict })
+        }
         None => resolver.decide(kind, location, reason, values.map(|value| value.map(JsonRef::to_json))),
     };
     values.side(side).map(JsonRef::to_json)
+}
+
+fn is_last_import(location: &Location) -> bool {
+    matches!(&Vec::from_iter(Place::segments(&location.pointer))[..], [setting, _, field] if setting == Setting::ImportSources.key() && field == "snapshot")
 }
 
 /// `None` when the value cannot be taken apart.

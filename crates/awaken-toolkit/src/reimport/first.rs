@@ -155,8 +155,10 @@ fn sources_of(
             || (is_named_so && asked == (&source.scene, source.as_scene, &source.skeleton, &source.prefix))
     };
     let replaces = job.import.on_clash == Some(OnClash::Replace);
-    let mut known: Vec<_> = sources.at(&model.path).filter(fits).collect();
-    if known.is_empty() {
+    let mut known: Vec<_> = sources.at(&model.path).collect();
+    // What came from one file changes together.
+    if !known.iter().any(fits) {
+        known.clear();
         let namesakes = sources.named(&options.name).filter(fits);
         known.extend(namesakes.filter(|(_, source)| replaces || !sources.file_of(source).is_file()).take(1));
     }

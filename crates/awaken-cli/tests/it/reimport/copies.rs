@@ -202,10 +202,12 @@ fn a_mesh_that_gets_a_second_material_keeps_its_override_and_its_collider_is_lis
     let gold = game.ids(Table::Materials).remove(1);
     game.ok(&format!("set L/A/Lid MeshRenderer.material={gold}"));
     game.ok(r#"set L/B/Lid Collider={"shapes":[{"shape":"mesh","parts":[{"mesh":"thing/Lid"}]}]}"#);
+    game.ok("place thing --scene L --name C");
+    game.ok("set L/C/Lid MeshRenderer=null");
     let run = game.reimport(&Model::chest().with("Lid", |lid| lid.triangles.push(7.0))).exits(1);
     run.prints("meshes:thing/Lid: the source no longer has it").prints("\n1 conflict\n");
     let drawn = game.drawn(None);
-    assert_eq!((drawn.len(), drawn.iter().filter(|it| it.contains("[9, 9, 0, 255]")).count()), (6, 2));
+    assert_eq!((drawn.len(), drawn.iter().filter(|it| it.contains("[9, 9, 0, 255]")).count()), (7, 2));
 }
 
 #[test]
@@ -218,4 +220,19 @@ fn a_merge_names_the_copies_that_were_placed_from_the_old_export() {
     assert_eq!(merge().stderr, "");
     game.reimport(&Model::chest().part("Lock", "Lid", [0.0; 3], 3.0)).exits(0);
     merge().complains("one side placed art/thing.gltf in L while the other imported it again");
+}
+
+#[test]
+fn a_merge_of_two_new_exports_says_how_to_get_one_of_them() {
+    let game = Game::with(&Model::chest());
+    game.0.write("base.awaken", game.bytes());
+    let theirs = Model::chest().part("Lock", "Lid", [0.0; 3], 3.0);
+    theirs.export(&game.0, "art/thing");
+    game.ok("reimport -o theirs.awaken");
+    game.reimport(&Model::chest().with("Lid", |lid| lid.at[1] = 5.0).part("Foot", "Chest", [0.0; 3], 4.0)).exits(0);
+    let merge = ["merge", "base.awaken", "game.awaken", "theirs.awaken"];
+    game.0.awaken(&[&merge[..], &["--dry-run"]].concat()).exits(1).prints("take the side whose file you do not keep");
+    game.0.awaken(&[&merge[..], &["--prefer", "ours"]].concat()).exits(0);
+    game.reimport(&theirs).exits(0);
+    game.assert_draws(&theirs);
 }

@@ -150,3 +150,22 @@ fn a_model_that_gains_the_packs_material_gets_the_tuned_one() {
     game.ok("reimport").prints("added meshes:barrel");
     assert_eq!(game.only_material().roughness, 0.1);
 }
+
+#[test]
+fn a_level_with_a_models_meshes_neither_hides_its_copies_nor_changes_them() {
+    let game = Game::with(&Model::chest());
+    game.0.awaken(&["convert", "game.awaken", "level.gltf", "--scene", "L"]).exits(0);
+    game.ok("import level.gltf --as-scene");
+    game.ok("import art/thing.gltf --as-scene");
+    let new = Model::chest().with("Lid", |lid| lid.triangles = vec![8.0]).part("Lock", "Lid", [0.0; 3], 3.0);
+    new.export(&game.0, "art/thing");
+    assert_eq!(game.ok("import art/thing.gltf").stderr, "");
+    game.assert_draws(&new);
+    game.ok("find thing/Chest/Lid/Lock");
+
+    let mut level: serde_json::Value = serde_json::from_slice(&game.0.read("level.gltf")).unwrap();
+    level["nodes"][0]["translation"] = serde_json::json!([7, 7, 7]);
+    game.0.write("level.gltf", level.to_string());
+    game.ok("reimport").prints("replaced scenes:level\nmerged level.gltf");
+    game.assert_draws(&new);
+}

@@ -123,3 +123,17 @@ fn a_joint_that_the_project_renamed_or_moved_stays_so() {
     assert_eq!(joints(&game), ["Hips", "Foot", "Grip", "Tail"]);
     assert_eq!(game.project().get::<Skeleton>("thing").unwrap().joints[1].parent, -1);
 }
+
+#[test]
+fn a_part_gains_and_loses_its_animation_and_stays_where_the_project_put_it() {
+    let still = Model::chest().part("Door", "Chest", [1.0, 0.0, 0.0], 3.0);
+    let game = Game::with(&still);
+    game.ok("set L/A/Door Transform.position.z=3 Transform.rotation=0,90,0");
+    let drawn = game.drawn(None);
+    for clips in [vec![("Open", "Door")], vec![("Open", "Door"), ("Lift", "Lid")], vec![]] {
+        game.reimport(&Model { clips, ..still.clone() }).exits(0);
+        assert_eq!(game.drawn(None), drawn);
+    }
+    game.reimport(&still.with("Door", |door| (door.zoom, door.triangles) = (-4, vec![48.0]))).exits(0);
+    assert_eq!(game.drawn(None), drawn);
+}

@@ -117,3 +117,22 @@ fn a_child_a_name_and_a_material_that_were_chosen_by_hand_are_not_taken_for_the_
     game.ok(&format!("find Chest --prefab thing --uses {gold}"));
     game.ok("find L/A/Lock");
 }
+
+#[test]
+fn a_mesh_that_the_project_had_without_a_prefab_is_the_models() {
+    let larger = Model::chest().with("Lid", |lid| lid.triangles = vec![8.0]);
+    for is_equal in [true, false] {
+        let game = Game::with(&Model::chest());
+        forget(&game);
+        game.ok("remove prefabs:thing");
+        if is_equal {
+            game.ok("import art/thing.gltf");
+        }
+        larger.export(&game.0, "art/thing");
+        if !is_equal {
+            game.ok("import art/thing.gltf").complains("name it to `awaken reimport`");
+        }
+        game.ok("reimport art/thing.gltf");
+        game.assert_draws(&larger);
+    }
+}

@@ -18,7 +18,7 @@ use foldhash::HashMap;
 pub(super) use self::joints::tidy_skeletons;
 pub(super) use self::owners::Owners;
 use self::record::merge_record;
-use self::skeleton::{map_joints_onto, merge_skeleton};
+use self::skeleton::{map_dropped_joints, map_joints_onto, merge_skeleton};
 pub(super) use self::sweep::Sweep;
 use super::model::{Model, Version};
 use super::undecided::UndecidedValue;
@@ -66,6 +66,9 @@ type Known = HashMap<u64, (Json, Vec<UndecidedValue>)>;
 
 impl AssetMerge<'_, '_> {
     pub(super) fn run(&mut self, models: &mut [Model]) -> Result<()> {
+        for model in models.iter_mut() {
+            map_dropped_joints(model, self.before);
+        }
         let others = Table::ALL.iter().filter(|table| !FIRST_TABLES.contains(table) && !table.holds_scenes());
         for &table in FIRST_TABLES.iter().chain(others) {
             let mut claims: BTreeMap<AssetId, Vec<Claim>> = BTreeMap::new();

@@ -17,7 +17,7 @@ pub(in crate::reimport) struct Owners {
     keys: BTreeMap<AssetId, BTreeSet<String>>,
     /// For each id that is a digest of content, the id that the project has for that content.
     by_content: BTreeMap<AssetId, String>,
-    /// The prefab or scene of each source.
+    /// The prefab of each source that has one.
     homes: BTreeMap<String, AssetId>,
     of_unknown_models: OnceCell<BTreeSet<AssetId>>,
 }
@@ -28,9 +28,9 @@ impl Owners {
         let mut owners = Owners::default();
         let by_key: BTreeMap<&String, &Model> = models.iter().map(|model| (&model.key, model)).collect();
         for (key, source) in others.iter().chain(models.iter().map(|model| (&model.key, &model.source))) {
-            owners
-                .homes
-                .extend(source.linked().filter(|(asset, _)| asset.table.holds_scenes()).map(|it| (key.clone(), it.0)));
+            owners.homes.extend(
+                source.linked().filter(|(asset, _)| asset.table == Table::Prefabs).map(|it| (key.clone(), it.0)),
+            );
             for (asset, link) in source.links.iter().filter(|(_, link)| link.ownership != Ownership::Replaced) {
                 let keys = owners.keys.entry(AssetId::new(asset.table, &link.id)).or_default();
                 if by_key.get(key).is_none_or(|model| model.pairs.keeps(asset)) {
@@ -50,7 +50,7 @@ impl Owners {
         self.keys.contains_key(asset)
     }
 
-    /// The prefabs and scenes of the models, apart from the one with this key, that have the asset.
+    /// The prefabs of the models, apart from the one with this key, that have the asset.
     pub(in crate::reimport) fn rivals(&self, asset: &AssetId, key: &str) -> Vec<&AssetId> {
         let others = self.keys.get(asset).into_iter().flatten().filter(|other| *other != key);
         others.filter_map(|other| self.homes.get(other)).collect()

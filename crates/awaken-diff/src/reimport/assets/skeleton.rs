@@ -5,7 +5,7 @@
 
 use crate::assets::animation::JointMap;
 use crate::assets::records::{Skeleton, SkeletonJoint};
-use crate::assets::{AssetId, ProjectBundle};
+use crate::assets::{AssetId, ProjectBundle, Table};
 use crate::core::{Field, Hierarchy, Json, JsonRef, Record, Result};
 use crate::reimport::fields::{FieldMerge, locate_asset};
 use crate::reimport::model::Model;
@@ -134,6 +134,18 @@ pub(super) fn map_joints_onto(
     model.old.ids.joints.insert(old.id.clone(), by_name(&base, &ours));
     let theirs = Skeleton::read(model.new.snapshot.assets[new].view())?;
     renumber(model, new, by_name(&theirs, &ours))
+}
+
+/// Gives the joints of the skeletons that the new export has dropped their numbers in the project.
+pub(super) fn map_dropped_joints(model: &mut Model, project: &ProjectBundle) {
+    for (asset, outline) in model.old.snapshot.assets.iter().filter(|(asset, _)| asset.table == Table::Skeletons) {
+        if !model.pairs.keeps(asset)
+            && let Some(ours) = model.old.ids.assets.get(asset).and_then(|id| project.get::<Skeleton>(id).ok())
+            && let Ok(base) = Skeleton::read(outline.view())
+        {
+            model.old.ids.joints.insert(asset.id.clone(), with_renames(&base, &ours));
+        }
+    }
 }
 
 fn renumber(model: &mut Model, skeleton: &AssetId, numbers: Vec<Option<usize>>) -> Result<()> {

@@ -15,6 +15,7 @@ use crate::core::components::{Animator, Collider, Joint, ShapeKind, Transform};
 use crate::core::{Bounds, Component, Matrix, Result, Scene, SceneEntity, SceneTree, Vec3};
 use crate::reimport::ids::marking_asset;
 use crate::reimport::transform::{is_same_matrix, matrix_of, set_transform};
+use crate::three_way::Three;
 
 /// How far the corners of a part's bounds may move, as a share of its size, for it to be where it was.
 const MAX_SHIFT: f64 = 0.02;
@@ -28,7 +29,7 @@ pub(super) struct AxesChange {
     joints: Vec<Matrix>,
 }
 
-/// For each part of the last export whose axes changed. The trees are in the terms of the project before and after.
+/// For each part of the last export that is where it was, by another Transform. The trees are in the terms of the project before and after.
 pub(super) fn axes_changes(
     [old, new]: [&SceneTree; 2],
     new_parts: &[Option<usize>],
@@ -52,11 +53,14 @@ pub(super) fn axes_changes(
             mesh(one, before) != mesh(other, after) || old.children(Some(part)).iter().any(|&child| has_moved(child))
         };
         let (Some(from), Some(to)) = (old_matrices.get(part), new_matrices.get(partner)) else { continue };
-        let Some((own, bounds)) = to.inverse().map(|to| to * *from).zip(old_bounds[part].zip(new_bounds[partner]))
-        else {
-            continue;
-        };
-        if !is_same_matrix(&own, &Matrix::IDENTITY) && stays(bounds.into(), &own) && has_changed_inside() {
+        let Some(own) = to.inverse().map(|to| to * *from) else { continue };
+        let bounds = old_bounds[part].zip(new_bounds[partner]);
+        if is_same_matrix(&own, &Matrix::IDENTITY) {
+            // As when it gets an animation, and its Transform goes into a joint.
+            if has_moved(part) {
+                changes.insert(part, AxesChange::new(Matrix::IDENTITY));
+            }
+        } else if bounds.is_some_and(|bounds| stays(bounds.into(), &own)) && has_changed_inside() {
             let [old_joints, new_joints] = [(one, before), (other, after)].map(joints_at_rest);
             let joint = |(old, new): (Matrix, Matrix)| new.inverse().map_or(Matrix::IDENTITY, |new| new * own * old);
             changes
@@ -92,6 +96,15 @@ fn largest_scale(matrix: &Matrix) -> f64 {
 impl AxesChange {
     pub(super) fn new(own: Matrix) -> AxesChange {
         AxesChange { own, joints: Vec::new() }
+    }
+
+    pub(super) fn moves_contents(&self) -> bool {
+        self.own != Matrix::IDENTITY
+    }
+
+    /// The part's new matrix, moved in the world as far as ours is from the base.
+    pub(super) fn with_our_offset(&self, Three { base, ours, theirs }: Three<Matrix>) -> Option<Matrix> {
+        Some(theirs * self.own * base.inverse()? * ours * self.own.inverse()?)
     }
 
     /// A child of the part, in the new axes.

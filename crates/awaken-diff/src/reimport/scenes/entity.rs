@@ -86,6 +86,9 @@ pub(super) fn emptied(part: &SceneEntity) -> SceneEntity {
 /// Gives one of the parts that a mesh was split into what the project changed in that mesh's renderer, where the part
 /// has what the whole had.
 pub(super) fn inherit_tuning(part: &mut SceneEntity, base: &SceneEntity, ours: &SceneEntity) {
+    if ours.component(MeshRenderer::NAME).is_none() {
+        part.remove_component(MeshRenderer::NAME);
+    }
     let [Some(own), Some(base), Some(ours)] = [&*part, base, ours].map(|it| it.component(MeshRenderer::NAME)) else {
         return;
     };

@@ -81,8 +81,14 @@ impl<'a> Finder<'a> {
     }
 
     /// The copies in the scene, which is the [home](Frame::Home) of at most one model.
-    pub(super) fn find(mut self, home_of: Option<usize>, anchors: &Anchors) -> Found {
+    pub(super) fn find(
+        mut self,
+        home_of: Option<usize>,
+        anchors: &Anchors,
+        may_be_here: impl Fn(usize) -> bool,
+    ) -> Found {
         let scene = self.scene;
+        let parts_of = |entity| anchors.of_entity(scene, entity).iter().filter(|&&(model, _)| may_be_here(model));
         if let Some(model) = home_of {
             let copy = self.home(model);
             if !copy.entities.is_empty() || self.patterns[model].shape.len() == 0 || scene.len() == 0 {
@@ -92,7 +98,7 @@ impl<'a> Finder<'a> {
         let home = self.copies.first().map(|_| 0);
         let top_down: Vec<usize> = scene.tree.hierarchy().depth_first().map(|(entity, _)| entity).collect();
         for &entity in &top_down {
-            for &(model, part) in anchors.of_entity(scene, entity) {
+            for &(model, part) in parts_of(entity) {
                 self.try_whole(model, part, entity);
             }
         }
@@ -100,7 +106,7 @@ impl<'a> Finder<'a> {
         let mut around = vec![home; scene.len()];
         for &entity in &top_down {
             around[entity] = scene.parent(entity).map_or(home, |parent| self.holders[parent].or(around[parent]));
-            for &(model, part) in anchors.of_entity(scene, entity) {
+            for &(model, part) in parts_of(entity) {
                 if self.holders[entity].is_none() {
                     self.take_stray(model, part, entity, around[entity]);
                 }

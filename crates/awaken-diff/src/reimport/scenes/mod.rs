@@ -61,7 +61,9 @@ pub(super) fn merge_scenes(
         patterns[model].learn(&found, &prefab);
     }
     let new_shapes: Vec<Shape<'_>> = new_trees.iter().map(Shape::of).collect();
-    let mut axes = Vec::new();
+    let trees = old_trees.iter().zip(&new_trees).zip(&*models);
+    let axes: Vec<_> =
+        trees.map(|(trees, model)| axes_changes(trees.into(), &model.pairs.new_parts, [before, project])).collect();
     let mut exports = Vec::new();
     for (index, model) in models.iter().enumerate() {
         exports.push(model.old.scene_asset().zip(model.new.scene_asset()).map(|assets| Exports {
@@ -70,8 +72,8 @@ pub(super) fn merge_scenes(
             pairs: &model.pairs,
             assets: assets.into(),
             earlier: &model.earlier,
+            axes: &axes[index],
         }));
-        axes.push(axes_changes([&old_trees[index], &new_trees[index]], &model.pairs.new_parts, [before, project]));
     }
     let forks: Vec<Ids> = models.iter().map(forks_of).collect();
     let anchors = Anchors::of(&patterns);
@@ -85,26 +87,22 @@ pub(super) fn merge_scenes(
     let ids = project.scene_ids();
     let phase = context.phase("Updating copies", ids.len());
     let merged = MergedScenes::default();
-    let (patterns, exports, forks, axes) = (&patterns[..], &exports[..], &forks[..], &axes[..]);
-    let mut merge = SceneMerge {
-        models,
-        patterns,
-        exports,
-        forks,
-        axes,
-        undecided: &mut undecided,
-        project,
-        resolver,
-        context,
-        merged,
-    };
+    let (patterns, exports, forks) = (&patterns[..], &exports[..], &forks[..]);
+    let mut merge =
+        SceneMerge { models, patterns, exports, forks, undecided: &mut undecided, project, resolver, context, merged };
     for id in &ids {
         phase.advance();
         // A record that is no scene holds no copy that we could know.
         let Ok(scene) = merge.project.scene_by_id(id) else { continue };
         let tree = SceneTree::of(&scene).value;
         let shape = Shape::of(&tree);
-        let mut found = Finder::new(&shape, patterns).find(homes.get(id).copied(), &anchors);
+        // A level is not placed, so it is only in its own scene, and in the editor's copy of that.
+        let may_be_here = |model: usize| {
+            !merge.models[model].source.as_scene
+                || homes.get(id) == Some(&model)
+                || (*id == SceneId::Open && !patterns[model].has_rivals())
+        };
+        let mut found = Finder::new(&shape, patterns).find(homes.get(id).copied(), &anchors, may_be_here);
         if id.asset().is_some_and(|asset| owners.has(&asset)) {
             // That is the other model itself.
             found.doubtful.clear();

@@ -41,6 +41,10 @@ impl<'a> Pattern<'a> {
         Pattern { shape, name, shared, rival_names, marked, in_prefab }
     }
 
+    pub(super) fn has_rivals(&self) -> bool {
+        !self.shared.is_empty()
+    }
+
     /// Takes note of how the prefab was tuned. `home` is the model in it.
     pub(super) fn learn(&mut self, home: &Copy, prefab: &Shape<'_>) {
         let marked = home.entities.keys().filter_map(|&part| self.shape.mark(part)).count();

@@ -41,8 +41,6 @@ pub(super) struct SceneMerge<'a, 'r> {
     pub(super) exports: &'a [Option<Exports<'a>>],
     /// For each model, the assets that it has left for others of its own.
     pub(super) forks: &'a [Ids],
-    /// For each model, the parts of its last export whose axes have changed.
-    pub(super) axes: &'a [HashMap<usize, AxesChange>],
     pub(super) undecided: &'a mut [Undecided],
     pub(super) project: &'a mut ProjectBundle,
     pub(super) resolver: &'a mut ConflictResolver<'r>,
@@ -77,10 +75,13 @@ impl SceneMerge<'_, '_> {
         let held: HashSet<usize> = draft.conflicts.iter().map(|&(_, entity)| entity).filter(has_stayed).collect();
         let mut pieces = Vec::new();
         for (copy, MergedCopy { gained, holder }) in merged {
+            let Some(Exports { axes, .. }) = self.exports[copy.model] else { continue };
             let mut changed = Vec::new();
             for (&part, &entity) in &copy.entities {
                 if copy.frame != Frame::Piece(part) && !held.contains(&entity) {
-                    changed.extend(self.axes[copy.model].get(&part).map(|change| (entity, change)));
+                    changed.extend(
+                        axes.get(&part).filter(|change| change.moves_contents()).map(|change| (entity, change)),
+                    );
                 }
             }
             let holder = holder.map(|(entity, root)| (entity, AxesChange::new(root)));

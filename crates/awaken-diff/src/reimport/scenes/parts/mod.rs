@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
+use super::attachments::AxesChange;
 use super::copy::{Copy, Frame};
 use super::draft::{Draft, Dropped};
 use super::entity::{emptied, inherit_tuning, merge_entity};
@@ -29,6 +30,8 @@ pub(super) struct Exports<'a> {
     /// The model's scene, by its id in each.
     pub(super) assets: [&'a AssetId; 2],
     pub(super) earlier: &'a Earlier,
+    /// The parts of the last export that are where they were, by another Transform.
+    pub(super) axes: &'a HashMap<usize, AxesChange>,
 }
 
 pub(super) struct CopyMerge<'a, 'd, 'r> {

@@ -36,6 +36,9 @@ impl CopyMerge<'_, '_, '_> {
         let placement = |spot: Option<&Spot>| spot.map_or(Some(Matrix::IDENTITY), |spot| spot.placement);
         let placements = placement(spots.old.get(&before)).zip(placement(spots.new.get(&part)));
         match (self.merge_parent([before, part], entity, [old_parent, new_parent]), placements) {
+            (Hanging::AsTheSourceHas, Some((Matrix::IDENTITY, Matrix::IDENTITY))) => {
+                self.keep_our_offset(before, &mut base, &ours, &mut theirs)?;
+            }
             (Hanging::AsTheSourceHas, Some((old, new))) => {
                 self.place_both(before, entity, [(&mut base, old), (&mut theirs, new)])?
             }
@@ -97,6 +100,24 @@ impl CopyMerge<'_, '_, '_> {
         }
     }
 
+    /// A part that the project has moved stays there, if the source has changed only its axes.
+    fn keep_our_offset(
+        &self,
+        before: usize,
+        base: &mut SceneEntity,
+        ours: &SceneEntity,
+        theirs: &mut SceneEntity,
+    ) -> Result<()> {
+        let matrices = Three { base: &*base, ours, theirs: &*theirs }.map(matrix_of);
+        let change = self.exports.axes.get(&before).filter(|_| !is_same_matrix(&matrices.base, &matrices.ours));
+        let moved = change.and_then(|change| Transform::from_matrix(&change.with_our_offset(matrices)?));
+        if let Some((moved, own)) = moved.zip(ours.component(Transform::NAME)) {
+            base.set_component(Transform::NAME, own.to_json());
+            set_transform(theirs, &moved, Some(own))?;
+        }
+        Ok(())
+    }
+
     /// Puts each export's part under its placement in this copy, or leaves their Transforms out if those come to the same.
     fn place_both(
         &mut self,
@@ -104,9 +125,6 @@ impl CopyMerge<'_, '_, '_> {
         entity: usize,
         [(base, old), (theirs, new)]: [(&mut SceneEntity, Matrix); 2],
     ) -> Result<()> {
-        if old == Matrix::IDENTITY && new == Matrix::IDENTITY {
-            return Ok(());
-        }
         let was_at = old * matrix_of(base);
         let is_undecided = !self.exports.earlier.at(self.exports.assets[0], Some(before)).is_empty();
         if !is_undecided && is_same_matrix(&was_at, &(new * matrix_of(theirs))) {
