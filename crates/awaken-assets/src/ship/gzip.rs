@@ -108,7 +108,14 @@ pub(super) fn expand(file: &[u8], limits: &Limits) -> Result<Vec<u8>> {
         if length == 0 {
             break;
         }
-        if let Err(source) = content.try_reserve(length) {
+        // It doubles, but not past what may be read.
+        let room = content
+            .len()
+            .max(length)
+            .min((max.saturating_add(1) - content.len() as u64).try_into().unwrap_or(usize::MAX));
+        if content.capacity() - content.len() < length
+            && let Err(source) = content.try_reserve_exact(room)
+        {
             let size = format_size(content.len() as u64);
             let cause = format!("the gzip stream expands to more than {size}, past the limit of this machine's memory");
             return Err(Error::new(codes::LIMIT, cause).with_remedy("ship fewer or smaller assets").caused_by(source));
