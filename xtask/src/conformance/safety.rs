@@ -32,7 +32,8 @@ const PAST_A_LIMIT: &[(&str, &str)] = &[
     ("fine-sphere.yugma.json", "budget"),
     ("endless-json.fg", "budget"),
 ];
-const ONE_SECOND_AND_256_MIB: &str = "ulimit -t 1; ulimit -v 262144";
+/// glibc would reserve 64 MiB of addresses for each thread, whether or not it is used.
+const ONE_SECOND_AND_256_MIB: &str = "export MALLOC_ARENA_MAX=1; ulimit -t 1; ulimit -v 262144";
 
 /// File-size caps, in blocks of 512 bytes: each is below the size of the demo.
 const CAPS: [u32; 7] = [0, 1, 2, 8, 16, 24, 32];
