@@ -88,6 +88,14 @@ impl Reply {
         Ok(())
     }
 
+    /// Sets a JSON key to a list of assets, each `from` one id `to` another.
+    pub(crate) fn set_moves<'a>(&mut self, key: &str, moves: impl Iterator<Item = (&'a AssetId, &'a AssetId)>) {
+        let json = |(from, to): (&AssetId, &AssetId)| {
+            Json::object([("from", from.to_string().into()), ("to", to.to_string().into())])
+        };
+        self.set(key, Json::array(moves.map(json)));
+    }
+
     /// Sets a JSON key to a list of strings, such as assets.
     pub(crate) fn set_list<T: Display>(&mut self, key: &str, items: impl IntoIterator<Item = T>) {
         self.set(key, Json::array(items.into_iter().map(|item| item.to_string())));

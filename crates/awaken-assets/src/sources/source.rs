@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use awaken_core::json::Object;
+use awaken_core::internal::omitting_defaults;
 use awaken_core::{Error, Field, Json, JsonRef, Limits, Origin, Result, define_record};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -83,84 +83,55 @@ impl ImportSource {
     }
 
     pub(super) fn read(entry: JsonRef<'_>) -> Result<ImportSource> {
-        let Stored {
-            path,
-            name,
-            prefix,
-            scene,
-            as_scene,
-            skeleton,
-            former_joint_names,
-            root,
-            search,
-            assets,
-            shared,
-            replaced,
-            snapshot,
-            origin,
-        } = Stored::read(entry)?;
+        let stored = Stored::read(entry)?;
         let mut links = BTreeMap::new();
-        for (ids, ownership) in [(assets, Ownership::Own), (shared, Ownership::Shared), (replaced, Ownership::Replaced)]
-        {
+        for (ids, ownership) in [
+            (stored.assets, Ownership::Own),
+            (stored.shared, Ownership::Shared),
+            (stored.replaced, Ownership::Replaced),
+        ] {
             for (asset, id) in ids {
                 links.insert(ImportSource::parse_asset(&asset)?, Link { id, ownership });
             }
         }
         Ok(ImportSource {
-            path,
-            name,
-            prefix,
-            scene,
-            as_scene,
-            skeleton,
-            former_joint_names,
-            root,
-            search,
+            path: stored.path,
+            name: stored.name,
+            prefix: stored.prefix,
+            scene: stored.scene,
+            as_scene: stored.as_scene,
+            skeleton: stored.skeleton,
+            former_joint_names: stored.former_joint_names,
+            root: stored.root,
+            search: stored.search,
+            snapshot: stored.snapshot,
             links,
-            snapshot,
-            origin,
+            origin: stored.origin,
         })
     }
 
     pub(super) fn to_json(&self) -> Result<Json> {
-        let ImportSource {
-            path,
-            name,
-            prefix,
-            scene,
-            as_scene,
-            skeleton,
-            former_joint_names,
-            root,
-            search,
-            links,
-            snapshot,
-            origin,
-        } = self.clone();
         let ids = |ownership| {
-            let owned = links.iter().filter(|(_, link)| link.ownership == ownership);
+            let owned = self.links.iter().filter(|(_, link)| link.ownership == ownership);
             owned.map(|(asset, link)| (asset.to_string(), link.id.clone())).collect()
         };
-        let [assets, shared, replaced] = [Ownership::Own, Ownership::Shared, Ownership::Replaced].map(ids);
-        // With an origin, the fields that have their defaults are left out.
-        let origin = if origin.json().is_some() { origin } else { Json::from(Object::new()).into() };
-        Stored {
-            path,
-            name,
-            prefix,
-            scene,
-            as_scene,
-            skeleton,
-            former_joint_names,
-            root,
-            search,
-            assets,
-            shared,
-            replaced,
-            snapshot,
-            origin,
-        }
-        .to_json()
+        let stored = Stored {
+            path: self.path.clone(),
+            name: self.name.clone(),
+            prefix: self.prefix.clone(),
+            scene: self.scene.clone(),
+            as_scene: self.as_scene,
+            skeleton: self.skeleton.clone(),
+            former_joint_names: self.former_joint_names.clone(),
+            root: self.root.clone(),
+            search: self.search.clone(),
+            snapshot: self.snapshot.clone(),
+            assets: ids(Ownership::Own),
+            shared: ids(Ownership::Shared),
+            replaced: ids(Ownership::Replaced),
+            origin: if self.origin.json().is_some() { self.origin.clone() } else { omitting_defaults() },
+        };
+        stored.to_json()
     }
 
     /// Reads an asset as it is written here and in a snapshot: `table:id`.

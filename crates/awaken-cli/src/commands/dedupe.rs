@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use awaken_assets::core::{Json, Result};
+use awaken_assets::Pattern;
+use awaken_assets::core::Result;
 use awaken_assets::edit::DedupeOptions;
-use awaken_assets::{AssetId, Pattern};
 
 use crate::opened::Opened;
 use crate::reply::Reply;
@@ -46,10 +46,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
         reply.line(format_args!("{verb} {}, with {references}:", count(merged.len(), "duplicate", "duplicates")));
         reply.list("  ", merged.iter().map(|(old, new)| format!("{old} into {new}")), shell.brevity());
     }
-    let pair = |(old, new): (&AssetId, &AssetId)| {
-        Json::object([("from", old.to_string().into()), ("to", new.to_string().into())])
-    };
-    reply.set("merged", Json::array(merged.iter().map(pair)));
+    reply.set_moves("merged", merged.iter());
     reply.set_list("removed", merged.keys());
     reply.set_list("kept", merged.values().chain(&deduped.kept).collect::<BTreeSet<_>>());
     reply.set_list("unresolved", deduped.mentions.iter().map(|mention| &mention.to).collect::<BTreeSet<_>>());

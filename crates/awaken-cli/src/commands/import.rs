@@ -5,8 +5,7 @@ mod ask;
 use std::io;
 use std::path::PathBuf;
 
-use awaken_assets::AssetId;
-use awaken_assets::core::{Json, Result};
+use awaken_assets::core::Result;
 use awaken_assets::graph::Reference;
 use awaken_content::{ImageUse, ImportOptions, Imported, OnClash, Search};
 use awaken_toolkit::{ImportJob, ImportReport, ReadOptions, import_files};
@@ -168,9 +167,6 @@ fn describe(imported: &Imported, write: DryRun, brevity: Brevity) -> Reply {
         reply.line(format_args!("{} there already", count(identical.len(), "asset was", "assets were")));
     }
     reply.set_list("identical", identical);
-    let rename_json = |(from, to): &(AssetId, AssetId)| {
-        Json::object([("from", from.to_string().into()), ("to", to.to_string().into())])
-    };
-    reply.set("renamed", Json::array(imported.renamed.iter().map(rename_json)));
+    reply.set_moves("renamed", imported.renamed.iter().map(|(from, to)| (from, to)));
     reply
 }

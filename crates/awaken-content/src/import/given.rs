@@ -10,27 +10,17 @@ use awaken_assets::{AssetId, ProjectBundle};
 use super::batch::{Batch, NewIds};
 use super::flat::keep_bare_meshes;
 use super::importer::Importer;
-use super::rename::rename_clashes;
-use super::rivals::Rivals;
 use super::spelling::Spellings;
 
 pub(super) struct GivenFiles<'a> {
     spellings: Spellings<'a>,
     /// The ids that their assets have in the project, where those are not their own.
     new_ids: HashMap<AssetId, String>,
-    rivals: Rivals,
-    /// The assets of models that were renamed because another model has their ids.
-    pub(super) set_apart: Vec<(AssetId, AssetId)>,
 }
 
 impl<'a> GivenFiles<'a> {
     pub(super) fn new(project: &'a ProjectBundle) -> GivenFiles<'a> {
-        GivenFiles {
-            spellings: Spellings::new(project),
-            new_ids: HashMap::new(),
-            rivals: Rivals::of(project),
-            set_apart: Vec::new(),
-        }
+        GivenFiles { spellings: Spellings::new(project), new_ids: HashMap::new() }
     }
 
     /// Gives the batch's assets their ids, and places them.
@@ -49,12 +39,8 @@ impl<'a> GivenFiles<'a> {
         let mut renamed = BTreeMap::new();
         if batch.model().is_some() {
             keep_bare_meshes(&mut batch, &importer.project)?;
-            if importer.options.on_clash.is_none() && self.rivals.clash_with(&batch, importer) {
-                let new_ids = rename_clashes(&mut batch, &importer.project, context)?;
-                for (old, id) in new_ids.report_to(&mut importer.diagnostics) {
-                    self.set_apart.push((old.clone(), AssetId::new(old.table, &id)));
-                    renamed.insert(old, id);
-                }
+            if importer.options.on_clash.is_none() && importer.meets_rival(&batch) {
+                renamed.extend(importer.rename_clashes(&mut batch)?);
             }
         }
         renamed.extend(importer.take(batch)?);

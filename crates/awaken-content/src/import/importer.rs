@@ -13,6 +13,7 @@ use indexmap::IndexSet;
 
 use super::batch::{Batch, NewIds, Origin};
 use super::binding::Binding;
+use super::incoming::FileKind;
 use super::models::{KnownAssets, is_essential};
 use super::options::{ImportOptions, Imported, ImportedModel, OnClash};
 use super::rename::rename_clashes;
@@ -102,8 +103,7 @@ impl<'a> Importer<'a> {
     pub(super) fn take(&mut self, mut batch: Batch) -> Result<NewIds> {
         let mut renamed = NewIds::new();
         if self.options.on_clash == Some(OnClash::Rename) {
-            renamed = rename_clashes(&mut batch, &self.project, self.context)?.report_to(&mut self.diagnostics);
-            self.changes.renamed.extend(renamed.iter().map(|(old, id)| (old.clone(), AssetId::new(old.table, id))));
+            renamed = self.rename_clashes(&mut batch)?;
         }
         let is_turned_away = self.settle_skeletons(&mut batch)?;
         let mut bindings: HashMap<AssetId, Vec<Binding>> = HashMap::new();
@@ -142,18 +142,42 @@ impl<'a> Importer<'a> {
         Ok(renamed)
     }
 
+    /// Gives a free id to each asset of the batch that clashes, and returns those.
+    pub(super) fn rename_clashes(&mut self, batch: &mut Batch) -> Result<NewIds> {
+        let renamed = rename_clashes(batch, &self.project, self.context)?.report_to(&mut self.diagnostics);
+        self.changes.renamed.extend(renamed.iter().map(|(old, id)| (old.clone(), AssetId::new(old.table, id))));
+        Ok(renamed)
+    }
+
+    /// Whether the project has other content under the id of one of the batch's assets.
+    fn differs(&self, batch: &Batch, asset: &AssetId) -> bool {
+        let records = batch.bundle.record(asset).zip(self.project.record(asset));
+        records.is_some_and(|(new, old)| !batch.matches(asset, new, old))
+    }
+
+    /// Whether a model is new to the project, and would get another model's asset in place of one of its own. An id is
+    /// usually made of a model's name or an asset's content, but an exported model has those of its project.
+    pub(super) fn meets_rival(&self, model: &Batch) -> bool {
+        let is_new = |asset: &AssetId| asset.table.holds_scenes() && !self.project.contains(asset);
+        let is_rival = |asset: &AssetId| {
+            self.known.own.contains(asset) || self.placed.get(asset).is_some_and(|it| it.kind == FileKind::Model)
+        };
+        model.origins.keys().any(is_new) && model.origins.keys().any(|it| is_rival(it) && self.differs(model, it))
+    }
+
     /// Makes what stays fit the skeletons that stay. Returns true for a model that is of no use, because the project
     /// keeps another version of it.
     fn settle_skeletons(&mut self, batch: &mut Batch) -> Result<bool> {
         let Some(origin) = batch.origins.values().next().cloned() else { return Ok(false) };
-        let differs = |asset: &AssetId| {
-            let records = batch.bundle.record(asset).zip(self.project.record(asset));
-            records.is_some_and(|(new, old)| !batch.matches(asset, new, old))
-        };
         let warnings = match origin.on_clash(Table::Skeletons, self.options.on_clash) {
             OnClash::Replace => follow_joints(&mut self.project, &batch.bundle),
             _ if batch.model().is_none() => follow_joints(&mut batch.bundle, &self.project),
-            _ => return Ok(batch.origins.keys().any(|asset| is_essential(asset, &batch.bundle) && differs(asset))),
+            _ => {
+                return Ok(batch
+                    .origins
+                    .keys()
+                    .any(|asset| is_essential(asset, &batch.bundle) && self.differs(batch, asset)));
+            }
         };
         self.diagnostics.extend(warnings.map_err(|error| error.in_file(&origin.path))?);
         Ok(false)

@@ -17,7 +17,6 @@ mod providers;
 mod rename;
 mod resolve;
 mod rewrite;
-mod rivals;
 mod script_users;
 mod search;
 mod skeletons;
@@ -74,8 +73,7 @@ pub fn import_with(
 
     let unresolved = importer.fetch_missing(resolve)?;
     importer.keep_script_users()?;
-    let Outcome { value: (merged, mut imported), diagnostics } = importer.finish(unresolved);
-    imported.renamed.extend(given.set_apart);
+    let Outcome { value: (merged, imported), diagnostics } = importer.finish(unresolved);
     *project = merged;
     Ok(Outcome::new(imported, diagnostics))
 }

@@ -15,6 +15,9 @@ use super::batch::{Batch, NewIds};
 #[derive(Default)]
 pub(super) struct KnownAssets {
     linked: BTreeSet<AssetId>,
+    /// The models' own assets, but for those named by content: one of those differs only because it was tuned, and a
+    /// new model is to share that.
+    pub(super) own: BTreeSet<AssetId>,
     /// For each id that is a digest of content, the id of that content in the project. Importing again changes an
     /// asset in place, so the two need not be equal.
     by_content: BTreeMap<AssetId, String>,
@@ -27,6 +30,9 @@ impl KnownAssets {
         for source in project.import_sources().unwrap_or_default().values() {
             for (asset, link) in source.links.iter().filter(|(_, link)| link.ownership != Ownership::Replaced) {
                 known.linked.insert(AssetId::new(asset.table, &link.id));
+                if link.ownership == Ownership::Own && !is_named_by_content(asset) {
+                    known.own.insert(AssetId::new(asset.table, &link.id));
+                }
                 if is_named_by_content(asset) && source.prefix.is_empty() {
                     known.by_content.entry(asset.clone()).or_insert_with(|| link.id.clone());
                 }

@@ -11,8 +11,11 @@ use awaken_assets::{ProjectBundle, SceneId, Table};
 
 /// Makes what `losers` has fit the skeletons of `winners`. What `winners` has too is left as it is, since it goes.
 pub(super) fn follow_joints(losers: &mut ProjectBundle, winners: &ProjectBundle) -> Result<Vec<Diagnostic>> {
+    if winners.records(Table::Skeletons).next().is_none() {
+        return Ok(Vec::new());
+    }
     let mut maps = BTreeMap::new();
-    for (id, _) in losers.records(Table::Skeletons).filter(|_| winners.records(Table::Skeletons).next().is_some()) {
+    for (id, _) in losers.records(Table::Skeletons) {
         if let (Ok(to), Ok(from)) = (winners.get::<Skeleton>(&id), losers.get::<Skeleton>(&id))
             && from != to
         {

@@ -22,6 +22,7 @@ pub use typed_fields::check_typed_fields;
 pub use crate::__serde_as_json as serde_as_json;
 pub use crate::json::splice::packed_list;
 pub use crate::json::template::Template;
+pub use crate::reflect::record::omitting_defaults;
 pub use crate::scene::default_references::with_default_references;
 pub use crate::scene::is_valid_component;
 pub use crate::scene::label::{PathStep, escape_name, split_path};

@@ -8,7 +8,7 @@
 mod description;
 mod field;
 mod macros;
-mod record;
+pub(crate) mod record;
 mod registry;
 pub mod schema;
 mod script_params;

@@ -30,6 +30,11 @@ impl Origin {
     }
 }
 
+/// The origin of a record that is to be written without the fields that have their defaults.
+pub fn omitting_defaults() -> Origin {
+    Json::from(Object::new()).into()
+}
+
 impl From<Json> for Origin {
     fn from(json: Json) -> Origin {
         Origin(Some(json))

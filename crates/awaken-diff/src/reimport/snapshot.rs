@@ -10,8 +10,7 @@ use super::outline::outline;
 use super::undecided::Undecided;
 use crate::assets::sources::ImportSource;
 use crate::assets::{AssetId, ProjectBundle, Table};
-use crate::core::internal::parallel;
-use crate::core::json::Object;
+use crate::core::internal::{omitting_defaults, parallel};
 use crate::core::{Context, Error, Field, Json, JsonRef, Result, Scene, codes, define_record};
 use crate::value::fingerprint;
 
@@ -84,7 +83,7 @@ impl Snapshot {
             version: SNAPSHOT_VERSION,
             assets: self.assets.iter().map(|(asset, outline)| (asset.to_string(), outline.clone())).collect(),
             undecided: self.undecided.clone(),
-            origin: Json::from(Object::new()).into(),
+            origin: omitting_defaults(),
         };
         source.set_snapshot(&stored.to_json()?);
         Ok(())

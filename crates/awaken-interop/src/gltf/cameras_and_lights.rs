@@ -4,9 +4,10 @@ use std::f64::consts::FRAC_PI_2;
 
 use awaken_assets::core::Color;
 use awaken_assets::core::components::{Camera, Light, LightKind};
+use awaken_assets::core::internal::omitting_defaults;
 
 use super::preserved::GltfNode;
-use super::schema::{self, omitting_defaults};
+use super::schema::{self};
 
 /// The fields of a Camera that its glTF camera holds.
 pub(super) fn camera_fields(camera: &Camera) -> &'static [&'static str] {

@@ -4,11 +4,12 @@
 
 use std::collections::BTreeMap;
 
+use awaken_assets::core::internal::omitting_defaults;
 use awaken_assets::core::json::Object;
 use awaken_assets::core::{Color, Component, Field, Json, Origin, Record, Result, define_record};
 use awaken_assets::records::Material;
 
-use super::schema::{Sampler, TextureTransform, omitting_defaults};
+use super::schema::{Sampler, TextureTransform};
 
 /// The key in a project: of a component, of a field of a record, and under `plugins`.
 pub(super) const IN_PROJECT: &str = awaken_assets::round_trip::GLTF;

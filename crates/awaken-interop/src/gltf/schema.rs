@@ -5,15 +5,9 @@ use std::collections::BTreeMap;
 use std::f64::consts::FRAC_PI_4;
 
 use awaken_assets::core::components::LightKind;
-use awaken_assets::core::json::Object;
-use awaken_assets::core::{Color, Json, Origin, define_record};
+use awaken_assets::core::{Color, Json, define_record};
 
 pub(super) const LIGHTS: &str = "KHR_lights_punctual";
-
-/// The origin of a record that is to be written without the fields that have their defaults.
-pub(super) fn omitting_defaults() -> Origin {
-    Json::from(Object::new()).into()
-}
 
 define_record! {
     pub(super) struct Scene {

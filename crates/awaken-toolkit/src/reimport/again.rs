@@ -63,7 +63,8 @@ fn choose(
         found.extend(under.map(|(key, source)| (key.clone(), source.clone())));
         files = files_under(path)?;
         files.retain(|file| Format::of_name(file).is_some_and(Format::is_model));
-    } else if sources.at(path).next().is_none() {
+    } else if !path.is_file() && sources.at(path).next().is_none() {
+        // For the error that says what is wrong with the path.
         awaken_assets::files::read(path)?;
     }
     let mut unknown: Vec<PathBuf> = Vec::new();

@@ -20,7 +20,7 @@ use crate::import::{ImportFile, ModelSource, ReadOptions, read_imports_with};
 pub struct ImportJob {
     /// The files and folders.
     pub paths: Vec<PathBuf>,
-    /// Which of their files to read, and as what.
+    /// Which of their files to read, and as what. Its `known` is ignored, since the project says that.
     pub read: ReadOptions,
     /// For a model that the project has, `on_clash` also settles the merge's conflicts.
     pub import: ImportOptions,
@@ -55,7 +55,7 @@ pub fn import_files(
     let mut result = project.clone();
     let mut report = ImportReport::default();
     let keys = updates.keys();
-    if !updates.read.is_empty() || !updates.unread.is_empty() {
+    if !keys.is_empty() {
         let mut options = MergeOptions::default();
         options.prefer = match job.import.on_clash {
             Some(OnClash::Keep) => Some(Side::Ours),

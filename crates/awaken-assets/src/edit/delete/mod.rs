@@ -65,10 +65,7 @@ impl ProjectBundle {
         let mut deleted = Deleted::default();
         let mut notes = Vec::new();
         for selected in &selection {
-            let pointer = self.pointer_to_scene(&selected.id);
-            let entities = delete_in(selected, &mut deleted, context).map_err(|error| error.at(&pointer))?;
-            let entities = entities.at(&pointer).report_to(&mut notes);
-            edited.set_scene_by_id(&selected.id, selected.scene.with_entities(entities))?;
+            notes.extend(edited.delete_selected(selected, &mut deleted, context)?);
         }
         if !options.force && !deleted.cleared.is_empty() {
             return Err(still_used(&deleted.cleared));
@@ -88,11 +85,19 @@ impl ProjectBundle {
         let scene = self.scene_by_id(id)?;
         let tree = SceneTree::of(&scene).value;
         let entities = positions.iter().copied().filter(|&position| position < tree.entities().len()).collect();
-        let selected = Selected { id: id.clone(), scene, tree, entities };
-        let pointer = self.pointer_to_scene(id);
-        let left = delete_in(&selected, &mut Deleted::default(), context).map_err(|error| error.at(&pointer))?;
+        self.delete_selected(&Selected { id: id.clone(), scene, tree, entities }, &mut Deleted::default(), context)
+    }
+
+    fn delete_selected(
+        &mut self,
+        selected: &Selected,
+        deleted: &mut Deleted,
+        context: &Context,
+    ) -> Result<Vec<Diagnostic>> {
+        let pointer = self.pointer_to_scene(&selected.id);
+        let left = delete_in(selected, deleted, context).map_err(|error| error.at(&pointer))?;
         let Outcome { value: entities, diagnostics } = left.at(&pointer);
-        self.set_scene_by_id(id, selected.scene.with_entities(entities))?;
+        self.set_scene_by_id(&selected.id, selected.scene.with_entities(entities))?;
         Ok(diagnostics)
     }
 }

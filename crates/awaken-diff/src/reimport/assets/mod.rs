@@ -25,7 +25,7 @@ use super::undecided::UndecidedValue;
 use crate::assets::equality::is_same_asset;
 use crate::assets::graph::is_built_in;
 use crate::assets::names::free_id;
-use crate::assets::sources::{Ownership, is_common_kind};
+use crate::assets::sources::{Link, Ownership, is_common_kind};
 use crate::assets::{AssetId, ProjectBundle, Table};
 use crate::core::{Context, Json, Result};
 use crate::resolver::ConflictResolver;
@@ -148,7 +148,9 @@ impl AssetMerge<'_, '_> {
         let ours = self.project.require(held)?.to_json();
         let owners: BTreeSet<&str> = claims.iter().map(|claim| models[claim.model].key.as_str()).collect();
         let in_place = claims.iter().all(|claim| claim.ownership == Ownership::Own && claim.record == claims[0].record)
-            && claims.iter().all(|claim| new_owner(&models[claim.model], &claim.asset).is_none_or(|it| it == held.id))
+            && claims
+                .iter()
+                .all(|claim| new_mesh_id(&models[claim.model], &claim.asset).is_none_or(|it| it == held.id))
             && (claims[0].record == ours || self.owners.are_all_among(held, &owners, self.before));
         let dropped_joints = |claim: &Claim| models[claim.model].dropped_joints.get(&claim.asset);
         let can_drop_joints = held.table == Table::Skeletons
@@ -158,7 +160,7 @@ impl AssetMerge<'_, '_> {
             && self.owners.are_all_among(held, &owners, self.before);
         for Claim { model, asset, ownership, record } in claims {
             let model = &mut models[model];
-            let follows_mesh = new_owner(model, &asset).is_some_and(|id| id != held.id);
+            let follows_mesh = new_mesh_id(model, &asset).is_some_and(|id| id != held.id);
             if in_place || (record == ours && !follows_mesh) {
                 model.link(&asset, &held.id, ownership);
                 // Another model still has them.
@@ -194,11 +196,9 @@ impl AssetMerge<'_, '_> {
 
     /// Links `asset` to an equal one that another model brought, or else adds it under the first free id.
     fn add(&mut self, model: &mut Model, asset: &AssetId, record: Json) -> Result<()> {
-        if let Some(id) = new_owner(model, asset) {
-            let entry = AssetId::new(asset.table, &id);
-            let is_own = model.links.get(&asset.owner().unwrap_or(entry.clone()));
-            if is_own.is_some_and(|link| link.ownership == Ownership::Own) {
-                self.project.set_record(&entry, record)?;
+        if let Some(mesh) = asset.owner() {
+            if let Some(Link { id, ownership: Ownership::Own }) = model.links.get(&mesh).cloned() {
+                self.project.set_record(&AssetId::new(asset.table, &id), record)?;
                 model.link(asset, &id, Ownership::Own);
             }
             return Ok(());
@@ -225,7 +225,7 @@ impl AssetMerge<'_, '_> {
 }
 
 /// For a mesh's default material, the id that the mesh has now.
-fn new_owner(model: &Model, asset: &AssetId) -> Option<String> {
+fn new_mesh_id(model: &Model, asset: &AssetId) -> Option<String> {
     let mesh = asset.owner()?;
     Some(model.new.ids.assets.get(&mesh).cloned().unwrap_or(mesh.id))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use awaken_assets::core::internal::omitting_defaults;
 use awaken_assets::core::json::Kind;
 use awaken_assets::core::{Color, Field, Json, Result};
 use awaken_assets::records::{AlphaMode, Material};
@@ -14,7 +15,7 @@ use crate::gltf::preserved::{
     EMISSIVE_MAP, IN_EXTRAS, METAL_ROUGH, PreservedAsset, PreservedMaterial, PreservedTexture, ROLES, SLOTS,
     is_material_field, preserved_in,
 };
-use crate::gltf::schema::{self, TextureUse, TextureUseExtensions, omitting_defaults};
+use crate::gltf::schema::{self, TextureUse, TextureUseExtensions};
 use crate::gltf::uv::UvMap;
 
 type Textures = [Option<TextureUse>; SLOTS.len()];

@@ -14,6 +14,7 @@ mod writer;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use awaken_assets::core::internal::omitting_defaults;
 use awaken_assets::core::json::Place;
 use awaken_assets::core::reflect::Found;
 use awaken_assets::core::{Context, Limits, Outcome, Result, SceneEntity};
@@ -76,7 +77,7 @@ pub(super) fn run(
 
     let mut preserved = exporter.about_file()?;
     let extras = preserved.scene_extras.take();
-    let scene = schema::Scene { name: source.name.clone(), nodes, extras, origin: schema::omitting_defaults() };
+    let scene = schema::Scene { name: source.name.clone(), nodes, extras, origin: omitting_defaults() };
     Ok(Outcome::new(exporter.writer.finish(&scene, preserved)?, exporter.notes.finish("glTF")))
 }
 

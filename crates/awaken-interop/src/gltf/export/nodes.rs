@@ -3,6 +3,7 @@
 //! A field that a node holds is taken out of its entity, and what is left of the entity goes into `extras`.
 
 use awaken_assets::core::components::{Camera, Joint, Light, MeshRenderer, Transform};
+use awaken_assets::core::internal::omitting_defaults;
 use awaken_assets::core::json::{Kind, Object};
 use awaken_assets::core::{Component, Json, Result, SceneEntity};
 use glam::DVec4;
@@ -10,7 +11,7 @@ use glam::DVec4;
 use super::Exporter;
 use crate::gltf::cameras_and_lights;
 use crate::gltf::preserved::{GltfNode, IN_EXTRAS};
-use crate::gltf::schema::{self, LightUse, Node, Visibility, omitting_defaults};
+use crate::gltf::schema::{self, LightUse, Node, Visibility};
 
 const TRANSFORM_FIELDS: &[&str] = &["position", "rotation", "scale"];
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use awaken_assets::core::Result;
 use awaken_assets::core::components::{Animator, Joint};
+use awaken_assets::core::internal::omitting_defaults;
 use awaken_assets::records::Skeleton;
 use awaken_assets::stage::{Attachment, Resolver};
 
@@ -12,7 +13,7 @@ use super::Exporter;
 use super::nodes::place;
 use super::skeletons::{Bones, Weights};
 use crate::converter::job;
-use crate::gltf::schema::{Node, omitting_defaults};
+use crate::gltf::schema::Node;
 
 pub(super) struct Rig {
     pub bones: Rc<Bones>,

@@ -4,12 +4,13 @@
 //! node holds out of their component, so a component that lacks them was held by the node, and goes when that does.
 
 use awaken_assets::core::components::{Camera, Joint, Light, MeshRenderer};
+use awaken_assets::core::internal::omitting_defaults;
 use awaken_assets::core::json::Kind;
 use awaken_assets::core::{Component, Field, Json, Result, SceneEntity};
 
 use super::primitive::Part;
 use crate::gltf::preserved::{IN_EXTRAS, STAND_IN};
-use crate::gltf::schema::{Node, omitting_defaults};
+use crate::gltf::schema::Node;
 
 pub(super) fn preserved_entity(node: &Node) -> Option<SceneEntity> {
     let preserved = node.extras.as_ref()?.get(IN_EXTRAS)?;

@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 
 use awaken_assets::core::components::{Animator, Camera, Joint, Light, MeshRenderer, Transform};
+use awaken_assets::core::internal::omitting_defaults;
 use awaken_assets::core::{Component, Diagnostic, Entity, Json, Matrix, Result, SceneEntity};
 
 use super::Importer;
@@ -18,7 +19,7 @@ use crate::converter::Sink;
 use crate::gltf::cameras_and_lights;
 use crate::gltf::preserved::{GltfNode, foreign_extras};
 use crate::gltf::problems::damaged;
-use crate::gltf::schema::{Node, omitting_defaults};
+use crate::gltf::schema::Node;
 
 /// What numbering needs to know of the entities in the sink.
 struct Entities {

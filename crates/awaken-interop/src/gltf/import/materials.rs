@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use awaken_assets::Table;
+use awaken_assets::core::internal::omitting_defaults;
 use awaken_assets::core::{Color, Diagnostic, Field, Json, Result};
 use awaken_assets::records::{AlphaMode, Material};
 use glam::DVec3;
@@ -17,7 +18,7 @@ use crate::gltf::preserved::{
     EMISSIVE_MAP, METAL_ROUGH, PreservedAsset, PreservedMaterial, PreservedTexture, SLOTS, foreign_extras,
     is_material_field, preserve,
 };
-use crate::gltf::schema::{self, Sampler, TextureTransform, TextureUse, omitting_defaults};
+use crate::gltf::schema::{self, Sampler, TextureTransform, TextureUse};
 use crate::gltf::uv::UvMap;
 
 /// The extensions whose numbers mean the same without their textures, the mesh's tangents or the rest of the file.

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use awaken_assets::core::internal::omitting_defaults;
 use awaken_assets::core::{JsonRef, Result};
 use awaken_assets::{Interpolation, MeshData};
 use glam::Vec3;
@@ -19,7 +20,7 @@ use crate::gltf::morph::{
     PreservedMorph, PreservedTarget, PreservedWeights, TARGET_NAMES, displace, pack_floats, pack_offsets,
 };
 use crate::gltf::problems::{damaged, repaired};
-use crate::gltf::schema::{Node, omitting_defaults};
+use crate::gltf::schema::Node;
 
 /// A channel that animates a node's weights. The numbers are accessors.
 #[derive(Clone, PartialEq, Eq, Hash)]
