@@ -4,6 +4,7 @@ use awaken_core::{Context, Diagnostic, Error, Outcome, Result, Severity};
 
 use super::gate::Gate;
 use super::select::{self, Entry, Selection};
+use super::steps::{self, Effects};
 use super::{SceneFile, ShipOptions, build, codes};
 use crate::graph::ReferenceGraph;
 use crate::round_trip::RoundTripData;
@@ -17,6 +18,8 @@ pub struct Shipped {
     pub file: SceneFile,
     /// The project's assets that are not in it.
     pub left_out: Vec<AssetId>,
+    /// What the [steps](ShipOptions::steps) did, if there were any.
+    pub effects: Option<Effects>,
 }
 
 /// [`bundle_to_scene_file_with`] the built-in components only.
@@ -65,16 +68,25 @@ fn run(
 
     let root = build::build(game, entry, reach, options, context).report_to(findings);
     stop_at_error(findings)?;
-    let file = SceneFile::of(root, project.limits())?;
+    let mut file = SceneFile::of(root, project.limits())?;
     findings.extend(gate.check_file(&file));
     stop_at_error(findings)?;
+
+    let mut effects = None;
+    if !options.steps.is_empty() {
+        let done = steps::run(&mut file, options, context, findings)?;
+        stop_at_error(findings)?;
+        findings.extend(gate.check_steps(&done.before, &file));
+        stop_at_error(findings)?;
+        effects = Some(done);
+    }
 
     let warnings = count_warnings(project.warnings()) + count_warnings(findings) - allowed;
     if options.strict && warnings > 0 {
         let cause = format!("a strict export stops at any warning, and this one has {warnings}");
         return Err(Error::new(codes::STRICT, cause).with_remedy("mend the cause, or do not ask for a strict export"));
     }
-    Ok(Shipped { file, left_out: select::left_out(game, reach) })
+    Ok(Shipped { file, left_out: select::left_out(game, reach), effects })
 }
 
 fn count_warnings(findings: &[Diagnostic]) -> usize {

@@ -79,6 +79,13 @@ impl SceneFile {
         self.root.get(COMPILED_KEY)?.get(script)?.as_str()
     }
 
+    pub(super) fn set_compiled(&mut self, script: &str, code: String) {
+        match self.document.root.get_mut(COMPILED_KEY) {
+            Some(modules) => modules.set(script, code),
+            None => self.document.root.set(COMPILED_KEY, Json::object([(script, code.into())])),
+        }
+    }
+
     /// The document without the keys that only a ship file has. Its records are as they were shipped.
     pub fn project_json(&self) -> Json {
         let mut root = self.root.clone();

@@ -15,6 +15,7 @@ use crate::codes::{PINNED_BLOB, UNRECOGNISED_RECORD};
 use crate::graph::{Reach, Reference, report_missing};
 use crate::located::{self, Located};
 use crate::validate::codes::IMAGE_NOT_CHECKED;
+use crate::validate::{ValidateOptions, validate_ship};
 use crate::{AssetId, Document, ProjectBundle, Setting, Table};
 
 pub(super) struct Gate<'a> {
@@ -129,6 +130,22 @@ impl Gate<'_> {
             let remedy = "save the project in the editor, or if these are plain numbers, store them in another form, \
                           such as an object";
             findings.push(Diagnostic::error(PINNED_BLOB, cause).with_remedy(remedy).at(pointer));
+        }
+        findings
+    }
+
+    /// The errors and warnings that validation finds after the steps, and did not find before them.
+    pub(super) fn check_steps(&self, before: &SceneFile, after: &SceneFile) -> Vec<Diagnostic> {
+        let validate = |file| validate_ship(file, &ValidateOptions { compiler: None }, self.context);
+        let mut findings = validate(after);
+        findings.retain(|found| found.severity > Severity::Info);
+        if !findings.is_empty() {
+            let old = validate(before);
+            let old: HashSet<_> = old.iter().map(|found| (found.code, &found.pointer)).collect();
+            findings.retain(|found| !old.contains(&(found.code, &found.pointer)));
+        }
+        for found in &mut findings {
+            found.message = format!("after the export's steps, {}", found.message);
         }
         findings
     }

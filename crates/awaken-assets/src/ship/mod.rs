@@ -25,6 +25,7 @@ mod options;
 mod read;
 mod records;
 mod select;
+pub mod steps;
 mod write;
 
 pub use explain::{Verdict, explain};

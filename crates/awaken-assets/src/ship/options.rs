@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::steps::Step;
 use crate::Pattern;
 use crate::script::ScriptCompiler;
 
@@ -27,6 +28,8 @@ pub struct ShipOptions {
     pub strict: bool,
     /// What compiles TypeScript: with the feature `typescript`, ours. Without one, a game that has any is refused.
     pub compiler: Option<Arc<dyn ScriptCompiler>>,
+    /// What is done to the assets that ship, in order. There are none by default.
+    pub steps: Vec<Arc<dyn Step>>,
 }
 
 impl Default for ShipOptions {
@@ -41,6 +44,7 @@ impl Default for ShipOptions {
             allow_missing: false,
             strict: false,
             compiler: default_compiler(),
+            steps: Vec::new(),
         }
     }
 }

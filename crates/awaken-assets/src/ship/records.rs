@@ -29,6 +29,17 @@ pub(super) fn convert(
     }
 }
 
+/// A record that a step made, as [`convert`] would have it. A ship file's own texture is left as the step chose.
+pub(super) fn after_step(table: Table, record: Json, options: &ShipOptions, limits: &Limits) -> Result<Json> {
+    match table {
+        Table::Meshes if options.float_meshes => mesh::with_floats(record.view(), limits),
+        Table::Textures if TextureInfo::new(record.view()).is_png() => {
+            convert_texture(record.view(), options.textures, limits)
+        }
+        _ => Ok(record),
+    }
+}
+
 pub(super) fn app_settings(settings: JsonRef<'_>) -> Json {
     let mut settings = settings.to_json();
     for image in settings.get_mut("images").into_iter().flat_map(children_mut) {

@@ -83,7 +83,7 @@ pub fn validate_ship_json(json: Json, options: &ValidateOptions, context: &Conte
     Ok(after_reading(read, |file| validate_ship(file, options, context)))
 }
 
-fn validate_ship(file: &SceneFile, options: &ValidateOptions, context: &Context) -> Vec<Diagnostic> {
+pub(crate) fn validate_ship(file: &SceneFile, options: &ValidateOptions, context: &Context) -> Vec<Diagnostic> {
     let mut findings = validate_document(file, options, context);
     findings.extend(uncompiled_scripts(file));
     findings.extend(file.unknown_keys().map(|key| unknown_key(&key)));

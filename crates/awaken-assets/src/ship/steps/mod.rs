@@ -1,0 +1,41 @@
+//! Changes to the assets of a game as it is exported, such as those that make it small.
+//!
+//! Invariant: a step changes the ship file and never the project, and a file in which the steps leave an error that
+//! validation would find is refused.
+//!
+//! ```
+//! use awaken_assets::records::Material;
+//! use awaken_assets::ship::steps::edit_each;
+//! use awaken_assets::ship::{ShipOptions, bundle_to_scene_file};
+//! use awaken_assets::{ProjectBundle, core::Scene};
+//!
+//! let mut project = ProjectBundle::with_scene("Main", Scene::default());
+//! project.insert("gold", &Material { name: "Gold, second try".into(), ..Default::default() })?;
+//!
+//! let mut options = ShipOptions::default();
+//! options.keep.push("materials:*".parse()?);
+//! options.steps.push(edit_each(|id, material: &mut Material| {
+//!     material.name = id.to_owned();
+//!     Ok(())
+//! }));
+//! let shipped = bundle_to_scene_file(&project, &options)?.value;
+//! assert_eq!(shipped.file.get::<Material>("gold")?.name, "gold");
+//! # Ok::<(), awaken_assets::Error>(())
+//! ```
+
+mod change;
+mod edit_each;
+mod game;
+#[cfg(feature = "optimize")]
+mod optimize;
+mod run;
+mod step;
+
+pub use change::{Change, Loss};
+pub use edit_each::edit_each;
+pub use game::Game;
+#[cfg(feature = "optimize")]
+pub use optimize::Optimize;
+pub use run::Effects;
+pub(super) use run::run;
+pub use step::{Prepared, Step};

@@ -1,0 +1,17 @@
+//! The steps that make a game small, in their order.
+
+use std::sync::Arc;
+
+use super::step::Step;
+
+/// What `awaken ship --optimize` does. Start from `default()` and change a field.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Optimize {}
+
+impl Optimize {
+    /// For [`ShipOptions::steps`](crate::ShipOptions::steps).
+    pub fn steps(&self) -> Vec<Arc<dyn Step>> {
+        Vec::new()
+    }
+}
