@@ -18,17 +18,21 @@ pub enum ShipFormat {
     /// `scene.awaken.json`: binary data is base64.
     #[default]
     Json,
-    /// The binary container `AWKS`.
+    /// An `.awks` file: the binary container.
     Container,
     /// A `.fg` file: the container, gzipped.
     Gzip,
 }
 
 impl ShipFormat {
-    /// [`Gzip`](Self::Gzip) for a name that ends in `.fg`, and [`Json`](Self::Json) for any other.
+    /// [`Gzip`](Self::Gzip) for a name that ends in `.fg`, [`Container`](Self::Container) for `.awks`, and
+    /// [`Json`](Self::Json) for any other.
     pub fn for_path(path: impl AsRef<Path>) -> ShipFormat {
-        let is_fg = path.as_ref().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("fg"));
-        if is_fg { ShipFormat::Gzip } else { ShipFormat::Json }
+        match path.as_ref().extension() {
+            Some(extension) if extension.eq_ignore_ascii_case("fg") => ShipFormat::Gzip,
+            Some(extension) if extension.eq_ignore_ascii_case("awks") => ShipFormat::Container,
+            _ => ShipFormat::Json,
+        }
     }
 }
 

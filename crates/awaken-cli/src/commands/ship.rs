@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use awaken_assets::Table;
 use awaken_assets::core::{Outcome, Result, format_size};
 use awaken_assets::files::Transaction;
+use awaken_assets::ship::steps::Optimize;
 use awaken_assets::ship::{self, Shipped, TextureFormat};
 use awaken_toolkit::AssetSize;
 
@@ -23,7 +24,7 @@ use crate::write_args::DryRun;
 pub(crate) struct Args {
     /// A project or a project folder
     project: PathBuf,
-    /// The ship file: JSON, or the gzipped binary form when the name ends in .fg
+    /// The ship file: JSON, or the binary form when the name ends in .awks, or that gzipped for .fg
     #[arg(short, long, value_name = "OUT", default_value = "scene.awaken.json")]
     output: PathBuf,
     #[command(flatten)]
@@ -34,6 +35,9 @@ pub(crate) struct Args {
     /// Ship meshes as 32-bit floats instead of quantized
     #[arg(long)]
     float_meshes: bool,
+    /// Make the game small, with a loss that is measured and reported
+    #[arg(long)]
+    optimize: bool,
     /// Fail, writing nothing, if the file would be larger: 500kB, 20MB, 1.5MiB, or a number of bytes
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_size: Option<u64>,
@@ -74,6 +78,9 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
         Textures::Png => TextureFormat::Png,
         Textures::Webp => TextureFormat::WebP,
     };
+    if args.optimize {
+        options.steps = Optimize::default().steps();
+    }
     let Outcome { value: shipped, diagnostics } = ship::export(&project, &options, &context).in_file(&args.project);
     let with_advice = |found| advice::for_shipping(found, &project, &context);
     shell.warn(diagnostics.into_iter().map(with_advice));

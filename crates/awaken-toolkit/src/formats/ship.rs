@@ -8,7 +8,7 @@ use super::handler::{Handler, Identified, SourceFile};
 
 pub(super) static HANDLER: Handler = Handler {
     name: "ship",
-    extensions: &[".awaken.json", ".fg"],
+    extensions: &[".awaken.json", ".fg", ".awks"],
     is_model: false,
     has_magic: Some(SceneFile::has_magic),
     has_keys: Some(SceneFile::has_keys),
