@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use awaken_core::{Diagnostic, JsonRef, Result};
+use awaken_core::{Diagnostic, Error, JsonRef, Result};
 
 use crate::AssetId;
 use crate::info::ScriptInfo;
@@ -27,17 +27,24 @@ impl fmt::Debug for dyn ScriptCompiler {
     }
 }
 
-/// Compiles the script `id`. The position of an error moves into its message, since it is not one in the file.
+/// Compiles the script `id`.
 pub(crate) fn compile_script(compiler: &dyn ScriptCompiler, id: &str, source: &str) -> Result<String> {
-    compiler.compile(source).map_err(|error| {
-        let error = error.map_diagnostic(|mut problem| {
-            problem.message = match problem.position.take() {
-                Some(position) => format!("script {id:?}, {position}: {}", problem.message),
-                None => format!("script {id:?}: {}", problem.message),
-            };
-            problem
-        });
-        error.at("/source")
+    compiler.compile(source).map_err(|error| in_code(error, &format!("script {id:?}")).at("/source"))
+}
+
+/// Says that an error is in the compiled module of the script `id`.
+pub(crate) fn in_module(error: Error, id: &str) -> Error {
+    in_code(error, &format!("the module of script {id:?}"))
+}
+
+/// The position of an error moves into its message, since it is not one in the file.
+fn in_code(error: Error, name: &str) -> Error {
+    error.map_diagnostic(|mut problem| {
+        problem.message = match problem.position.take() {
+            Some(position) => format!("{name}, {position}: {}", problem.message),
+            None => format!("{name}: {}", problem.message),
+        };
+        problem
     })
 }
 

@@ -23,6 +23,7 @@ pub(crate) mod defaults;
 mod edges;
 mod groups;
 mod index;
+mod lost_names;
 mod missing;
 pub(crate) mod modules;
 mod reach;
@@ -31,6 +32,7 @@ pub(crate) mod script;
 
 pub use edges::ReferenceGraph;
 pub use index::{Index, is_built_in};
+pub(crate) use lost_names::lost_names;
 pub(crate) use missing::report_missing;
 pub use modules::{imported_script, is_relative_import};
 pub use reach::Reach;

@@ -3,6 +3,9 @@
 awaken_core::define_codes! {
     NO_ENTRY = "no-entry": "It is not clear which scene the game starts with.";
     NOT_SHIPPED = "not-shipped": "Something that the game may need is left out of the ship file.";
+    NOT_MINIFIED = "not-minified": "A compiled script could not be read, so it ships as its compiler wrote it.";
+    NOT_STRIPPED = "not-stripped": "A script's source or comments cannot be left out of the ship file.";
+    NO_SOURCE = "no-source": "A ship file has the compiled form of a script, but not its source.";
     STRICT = "strict": "An export that was asked to be strict had warnings.";
     TOO_LARGE = "too-large": "The ship file would be larger than the size allowed.";
 }

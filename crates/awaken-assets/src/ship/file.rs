@@ -9,6 +9,7 @@ use std::ops::Deref;
 use awaken_core::internal::parallel;
 use awaken_core::{Context, Diagnostic, Error, Json, JsonRef, Limits, Outcome, Result};
 
+use super::stripped;
 use crate::codec::clip::with_key_arrays;
 use crate::container::Pinned;
 use crate::info::TextureInfo;
@@ -22,7 +23,7 @@ pub const SCENE_FILE_VERSION: u32 = 1;
 pub(super) const OWN_KEYS: &[&str] = &[VERSION_KEY, TITLE_KEY, COMPILED_KEY];
 pub(super) const VERSION_KEY: &str = "version";
 pub(super) const TITLE_KEY: &str = "title";
-pub(super) const COMPILED_KEY: &str = "compiled";
+pub(crate) const COMPILED_KEY: &str = "compiled";
 /// A file with this top-level key is taken for a content file.
 pub(super) const CONTENT_TAG: &str = "awaken";
 /// Where a project has what a ship file has under [`TITLE_KEY`].
@@ -95,7 +96,8 @@ impl SceneFile {
         root
     }
 
-    /// A project of what it holds, with the textures as PNG and without the compiled scripts.
+    /// A project of what it holds, with the textures as PNG and without the compiled scripts. A script whose source was
+    /// [stripped](super::steps::StripSources) gets its module as its source, with a warning.
     ///
     /// From the JSON form, binary data under keys that we do not know stays base64 text.
     pub fn to_project(&self, context: &Context) -> Result<Outcome<ProjectBundle>> {
@@ -112,7 +114,10 @@ impl SceneFile {
         convert_records(&mut root, located::records_of(self, Table::Textures).filter(images), |record| {
             Ok(TexturePng::decode(record, self.limits())?.encode(Some(record), self.limits())?.value)
         })?;
-        Ok(ProjectBundle::from_json(root, context)?.map(|project| project.with_pinned(self.pinned.clone())))
+        let warnings = stripped::restore_sources(self, &mut root, |script| self.compiled(script));
+        let mut project = ProjectBundle::from_json(root, context)?;
+        project.diagnostics.extend(warnings);
+        Ok(project.map(|project| project.with_pinned(self.pinned.clone())))
     }
 
     /// The document of the JSON form. Its spans are still bytes, which become base64 as they are written.

@@ -26,10 +26,13 @@ mod read;
 mod records;
 mod select;
 pub mod steps;
+mod stripped;
 mod write;
 
 pub use explain::{Verdict, explain};
 pub use export::{Shipped, bundle_to_scene_file, bundle_to_scene_file_with, export};
+#[cfg(feature = "typescript")]
+pub(crate) use file::COMPILED_KEY;
 pub use file::{SCENE_FILE_VERSION, SceneFile};
 pub(crate) use options::default_compiler;
 pub use options::{ShipOptions, TextureFormat};

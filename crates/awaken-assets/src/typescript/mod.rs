@@ -9,6 +9,9 @@ mod constant;
 mod edits;
 mod limits;
 mod lower;
+#[cfg(feature = "minify")]
+pub(crate) mod minify;
+pub(crate) mod module;
 mod names;
 mod problem;
 
@@ -49,27 +52,32 @@ pub struct TypeScriptCompiler;
 
 impl ScriptCompiler for TypeScriptCompiler {
     fn compile(&self, source: &str) -> Result<String> {
-        /// Costly scripts take turns, so that the memory needed does not grow with the number of cores.
-        static TURN: Mutex<()> = Mutex::new(());
-        let cost = Cost::of(source).map_err(|problem| problem.in_source(source))?;
-        let _turn = if cost.is_high() { Some(TURN.lock().unwrap_or_else(PoisonError::into_inner)) } else { None };
-        let job = || compile(source, &cost).map_err(|problem| problem.in_source(source));
-        // oxc recurses as deep as the code nests, so it gets a stack of the size that this script needs.
-        thread::scope(|scope| match thread::Builder::new().stack_size(cost.stack_bytes()).spawn_scoped(scope, job) {
-            Ok(worker) => worker.join().unwrap_or_else(|_| {
-                Err(Error::new(codes::SCRIPT_UNSUPPORTED, "the compiler failed on this script")
-                    .with_remedy("please report it"))
-            }),
-            // WebAssembly has no threads.
-            Err(error) if error.kind() == io::ErrorKind::Unsupported && !cost.is_deep() => job(),
-            Err(error) => {
-                let remedy = "free some memory, or make its longest chain or deepest nesting shorter";
-                Err(Error::new(LIMIT, format!("there is no room to compile this script ({error})"))
-                    .with_remedy(remedy)
-                    .caused_by(error))
-            }
-        })
+        within_limits(source, |cost| compile(source, cost))
     }
+}
+
+/// Runs a `job` that gives `source` to oxc, unless that is past a limit.
+fn within_limits<T: Send>(source: &str, job: impl Fn(&Cost) -> Result<T, Problem> + Sync) -> Result<T> {
+    /// Costly scripts take turns, so that the memory needed does not grow with the number of cores.
+    static TURN: Mutex<()> = Mutex::new(());
+    let cost = Cost::of(source).map_err(|problem| problem.in_source(source))?;
+    let _turn = if cost.is_high() { Some(TURN.lock().unwrap_or_else(PoisonError::into_inner)) } else { None };
+    let job = || job(&cost).map_err(|problem| problem.in_source(source));
+    // oxc recurses as deep as the code nests, so it gets a stack of the size that this script needs.
+    thread::scope(|scope| match thread::Builder::new().stack_size(cost.stack_bytes()).spawn_scoped(scope, job) {
+        Ok(worker) => worker.join().unwrap_or_else(|_| {
+            Err(Error::new(codes::SCRIPT_UNSUPPORTED, "the compiler failed on this script")
+                .with_remedy("please report it"))
+        }),
+        // WebAssembly has no threads.
+        Err(error) if error.kind() == io::ErrorKind::Unsupported && !cost.is_deep() => job(),
+        Err(error) => {
+            let remedy = "free some memory, or make its longest chain or deepest nesting shorter";
+            Err(Error::new(LIMIT, format!("there is no room to compile this script ({error})"))
+                .with_remedy(remedy)
+                .caused_by(error))
+        }
+    })
 }
 
 fn compile(source: &str, cost: &Cost) -> Result<String, Problem> {
@@ -102,13 +110,18 @@ fn analyse<'a>(
     source: &'a str,
     language: SourceType,
 ) -> Result<(Program<'a>, Scoping), Problem> {
+    let program = parse(allocator, source, language)?;
+    let analysed = SemanticBuilder::new().with_check_syntax_error(true).build(&program);
+    stop_at(analysed.diagnostics.errors().next())?;
+    let scoping = analysed.semantic.into_scoping();
+    Ok((program, scoping))
+}
+
+fn parse<'a>(allocator: &'a Allocator, source: &'a str, language: SourceType) -> Result<Program<'a>, Problem> {
     let options = ParseOptions { parse_regular_expression: true, ..ParseOptions::default() };
     let parsed = Parser::new(allocator, source, language).with_options(options).parse();
     stop_at(parsed.diagnostics.errors().next())?;
-    let analysed = SemanticBuilder::new().with_check_syntax_error(true).build(&parsed.program);
-    stop_at(analysed.diagnostics.errors().next())?;
-    let scoping = analysed.semantic.into_scoping();
-    Ok((parsed.program, scoping))
+    Ok(parsed.program)
 }
 
 fn remove_types<'a>(

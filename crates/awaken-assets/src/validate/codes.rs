@@ -3,7 +3,7 @@
 awaken_core::define_codes! {
     MISSING_ASSET = "missing-asset": "A field, or a script's `uses`, names an asset that is not there.";
     MISSING_SCENE = "missing-scene": "`entry` or `sceneRef` names a scene that is not in the library.";
-    SCRIPT_SYNTAX = "script-syntax": "A TypeScript script has a syntax error.";
+    SCRIPT_SYNTAX = "script-syntax": "A TypeScript script, or its module in a ship file, has a syntax error.";
     NOT_COMPILED = "not-compiled": "A script has no JavaScript or WebAssembly that a player could run.";
     SKIN_MISMATCH = "skin-mismatch": "A skin has another number of vertices than the mesh that it is drawn with.";
     JOINT_RANGE = "joint-range": "A skin, clip, joint or component names a joint that its skeleton does not have.";

@@ -1,6 +1,8 @@
 //! Every problem of a project or ship file, found in one run.
 
 pub mod codes;
+#[cfg(feature = "typescript")]
+mod modules;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -86,6 +88,8 @@ pub fn validate_ship_json(json: Json, options: &ValidateOptions, context: &Conte
 pub(crate) fn validate_ship(file: &SceneFile, options: &ValidateOptions, context: &Context) -> Vec<Diagnostic> {
     let mut findings = validate_document(file, options, context);
     findings.extend(uncompiled_scripts(file));
+    #[cfg(feature = "typescript")]
+    findings.extend(modules::check(file));
     findings.extend(file.unknown_keys().map(|key| unknown_key(&key)));
     findings
 }

@@ -16,7 +16,7 @@ pub(in crate::graph) struct Literal {
     pub(in crate::graph) offset: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::graph) enum Role {
     Whole,
     /// The script joins it to something else.

@@ -29,6 +29,7 @@ mod game;
 #[cfg(feature = "optimize")]
 mod optimize;
 mod run;
+mod scripts;
 mod step;
 
 pub use change::{Change, Loss};
@@ -38,4 +39,7 @@ pub use game::Game;
 pub use optimize::Optimize;
 pub use run::Effects;
 pub(super) use run::run;
+#[cfg(feature = "minify")]
+pub use scripts::MinifyScripts;
+pub use scripts::StripSources;
 pub use step::{Prepared, Step};

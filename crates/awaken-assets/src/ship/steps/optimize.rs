@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::scripts::MinifyScripts;
 use super::step::Step;
 
 /// What `awaken ship --optimize` does. Start from `default()` and change a field.
@@ -12,6 +13,6 @@ pub struct Optimize {}
 impl Optimize {
     /// For [`ShipOptions::steps`](crate::ShipOptions::steps).
     pub fn steps(&self) -> Vec<Arc<dyn Step>> {
-        Vec::new()
+        vec![Arc::new(MinifyScripts)]
     }
 }

@@ -5,6 +5,8 @@ mod explain;
 mod forms;
 mod gate;
 mod private;
+#[cfg(feature = "minify")]
+mod scripts;
 #[cfg(feature = "typescript")]
 mod typescript;
 

@@ -76,7 +76,7 @@ fn const_enums_namespaces_and_accessors_are_lowered() {
 }
 
 /// What goes before, what is repeated before and after the middle, and the middle.
-const DEEP_SHAPES: &[[&str; 4]] = &[
+pub(super) const DEEP_SHAPES: &[[&str; 4]] = &[
     ["x = ", "(", "1", ")"],
     ["x = ", "{ a() { return ", "1", "} }"],
     ["x = ", "class { a = ", "1", "}"],
