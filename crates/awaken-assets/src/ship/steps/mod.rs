@@ -31,6 +31,8 @@ mod optimize;
 mod run;
 mod scripts;
 mod step;
+#[cfg(feature = "lossy-webp")]
+mod textures;
 
 pub use change::{Change, Loss};
 pub use edit_each::edit_each;
@@ -43,3 +45,5 @@ pub(super) use run::run;
 pub use scripts::MinifyScripts;
 pub use scripts::StripSources;
 pub use step::{Prepared, Step};
+#[cfg(feature = "lossy-webp")]
+pub use textures::CompressTextures;

@@ -4,15 +4,19 @@ use std::sync::Arc;
 
 use super::scripts::MinifyScripts;
 use super::step::Step;
+use super::textures::CompressTextures;
 
 /// What `awaken ship --optimize` does. Start from `default()` and change a field.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Optimize {}
+pub struct Optimize {
+    /// How textures are scaled and encoded.
+    pub textures: CompressTextures,
+}
 
 impl Optimize {
     /// For [`ShipOptions::steps`](crate::ShipOptions::steps).
     pub fn steps(&self) -> Vec<Arc<dyn Step>> {
-        vec![Arc::new(MinifyScripts)]
+        vec![Arc::new(self.textures.clone()), Arc::new(MinifyScripts)]
     }
 }
