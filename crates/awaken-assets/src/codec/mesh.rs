@@ -50,17 +50,17 @@ pub enum VertexColors {
 define_record! {
     /// It is quantized exactly when `min` is present.
     pub(crate) struct StoredMesh {
-        vertex_count: usize => required(),
+        pub vertex_count: usize => required(),
         index_bits: u8 => required(),
         min: Option<[f64; 3]>,
         max: Option<[f64; 3]>,
-        uv_min: Option<[f64; 2]>,
-        uv_max: Option<[f64; 2]>,
-        positions: Bytes => required(),
-        normals: Option<Bytes>,
-        uvs: Option<Bytes>,
-        indices: Bytes => required(),
-        colors: Option<Bytes>,
+        pub uv_min: Option<[f64; 2]>,
+        pub uv_max: Option<[f64; 2]>,
+        pub positions: Bytes => required(),
+        pub normals: Option<Bytes>,
+        pub uvs: Option<Bytes>,
+        pub indices: Bytes => required(),
+        pub colors: Option<Bytes>,
     }
 }
 
@@ -170,7 +170,7 @@ impl StoredMesh {
     }
 
     /// In 16 bits where the vertex count allows.
-    fn set_indices(&mut self, indices: &[u32]) {
+    pub(crate) fn set_indices(&mut self, indices: &[u32]) {
         if self.vertex_count <= usize::from(u16::MAX) {
             let narrow: Vec<u16> = indices.iter().map(|&index| index as u16).collect();
             self.index_bits = 16;

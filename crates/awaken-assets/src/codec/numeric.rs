@@ -63,8 +63,8 @@ pub(crate) fn previous_or_new<T: Field + Default>(previous: Option<JsonRef<'_>>)
 define_record! {
     pub(crate) struct StoredSkin {
         skeleton: String => asset("skeletons"),
-        joints: Bytes => required(),
-        weights: Bytes => required(),
+        pub joints: Bytes => required(),
+        pub weights: Bytes => required(),
     }
 }
 

@@ -7,7 +7,7 @@
 //! Invariant: one that fails changes nothing.
 
 pub mod codes;
-mod dedupe;
+pub(crate) mod dedupe;
 mod delete;
 mod entry;
 mod find;

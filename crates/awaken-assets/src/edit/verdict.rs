@@ -10,9 +10,8 @@ use awaken_core::{Context, Diagnostic, Error, Result, Severity, codes as core_co
 use crate::check::{Checker, Depth};
 use crate::graph::{Reference, Referrer, report_missing};
 use crate::located::Located;
-use crate::ship::default_compiler;
 use crate::validate::codes::WRONG_SKELETON;
-use crate::validate::unfit_targets;
+use crate::validate::{ValidateOptions, unfit_targets};
 use crate::{AssetId, Document, ReferenceGraph, SceneId, Table};
 
 /// What an edit may have broken.
@@ -59,7 +58,7 @@ pub(super) fn judge(
 }
 
 fn findings(document: &Document, touched: &Touched, context: &Context) -> Vec<Diagnostic> {
-    let compiler = default_compiler();
+    let compiler = ValidateOptions::default().compiler;
     let checker = Checker { document, depth: Depth::Checksums, compiler: compiler.as_deref(), context };
     let scenes = touched.scenes.iter();
     let scenes: Vec<_> =

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::edges::{ReferenceGraph, SeenGroups};
 use super::reference::{Reference, Referrer};
-use crate::AssetId;
 use crate::round_trip::RoundTripData;
+use crate::{AssetId, Document};
 
 /// The part of a [`ReferenceGraph`] that its roots lead to.
 #[derive(Clone, Debug)]
@@ -18,6 +18,11 @@ pub struct Reach<'a> {
 }
 
 impl ReferenceGraph {
+    /// All of `document`. A reach goes through each set of assets once, however many places refer to it.
+    pub(crate) fn reach_all(&self, document: &Document) -> Reach<'_> {
+        self.reach(document.assets().map(Referrer::from).chain(self.referrers_outside_tables().cloned()))
+    }
+
     /// The roots, and everything that they lead to.
     pub fn reach(&self, roots: impl IntoIterator<Item = impl Into<Referrer>>) -> Reach<'_> {
         Reach::search(self, roots.into_iter().map(Into::into), |_| true, RoundTripData::default())

@@ -7,18 +7,18 @@ mod skeletons;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use awaken_core::{Context, Diagnostic, Json, Result};
+use awaken_core::{Context, Diagnostic, Json, Registry, Result};
 
 use super::codes;
 use super::id_changes::{IdChange, OldRecord};
 use super::redirect::set_field;
 use crate::equality::{first_equal, without_own_id};
-use crate::graph::{Reference, ReferenceGraph, ReferenceKind, Referrer};
+use crate::graph::{Reference, ReferenceGraph, ReferenceKind};
 use crate::sources::Ownership;
 use crate::{AssetId, Document, Pattern, ProjectBundle, Table};
 
 /// What a file was imported as. The rest is authored, and two such assets that are equal today may be meant to part.
-const TABLES: [Table; 9] = [
+pub(crate) const TABLES: [Table; 9] = [
     Table::Textures,
     Table::Materials,
     Table::Meshes,
@@ -84,15 +84,7 @@ impl ProjectBundle {
         }
         let mut deduped = plan.deduped;
 
-        for reference in graph.certain().filter(|reference| reference.kind == ReferenceKind::Declared) {
-            let holder = reference.from.asset().map(|asset| asset.owner().unwrap_or_else(|| asset.clone()));
-            if let Some(survivor) = deduped.merged.get(&reference.to)
-                && holder.is_none_or(|holder| !deduped.merged.contains_key(&holder))
-            {
-                set_field(&mut self.document.root, reference, &survivor.id, &context.registry);
-                deduped.rewritten.push(reference.clone());
-            }
-        }
+        deduped.rewritten = redirect(&mut self.document, &graph, &deduped.merged, &context.registry);
         let change = |(old, new): (&AssetId, &AssetId)| IdChange {
             old: old.clone(),
             new: new.clone(),
@@ -103,28 +95,66 @@ impl ProjectBundle {
     }
 }
 
-struct Plan<'a> {
+/// Points the declared references to each key of `merged` at its value, and returns them. Those in a record that is
+/// to go are left.
+pub(crate) fn redirect(
+    document: &mut Document,
+    graph: &ReferenceGraph,
+    merged: &BTreeMap<AssetId, AssetId>,
+    registry: &Registry,
+) -> Vec<Reference> {
+    let mut rewritten = Vec::new();
+    for reference in graph.certain().filter(|reference| reference.kind == ReferenceKind::Declared) {
+        let holder = reference.from.asset().map(|asset| asset.owner().unwrap_or_else(|| asset.clone()));
+        if let Some(survivor) = merged.get(&reference.to)
+            && holder.is_none_or(|holder| !merged.contains_key(&holder))
+        {
+            set_field(&mut document.root, reference, &survivor.id, registry);
+            rewritten.push(reference.clone());
+        }
+    }
+    rewritten
+}
+
+/// What a [`Plan`] must respect besides mentions. It asks only about assets that have an equal.
+pub(crate) trait Policy {
+    /// Whether the asset stays, and is the first choice to stand for its equals.
+    fn keeps(&self, asset: &AssetId) -> bool;
+
+    /// Whether the asset neither goes nor stands for another.
+    fn isolates(&self, _asset: &AssetId) -> bool {
+        false
+    }
+}
+
+impl Policy for DedupeOptions {
+    fn keeps(&self, asset: &AssetId) -> bool {
+        self.keep.iter().any(|pattern| pattern.matches(asset))
+    }
+}
+
+/// Which assets go, and which stand for them.
+pub(crate) struct Plan<'a> {
     document: &'a Document,
     graph: &'a ReferenceGraph,
-    options: &'a DedupeOptions,
+    policy: &'a dyn Policy,
     mentions: HashMap<&'a AssetId, Vec<&'a Reference>>,
-    deduped: Deduped,
+    pub(crate) deduped: Deduped,
 }
 
 impl<'a> Plan<'a> {
-    fn new(document: &'a Document, graph: &'a ReferenceGraph, options: &'a DedupeOptions) -> Plan<'a> {
-        // A reach goes through each set of assets once, however many places refer to it.
-        let everything = document.assets().map(Referrer::from).chain(graph.referrers_outside_tables().cloned());
+    pub(crate) fn new(document: &'a Document, graph: &'a ReferenceGraph, policy: &'a dyn Policy) -> Plan<'a> {
         let mut mentions: HashMap<&AssetId, Vec<&Reference>> = HashMap::new();
-        for reference in graph.reach(everything).references() {
+        for reference in graph.reach_all(document).references() {
             if !reference.kind.is_certain() && reference.kind != ReferenceKind::Playable {
                 mentions.entry(&reference.to).or_default().push(reference);
             }
         }
-        Plan { document, graph, options, mentions, deduped: Deduped::default() }
+        Plan { document, graph, policy, mentions, deduped: Deduped::default() }
     }
 
-    fn add_table(&mut self, table: Table) {
+    /// Tables must come in the order of [`TABLES`].
+    pub(crate) fn add_table(&mut self, table: Table) {
         let assets = self.comparable(table);
         let contents: Vec<Json> = assets.iter().map(|asset| self.content(asset)).collect();
         let mut groups: BTreeMap<usize, Vec<&AssetId>> = BTreeMap::new();
@@ -132,6 +162,9 @@ impl<'a> Plan<'a> {
             groups.entry(first).or_default().push(asset);
         }
         let mut groups: Vec<Vec<&AssetId>> = groups.into_values().filter(|group| group.len() > 1).collect();
+        for group in &mut groups {
+            group.retain(|asset| !self.policy.isolates(asset));
+        }
         if table == Table::Skeletons && !groups.is_empty() {
             groups = skeletons::interchangeable(self.document, &groups);
         }
@@ -168,7 +201,7 @@ impl<'a> Plan<'a> {
     }
 
     fn add_group(&mut self, equals: &[&AssetId]) {
-        let is_kept = |asset: &AssetId| self.options.keep.iter().any(|pattern| pattern.matches(asset));
+        let is_kept = |asset: &AssetId| self.policy.keeps(asset);
         let choice = equals.iter().min_by_key(|asset| (!is_kept(asset), !self.mentions.contains_key(**asset)));
         let Some(&survivor) = choice else { return };
         for &asset in equals.iter().filter(|&&asset| asset != survivor) {

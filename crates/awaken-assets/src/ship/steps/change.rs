@@ -12,6 +12,9 @@ pub struct Change {
     pub record: Option<Json>,
     /// The records of other assets that change with it, as a skin does with its mesh, or that are new.
     pub others: Vec<(AssetId, Json)>,
+    /// The id of another asset of its table that stands for it. It then does not ship, and the declared references to it
+    /// lead there. A mention cannot be rewritten.
+    pub same_as: Option<String>,
     /// For a script, the module that ships. Without it, a changed source is compiled again.
     pub compiled: Option<String>,
     /// How far the new record is from the old, if it is not as good.

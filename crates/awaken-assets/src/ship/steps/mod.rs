@@ -25,7 +25,11 @@
 
 mod change;
 mod edit_each;
+mod equal;
 mod game;
+mod merge;
+#[cfg(feature = "meshopt")]
+mod meshes;
 #[cfg(feature = "optimize")]
 mod optimize;
 mod run;
@@ -33,10 +37,14 @@ mod scripts;
 mod step;
 #[cfg(feature = "lossy-webp")]
 mod textures;
+mod unknown_code;
 
 pub use change::{Change, Loss};
 pub use edit_each::edit_each;
+pub use equal::MergeEqual;
 pub use game::Game;
+#[cfg(feature = "meshopt")]
+pub use meshes::OptimizeMeshes;
 #[cfg(feature = "optimize")]
 pub use optimize::Optimize;
 pub use run::Effects;

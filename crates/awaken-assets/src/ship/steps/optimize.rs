@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::equal::MergeEqual;
+use super::meshes::OptimizeMeshes;
 use super::scripts::MinifyScripts;
 use super::step::Step;
 use super::textures::CompressTextures;
@@ -17,6 +19,13 @@ pub struct Optimize {
 impl Optimize {
     /// For [`ShipOptions::steps`](crate::ShipOptions::steps).
     pub fn steps(&self) -> Vec<Arc<dyn Step>> {
-        vec![Arc::new(self.textures.clone()), Arc::new(MinifyScripts)]
+        // Merging first saves the other steps work, and welding can make more meshes equal.
+        vec![
+            Arc::new(MergeEqual::default()),
+            Arc::new(OptimizeMeshes::default()),
+            Arc::new(MergeEqual::meshes_only()),
+            Arc::new(self.textures.clone()),
+            Arc::new(MinifyScripts),
+        ]
     }
 }

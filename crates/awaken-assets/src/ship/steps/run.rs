@@ -7,6 +7,7 @@ use awaken_core::{Context, Diagnostic, Json, Result, Severity};
 
 use super::change::{Change, Loss};
 use super::game::Game;
+use super::merge::merge;
 use super::step::Step;
 use crate::info::ScriptInfo;
 use crate::located::{self, Located};
@@ -57,7 +58,11 @@ pub(in crate::ship) fn run(
     for step in &options.steps {
         let old = file.clone();
         let game = Game { file: &old, options, context };
+        let mut merged = BTreeMap::new();
         for (stored, change) in changes(&**step, &game)? {
+            if let Ok(Change { same_as: Some(id), .. }) = &change {
+                merged.insert(stored.asset.clone(), AssetId::new(stored.asset.table, id));
+            }
             match change.and_then(|change| apply(change, &stored, file, &game, &mut effects)) {
                 Ok(found) => findings.extend(found.into_iter().map(|found| found.at(&stored.pointer))),
                 Err(error) => findings.push(error.at(&stored.pointer).into()),
@@ -66,6 +71,7 @@ pub(in crate::ship) fn run(
         if findings.iter().any(|found| found.severity == Severity::Error) {
             break;
         }
+        merge(file, merged, context, &mut effects.merged)?;
         copy_entry_scene(file);
     }
     Ok(effects)
@@ -96,7 +102,7 @@ fn apply(
     game: &Game<'_>,
     effects: &mut Effects,
 ) -> Result<Vec<Diagnostic>> {
-    let Change { record, others, compiled, loss, diagnostics } = change;
+    let Change { record, others, compiled, loss, diagnostics, same_as: _ } = change;
     if let Some(record) = record {
         put(file, game, &stored.asset, record, compiled.is_none())?;
     }

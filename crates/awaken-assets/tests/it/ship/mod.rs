@@ -1,10 +1,15 @@
 //! What ships, and the ship file's three forms.
 
 mod damage;
+mod equal;
 mod explain;
 mod forms;
 mod gate;
+#[cfg(feature = "meshopt")]
+mod meshes;
 mod private;
+#[cfg(feature = "meshopt")]
+mod random_meshes;
 #[cfg(feature = "minify")]
 mod scripts;
 #[cfg(feature = "typescript")]

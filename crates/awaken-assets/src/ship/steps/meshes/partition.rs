@@ -1,0 +1,26 @@
+//! Disjoint sets of the numbers below a count: union-find with path halving.
+
+pub(super) struct Partition {
+    parents: Vec<usize>,
+}
+
+impl Partition {
+    /// Each number is alone.
+    pub(super) fn new(count: usize) -> Partition {
+        Partition { parents: (0..count).collect() }
+    }
+
+    /// The lowest number in the set of `item`.
+    pub(super) fn first(&mut self, mut item: usize) -> usize {
+        while self.parents[item] != item {
+            self.parents[item] = self.parents[self.parents[item]];
+            item = self.parents[item];
+        }
+        item
+    }
+
+    pub(super) fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.first(a), self.first(b));
+        self.parents[a.max(b)] = a.min(b);
+    }
+}
