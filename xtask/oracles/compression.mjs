@@ -27,7 +27,7 @@ const transformed = (transform) => async (/** @type {Uint8Array} */ glb) =>
   io.writeBinary(await (await io.readBinary(glb)).transform(transform));
 
 /** @param {string[]} flags */
-const packed = (...flags) => async (/** @type {Uint8Array} */ glb) => {
+export const packed = (...flags) => async (/** @type {Uint8Array} */ glb) => {
   let output = new Uint8Array();
   const write = (/** @type {string} */ _path, /** @type {Uint8Array} */ bytes) => (output = new Uint8Array(bytes));
   await pack(["-i", "in.glb", "-o", "out.glb", ...flags], { read: () => glb, write });

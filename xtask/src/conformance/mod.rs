@@ -21,6 +21,7 @@ mod released;
 mod report;
 mod safety;
 mod scripts;
+mod small_meshes;
 mod suite;
 mod surface;
 mod table;
@@ -53,6 +54,7 @@ const MODULES: &[Module] = &[
     ("gltf", gltf::check),
     ("poses", poses::check),
     ("compressed", compressed::check),
+    ("small-meshes", small_meshes::check),
     ("bg2", bg2::check),
     ("level", level::check),
     ("report", report::check),
