@@ -174,12 +174,24 @@ fn a_large_mesh_gets_narrow_indices_and_an_order_for_the_cache() {
 }
 
 #[test]
-fn a_fan_around_one_vertex_keeps_its_triangles() {
+fn a_fan_that_would_take_quadratic_time_keeps_its_order() {
     let positions = (0..20_002).map(|n| [n as f32, (n % 7) as f32, 0.0]).collect();
     let indices = (1..20_001).flat_map(|n| [0, n, n + 1]).collect();
     let mut project = game(&[DRAWN], "");
     project.insert("m", &MeshData { positions, indices, ..Default::default() }).unwrap();
-    assert_eq!(corners(&optimized(&project, &[])).len(), 60_000);
+    assert!(corners(&optimized(&project, &[])) == corners(&project));
+}
+
+#[test]
+fn a_large_grid_that_compresses_best_row_by_row_stays_so() {
+    let side = 200;
+    let positions = (0..side * side).map(|n| [(n % side) as f32, 0.0, (n / side) as f32]).collect();
+    let quads = (0..side * (side - 1)).filter(|n| n % side != side - 1);
+    let indices = quads.flat_map(|n| [n, n + side, n + 1, n + 1, n + side, n + side + 1]).collect();
+    let mut project = game(&[DRAWN], "");
+    project.insert("m", &MeshData { positions, indices, ..Default::default() }).unwrap();
+    let size = |file: SceneFile| file.encode(ShipFormat::Gzip).unwrap().len();
+    assert!(size(optimized(&project, &[])) <= size(ship(&project, |_| {}).unwrap().value.file));
 }
 
 #[test]

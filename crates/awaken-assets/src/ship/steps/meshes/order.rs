@@ -33,8 +33,7 @@ pub(super) fn for_compression(geometry: &Geometry, welded: &Layout) -> Result<La
     let may_move = geometry.meshes.iter().all(|mesh| !mesh.keeps_order);
     // One order of vertices cannot suit meshes with different triangles.
     let Some(old) = all.first().filter(|&first| may_move && all.iter().all(|other| other == first)) else {
-        let by_first_use: Vec<u32> = all.iter().flatten().flatten().copied().collect();
-        return Ok(numbered(sources, &by_first_use, all));
+        return Ok(by_first_use(welded));
     };
 
     let mut triangles = Vec::with_capacity(old.len());
@@ -42,7 +41,8 @@ pub(super) fn for_compression(geometry: &Geometry, welded: &Layout) -> Result<La
     let (large, small): (Vec<_>, Vec<_>) =
         patches(old, sources.len()).into_iter().partition(|patch| patch.len() > MAX_STRIP_PATCH);
     if !large.is_empty() {
-        triangles = for_cache(large.concat(), sources.len())?;
+        let Some(ordered) = for_cache(&large.concat(), sources.len())? else { return Ok(by_first_use(welded)) };
+        triangles = ordered;
         vertices = triangles.as_flattened().to_vec();
         rotate_newest_last(&mut triangles, sources.len());
     }
@@ -55,6 +55,11 @@ pub(super) fn for_compression(geometry: &Geometry, welded: &Layout) -> Result<La
         all.push(with_overlaps_in_order(triangles.clone(), old, &places(geometry, mesh, sources)));
     }
     Ok(numbered(sources, &vertices, &all))
+}
+
+/// The triangles in their old order, and the vertices as those need them.
+fn by_first_use(welded: &Layout) -> Layout {
+    numbered(&welded.sources, welded.triangles.concat().as_flattened(), &welded.triangles)
 }
 
 /// Numbers the vertices as they first come in `order`, which has all that the triangles use.
@@ -97,13 +102,14 @@ fn in_rising_order(mut corners: Triangle) -> Triangle {
     corners
 }
 
-fn for_cache(triangles: Vec<Triangle>, vertex_count: usize) -> Result<Vec<Triangle>> {
+/// `None` if it would take too long.
+fn for_cache(triangles: &[Triangle], vertex_count: usize) -> Result<Option<Vec<Triangle>>> {
     let max_work = MAX_WORK_PER_TRIANGLE * (triangles.len() + vertex_count) as u64;
     let mut workspace = Workspace::new(Limits { max_bytes: usize::MAX, max_work });
     let optimize = if triangles.len() <= MAX_LIGHT_MESH { optimize_vertex_cache_strip } else { optimize_vertex_cache };
     match optimize(triangles.as_flattened(), vertex_count, &mut workspace) {
-        Ok(indices) => Ok(indices.as_chunks().0.to_vec()),
-        Err(meshoptimizer_rs::Error::LimitExceeded) => Ok(triangles),
+        Ok(indices) => Ok(Some(indices.as_chunks().0.to_vec())),
+        Err(meshoptimizer_rs::Error::LimitExceeded) => Ok(None),
         Err(cause) => {
             let error = Error::new(codes::LIMIT, format!("the triangles cannot be ordered ({cause})"));
             Err(error.with_remedy("split the mesh").caused_by(cause))
