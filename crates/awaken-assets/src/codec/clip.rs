@@ -197,6 +197,14 @@ fn pack(record: JsonRef<'_>, sources: &[Channel]) -> Result<Json> {
 
 /// A stored clip with `keys` moved into each channel's `times` and `values`.
 pub(crate) fn with_key_arrays(record: JsonRef<'_>) -> Result<Json> {
+    unpack(record, |times, values| {
+        let array = |numbers: &[f64]| numbers.iter().copied().map(Json::number).collect::<Result<Vec<Json>>>();
+        Ok([array(times)?, array(values)?].map(Json::from))
+    })
+}
+
+/// A stored clip without `keys`, and with what `arrays` makes of each channel's as its `times` and `values`.
+fn unpack(record: JsonRef<'_>, mut arrays: impl FnMut(&[f64], &[f64]) -> Result<[Json; 2]>) -> Result<Json> {
     let stored = StoredClip::read(record)?;
     let mut total = 0_usize;
     for channel in &stored.channels {
@@ -206,11 +214,7 @@ pub(crate) fn with_key_arrays(record: JsonRef<'_>) -> Result<Json> {
 
     let mut clip = record.to_json();
     clip.remove("keys");
-    let mut rest = keys.iter().copied();
-    let mut take = |count: usize| {
-        let numbers: Result<Vec<Json>> = rest.by_ref().take(count).map(Json::number).collect();
-        numbers.map_err(|error| error.at("/keys"))
-    };
+    let mut start = 0;
     let channels = clip.get_mut("channels").into_iter().flat_map(children_mut);
     for (channel, json) in stored.channels.iter().zip(channels) {
         let Some(fields) = json.as_object_mut() else { continue };
@@ -219,9 +223,13 @@ pub(crate) fn with_key_arrays(record: JsonRef<'_>) -> Result<Json> {
             let error = Error::new(codes::UNRECOGNISED_RECORD, cause).with_remedy("save it once in the editor");
             return Err(error.at("/channels"));
         }
+        let end = start + channel.time_count() + channel.value_count();
+        let (times, values) = keys[start..end].split_at(channel.time_count());
+        start = end;
+        let [times, values] = arrays(times, values).map_err(|error| error.at("/keys"))?;
         fields.rename("count", "times");
-        fields.insert("times", take(channel.time_count())?);
-        fields.insert("values", take(channel.value_count())?);
+        fields.insert("times", times);
+        fields.insert("values", values);
     }
     Ok(clip)
 }
@@ -246,7 +254,20 @@ impl Codec for ClipData {
 
     fn from_record(record: JsonRef<'_>, limits: &Limits) -> Result<ClipData> {
         limits.check_asset_bytes(record.get("keys").and_then(JsonRef::as_bytes).map_or(0, |keys| keys.len() as u64))?;
-        ClipData::read(with_key_arrays(record)?.view())
+        let mut keys = Vec::new();
+        let without_keys = unpack(record, |times, values| {
+            if let Some(&number) = times.iter().chain(values).find(|number| !number.is_finite()) {
+                Json::number(number)?;
+            }
+            keys.push((times.to_vec(), values.to_vec()));
+            Ok([Json::array([0; 0]), Json::array([0; 0])])
+        })?;
+        let mut clip = ClipData::read(without_keys.view())?;
+        for (channel, (times, values)) in clip.channels.iter_mut().zip(keys) {
+            channel.times = times;
+            channel.values = values;
+        }
+        Ok(clip)
     }
 
     fn to_record(&self, previous: Option<JsonRef<'_>>, _: &Limits) -> Result<Outcome<Json>> {

@@ -24,6 +24,7 @@
 //! ```
 
 mod change;
+mod clips;
 mod edit_each;
 mod equal;
 mod game;
@@ -40,6 +41,7 @@ mod textures;
 mod unknown_code;
 
 pub use change::{Change, Loss};
+pub use clips::ReduceClips;
 pub use edit_each::edit_each;
 pub use equal::MergeEqual;
 pub use game::Game;

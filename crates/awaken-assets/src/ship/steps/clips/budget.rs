@@ -1,0 +1,188 @@
+//! Sharing one bound among the channels of a clip.
+//!
+//! The joints are reduced from the root down. At each time, a channel may use a share of what its ancestors have left
+//! of the bound. What they have used is measured, since their errors mostly point different ways.
+
+use glam::DVec4;
+
+use super::curve::Curve;
+use super::drift::{Drift, descend, local_matrices};
+use super::keys;
+use super::rig::{POSITION, ROTATION, Rig, SCALE, Targets};
+use super::timeline::Timeline;
+use crate::{Channel, ClipData};
+
+/// A channel is still if all its motion is below this share of the bound.
+const MAX_STILL_MOTION: f64 = 0.01;
+/// The share of the bound for the digits of a channel that is still.
+const STILL_SHARE: f64 = 0.002;
+/// If errors added up in full, the fewest digits would come of shares in proportion to the keys, a power of 1.
+const SHARE_POWER: f64 = 0.75;
+
+/// Reduces the channels of `reduced`, which are some of the `original`'s, so that no point near a joint strays by more
+/// than `max_error`. Returns how far one does. Both are shares of the skeleton's size.
+pub(super) fn reduce(
+    rig: &Rig,
+    timeline: &Timeline,
+    original: &ClipData,
+    reduced: &mut ClipData,
+    max_error: f64,
+) -> f64 {
+    let (old_targets, targets) = (rig.targets(original), rig.targets(reduced));
+    let bound = max_error * rig.size;
+    let branches = branches(rig, reduced, &targets, bound);
+    let mut worst = 0.0_f64;
+    let top = Parent { drift: Drift::none(timeline), scale: 1.0, left: bound };
+    descend(rig, top, |joint, parent| {
+        let branch = &branches[joint];
+        let old_matrices = local_matrices(rig.channels(joint, original, &old_targets), timeline);
+        let mut left = vec![parent.left; timeline.times.len()];
+        if timeline.is_complete {
+            for (time, (left, matrix)) in left.iter_mut().zip(&old_matrices).enumerate() {
+                *left = (bound - parent.drift.around(time, matrix.translation, branch.scale * branch.radius)).max(0.0);
+            }
+        }
+
+        let mut budget = Budget { timeline, left, keys: branch.keys, duration: reduced.duration };
+        // The channel with the most keys gets what the others leave.
+        let mut paths = [POSITION, ROTATION, SCALE];
+        paths.sort_by_key(|&path| branch.channels[path].keys);
+        for path in paths {
+            if let Some(index) = targets[joint][path]
+                && let Some(channel) = budget.reduce(&reduced.channels[index], &branch.channels[path], parent.scale)
+            {
+                reduced.channels[index] = channel;
+            }
+        }
+
+        let channels = rig.channels(joint, reduced, &targets);
+        let drift = parent.drift.of_child(&old_matrices, &local_matrices(channels, timeline));
+        worst = worst.max(drift.worst(rig.joints[joint].reach));
+        let scale = parent.scale * branch.scale.max(largest(channels[SCALE], largest_part));
+        Parent { drift, scale, left: budget.left.into_iter().fold(bound, f64::min) }
+    });
+    worst / rig.size
+}
+
+/// What a joint passes on to its children.
+struct Parent {
+    drift: Drift,
+    /// The most that it and its ancestors enlarge a child.
+    scale: f64,
+    /// What is left of the bound if all errors add up in full.
+    left: f64,
+}
+
+/// A joint with its descendants. Its measures hold through the clip and at rest, since a player may blend the two.
+#[derive(Clone, Default)]
+struct Branch {
+    /// How far from the joint their near points lie, in its own units.
+    radius: f64,
+    /// The largest scale of the joint itself.
+    scale: f64,
+    /// How many keys their channels have, but for those that are still.
+    keys: usize,
+    /// The joint's own, by path.
+    channels: [Need; 3],
+}
+
+#[derive(Clone, Copy, Default)]
+struct Need {
+    /// How far a point moves, in the parent's units, for each unit that the channel's value does.
+    lever: f64,
+    /// 0 if it is still.
+    keys: usize,
+    /// How far it moves a point, as a share of the bound.
+    motion: f64,
+}
+
+fn branches(rig: &Rig, clip: &ClipData, targets: &Targets, bound: f64) -> Vec<Branch> {
+    let mut branches = vec![Branch::default(); rig.joints.len()];
+    let order: Vec<usize> = rig.tree.depth_first().map(|(joint, _)| joint).collect();
+    let most = |joint: usize, path: usize, measure: fn(DVec4) -> f64| {
+        largest(rig.channels(joint, clip, targets)[path], measure).max(largest(&rig.joints[joint].rest[path], measure))
+    };
+    let mut outer_scales = vec![1.0; rig.joints.len()];
+    for &joint in &order {
+        branches[joint].scale = most(joint, SCALE, largest_part);
+        if let Some(parent) = rig.tree.parent(joint) {
+            outer_scales[joint] = outer_scales[parent] * branches[parent].scale;
+        }
+    }
+    for &joint in order.iter().rev() {
+        let branch = &mut branches[joint];
+        branch.radius = branch.radius.max(rig.joints[joint].reach);
+        let levers = [1.0, 2.0 * branch.scale * branch.radius, branch.radius];
+        for (path, channel) in rig.channels(joint, clip, targets).into_iter().enumerate() {
+            let Some(curve) = Curve::of(channel) else { continue };
+            let motion = curve.farthest_from(curve.keys[0].value) * levers[path] * outer_scales[joint] / bound;
+            let keys = if motion < MAX_STILL_MOTION { 0 } else { curve.keys.len() };
+            branch.channels[path] = Need { lever: levers[path], keys, motion };
+            branch.keys += keys;
+        }
+        let (keys, radius) = (branch.keys, most(joint, POSITION, DVec4::length) + branch.scale * branch.radius);
+        if let Some(parent) = rig.tree.parent(joint) {
+            branches[parent].keys += keys;
+            branches[parent].radius = branches[parent].radius.max(radius);
+        }
+    }
+    branches
+}
+
+fn largest(channel: &Channel, measure: fn(DVec4) -> f64) -> f64 {
+    Curve::of(channel).into_iter().flat_map(|curve| curve.hull()).map(measure).fold(0.0, f64::max)
+}
+
+fn largest_part(scale: DVec4) -> f64 {
+    scale.abs().max_element()
+}
+
+/// What one joint and its descendants may still use.
+struct Budget<'a> {
+    timeline: &'a Timeline,
+    /// At each time of the timeline.
+    left: Vec<f64>,
+    /// How many keys it is for.
+    keys: usize,
+    /// The clip's.
+    duration: f64,
+}
+
+impl Budget<'_> {
+    /// The channel within its share, which is then no longer left. `None` if it must stay as it is.
+    fn reduce(&mut self, channel: &Channel, need: &Need, outer_scale: f64) -> Option<Channel> {
+        let share = match need.keys {
+            0 => STILL_SHARE + 2.0 * need.motion,
+            keys => (keys as f64 / self.keys as f64).powf(SHARE_POWER),
+        };
+        self.keys -= need.keys;
+        let lever = need.lever * outer_scale;
+        // With no lever, the joint is hidden throughout, and there is no telling how another clip may show it.
+        let curve = Curve::of(channel).filter(|_| Curve::can_hold(channel) && lever > 0.0)?;
+        let tolerances: Vec<f64> =
+            (0..curve.keys.len()).map(|key| share * self.left_around(&curve, key) / lever).collect();
+
+        let narrowest = tolerances.iter().copied().fold(f64::INFINITY, f64::min);
+        // A clip that does not state its duration ends with its last key.
+        let end = *curve.times.last()?;
+        let time = if self.duration < end { end } else { 0.0 };
+        if let Some((constant, error)) = keys::constant(channel, &curve, time, narrowest) {
+            for left in &mut self.left {
+                *left = (*left - error * lever).max(0.0);
+            }
+            return Some(constant);
+        }
+        let reduced = keys::reduce(channel, &curve, tolerances)?;
+        for left in &mut self.left {
+            *left *= 1.0 - share;
+        }
+        Some(reduced)
+    }
+
+    /// The least that is left from the key before to the key after. The first and last keys hold beyond the curve.
+    fn left_around(&self, curve: &Curve<'_>, key: usize) -> f64 {
+        let from = if key == 0 { f64::NEG_INFINITY } else { curve.times[key - 1] };
+        let to = curve.times.get(key + 1).copied().unwrap_or(f64::INFINITY);
+        self.left[self.timeline.around(from, to)].iter().copied().fold(f64::INFINITY, f64::min)
+    }
+}
