@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::clips::ReduceClips;
 use super::equal::MergeEqual;
 use super::meshes::OptimizeMeshes;
 use super::scripts::MinifyScripts;
@@ -14,6 +15,8 @@ use super::textures::CompressTextures;
 pub struct Optimize {
     /// How textures are scaled and encoded.
     pub textures: CompressTextures,
+    /// How far clips may stray.
+    pub clips: ReduceClips,
 }
 
 impl Optimize {
@@ -25,6 +28,7 @@ impl Optimize {
             Arc::new(OptimizeMeshes::default()),
             Arc::new(MergeEqual::meshes_only()),
             Arc::new(self.textures.clone()),
+            Arc::new(self.clips.clone()),
             Arc::new(MinifyScripts),
         ]
     }

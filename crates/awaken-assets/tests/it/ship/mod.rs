@@ -1,5 +1,6 @@
 //! What ships, and the ship file's three forms.
 
+mod clips;
 mod damage;
 mod equal;
 mod explain;
@@ -12,6 +13,7 @@ mod private;
 mod random_meshes;
 #[cfg(feature = "minify")]
 mod scripts;
+mod steps;
 #[cfg(feature = "typescript")]
 mod typescript;
 
