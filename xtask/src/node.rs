@@ -49,6 +49,10 @@ impl Scripts {
         command
     }
 
+    pub(crate) fn gltfpack(&self) -> Command {
+        self.tool("gltfpack/cli.js")
+    }
+
     fn tool(&self, path: &str) -> Command {
         let mut command = Command::new("node");
         command.arg(target().join("npm/node_modules").join(path)).current_dir(self.0.path());

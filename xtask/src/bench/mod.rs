@@ -39,7 +39,7 @@ pub(crate) struct Args {
     /// Time this binary instead of building a release one
     #[arg(long, value_name = "PATH")]
     awaken: Option<PathBuf>,
-    /// The corpus of outside files, for the row that imports the knight
+    /// The corpus of outside files, for the rows of the knight
     #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
     /// Keep the workloads here, and reuse them [default: a temporary folder, on a RAM disk if one has room]

@@ -31,6 +31,8 @@ pub(super) enum Baseline {
     Quantize,
     /// glTF-Transform reads a Draco model and writes it again, as its command `copy` does.
     CopyModel,
+    /// gltfpack at its strongest, `-cc`.
+    Gltfpack,
     /// Our own plain save of `result.awaken`, which `awaken` first makes, untimed, with these arguments.
     Save(&'static str),
 }
@@ -43,6 +45,7 @@ impl Baseline {
             Baseline::Copy(_) => "cp",
             Baseline::Quantize => "quantize",
             Baseline::CopyModel => "copy",
+            Baseline::Gltfpack => "gltfpack -cc",
             Baseline::Save(_) => "our save",
         }
     }
@@ -53,6 +56,7 @@ impl Baseline {
             Baseline::Copy(words) => Ok(site.here(Command::new("cp"), words)),
             Baseline::Quantize => site.script("quantize.mjs", "Knight.glb theirs.glb"),
             Baseline::CopyModel => site.script("copy.mjs", "models/terrain.glb theirs.glb"),
+            Baseline::Gltfpack => Ok(site.here(site.scripts()?.gltfpack(), "-cc -i Knight.glb -o theirs.glb")),
             Baseline::Save(words) => {
                 site.awaken(words).quietly()?;
                 Ok(site.awaken("migrate result.awaken -o theirs.awaken"))
@@ -165,6 +169,20 @@ pub(super) const ROWS: &[Row] = &[
         })
     },
     Row {
+        baseline: Some(Baseline::Gltfpack),
+        target: Target::SlowerAtMost(2.0),
+        ..job("optimize knight", Workload::KnightProject, "ship in.awaken --optimize -o out.json", moves_alike)
+    },
+    job("optimize game-v15", GAME, "ship in.awaken --optimize -o out.json", |site| {
+        site.awaken("validate out.json").quietly()
+    }),
+    job(
+        "optimize clips-v13",
+        Workload::Project("clips-v13"),
+        "ship in.awaken --optimize --keep clips:* -o out.json",
+        |site| site.awaken("validate out.json").quietly(),
+    ),
+    Row {
         baseline: Some(Baseline::CopyModel),
         target: Target::SlowerAtMost(1.0),
         ..job("import draco", Workload::Draco, "import in.awaken models/terrain.glb", |site| {
@@ -192,6 +210,14 @@ fn shipped_alike(site: &Site) -> Result<()> {
     let left_out =
         site.here(plain_script("oracles/project-ship.mjs"), "in.awaken out.json").capture()?.exited(0)?.stdout;
     ensure!(left_out.is_empty(), "these were left out: {left_out}");
+    Ok(())
+}
+
+fn moves_alike(site: &Site) -> Result<()> {
+    site.awaken("ship in.awaken -o plain.json").quietly()?;
+    let printed = site.here(plain_script("oracles/pose-error.mjs"), "plain.json out.json").capture()?.exited(0)?.stdout;
+    let error: Value = serde_json::from_str(&printed)?;
+    ensure!(error["share"].as_f64().is_some_and(|share| share <= 0.001), "the clips stray too far: {error}");
     Ok(())
 }
 

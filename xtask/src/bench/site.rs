@@ -30,6 +30,8 @@ pub(super) enum Workload {
     Placements(&'static str),
     /// An empty project, and the corpus's `Knight.glb`.
     Knight,
+    /// The corpus's `Knight.glb`, and a project made of it.
+    KnightProject,
     /// An empty project, and `models/terrain.glb`: a million triangles in four meshes, compressed with Draco.
     Draco,
     /// An empty project, and 100 small Draco models in `models/`, each with its own mesh and texture.
@@ -38,7 +40,7 @@ pub(super) enum Workload {
 
 impl Workload {
     pub(super) fn is_from_corpus(self) -> bool {
-        matches!(self, Workload::Knight)
+        matches!(self, Workload::Knight | Workload::KnightProject)
     }
 }
 
@@ -84,14 +86,15 @@ impl<'a> Site<'a> {
 
     /// A script in `xtask/bench/` that imports npm packages.
     pub(super) fn script(&self, name: &str, words: &str) -> Result<Command> {
-        let scripts = match self.scripts.get() {
-            Some(scripts) => scripts,
-            None => {
-                let installed = Scripts::install()?;
-                self.scripts.get_or_init(|| installed)
-            }
-        };
-        Ok(self.here(scripts.command(&format!("bench/{name}")), words))
+        Ok(self.here(self.scripts()?.command(&format!("bench/{name}")), words))
+    }
+
+    pub(super) fn scripts(&self) -> Result<&Scripts> {
+        if let Some(scripts) = self.scripts.get() {
+            return Ok(scripts);
+        }
+        let installed = Scripts::install()?;
+        Ok(self.scripts.get_or_init(|| installed))
     }
 
     /// Leaves only `workload` in the folder, so that no run finds its output already written.
@@ -112,11 +115,8 @@ impl<'a> Site<'a> {
                 let mut make = self.here(plain_script("bench/placements.mjs"), "make");
                 make.envs([NODE_HEAP]).arg(self.project("world-v15")?).args([&count, start]).quietly()
             }
-            Workload::Knight => {
-                let corpus = self.corpus.context("needs --corpus")?;
-                self.copy_in(&corpus.join("models/adventurers/Knight.glb"), "Knight.glb")?;
-                self.awaken("new in.awaken").quietly()
-            }
+            Workload::Knight => self.copy_in_knight("new in.awaken"),
+            Workload::KnightProject => self.copy_in_knight("convert Knight.glb in.awaken"),
             Workload::Draco => self.copy_in_models("draco"),
             Workload::Pack => self.copy_in_models("pack"),
         }
@@ -140,6 +140,13 @@ impl<'a> Site<'a> {
         }
         self.here(Command::new("cp"), "-r").arg(folder).arg("models").quietly()?;
         self.awaken("new in.awaken").quietly()
+    }
+
+    /// The model, and the project that `awaken` makes with these arguments.
+    fn copy_in_knight(&self, words: &str) -> Result<()> {
+        let corpus = self.corpus.context("needs --corpus")?;
+        self.copy_in(&corpus.join("models/adventurers/Knight.glb"), "Knight.glb")?;
+        self.awaken(words).quietly()
     }
 
     fn copy_in_branches(&self) -> Result<()> {

@@ -21,6 +21,7 @@ mod released;
 mod report;
 mod safety;
 mod scripts;
+mod small_clips;
 mod small_meshes;
 mod suite;
 mod surface;
@@ -55,6 +56,7 @@ const MODULES: &[Module] = &[
     ("poses", poses::check),
     ("compressed", compressed::check),
     ("small-meshes", small_meshes::check),
+    ("small-clips", small_clips::check),
     ("bg2", bg2::check),
     ("level", level::check),
     ("report", report::check),

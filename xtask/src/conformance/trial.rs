@@ -94,7 +94,12 @@ impl<'a> Trial<'a> {
 
     /// Runs `awaken`, whatever its exit status.
     pub(super) fn try_awaken(&self, args: &[&OsStr]) -> Result<Finished> {
-        self.here(Command::new(self.binary())).args(args).capture()
+        self.command().args(args).capture()
+    }
+
+    /// `awaken`, without arguments yet.
+    pub(super) fn command(&self) -> Command {
+        self.here(Command::new(self.binary()))
     }
 
     /// Runs `awaken` after the shell commands in `limits`, which are usually `ulimit`.
@@ -107,6 +112,11 @@ impl<'a> Trial<'a> {
     pub(super) fn oracle(&self, script: &str, args: &[&OsStr]) -> Result<Finished> {
         let command = self.tools.scripts()?.command(&format!("oracles/{script}"));
         self.here(command).args(args).capture()?.exited(0)
+    }
+
+    /// The pinned gltfpack.
+    pub(super) fn gltfpack(&self) -> Result<Command> {
+        Ok(self.here(self.tools.scripts()?.gltfpack()))
     }
 
     /// Runs the reference codec's command, which must succeed.

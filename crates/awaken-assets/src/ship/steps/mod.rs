@@ -7,13 +7,13 @@
 //! use awaken_assets::records::Material;
 //! use awaken_assets::ship::steps::edit_each;
 //! use awaken_assets::ship::{ShipOptions, bundle_to_scene_file};
-//! use awaken_assets::{ProjectBundle, core::Scene};
+//! use awaken_assets::{Pattern, ProjectBundle, core::Scene};
 //!
 //! let mut project = ProjectBundle::with_scene("Main", Scene::default());
 //! project.insert("gold", &Material { name: "Gold, second try".into(), ..Default::default() })?;
 //!
 //! let mut options = ShipOptions::default();
-//! options.keep.push("materials:*".parse()?);
+//! options.keep.push(Pattern::new("materials:*"));
 //! options.steps.push(edit_each(|id, material: &mut Material| {
 //!     material.name = id.to_owned();
 //!     Ok(())

@@ -8,7 +8,7 @@ use awaken_assets::records::{AnimGraph, AnimState, Skeleton, SkeletonJoint};
 use awaken_assets::ship::Shipped;
 use awaken_assets::ship::steps::ReduceClips;
 use awaken_assets::{AssetId, Channel, ChannelPath, ClipData, Interpolation, JointRef, ProjectBundle, Result};
-use awaken_assets::{RigClipData, Table};
+use awaken_assets::{Pattern, RigClipData, Table};
 
 use super::ship;
 use crate::common::project;
@@ -19,7 +19,7 @@ fn reduced_within(project: &ProjectBundle, max_error: f64) -> Result<Shipped> {
     let mut step = ReduceClips::default();
     step.max_error = max_error;
     let shipped = ship(project, |options| {
-        options.keep = vec!["*".parse().unwrap()];
+        options.keep = vec![Pattern::new("*")];
         options.steps.push(Arc::new(step));
     });
     Ok(shipped?.value)
@@ -278,23 +278,20 @@ fn steps_and_cuts_come_at_their_very_times() {
 
 #[test]
 fn the_bound_holds_on_each_skeleton_that_a_graph_plays_the_clip_on() {
-    let original = clip(vec![sway(0), sway(1), sway(2)]);
+    let bob = baked(0, ChannelPath::Position, |time| [0.0, (time * 3.0).sin() * 0.1, 0.0]);
+    let original = clip(vec![bob, sway(1), sway(2)]);
     let mut project = game(&chain(3, 1.0), &[("walk", &original)]);
-    // Here the second joint is folded back, so the skeleton is small for the length of its bones.
-    let mut folded = chain(3, 1.0);
-    folded.joints[2].position = Vec3::new(0.0, -1.0, 0.0);
-    project.insert("folded", &folded).unwrap();
-    let mut alone = reduced(&project, "walk");
-    assert!(pose_error(&folded, &original, &alone) > BOUND);
+    let dwarf = chain(3, 0.2);
+    project.insert("dwarf", &dwarf).unwrap();
+    assert!(pose_error(&dwarf, &original, &reduced(&project, "walk")) > BOUND);
 
     let state = AnimState { name: "walk".into(), clip: "walk".into(), ..Default::default() };
     project.insert("graph", &AnimGraph { id: "graph".into(), states: vec![state], ..Default::default() }).unwrap();
-    let scene =
-        r#"{"version":4,"entities":[{"id":0,"components":{"Animator":{"graph":"graph","skeleton":"folded"}}}]}"#;
+    let scene = r#"{"version":4,"entities":[{"id":0,"components":{"Animator":{"graph":"graph","skeleton":"dwarf"}}}]}"#;
     project.set_scene("Main", Scene::from_json(scene.parse().unwrap()).unwrap()).unwrap();
-    alone = reduced(&project, "walk");
-    assert!(pose_error(&folded, &original, &alone) <= BOUND);
-    assert!(key_count(&alone) < key_count(&original));
+    let small = reduced(&project, "walk");
+    assert!(pose_error(&dwarf, &original, &small) <= BOUND);
+    assert!(key_count(&small) < key_count(&original));
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn a_step_gets_each_asset_that_ships_and_leaves_the_project() {
     let materials: Vec<(String, Material)> = shipped.file.iter().map(Result::unwrap).collect();
     assert!(!materials.is_empty() && materials.iter().all(|(id, material)| material.name == id.to_uppercase()));
     assert_eq!(shipped.effects.unwrap().before, shipped_demo());
-    assert_eq!(project, demo());
+    assert_eq!(project.as_json(), demo().as_json());
 }
 
 #[test]
@@ -62,8 +62,9 @@ fn what_a_step_encodes_has_the_form_of_a_ship_file() {
         ("image/png".into(), false)
     );
     assert_eq!(file.get::<TextureData>("spark").unwrap().pixels[..4], [7; 4]);
-    for mesh in file.iter::<MeshData>() {
-        assert_eq!(mesh.unwrap().1.positions[0][0], 0.123_456);
+    for (id, record) in file.records(Table::Meshes) {
+        assert!(record.get("min").is_none());
+        assert!((file.get::<MeshData>(&id).unwrap().positions[0][0] - 0.123_456).abs() < 1e-3);
     }
 }
 
