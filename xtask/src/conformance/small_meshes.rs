@@ -54,7 +54,8 @@ fn keeps_triangles(t: &Trial, model: &Path) -> Result<()> {
     let before = ProjectBundle::open(t.path("before.awaken"))?;
     let after = ProjectBundle::open(t.path("after.awaken"))?;
     let (old, new) = (drawn(&before)?, drawn(&after)?);
-    ensure!(old != new, "no mesh was changed");
+    // A lone mesh stays as it is, if it compresses best so.
+    ensure!(old != new || old.len() == 1, "no mesh was changed");
     ensure!(in_any_order(old) == in_any_order(new), "the triangles differ");
     Ok(())
 }

@@ -21,7 +21,7 @@ use super::game::Game;
 use super::step::{Prepared, Step};
 use crate::Table;
 
-/// A smaller mesh gains most from repeating the meshes beside it, which compressing it alone would not show.
+/// A smaller mesh gains most from repeating the meshes beside it, if there are any, which a trial would not show.
 const MIN_TRIAL_BYTES: usize = 64 << 10;
 
 /// Welds equal vertices, drops unused ones and attributes that nothing reads, and orders the rest for compression and
@@ -49,24 +49,25 @@ impl Step for OptimizeMeshes {
                 by_first_mesh.insert(first.clone(), group);
             }
         }
+        let min_trial_bytes = if by_first_mesh.len() == 1 { 0 } else { MIN_TRIAL_BYTES };
         Ok(Box::new(move |mesh, _| match by_first_mesh.get(mesh) {
-            Some(group) => optimize(game, group),
+            Some(group) => optimize(game, group, min_trial_bytes),
             None => Ok(Change::default()),
         }))
     }
 }
 
-fn optimize(game: &Game<'_>, group: &Group) -> Result<Change> {
+fn optimize(game: &Game<'_>, group: &Group, min_trial_bytes: usize) -> Result<Change> {
     let Some(geometry) = Geometry::read(game, group) else { return Ok(Change::default()) };
-    let others = smaller(geometry)?.into_records()?;
+    let others = smaller(geometry, min_trial_bytes)?.into_records()?;
     Ok(Change { others, ..Change::default() })
 }
 
-/// A large mesh takes the first form that compresses no worse than the old. A regular grid may be best as it was made.
-fn smaller(geometry: Geometry) -> Result<Geometry> {
+/// After a trial, the first form that compresses no worse than the old. A regular grid may be best as it was made.
+fn smaller(geometry: Geometry, min_trial_bytes: usize) -> Result<Geometry> {
     let welded = geometry.weld();
     let ordered = geometry.with(&order::for_compression(&geometry, &welded)?);
-    if geometry.stored_size() < MIN_TRIAL_BYTES {
+    if geometry.stored_size() < min_trial_bytes {
         return Ok(ordered);
     }
     let max_size = geometry.compressed_size();
