@@ -23,6 +23,7 @@ mod safety;
 mod scripts;
 mod small_clips;
 mod small_meshes;
+mod small_textures;
 mod suite;
 mod surface;
 mod table;
@@ -57,6 +58,7 @@ const MODULES: &[Module] = &[
     ("compressed", compressed::check),
     ("small-meshes", small_meshes::check),
     ("small-clips", small_clips::check),
+    ("small-textures", small_textures::check),
     ("bg2", bg2::check),
     ("level", level::check),
     ("report", report::check),

@@ -218,3 +218,23 @@ pub(crate) fn set_image_file(record: &mut Json, format: MediaType, file: Bytes) 
         fields.insert("data", file);
     }
 }
+
+/// The name of a record's encoding, if that is a device's.
+#[cfg(feature = "lossy-webp")]
+pub(crate) fn device_format(record: JsonRef<'_>) -> Result<Option<String>> {
+    Ok(StoredTexture::read(record)?.device_format().map(str::to_owned))
+}
+
+/// A record's data, if that is an image file.
+#[cfg(feature = "lossy-webp")]
+pub(crate) fn image_file(record: JsonRef<'_>) -> Result<Option<Bytes>> {
+    let stored = StoredTexture::read(record)?;
+    Ok(stored.is_image_file().then_some(stored.data))
+}
+
+/// A ship file's record with another image file, of this width and height.
+#[cfg(feature = "lossy-webp")]
+pub(crate) fn with_image_file(record: JsonRef<'_>, (width, height): (u32, u32), data: Bytes) -> Result<Json> {
+    let mime = image::format(&data).map(|format| format.mime.to_owned());
+    StoredTexture { width, height, z: None, png: None, mime, data, ..StoredTexture::read(record)? }.to_json()
+}

@@ -8,6 +8,7 @@ use awaken_core::{Error, Limits, Result, json};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageReader};
 
+pub use self::resample::{Averaging, Channels};
 use crate::codec::{deflate, png};
 use crate::codes;
 use crate::media::{self, MediaType};
@@ -24,6 +25,13 @@ pub struct Image {
     pub height: u32,
     /// Red, green, blue and alpha of each pixel, with no padding between rows.
     pub pixels: Vec<u8>,
+}
+
+impl Image {
+    /// Its width times its height.
+    pub fn pixel_count(&self) -> usize {
+        self.pixels.len() / 4
+    }
 }
 
 /// Which of the [`FORMATS`] a file has, by its first bytes.
@@ -139,10 +147,28 @@ pub fn encode_png(width: u32, height: u32, pixels: &[u8]) -> Result<Vec<u8>> {
     png::encode(width, height, pixels)
 }
 
+/// A lossless WebP file of these pixels.
+#[cfg(feature = "webp")]
+pub(crate) fn encode_webp(width: u32, height: u32, pixels: &[u8]) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    let encoder = image::codecs::webp::WebPEncoder::new_lossless(&mut file);
+    encoder.encode(pixels, width, height, image::ExtendedColorType::Rgba8).map_err(|cause| {
+        Error::new(codes::BAD_IMAGE, format!("the texture has no WebP form ({cause})"))
+            .with_remedy("ship the textures as PNG")
+            .caused_by(cause)
+    })?;
+    Ok(file)
+}
+
 /// The image made small enough for a square of `max_side`, in the same shape. It is never enlarged.
 ///
 /// Each new pixel is the average of those that it covers, weighted by their alpha.
 pub fn downscale(width: u32, height: u32, pixels: &[u8], max_side: u32) -> Result<Image> {
+    downscale_with(width, height, pixels, max_side, Averaging { channels: Channels::Linear, by_alpha: true })
+}
+
+/// [`downscale`] for pixels that must be averaged in another way, such as sRGB colours or normals.
+pub fn downscale_with(width: u32, height: u32, pixels: &[u8], max_side: u32, averaging: Averaging) -> Result<Image> {
     check_pixel_count(width, height, pixels)?;
     if max_side == 0 {
         return Err(
@@ -152,7 +178,7 @@ pub fn downscale(width: u32, height: u32, pixels: &[u8], max_side: u32) -> Resul
     let longest = width.max(height).max(max_side);
     let scaled = |side: u32| (u64::from(side) * u64::from(max_side)).div_ceil(longest.into()) as u32;
     let size = (scaled(width), scaled(height));
-    Ok(Image { width: size.0, height: size.1, pixels: resample::shrink(pixels, (width, height), size) })
+    Ok(Image { width: size.0, height: size.1, pixels: resample::shrink(pixels, (width, height), size, averaging) })
 }
 
 fn check_pixel_count(width: u32, height: u32, pixels: &[u8]) -> Result<()> {

@@ -75,15 +75,6 @@ fn convert_texture(record: JsonRef<'_>, format: TextureFormat, limits: &Limits) 
 
 #[cfg(feature = "webp")]
 fn encode_webp(record: JsonRef<'_>, limits: &Limits) -> Result<Bytes> {
-    use image::{ExtendedColorType, codecs::webp::WebPEncoder};
-
     let texture = <crate::TextureData as crate::Asset>::decode(record, limits)?;
-    let mut file = Vec::new();
-    let encoder = WebPEncoder::new_lossless(&mut file);
-    encoder.encode(&texture.pixels, texture.width, texture.height, ExtendedColorType::Rgba8).map_err(|cause| {
-        awaken_core::Error::new(crate::codes::BAD_IMAGE, format!("the texture has no WebP form ({cause})"))
-            .with_remedy("ship the textures as PNG")
-            .caused_by(cause)
-    })?;
-    Ok(file.into())
+    crate::image::encode_webp(texture.width, texture.height, &texture.pixels).map(Bytes::from)
 }

@@ -6,14 +6,14 @@ use awaken_assets::{codes, names};
 #[test]
 fn a_smaller_image_keeps_its_shape_and_averages_what_is_visible() {
     let pixels = [[200, 0, 0, 255], [0, 200, 0, 0]].repeat(4).concat();
-    assert_eq!(downscale(8, 1, &pixels, 2).unwrap(), Image { width: 2, height: 1, pixels: [200, 0, 0, 127].repeat(2) });
-    assert_eq!(downscale(1, 8, &pixels, 2).unwrap(), Image { width: 1, height: 2, pixels: [200, 0, 0, 127].repeat(2) });
+    assert_eq!(downscale(8, 1, &pixels, 2).unwrap(), Image { width: 2, height: 1, pixels: [200, 0, 0, 128].repeat(2) });
+    assert_eq!(downscale(1, 8, &pixels, 2).unwrap(), Image { width: 1, height: 2, pixels: [200, 0, 0, 128].repeat(2) });
 }
 
 #[test]
-fn each_pixel_counts_once_when_the_sides_do_not_divide() {
+fn a_pixel_is_shared_when_the_sides_do_not_divide() {
     let row = [10, 20, 30, 60, 90].map(|grey| [grey, grey, grey, 255]).concat();
-    assert_eq!(downscale(5, 1, &row, 2).unwrap().pixels, [15, 15, 15, 255, 60, 60, 60, 255]);
+    assert_eq!(downscale(5, 1, &row, 2).unwrap().pixels, [18, 18, 18, 255, 66, 66, 66, 255]);
 }
 
 #[test]

@@ -89,3 +89,15 @@ fn validate_catches_hand_edits() {
     std::fs::create_dir(sandbox.path("empty")).unwrap();
     sandbox.awaken(&["validate", "empty"]).exits(2).complains("not-a-project-folder");
 }
+
+#[test]
+fn a_model_with_a_jpeg_texture_ships_smaller_than_it_came() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("art/jpeg-growth/m.glb", "m.glb");
+    sandbox.awaken(&["convert", "m.glb", "m.awaken"]).exits(0);
+    sandbox.awaken(&["ship", "m.awaken", "--optimize", "-o", "m.fg"]).exits(0);
+    let [model, shipped] = ["m.glb", "m.fg"].map(|name| sandbox.read(name).len());
+    assert!(shipped < model, "{shipped} bytes from {model}");
+    sandbox.awaken(&["validate", "m.fg"]).exits(0);
+    sandbox.awaken(&["convert", "m.fg", "back.awaken"]).exits(0);
+}

@@ -14,6 +14,8 @@ mod random_meshes;
 #[cfg(feature = "minify")]
 mod scripts;
 mod steps;
+#[cfg(feature = "lossy-webp")]
+mod textures;
 #[cfg(feature = "typescript")]
 mod typescript;
 

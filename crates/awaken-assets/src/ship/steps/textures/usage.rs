@@ -1,0 +1,84 @@
+//! What a game does with a texture.
+
+use awaken_core::json::Place;
+use awaken_core::{Field, JsonRef};
+
+use crate::graph::{Reference, ReferenceGraph, ReferenceKind};
+use crate::image::{Averaging, Channels};
+use crate::info::TextureInfo;
+use crate::records::AlphaMode;
+use crate::ship::steps::game::Game;
+use crate::{AssetId, Table};
+
+/// With those of the encoding, the fields of a texture that we know not to depend on its pixels.
+const KNOWN_FIELDS: [&str; 6] = ["id", "name", "width", "height", "role", "format"];
+
+/// How a texture is drawn, by all that draws it.
+pub(super) struct Usage {
+    /// Whether anything reads its channels as separate numbers, not as a colour.
+    pub(super) is_data: bool,
+    pub(super) averaging: Averaging,
+}
+
+impl Usage {
+    /// Fails if the texture may be a lookup table, or an atlas that is addressed in pixels. The error follows "because".
+    pub(super) fn of(
+        texture: &AssetId,
+        record: JsonRef<'_>,
+        game: &Game<'_>,
+        graph: &ReferenceGraph,
+    ) -> Result<Usage, String> {
+        let is_known = |key: &str| KNOWN_FIELDS.contains(&key) || TextureInfo::ENCODING_FIELDS.contains(&key);
+        if let Some((key, _)) = record.members().find(|(key, _)| !is_known(key)) {
+            return Err(format!("its unknown field {key:?} may depend on its pixels"));
+        }
+        if game.is_kept(texture) {
+            return Err("it is kept by name, so the game may read it in any way".to_owned());
+        }
+        let mut uses = Vec::new();
+        for reference in graph.references_to(texture) {
+            let found = use_by(reference, game);
+            uses.push(found.ok_or_else(|| format!("{} may read it in any way", reference.place()))?);
+        }
+        let first = uses.first().ok_or("no material draws it")?.channels;
+
+        let role = record.get("role").and_then(|role| role.as_str()).filter(|role| !role.is_empty());
+        let of_role = role.map(|role| channels_of(&role).unwrap_or(Channels::Linear));
+        let channels = if uses.iter().all(|found| found.channels == first) {
+            first
+        } else if of_role == Some(Channels::Srgb) {
+            Channels::Srgb
+        } else {
+            Channels::Linear
+        };
+        Ok(Usage {
+            is_data: uses.iter().map(|found| found.channels).chain(of_role).any(|found| found != Channels::Srgb),
+            averaging: Averaging { channels, by_alpha: uses.iter().all(|found| found.by_alpha) },
+        })
+    }
+}
+
+/// `None` unless the referrer is known to sample the texture as a picture.
+fn use_by(reference: &Reference, game: &Game<'_>) -> Option<Averaging> {
+    let referrer = reference.from.asset().filter(|_| reference.kind == ReferenceKind::Declared)?;
+    match referrer.table {
+        Table::ParticleEffects => Some(Averaging { channels: Channels::Srgb, by_alpha: true }),
+        Table::Materials => {
+            let slot = Place::segments(&reference.pointer).last()?;
+            let mode = game.record(referrer)?.get("alphaMode").and_then(|mode| AlphaMode::read(mode).ok());
+            let by_alpha = slot == "albedo" && matches!(mode, Some(AlphaMode::Mask | AlphaMode::Blend));
+            Some(Averaging { channels: channels_of(&slot)?, by_alpha })
+        }
+        _ => None,
+    }
+}
+
+/// For a material's slot, or the role of the same name.
+fn channels_of(slot: &str) -> Option<Channels> {
+    match slot {
+        "albedo" | "emissiveMap" => Some(Channels::Srgb),
+        "normal" => Some(Channels::Normal),
+        "metalRough" | "occlusion" => Some(Channels::Linear),
+        _ => None,
+    }
+}
