@@ -66,7 +66,7 @@ async function odd() {
       return [light + 30, light, light - 30, 255];
     },
     // About one macroblock in a hundred has nothing to encode.
-    patch: (x, y) => (x < 48 && y < 32 ? [128, 128, 128, 255] : painters.photo(x, y)),
+    patch: (x, y) => (x < 32 && y < 32 ? [128, 128, 128, 255] : painters.photo(x, y)),
     cutout: (x, y) => [...painters.photo(x, y).slice(0, 3), (x * y) % 700 < 300 ? 0 : 255],
     glass: (x, y) => [...painters.photo(x, y).slice(0, 3), (x + 3 * y) % 256],
     sprite: (x, y) => [((x ^ y) % 3) * 100, (y % 5) * 50, 40, (x + y) % 7 ? 255 : 0],

@@ -131,7 +131,7 @@ fn a_higher_quality_is_larger_and_closer_and_100_is_exact() {
 /// The encoder corrupts such an image unless it is given more empty macroblocks.
 #[test]
 fn a_photograph_with_a_small_flat_patch_is_as_good_as_one_without() {
-    let image = paint(256, 256, |x, y| if x < 48 && y < 32 { [128, 128, 128, 255] } else { photo_pixel(x, y) });
+    let image = paint(256, 256, |x, y| if x < 32 && y < 32 { [128, 128, 128, 255] } else { photo_pixel(x, y) });
     let [patched, plain] = [image, paint(256, 256, photo_pixel)].map(|image| compress(&game(ALBEDO, "albedo", &image)));
     assert!(patched.bytes <= plain.bytes && patched.psnr.unwrap() >= plain.psnr.unwrap() - 0.5);
 }
@@ -272,6 +272,7 @@ fn no_size_fails_or_grows() {
         let image = paint(width, height, photo_pixel);
         let found = compress(&game(ALBEDO, "albedo", &image));
         assert!(found.bytes <= found.bytes_before && psnr(&image, &found.image) > 30.0, "{width} x {height}");
+        assert!(width.max(height) < 16_384 || found.mime == "image/png");
     }
     let found = compress(&game(ALBEDO, "albedo", &Image::default()));
     assert_eq!((found.bytes, found.psnr), (0, None));

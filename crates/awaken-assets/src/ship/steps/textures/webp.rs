@@ -9,6 +9,8 @@ use webp_rust::{LosslessEncodingConfig, LossyEncodingConfig};
 
 use crate::image::{self, Image};
 
+/// A lossless file has room for one more, but readers such as libvips refuse that.
+const MAX_SIDE: u32 = 16_383;
 /// The side of a macroblock.
 const BLOCK: usize = 16;
 /// The search for palettes and repeats takes too much memory for a larger image.
@@ -26,12 +28,15 @@ const HAS_ALPHA: u32 = 0x10;
 
 /// Lossless, with prediction and runs.
 pub(super) fn lossless(image: &Image) -> Option<Vec<u8>> {
+    if !fits(image) {
+        return None;
+    }
     image::encode_webp(image.width, image.height, &image.pixels).ok()
 }
 
 /// Lossless, with palettes and repeats, which drawings have.
 pub(super) fn lossless_drawing(image: &Image) -> Option<Vec<u8>> {
-    if image.pixel_count() > MAX_SEARCHED_PIXELS {
+    if !fits(image) || image.pixel_count() > MAX_SEARCHED_PIXELS {
         return None;
     }
     // Higher levels are five times as slow, and choose by the platform's logarithm.
@@ -51,6 +56,10 @@ pub(super) fn lossy(image: &Image, quantizer: u8) -> Option<Vec<u8>> {
     }
     let riff = RiffChunk::new(*b"RIFF", RiffContent::List { kind: Some(*b"WEBP"), subchunks: chunks });
     Some(riff.encoder().bytes().to_vec())
+}
+
+fn fits(image: &Image) -> bool {
+    image.width.max(image.height) <= MAX_SIDE
 }
 
 fn chunk(id: [u8; 4], data: Vec<u8>) -> RiffChunk {
