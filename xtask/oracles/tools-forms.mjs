@@ -6,7 +6,7 @@ import { decodeClip, encodeClip } from "../reference/project.mjs";
 
 const text = JSON.parse(readFileSync(process.argv[2], "utf8"));
 const file = gunzipSync(readFileSync(process.argv[3]));
-assert.deepEqual([file.toString("latin1", 0, 4), file.readUInt32LE(4)], ["AWKS", 1]);
+assert.deepEqual([file.toString("latin1", 0, 4), file.readUInt32LE(4)], ["AWKS", 2]);
 const end = 12 + file.readUInt32LE(8);
 const binary = JSON.parse(file.toString("utf8", 12, end)), blob = file.subarray((end + 3) & ~3);
 
@@ -21,6 +21,8 @@ function compare(a, b, pointer) {
   for (const key of Object.keys(a)) compare(a[key], b[key], `${pointer}/${key}`);
 }
 
+assert.equal(binary.scene === null, "entry" in binary, "the entry scene is held once");
+binary.scene ??= binary.scenes[binary.entry];
 for (const clips of [binary.clips ?? {}, binary.rigClips ?? {}]) {
   for (const [id, clip] of Object.entries(clips).filter(([, clip]) => clip.keys)) {
     const decoded = decodeClip({ ...clip, keys: Uint8Array.from(bytesAt(clip.keys)) });

@@ -1,7 +1,7 @@
 //! `cargo xtask versions`: a format's version cannot rise without a migration step and a fixture.
 
 use anyhow::{Result, ensure};
-use awaken_assets::ship::SCENE_FILE_VERSION;
+use awaken_assets::ship::{SCENE_CONTAINER_VERSION, SCENE_FILE_VERSION};
 use awaken_assets::{PROJECT_UPGRADES, PROJECT_VERSION};
 use awaken_content::CONTENT_VERSION;
 use awaken_core::{SCENE_MIGRATIONS, SCENE_VERSION};
@@ -19,7 +19,7 @@ struct Format {
     fixture: fn(u32) -> String,
 }
 
-fn formats() -> [Format; 5] {
+fn formats() -> [Format; 6] {
     [
         Format {
             constant: "SCENE_VERSION",
@@ -38,6 +38,13 @@ fn formats() -> [Format; 5] {
             current: SCENE_FILE_VERSION,
             steps_from: Vec::new(),
             fixture: |version| format!("ship/demo-v{version}.json"),
+        },
+        Format {
+            constant: "SCENE_CONTAINER_VERSION",
+            current: SCENE_CONTAINER_VERSION,
+            // Version 2 only allows more than version 1, so that step changes nothing.
+            steps_from: vec![1],
+            fixture: |version| format!("ship/demo-v{version}.awks"),
         },
         Format {
             constant: "CONTENT_VERSION",

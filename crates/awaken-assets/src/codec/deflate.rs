@@ -7,7 +7,7 @@ use std::io;
 
 use awaken_core::{Error, Result};
 use zerocopy::FromZeros;
-use zlib_rs::{Deflate, DeflateFlush, Inflate, InflateFlush, Status};
+use zlib_rs::{Deflate, DeflateConfig, DeflateFlush, Inflate, InflateFlush, Status};
 
 use crate::codes;
 
@@ -84,10 +84,22 @@ pub(crate) fn deflate(data: &[u8]) -> Vec<u8> {
 
 /// A part of a raw stream. It ends on a byte, so that parts which were compressed apart can follow each other.
 pub(crate) fn deflate_part(data: &[u8], level: i32, is_last: bool) -> io::Result<Vec<u8>> {
+    let flush = if is_last { DeflateFlush::Finish } else { DeflateFlush::SyncFlush };
+    compress_at_once(Deflate::new(level, false, WINDOW_BITS), data, flush)
+}
+
+/// As [`deflate_part`] for a part that is not the last, and that may refer to the `history` just before it.
+pub(crate) fn deflate_after(history: &[u8], data: &[u8], config: DeflateConfig) -> io::Result<Vec<u8>> {
+    let mut state = Deflate::new_with_config(DeflateConfig { window_bits: -i32::from(WINDOW_BITS), ..config });
+    if !history.is_empty() {
+        state.set_dictionary(history).map_err(|cause| io::Error::other(cause.as_str()))?;
+    }
+    compress_at_once(state, data, DeflateFlush::SyncFlush)
+}
+
+fn compress_at_once(mut state: Deflate, data: &[u8], flush: DeflateFlush) -> io::Result<Vec<u8>> {
     /// More than the empty block that ends a part.
     const SPARE: usize = 16;
-    let flush = if is_last { DeflateFlush::Finish } else { DeflateFlush::SyncFlush };
-    let mut state = Deflate::new(level, false, WINDOW_BITS);
     let mut out = vec![0; zlib_rs::compress_bound(data.len()) + SPARE];
     let status = state.compress(data, &mut out, flush);
     if status.is_err() || state.total_in() != data.len() as u64 || state.total_out() >= out.len() as u64 {

@@ -11,7 +11,7 @@ mod span;
 mod tiling;
 
 use std::collections::BTreeSet;
-use std::io::Write;
+use std::io::{self, Write};
 
 use awaken_core::{Bytes, Diagnostic, Json, Limit, Limits, Outcome, Position, Result};
 pub(crate) use header::Header;
@@ -99,27 +99,59 @@ fn check_sharing(spans: &[Span], blob_length: usize, limits: &Limits) -> Result<
 
 /// Writes a container. Everything that can fail but `out` is checked before the first byte.
 pub(crate) fn write(
-    (magic, version): (&[u8; 4], u32),
+    kind: (&[u8; 4], u32),
     root: &Json,
     pinned: Option<&Pinned>,
     limits: &Limits,
     out: &mut dyn Write,
 ) -> Result<()> {
-    if root.view().nests_deeper_than(limits.json_depth) {
-        return Err(Limit::JsonDepth.exceeded("the JSON would nest too deep to open again", limits.json_depth));
-    }
-    let layout = layout::lay_out(root, version, pinned.map(|pinned| &pinned.blob))?;
-    let json_length = layout.root.view().text_len();
-    let header = Header::new(magic, version, json_length)?;
+    Ok(LaidOut::new(kind, root, pinned, limits)?.write_to(out)?)
+}
 
-    out.write_all(header.as_bytes())?;
-    layout.root.view().write_to(out)?;
-    out.write_all(&[0; ALIGNMENT][..aligned(json_length) - json_length])?;
-    let mut written = 0;
-    for (offset, bytes) in &layout.pieces {
-        out.write_all(&vec![0; offset - written])?;
-        out.write_all(bytes)?;
-        written = offset + bytes.len();
+/// A container that is ready to be written.
+pub(crate) struct LaidOut {
+    header: Header,
+    layout: layout::Layout,
+}
+
+impl LaidOut {
+    pub(crate) fn new(
+        (magic, version): (&[u8; 4], u32),
+        root: &Json,
+        pinned: Option<&Pinned>,
+        limits: &Limits,
+    ) -> Result<LaidOut> {
+        if root.view().nests_deeper_than(limits.json_depth) {
+            return Err(Limit::JsonDepth.exceeded("the JSON would nest too deep to open again", limits.json_depth));
+        }
+        let layout = layout::lay_out(root, version, pinned.map(|pinned| &pinned.blob))?;
+        Ok(LaidOut { header: Header::new(magic, version, layout.root.view().text_len())?, layout })
     }
-    Ok(out.write_all(&vec![0; layout.length - written])?)
+
+    /// The document with a pair in place of each span.
+    pub(crate) fn json(&self) -> &Json {
+        &self.layout.root
+    }
+
+    /// Where in the file the blob starts.
+    pub(crate) fn blob_start(&self) -> usize {
+        aligned(self.header.json_end())
+    }
+
+    pub(crate) fn file_length(&self) -> usize {
+        self.blob_start() + self.layout.length
+    }
+
+    pub(crate) fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(self.header.as_bytes())?;
+        self.layout.root.view().write_to(out)?;
+        out.write_all(&[0; ALIGNMENT][..self.blob_start() - self.header.json_end()])?;
+        let mut written = 0;
+        for (offset, bytes) in &self.layout.pieces {
+            out.write_all(&vec![0; offset - written])?;
+            out.write_all(bytes)?;
+            written = offset + bytes.len();
+        }
+        out.write_all(&vec![0; self.layout.length - written])
+    }
 }

@@ -12,9 +12,10 @@ use awaken_core::{Context, Error, Result, codes as core_codes};
 
 use super::backup::Backups;
 use super::change::Change;
-use super::disk::{BUFFER_BYTES, if_present, read_start};
+use super::disk::{BUFFER_BYTES, if_present, in_file, read_start};
 use super::lock::Lock;
 use super::paths::{folder_of, follow_links, real_path};
+use super::removal::Removal;
 use super::replacement::{MAGIC_BYTES, Replacement};
 use super::source::Source;
 use super::undo::UndoLog;
@@ -174,6 +175,23 @@ impl Transaction {
         self.stage(&path, owner, backup, |out| Ok(out.write_all(bytes)?))
     }
 
+    /// Locks a file, and prepares to remove it. A project or a read-only file is refused, as for a write.
+    pub(crate) fn remove(&mut self, path: &Path, backup: Backup) -> Result<Written> {
+        self.lock([path])?;
+        let Some(old) = if_present(fs::metadata(path)).map_err(in_file(path))? else { return Ok(Written::default()) };
+        if old.permissions().readonly() {
+            return Err(read_only().in_file(path));
+        }
+        check_kinds(path, &read_start(path), &[]).map_err(|error| error.in_file(path))?;
+        if self.dry_run {
+            return Ok(Written { changed: true, backup: None });
+        }
+        let slot = (backup == Backup::Always && old.len() > 0).then(|| self.backups.slot_for(path));
+        let backup = slot.as_ref().map(|slot| slot.path.clone());
+        self.add(Removal::new(path, old, slot));
+        Ok(Written { changed: true, backup })
+    }
+
     fn stage(
         &mut self,
         path: &Path,
@@ -218,8 +236,7 @@ impl Transaction {
         });
         let Some(mut replacement) = prepared? else { return Ok(Written::default()) };
         if is_read_only {
-            return Err(Error::new(codes::READ_ONLY, "the file is read-only")
-                .with_remedy("make it writable, or write elsewhere"));
+            return Err(read_only());
         }
         let old_start = read_start(&target);
         check_kinds(&target, &old_start, &replacement.start)?;
@@ -295,6 +312,10 @@ fn roll_back(log: &mut UndoLog, cause: Error) -> Error {
     })
 }
 
+fn read_only() -> Error {
+    Error::new(codes::READ_ONLY, "the file is read-only").with_remedy("make it writable, or write elsewhere")
+}
+
 /// A backup would save the bytes, but not the person who finds that the project no longer opens.
 fn check_kinds(target: &Path, old_start: &[u8], new_start: &[u8]) -> Result<()> {
     let is_whole_magic = |start: &[u8]| start.len() >= MAGIC_BYTES && is_project(start);
@@ -317,7 +338,7 @@ fn check_folder_exists(path: &Path) -> Result<()> {
     Err(error.caused_by(io::Error::from(ErrorKind::NotFound)).in_file(path))
 }
 
-fn is_device(path: &Path) -> bool {
+pub(crate) fn is_device(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 

@@ -2,6 +2,7 @@
 
 awaken_core::define_codes! {
     NO_ENTRY = "no-entry": "It is not clear which scene the game starts with.";
+    NOT_PRECOMPRESSED = "not-precompressed": "The compressed copies of a ship file cannot be made, or gain nothing.";
     NOT_SHIPPED = "not-shipped": "Something that the game may need is left out of the ship file.";
     NOT_MINIFIED = "not-minified": "A compiled script could not be read, so it ships as its compiler wrote it.";
     NOT_STRIPPED = "not-stripped": "A script's source or comments cannot be left out of the ship file.";

@@ -16,7 +16,7 @@ use crate::info::TextureInfo;
 use crate::located::{self, Located};
 use crate::{Asset, Document, ProjectBundle, Setting, Table, TexturePng, codes, image};
 
-/// The version of the ship files that this build writes.
+/// The version of the document in the ship files that this build writes, in any form.
 pub const SCENE_FILE_VERSION: u32 = 1;
 
 /// The top-level keys that a ship file has and a project has not.

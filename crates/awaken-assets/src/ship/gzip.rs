@@ -1,14 +1,15 @@
-//! The gzip wrapper of a `.fg` file.
+//! The gzip wrapper of a `.fg` file, and of the `.gz` beside a ship file.
 //!
-//! Blocks of a fixed size are compressed apart, so on any number of cores, and join into one DEFLATE stream.
+//! Blocks are compressed apart, so on any number of cores, and join into one DEFLATE stream.
 
 use std::io::{self, Read, Write};
 
-use awaken_core::internal::parallel;
 use awaken_core::{Error, Field, Json, JsonRef, Limit, Limits, Result, Scene, codes, format_size};
 use flate2::bufread::MultiGzDecoder;
 
+use super::blocks::{Block, Content, compress_blocks};
 use super::file::MAGIC;
+use super::strategy::{self, Compressed};
 use crate::codec::deflate::{MAX_EXPANSION, deflate_part};
 use crate::container::Header;
 use crate::{Setting, Table};
@@ -20,60 +21,60 @@ const END_OF_STREAM: [u8; 2] = [3, 0];
 const STORED: i32 = 0;
 const LEVEL: i32 = 6;
 const BLOCK: usize = 1 << 20;
-const BATCH: usize = 32 * BLOCK;
+/// The bytes of a gzip file that are of no block.
+pub(super) const FRAME_BYTES: usize = HEADER.len() + END_OF_STREAM.len() + 8;
 
-pub(super) struct GzipWriter<'a> {
-    out: &'a mut dyn Write,
-    pending: Vec<u8>,
-    checksum: flate2::Crc,
+/// What [`write_blocks`] made of one block.
+pub(super) struct Deflated {
+    /// Its length in the stream.
+    pub(super) length: usize,
+    /// Whether it had nothing that repeats, as data that is compressed already has not.
+    pub(super) is_dense: bool,
 }
 
-impl<'a> GzipWriter<'a> {
-    pub(super) fn new(out: &'a mut dyn Write) -> io::Result<GzipWriter<'a>> {
-        out.write_all(&HEADER)?;
-        Ok(GzipWriter { out, pending: Vec::new(), checksum: flate2::Crc::new() })
-    }
-
-    fn compress_pending(&mut self) -> io::Result<()> {
-        self.checksum.update(&self.pending);
-        let blocks = parallel::map(&self.pending.chunks(BLOCK).collect::<Vec<_>>(), |block| compress(block));
-        self.pending.clear();
-        for block in blocks {
-            self.out.write_all(&block?)?;
-        }
-        Ok(())
-    }
-
-    pub(super) fn finish(mut self) -> io::Result<()> {
-        self.compress_pending()?;
-        self.out.write_all(&END_OF_STREAM)?;
-        self.out.write_all(&self.checksum.sum().to_le_bytes())?;
-        self.out.write_all(&self.checksum.amount().to_le_bytes())
-    }
+/// Writes a gzip file, quickly.
+pub(super) fn write(content: Content<'_>, out: &mut dyn Write) -> io::Result<()> {
+    write_with(content, &mut std::iter::repeat(BLOCK), &|block| compress(block.bytes), &mut |_| {}, out)
 }
 
-impl Write for GzipWriter<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.pending.len() == BATCH {
-            self.compress_pending()?;
-        }
-        let taken = bytes.len().min(BATCH - self.pending.len());
-        self.pending.extend_from_slice(&bytes[..taken]);
-        Ok(taken)
-    }
+/// Writes a gzip file of blocks of `lengths`, each as small as we can make it in good time.
+pub(super) fn write_blocks(content: Content<'_>, lengths: &[usize], out: &mut dyn Write) -> io::Result<Vec<Deflated>> {
+    let mut blocks = Vec::new();
+    let mut note = |block: &Compressed| blocks.push(Deflated { length: block.bytes.len(), is_dense: block.is_dense });
+    write_with(content, &mut lengths.iter().copied(), &strategy::compress, &mut note, out)?;
+    Ok(blocks)
+}
 
-    /// Does not end a block early, which would change the bytes.
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
-    }
+fn write_with(
+    content: Content<'_>,
+    lengths: &mut dyn Iterator<Item = usize>,
+    compress: &(dyn Fn(&Block<'_>) -> io::Result<Compressed> + Sync),
+    note: &mut dyn FnMut(&Compressed),
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    out.write_all(&HEADER)?;
+    let with_checksum = |block: Block<'_>| {
+        let mut checksum = flate2::Crc::new();
+        checksum.update(block.bytes);
+        Ok((compress(&block)?, checksum))
+    };
+    let mut checksum = flate2::Crc::new();
+    compress_blocks(content, lengths, &with_checksum, &mut |(block, of_block)| {
+        checksum.combine(&of_block);
+        note(&block);
+        out.write_all(&block.bytes)
+    })?;
+    out.write_all(&END_OF_STREAM)?;
+    out.write_all(&checksum.sum().to_le_bytes())?;
+    out.write_all(&checksum.amount().to_le_bytes())
 }
 
 /// Most of a large game is PNGs and sounds, which take long to compress again and gain nothing. Samples tell.
-fn compress(block: &[u8]) -> io::Result<Vec<u8>> {
+fn compress(block: &[u8]) -> io::Result<Compressed> {
     const SAMPLE: usize = 2 << 10;
     let samples: Vec<u8> = block.chunks(BLOCK / 16).flat_map(|part| part.iter().take(SAMPLE)).copied().collect();
-    let is_compressed = block.len() == BLOCK && deflate_part(&samples, LEVEL, false)?.len() * 100 > samples.len() * 98;
-    deflate_part(block, if is_compressed { STORED } else { LEVEL }, false)
+    let is_dense = block.len() == BLOCK && deflate_part(&samples, LEVEL, false)?.len() * 100 > samples.len() * 98;
+    Ok(Compressed { bytes: deflate_part(block, if is_dense { STORED } else { LEVEL }, false)?, is_dense })
 }
 
 /// Whether `file` starts with gzip's magic, or is cut short within it.

@@ -13,8 +13,14 @@
 //! # Ok::<(), awaken_assets::Error>(())
 //! ```
 
+mod binary;
+mod blocks;
+#[cfg(feature = "brotli")]
+mod brotli;
 mod build;
 pub mod codes;
+mod copies;
+mod encoded;
 mod explain;
 mod export;
 mod file;
@@ -24,11 +30,17 @@ mod metadata;
 mod options;
 mod read;
 mod records;
+mod save;
+mod savings;
 mod select;
 pub mod steps;
+mod strategy;
 mod stripped;
+mod transfer;
 mod write;
 
+pub use binary::SCENE_CONTAINER_VERSION;
+pub use copies::{CompressedCopy, ContentEncoding};
 pub use explain::{Verdict, explain};
 pub use export::{Shipped, bundle_to_scene_file, bundle_to_scene_file_with, export};
 #[cfg(feature = "typescript")]
@@ -38,7 +50,10 @@ pub(crate) use options::default_compiler;
 pub use options::{ShipOptions, TextureFormat};
 pub use read::decode_scene_container;
 pub(crate) use read::{from_json_leniently, read_leniently};
+pub use save::{SaveOptions, Saved};
+pub use savings::{Savings, SizeChange, WorstClip, WorstTexture};
 pub use select::{left_out, reach};
+pub use transfer::Transfer;
 pub use write::{ShipFormat, encode_scene_container};
 
 pub use crate::script::ScriptCompiler;

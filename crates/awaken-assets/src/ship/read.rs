@@ -11,6 +11,7 @@ use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, GeneralPurposeConfig};
 use base64::{alphabet, engine::DecodePaddingMode};
 
+use super::binary::{SCENE_CONTAINER_VERSION, restore_entry_scene};
 use super::file::{CONTENT_TAG, MAGIC, VERSION_KEY, clips, replace};
 use super::{SCENE_FILE_VERSION, SceneFile, gzip};
 use crate::codec::clip::with_key_span;
@@ -84,29 +85,44 @@ fn starts_as_ours(file: &[u8]) -> bool {
 pub(crate) fn read_leniently(file: Bytes, context: &Context) -> Result<Outcome<SceneFile>> {
     let _phase = context.phase("Reading ship file", 0);
     if !gzip::is_gzip(&file) {
-        return from_container(read_root(&file, &context.limits)?, &context.limits);
+        let (read, container_version) = read_root(&file, &context.limits)?;
+        return from_container(read, container_version, &context.limits);
     }
     let content = gzip::expand(&file, &context.limits)?;
-    let read = read_root(&content.into(), &context.limits)?;
+    let (read, container_version) = read_root(&content.into(), &context.limits)?;
+    // A scene that is stored once is paid for once, since the budget follows the file's size.
     gzip::spend_on_items(&read.value.root, file.len(), &context.limits)?;
-    from_container(read, &context.limits)
+    from_container(read, container_version, &context.limits)
 }
 
 /// As [`SceneFile::from_json`], and as lenient as [`read_leniently`].
 pub(crate) fn from_json_leniently(root: Json, context: &Context) -> Result<Outcome<SceneFile>> {
     let _phase = context.phase("Reading ship file", 0);
-    from_container(Container { root, pinned: None }.into(), &context.limits)
+    from_container(Container { root, pinned: None }.into(), None, &context.limits)
 }
 
-fn from_container(read: Outcome<Container>, limits: &Limits) -> Result<Outcome<SceneFile>> {
+/// `container_version` is `None` for the JSON form.
+fn from_container(
+    read: Outcome<Container>,
+    container_version: Option<u32>,
+    limits: &Limits,
+) -> Result<Outcome<SceneFile>> {
     let Outcome { value: Container { root, pinned }, diagnostics: mut found } = read;
     if let Some(version) = root.get(VERSION_KEY) {
-        check_version(u32::read(version).map_err(|error| error.at(Place::ROOT.key(VERSION_KEY)))?)?;
+        let version = u32::read(version).map_err(|error| error.at(Place::ROOT.key(VERSION_KEY)))?;
+        check_version("this ship file", version, SCENE_FILE_VERSION)?;
     }
-    if !SceneFile::has_keys(root.view()) {
-        return Err(not_a_ship_file("it has no scene to start with, or is tagged as a content file"));
+    let lacks_keys = || not_a_ship_file("it has no scene to start with, or is tagged as a content file");
+    if root.kind() != Kind::Object {
+        return Err(lacks_keys());
     }
     let mut document = SceneFile::of(root, limits)?.document;
+    if let Some(version) = container_version {
+        restore_entry_scene(&mut document, version)?;
+    }
+    if !SceneFile::has_keys(document.root.view()) {
+        return Err(lacks_keys());
+    }
     found.extend(convert_from_json_form(&mut document));
     Ok(Outcome::new(SceneFile { document, pinned, warnings: found.clone() }, found))
 }
@@ -125,15 +141,17 @@ pub(super) fn convert_from_json_form(document: &mut Document) -> Vec<Diagnostic>
     found
 }
 
-fn read_root(file: &Bytes, limits: &Limits) -> Result<Outcome<Container>> {
+/// The document as it is stored, and the container's version if it is in one.
+fn read_root(file: &Bytes, limits: &Limits) -> Result<(Outcome<Container>, Option<u32>)> {
     if Header::has_magic(file, MAGIC) {
-        check_version(Header::read(file)?.version.get())?;
-        return container::read(file, limits);
+        let version = Header::read(file)?.version.get();
+        check_version("this ship file's container", version, SCENE_CONTAINER_VERSION)?;
+        return Ok((container::read(file, limits)?, Some(version)));
     }
     if crate::is_project(file) {
         return Err(not_a_ship_file("it is a project"));
     }
-    Ok(json::parse_file(file, limits)?.map(|root| Container { root, pinned: None }))
+    Ok((json::parse_file(file, limits)?.map(|root| Container { root, pinned: None }), None))
 }
 
 fn not_a_ship_file(cause: &str) -> Error {
@@ -141,9 +159,9 @@ fn not_a_ship_file(cause: &str) -> Error {
         .with_remedy("export one from the project")
 }
 
-fn check_version(version: u32) -> Result<()> {
-    if version > SCENE_FILE_VERSION {
-        let cause = format!("this ship file is version {version}, but this build reads up to {SCENE_FILE_VERSION}");
+fn check_version(what: &str, version: u32, newest: u32) -> Result<()> {
+    if version > newest {
+        let cause = format!("{what} is version {version}, but this build reads up to {newest}");
         return Err(Error::new(core_codes::NEWER_VERSION, cause).with_remedy("use a later build"));
     }
     Ok(())

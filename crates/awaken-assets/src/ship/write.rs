@@ -1,15 +1,14 @@
 //! A ship file to bytes, in any of its three forms.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
-use awaken_core::{Context, Error, Result, json};
+use awaken_core::{Error, Result};
 
-use super::file::MAGIC;
-use super::gzip::GzipWriter;
-use super::{SCENE_FILE_VERSION, SceneFile, codes};
-use crate::container;
-use crate::files::{self, Backup, Transaction, Written};
+use super::blocks::Content;
+use super::encoded::Encoded;
+use super::{SceneFile, codes, gzip};
 
 /// The forms of a ship file, which all hold the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,6 +33,22 @@ impl ShipFormat {
             _ => ShipFormat::Json,
         }
     }
+
+    /// `file` in this form, or in the one that this form gzips.
+    pub(super) fn without_gzip(self, file: &SceneFile) -> Result<Encoded> {
+        match self {
+            ShipFormat::Json => Encoded::json(file),
+            ShipFormat::Container | ShipFormat::Gzip => Encoded::container(file),
+        }
+    }
+
+    /// Writes what [`without_gzip`](Self::without_gzip) gave.
+    pub(super) fn write(self, encoded: &Encoded, out: &mut dyn Write) -> io::Result<()> {
+        match self {
+            ShipFormat::Json | ShipFormat::Container => encoded.write_to(out),
+            ShipFormat::Gzip => gzip::write(&|out| encoded.write_to(out), out),
+        }
+    }
 }
 
 /// The binary container of a ship file, not gzipped.
@@ -49,76 +64,34 @@ impl SceneFile {
         Ok(bytes)
     }
 
-    /// Saves it in the [form that the name asks for](ShipFormat::for_path), in a [`Transaction`] of its own.
-    ///
-    /// It replaces a ship file of ours, refuses a project or any other JSON file, and keeps a backup of anything else.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<Written> {
-        let mut transaction = Transaction::new(&Context::default());
-        let (written, _) = self.save_in(&mut transaction, path, u64::MAX)?;
-        transaction.commit()?;
-        Ok(written)
-    }
-
-    /// [`save`](Self::save) as a part of `transaction`, with the file's size. More than `max_bytes` is an error.
-    pub fn save_in(
-        &self,
-        transaction: &mut Transaction,
-        path: impl AsRef<Path>,
-        max_bytes: u64,
-    ) -> Result<(Written, u64)> {
-        let path = path.as_ref();
-        transaction.lock([path])?;
-        let mut size = 0;
-        let written = transaction.write_with(path, backup_for(path)?, |out| {
-            size = self.write_at_most(max_bytes, ShipFormat::for_path(path), out)?;
-            Ok(())
-        })?;
-        Ok((written, size))
-    }
-
     /// Writes it piece by piece, without holding the whole in memory.
     pub fn write_to(&self, format: ShipFormat, out: &mut dyn Write) -> Result<()> {
-        match format {
-            ShipFormat::Json => Ok(self.to_json_form()?.view().write_to(out)?),
-            ShipFormat::Container => {
-                container::write((MAGIC, SCENE_FILE_VERSION), &self.root, self.pinned.as_ref(), self.limits(), out)
-            }
-            ShipFormat::Gzip => {
-                let mut gzip = GzipWriter::new(out)?;
-                self.write_to(ShipFormat::Container, &mut gzip)?;
-                Ok(gzip.finish()?)
-            }
-        }
+        Ok(format.write(&format.without_gzip(self)?, out)?)
     }
 
     /// As [`write_to`](Self::write_to), and returns the size. More than `max_bytes` is an error.
     pub fn write_at_most(&self, max_bytes: u64, format: ShipFormat, out: &mut dyn Write) -> Result<u64> {
+        let encoded = format.without_gzip(self)?;
+        self.write_capped(max_bytes, &|out| format.write(&encoded, out), out)
+    }
+
+    /// Writes `content`, which is a form of it.
+    pub(super) fn write_capped(&self, max_bytes: u64, content: Content<'_>, out: &mut dyn Write) -> Result<u64> {
         let mut capped = Capped { out, max_bytes, bytes: 0 };
-        self.write_to(format, &mut capped)?;
+        content(&mut capped)?;
         if capped.bytes <= max_bytes {
             return Ok(capped.bytes);
         }
-        let largest: Vec<String> =
-            self.sizes_by_asset().iter().take(3).map(|(asset, bytes)| format!("{asset} ({bytes} bytes)")).collect();
         let cause = format!("the ship file would be {} bytes, past the {max_bytes} allowed", capped.bytes);
-        let remedy = format!("shrink or exclude assets such as {}", largest.join(", "));
+        let remedy = format!("shrink or exclude assets such as {}", name_largest(&self.sizes_by_asset()));
         Err(Error::new(codes::TOO_LARGE, cause).with_remedy(remedy))
     }
 }
 
-/// A ship file cannot stand in for what it was made from. A scene with a syntax error is still a scene.
-fn backup_for(path: &Path) -> Result<Backup> {
-    let start = files::read_start(path);
-    if start.is_empty() || SceneFile::has_magic(&start) {
-        return Ok(Backup::NotNeeded);
-    }
-    let old = files::read(path)?;
-    let is_json = json::decode_text(&old).is_ok_and(|text| text.trim_start().starts_with('{'));
-    if is_json && !SceneFile::sniff(&old) {
-        let cause = "this may be a scene or a part of a project, which a ship file must not replace";
-        return Err(Error::new(crate::codes::FILE_EXISTS, cause).with_remedy("choose another output").in_file(path));
-    }
-    Ok(Backup::Always)
+/// The first few of `sizes`, for a message.
+pub(super) fn name_largest(sizes: &[(impl Display, u64)]) -> String {
+    let named: Vec<String> = sizes.iter().take(3).map(|(name, bytes)| format!("{name} ({bytes} bytes)")).collect();
+    named.join(", ")
 }
 
 /// Counts every byte, and passes on none past the cap.

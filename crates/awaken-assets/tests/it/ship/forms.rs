@@ -134,7 +134,7 @@ fn a_file_without_a_version_is_read_and_its_scenes_are_migrated() {
 #[test]
 fn other_files_and_newer_ones_are_refused() {
     let mut newer = shipped_demo().encode(ShipFormat::Container).unwrap();
-    newer[4] = 2;
+    newer[4] = 3;
     let prefab = br#"{"awaken":"prefab","scene":{"entities":[]}}"#;
     let project = encode_project(&demo()).unwrap();
     assert!(!SceneFile::sniff(prefab) && !SceneFile::sniff(&project) && !SceneFile::sniff(br#"{"scene":0}"#));

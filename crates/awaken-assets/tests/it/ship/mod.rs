@@ -1,6 +1,7 @@
 //! What ships, and the ship file's three forms.
 
 mod clips;
+mod container;
 mod damage;
 mod equal;
 mod explain;
@@ -16,6 +17,8 @@ mod scripts;
 mod steps;
 #[cfg(feature = "lossy-webp")]
 mod textures;
+#[cfg(feature = "brotli")]
+mod transfer;
 #[cfg(feature = "typescript")]
 mod typescript;
 

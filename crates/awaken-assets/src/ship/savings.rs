@@ -1,0 +1,102 @@
+//! What the steps of an export saved, and what that cost.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::encoded::is_header_key;
+use super::{SceneFile, ShipFormat, Shipped};
+use crate::{AssetId, Setting};
+
+/// A summary of [`Shipped::effects`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Savings {
+    /// The [sizes](SceneFile::sizes_by_kind) without the steps and with them, the largest first.
+    pub kinds: Vec<SizeChange>,
+    /// `None` if no clip lost anything.
+    pub worst_clip: Option<WorstClip>,
+    /// `None` if no texture lost anything.
+    pub worst_texture: Option<WorstTexture>,
+    /// How many assets are gone because an equal one ships.
+    pub merged: usize,
+}
+
+/// The bytes of one kind of data.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SizeChange {
+    /// A top-level key of the ship file.
+    pub kind: String,
+    /// Without the steps.
+    pub before: u64,
+    /// With them.
+    pub after: u64,
+}
+
+/// The clip that strays most.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct WorstClip {
+    /// It serializes as `table:id`.
+    pub asset: AssetId,
+    /// As a share of the skeleton's size: 0.001 is 0.1%.
+    pub error: f64,
+}
+
+/// The texture that differs most.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct WorstTexture {
+    /// It serializes as `table:id`.
+    pub asset: AssetId,
+    /// Its peak signal-to-noise ratio, in decibels.
+    pub psnr: f64,
+}
+
+impl SizeChange {
+    /// Each kind that either list has, the largest `after` first.
+    pub fn between(before: &[(String, u64)], after: &[(String, u64)]) -> Vec<SizeChange> {
+        let mut sizes = BTreeMap::<&String, (u64, u64)>::new();
+        for (kind, bytes) in before {
+            sizes.entry(kind).or_default().0 += bytes;
+        }
+        for (kind, bytes) in after {
+            sizes.entry(kind).or_default().1 += bytes;
+        }
+        let mut changes = Vec::new();
+        for (kind, (before, after)) in sizes {
+            changes.push(SizeChange { kind: kind.clone(), before, after });
+        }
+        changes.sort_by_key(|change| Reverse(change.after));
+        changes
+    }
+}
+
+impl SceneFile {
+    /// The bytes under each top-level key that holds a part of the game in `format`, before base64 or gzip, the
+    /// largest first.
+    pub fn sizes_by_kind(&self, format: ShipFormat) -> Vec<(String, u64)> {
+        let lacks_scene = format != ShipFormat::Json && self.repeats_entry_scene();
+        let mut sizes = self.sizes_by_key();
+        sizes.retain(|(key, _)| !(is_header_key(key) || (lacks_scene && key == Setting::Scene.key())));
+        sizes.sort_by_key(|(_, bytes)| Reverse(*bytes));
+        sizes
+    }
+}
+
+impl Shipped {
+    /// `None` if the export had no steps.
+    pub fn savings(&self, format: ShipFormat) -> Option<Savings> {
+        let effects = self.effects.as_ref()?;
+        let worst_texture = effects.worst_texture().filter(|(_, psnr)| psnr.is_finite());
+        Some(Savings {
+            kinds: SizeChange::between(&effects.before.sizes_by_kind(format), &self.file.sizes_by_kind(format)),
+            worst_clip: effects.worst_clip().map(|(asset, error)| WorstClip { asset: asset.clone(), error }),
+            worst_texture: worst_texture.map(|(asset, psnr)| WorstTexture { asset: asset.clone(), psnr }),
+            merged: effects.merged.len(),
+        })
+    }
+}

@@ -1,0 +1,100 @@
+//! The versions of the container, and its one copy of the entry scene.
+
+use awaken_assets::core::{Bytes, Context, Json, codes as core_codes};
+use awaken_assets::ship::{SCENE_CONTAINER_VERSION, ShipFormat, codes};
+use awaken_assets::{Result, SceneFile};
+
+use super::shipped_demo;
+use crate::common::{container, testdata};
+
+const SCENE: &str = r#"{"version":4,"entities":[{"id":0,"name":"Lamp"}]}"#;
+
+fn decode(bytes: impl Into<Bytes>) -> Result<SceneFile> {
+    Ok(SceneFile::decode(bytes, &Context::default())?.value)
+}
+
+fn awks(version: u32, json: &str, blob: &[u8]) -> Vec<u8> {
+    [b"AWKS", &container(version, json, blob)[4..]].concat()
+}
+
+fn json_in(container: &[u8]) -> &str {
+    let length = u32::from_le_bytes(container[8..12].try_into().unwrap()) as usize;
+    std::str::from_utf8(&container[12..12 + length]).unwrap()
+}
+
+#[test]
+fn every_version_holds_what_the_json_form_does() {
+    let expected = SceneFile::open(testdata("ship/demo-v1.json")).unwrap();
+    for version in 1..=SCENE_CONTAINER_VERSION {
+        let file = SceneFile::open(testdata(&format!("ship/demo-v{version}.awks"))).unwrap();
+        assert!(file == expected, "{version}");
+    }
+}
+
+#[test]
+fn the_entry_scene_is_stored_once_and_comes_back_in_its_place() {
+    // The other writer has `scene` before `entry`.
+    for file in [shipped_demo(), SceneFile::open(testdata("ship/demo-v1.json")).unwrap()] {
+        let bytes = file.encode(ShipFormat::Container).unwrap();
+        let stored: Json = json_in(&bytes).parse().unwrap();
+        assert_eq!(bytes[4..8], [2, 0, 0, 0]);
+        assert_eq!(["version", "scene"].map(|key| stored.get(key).unwrap().to_string()), ["1", "null"]);
+        for format in [ShipFormat::Container, ShipFormat::Gzip] {
+            let read = decode(file.encode(format).unwrap()).unwrap();
+            assert!(read.encode(ShipFormat::Json).unwrap() == file.encode(ShipFormat::Json).unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_scene_that_is_not_the_entrys_to_the_letter_is_stored() {
+    let reordered = r#"{"entities":[{"id":0,"name":"Lamp"}],"version":4}"#;
+    for members in [
+        format!(r#""entry":"A","scene":{},"scenes":{{"A":{SCENE}}}"#, SCENE.replace("Lamp", "Door")),
+        format!(r#""entry":"A","scene":{reordered},"scenes":{{"A":{SCENE}}}"#),
+        format!(r#""entry":"B","scene":{SCENE},"scenes":{{"A":{SCENE}}}"#),
+        format!(r#""scene":{SCENE},"scenes":{{"A":{SCENE}}}"#),
+    ] {
+        let text = format!(r#"{{"version":1,{members}}}"#);
+        let bytes = decode(text.clone().into_bytes()).unwrap().encode(ShipFormat::Container).unwrap();
+        assert_eq!(json_in(&bytes), text);
+        assert_eq!(decode(bytes).unwrap().encode(ShipFormat::Json).unwrap(), text.as_bytes());
+    }
+}
+
+#[test]
+fn an_entry_that_names_no_scene_is_an_error() {
+    let with_entry = |entry: &str| format!(r#"{{{entry}"scene":null,"scenes":{{"A":{SCENE}}}}}"#);
+    let error = decode(awks(2, &with_entry(r#""entry":"B","#), b"")).unwrap_err();
+    assert_eq!((error.kind(), &*error.diagnostic().pointer), (codes::NO_ENTRY, "/entry"));
+    assert!(error.to_string().contains(r#"start with "B""#), "{error}");
+    assert_eq!(decode(awks(2, &with_entry(""), b"")).unwrap_err().kind(), codes::NO_ENTRY);
+
+    let json = with_entry(r#""entry":"A","#);
+    assert_eq!(decode(awks(2, &json, b"")).unwrap().open_scene().unwrap().entity_count(), 1);
+    for older in [awks(1, &json, b""), json.into_bytes()] {
+        assert_eq!(decode(older).unwrap_err().kind(), core_codes::WRONG_KIND);
+    }
+}
+
+#[test]
+fn the_container_and_its_document_each_have_a_version() {
+    let refusal = |container, document: u32| {
+        let error = decode(awks(container, &format!(r#"{{"version":{document},"scene":{SCENE}}}"#), b"")).unwrap_err();
+        assert_eq!(error.kind(), core_codes::NEWER_VERSION);
+        error.diagnostic().message.clone()
+    };
+    assert_eq!(refusal(3, 1), "this ship file's container is version 3, but this build reads up to 2");
+    assert_eq!(refusal(2, 2), "this ship file is version 2, but this build reads up to 1");
+}
+
+#[test]
+fn a_pinned_blob_stays_whole_beside_one_entry_scene() {
+    let rest = format!(r#""scenes":{{"A":{SCENE}}},"plugin":[0,8],"sounds":{{"a":{{"data":[16,2]}}}}"#);
+    let blob = b"plugin's......??aa\0\0";
+    let file = decode(awks(1, &format!(r#"{{"entry":"A","scene":{SCENE},{rest}}}"#), blob)).unwrap();
+    let bytes = file.encode(ShipFormat::Container).unwrap();
+    assert_eq!(bytes, awks(2, &format!(r#"{{"entry":"A","scene":null,{rest}}}"#), blob));
+    assert_eq!(decode(bytes).unwrap().as_json(), file.as_json());
+    assert!(file.transfer(ShipFormat::Container).unwrap().of_kind("sounds") > 0);
+}
