@@ -25,6 +25,7 @@ const JOURNEYS = {
   async demo() {
     assert((await texts("#unused code")).includes("sounds:gong"));
     assert((await page.locator(".track i").count()) > 10);
+    assert.match((await texts("#download")).join(), /[\d.]+ kB before optimizing.*meshes.*Worst clip error/s);
     const widths = await page.locator("#textures img").evaluateAll((images) =>
       Promise.all(images.map((image) => createImageBitmap(/** @type {HTMLImageElement} */ (image)).then(({ width }) => width))),
     );
@@ -74,6 +75,7 @@ const JOURNEYS = {
     assert.deepEqual((await texts("#missing code")).sort(), MARKUP.map((name) => `meshes:${name}`).sort());
     assert.deepEqual((await texts("#unused code")).sort(), MARKUP.map((name) => `textures:${name}`).sort());
     assert((await texts("#findings .row")).some((finding) => finding.includes("<marquee>")));
+    assert.match((await texts("#download")).join(), /cannot ship/);
     assert.deepEqual([await page.locator("script").count(), await page.locator("marquee").count()], [2, 0]);
   },
 };

@@ -111,6 +111,15 @@ pub(crate) fn with_allow_missing(found: Diagnostic) -> Diagnostic {
     }
 }
 
+/// A ship file that is past its budget.
+pub(crate) fn for_too_large(found: Diagnostic, is_optimized: bool) -> Diagnostic {
+    if is_optimized {
+        appended(found, ", or give up some quality with --max-texture, --texture-quality or --clip-error")
+    } else {
+        appended(found, ", or try --optimize")
+    }
+}
+
 /// An error of packing, unpacking or syncing, with the commands that get past it.
 pub(crate) fn for_pair(error: Error, file: &Path, dir: &Path) -> Error {
     let needs_force = folder::needs_force(&error);

@@ -8,6 +8,7 @@ mod conflicts;
 mod folder_args;
 mod git;
 mod opened;
+mod optimize_args;
 mod progress;
 mod reimported;
 mod reply;

@@ -28,6 +28,7 @@ mod suite;
 mod surface;
 mod table;
 mod tools;
+mod transfer;
 mod trial;
 mod yugma;
 
@@ -50,6 +51,7 @@ const MODULES: &[Module] = &[
     ("folder", folder::check),
     ("content", content::check),
     ("tools", tools::check),
+    ("transfer", transfer::check),
     ("scripts", scripts::check),
     ("diff", diff::check),
     ("merges", merges::check),

@@ -25,6 +25,6 @@ fn browses(t: &Trial, journey: &str) -> Result<()> {
     if journey != "demo" {
         t.oracle("report-projects.mjs", args![journey, project])?;
     }
-    t.awaken(args!["report", project, "-o", "page.html"])?;
+    t.awaken(args!["report", project, "--optimize", "-o", "page.html"])?;
     t.oracle("report-browse.mjs", args![chromium, t.path("page.html"), journey]).map(drop)
 }

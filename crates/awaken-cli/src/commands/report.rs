@@ -8,20 +8,23 @@ use awaken_assets::files::{self, Backup, Transaction};
 use awaken_toolkit::report::Report;
 use awaken_toolkit::{Format, Input};
 
+use crate::optimize_args::OptimizeArgs;
 use crate::reply::{Reply, path_json};
 use crate::shell::Shell;
 use crate::write_args::DryRun;
 use crate::{advice, report};
 
-/// Write one HTML page that shows a project: its sizes, textures, scenes and problems, and why each asset ships
+/// Write one HTML page that shows a project: its sizes, download, textures, scenes and problems, and why each asset ships
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  awaken report game.awaken -o report.html")]
+#[command(after_help = "Examples:\n  awaken report game.awaken -o report.html\n  awaken report game.awaken --optimize")]
 pub(crate) struct Args {
     /// A project, a project folder, or any file that converts to a project
     project: PathBuf,
     /// The page to write [default: PROJECT.report.html, beside the project]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    optimize: OptimizeArgs,
     #[command(flatten)]
     write: DryRun,
 }
@@ -32,7 +35,9 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let named = with_a_name(&args.project)?;
     let output = args.output.unwrap_or_else(|| named.with_file_name(format!("{}.report.html", Format::stem(&named))));
     refuse_to_replace_other_work(&output)?;
-    let mut data = Report::of(&input, &context)?;
+    let steps = args.optimize.settings().map(|optimize| optimize.steps()).unwrap_or_default();
+    let mut data = Report::with_steps(&input, steps, &context)?;
+    data.ship_error = data.ship_error.map(advice::for_finding);
     data.findings = data.findings.into_iter().map(advice::for_finding).collect();
     let page = report::page(&named.file_name().unwrap_or_default().to_string_lossy(), &data)?;
 

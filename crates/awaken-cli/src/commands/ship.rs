@@ -1,26 +1,28 @@
 //! `awaken ship`
 
-use std::path::PathBuf;
+mod summary;
 
-use awaken_assets::Table;
-use awaken_assets::core::{Outcome, Result, format_size};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use awaken_assets::core::{Outcome, Result};
 use awaken_assets::files::Transaction;
-use awaken_assets::ship::steps::Optimize;
-use awaken_assets::ship::{self, Shipped, TextureFormat};
-use awaken_toolkit::AssetSize;
+use awaken_assets::ship::steps::StripSources;
+use awaken_assets::ship::{self, SaveOptions, TextureFormat};
 
 use crate::advice;
-use crate::brevity::Brevity;
 use crate::opened::Opened;
-use crate::reply::{Reply, path_json};
+use crate::optimize_args::OptimizeArgs;
+use crate::reply::Reply;
 use crate::selection::Selection;
 use crate::shell::Shell;
-use crate::text::count;
 use crate::write_args::DryRun;
 
 /// Export the game as one file for the player, and say what was left out
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  awaken ship game.awaken -o web/game.fg --textures webp --max-size 20MB --strict")]
+#[command(after_help = "Examples:
+  awaken ship game.awaken -o web/game.fg --textures webp --max-size 20MB --strict
+  awaken ship game.awaken -o web/game.awks --optimize --precompress --max-transfer 2MB")]
 pub(crate) struct Args {
     /// A project or a project folder
     project: PathBuf,
@@ -29,18 +31,26 @@ pub(crate) struct Args {
     output: PathBuf,
     #[command(flatten)]
     selection: Selection,
-    /// The format of textures; both are lossless
-    #[arg(long, value_name = "FORMAT", default_value = "png")]
-    textures: Textures,
+    /// The format of textures, lossless unless --optimize may use WebP [default: png, or with --optimize the smaller]
+    #[arg(long, value_name = "FORMAT")]
+    textures: Option<Textures>,
     /// Ship meshes as 32-bit floats instead of quantized
     #[arg(long)]
     float_meshes: bool,
-    /// Make the game small, with a loss that is measured and reported
+    #[command(flatten)]
+    optimize: OptimizeArgs,
+    /// Leave out the source of each compiled script
     #[arg(long)]
-    optimize: bool,
+    strip_sources: bool,
+    /// Also write OUT.gz and OUT.br, which a web server sends in place of OUT. Without it, stale ones are removed
+    #[arg(long)]
+    precompress: bool,
     /// Fail, writing nothing, if the file would be larger: 500kB, 20MB, 1.5MiB, or a number of bytes
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_size: Option<u64>,
+    /// Fail, writing nothing, if the file would be larger once it is gzipped
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    max_transfer: Option<u64>,
     /// Ship although a reference leads to nothing that ships
     #[arg(long)]
     allow_missing: bool,
@@ -51,7 +61,7 @@ pub(crate) struct Args {
     write: DryRun,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Textures {
     Png,
     Webp,
@@ -75,12 +85,22 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     options.strict = args.strict;
     options.float_meshes = args.float_meshes;
     options.textures = match args.textures {
-        Textures::Png => TextureFormat::Png,
-        Textures::Webp => TextureFormat::WebP,
+        None | Some(Textures::Png) => TextureFormat::Png,
+        Some(Textures::Webp) => TextureFormat::WebP,
     };
-    if args.optimize {
-        options.steps = Optimize::default().steps();
+    let mut saving = SaveOptions::default();
+    saving.max_bytes = args.max_size;
+    saving.max_transfer = args.max_transfer;
+    saving.precompress = args.precompress;
+    if let Some(mut optimize) = args.optimize.settings() {
+        optimize.textures.png_only = args.textures == Some(Textures::Png);
+        options.steps = optimize.steps();
+        saving.measure_transfer = true;
     }
+    if args.strip_sources {
+        options.steps.push(Arc::new(StripSources::default()));
+    }
+
     let Outcome { value: shipped, diagnostics } = ship::export(&project, &options, &context).in_file(&args.project);
     let with_advice = |found| advice::for_shipping(found, &project, &context);
     shell.warn(diagnostics.into_iter().map(with_advice));
@@ -90,43 +110,16 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
 
     let _phase = context.phase("Writing file", 0);
     let mut transaction = Transaction::new(&context).dry_run(args.write.dry_run);
-    let saved = shipped.file.save_in(&mut transaction, &args.output, args.max_size.unwrap_or(u64::MAX));
-    let (written, bytes) = saved.map_err(|error| match error.kind() {
-        ship::codes::TOO_LARGE => error.in_file(&args.output),
+    let saved = shipped.file.save_with(&mut transaction, &args.output, &saving).map_err(|error| match error.kind() {
+        ship::codes::TOO_LARGE => {
+            let is_optimized = saving.measure_transfer;
+            error.in_file(&args.output).map_diagnostic(|found| advice::for_too_large(found, is_optimized))
+        }
         _ => error.in_file(&args.project),
-    })?;
+    });
+    let saved = shell.take(&args.output, saved)?;
     transaction.commit()?;
-    let mut reply = summary(&shipped, bytes, shell.brevity())?;
-    reply.set("file", path_json(&args.output));
-    args.write.tell(&mut reply, &args.output, &written);
-    Ok(reply)
-}
-
-fn summary(Shipped { file, left_out, .. }: &Shipped, bytes: u64, brevity: Brevity) -> Result<Reply> {
-    let mut reply = Reply::default();
-    let title = if file.title().is_empty() { "The game".into() } else { file.title() };
-    let entry = file.entry().map_or("the open scene".into(), |name| format!("{name:?}"));
-    reply.line(format_args!("{title} starts with {entry}, and takes {}.", format_size(bytes)));
-    reply.line("");
-
-    reply.line("Shipped (sizes before base64 or gzip):");
-    let mut sizes = file.sizes_by_key();
-    sizes.retain(|(key, _)| !matches!(key.as_str(), "version" | "title" | "entry"));
-    sizes.sort_by_key(|(_, bytes)| std::cmp::Reverse(*bytes));
-    for (key, bytes) in &sizes {
-        let records = Table::from_key(key).map(|table| file.records(table).count().to_string()).unwrap_or_default();
-        reply.line(format_args!("  {key:<18}{records:>7}{:>11}", format_size(*bytes)));
-    }
-    if !left_out.is_empty() {
-        reply.lines(format_args!("\nLeft out, {}:", count(left_out.len(), "asset", "assets")));
-        reply.list_by_table(left_out, brevity);
-    }
-    reply.line("");
-
-    reply.set("bytes", bytes);
-    reply.set_serialized("assets", &AssetSize::all(file))?;
-    reply.set_list("leftOut", left_out);
-    Ok(reply)
+    summary::reply(&shipped, &saved, &args.output, args.write, shell.brevity())
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 // Invariant: a string becomes a text node and never markup, so no name in a project can be anything but text.
 
 const PAGE_SIZE = 24;
+const BARS_UNFOLDED = 16;
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -32,6 +33,22 @@ export function size(bytes) {
   const units = ["B", "kB", "MB", "GB"];
   const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), units.length - 1);
   return `${(bytes / 1000 ** power).toFixed(power ? 1 : 0)} ${units[power]}`;
+}
+
+/**
+ * A bar for each kind, with those of a long tail folded away.
+ * @template Kind
+ * @param {Kind[]} kinds the largest first
+ * @param {(kind: Kind) => Node} draw
+ * @param {(kind: Kind) => number} bytesOf
+ */
+export function chart(kinds, draw, bytesOf) {
+  const bars = kinds.map(draw);
+  if (bars.length <= BARS_UNFOLDED + 1) return bars;
+  const rest = bars.splice(BARS_UNFOLDED);
+  const bytes = size(kinds.slice(BARS_UNFOLDED).reduce((sum, kind) => sum + bytesOf(kind), 0));
+  const head = element("summary", "quiet", element("span", "grow", `${rest.length} smaller kinds`), bytes);
+  return [...bars, element("details", "", head, ...rest)];
 }
 
 /**

@@ -10,7 +10,8 @@ use awaken_toolkit::report::Report;
 const TEMPLATE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
 /// Each after those that it imports.
-const MODULES: [&str; 3] = [include_str!("dom.js"), include_str!("tree.js"), include_str!("page.js")];
+const MODULES: [&str; 4] =
+    [include_str!("dom.js"), include_str!("download.js"), include_str!("tree.js"), include_str!("page.js")];
 
 /// The page for the report of the file called `name`.
 pub(crate) fn page(name: &str, report: &Report) -> Result<String> {

@@ -1,6 +1,7 @@
 // Fills the page's sections from the data that `awaken report` put in it.
 
-import { element, find, list, number, size } from "./dom.js";
+import { chart, element, find, list, number, size } from "./dom.js";
+import { drawDownload } from "./download.js";
 import { showScenes } from "./tree.js";
 
 /**
@@ -26,11 +27,12 @@ import { showScenes } from "./tree.js";
  * @property {Finding[]} findings
  * @property {Missing[]} missing
  * @property {import("./tree.js").SceneColumns[]} scenes
+ * @property {import("./download.js").Download | null} download
+ * @property {Finding | null} shipError why there is no download
  */
 
 /** A thumbnail this small is its texture, enlarged. */
 const PIXEL_ART_SIDE = 64;
-const BARS_UNFOLDED = 16;
 
 /** @type {ReportData} */
 const report = JSON.parse(find("#data").textContent ?? "");
@@ -45,6 +47,7 @@ function summary() {
   const worst = ["error", "warning"].find((level) => report.findings.some((found) => found.severity === level));
   const tiles = [
     ["bytes", size(total(report.shares.map((share) => share.bytes))), "in all", ""],
+    ["download", report.download ? size(report.download.bytes) : "none", "to download", report.download ? "" : "error"],
     ["assets", number(report.assets.length), "assets", ""],
     ["scenes", number(total(report.scenes.map((scene) => scene.names.length))), "entities", ""],
     ["findings", number(report.findings.length), report.findings.length === 1 ? "finding" : "findings", worst ?? ""],
@@ -66,16 +69,6 @@ function drawShare(share) {
   }
   const label = element("span", "clipped", share.name, element("span", "quiet", count ? ` ${number(count)}` : ""));
   return element("div", "bar", label, track, element("span", "number", size(share.bytes)));
-}
-
-/** @param {Share[]} shares the largest first */
-function drawChart(shares) {
-  const bars = shares.map(drawShare);
-  if (bars.length <= BARS_UNFOLDED + 1) return bars;
-  const rest = bars.splice(BARS_UNFOLDED);
-  const bytes = size(total(shares.slice(BARS_UNFOLDED).map((share) => share.bytes)));
-  const head = element("summary", "quiet", element("span", "grow", `${rest.length} smaller kinds`), bytes);
-  return [...bars, element("details", "", head, ...rest)];
 }
 
 /** @param {Texture} texture */
@@ -134,7 +127,9 @@ document.title = `${report.title}: Awaken report`;
 find("h1").textContent = report.title;
 find("#subtitle").textContent = report.subtitle;
 find("#summary").append(...summary());
-find("#bytes").append(...drawChart(report.shares));
+find("#bytes").append(...chart(report.shares, drawShare, (share) => share.bytes));
+if (report.download) find("#download").append(...drawDownload(report.download));
+if (report.shipError) find("#download").append(element("p", "quiet", "The game cannot ship yet."), drawFinding(report.shipError));
 find("#textures").append(
   list(report.textures, { draw: drawTexture, text: ({ asset }) => report.assets[asset].id, empty: "There are none." }),
 );

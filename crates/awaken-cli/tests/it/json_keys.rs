@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::common::Sandbox;
 
 /// Objects whose keys come from the project, and values that are the project's own.
-const MAPS: [&str; 3] = ["bytes", "counts", "tree"];
+const MAPS: [&str; 4] = ["bytes", "counts", "transferByKind", "tree"];
 const USERS_VALUES: [&str; 7] = ["before", "after", "base", "ours", "theirs", "schema", "entry"];
 
 /// Notes the types that stand at each path.
@@ -68,6 +68,8 @@ fn every_command_keeps_its_keys() {
         ("migrate old.json --diff", 0),
         ("migrate old.json", 0),
         ("ship game.awaken", 0),
+        ("ship game.awaken --optimize --precompress", 0),
+        ("ship game.awaken --max-transfer 1MB", 0),
         ("deps game.awaken sounds:jump --why", 0),
         ("remove game.awaken materials:gold --force -o broken.awaken", 0),
         ("deps broken.awaken --missing", 1),

@@ -56,6 +56,7 @@ fn names_stay_text_and_a_missing_asset_is_listed() {
     assert_eq!(data["scenes"][0]["names"], json!([name]));
     assert_eq!(data["missing"][0]["id"], format!("meshes:{name}"));
     assert_eq!(data["findings"][0]["severity"], "error");
+    assert_eq!((&data["download"], &data["shipError"]["code"]), (&Value::Null, &json!("missing-asset")));
     let page = sandbox.read_text("page.html");
     assert_eq!((page.matches("</script").count(), page.matches("<!--").count()), (2, 0));
 }
@@ -83,4 +84,21 @@ fn it_never_writes_over_a_project() {
     let before = sandbox.read("game.awaken");
     sandbox.awaken(&["report", "game.awaken", "-o", "game.awaken"]).exits(2).complains("ends in .html");
     assert_eq!(sandbox.read("game.awaken"), before);
+}
+
+#[test]
+fn its_download_is_that_of_ship() {
+    let sandbox = Sandbox::with_demo();
+    let ship = |flags: &[&str]| sandbox.awaken(&[&["ship", "game.awaken", "--json"], flags].concat()).exits(0).json();
+    let (plain, small) = (ship(&["--max-transfer", "1MB"]), ship(&["--optimize", "--max-texture", "2"]));
+    let download = &report(&sandbox, "game.awaken")["download"];
+    assert_eq!((&download["bytes"], &download["savings"]), (&plain["transferBytes"], &Value::Null));
+
+    sandbox.awaken(&["report", "game.awaken", "--optimize", "--max-texture", "2"]).exits(0);
+    let download = &data_of(&sandbox.read_text("game.report.html"))["download"];
+    assert_eq!((&download["bytes"], &download["savings"]), (&small["transferBytes"], &small["savings"]));
+    for (side, shipped) in [("before", plain), ("after", small)] {
+        let sizes = items(&download["kinds"]).map(|row| (row["kind"].as_str().unwrap(), row[side].clone()));
+        assert_eq!(sizes.collect::<Value>(), shipped["transferByKind"]);
+    }
 }

@@ -1,5 +1,7 @@
 //! What `ship` refuses, and what it keeps from players.
 
+use serde_json::{Value, json};
+
 use crate::common::{AWAKEN, Run, Sandbox};
 
 #[test]
@@ -63,6 +65,78 @@ fn no_converter_leaves_its_own_data_in_the_game() {
 }
 
 #[test]
+fn the_settings_of_optimize_need_it() {
+    let sandbox = Sandbox::with_demo();
+    for command in ["ship", "report"] {
+        for (flag, good, bad) in [("--max-texture", "4", "0"), ("--texture-quality", "50", "101")] {
+            sandbox.awaken(&[command, "game.awaken", flag, good]).exits(2).complains("--optimize");
+            sandbox.awaken(&[command, "game.awaken", "--optimize", flag, bad]).exits(2).complains(flag);
+        }
+    }
+    assert_eq!(sandbox.names(), ["game.awaken"]);
+}
+
+#[test]
+fn the_settings_reach_their_steps() {
+    let sandbox = Sandbox::with_demo();
+    let shipped = |flags: &[&str]| {
+        sandbox.awaken(&[&["ship", "game.awaken"], flags].concat()).exits(0);
+        serde_json::from_slice::<Value>(&sandbox.read("scene.awaken.json")).unwrap()
+    };
+    let small = shipped(&["--optimize", "--max-texture", "2", "--textures", "png"]);
+    for texture in small["textures"].as_object().unwrap().values() {
+        assert_eq!((&texture["width"], &texture["mime"]), (&json!(2), &json!("image/png")));
+    }
+    assert_ne!(small["scripts"]["score"]["source"], "");
+    assert_eq!(shipped(&["--strip-sources"])["scripts"]["score"]["source"], "");
+}
+
+#[test]
+fn it_says_what_is_downloaded_and_keeps_to_a_budget() {
+    let sandbox = Sandbox::with_demo();
+    let ship = |flags: &[&str]| sandbox.awaken(&[&["ship", "game.awaken", "-o", "a.awks"], flags].concat());
+    ship(&["--precompress", "--dry-run"]).exits(0).prints("would write a.awks.gz\nwould write a.awks.br");
+    ship(&["--precompress", "--max-transfer", "1kB"]).exits(2).complains("too-large").complains("--optimize");
+    assert_eq!(sandbox.names(), ["game.awaken"]);
+
+    let reply = ship(&["--optimize", "--precompress", "--json"]).exits(0).json();
+    assert_eq!(reply["transferBytes"], sandbox.read("a.awks.gz").len());
+    assert_eq!(reply["brotliBytes"], sandbox.read("a.awks.br").len());
+    let kinds = reply["savings"]["kinds"].as_array().unwrap();
+    let compiled = kinds.iter().find(|row| row["kind"] == "compiled").unwrap();
+    assert!(compiled["after"].as_u64() < compiled["before"].as_u64());
+    ship(&["--optimize", "--precompress"]).exits(0).prints("with brotli").prints("a.awks.br is unchanged");
+
+    ship(&["--dry-run"]).exits(0).prints("would remove a.awks.gz");
+    assert_eq!(sandbox.names(), ["a.awks", "a.awks.br", "a.awks.gz", "game.awaken"]);
+    assert_eq!(ship(&["--json"]).exits(0).json()["removed"], json!(["a.awks.gz", "a.awks.br"]));
+    assert_eq!(sandbox.names(), ["a.awks", "game.awaken"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn standard_output_gets_no_copies_even_when_it_is_a_file() {
+    let sandbox = Sandbox::with_demo();
+    let args = ["ship", "game.awaken", "-o", "/dev/stdout", "--precompress", "--dry-run"];
+    sandbox.awaken(&args).exits(2).complains("not-precompressed");
+    let file = std::fs::File::create(sandbox.path("out")).unwrap();
+    Run::of(sandbox.command(AWAKEN).args(args).stdout(file)).exits(2).complains("not-precompressed");
+}
+
+#[test]
+fn the_container_is_read_as_the_other_forms_are() {
+    let sandbox = Sandbox::with_demo();
+    for name in ["a.awks", "a.json"] {
+        sandbox.awaken(&["ship", "game.awaken", "-o", name]).exits(0);
+    }
+    assert!(sandbox.read("a.awks").starts_with(b"AWKS"));
+    assert_eq!(sandbox.awaken(&["info", "a.awks", "--json"]).exits(0).json()["kind"], "ship");
+    sandbox.awaken(&["validate", "a.awks"]).exits(0);
+    sandbox.awaken(&["convert", "a.awks", "back.awaken"]).exits(0);
+    assert_eq!(sandbox.awaken(&["diff", "a.awks", "a.json"]).exits(0).stdout, "");
+}
+
+#[test]
 fn validate_catches_hand_edits() {
     let sandbox = Sandbox::new();
     sandbox.write(
@@ -73,8 +147,7 @@ fn validate_catches_hand_edits() {
             {"id":2,"components":{"Camera":{"fovDeg":0,"near":10,"far":1},"UINode":{"next":1}}}]}"#,
     );
     let findings = sandbox.awaken(&["validate", "Main.json", "--json"]).exits(1).json()["findings"].clone();
-    let line =
-        |found: &serde_json::Value| ["severity", "code", "pointer"].map(|key| found[key].as_str().unwrap()).join(" ");
+    let line = |found: &Value| ["severity", "code", "pointer"].map(|key| found[key].as_str().unwrap()).join(" ");
     assert_eq!(
         findings.as_array().unwrap().iter().map(line).collect::<Vec<_>>(),
         [

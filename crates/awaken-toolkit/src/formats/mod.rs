@@ -40,7 +40,7 @@ macro_rules! formats {
 formats! {
     /// A project or a package, as a file or as an unpacked folder.
     Project => project::HANDLER,
-    /// An exported game, as JSON or as the binary `.fg`.
+    /// An exported game, as JSON or as the binary `.awks` or `.fg`.
     Ship => ship::HANDLER,
     /// One effect, prefab, script, animation graph or hook material, as JSON.
     Content => content::HANDLER,

@@ -1,15 +1,19 @@
 //! The data of `awaken report`: a project's sizes, textures, scenes and problems, and why each asset ships.
 
 mod assets;
+mod download;
 mod scenes;
 mod thumbnails;
 
 use std::cmp::Reverse;
 use std::path::Path;
+use std::sync::Arc;
 
 pub use assets::{AssetRow, MissingAsset, Share};
 use awaken_assets::core::{Context, Diagnostic, Outcome, Result};
-use awaken_assets::{ProjectBundle, ReferenceGraph};
+use awaken_assets::ship::steps::Step;
+use awaken_assets::{ProjectBundle, ReferenceGraph, ShipOptions};
+pub use download::Download;
 pub use scenes::SceneTree;
 use serde::Serialize;
 pub use thumbnails::TexturePreview;
@@ -41,17 +45,26 @@ pub struct Report {
     pub findings: Vec<Diagnostic>,
     /// The open scene, the library, then the prefabs.
     pub scenes: Vec<SceneTree>,
+    /// `None` if the game cannot ship.
+    pub download: Option<Download>,
+    /// The first reason why it cannot.
+    pub ship_error: Option<Diagnostic>,
 }
 
 impl Report {
     /// Reports on a project, or on any file as the project that it converts to.
     pub fn of(input: &Input, context: &Context) -> Result<Report> {
+        Report::with_steps(input, Vec::new(), context)
+    }
+
+    /// As [`of`](Self::of), with the download of an export that takes these [steps](ShipOptions::steps).
+    pub fn with_steps(input: &Input, steps: Vec<Arc<dyn Step>>, context: &Context) -> Result<Report> {
         let opened = input.open(context)?;
         let project = &opened.value;
         let graph = ReferenceGraph::of(project, context);
         let sizes = AssetSize::all(project);
         let assets = assets::rows(project, &graph, sizes);
-        Ok(Report {
+        let mut report = Report {
             title: project.app_settings().map(|settings| settings.title).unwrap_or_default(),
             entry: project.entry().map(String::from),
             stored_version: project.stored_version(),
@@ -61,7 +74,17 @@ impl Report {
             findings: findings(input, &opened, context)?,
             scenes: scenes::trees(project, context),
             assets,
-        })
+            download: None,
+            ship_error: None,
+        };
+        let mut options = ShipOptions::default();
+        options.steps = steps;
+        match Download::of(project, &options, context) {
+            Ok(download) => report.download = Some(download),
+            Err(error) => report.ship_error = Some(error.into()),
+        }
+        hide_folder(input, report.findings.iter_mut().chain(&mut report.ship_error));
+        Ok(report)
     }
 }
 
@@ -69,13 +92,16 @@ fn findings(input: &Input, opened: &Outcome<ProjectBundle>, context: &Context) -
     // Reading a folder is slow, and a file's bytes are at hand.
     let mut findings =
         if input.bytes().is_none() { validate_folder(opened, context) } else { input.validate(context)? };
-    // A report is passed around, so it does not tell where its author keeps the project.
+    findings.sort_by_key(|found| Reverse(found.severity));
+    Ok(findings)
+}
+
+/// A report is passed around, so it does not tell where its author keeps the project.
+fn hide_folder<'a>(input: &Input, findings: impl Iterator<Item = &'a mut Diagnostic>) {
     let folder = input.path().parent().unwrap_or(Path::new(""));
-    for file in findings.iter_mut().filter_map(|found| found.file.as_mut()) {
+    for file in findings.filter_map(|found| found.file.as_mut()) {
         if let Ok(relative) = file.strip_prefix(folder) {
             *file = relative.to_owned();
         }
     }
-    findings.sort_by_key(|found| Reverse(found.severity));
-    Ok(findings)
 }
