@@ -68,7 +68,9 @@ fn no_converter_leaves_its_own_data_in_the_game() {
 fn the_settings_of_optimize_need_it() {
     let sandbox = Sandbox::with_demo();
     for command in ["ship", "report"] {
-        for (flag, good, bad) in [("--max-texture", "4", "0"), ("--texture-quality", "50", "101")] {
+        for (flag, good, bad) in
+            [("--clip-error", "0.5%", "much"), ("--max-texture", "4", "0"), ("--texture-quality", "50", "101")]
+        {
             sandbox.awaken(&[command, "game.awaken", flag, good]).exits(2).complains("--optimize");
             sandbox.awaken(&[command, "game.awaken", "--optimize", flag, bad]).exits(2).complains(flag);
         }
@@ -87,6 +89,8 @@ fn the_settings_reach_their_steps() {
     for texture in small["textures"].as_object().unwrap().values() {
         assert_eq!((&texture["width"], &texture["mime"]), (&json!(2), &json!("image/png")));
     }
+    let keys = |percent| shipped(&["--optimize", "--clip-error", percent])["clips"]["sway"].to_string().len();
+    assert!(keys("50%") < keys("0.1"));
     assert_ne!(small["scripts"]["score"]["source"], "");
     assert_eq!(shipped(&["--strip-sources"])["scripts"]["score"]["source"], "");
 }
