@@ -60,7 +60,11 @@ impl PartialEq for SceneFile {
 }
 
 impl SceneFile {
-    pub(super) fn of(root: Json, limits: &Limits) -> Result<SceneFile> {
+    pub(super) fn of(mut root: Json, limits: &Limits) -> Result<SceneFile> {
+        // Opened as a table is, so that looking a module up scans nothing.
+        if let Some(modules) = root.get_mut(COMPILED_KEY) {
+            modules.as_object_mut();
+        }
         let document = Document::new(root, limits)?.with_own_keys(OWN_KEYS);
         Ok(SceneFile { document, pinned: None, warnings: Vec::new() })
     }
