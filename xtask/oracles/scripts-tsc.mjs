@@ -1,7 +1,7 @@
-// Runs each case as tsc compiles it and as it was shipped, and prints both results: scripts-tsc.mjs FOLDER
-// FOLDER/CASE holds main.ts and the scripts that it imports, and game.json if it shipped.
+// Runs each case as tsc compiles it and as it was shipped, and prints the results: scripts-tsc.mjs FOLDER
+// FOLDER/CASE holds main.ts and the scripts that it imports, and a NAME.json for each way in which it shipped.
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, readdirSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { inspect } from "node:util";
 import vm from "node:vm";
@@ -45,13 +45,13 @@ async function run(compiled) {
   }
 }
 
-/** @type {Record<string, {tsc: string, shipped: string}>} */
+/** @type {Record<string, Record<string, string>>} */
 const results = {};
 for (const name of readdirSync(process.argv[2])) {
   const folder = join(process.argv[2], name);
-  const game = join(folder, "game.json");
-  if (existsSync(game)) {
-    results[name] = { tsc: await run(compile(folder)), shipped: await run(JSON.parse(readFileSync(game, "utf8")).compiled) };
+  for (const game of readdirSync(folder).filter((file) => file.endsWith(".json"))) {
+    results[name] ??= { tsc: await run(compile(folder)) };
+    results[name][basename(game, ".json")] = await run(JSON.parse(readFileSync(join(folder, game), "utf8")).compiled);
   }
 }
 console.log(JSON.stringify(results));

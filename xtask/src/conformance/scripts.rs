@@ -1,4 +1,7 @@
 //! Compiled scripts against the real `tsc`: each case runs as it does after that, or is refused at its place.
+//! It must also do so minified, stripped, and when the project that such a file gives is shipped again.
+
+use std::ffi::OsStr;
 
 use anyhow::{Context, Result, ensure};
 
@@ -11,6 +14,9 @@ const CASES: &str = include_str!("../../oracles/scripts-cases.txt");
 
 /// So that a compiler cannot pass by refusing, nor the cases be marked as refused one by one.
 const MIN_CASES_THAT_RUN: usize = 35;
+
+/// The ship files that [`ship`] writes.
+const GAMES: [&str; 4] = ["game", "stripped", "small", "again"];
 
 struct Case {
     name: &'static str,
@@ -35,10 +41,12 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
         suite.check("scripts", "", &format!("{} runs as after tsc", case.name), |_| {
             run?.exited(0)?;
             let tsc = &results[case.name]["tsc"];
-            let shipped = &results[case.name]["shipped"];
             let has_result = tsc.as_str().is_some_and(|text| text != "undefined" && !text.starts_with("throws"));
             ensure!(has_result, "the case has no result after tsc: {tsc}");
-            ensure!(tsc == shipped, "after tsc: {tsc}\nshipped:   {shipped}");
+            for game in GAMES {
+                let shipped = &results[case.name][game];
+                ensure!(tsc == shipped, "after tsc: {tsc}\n{game}.json: {shipped}");
+            }
             agreed += 1;
             Ok(())
         });
@@ -55,7 +63,7 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
 }
 
 /// Each with whether it compiles.
-fn extreme_scripts() -> [(&'static str, String, bool); 12] {
+fn extreme_scripts() -> [(&'static str, String, bool); 13] {
     let nested = |open: &str, close: &str, depth| format!("let a = {}1{};", open.repeat(depth), close.repeat(depth));
     let doubling: String = (0..30).map(|n| format!(", A{} = A{n} + A{n}", n + 1)).collect();
     [
@@ -63,6 +71,7 @@ fn extreme_scripts() -> [(&'static str, String, bool); 12] {
         ("a sum of 24,000 terms", nested("1 + ", "", 24_000), true),
         ("a nest of 3,000 parentheses", nested("(", ")", 3000), true),
         ("a table of 100,000 strings", format!("let a = [{}];", "\":(\", ".repeat(100_000)), true),
+        ("a list of 20,000 variables and blocks", (0..20_000).map(|n| format!("let a{n}; {{}}")).collect(), true),
         ("a nest of 40 assignments", nested("(a = ", ")", 40), true),
         ("a nest of 100,000 parentheses", nested("(", ")", 100_000), false),
         ("a run of 3 million negations", nested("!", "", 3_000_000), false),
@@ -79,9 +88,12 @@ fn ends_within_limits(t: &Trial, source: &str, is_accepted: bool) -> Result<()> 
     write(t.path("main.ts"), source)?;
     t.awaken(args!["new", "game.awaken"])?;
     t.awaken(args!["import", "game.awaken", "main.ts"])?;
-    let run = t.awaken_limited("ulimit -t 10; ulimit -v 262144", &["ship", "game.awaken", "--keep", "scripts:main"])?;
-    let said = run.exited(if is_accepted { 0 } else { 2 })?.stderr;
-    ensure!(is_accepted || said.contains("error[limit]"), "the error is not about a limit: {said}");
+    for flags in [&[][..], &["--optimize", "--strip-sources"]] {
+        let words = [&["ship", "game.awaken", "--keep", "scripts:main"], flags].concat();
+        let run = t.awaken_limited("ulimit -t 10; ulimit -v 262144", &words)?;
+        let said = run.exited(if is_accepted { 0 } else { 2 })?.stderr;
+        ensure!(is_accepted || said.contains("error[limit]"), "the error is not about a limit: {said}");
+    }
     Ok(())
 }
 
@@ -103,7 +115,21 @@ fn ship(t: &Trial, Case { name, scripts, .. }: &Case) -> Result<Finished> {
     for (script, _) in scripts.iter().rev() {
         t.awaken(args!["import", project, format!("{name}/{script}.ts")])?;
     }
-    t.try_awaken(args!["ship", project, "--keep", "scripts:main", "--strict", "-o", format!("{name}/game.json")])
+    let ship = |project: &str, game: &str, flags: &[&str]| {
+        let output = format!("{name}/{game}.json");
+        let words = ["ship", project, "--keep", "scripts:main", "--strict", "-o", &output];
+        t.try_awaken(&words.iter().chain(flags).map(OsStr::new).collect::<Vec<_>>())
+    };
+    let run = ship(&project, "game", &[])?;
+    if run.status.success() {
+        ship(&project, "stripped", &["--strip-sources"])?.exited(0)?;
+        let small = ship(&project, "small", &["--optimize", "--strip-sources"])?.exited(0)?;
+        ensure!(small.stderr.is_empty(), "{}", small.stderr);
+        let recovered = format!("{name}/recovered.awaken");
+        t.awaken(args!["convert", format!("{name}/small.json"), recovered])?;
+        ship(&recovered, "again", &["--optimize"])?.exited(0)?;
+    }
+    Ok(run)
 }
 
 fn is_refused(run: Finished, place: &str) -> Result<()> {
