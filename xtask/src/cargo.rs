@@ -38,9 +38,9 @@ pub(crate) fn awaken_binary(given: Option<&Path>, profile: &str) -> Result<PathB
     Ok(built_binary("awaken", profile))
 }
 
-/// An example of one of the crates, built now.
+/// An example of one of the crates, built now with all of its features.
 pub(crate) fn example_binary(package: &str, name: &str) -> Result<PathBuf> {
-    cargo().args(["build", "--package", package, "--example", name]).run()?;
+    cargo().args(["build", "--package", package, "--all-features", "--example", name]).run()?;
     Ok(built_binary(&format!("examples/{name}"), "dev"))
 }
 

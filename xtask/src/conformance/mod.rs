@@ -15,6 +15,7 @@ mod gltf;
 mod json;
 mod level;
 mod merges;
+mod pictures;
 mod poses;
 mod project;
 mod released;
@@ -63,6 +64,7 @@ const MODULES: &[Module] = &[
     ("small-textures", small_textures::check),
     ("bg2", bg2::check),
     ("level", level::check),
+    ("pictures", pictures::check),
     ("report", report::check),
     ("yugma", yugma::check),
     ("safety", safety::check),

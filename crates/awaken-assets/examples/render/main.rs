@@ -72,15 +72,18 @@ fn render() -> Result<(), Box<dyn Error>> {
     let mut canvas = Canvas::new(WIDTH, HEIGHT, view);
     let mut textures = HashMap::new();
     for draw in &draws {
-        for id in [&draw.material.albedo, &draw.material.emissive_map] {
+        let material = draw.material;
+        for id in [&material.albedo, &material.normal, &material.occlusion, &material.emissive_map] {
             if !textures.contains_key(id) {
                 textures.insert(id, game.try_get::<TextureData>(id)?.filter(|texture| texture.format.is_none()));
             }
         }
         let surface = Surface {
-            material: draw.material,
-            albedo: textures[&draw.material.albedo].as_ref(),
-            emissive_map: textures[&draw.material.emissive_map].as_ref(),
+            material,
+            albedo: textures[&material.albedo].as_ref(),
+            normal_map: textures[&material.normal].as_ref(),
+            occlusion: textures[&material.occlusion].as_ref(),
+            emissive_map: textures[&material.emissive_map].as_ref(),
             lamps: &lamps,
         };
         canvas.draw(&draw.posed_mesh(), &draw.matrix, &surface);

@@ -3,7 +3,7 @@
 use awaken_assets::core::{Color, Matrix, Vec3};
 use awaken_assets::{MeshData, VertexColors};
 
-use crate::shade::{Surface, Vertex};
+use crate::shade::{Surface, Tangents, Vertex};
 use crate::view::View;
 
 /// Each pixel is the mean of this many samples in each direction, which smooths the edges.
@@ -72,6 +72,7 @@ impl Canvas {
         if !area.is_normal() || !(is_front || surface.material.double_sided) {
             return;
         }
+        let tangents = Tangents::of(corners);
         let span = |axis: usize, end: usize| {
             let (low, high) = (a[axis].min(b[axis]).min(c[axis]), a[axis].max(b[axis]).max(c[axis]));
             low as usize..(high.ceil() as usize).min(end)
@@ -90,17 +91,17 @@ impl Canvas {
                 if !is_front {
                     point.normal = -point.normal;
                 }
-                self.plot(row * self.width + column, &point, surface);
+                self.plot(row * self.width + column, &point, &tangents, surface);
             }
         }
     }
 
-    fn plot(&mut self, sample: usize, point: &Vertex, surface: &Surface<'_>) {
+    fn plot(&mut self, sample: usize, point: &Vertex, tangents: &Tangents, surface: &Surface<'_>) {
         let depth = self.view.depth_of(point.position);
         if depth > self.depths[sample] {
             return;
         }
-        let (color, cover) = surface.shade(point);
+        let (color, cover) = surface.shade(point, tangents);
         self.colors[sample] = self.colors[sample].lerp(color.min(Vec3::ONE), cover);
         if cover >= 1.0 {
             self.depths[sample] = depth;

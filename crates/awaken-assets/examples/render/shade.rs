@@ -34,6 +34,29 @@ impl Vertex {
     }
 }
 
+/// The directions in the world of a texture's right and up, on one triangle.
+pub(crate) struct Tangents {
+    right: Vec3,
+    up: Vec3,
+}
+
+impl Tangents {
+    pub(crate) fn of([a, b, c]: [&Vertex; 3]) -> Tangents {
+        let edge = |to: &Vertex| (to.position - a.position, to.uv[0] - a.uv[0], to.uv[1] - a.uv[1]);
+        let ((first, u1, v1), (second, u2, v2)) = (edge(b), edge(c));
+        let sign = (u1 * v2 - u2 * v1).signum();
+        // `v` counts downwards.
+        Tangents { right: (first * v2 - second * v1) * sign, up: (first * u2 - second * u1) * sign }
+    }
+
+    /// A unit `normal`, turned as a pixel of a normal map says.
+    fn bend(&self, normal: Vec3, pixel: [u8; 4]) -> Vec3 {
+        let [x, y, z, _] = pixel.map(|channel| f64::from(channel) / 127.5 - 1.0);
+        let [right, up] = [self.right, self.up].map(|along| (along - normal * along.dot(normal)).normalize());
+        (right * x + up * y + normal * z).normalize()
+    }
+}
+
 /// A light in its place.
 pub(crate) struct Lamp {
     light: Light,
@@ -78,35 +101,46 @@ impl Lamp {
 pub(crate) struct Surface<'a> {
     pub(crate) material: &'a Material,
     pub(crate) albedo: Option<&'a TextureData>,
+    pub(crate) normal_map: Option<&'a TextureData>,
+    pub(crate) occlusion: Option<&'a TextureData>,
     pub(crate) emissive_map: Option<&'a TextureData>,
     pub(crate) lamps: &'a [Lamp],
 }
 
 impl Surface<'_> {
     /// The linear colour of a point, and how much of what is behind it that covers.
-    pub(crate) fn shade(&self, point: &Vertex) -> (Vec3, f64) {
+    pub(crate) fn shade(&self, point: &Vertex, tangents: &Tangents) -> (Vec3, f64) {
         let material = self.material;
-        let albedo = texel(self.albedo, point.uv);
+        let albedo = color_at(self.albedo, point.uv);
         let alpha = material.color.a * albedo.a * point.alpha;
         let cover = match material.alpha_mode {
             AlphaMode::Blend => alpha,
             AlphaMode::Mask if alpha < material.alpha_cutoff => 0.0,
             _ => 1.0,
         };
-        let normal = point.normal.normalize();
+        let mut normal = point.normal.normalize();
+        if let Some(pixel) = texel(self.normal_map, point.uv) {
+            normal = tangents.bend(normal, pixel);
+        }
+        let ambient = AMBIENT * texel(self.occlusion, point.uv).map_or(1.0, |[red, ..]| f64::from(red) / 255.0);
         let received: Vec3 = self.lamps.iter().map(|lamp| lamp.illuminance(point.position, normal)).sum();
-        let diffuse = rgb(material.color) * rgb(albedo) * point.rgb * (received / PI + Vec3::splat(AMBIENT));
-        (diffuse + rgb(material.emissive) * rgb(texel(self.emissive_map, point.uv)), cover)
+        let diffuse = rgb(material.color) * rgb(albedo) * point.rgb * (received / PI + Vec3::splat(ambient));
+        (diffuse + rgb(material.emissive) * rgb(color_at(self.emissive_map, point.uv)), cover)
     }
 }
 
-/// The nearest pixel of a texture that repeats; white without one.
-fn texel(texture: Option<&TextureData>, [u, v]: [f64; 2]) -> Color {
-    let Some(texture) = texture else { return Color::WHITE };
+/// White without a texture.
+fn color_at(texture: Option<&TextureData>, uv: [f64; 2]) -> Color {
+    texel(texture, uv).map_or(Color::WHITE, Color::from_srgb8)
+}
+
+/// The nearest pixel of a texture that repeats.
+fn texel(texture: Option<&TextureData>, [u, v]: [f64; 2]) -> Option<[u8; 4]> {
+    let texture = texture?;
     let along =
         |share: f64, side: u32| ((share * f64::from(side)).floor() as i64).rem_euclid(side.max(1).into()) as usize;
     let index = along(v, texture.height) * texture.width as usize + along(u, texture.width);
-    texture.pixels.as_chunks::<4>().0.get(index).map_or(Color::WHITE, |&pixel| Color::from_srgb8(pixel))
+    texture.pixels.as_chunks::<4>().0.get(index).copied()
 }
 
 fn rgb(color: Color) -> Vec3 {
