@@ -18,7 +18,7 @@ pub struct Savings {
     pub kinds: Vec<SizeChange>,
     /// `None` if no clip lost anything.
     pub worst_clip: Option<WorstClip>,
-    /// `None` if no texture lost anything.
+    /// `None` if no texture lost anything at the size that ships.
     pub worst_texture: Option<WorstTexture>,
     /// How many assets are gone because an equal one ships.
     pub merged: usize,

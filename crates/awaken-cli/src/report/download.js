@@ -27,7 +27,7 @@ function drawLosses({ worstClip: clip, worstTexture: texture, merged }) {
   const psnr = texture && [`${texture.psnr.toFixed(1)} dB, in `, element("code", "", texture.asset)];
   return [
     drawFact("Worst clip error", ...(clipError ?? ["none"])),
-    drawFact("Worst texture PSNR", ...(psnr ?? ["lossless"])),
+    drawFact("Worst texture PSNR", ...(psnr ?? ["no loss at the size that ships"])),
     drawFact("Equal assets merged", number(merged)),
   ];
 }

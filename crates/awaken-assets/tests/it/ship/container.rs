@@ -98,3 +98,13 @@ fn a_pinned_blob_stays_whole_beside_one_entry_scene() {
     assert_eq!(decode(bytes).unwrap().as_json(), file.as_json());
     assert!(file.transfer(ShipFormat::Container).unwrap().of_kind("sounds") > 0);
 }
+
+#[test]
+fn gzip_pays_for_the_entities_of_the_one_entry_scene() {
+    let scene = format!(r#"{{"version":4,"entities":[{}{{}}]}}"#, "{},".repeat(199_999));
+    let container = awks(2, &format!(r#"{{"entry":"A","scene":null,"scenes":{{"A":{scene}}}}}"#), b"");
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    std::io::Write::write_all(&mut gzip, &container).unwrap();
+    let error = decode(gzip.finish().unwrap()).unwrap_err();
+    assert!(error.to_string().contains("200001 records and entities"), "{error}");
+}
