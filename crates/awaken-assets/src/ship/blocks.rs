@@ -15,6 +15,7 @@ const BATCH_BYTES: usize = 32 << 20;
 pub(super) type Content<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
 
 pub(super) struct Block<'a> {
+    #[cfg_attr(not(feature = "brotli"), expect(dead_code))]
     pub(super) index: usize,
     /// The end of what came before.
     pub(super) history: &'a [u8],

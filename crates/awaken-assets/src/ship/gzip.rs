@@ -29,6 +29,7 @@ pub(super) struct Deflated {
     /// Its length in the stream.
     pub(super) length: usize,
     /// Whether it had nothing that repeats, as data that is compressed already has not.
+    #[cfg_attr(not(feature = "brotli"), expect(dead_code))]
     pub(super) is_dense: bool,
 }
 
