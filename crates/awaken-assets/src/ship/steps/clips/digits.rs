@@ -20,7 +20,10 @@ pub(super) fn shorten(point: DVec4, tolerance: f64) -> DVec4 {
 pub(super) fn shorten_rotation(unit: DVec4, tolerance: f64) -> DVec4 {
     shortest(unit, |short| {
         let length = short.length();
-        (length - 1.0).abs() <= MAX_LENGTH_ERROR && (short / length).distance(unit) <= tolerance
+        let length_error = (length - 1.0).abs();
+        // A player that does not normalize it stretches the joint, the more the further that is turned.
+        let stretch = 2.0 * length_error * unit.truncate().length();
+        length_error <= MAX_LENGTH_ERROR && stretch <= tolerance && (short / length).distance(unit) <= tolerance
     })
 }
 
