@@ -195,11 +195,14 @@ fn a_texture_that_may_be_read_in_any_way_keeps_its_pixels_and_size() {
     let mut record = plain.record(&id()).unwrap().to_json();
     record.set("frames", "[[0,0,16,16]]".parse::<Json>().unwrap());
     with_field.set_record(&id(), record).unwrap();
+    let mut with_shader = plain.clone();
+    with_shader.set_record(&AssetId::new(Table::Simulations, "water"), "{}".parse().unwrap()).unwrap();
     let cases = [
         (game_with(r#""Minimap":{"source":"t"},"#, ALBEDO, "albedo", &photo()), "Minimap.source"),
         (game(r#""albedo":"t","ramp":"t""#, "albedo", &photo()), "materials:m, ramp"),
         (with_field, "\"frames\""),
-        (plain, "kept by name"),
+        (with_shader, "kept by name"),
+        (game("", "lut", &photo()), "kept by name"),
     ];
     for (project, reason) in cases {
         let found = try_compress(&project, |step, options| {
@@ -212,6 +215,20 @@ fn a_texture_that_may_be_read_in_any_way_keeps_its_pixels_and_size() {
         assert!(image == photo() && psnr.is_none(), "{reason}");
         let says_why = |found: &Diagnostic| found.code.name() == "texture-kept" && found.message.contains(reason);
         assert!(diagnostics.iter().any(says_why), "{diagnostics:?}");
+    }
+}
+
+#[test]
+fn without_shaders_a_texture_that_is_kept_or_that_a_script_names_goes_by_its_role() {
+    let mut named = game_with(r#""Script":{"scripts":[{"name":"paint"}]},"#, "", "albedo", &photo());
+    named.set_record(&AssetId::new(Table::Scripts, "paint"), r#"{"source":"paint('t')"}"#.parse().unwrap()).unwrap();
+    for (project, keep) in [(named, vec![]), (game("", "albedo", &photo()), vec![Pattern::new("textures:t")])] {
+        let found = try_compress(&project, |step, options| {
+            step.max_side = Some(150);
+            options.keep = keep;
+        });
+        let Compressed { image, psnr, diagnostics, .. } = found.unwrap();
+        assert_eq!((image.width, psnr.is_some(), diagnostics), (150, true, vec![]));
     }
 }
 

@@ -38,8 +38,8 @@ const MIN_NOTED_BYTES: usize = 100_000;
 /// Encodes each texture in the smallest form that is close enough to it. Start from `default()` and change a field.
 ///
 /// Photographs become lossy WebP. Flat colour, palettes and pixel art stay lossless unless that is far larger, and
-/// alpha is exact in every form. A texture keeps its pixels and its size if anything but a material or a particle effect
-/// may read it. Images of the user interface are not textures, and are left as they are.
+/// alpha is exact in every form. A texture keeps its pixels and its size if a shader of the game's own, or anything that
+/// we do not know, may read it. Images of the user interface are not textures, and are left as they are.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CompressTextures {

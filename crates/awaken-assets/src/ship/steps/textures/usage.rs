@@ -32,17 +32,19 @@ impl Usage {
         if let Some((key, _)) = record.members().find(|(key, _)| !is_known(key)) {
             return Err(format!("its unknown field {key:?} may depend on its pixels"));
         }
-        if game.is_kept(texture) {
-            return Err("it is kept by name, so the game may read it in any way".to_owned());
-        }
+        let role = record.get("role").and_then(|role| role.as_str()).filter(|role| !role.is_empty());
+        let by_script = role.as_deref().and_then(|role| use_by_script(role, game));
         let mut uses = Vec::new();
+        if game.is_kept(texture) {
+            uses.push(by_script.ok_or("it is kept by name, so the game may read it in any way")?);
+        }
         for reference in graph.references_to(texture) {
-            let found = use_by(reference, game);
+            let is_script = reference.from.asset().is_some_and(|from| from.table == Table::Scripts);
+            let found = if is_script { by_script } else { use_by(reference, game) };
             uses.push(found.ok_or_else(|| format!("{} may read it in any way", reference.place()))?);
         }
         let first = uses.first().ok_or("no material draws it")?.channels;
 
-        let role = record.get("role").and_then(|role| role.as_str()).filter(|role| !role.is_empty());
         let of_role = role.map(|role| channels_of(&role).unwrap_or(Channels::Linear));
         let channels = if uses.iter().all(|found| found.channels == first) {
             first
@@ -71,6 +73,15 @@ fn use_by(reference: &Reference, game: &Game<'_>) -> Option<Averaging> {
         }
         _ => None,
     }
+}
+
+/// A script can only put a texture in a material, unless the game has shaders or plugins that could read it otherwise.
+fn use_by_script(role: &str, game: &Game<'_>) -> Option<Averaging> {
+    let shaders = [Table::Shaders, Table::ComputeShaders, Table::Simulations];
+    if shaders.into_iter().any(|table| game.records(table).next().is_some()) || game.plugins().next().is_some() {
+        return None;
+    }
+    Some(Averaging { channels: channels_of(role)?, by_alpha: role == "albedo" })
 }
 
 /// For a material's slot, or the role of the same name.
