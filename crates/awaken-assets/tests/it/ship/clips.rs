@@ -213,6 +213,20 @@ fn a_joint_that_carries_others_keeps_more_keys() {
 }
 
 #[test]
+fn a_small_motion_in_a_large_skeleton_keeps_its_shape() {
+    let press = baked(1, ChannelPath::Position, |time| [0.0, 200.0 - 0.05 * time.sin(), 0.0]);
+    let small = reduced(&game(&chain(2, 200.0), &[("press", &clip(vec![press.clone()]))]), "press");
+    assert!(key_count(&small) < 20);
+    for &time in &press.times {
+        let [Some(Sample::Position(old)), Some(Sample::Position(new))] = [&press, &small.channels[0]].map(|it| it.sample(time))
+        else {
+            panic!()
+        };
+        assert!(old.distance(new) <= 0.0005, "{old:?} and {new:?}");
+    }
+}
+
+#[test]
 fn a_channel_at_rest_goes_unless_some_clip_moves_its_joint() {
     let at_rest = |joint| baked(joint, ChannelPath::Rotation, |_| turn(0.0));
     let idle = clip(vec![at_rest(0), at_rest(1), at_rest(2), baked(0, ChannelPath::Scale, |_| [1.000_000_1; 3])]);

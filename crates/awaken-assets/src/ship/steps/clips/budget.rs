@@ -18,6 +18,9 @@ const MAX_STILL_MOTION: f64 = 0.01;
 const STILL_SHARE: f64 = 0.002;
 /// If errors added up in full, the fewest digits would come of shares in proportion to the keys, a power of 1.
 const SHARE_POWER: f64 = 0.75;
+/// How many times the bound a channel may stray, as a share of its own motion. The skeleton of a level is so large that
+/// the bound alone would stop a button from moving, and a slight nod of a large head would tremble.
+const OWN_MOTION: f64 = 10.0;
 
 /// Reduces the channels of `reduced`, which are some of the `original`'s, so that no point near a joint strays by more
 /// than `max_error`. Returns how far one does. Both are shares of the skeleton's size.
@@ -30,7 +33,7 @@ pub(super) fn reduce(
 ) -> f64 {
     let (old_targets, targets) = (rig.targets(original), rig.targets(reduced));
     let bound = max_error * rig.size;
-    let branches = branches(rig, reduced, &targets, bound);
+    let branches = branches(rig, reduced, &targets, max_error);
     let mut worst = 0.0_f64;
     let top = Parent { drift: Drift::none(timeline), scale: 1.0, left: bound };
     descend(rig, top, |joint, parent| {
@@ -94,9 +97,11 @@ struct Need {
     keys: usize,
     /// How far it moves a point, as a share of the bound.
     motion: f64,
+    /// How far its value may stray, whatever is left of the bound.
+    max_tolerance: f64,
 }
 
-fn branches(rig: &Rig, clip: &ClipData, targets: &Targets, bound: f64) -> Vec<Branch> {
+fn branches(rig: &Rig, clip: &ClipData, targets: &Targets, max_error: f64) -> Vec<Branch> {
     let mut branches = vec![Branch::default(); rig.joints.len()];
     let order: Vec<usize> = rig.tree.depth_first().map(|(joint, _)| joint).collect();
     let most = |joint: usize, path: usize, measure: fn(DVec4) -> f64| {
@@ -115,9 +120,14 @@ fn branches(rig: &Rig, clip: &ClipData, targets: &Targets, bound: f64) -> Vec<Br
         let levers = [1.0, 2.0 * branch.scale * branch.radius, branch.radius];
         for (path, channel) in rig.channels(joint, clip, targets).into_iter().enumerate() {
             let Some(curve) = Curve::of(channel) else { continue };
-            let motion = curve.farthest_from(curve.keys[0].value) * levers[path] * outer_scales[joint] / bound;
-            let keys = if motion < MAX_STILL_MOTION { 0 } else { curve.keys.len() };
-            branch.channels[path] = Need { lever: levers[path], keys, motion };
+            let range = curve.farthest_from(curve.keys[0].value);
+            let motion = range * levers[path] * outer_scales[joint] / (max_error * rig.size);
+            let (keys, max_tolerance) = if motion < MAX_STILL_MOTION {
+                (0, f64::INFINITY)
+            } else {
+                (curve.keys.len(), OWN_MOTION * max_error * range)
+            };
+            branch.channels[path] = Need { lever: levers[path], keys, motion, max_tolerance };
             branch.keys += keys;
         }
         let (keys, radius) = (branch.keys, most(joint, POSITION, DVec4::length) + branch.scale * branch.radius);
@@ -160,7 +170,7 @@ impl Budget<'_> {
         // With no lever, the joint is hidden throughout, and there is no telling how another clip may show it.
         let curve = Curve::of(channel).filter(|_| Curve::can_hold(channel) && lever > 0.0)?;
         let tolerances: Vec<f64> =
-            (0..curve.keys.len()).map(|key| share * self.left_around(&curve, key) / lever).collect();
+            (0..curve.keys.len()).map(|key| need.max_tolerance.min(share * self.left_around(&curve, key) / lever)).collect();
 
         let narrowest = tolerances.iter().copied().fold(f64::INFINITY, f64::min);
         // A clip that does not state its duration ends with its last key.
