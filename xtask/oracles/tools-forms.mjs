@@ -25,7 +25,8 @@ assert.equal(binary.scene === null, "entry" in binary, "the entry scene is held 
 binary.scene ??= binary.scenes[binary.entry];
 for (const clips of [binary.clips ?? {}, binary.rigClips ?? {}]) {
   for (const [id, clip] of Object.entries(clips).filter(([, clip]) => clip.keys)) {
-    const decoded = decodeClip({ ...clip, keys: Uint8Array.from(bytesAt(clip.keys)) });
+    const keys = clip.keys.length > 2 ? new Uint8Array(Float64Array.from(clip.keys).buffer) : Uint8Array.from(bytesAt(clip.keys));
+    const decoded = decodeClip({ ...clip, keys });
     clips[id] = JSON.parse(JSON.stringify(encodeClip(decoded, false)));
   }
 }

@@ -2,17 +2,22 @@
 //!
 //! Invariant: reading undoes all that writing did, so a ship file is the same from every form.
 
-use awaken_core::{Error, Json, JsonRef, Result};
+use awaken_core::internal::parallel;
+use awaken_core::{Error, Field, Json, JsonRef, Result};
 
 use super::codes;
-use super::file::SceneFile;
+use super::file::{SceneFile, clips, replace};
+use crate::codec::numeric::{to_span, view};
+use crate::located::Located;
 use crate::{AssetId, Document, Setting, Table};
 
 /// The version of the binary container that this build writes. The document in it has a
 /// [version of its own](super::SCENE_FILE_VERSION).
 pub const SCENE_CONTAINER_VERSION: u32 = 2;
-/// From this version on, a `scene` of null stands for the library scene that `entry` names.
-const FIRST_VERSION_WITH_ONE_ENTRY_SCENE: u32 = 2;
+/// From this version on, a `scene` of null stands for the library scene that `entry` names, and a clip's `keys` may be
+/// a list of its numbers.
+const FIRST_SHORTENED_VERSION: u32 = 2;
+const KEYS: &str = "keys";
 
 impl SceneFile {
     /// The document of the container. Its spans are still bytes.
@@ -21,6 +26,9 @@ impl SceneFile {
         if self.repeats_entry_scene() {
             // The key keeps its place.
             root.set(Setting::Scene.key(), Json::NULL);
+        }
+        for (pointer, list) in convert_keys(self, as_list) {
+            replace(&mut root, &pointer, list);
         }
         root
     }
@@ -34,10 +42,47 @@ impl SceneFile {
     }
 }
 
-/// Gives the document of a container of `version` its `scene` again.
-pub(super) fn restore_entry_scene(document: &mut Document, version: u32) -> Result<()> {
-    let has_scene = document.value_of(Setting::Scene).is_some_and(|scene| !scene.is_null());
-    if has_scene || version < FIRST_VERSION_WITH_ONE_ENTRY_SCENE {
+/// Makes the document of a container of `version` that of a ship file.
+pub(super) fn from_container_form(document: &mut Document, version: u32) -> Result<()> {
+    if version < FIRST_SHORTENED_VERSION {
+        return Ok(());
+    }
+    for (pointer, span) in convert_keys(document, as_span) {
+        replace(&mut document.root, &pointer, span);
+    }
+    restore_entry_scene(document)
+}
+
+/// The pointer of each clip's `keys` that `convert` changes, with the new value.
+fn convert_keys(document: &Document, convert: fn(JsonRef<'_>) -> Option<Json>) -> Vec<(String, Json)> {
+    let clips: Vec<Located<'_>> = clips(document).collect();
+    let converted =
+        parallel::map(&clips, |clip| Some((format!("{}/{KEYS}", clip.pointer), convert(clip.record.get(KEYS)?)?)));
+    converted.into_iter().flatten().collect()
+}
+
+/// A short decimal, as a reduced clip has them, is eight bytes of noise as an f64, and compresses worse than its text.
+fn as_list(span: JsonRef<'_>) -> Option<Json> {
+    let numbers = view::<f64>(span.as_bytes()?, None, KEYS).ok()?;
+    let long = numbers.iter().filter(|&&number| (number * 1e9).round() / 1e9 != number).count();
+    // Two numbers would pass for a span, and JSON has no -0.
+    if numbers.len() <= 2
+        || long > numbers.len() / 10
+        || numbers.iter().any(|number| *number == 0.0 && number.is_sign_negative())
+    {
+        return None;
+    }
+    let list: Vec<Json> = numbers.iter().map(|&number| Json::number(number).ok()).collect::<Option<_>>()?;
+    Some(Json::from(list).compacted())
+}
+
+fn as_span(list: JsonRef<'_>) -> Option<Json> {
+    let numbers = Vec::<f64>::read(list).ok()?;
+    if numbers.len() > 2 { Some(to_span(&numbers).into()) } else { None }
+}
+
+fn restore_entry_scene(document: &mut Document) -> Result<()> {
+    if document.value_of(Setting::Scene).is_some_and(|scene| !scene.is_null()) {
         return Ok(());
     }
     let Some(scene) = entry_scene(document).map(JsonRef::to_json) else {

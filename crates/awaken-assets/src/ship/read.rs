@@ -11,7 +11,7 @@ use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, GeneralPurposeConfig};
 use base64::{alphabet, engine::DecodePaddingMode};
 
-use super::binary::{SCENE_CONTAINER_VERSION, restore_entry_scene};
+use super::binary::{SCENE_CONTAINER_VERSION, from_container_form};
 use super::file::{CONTENT_TAG, MAGIC, VERSION_KEY, clips, replace};
 use super::{SCENE_FILE_VERSION, SceneFile, gzip};
 use crate::codec::clip::with_key_span;
@@ -118,7 +118,7 @@ fn from_container(
     }
     let mut document = SceneFile::of(root, limits)?.document;
     if let Some(version) = container_version {
-        restore_entry_scene(&mut document, version)?;
+        from_container_form(&mut document, version)?;
     }
     if !SceneFile::has_keys(document.root.view()) {
         return Err(lacks_keys());

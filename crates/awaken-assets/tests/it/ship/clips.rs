@@ -218,7 +218,8 @@ fn a_small_motion_in_a_large_skeleton_keeps_its_shape() {
     let small = reduced(&game(&chain(2, 200.0), &[("press", &clip(vec![press.clone()]))]), "press");
     assert!(key_count(&small) < 20);
     for &time in &press.times {
-        let [Some(Sample::Position(old)), Some(Sample::Position(new))] = [&press, &small.channels[0]].map(|it| it.sample(time))
+        let [Some(Sample::Position(old)), Some(Sample::Position(new))] =
+            [&press, &small.channels[0]].map(|it| it.sample(time))
         else {
             panic!()
         };

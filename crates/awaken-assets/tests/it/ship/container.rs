@@ -1,10 +1,10 @@
 //! The versions of the container, and its one copy of the entry scene.
 
-use awaken_assets::core::{Bytes, Context, Json, codes as core_codes};
+use awaken_assets::core::{Bytes, Context, Json, Scene, codes as core_codes};
 use awaken_assets::ship::{SCENE_CONTAINER_VERSION, ShipFormat, codes};
-use awaken_assets::{Result, SceneFile};
+use awaken_assets::{Channel, ClipData, ProjectBundle, Result, SceneFile};
 
-use super::shipped_demo;
+use super::{ship, shipped_demo};
 use crate::common::{container, testdata};
 
 const SCENE: &str = r#"{"version":4,"entities":[{"id":0,"name":"Lamp"}]}"#;
@@ -43,6 +43,20 @@ fn the_entry_scene_is_stored_once_and_comes_back_in_its_place() {
             let read = decode(file.encode(format).unwrap()).unwrap();
             assert!(read.encode(ShipFormat::Json).unwrap() == file.encode(ShipFormat::Json).unwrap());
         }
+    }
+}
+
+#[test]
+fn short_keys_are_stored_as_text_and_all_come_back_to_the_bit() {
+    let cases = [([0.25, 0.001, 3.0], true), ([0.1 + 0.2, 1.0 / 3.0, 1e-20], false), ([0.25, -0.0, 3.0], false)];
+    for (values, is_text) in cases {
+        let channel = Channel { times: vec![0.5], values: values.to_vec(), ..Default::default() };
+        let mut project = ProjectBundle::with_scene("Main", Scene::default());
+        project.insert("walk", &ClipData { channels: vec![channel], ..Default::default() }).unwrap();
+        let file = ship(&project, |options| options.keep.push("*".into())).unwrap().value.file;
+        let bytes = file.encode(ShipFormat::Container).unwrap();
+        assert_eq!(json_in(&bytes).contains(r#""keys":[0.5,0.25,0.001,3]"#), is_text, "{}", json_in(&bytes));
+        assert_eq!(decode(bytes).unwrap().as_json(), file.as_json());
     }
 }
 

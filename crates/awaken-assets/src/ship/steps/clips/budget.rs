@@ -169,8 +169,9 @@ impl Budget<'_> {
         let lever = need.lever * outer_scale;
         // With no lever, the joint is hidden throughout, and there is no telling how another clip may show it.
         let curve = Curve::of(channel).filter(|_| Curve::can_hold(channel) && lever > 0.0)?;
-        let tolerances: Vec<f64> =
-            (0..curve.keys.len()).map(|key| need.max_tolerance.min(share * self.left_around(&curve, key) / lever)).collect();
+        let tolerances: Vec<f64> = (0..curve.keys.len())
+            .map(|key| need.max_tolerance.min(share * self.left_around(&curve, key) / lever))
+            .collect();
 
         let narrowest = tolerances.iter().copied().fold(f64::INFINITY, f64::min);
         // A clip that does not state its duration ends with its last key.
