@@ -1,7 +1,8 @@
 //! What stops an export: whatever validation calls an error, in something that ships.
 //!
 //! Invariant: a ship file that passes holds no error that validation would find, unless the caller allowed missing
-//! references, or a PNG was already broken when its checksums were made and the export was not strict.
+//! references, the caller's own compiler wrote a module that does not parse, or a PNG was already broken when its
+//! checksums were made and the export was not strict.
 
 use std::collections::{BTreeSet, HashSet};
 

@@ -12,7 +12,7 @@ use awaken_assets::validate::{ValidateOptions, validate_ship_file};
 use awaken_assets::{ProjectBundle, Result, SceneFile, ShipOptions, Table, bundle_to_scene_file};
 
 use super::typescript::DEEP_SHAPES;
-use crate::common::{codes as codes_of, demo};
+use crate::common::{codes as codes_of, demo, testdata};
 use crate::graph::{texts, with_door};
 
 fn minify() -> Arc<dyn Step> {
@@ -197,6 +197,14 @@ fn a_stripped_game_becomes_a_project_that_ships_the_same() {
     assert_eq!(mentions("main").unwrap(), r#"["noted","types"]"#);
     assert_eq!(mentions("native").unwrap(), r#"["step1","step2"]"#);
     assert_eq!(mentions("lib"), None);
+}
+
+#[test]
+fn a_stored_stripped_game_keeps_its_code_and_what_only_its_source_named() {
+    let file = SceneFile::open(testdata("ship/stripped-v1.json")).unwrap();
+    let again = ship(&file.to_project(&Context::default()).unwrap().value, &[]).unwrap().value.file;
+    assert_eq!(texts(again.assets()), ["scripts:door", "materials:brass"]);
+    assert!(again.compiled("door").unwrap().contains("e.open = true"));
 }
 
 #[test]
