@@ -201,7 +201,7 @@ fn a_stripped_game_becomes_a_project_that_ships_the_same() {
 
 #[test]
 fn a_stored_stripped_game_keeps_its_code_and_what_only_its_source_named() {
-    let file = SceneFile::open(testdata("ship/stripped-v1.json")).unwrap();
+    let file = SceneFile::open(testdata("stripped/game-v1.json")).unwrap();
     let again = ship(&file.to_project(&Context::default()).unwrap().value, &[]).unwrap().value.file;
     assert_eq!(texts(again.assets()), ["scripts:door", "materials:brass"]);
     assert!(again.compiled("door").unwrap().contains("e.open = true"));
