@@ -7,7 +7,7 @@ use awaken_core::{Field, Json, JsonRef, Registry, Scene};
 use crate::{AssetId, Document, Setting, Table, located};
 
 /// The size of a value in a container: its spans, and its JSON.
-fn stored_size(value: JsonRef<'_>) -> u64 {
+pub(crate) fn stored_size(value: JsonRef<'_>) -> u64 {
     let mut without_spans = value.to_json();
     let mut span_bytes = 0;
     without_spans.for_each_bytes_mut(&mut |span| {

@@ -5,7 +5,6 @@ use std::io::{self, Write};
 
 use awaken_core::{Json, JsonRef, Result};
 
-use super::binary::SCENE_CONTAINER_VERSION;
 use super::file::{MAGIC, SceneFile, TITLE_KEY, VERSION_KEY};
 use crate::container::{Header, LaidOut};
 use crate::{AssetId, Setting, Table};
@@ -33,8 +32,8 @@ impl Encoded {
     }
 
     pub(super) fn container(file: &SceneFile) -> Result<Encoded> {
-        let document = file.to_container_form();
-        let laid_out = LaidOut::new((MAGIC, SCENE_CONTAINER_VERSION), &document, file.pinned.as_ref(), file.limits())?;
+        let (version, document) = file.to_container_form();
+        let laid_out = LaidOut::new((MAGIC, version), &document, file.pinned.as_ref(), file.limits())?;
         Ok(Encoded::Container { document, laid_out })
     }
 

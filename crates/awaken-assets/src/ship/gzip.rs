@@ -8,8 +8,8 @@ use awaken_core::{Error, Field, Json, JsonRef, Limit, Limits, Result, Scene, cod
 use flate2::bufread::MultiGzDecoder;
 
 use super::blocks::{Block, Content, compress_blocks};
+use super::deflate_settings::{self, Compressed};
 use super::file::MAGIC;
-use super::strategy::{self, Compressed};
 use crate::codec::deflate::{MAX_EXPANSION, deflate_part};
 use crate::container::Header;
 use crate::{Setting, Table};
@@ -42,7 +42,7 @@ pub(super) fn write(content: Content<'_>, out: &mut dyn Write) -> io::Result<()>
 pub(super) fn write_blocks(content: Content<'_>, lengths: &[usize], out: &mut dyn Write) -> io::Result<Vec<Deflated>> {
     let mut blocks = Vec::new();
     let mut note = |block: &Compressed| blocks.push(Deflated { length: block.bytes.len(), is_dense: block.is_dense });
-    write_with(content, &mut lengths.iter().copied(), &strategy::compress, &mut note, out)?;
+    write_with(content, &mut lengths.iter().copied(), &deflate_settings::compress, &mut note, out)?;
     Ok(blocks)
 }
 

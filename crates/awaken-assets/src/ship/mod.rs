@@ -13,13 +13,14 @@
 //! # Ok::<(), awaken_assets::Error>(())
 //! ```
 
-mod binary;
 mod blocks;
 #[cfg(feature = "brotli")]
 mod brotli;
 mod build;
 pub mod codes;
+mod container_form;
 mod copies;
+mod deflate_settings;
 mod encoded;
 mod explain;
 mod export;
@@ -34,12 +35,11 @@ mod save;
 mod savings;
 mod select;
 pub mod steps;
-mod strategy;
 mod stripped;
 mod transfer;
 mod write;
 
-pub use binary::SCENE_CONTAINER_VERSION;
+pub use container_form::SCENE_CONTAINER_VERSION;
 pub use copies::{CompressedCopy, ContentEncoding};
 pub use explain::{Verdict, explain};
 pub use export::{Shipped, bundle_to_scene_file, bundle_to_scene_file_with, export};

@@ -11,7 +11,7 @@ use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, GeneralPurposeConfig};
 use base64::{alphabet, engine::DecodePaddingMode};
 
-use super::binary::{SCENE_CONTAINER_VERSION, from_container_form};
+use super::container_form::{SCENE_CONTAINER_VERSION, from_container_form};
 use super::file::{CONTENT_TAG, MAGIC, VERSION_KEY, clips, replace};
 use super::{SCENE_FILE_VERSION, SceneFile, gzip};
 use crate::codec::clip::with_key_span;

@@ -3,14 +3,11 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use awaken_core::{Context, Diagnostic, Error, Outcome, Result, json};
+use awaken_core::{Context, Error, Outcome, Result, json};
 
-use super::blocks::Content;
-use super::copies::{self, CompressedCopy, ContentEncoding};
-use super::gzip::{self, Deflated};
+use super::copies::{self, CompressedCopy};
 use super::transfer::{Gzipped, Transfer};
-use super::{SceneFile, ShipFormat, codes};
-use crate::files::paths::folder_of;
+use super::{SceneFile, ShipFormat};
 use crate::files::{self, Backup, Transaction, Written};
 
 /// How to save a ship file. Start from `default()` and change a field.
@@ -50,25 +47,13 @@ impl SceneFile {
     /// A `.gz` or `.br` beside it that would hold something else is removed, with a backup unless it holds a ship file.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Written> {
         let mut transaction = Transaction::new(&Context::default());
-        let (written, _) = self.save_in(&mut transaction, path, u64::MAX)?;
+        let saved = self.save_in(&mut transaction, path, &SaveOptions::default())?.value;
         transaction.commit()?;
-        Ok(written)
+        Ok(saved.written)
     }
 
-    /// [`save`](Self::save) as a part of `transaction`, with the file's size. More than `max_bytes` is an error.
+    /// [`save`](Self::save) as a part of `transaction`, with more choices. After an error, drop the transaction.
     pub fn save_in(
-        &self,
-        transaction: &mut Transaction,
-        path: impl AsRef<Path>,
-        max_bytes: u64,
-    ) -> Result<(Written, u64)> {
-        let options = SaveOptions { max_bytes: Some(max_bytes), ..SaveOptions::default() };
-        let saved = self.save_with(transaction, path, &options)?.value;
-        Ok((saved.written, saved.bytes))
-    }
-
-    /// As [`save_in`](Self::save_in), with more choices. After an error, drop the transaction.
-    pub fn save_with(
         &self,
         transaction: &mut Transaction,
         path: impl AsRef<Path>,
@@ -78,7 +63,7 @@ impl SceneFile {
         let format = ShipFormat::for_path(path);
         let is_fg = format == ShipFormat::Gzip;
         if options.precompress {
-            check_can_have_copies(path)?;
+            copies::check_place(path)?;
         }
         transaction.lock([path])?;
         let backup = backup_for(path)?;
@@ -102,24 +87,17 @@ impl SceneFile {
             Ok(())
         })?;
 
+        let mut copies = Vec::new();
         let mut notes = Vec::new();
-        let mut saved = Saved { written, bytes, transfer: None, copies: Vec::new(), removed: Vec::new() };
-        match &gzipped {
-            Some(_) if options.precompress && is_fg => {
-                // A server undoes the copy's compression, so the copy must hold the gzip that a player expects.
-                let mut twice_gzipped = Vec::new();
-                gzip::write(&content, &mut twice_gzipped)?;
-                let blocks = [(gzip_file.len(), Deflated { length: twice_gzipped.len(), is_dense: true })];
-                saved.copies = write_copies(transaction, path, &content, &twice_gzipped, &blocks)?;
-                notes.push(compressed_twice().in_file(path));
-            }
-            Some(gzipped) if options.precompress => {
-                saved.copies = write_copies(transaction, path, &content, &gzip_file, &gzipped.blocks)?;
-            }
-            _ => saved.removed = copies::remove_stale(transaction, path, &saved.written)?,
+        if options.precompress && is_fg {
+            copies = copies::write_of_gzip(transaction, path, &gzip_file)?;
+            notes.push(copies::compressed_twice().in_file(path));
+        } else if let Some(gzipped) = gzipped.as_ref().filter(|_| options.precompress) {
+            copies = copies::write_both(transaction, path, &content, &gzip_file, &gzipped.blocks)?;
         }
-        saved.transfer = gzipped.map(|gzipped| gzipped.transfer);
-        Ok(Outcome::new(saved, notes))
+        let removed = copies::remove_stale(transaction, path, &written, &copies)?;
+        let transfer = gzipped.map(|gzipped| gzipped.transfer);
+        Ok(Outcome::new(Saved { written, bytes, transfer, copies, removed }, notes))
     }
 }
 
@@ -136,51 +114,4 @@ fn backup_for(path: &Path) -> Result<Backup> {
         return Err(Error::new(crate::codes::FILE_EXISTS, cause).with_remedy("choose another output").in_file(path));
     }
     Ok(Backup::Always)
-}
-
-fn check_can_have_copies(path: &Path) -> Result<()> {
-    // `/dev/stdout` is a link to a plain file when the output is redirected.
-    let folder = files::real_path(folder_of(path));
-    let is_descriptor = path.is_symlink() && (folder == Path::new("/dev") || folder.starts_with("/proc"));
-    if is_descriptor || files::is_device(path) {
-        let error = Error::new(codes::NOT_PRECOMPRESSED, "a pipe or a device cannot have compressed copies beside it");
-        return Err(error.with_remedy("write to a file").in_file(path));
-    }
-    Ok(())
-}
-
-fn compressed_twice() -> Diagnostic {
-    Diagnostic::warning(codes::NOT_PRECOMPRESSED, "a .fg is gzipped already, so its copies gain little or nothing")
-        .with_remedy("end the name in .awks, which is the same container without gzip")
-}
-
-fn write_copies(
-    transaction: &mut Transaction,
-    path: &Path,
-    content: Content<'_>,
-    gzip_file: &[u8],
-    blocks: &[(usize, Deflated)],
-) -> Result<Vec<CompressedCopy>> {
-    let gzip_copy = copies::write(transaction, path, ContentEncoding::Gzip, gzip_file)?;
-    let phase = transaction.context().phase("Compressing with brotli", 0);
-    let brotli_file = compress_with_brotli(content, blocks)?;
-    drop(phase);
-    Ok(vec![gzip_copy, copies::write(transaction, path, ContentEncoding::Brotli, &brotli_file)?])
-}
-
-/// No command reads a `.br`, so a fault in joining its blocks would first show in a browser. Decoding is quick.
-#[cfg(feature = "brotli")]
-fn compress_with_brotli(content: Content<'_>, blocks: &[(usize, Deflated)]) -> Result<Vec<u8>> {
-    let stream = super::brotli::compress(content, blocks)?;
-    if !copies::reads_as(super::brotli::decoder(&*stream), content) {
-        let error = Error::new(codes::NOT_PRECOMPRESSED, "the brotli stream does not decode to the ship file");
-        return Err(error.with_remedy("compress the file with another tool, and report this"));
-    }
-    Ok(stream)
-}
-
-#[cfg(not(feature = "brotli"))]
-fn compress_with_brotli(_: Content<'_>, _: &[(usize, Deflated)]) -> Result<Vec<u8>> {
-    Err(Error::new(codes::NOT_PRECOMPRESSED, "this build cannot write brotli")
-        .with_remedy("turn on the feature `brotli`"))
 }

@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::encoded::is_header_key;
 use super::{SceneFile, ShipFormat, Shipped};
-use crate::{AssetId, Setting};
+use crate::AssetId;
+use crate::inventory::stored_size;
 
 /// A summary of [`Shipped::effects`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -79,9 +80,15 @@ impl SceneFile {
     /// The bytes under each top-level key that holds a part of the game in `format`, before base64 or gzip, the
     /// largest first.
     pub fn sizes_by_kind(&self, format: ShipFormat) -> Vec<(String, u64)> {
-        let lacks_scene = format != ShipFormat::Json && self.repeats_entry_scene();
-        let mut sizes = self.sizes_by_key();
-        sizes.retain(|(key, _)| !(is_header_key(key) || (lacks_scene && key == Setting::Scene.key())));
+        let (_, in_container) = self.to_container_form();
+        let mut sizes = Vec::new();
+        for ((key, value), whole) in in_container.members().zip(self.root.view().children()) {
+            let is_left_out = value.is_null() && !whole.is_null();
+            if is_header_key(&key) || (is_left_out && format != ShipFormat::Json) {
+                continue;
+            }
+            sizes.push((key.into_owned(), stored_size(if is_left_out { whole } else { value })));
+        }
         sizes.sort_by_key(|(_, bytes)| Reverse(*bytes));
         sizes
     }

@@ -28,7 +28,7 @@ const MIN_BYTES_OF_ASSET: usize = 64 << 10;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Transfer {
-    /// Exactly that of the `.gz` or the `.fg` that [`SceneFile::save_with`] writes as it measures.
+    /// Exactly that of the `.gz` or the `.fg` that [`SceneFile::save_in`] writes as it measures.
     pub bytes: u64,
     /// By top-level key, the largest first. They add up to `bytes`: `header` has the version, title, entry and framing.
     pub by_kind: Vec<(String, u64)>,

@@ -69,13 +69,7 @@ impl SceneFile {
         Ok(format.write(&format.without_gzip(self)?, out)?)
     }
 
-    /// As [`write_to`](Self::write_to), and returns the size. More than `max_bytes` is an error.
-    pub fn write_at_most(&self, max_bytes: u64, format: ShipFormat, out: &mut dyn Write) -> Result<u64> {
-        let encoded = format.without_gzip(self)?;
-        self.write_capped(max_bytes, &|out| format.write(&encoded, out), out)
-    }
-
-    /// Writes `content`, which is a form of it.
+    /// Writes `content`, which is a form of it, and returns the size. More than `max_bytes` is an error.
     pub(super) fn write_capped(&self, max_bytes: u64, content: Content<'_>, out: &mut dyn Write) -> Result<u64> {
         let mut capped = Capped { out, max_bytes, bytes: 0 };
         content(&mut capped)?;

@@ -92,10 +92,12 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     saving.max_bytes = args.max_size;
     saving.max_transfer = args.max_transfer;
     saving.precompress = args.precompress;
-    if let Some(mut optimize) = args.optimize.settings() {
+    let optimize = args.optimize.settings();
+    let is_optimized = optimize.is_some();
+    saving.measure_transfer = is_optimized;
+    if let Some(mut optimize) = optimize {
         optimize.textures.png_only = args.textures == Some(Textures::Png);
         options.steps = optimize.steps();
-        saving.measure_transfer = true;
     }
     if args.strip_sources {
         options.steps.push(Arc::new(StripSources::default()));
@@ -110,9 +112,8 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
 
     let _phase = context.phase("Writing file", 0);
     let mut transaction = Transaction::new(&context).dry_run(args.write.dry_run);
-    let saved = shipped.file.save_with(&mut transaction, &args.output, &saving).map_err(|error| match error.kind() {
+    let saved = shipped.file.save_in(&mut transaction, &args.output, &saving).map_err(|error| match error.kind() {
         ship::codes::TOO_LARGE => {
-            let is_optimized = saving.measure_transfer;
             error.in_file(&args.output).map_diagnostic(|found| advice::for_too_large(found, is_optimized))
         }
         _ => error.in_file(&args.project),

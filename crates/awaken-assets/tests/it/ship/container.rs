@@ -5,7 +5,7 @@ use awaken_assets::ship::{SCENE_CONTAINER_VERSION, ShipFormat, codes};
 use awaken_assets::{Channel, ClipData, ProjectBundle, Result, SceneFile};
 
 use super::{ship, shipped_demo};
-use crate::common::{container, testdata};
+use crate::common::{container, project, testdata};
 
 const SCENE: &str = r#"{"version":4,"entities":[{"id":0,"name":"Lamp"}]}"#;
 
@@ -58,6 +58,13 @@ fn short_keys_are_stored_as_text_and_all_come_back_to_the_bit() {
         assert_eq!(json_in(&bytes).contains(r#""keys":[0.5,0.25,0.001,3]"#), is_text, "{}", json_in(&bytes));
         assert_eq!(decode(bytes).unwrap().as_json(), file.as_json());
     }
+}
+
+#[test]
+fn a_list_of_keys_that_is_not_ours_stays_a_list() {
+    let game = project(&format!(r#"{{"scenes":{{"Main":{SCENE}}},"clips":{{"odd":{{"keys":[0.5,1.5,2.5]}}}}}}"#));
+    let file = ship(&game, |options| options.keep.push("*".into())).unwrap().value.file;
+    assert_eq!(decode(file.encode(ShipFormat::Container).unwrap()).unwrap().as_json(), file.as_json());
 }
 
 #[test]

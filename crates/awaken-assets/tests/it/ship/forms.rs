@@ -2,7 +2,7 @@
 
 use awaken_assets::core::{Bytes, Context, Json, codes as core_codes};
 use awaken_assets::records::{Font, Sound};
-use awaken_assets::ship::{ShipFormat, codes};
+use awaken_assets::ship::ShipFormat;
 use awaken_assets::{Asset, ClipData, Document, MeshData, Result, SceneFile, SkinData, TerrainData, TextureData};
 use awaken_assets::{decode_scene_container, encode_project, encode_scene_container};
 
@@ -160,17 +160,6 @@ fn a_file_cut_anywhere_is_an_error() {
             assert!(error.to_string().contains("cut short"), "{format:?} at {length}: {error}");
         }
     }
-}
-
-#[test]
-fn a_size_is_allowed_to_the_byte() {
-    let file = shipped_demo();
-    let format = ShipFormat::Json;
-    let size = file.encode(format).unwrap().len() as u64;
-    assert_eq!(file.write_at_most(size, format, &mut Vec::new()), Ok(size));
-    let error = file.write_at_most(size - 1, format, &mut Vec::new()).unwrap_err();
-    assert_eq!(error.kind(), codes::TOO_LARGE);
-    assert!(error.to_string().contains(&format!("{size} bytes")), "{error}");
 }
 
 #[test]

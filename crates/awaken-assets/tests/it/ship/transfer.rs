@@ -31,7 +31,7 @@ fn save(file: &SceneFile, path: &Path, change: impl FnOnce(&mut SaveOptions)) ->
     let mut options = SaveOptions::default();
     change(&mut options);
     let mut transaction = Transaction::new(&Context::default());
-    let saved = file.save_with(&mut transaction, path, &options)?;
+    let saved = file.save_in(&mut transaction, path, &options)?;
     transaction.commit()?;
     Ok(saved)
 }
@@ -158,10 +158,37 @@ fn a_commit_that_fails_puts_a_removed_copy_back() {
     let brotli = fs::read(folder.path().join("a.json.br")).unwrap();
 
     let mut transaction = Transaction::new(&Context::default());
-    with_sounds(vec![1], vec![2]).save_in(&mut transaction, &path, u64::MAX).unwrap();
+    _ = with_sounds(vec![1], vec![2]).save_in(&mut transaction, &path, &SaveOptions::default()).unwrap();
     fs::write(folder.path().join("a.json.br"), "changed meanwhile").unwrap();
     assert_eq!(transaction.commit().unwrap_err().kind(), awaken_assets::codes::CHANGED_MEANWHILE);
     fs::write(folder.path().join("a.json.br"), brotli).unwrap();
     assert_copies_hold(&path);
     assert_eq!(names(folder.path()), "a.json a.json.br a.json.gz");
+}
+
+#[test]
+fn a_size_is_allowed_to_the_byte() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = shipped_demo();
+    let size = file.encode(ShipFormat::Json).unwrap().len() as u64;
+    let within = |max_bytes| save(&file, &folder.path().join("a.json"), |options| options.max_bytes = Some(max_bytes));
+    assert_eq!(within(size).unwrap().value.bytes, size);
+    let error = within(size - 1).unwrap_err();
+    assert_eq!(error.kind(), codes::TOO_LARGE);
+    assert!(error.to_string().contains(&format!("{size} bytes")), "{error}");
+}
+
+#[cfg(unix)]
+#[test]
+fn saving_through_a_link_leaves_no_stale_copy_beside_its_target() {
+    let folder = tempfile::tempdir().unwrap();
+    let [link, target] = ["link.json", "a.json"].map(|name| folder.path().join(name));
+    std::os::unix::fs::symlink(&target, &link).unwrap();
+    precompress(&shipped_demo(), &target);
+    shipped_demo().save(&link).unwrap();
+    assert_copies_hold(&target);
+
+    precompress(&with_sounds(vec![1], vec![2]), &link);
+    assert_copies_hold(&link);
+    assert_eq!(names(folder.path()), "a.json link.json link.json.br link.json.gz");
 }

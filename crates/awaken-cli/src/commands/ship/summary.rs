@@ -39,8 +39,15 @@ pub(super) fn reply(shipped: &Shipped, saved: &Saved, output: &Path, write: DryR
         reply.set("transferBytes", *bytes);
         reply.set("transferByKind", Json::object(by_kind.iter().map(|(kind, bytes)| (kind, (*bytes).into()))));
     }
+    if let Some(bytes) = brotli_bytes(saved) {
+        reply.set("brotliBytes", bytes);
+    }
     tell_files(&mut reply, saved, output, write);
     Ok(reply)
+}
+
+fn brotli_bytes(saved: &Saved) -> Option<u64> {
+    saved.copies.iter().find(|copy| copy.encoding == ContentEncoding::Brotli).map(|copy| copy.bytes)
 }
 
 fn tell_heading(reply: &mut Reply, file: &SceneFile, saved: &Saved) {
@@ -49,9 +56,8 @@ fn tell_heading(reply: &mut Reply, file: &SceneFile, saved: &Saved) {
     reply.line(format_args!("{title} starts with {entry}, and takes {}.", format_size(saved.bytes)));
     if let Some(transfer) = &saved.transfer {
         let mut sizes = format!("{} gzipped", format_size(transfer.bytes));
-        if let Some(copy) = saved.copies.iter().find(|copy| copy.encoding == ContentEncoding::Brotli) {
-            sizes += &format!(", or {} with brotli", format_size(copy.bytes));
-            reply.set("brotliBytes", copy.bytes);
+        if let Some(bytes) = brotli_bytes(saved) {
+            sizes += &format!(", or {} with brotli", format_size(bytes));
         }
         reply.line(format_args!("The download is {sizes}."));
     }
@@ -125,7 +131,10 @@ fn tell_files(reply: &mut Reply, saved: &Saved, output: &Path, write: DryRun) {
     for (path, removal) in &saved.removed {
         reply.has_written |= !write.dry_run;
         let verb = write.verb("would remove", "removed");
-        reply.line(format_args!("{verb} {}, which is stale; --precompress writes it anew", path.display()));
+        reply.line(format_args!(
+            "{verb} {}, which a server would send in its place; --precompress writes it anew",
+            path.display()
+        ));
         tell_backup(reply, removal.backup.as_deref());
     }
     if saved.copies.is_empty() && saved.removed.is_empty() {
@@ -136,8 +145,5 @@ fn tell_files(reply: &mut Reply, saved: &Saved, output: &Path, write: DryRun) {
     let others = saved.copies.iter().map(|copy| &copy.written).chain(saved.removed.iter().map(|(_, removal)| removal));
     let backups: Vec<&Path> =
         [&saved.written].into_iter().chain(others).filter_map(|it| it.backup.as_deref()).collect();
-    if let Some(first) = backups.first() {
-        reply.set("backup", path_json(first));
-    }
     reply.set("backups", Json::array(backups.into_iter().map(path_json)));
 }

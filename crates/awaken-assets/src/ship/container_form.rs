@@ -18,11 +18,21 @@ pub const SCENE_CONTAINER_VERSION: u32 = 2;
 /// a list of its numbers.
 const FIRST_SHORTENED_VERSION: u32 = 2;
 const KEYS: &str = "keys";
+/// Two numbers would pass for a span.
+const MIN_LIST_LENGTH: usize = 3;
+/// A short decimal is a whole number once it is multiplied by this.
+const SHORT_SCALE: f64 = 1e9;
+/// How many of a clip's numbers must be short for it to be written as a list.
+const MIN_SHORT_SHARE: f64 = 0.9;
 
 impl SceneFile {
-    /// The document of the container. Its spans are still bytes.
-    pub(super) fn to_container_form(&self) -> Json {
+    /// The version of the container, and its document, whose spans are still bytes.
+    pub(super) fn to_container_form(&self) -> (u32, Json) {
         let mut root = self.root.clone();
+        // A reader would take the list in a clip that we do not recognise for one of ours.
+        if !convert_keys(self, as_span).is_empty() {
+            return (FIRST_SHORTENED_VERSION - 1, root);
+        }
         if self.repeats_entry_scene() {
             // The key keeps its place.
             root.set(Setting::Scene.key(), Json::NULL);
@@ -30,11 +40,11 @@ impl SceneFile {
         for (pointer, list) in convert_keys(self, as_list) {
             replace(&mut root, &pointer, list);
         }
-        root
+        (SCENE_CONTAINER_VERSION, root)
     }
 
     /// Whether `scene` is the entry's library scene, to the letter.
-    pub(super) fn repeats_entry_scene(&self) -> bool {
+    fn repeats_entry_scene(&self) -> bool {
         match (self.value_of(Setting::Scene), entry_scene(self)) {
             (Some(scene), Some(in_library)) => !scene.holds_bytes() && scene.to_text() == in_library.to_text(),
             _ => false,
@@ -62,14 +72,12 @@ fn convert_keys(document: &Document, convert: fn(JsonRef<'_>) -> Option<Json>) -
 }
 
 /// A short decimal, as a reduced clip has them, is eight bytes of noise as an f64, and compresses worse than its text.
+/// Text has no -0, so a span that has one stays.
 fn as_list(span: JsonRef<'_>) -> Option<Json> {
     let numbers = view::<f64>(span.as_bytes()?, None, KEYS).ok()?;
-    let long = numbers.iter().filter(|&&number| (number * 1e9).round() / 1e9 != number).count();
-    // Two numbers would pass for a span, and JSON has no -0.
-    if numbers.len() <= 2
-        || long > numbers.len() / 10
-        || numbers.iter().any(|number| *number == 0.0 && number.is_sign_negative())
-    {
+    let short = numbers.iter().filter(|&&number| (number * SHORT_SCALE).round() / SHORT_SCALE == number).count();
+    let has_negative_zero = numbers.iter().any(|number| *number == 0.0 && number.is_sign_negative());
+    if numbers.len() < MIN_LIST_LENGTH || (short as f64) < MIN_SHORT_SHARE * numbers.len() as f64 || has_negative_zero {
         return None;
     }
     let list: Vec<Json> = numbers.iter().map(|&number| Json::number(number).ok()).collect::<Option<_>>()?;
@@ -78,7 +86,7 @@ fn as_list(span: JsonRef<'_>) -> Option<Json> {
 
 fn as_span(list: JsonRef<'_>) -> Option<Json> {
     let numbers = Vec::<f64>::read(list).ok()?;
-    if numbers.len() > 2 { Some(to_span(&numbers).into()) } else { None }
+    if numbers.len() >= MIN_LIST_LENGTH { Some(to_span(&numbers).into()) } else { None }
 }
 
 fn restore_entry_scene(document: &mut Document) -> Result<()> {
