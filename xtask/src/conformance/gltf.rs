@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::corpus::PLATFORMER;
+use super::corpus::{KNIGHT, PLATFORMER};
 use super::suite::Suite;
 use super::trial::{Trial, on_path};
 use crate::process::{Finished, args};
@@ -51,7 +51,7 @@ fn round_trips(t: &Trial, model: &Path) -> Result<Finished> {
 }
 
 fn knight(t: &Trial) -> Result<()> {
-    let found = round_trips(t, &t.corpus("models/adventurers/Knight.glb")?)?.json()?;
+    let found = round_trips(t, &t.corpus(KNIGHT)?)?.json()?;
     ensure!(found["joints"] == 41 && found["animations"] == 76, "found {found}");
     for hanging in ["Knight_Helmet from head", "1H_Sword from handslot.r", "Round_Shield from handslot.l"] {
         ensure!(found["hanging"].as_array().is_some_and(|all| all.contains(&hanging.into())), "no {hanging}: {found}");

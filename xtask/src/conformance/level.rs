@@ -9,7 +9,7 @@ use awaken_assets::core::Limits;
 use awaken_assets::image::{self, Image};
 use serde_json::{Value, json};
 
-use super::corpus::PLATFORMER;
+use super::corpus::{KNIGHT, PLATFORMER};
 use super::suite::Suite;
 use super::trial::Trial;
 use crate::cargo::example_binary;
@@ -48,7 +48,7 @@ fn draws_platformer(t: &Trial, render: &Path) -> Result<()> {
 
 fn draws_knight(t: &Trial, render: &Path) -> Result<()> {
     const WALKING: [&str; 2] = ["0.25", "Knight/Walking_A"];
-    t.awaken(args!["convert", t.corpus("models/adventurers/Knight.glb")?, "game.awaken"])?;
+    t.awaken(args!["convert", t.corpus(KNIGHT)?, "game.awaken"])?;
     run(t, "place game.awaken --scene Knight --name Eye --at 4,1.2,0 --rotate 0,90,0")?;
     run(t, "set game.awaken Eye Camera={}")?;
     run(t, "ship game.awaken -o game.fg")?;

@@ -13,7 +13,7 @@ use awaken_assets::image;
 use awaken_assets::records::Material;
 use awaken_assets::{ProjectBundle, TextureData, encode_project};
 
-use super::corpus::PLATFORMER;
+use super::corpus::{KNIGHT, PLATFORMER};
 use super::suite::Suite;
 use super::trial::Trial;
 use crate::cargo::example_binary;
@@ -182,7 +182,7 @@ fn texture(role: &str, rgb_at: impl Fn(f64, f64) -> [f64; 3]) -> TextureData {
 }
 
 fn knight(t: &Trial) -> Result<()> {
-    model(t, "models/adventurers/Knight.glb", "Knight", "--at=1.9,1.6,2.7 --rotate=-5,35,0")
+    model(t, KNIGHT, "Knight", "--at=1.9,1.6,2.7 --rotate=-5,35,0")
 }
 
 /// Its colours and normals are JPEG photographs.
@@ -193,9 +193,7 @@ fn armchair(t: &Trial) -> Result<()> {
 /// A model gets a camera, since the view that `render` chooses follows the bounds, and would move with them.
 fn model(t: &Trial, file: &str, scene: &str, eye: &str) -> Result<()> {
     t.awaken(args!["convert", t.corpus(file)?, "game.awaken"])?;
-    let mut place = Command::new(t.binary());
-    place.current_dir(t.path("")).args(["place", "game.awaken", "--scene", scene, "--name", "Eye"]);
-    place.args(eye.split(' ')).quietly()?;
+    t.command().args(["place", "game.awaken", "--scene", scene, "--name", "Eye"]).args(eye.split(' ')).quietly()?;
     run(t, "set game.awaken Eye Camera={}")
 }
 
@@ -204,5 +202,5 @@ fn platformer(t: &Trial) -> Result<()> {
 }
 
 fn run(t: &Trial, words: &str) -> Result<()> {
-    Command::new(t.binary()).current_dir(t.path("")).args(words.split(' ')).quietly()
+    t.command().args(words.split(' ')).quietly()
 }

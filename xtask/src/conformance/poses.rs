@@ -11,6 +11,7 @@ use awaken_assets::{ClipData, ProjectBundle};
 use awaken_core::Matrix;
 use serde::Deserialize;
 
+use super::corpus::KNIGHT;
 use super::suite::Suite;
 use super::trial::Trial;
 use crate::process::args;
@@ -19,7 +20,6 @@ use crate::workspace::{file_name, read};
 const FORMAT: &str = "poses";
 /// For each number of a world matrix, and each coordinate of a vertex in metres.
 const MAX_ERROR: f64 = 1e-4;
-const KNIGHT: &str = "Knight.glb";
 
 /// What three.js makes of a clip at one time, or of no clip. Nodes and meshes go by name.
 #[derive(Deserialize)]
@@ -52,7 +52,7 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
         for model in suite.corpus_files(FORMAT, folder, &["gltf", "glb"]) {
             let name = file_name(&model);
             suite.check(FORMAT, "", &format!("{name} stands and moves as in three.js"), |t| {
-                if name != KNIGHT {
+                if !model.ends_with(KNIGHT) {
                     other_files += 1;
                     return compare(t, &model, &mut others);
                 }
@@ -63,7 +63,7 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
         }
     }
     suite.check(FORMAT, "", "the corpus has the knight, and other models that move", |t| {
-        ensure!(t.corpus("models/adventurers")?.join(KNIGHT).is_file(), "the knight is missing");
+        ensure!(t.corpus(KNIGHT)?.is_file(), "the knight is missing");
         others.require(&format!("{other_files} other models"), [14, 700, 650, 1500])
     });
     Ok(())

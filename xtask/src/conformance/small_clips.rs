@@ -6,13 +6,13 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
+use super::corpus::KNIGHT;
 use super::suite::Suite;
 use super::trial::Trial;
 use crate::process::{Run, args};
 use crate::workspace::file_name;
 
 const FORMAT: &str = "small clips";
-const KNIGHT: &str = "models/adventurers/Knight.glb";
 const MAX_KNIGHT_BYTES: u64 = 480_000;
 /// The default of `--clip-error`, as a share.
 const BOUND: f64 = 0.001;
@@ -40,18 +40,21 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
     });
 
     let mut all: Vec<Measured> = Vec::new();
+    let mut has_knight = false;
     for folder in ["gltf", "models"] {
         for model in suite.corpus_files(FORMAT, folder, &["gltf", "glb"]) {
             suite.check(FORMAT, "", &format!("the clips of {} stay within the bound", file_name(&model)), |t| {
                 ship_plain(t, &model)?;
                 // A prime, so that the times fall everywhere between keys. The knight has two minutes of clips.
                 all.push(optimize(t, BOUND, if model.ends_with(KNIGHT) { "97" } else { "997" })?);
+                has_knight |= model.ends_with(KNIGHT);
                 if model.ends_with(KNIGHT) { check_knight(t, &model) } else { Ok(()) }
             });
         }
     }
     suite.check(FORMAT, "", "the corpus has the knight, and other models that move", |t| {
-        ensure!(t.corpus(KNIGHT)?.is_file(), "the knight is missing");
+        t.corpus(KNIGHT)?;
+        ensure!(has_knight, "the knight is missing");
         all.retain(|measured| measured.clips > 0);
         let sum = |count: fn(&Measured) -> usize| all.iter().map(count).sum::<usize>();
         let worst = all.iter().map(|measured| measured.share).fold(0.0, f64::max);

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::corpus::PLATFORMER;
+use super::corpus::{KNIGHT, PLATFORMER};
 use super::suite::Suite;
 use super::trial::Trial;
 use crate::process::args;
@@ -30,7 +30,7 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
     suite.check(FORMAT, "", "a model with photographs is at most 1.3 times glTF-Transform's WebP", photographs);
     suite.check(FORMAT, "", "libwebp decodes each form and odd size as we do, with exact alpha", odd_images);
     suite.check(FORMAT, "", "the palettes of the knight and the platformer stay exact", |t| {
-        t.awaken(args!["convert", t.corpus("models/adventurers/Knight.glb")?, "knight.awaken"])?;
+        t.awaken(args!["convert", t.corpus(KNIGHT)?, "knight.awaken"])?;
         for project in [t.path("knight.awaken"), t.corpus(PLATFORMER)?] {
             let textures = optimize(t, &project)?;
             ensure!(!textures.is_empty() && textures.iter().all(|found| found.psnr.is_none()), "{textures:?}");

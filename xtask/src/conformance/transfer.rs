@@ -9,13 +9,13 @@ use super::suite::Suite;
 use super::trial::Trial;
 use crate::process::{Run, args};
 
-const KNIGHT: &str = "projects/knight-v13.awaken";
+const KNIGHT_PROJECT: &str = "projects/knight-v13.awaken";
 
 pub(super) fn check(suite: &mut Suite) -> Result<()> {
     for (game, project, output) in [
         ("platformer", PLATFORMER, "game.json"),
         ("platformer", PLATFORMER, "game.awks"),
-        ("knight", KNIGHT, "game.awks"),
+        ("knight", KNIGHT_PROJECT, "game.awks"),
     ] {
         let claim = format!("the {game}'s {output} has a .gz and a .br that hold it, are small, and need no threads");
         suite.check("ship file", "1", &claim, |t| precompresses(t, &t.corpus(project)?, output));
@@ -29,8 +29,7 @@ fn precompresses(t: &Trial, project: &Path, output: &str) -> Result<()> {
     t.oracle("transfer-copies.mjs", args![output])?;
 
     let alone = format!("alone.{output}");
-    let mut awaken = std::process::Command::new(t.binary());
-    awaken
+    t.command()
         .env("RAYON_NUM_THREADS", "1")
         .args(args!["ship", project, "--precompress", "-o", t.path(&alone)])
         .quietly()?;

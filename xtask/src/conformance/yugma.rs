@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
+use super::corpus::KNIGHT;
 use super::suite::Suite;
 use super::trial::Trial;
 use crate::process::args;
@@ -26,7 +27,7 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
         keeps_rig(t, &t.corpus("projects/knight-v13.awaken")?)
     });
     suite.check("rig", "1", "the knight model keeps its skeleton and weights", |t| {
-        t.awaken(args!["convert", t.corpus("models/adventurers/Knight.glb")?, "model.awaken"])?;
+        t.awaken(args!["convert", t.corpus(KNIGHT)?, "model.awaken"])?;
         keeps_rig(t, Path::new("model.awaken"))
     });
     Ok(())

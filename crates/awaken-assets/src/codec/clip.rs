@@ -256,6 +256,7 @@ impl Codec for ClipData {
         limits.check_asset_bytes(record.get("keys").and_then(JsonRef::as_bytes).map_or(0, |keys| keys.len() as u64))?;
         let mut keys = Vec::new();
         let without_keys = unpack(record, |times, values| {
+            // Refused as in a ship file, where the keys are JSON.
             if let Some(&number) = times.iter().chain(values).find(|number| !number.is_finite()) {
                 Json::number(number)?;
             }

@@ -1,8 +1,10 @@
 //! A box filter over 8-bit RGBA.
 //!
-//! Invariant: the result is the same on every platform, since only `libm` and exactly rounded arithmetic make it.
+//! Invariant: the result is the same on every platform.
 
 use std::ops::Range;
+
+use awaken_core::Color;
 
 /// What the red, green and blue of an image stand for, which decides what their average is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -82,7 +84,8 @@ impl Filter {
     fn new(averaging: Averaging) -> Filter {
         let values = std::array::from_fn(|byte| match averaging.channels {
             Channels::Linear => byte as f64,
-            Channels::Srgb => srgb_to_linear(byte as f64 / 255.0),
+            // Rounding hides the last bit, in which platforms' powers differ.
+            Channels::Srgb => f64::from(Color::from_srgb8([byte as u8; 4]).r as f32),
             Channels::Normal => byte as f64 - 127.5,
         });
         Filter { averaging, values }
@@ -133,8 +136,4 @@ impl Filter {
 
 fn length([x, y, z]: [f64; 3]) -> f64 {
     (x * x + y * y + z * z).sqrt()
-}
-
-fn srgb_to_linear(value: f64) -> f64 {
-    if value <= 0.04045 { value / 12.92 } else { libm::pow((value + 0.055) / 1.055, 2.4) }
 }

@@ -8,6 +8,8 @@ awaken_core::define_codes! {
     NOT_STRIPPED = "not-stripped": "A script's source or comments cannot be left out of the ship file.";
     NO_SOURCE = "no-source": "A ship file has the compiled form of a script, but not its source.";
     STRICT = "strict": "An export that was asked to be strict had warnings.";
+    CLIP_KEPT = "clip-kept": "A clip is not reduced, because that may not be safe.";
+    TEXTURE_GROWS = "texture-grows": "Scaling a texture down makes its file larger.";
     TEXTURE_KEPT = "texture-kept": "A texture is not scaled down or made lossy, because that may not be safe.";
     TOO_LARGE = "too-large": "The ship file would be larger than the size allowed.";
 }

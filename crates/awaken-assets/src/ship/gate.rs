@@ -142,8 +142,13 @@ impl Gate<'_> {
         findings.retain(|found| found.severity > Severity::Info);
         if !findings.is_empty() {
             let old = validate(before);
-            let old: HashSet<_> = old.iter().map(|found| (found.code, &found.pointer)).collect();
-            findings.retain(|found| !old.contains(&(found.code, &found.pointer)));
+            // A step may move things within an asset, so only the table and the id of a place count.
+            let kind_and_asset = |found: &Diagnostic| {
+                let asset: Vec<String> = Place::segments(&found.pointer).take(2).map(Into::into).collect();
+                (found.code, found.severity, asset)
+            };
+            let old: HashSet<_> = old.iter().map(kind_and_asset).collect();
+            findings.retain(|found| !old.contains(&kind_and_asset(found)));
         }
         for found in &mut findings {
             found.message = format!("after the export's steps, {}", found.message);

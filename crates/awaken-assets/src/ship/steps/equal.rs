@@ -11,7 +11,7 @@ use awaken_core::{Json, JsonRef, Result};
 use super::change::Change;
 use super::game::Game;
 use super::step::{Prepared, Step};
-use super::unknown_code::has_unknown_code;
+use super::unknown::has_unknown_code;
 use crate::edit::dedupe::{Plan, Policy, TABLES};
 use crate::graph::ReferenceGraph;
 use crate::info::ClipInfo;

@@ -38,7 +38,7 @@ mod scripts;
 mod step;
 #[cfg(feature = "lossy-webp")]
 mod textures;
-mod unknown_code;
+mod unknown;
 
 pub use change::{Change, Loss};
 pub use clips::ReduceClips;

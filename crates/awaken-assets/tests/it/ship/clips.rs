@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use awaken_assets::animation::{Pose, Sample};
-use awaken_assets::core::{Matrix, Quat, Scene, Vec3, codes};
+use awaken_assets::core::{Json, Matrix, Quat, Scene, Vec3, codes};
 use awaken_assets::records::{AnimGraph, AnimState, Skeleton, SkeletonJoint};
 use awaken_assets::ship::Shipped;
 use awaken_assets::ship::steps::ReduceClips;
 use awaken_assets::{AssetId, Channel, ChannelPath, ClipData, Interpolation, JointRef, ProjectBundle, Result};
 use awaken_assets::{Pattern, RigClipData, Table};
 
+use super::random::Random;
 use super::ship;
 use crate::common::project;
 
@@ -98,14 +99,7 @@ fn key_count(clip: &ClipData) -> usize {
     clip.channels.iter().map(|channel| channel.times.len()).sum()
 }
 
-struct Random(u64);
-
 impl Random {
-    fn between(&mut self, low: f64, high: f64) -> f64 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        low + (high - low) * ((self.0 >> 11) as f64 / (1_u64 << 53) as f64)
-    }
-
     fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
         choices[self.between(0.0, choices.len() as f64) as usize].clone()
     }
@@ -214,7 +208,7 @@ fn a_joint_that_carries_others_keeps_more_keys() {
 
 #[test]
 fn a_small_motion_in_a_large_skeleton_keeps_its_shape() {
-    let press = baked(1, ChannelPath::Position, |time| [0.0, 200.0 - 0.05 * time.sin(), 0.0]);
+    let press = baked(1, ChannelPath::Position, |time| [0.0, 200.0 - 0.0015 * time.sin(), 0.0]);
     let small = reduced(&game(&chain(2, 200.0), &[("press", &clip(vec![press.clone()]))]), "press");
     assert!(key_count(&small) < 20);
     for &time in &press.times {
@@ -223,7 +217,7 @@ fn a_small_motion_in_a_large_skeleton_keeps_its_shape() {
         else {
             panic!()
         };
-        assert!(old.distance(new) <= 0.0005, "{old:?} and {new:?}");
+        assert!(old.distance(new) <= 0.0002, "{old:?} and {new:?}");
     }
 }
 
@@ -329,6 +323,49 @@ fn what_we_do_not_know_stays_as_it_is() {
     let record = file.record(&AssetId::new(Table::Clips, "odd")).unwrap();
     assert_eq!(record.pointer("/events/0").unwrap().to_string(), "0.123456789");
     assert_eq!(record.pointer("/channels/1/easings").unwrap().to_string(), "[1,2,3]");
+}
+
+#[test]
+fn an_unknown_field_of_a_clip_keeps_what_it_may_refer_to() {
+    let original = clip(vec![baked(0, ChannelPath::Rotation, |_| turn(0.0)), sway(1)]);
+    let with_field = |value: &str| {
+        let mut project = game(&chain(2, 1.0), &[("walk", &original)]);
+        let id = AssetId::new(Table::Clips, "walk");
+        let mut record = project.record(&id).unwrap().to_json();
+        record.set("marks", value.parse::<Json>().unwrap());
+        project.set_record(&id, record).unwrap();
+        reduced(&project, "walk")
+    };
+    let with_event = with_field(r#"[{"channel":1,"time":0.5}]"#);
+    assert!(with_event.channels.len() == 2 && key_count(&with_event) < 40);
+    assert_eq!(with_field(&format!("[{:?}]", [0; 61])), original);
+}
+
+#[test]
+fn the_error_of_a_child_that_slides_as_its_parent_grows_is_measured_between_the_keys() {
+    let two_keys = |joint, path, values: [[f64; 3]; 2]| Channel {
+        joint: JointRef::Index(joint),
+        path,
+        times: vec![0.0, 1.0],
+        values: values.concat(),
+        ..Default::default()
+    };
+    let original = clip(vec![
+        two_keys(0, ChannelPath::Scale, [[0.0; 3], [1.0; 3]]),
+        two_keys(1, ChannelPath::Position, [[0.500_4, 1.0, 0.0], [0.0, 1.0, 0.0]]),
+    ]);
+    let shipped = reduced_within(&game(&chain(2, 1.0), &[("pop", &original)]), BOUND).unwrap();
+    let error = pose_error(&chain(2, 1.0), &original, &shipped.file.get("pop").unwrap());
+    let (_, told) = shipped.effects.as_ref().unwrap().worst_clip().unwrap();
+    assert!(error > 1e-5 && (error - told).abs() < 0.05 * error, "{error}, but {told} was told");
+}
+
+#[test]
+fn a_clip_that_would_take_too_long_to_measure_stays_whole() {
+    let times: Vec<f64> = (0..3000).map(f64::from).collect();
+    let original = clip(vec![Channel { values: vec![0.5; 9000], times, ..Default::default() }]);
+    assert_eq!(reduced(&game(&chain(3000, 1.0), &[("long", &original)]), "long"), original);
+    assert_eq!(key_count(&reduced(&game(&chain(30, 1.0), &[("long", &original)]), "long")), 1);
 }
 
 #[test]

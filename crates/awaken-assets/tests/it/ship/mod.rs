@@ -10,6 +10,7 @@ mod gate;
 #[cfg(feature = "meshopt")]
 mod meshes;
 mod private;
+mod random;
 #[cfg(feature = "meshopt")]
 mod random_meshes;
 #[cfg(feature = "minify")]

@@ -12,19 +12,13 @@ use awaken_assets::ship::steps::{MergeEqual, OptimizeMeshes, Step};
 use awaken_assets::{AssetId, Document, MeshData, Pattern, ProjectBundle, SkinData, Table, TextureData, VertexColors};
 
 use super::equal::{RUNS_SCRIPT, game, script};
+use super::random::Random;
 use super::ship;
 
 const GAMES: u64 = 300;
 const MATERIALS: [&str; 5] = ["", "matte", "also-matte", "wood", "glass"];
 
-struct Random(u64);
-
 impl Random {
-    fn below(&mut self, end: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 33) as usize % end
-    }
-
     fn one_in(&mut self, times: usize) -> bool {
         self.below(times) == 0
     }

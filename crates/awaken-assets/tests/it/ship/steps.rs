@@ -7,7 +7,7 @@ use awaken_assets::ship::{self, ShipFormat};
 use awaken_assets::{AssetId, MeshData, Result, SceneFile, ShipOptions, Table, TextureData};
 
 use super::{ship, shipped_demo};
-use crate::common::demo;
+use crate::common::{codes, demo};
 
 #[test]
 fn a_step_gets_each_asset_that_ships_and_leaves_the_project() {
@@ -98,6 +98,22 @@ fn what_a_step_breaks_does_not_ship() {
         assert_eq!(error.kind().name(), code, "{error}");
         assert!(error.to_string().contains("after the export's steps"), "{error}");
     }
+}
+
+#[test]
+fn a_warning_that_a_step_only_moves_is_told_once() {
+    let mut project = demo();
+    let id = AssetId::new(Table::Skeletons, project.records(Table::Skeletons).next().unwrap().0);
+    let mut record = project.record(&id).unwrap().to_json();
+    record.pointer_mut("/joints/0").unwrap().set("postion", 1);
+    project.set_record(&id, record).unwrap();
+    let swap = edit_each(|_, skeleton: &mut Skeleton| {
+        let [first, second, ..] = &mut skeleton.joints[..] else { panic!() };
+        std::mem::swap(&mut first.origin, &mut second.origin);
+        Ok(())
+    });
+    let found = ship(&project, |options| options.steps.push(swap)).unwrap().diagnostics;
+    assert_eq!(codes(&found), ["misspelt-field"]);
 }
 
 #[test]

@@ -277,6 +277,14 @@ fn the_loss_of_a_scaled_texture_is_measured_at_its_new_size() {
 }
 
 #[test]
+fn scaling_that_makes_a_file_larger_is_told() {
+    let tiles = paint(330, 330, |x, y| [noise(x % 11, y % 11) & 0xC0, noise(y % 11, x % 11) & 0xC0, 0, 255]);
+    let Compressed { image, diagnostics, .. } = scale(&game(ALBEDO, "albedo", &tiles), 307);
+    assert_eq!((image.width, diagnostics[0].code.name()), (307, "texture-grows"));
+    assert_eq!(scale(&game(ALBEDO, "albedo", &tiles), 165).diagnostics, []);
+}
+
+#[test]
 fn png_only_loses_nothing() {
     let found = try_compress(&game(ALBEDO, "albedo", &photo()), |step, _| step.png_only = true).unwrap();
     assert!(found.mime == "image/png" && found.image == photo() && found.bytes <= found.bytes_before);

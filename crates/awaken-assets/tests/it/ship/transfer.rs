@@ -10,12 +10,13 @@ use awaken_assets::records::Sound;
 use awaken_assets::ship::{SaveOptions, Saved, ShipFormat, codes};
 use awaken_assets::{Result, SceneFile};
 
+use super::random::Random;
 use super::{ship, shipped_demo};
 use crate::common::demo;
 
 fn noise(length: usize) -> Vec<u8> {
-    let next = |n: &u64| Some(n.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1));
-    std::iter::successors(Some(1_u64), next).map(|n| (n >> 56) as u8).take(length).collect()
+    let mut random = Random(1);
+    (0..length).map(|_| random.below(256) as u8).collect()
 }
 
 /// The demo with other data in its sounds `wind` and `jump`.

@@ -10,6 +10,7 @@ use super::drift::{Drift, descend, local_matrices};
 use super::keys;
 use super::rig::{POSITION, ROTATION, Rig, SCALE, Targets};
 use super::timeline::Timeline;
+use super::unknown::pins_channel;
 use crate::{Channel, ClipData};
 
 /// A channel is still if all its motion is below this share of the bound.
@@ -21,6 +22,8 @@ const SHARE_POWER: f64 = 0.75;
 /// How many times the bound a channel may stray, as a share of its own motion. The skeleton of a level is so large that
 /// the bound alone would stop a button from moving, and a slight nod of a large head would tremble.
 const OWN_MOTION: f64 = 10.0;
+/// The share of the bound by which it may stray even so, since an f32 is hardly finer.
+const MIN_SHARE: f64 = 0.001;
 
 /// Reduces the channels of `reduced`, which are some of the `original`'s, so that no point near a joint strays by more
 /// than `max_error`. Returns how far one does. Both are shares of the skeleton's size.
@@ -35,15 +38,13 @@ pub(super) fn reduce(
     let bound = max_error * rig.size;
     let branches = branches(rig, reduced, &targets, max_error);
     let mut worst = 0.0_f64;
-    let top = Parent { drift: Drift::none(timeline), scale: 1.0, left: bound };
+    let top = Parent { drift: Drift::none(timeline), scale: 1.0 };
     descend(rig, top, |joint, parent| {
         let branch = &branches[joint];
         let old_matrices = local_matrices(rig.channels(joint, original, &old_targets), timeline);
-        let mut left = vec![parent.left; timeline.times.len()];
-        if timeline.is_complete {
-            for (time, (left, matrix)) in left.iter_mut().zip(&old_matrices).enumerate() {
-                *left = (bound - parent.drift.around(time, matrix.translation, branch.scale * branch.radius)).max(0.0);
-            }
+        let mut left = Vec::with_capacity(old_matrices.len());
+        for (time, matrix) in old_matrices.iter().enumerate() {
+            left.push((bound - parent.drift.around(time, matrix.translation, branch.scale * branch.radius)).max(0.0));
         }
 
         let mut budget = Budget { timeline, left, keys: branch.keys, duration: reduced.duration };
@@ -62,7 +63,7 @@ pub(super) fn reduce(
         let drift = parent.drift.of_child(&old_matrices, &local_matrices(channels, timeline));
         worst = worst.max(drift.worst(rig.joints[joint].reach));
         let scale = parent.scale * branch.scale.max(largest(channels[SCALE], largest_part));
-        Parent { drift, scale, left: budget.left.into_iter().fold(bound, f64::min) }
+        Parent { drift, scale }
     });
     worst / rig.size
 }
@@ -72,8 +73,6 @@ struct Parent {
     drift: Drift,
     /// The most that it and its ancestors enlarge a child.
     scale: f64,
-    /// What is left of the bound if all errors add up in full.
-    left: f64,
 }
 
 /// A joint with its descendants. Its measures hold through the clip and at rest, since a player may blend the two.
@@ -121,12 +120,11 @@ fn branches(rig: &Rig, clip: &ClipData, targets: &Targets, max_error: f64) -> Ve
         for (path, channel) in rig.channels(joint, clip, targets).into_iter().enumerate() {
             let Some(curve) = Curve::of(channel) else { continue };
             let range = curve.farthest_from(curve.keys[0].value);
-            let motion = range * levers[path] * outer_scales[joint] / (max_error * rig.size);
-            let (keys, max_tolerance) = if motion < MAX_STILL_MOTION {
-                (0, f64::INFINITY)
-            } else {
-                (curve.keys.len(), OWN_MOTION * max_error * range)
-            };
+            // The change of its value that would take up the whole bound.
+            let whole = max_error * rig.size / (levers[path] * outer_scales[joint]);
+            let motion = range / whole;
+            let keys = if motion < MAX_STILL_MOTION { 0 } else { curve.keys.len() };
+            let max_tolerance = (OWN_MOTION * max_error * range).max(MIN_SHARE * whole);
             branch.channels[path] = Need { lever: levers[path], keys, motion, max_tolerance };
             branch.keys += keys;
         }
@@ -168,7 +166,7 @@ impl Budget<'_> {
         self.keys -= need.keys;
         let lever = need.lever * outer_scale;
         // With no lever, the joint is hidden throughout, and there is no telling how another clip may show it.
-        let curve = Curve::of(channel).filter(|_| Curve::can_hold(channel) && lever > 0.0)?;
+        let curve = Curve::of(channel).filter(|_| !pins_channel(channel) && lever > 0.0)?;
         let tolerances: Vec<f64> = (0..curve.keys.len())
             .map(|key| need.max_tolerance.min(share * self.left_around(&curve, key) / lever))
             .collect();

@@ -3,7 +3,6 @@
 //! Invariant: the distance between two rotations is that between their quaternions, about half their angle. Unless
 //! they are cubic, a curve's quaternions are of length 1, and each is on the side of the one before it.
 
-use awaken_core::reflect::Record;
 use glam::{DQuat, DVec4};
 
 use crate::{Channel, ChannelPath, Interpolation};
@@ -61,13 +60,6 @@ impl<'a> Curve<'a> {
             return None;
         }
         Some(Curve { shape, is_rotation, times: &channel.times, keys })
-    }
-
-    /// Whether a curve is all that the channel says. A field that we do not know may have something for each key.
-    pub(super) fn can_hold(channel: &Channel) -> bool {
-        let Some(json) = channel.origin.json() else { return true };
-        let is_known = |key: &str| Channel::fields().iter().any(|spec| spec.name == key);
-        !matches!(channel.interpolation, Interpolation::Other(_)) && json.members().all(|(key, _)| is_known(&key))
     }
 
     /// The channel with these keys in place of its own.

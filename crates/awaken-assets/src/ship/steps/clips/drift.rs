@@ -1,5 +1,6 @@
 //! How far a reduced clip takes a joint from where the original has it.
 
+use std::cmp::Reverse;
 use std::f64::consts::SQRT_2;
 use std::rc::Rc;
 
@@ -63,13 +64,16 @@ pub(super) fn measure(rig: &Rig, timeline: &Timeline, original: &ClipData, reduc
     worst / rig.size
 }
 
-/// Visits each joint with what the visit of its parent gave, which is kept only while a child waits for it.
+/// Visits each joint with what the visit of its parent gave, which is kept only while a child waits for it. The largest
+/// branch comes last, so few are kept at once.
 pub(super) fn descend<T>(rig: &Rig, top: T, mut visit: impl FnMut(usize, &T) -> T) {
     let top = Rc::new(top);
     let mut waiting: Vec<(usize, Rc<T>)> = rig.tree.roots().iter().map(|&root| (root, top.clone())).collect();
     while let Some((joint, parent)) = waiting.pop() {
         let own = Rc::new(visit(joint, &parent));
-        waiting.extend(rig.tree.children(joint).iter().map(|&child| (child, own.clone())));
+        let mut children = rig.tree.children(joint).to_vec();
+        children.sort_by_key(|&child| Reverse(rig.joints[child].descendants));
+        waiting.extend(children.into_iter().map(|child| (child, own.clone())));
     }
 }
 

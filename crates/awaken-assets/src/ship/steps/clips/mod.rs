@@ -11,8 +11,9 @@ mod keys;
 mod resting;
 mod rig;
 mod timeline;
+mod unknown;
 
-use awaken_core::{Error, JsonRef, Result, codes};
+use awaken_core::{Diagnostic, Error, JsonRef, Result, codes};
 
 use self::resting::Resting;
 use self::rig::{Rig, Rigs};
@@ -20,6 +21,7 @@ use self::timeline::Timeline;
 use super::change::{Change, Loss};
 use super::game::Game;
 use super::step::{Prepared, Step};
+use crate::ship::codes::CLIP_KEPT;
 use crate::{Asset, AssetId, ClipData, Table};
 
 /// The share of the bound that is aimed for. The rest is for what happens between the times that are measured.
@@ -77,25 +79,41 @@ impl ReduceClips {
         resting: &Resting,
     ) -> Result<Change> {
         let clip = ClipData::decode(record, game.limits())?;
-        match self.reduce(&clip, &rigs.playing(asset, &clip), resting) {
-            Some((reduced, error)) => {
-                Ok(Change::to(reduced.encode(None, game.limits())?.value).with_loss(Loss::Pose(error)))
-            }
-            None => Ok(Change::default()),
+        let rigs = rigs.playing(asset, &clip);
+        let Some(first) = rigs.first() else { return Ok(Change::default()) };
+        if let Some(key) = unknown::field_that_pins_keys(record, &clip) {
+            return Ok(kept(&format!("its unknown field {key:?} may have something for each key")));
         }
+        let joints = rigs.iter().map(|rig| rig.joints.len()).fold(0, usize::max);
+        let Some(timeline) = Timeline::of(&clip, joints) else {
+            return Ok(kept(&format!("it would take too long to measure on {joints} joints")));
+        };
+        let needed = if unknown::pins_channel_numbers(record) {
+            clip.clone()
+        } else {
+            resting.without_idle_channels(&clip, first)
+        };
+        let Some((reduced, error)) = self.reduce(&clip, &needed, &rigs, &timeline) else {
+            return Ok(kept("no reduction of it was within the bound"));
+        };
+        Ok(Change::to(reduced.encode(None, game.limits())?.value).with_loss(Loss::Pose(error)))
     }
 
-    /// The clip as it is reduced for the first of `rigs`, with its worst error on any of them.
-    fn reduce(&self, clip: &ClipData, rigs: &[&Rig], resting: &Resting) -> Option<(ClipData, f64)> {
+    /// The `needed` channels of a clip as they are reduced for the first of `rigs`, with the worst error on any.
+    fn reduce(
+        &self,
+        clip: &ClipData,
+        needed: &ClipData,
+        rigs: &[&Rig],
+        timeline: &Timeline,
+    ) -> Option<(ClipData, f64)> {
         let (rig, others) = rigs.split_first()?;
-        let timeline = Timeline::of(clip, rig.joints.len());
-        let needed = resting.without_idle_channels(clip, rig);
         let mut aim = self.max_error * AIM;
         for _ in 0..MAX_TRIES {
             let mut reduced = needed.clone();
-            let mut error = budget::reduce(rig, &timeline, clip, &mut reduced, aim);
+            let mut error = budget::reduce(rig, timeline, clip, &mut reduced, aim);
             for other in others {
-                error = error.max(drift::measure(other, &timeline, clip, &reduced));
+                error = error.max(drift::measure(other, timeline, clip, &reduced));
             }
             if error <= self.max_error {
                 return Some((reduced, error));
@@ -104,4 +122,9 @@ impl ReduceClips {
         }
         None
     }
+}
+
+fn kept(reason: &str) -> Change {
+    let note = Diagnostic::info(CLIP_KEPT, format!("the clip keeps all its keys, because {reason}"));
+    Change { diagnostics: vec![note], ..Change::default() }
 }

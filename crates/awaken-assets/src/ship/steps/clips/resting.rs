@@ -4,13 +4,14 @@
 //! Joints go by name, since a script may play a clip on any skeleton that has those joints.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 
 use awaken_core::internal::parallel;
 
 use super::curve::Curve;
 use super::rig::{POSITION, Rig, RigJoint, Rigs};
-use crate::{Asset, Channel, ClipData, Document, Table, located};
+use super::unknown::pins_channel;
+use crate::ship::file::clips;
+use crate::{Asset, Channel, ClipData, Document};
 
 /// What counts as an exporter's rounding and not as motion, as a share of the bound.
 const NOISE: f64 = 0.002;
@@ -22,19 +23,13 @@ impl Resting {
     pub(super) fn of(game: &Document, rigs: &Rigs, max_error: f64) -> Resting {
         let mut first_by_name: HashMap<&str, (&RigJoint, [bool; 3])> = HashMap::new();
         for joint in rigs.all().flat_map(|rig| &rig.joints) {
-            match first_by_name.entry(&joint.name) {
-                Entry::Vacant(place) => _ = place.insert((joint, [true; 3])),
-                Entry::Occupied(mut place) => {
-                    let (first, rests) = place.get_mut();
-                    for (path, rests) in rests.iter_mut().enumerate() {
-                        *rests &= first.rest[path] == joint.rest[path];
-                    }
-                }
+            let (first, rests) = first_by_name.entry(&joint.name).or_insert((joint, [true; 3]));
+            for (path, rests) in rests.iter_mut().enumerate() {
+                *rests &= first.rest[path] == joint.rest[path];
             }
         }
 
-        let tables = [Table::Clips, Table::RigClips];
-        let clips: Vec<_> = tables.into_iter().flat_map(|table| located::records_of(game, table)).collect();
+        let clips: Vec<_> = clips(game).collect();
         let moved = parallel::map(&clips, |stored| {
             let clip = ClipData::decode(stored.record, game.limits()).ok()?;
             let rigs = rigs.playing(&stored.asset, &clip);
@@ -55,7 +50,7 @@ impl Resting {
         let mut is_needed = Vec::new();
         for (channel, target) in clip.channels.iter().zip(rig.target_of_each(clip)) {
             let rests = |(joint, path): (usize, usize)| self.0.get(&rig.joints[joint].name).is_some_and(|it| it[path]);
-            is_needed.push(!target.is_some_and(rests) || !Curve::can_hold(channel));
+            is_needed.push(!target.is_some_and(rests) || pins_channel(channel));
         }
         let end = |index: &usize| clip.channels[*index].times.last().copied().unwrap_or_default();
         let longest =

@@ -29,6 +29,7 @@ pub(super) struct RigJoint {
     pub(super) rest: [Channel; 3],
     /// How far the points near it lie, in its own units.
     pub(super) reach: f64,
+    pub(super) descendants: usize,
 }
 
 pub(super) const PATHS: [ChannelPath; 3] = [ChannelPath::Position, ChannelPath::Rotation, ChannelPath::Scale];
@@ -62,9 +63,15 @@ impl Rig {
                 values: values[path].to_vec(),
                 ..Channel::default()
             });
-            joints.push(RigJoint { name: joint.name.clone(), rest, reach: REACH * size / unit });
+            joints.push(RigJoint { name: joint.name.clone(), rest, reach: REACH * size / unit, descendants: 0 });
         }
-        Rig { tree: skeleton.tree(), size, joints, skeleton }
+        let tree = skeleton.tree();
+        for (joint, _) in tree.depth_first().collect::<Vec<_>>().into_iter().rev() {
+            if let Some(parent) = tree.parent(joint) {
+                joints[parent].descendants += 1 + joints[joint].descendants;
+            }
+        }
+        Rig { tree, size, joints, skeleton }
     }
 
     /// The joint and the index in [`PATHS`] that each channel moves, if any.

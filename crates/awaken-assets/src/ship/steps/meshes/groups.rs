@@ -5,8 +5,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::partition::Partition;
-use super::usage::{Needs, Usage, has_unknown_field};
+use super::usage::{Needs, Usage};
 use crate::info::{MeshInfo, SkinInfo};
+use crate::ship::steps::unknown::unknown_fields;
 use crate::{AssetId, Document, Table};
 
 #[derive(Default)]
@@ -24,7 +25,7 @@ pub(super) fn of(game: &Document, usage: &Usage) -> Vec<Group> {
         for (id, record) in game.records(table) {
             let asset = AssetId::new(table, id);
             let is_numbered = usage.needs.get(&asset).is_some_and(|needs| needs.vertex_numbers);
-            if is_numbered || !table.recognises(record) || has_unknown_field(table, record) {
+            if is_numbered || !table.recognises(record) || unknown_fields(record, table.fields()).next().is_some() {
                 fixed.push(assets.len());
             }
             let vertex_count = match table {
@@ -42,7 +43,7 @@ pub(super) fn of(game: &Document, usage: &Usage) -> Vec<Group> {
     let positions: HashMap<&AssetId, usize> = assets.iter().zip(0..).collect();
     for (mesh, skin) in &usage.pairs {
         match (positions.get(mesh), positions.get(skin)) {
-            (Some(&mesh), Some(&skin)) => partition.join(mesh, skin),
+            (Some(&mesh), Some(&skin)) => partition.union(mesh, skin),
             // The other is built in, or comes from elsewhere.
             (mesh, skin) => fixed.extend(mesh.or(skin)),
         }
@@ -57,16 +58,16 @@ pub(super) fn of(game: &Document, usage: &Usage) -> Vec<Group> {
                 && !other_side.is_empty()
             {
                 for &member in loose.into_iter().chain(other_side) {
-                    partition.join(first, member);
+                    partition.union(first, member);
                 }
             }
         }
     }
 
-    let fixed: HashSet<usize> = fixed.into_iter().map(|member| partition.first(member)).collect();
+    let fixed: HashSet<usize> = fixed.into_iter().map(|member| partition.find(member)).collect();
     let mut groups: BTreeMap<usize, Group> = BTreeMap::new();
     for (member, asset) in assets.iter().enumerate() {
-        let first = partition.first(member);
+        let first = partition.find(member);
         if !fixed.contains(&first) {
             let group = groups.entry(first).or_default();
             match usage.needs.get(asset) {

@@ -79,14 +79,14 @@ fn numbered(old_sources: &[u32], order: &[u32], triangles: &[Vec<Triangle>]) -> 
 fn patches(triangles: &[Triangle], vertex_count: usize) -> Vec<Vec<Triangle>> {
     let mut partition = Partition::new(vertex_count);
     for &[a, b, c] in triangles {
-        partition.join(a as usize, b as usize);
-        partition.join(a as usize, c as usize);
+        partition.union(a as usize, b as usize);
+        partition.union(a as usize, c as usize);
     }
     let mut sorted = Vec::with_capacity(triangles.len());
     for &[a, b, c] in triangles {
         let lowest_first = [a, b, c].min([b, c, a]).min([c, a, b]);
         // By its corners without their winding, so that a mirrored patch has the same order.
-        sorted.push((partition.first(a as usize), in_rising_order(lowest_first), lowest_first));
+        sorted.push((partition.find(a as usize), in_rising_order(lowest_first), lowest_first));
     }
     sorted.sort_unstable();
     let mut patches: Vec<Vec<Triangle>> = Vec::new();

@@ -11,7 +11,7 @@ impl Partition {
     }
 
     /// The lowest number in the set of `item`.
-    pub(super) fn first(&mut self, mut item: usize) -> usize {
+    pub(super) fn find(&mut self, mut item: usize) -> usize {
         while self.parents[item] != item {
             self.parents[item] = self.parents[self.parents[item]];
             item = self.parents[item];
@@ -19,8 +19,8 @@ impl Partition {
         item
     }
 
-    pub(super) fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.first(a), self.first(b));
+    pub(super) fn union(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.find(a), self.find(b));
         self.parents[a.max(b)] = a.min(b);
     }
 }

@@ -7,10 +7,10 @@ use std::collections::{HashMap, HashSet};
 use awaken_core::components::{Collider, MeshRenderer};
 use awaken_core::json::Place;
 use awaken_core::reflect::Found;
-use awaken_core::{Component, Field, JsonRef, Registry, SceneEntity};
+use awaken_core::{Component, Field, FieldSpec, FieldType, JsonRef, Registry, SceneEntity};
 
 use super::super::game::Game;
-use super::super::unknown_code::has_unknown_code;
+use super::super::unknown::{has_unknown_code, unknown_fields};
 use crate::graph::{Reference, ReferenceKind};
 use crate::records::{AlphaMode, Material, MeshMaterial};
 use crate::round_trip::GLTF;
@@ -131,12 +131,6 @@ fn is_known(entity: &SceneEntity, built_in: &Registry) -> bool {
     is_known
 }
 
-/// Whether a record has a field that we do not know, besides its id and a display name.
-pub(super) fn has_unknown_field(table: Table, record: JsonRef<'_>) -> bool {
-    let is_known = |key: &str| matches!(key, "id" | "name") || table.fields().iter().any(|spec| spec.name == key);
-    record.members().any(|(key, _)| !is_known(&key))
-}
-
 fn loose_assets(game: &Game<'_>) -> HashSet<AssetId> {
     let graph = game.references();
     let reach = graph.reach_all(game);
@@ -209,11 +203,13 @@ impl<'a> Materials<'a> {
 
 fn needs_of_material(record: JsonRef<'_>) -> Needs {
     let Ok(material) = Material::read(record) else { return Needs::ORDER };
-    if has_unknown_field(Table::Materials, record) {
+    if unknown_fields(record, Table::Materials.fields()).next().is_some() {
         return Needs::ORDER;
     }
-    let Material { albedo, normal, metal_rough, occlusion, emissive_map, .. } = &material;
-    let is_textured = [albedo, normal, metal_rough, occlusion, emissive_map].iter().any(|id| !id.is_empty());
+    let names_texture = |spec: &FieldSpec| {
+        spec.field_type == FieldType::Asset(Table::Textures.key().into()) && !text(record, &spec.name).is_empty()
+    };
+    let is_textured = Table::Materials.fields().iter().any(names_texture);
     Needs {
         attributes: if is_textured { Attributes::Uvs } else { Attributes::Shading },
         triangle_order: material.alpha_mode == AlphaMode::Blend,
@@ -221,7 +217,8 @@ fn needs_of_material(record: JsonRef<'_>) -> Needs {
     }
 }
 
-/// Of a mesh that no renderer draws with them, but a script might. WGSL has a vertex's number as `vertex_index`.
+/// Of a mesh that no renderer draws with them, but a script might. WGSL has a vertex's number as `vertex_index`, and the
+/// engine may pass it to a hook under a like name.
 fn needs_of_hooks(record: JsonRef<'_>) -> Needs {
     let text = record.to_json().to_string().to_ascii_lowercase();
     if text.contains("index") { Needs::EVERYTHING } else { Needs::ORDER }

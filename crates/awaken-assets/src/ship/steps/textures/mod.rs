@@ -34,6 +34,8 @@ const MAX_PIXELS_AT_ONCE: u64 = 2 * 4096 * 4096;
 const WORKING_BYTES_PER_PIXEL: u64 = 20;
 /// A smaller texture that stays lossless for its use is not worth a note.
 const MIN_NOTED_BYTES: usize = 100_000;
+/// Nor is it worth a warning if scaling adds no more bytes than this.
+const MAX_UNNOTED_GROWTH: usize = 4096;
 
 /// Encodes each texture in the smallest form that is close enough to it. Start from `default()` and change a field.
 ///
@@ -123,8 +125,10 @@ impl CompressTextures {
             image = image::downscale_with(width, height, &image.pixels, max_side, usage.averaging)?;
             as_it_is = None;
         }
-        let tolerance = usage.as_ref().ok().filter(|_| self.allows_loss());
-        let tolerance = tolerance.map(|usage| Tolerance { quality: self.quality, is_data: usage.is_data });
+        let tolerance = match &usage {
+            Ok(usage) if self.allows_loss() => Some(Tolerance { quality: self.quality, is_data: usage.is_data }),
+            _ => None,
+        };
         let Encoded { file, psnr } = choose::smallest(&image, as_it_is, self.png_only, tolerance, game.limits())?;
 
         let mut change = Change { loss: psnr.map(Loss::Psnr), ..Change::default() };
@@ -136,6 +140,13 @@ impl CompressTextures {
                     format!("the texture stays lossless, at {}, because {reason}", format_size(file.len() as u64));
                 change.diagnostics.push(Diagnostic::info(codes::TEXTURE_KEPT, cause));
             }
+        }
+        if file.len() > stored.len() + MAX_UNNOTED_GROWTH {
+            let [old, new] = [stored, &file].map(|file| format_size(file.len() as u64));
+            let cause = format!("scaling blurs the texture's flat colours, so it grows from {old} to {new}");
+            let remedy =
+                format!("allow a side of {}, or one that divides it, or import a smaller one", width.max(height));
+            change.diagnostics.push(Diagnostic::warning(codes::TEXTURE_GROWS, cause).with_remedy(remedy));
         }
         if file != *stored {
             change.record = Some(texture::with_image_file(record, (image.width, image.height), file)?);

@@ -5,13 +5,10 @@ use awaken_core::{Field, JsonRef};
 
 use crate::graph::{Reference, ReferenceGraph, ReferenceKind};
 use crate::image::{Averaging, Channels};
-use crate::info::TextureInfo;
 use crate::records::AlphaMode;
 use crate::ship::steps::game::Game;
+use crate::ship::steps::unknown::unknown_fields;
 use crate::{AssetId, Table};
-
-/// With those of the encoding, the fields of a texture that we know not to depend on its pixels.
-const KNOWN_FIELDS: [&str; 6] = ["id", "name", "width", "height", "role", "format"];
 
 /// How a texture is drawn, by all that draws it.
 pub(super) struct Usage {
@@ -28,8 +25,7 @@ impl Usage {
         game: &Game<'_>,
         graph: &ReferenceGraph,
     ) -> Result<Usage, String> {
-        let is_known = |key: &str| KNOWN_FIELDS.contains(&key) || TextureInfo::ENCODING_FIELDS.contains(&key);
-        if let Some((key, _)) = record.members().find(|(key, _)| !is_known(key)) {
+        if let Some((key, _)) = unknown_fields(record, Table::Textures.fields()).next() {
             return Err(format!("its unknown field {key:?} may depend on its pixels"));
         }
         let role = record.get("role").and_then(|role| role.as_str()).filter(|role| !role.is_empty());

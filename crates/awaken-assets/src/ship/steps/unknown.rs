@@ -1,6 +1,8 @@
-//! Whether a game can use an asset in ways that its data does not show.
+//! What a game has that we do not know, and that may depend on what a step would change.
 
-use awaken_core::Registry;
+use std::borrow::Cow;
+
+use awaken_core::{FieldSpec, JsonRef, Registry};
 
 use crate::round_trip::GLTF;
 use crate::{Document, Table};
@@ -14,4 +16,13 @@ pub(super) fn has_unknown_code(game: &Document) -> bool {
         || game.plugins().next().is_some()
         || game.unknown_keys().next().is_some()
         || game.unknown_components(&Registry::default()).iter().any(|name| name != GLTF)
+}
+
+/// The members of a record that are not among its `fields`, besides its id and a display name.
+pub(super) fn unknown_fields<'a>(
+    record: JsonRef<'a>,
+    fields: &[FieldSpec],
+) -> impl Iterator<Item = (Cow<'a, str>, JsonRef<'a>)> {
+    let is_known = |key: &str| matches!(key, "id" | "name") || fields.iter().any(|spec| spec.name == key);
+    record.members().filter(move |(key, _)| !is_known(key))
 }
