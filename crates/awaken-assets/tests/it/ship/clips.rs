@@ -262,6 +262,15 @@ fn a_loop_keeps_its_seam() {
 }
 
 #[test]
+fn a_whole_turn_that_ends_on_its_first_numbers_still_does() {
+    let mut spin = baked(0, ChannelPath::Rotation, |time| turn(time * std::f64::consts::PI));
+    spin.values.copy_within(..4, 60 * 4);
+    let small = reduced(&game(&chain(2, 1.0), &[("spin", &clip(vec![spin]))]), "spin");
+    let values = &small.channels[0].values;
+    assert!(values.len() < 20 * 4 && values[..4] == values[values.len() - 4..], "{values:?}");
+}
+
+#[test]
 fn a_clip_without_a_duration_plays_as_long_as_before() {
     for value in [turn(0.0), turn(1.0)] {
         let held = ClipData { duration: 0.0, ..clip(vec![baked(0, ChannelPath::Rotation, |_| value)]) };
@@ -362,10 +371,18 @@ fn the_error_of_a_child_that_slides_as_its_parent_grows_is_measured_between_the_
 
 #[test]
 fn a_clip_that_would_take_too_long_to_measure_stays_whole() {
-    let times: Vec<f64> = (0..3000).map(f64::from).collect();
-    let original = clip(vec![Channel { values: vec![0.5; 9000], times, ..Default::default() }]);
-    assert_eq!(reduced(&game(&chain(3000, 1.0), &[("long", &original)]), "long"), original);
-    assert_eq!(key_count(&reduced(&game(&chain(30, 1.0), &[("long", &original)]), "long")), 1);
+    let times: Vec<f64> = (0..30).map(f64::from).collect();
+    let keys_left = |joint| {
+        let held = Channel {
+            joint: JointRef::Index(joint),
+            values: vec![0.5; 90],
+            times: times.clone(),
+            ..Default::default()
+        };
+        key_count(&reduced(&game(&chain(3000, 1.0), &[("held", &clip(vec![held]))]), "held"))
+    };
+    // Only a joint's ancestors are posed with it.
+    assert_eq!([keys_left(2999), keys_left(20)], [30, 1]);
 }
 
 #[test]

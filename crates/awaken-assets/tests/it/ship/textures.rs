@@ -285,6 +285,16 @@ fn scaling_that_makes_a_file_larger_is_told() {
 }
 
 #[test]
+fn a_wire_fence_outlasts_scaling_if_it_is_masked_and_fades_if_it_is_blended() {
+    let fence = paint(256, 256, |x, y| [90, 90, 90, if x % 32 < 1 || y % 32 < 1 { 255 } else { 0 }]);
+    let drawn = |mode: &str| {
+        let scaled = scale(&game(&format!(r#"{ALBEDO},"alphaMode":"{mode}""#), "albedo", &fence), 64).image;
+        scaled.pixels.chunks(4).filter(|pixel| pixel[3] >= 128).count()
+    };
+    assert_eq!([drawn("mask"), drawn("blend")], [64 * 64 - 56 * 56, 0]);
+}
+
+#[test]
 fn png_only_loses_nothing() {
     let found = try_compress(&game(ALBEDO, "albedo", &photo()), |step, _| step.png_only = true).unwrap();
     assert!(found.mime == "image/png" && found.image == photo() && found.bytes <= found.bytes_before);

@@ -8,7 +8,8 @@ use glam::DVec4;
 use super::curve::Curve;
 use super::drift::{Drift, descend, local_matrices};
 use super::keys;
-use super::rig::{POSITION, ROTATION, Rig, SCALE, Targets};
+use super::limbs::{Limbs, Targets};
+use super::rig::{POSITION, ROTATION, SCALE};
 use super::timeline::Timeline;
 use super::unknown::pins_channel;
 use crate::{Channel, ClipData};
@@ -28,20 +29,20 @@ const MIN_SHARE: f64 = 0.001;
 /// Reduces the channels of `reduced`, which are some of the `original`'s, so that no point near a joint strays by more
 /// than `max_error`. Returns how far one does. Both are shares of the skeleton's size.
 pub(super) fn reduce(
-    rig: &Rig,
+    limbs: &Limbs<'_>,
     timeline: &Timeline,
     original: &ClipData,
     reduced: &mut ClipData,
     max_error: f64,
 ) -> f64 {
-    let (old_targets, targets) = (rig.targets(original), rig.targets(reduced));
-    let bound = max_error * rig.size;
-    let branches = branches(rig, reduced, &targets, max_error);
+    let (old_targets, targets) = (limbs.targets(original), limbs.targets(reduced));
+    let bound = max_error * limbs.size;
+    let branches = branches(limbs, reduced, &targets, max_error);
     let mut worst = 0.0_f64;
     let top = Parent { drift: Drift::none(timeline), scale: 1.0 };
-    descend(rig, top, |joint, parent| {
+    descend(limbs, top, |joint, parent| {
         let branch = &branches[joint];
-        let old_matrices = local_matrices(rig.channels(joint, original, &old_targets), timeline);
+        let old_matrices = local_matrices(limbs.channels(joint, original, &old_targets), timeline);
         let mut left = Vec::with_capacity(old_matrices.len());
         for (time, matrix) in old_matrices.iter().enumerate() {
             left.push((bound - parent.drift.around(time, matrix.translation, branch.scale * branch.radius)).max(0.0));
@@ -59,13 +60,13 @@ pub(super) fn reduce(
             }
         }
 
-        let channels = rig.channels(joint, reduced, &targets);
+        let channels = limbs.channels(joint, reduced, &targets);
         let drift = parent.drift.of_child(&old_matrices, &local_matrices(channels, timeline));
-        worst = worst.max(drift.worst(rig.joints[joint].reach));
+        worst = worst.max(drift.worst(limbs.joints[joint].reach));
         let scale = parent.scale * branch.scale.max(largest(channels[SCALE], largest_part));
         Parent { drift, scale }
     });
-    worst / rig.size
+    worst / limbs.size
 }
 
 /// What a joint passes on to its children.
@@ -100,28 +101,29 @@ struct Need {
     max_tolerance: f64,
 }
 
-fn branches(rig: &Rig, clip: &ClipData, targets: &Targets, max_error: f64) -> Vec<Branch> {
-    let mut branches = vec![Branch::default(); rig.joints.len()];
-    let order: Vec<usize> = rig.tree.depth_first().map(|(joint, _)| joint).collect();
+fn branches(limbs: &Limbs<'_>, clip: &ClipData, targets: &Targets, max_error: f64) -> Vec<Branch> {
+    let mut branches = vec![Branch::default(); limbs.joints.len()];
+    let order: Vec<usize> = limbs.tree.depth_first().map(|(joint, _)| joint).collect();
     let most = |joint: usize, path: usize, measure: fn(DVec4) -> f64| {
-        largest(rig.channels(joint, clip, targets)[path], measure).max(largest(&rig.joints[joint].rest[path], measure))
+        largest(limbs.channels(joint, clip, targets)[path], measure)
+            .max(largest(&limbs.joints[joint].rest[path], measure))
     };
-    let mut outer_scales = vec![1.0; rig.joints.len()];
+    let mut outer_scales = vec![1.0; limbs.joints.len()];
     for &joint in &order {
         branches[joint].scale = most(joint, SCALE, largest_part);
-        if let Some(parent) = rig.tree.parent(joint) {
+        if let Some(parent) = limbs.tree.parent(joint) {
             outer_scales[joint] = outer_scales[parent] * branches[parent].scale;
         }
     }
     for &joint in order.iter().rev() {
         let branch = &mut branches[joint];
-        branch.radius = branch.radius.max(rig.joints[joint].reach);
+        branch.radius = branch.radius.max(limbs.joints[joint].reach);
         let levers = [1.0, 2.0 * branch.scale * branch.radius, branch.radius];
-        for (path, channel) in rig.channels(joint, clip, targets).into_iter().enumerate() {
+        for (path, channel) in limbs.channels(joint, clip, targets).into_iter().enumerate() {
             let Some(curve) = Curve::of(channel) else { continue };
             let range = curve.farthest_from(curve.keys[0].value);
             // The change of its value that would take up the whole bound.
-            let whole = max_error * rig.size / (levers[path] * outer_scales[joint]);
+            let whole = max_error * limbs.size / (levers[path] * outer_scales[joint]);
             let motion = range / whole;
             let keys = if motion < MAX_STILL_MOTION { 0 } else { curve.keys.len() };
             let max_tolerance = (OWN_MOTION * max_error * range).max(MIN_SHARE * whole);
@@ -129,7 +131,7 @@ fn branches(rig: &Rig, clip: &ClipData, targets: &Targets, max_error: f64) -> Ve
             branch.keys += keys;
         }
         let (keys, radius) = (branch.keys, most(joint, POSITION, DVec4::length) + branch.scale * branch.radius);
-        if let Some(parent) = rig.tree.parent(joint) {
+        if let Some(parent) = limbs.tree.parent(joint) {
             branches[parent].keys += keys;
             branches[parent].radius = branches[parent].radius.max(radius);
         }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
-use super::rig::Rig;
+use super::limbs::Limbs;
 use super::timeline::Timeline;
 use crate::animation::Sample;
 use crate::{Channel, ClipData};
@@ -51,28 +51,28 @@ impl Drift {
 }
 
 /// The farthest that a point near a joint strays, as a share of the skeleton's size.
-pub(super) fn measure(rig: &Rig, timeline: &Timeline, original: &ClipData, reduced: &ClipData) -> f64 {
-    let clips = [original, reduced].map(|clip| (clip, rig.targets(clip)));
+pub(super) fn measure(limbs: &Limbs<'_>, timeline: &Timeline, original: &ClipData, reduced: &ClipData) -> f64 {
+    let clips = [original, reduced].map(|clip| (clip, limbs.targets(clip)));
     let mut worst = 0.0_f64;
-    descend(rig, Drift::none(timeline), |joint, parent| {
+    descend(limbs, Drift::none(timeline), |joint, parent| {
         let [original, reduced] =
-            clips.each_ref().map(|(clip, targets)| local_matrices(rig.channels(joint, clip, targets), timeline));
+            clips.each_ref().map(|(clip, targets)| local_matrices(limbs.channels(joint, clip, targets), timeline));
         let drift = parent.of_child(&original, &reduced);
-        worst = worst.max(drift.worst(rig.joints[joint].reach));
+        worst = worst.max(drift.worst(limbs.joints[joint].reach));
         drift
     });
-    worst / rig.size
+    worst / limbs.size
 }
 
 /// Visits each joint with what the visit of its parent gave, which is kept only while a child waits for it. The largest
 /// branch comes last, so few are kept at once.
-pub(super) fn descend<T>(rig: &Rig, top: T, mut visit: impl FnMut(usize, &T) -> T) {
+pub(super) fn descend<T>(limbs: &Limbs<'_>, top: T, mut visit: impl FnMut(usize, &T) -> T) {
     let top = Rc::new(top);
-    let mut waiting: Vec<(usize, Rc<T>)> = rig.tree.roots().iter().map(|&root| (root, top.clone())).collect();
+    let mut waiting: Vec<(usize, Rc<T>)> = limbs.tree.roots().iter().map(|&root| (root, top.clone())).collect();
     while let Some((joint, parent)) = waiting.pop() {
         let own = Rc::new(visit(joint, &parent));
-        let mut children = rig.tree.children(joint).to_vec();
-        children.sort_by_key(|&child| Reverse(rig.joints[child].descendants));
+        let mut children = limbs.tree.children(joint).to_vec();
+        children.sort_by_key(|&child| Reverse(limbs.joints[child].descendants));
         waiting.extend(children.into_iter().map(|child| (child, own.clone())));
     }
 }

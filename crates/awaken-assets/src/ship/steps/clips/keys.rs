@@ -54,7 +54,13 @@ pub(super) fn reduce(channel: &Channel, curve: &Curve<'_>, mut tolerances: Vec<f
         kept.push(from);
     }
     let times: Vec<f64> = kept.iter().map(|&key| times[key]).collect();
-    let keys = kept.iter().map(|&key| short[key]).collect();
+    let mut keys: Vec<Key> = kept.iter().map(|&key| short[key]).collect();
+    if curve.is_rotation && curve.shape != Shape::Cubic {
+        // Each gets its old sign back, so that a loop's ends have equal numbers if they had.
+        for (key, &old) in keys.iter_mut().zip(&kept) {
+            key.value = on_side_of(DVec4::from_slice(&channel.values[4 * old..]), key.value) + 0.0;
+        }
+    }
     Some(Curve { shape: curve.shape, is_rotation: curve.is_rotation, times: &times, keys }.to_channel(channel))
 }
 
@@ -126,7 +132,7 @@ fn short_keys(curve: &Curve<'_>, tolerances: &[f64]) -> Vec<Key> {
     }
 
     let (start, end) = (curve.keys[0].value, curve.keys[last].value);
-    let as_end = |value: DVec4| if curve.is_rotation { on_side_of(end, value) + 0.0 } else { value };
+    let as_end = |value: DVec4| if curve.is_rotation { on_side_of(end, value) } else { value };
     let tolerance = tolerances[0].min(tolerances[last]);
     let gap = as_end(start).distance(end);
     if gap <= SEAM_SHARE * tolerance {

@@ -8,6 +8,7 @@ mod curve;
 mod digits;
 mod drift;
 mod keys;
+mod limbs;
 mod resting;
 mod rig;
 mod timeline;
@@ -15,8 +16,9 @@ mod unknown;
 
 use awaken_core::{Diagnostic, Error, JsonRef, Result, codes};
 
+use self::limbs::Limbs;
 use self::resting::Resting;
-use self::rig::{Rig, Rigs};
+use self::rig::Rigs;
 use self::timeline::Timeline;
 use super::change::{Change, Loss};
 use super::game::Game;
@@ -84,7 +86,8 @@ impl ReduceClips {
         if let Some(key) = unknown::field_that_pins_keys(record, &clip) {
             return Ok(kept(&format!("its unknown field {key:?} may have something for each key")));
         }
-        let joints = rigs.iter().map(|rig| rig.joints.len()).fold(0, usize::max);
+        let limbs: Vec<Limbs<'_>> = rigs.iter().map(|rig| Limbs::of(rig, &clip)).collect();
+        let joints = limbs.iter().map(|limbs| limbs.joints.len()).fold(0, usize::max);
         let Some(timeline) = Timeline::of(&clip, joints) else {
             return Ok(kept(&format!("it would take too long to measure on {joints} joints")));
         };
@@ -93,25 +96,25 @@ impl ReduceClips {
         } else {
             resting.without_idle_channels(&clip, first)
         };
-        let Some((reduced, error)) = self.reduce(&clip, &needed, &rigs, &timeline) else {
+        let Some((reduced, error)) = self.reduce(&clip, &needed, &limbs, &timeline) else {
             return Ok(kept("no reduction of it was within the bound"));
         };
         Ok(Change::to(reduced.encode(None, game.limits())?.value).with_loss(Loss::Pose(error)))
     }
 
-    /// The `needed` channels of a clip as they are reduced for the first of `rigs`, with the worst error on any.
+    /// The `needed` channels of a clip as they are reduced for the first skeleton, with the worst error on any.
     fn reduce(
         &self,
         clip: &ClipData,
         needed: &ClipData,
-        rigs: &[&Rig],
+        limbs: &[Limbs<'_>],
         timeline: &Timeline,
     ) -> Option<(ClipData, f64)> {
-        let (rig, others) = rigs.split_first()?;
+        let (first, others) = limbs.split_first()?;
         let mut aim = self.max_error * AIM;
         for _ in 0..MAX_TRIES {
             let mut reduced = needed.clone();
-            let mut error = budget::reduce(rig, timeline, clip, &mut reduced, aim);
+            let mut error = budget::reduce(first, timeline, clip, &mut reduced, aim);
             for other in others {
                 error = error.max(drift::measure(other, timeline, clip, &reduced));
             }

@@ -6,7 +6,7 @@ use awaken_core::internal::parallel;
 use awaken_core::{Hierarchy, Vec3};
 
 use crate::animation::Pose;
-use crate::records::Skeleton;
+use crate::records::{Skeleton, SkeletonJoint};
 use crate::{AssetId, Channel, ChannelPath, ClipData, Document, Table};
 
 /// How far from its joint a point may lie and still be near, as a share of the skeleton's size.
@@ -29,16 +29,14 @@ pub(super) struct RigJoint {
     pub(super) rest: [Channel; 3],
     /// How far the points near it lie, in its own units.
     pub(super) reach: f64,
-    pub(super) descendants: usize,
+    /// How far those of its descendants lie at rest, at most, and its own.
+    pub(super) rest_radius: f64,
 }
 
 pub(super) const PATHS: [ChannelPath; 3] = [ChannelPath::Position, ChannelPath::Rotation, ChannelPath::Scale];
 pub(super) const POSITION: usize = 0;
 pub(super) const ROTATION: usize = 1;
 pub(super) const SCALE: usize = 2;
-
-/// For each joint and each of the [`PATHS`], the index of the channel of a clip that moves it.
-pub(super) type Targets = Vec<[Option<usize>; 3]>;
 
 impl Rig {
     fn new(skeleton: Skeleton) -> Rig {
@@ -63,12 +61,16 @@ impl Rig {
                 values: values[path].to_vec(),
                 ..Channel::default()
             });
-            joints.push(RigJoint { name: joint.name.clone(), rest, reach: REACH * size / unit, descendants: 0 });
+            let reach = REACH * size / unit;
+            joints.push(RigJoint { name: joint.name.clone(), rest, reach, rest_radius: reach });
         }
         let tree = skeleton.tree();
         for (joint, _) in tree.depth_first().collect::<Vec<_>>().into_iter().rev() {
             if let Some(parent) = tree.parent(joint) {
-                joints[parent].descendants += 1 + joints[joint].descendants;
+                let SkeletonJoint { position, scale, .. } = &skeleton.joints[joint];
+                let largest = scale.to_array().into_iter().map(f64::abs).fold(0.0, f64::max);
+                let radius = position.length() + largest * joints[joint].rest_radius;
+                joints[parent].rest_radius = joints[parent].rest_radius.max(radius);
             }
         }
         Rig { tree, size, joints, skeleton }
@@ -82,25 +84,6 @@ impl Rig {
             Some((find_joint(&channel.joint)?, path)).filter(|_| !channel.times.is_empty())
         };
         clip.channels.iter().map(target).collect()
-    }
-
-    /// Of channels with one target the first counts, as in a [`Pose`].
-    pub(super) fn targets(&self, clip: &ClipData) -> Targets {
-        let mut targets = vec![[None; 3]; self.joints.len()];
-        for (index, target) in self.target_of_each(clip).into_iter().enumerate() {
-            if let Some((joint, path)) = target {
-                targets[joint][path].get_or_insert(index);
-            }
-        }
-        targets
-    }
-
-    /// What sets a joint's position, rotation and scale while a clip with these `targets` plays.
-    pub(super) fn channels<'a>(&'a self, joint: usize, clip: &'a ClipData, targets: &Targets) -> [&'a Channel; 3] {
-        std::array::from_fn(|path| match targets[joint][path] {
-            Some(index) => &clip.channels[index],
-            None => &self.joints[joint].rest[path],
-        })
     }
 }
 

@@ -15,7 +15,7 @@ const MAX_CHANGE: f64 = 0.15;
 /// Into how many parts the time between two cubic keys is cut, at least.
 const CUBIC_PARTS: usize = 4;
 const MAX_PARTS: usize = 32;
-/// How many times a joint may be posed for each key and joint. It keeps the work in proportion to the clip.
+/// How many times a joint may be posed for each key. It keeps the work in proportion to the clip.
 const MAX_POSES_PER_KEY: usize = 1024;
 
 pub(super) struct Timeline {
@@ -53,7 +53,7 @@ impl Timeline {
         times.dedup();
 
         let keys: usize = clip.channels.iter().map(|channel| channel.times.len()).sum();
-        let is_affordable = times.len().saturating_mul(joints) <= MAX_POSES_PER_KEY.saturating_mul(keys + joints);
+        let is_affordable = times.len().saturating_mul(joints) <= MAX_POSES_PER_KEY.saturating_mul(keys);
         if is_affordable { Some(Timeline { times }) } else { None }
     }
 

@@ -3,6 +3,7 @@
 //! Invariant: a new file ships only after it was decoded and compared with the pixels that it stands for.
 
 mod choose;
+mod coverage;
 mod difference;
 mod drawing;
 mod usage;
@@ -14,6 +15,7 @@ use awaken_core::internal::parallel;
 use awaken_core::{Diagnostic, Error, JsonRef, Limits, Result, format_size};
 
 use self::choose::{Encoded, Tolerance};
+use self::coverage::Coverage;
 use self::usage::Usage;
 use super::change::{Change, Loss};
 use super::game::Game;
@@ -122,7 +124,11 @@ impl CompressTextures {
         let mut image = decode(record, game.limits())?;
         let mut as_it_is = texture::image_file(record)?;
         if let (Some(max_side), Ok(usage)) = (max_side, &usage) {
-            image = image::downscale_with(width, height, &image.pixels, max_side, usage.averaging)?;
+            let mut scaled = image::downscale_with(width, height, &image.pixels, max_side, usage.averaging)?;
+            if let Some(cutoff) = usage.cutoff {
+                Coverage::of(&image).restore_in(&mut scaled, cutoff);
+            }
+            image = scaled;
             as_it_is = None;
         }
         let tolerance = match &usage {

@@ -5,7 +5,7 @@ use awaken_core::{Field, JsonRef};
 
 use crate::graph::{Reference, ReferenceGraph, ReferenceKind};
 use crate::image::{Averaging, Channels};
-use crate::records::AlphaMode;
+use crate::records::{AlphaMode, Material};
 use crate::ship::steps::game::Game;
 use crate::ship::steps::unknown::unknown_fields;
 use crate::{AssetId, Table};
@@ -15,6 +15,8 @@ pub(super) struct Usage {
     /// Whether anything reads its channels as separate numbers, not as a colour.
     pub(super) is_data: bool,
     pub(super) averaging: Averaging,
+    /// The least alpha that is drawn, in the strictest material that masks with it.
+    pub(super) cutoff: Option<u8>,
 }
 
 impl Usage {
@@ -52,6 +54,7 @@ impl Usage {
         Ok(Usage {
             is_data: uses.iter().map(|found| found.channels).chain(of_role).any(|found| found != Channels::Srgb),
             averaging: Averaging { channels, by_alpha: uses.iter().all(|found| found.by_alpha) },
+            cutoff: graph.references_to(texture).filter_map(|reference| cutoff_of(reference, game)).max(),
         })
     }
 }
@@ -69,6 +72,14 @@ fn use_by(reference: &Reference, game: &Game<'_>) -> Option<Averaging> {
         }
         _ => None,
     }
+}
+
+fn cutoff_of(reference: &Reference, game: &Game<'_>) -> Option<u8> {
+    let referrer = reference.from.asset().filter(|referrer| referrer.table == Table::Materials)?;
+    let material: Material = game.try_get(&referrer.id).ok()??;
+    let masks = material.alpha_mode == AlphaMode::Mask && material.albedo == reference.to.id;
+    // The colour's alpha multiplies the texture's.
+    masks.then(|| (material.alpha_cutoff / material.color.a * 255.0).ceil() as u8)
 }
 
 /// A script can only put a texture in a material, unless the game has shaders or plugins that could read it otherwise.
