@@ -13,6 +13,7 @@
 //! # Ok::<(), awaken_assets::Error>(())
 //! ```
 
+mod as_typescript;
 mod blocks;
 #[cfg(feature = "brotli")]
 mod brotli;

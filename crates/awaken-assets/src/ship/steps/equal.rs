@@ -78,7 +78,7 @@ impl Pinned {
         let mentioned = mentioned_names(game);
         let may_tint = has_unknown_code(game);
         let mut pinned = Pinned { named: HashSet::new(), isolated: HashSet::new() };
-        for table in TABLES.into_iter().chain([Table::RigClips]) {
+        for table in named_tables() {
             for (id, record) in game.records(table) {
                 let asset = AssetId::new(table, id);
                 let is_named = game.is_kept(&asset)
@@ -118,7 +118,7 @@ impl<F: FnOnce() -> Pinned> Policy for LazyCell<Pinned, F> {
 /// What the game would mention or could play, if each display name were an id too.
 fn mentioned_names(game: &Game<'_>) -> HashSet<AssetId> {
     let mut with_names = Document::clone(game);
-    for table in TABLES.into_iter().chain([Table::RigClips]) {
+    for table in named_tables() {
         for name in game.records(table).filter_map(|(_, record)| by_display_name(table, record)) {
             if !with_names.contains(&name) {
                 // A table that has records takes another object.
@@ -129,6 +129,11 @@ fn mentioned_names(game: &Game<'_>) -> HashSet<AssetId> {
     let graph = ReferenceGraph::of(&with_names, game.context());
     let reach = graph.reach_all(&with_names);
     reach.references().filter(|reference| !reference.kind.is_certain()).map(|reference| reference.to.clone()).collect()
+}
+
+/// Rig clips are never merged, but a name of one pins its skeleton.
+fn named_tables() -> impl Iterator<Item = Table> {
+    TABLES.into_iter().chain([Table::RigClips])
 }
 
 fn by_display_name(table: Table, record: JsonRef<'_>) -> Option<AssetId> {

@@ -3,6 +3,8 @@
 //! Invariant: every attribute has one value for each vertex, there is a vertex, and every index names one.
 
 use awaken_core::{Bytes, Field, Json, Result};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use miniz_oxide::deflate::compress_to_vec;
 
 use super::groups::Group;
@@ -133,9 +135,9 @@ impl Geometry {
         self.spans().iter().map(|span| span.len()).sum()
     }
 
-    /// Roughly what it takes to send.
+    /// Roughly what it takes to send as base64, in which a new order gains least.
     pub(super) fn compressed_size(&self) -> usize {
-        compress_to_vec(&self.spans().concat(), TRIAL_LEVEL).len()
+        compress_to_vec(STANDARD.encode(self.spans().concat()).as_bytes(), TRIAL_LEVEL).len()
     }
 
     pub(super) fn into_records(self) -> Result<Vec<(AssetId, Json)>> {

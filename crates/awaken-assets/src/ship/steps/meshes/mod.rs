@@ -23,6 +23,8 @@ use crate::Table;
 
 /// A smaller mesh gains most from repeating the meshes beside it, if there are any, which a trial would not show.
 const MIN_TRIAL_BYTES: usize = 64 << 10;
+/// A new order must gain this much with DEFLATE, since brotli finds more in the rows of a regular grid than that does.
+const MAX_ORDERED_SHARE: f64 = 0.9;
 
 /// Welds equal vertices, drops unused ones and attributes that nothing reads, and orders the rest for compression and
 /// for the vertex cache. Skins follow their vertices. Nothing is rounded, and no mesh grows.
@@ -63,7 +65,7 @@ fn optimize(game: &Game<'_>, group: &Group, min_trial_bytes: usize) -> Result<Ch
     Ok(Change { others, ..Change::default() })
 }
 
-/// After a trial, the first form that compresses no worse than the old. A regular grid may be best as it was made.
+/// After a trial, the first form that compresses better than the old. A regular grid may be best as it was made.
 fn smaller(geometry: Geometry, min_trial_bytes: usize) -> Result<Geometry> {
     let welded = geometry.weld();
     let ordered = geometry.with(&order::for_compression(&geometry, &welded)?);
@@ -71,7 +73,7 @@ fn smaller(geometry: Geometry, min_trial_bytes: usize) -> Result<Geometry> {
         return Ok(ordered);
     }
     let max_size = geometry.compressed_size();
-    if ordered.compressed_size() <= max_size {
+    if ordered.compressed_size() as f64 <= MAX_ORDERED_SHARE * max_size as f64 {
         return Ok(ordered);
     }
     let compacted = geometry.with(&order::as_it_was(welded));
