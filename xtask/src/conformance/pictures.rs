@@ -23,7 +23,7 @@ use crate::workspace::{read, root, target, write};
 /// In decibels, over the red, green and blue of the pixels that a model covers in either picture.
 const MIN_PSNR: f64 = 38.0;
 /// The same for a close view of a clip. Within the bound on clips, the outline of a sword or helmet can move by a pixel.
-const MIN_PSNR_IN_CLIP: f64 = 27.0;
+const MIN_PSNR_IN_CLIP: f64 = 30.0;
 /// The share of a picture that models must cover, and that the sky must.
 const MIN_COVERAGE: f64 = 0.05;
 
@@ -46,7 +46,7 @@ const CASES: [Case; 4] = [
             &[],
             &["0.25", "Knight/Walking_A"],
             &["0.47", "Knight/Jump_Full_Long"],
-            // The worst of his 76 clips, each drawn at 43% of its length.
+            // The sword points at the camera, far from its joint.
             &["0.688", "Knight/1H_Melee_Attack_Stab"],
         ],
         spoiled_by: Some("--clip-error=0.5"),
