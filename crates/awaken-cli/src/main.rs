@@ -31,6 +31,7 @@ use crate::shell::{GlobalArgs, Shell};
 
 /// Migrating and merging make many small values on every thread. Huge pages are off: in a virtual machine, the first
 /// touch of one can cost more than it saves.
+#[cfg(unix)]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

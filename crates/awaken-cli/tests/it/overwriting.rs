@@ -1,6 +1,8 @@
 //! What becomes of whatever stands where a command writes.
 
-use crate::common::{AWAKEN, Run, Sandbox};
+use crate::common::Sandbox;
+#[cfg(unix)]
+use crate::common::{AWAKEN, Run};
 
 #[test]
 fn an_output_that_is_the_input_is_backed_up_as_in_place() {

@@ -4,7 +4,7 @@ use std::fs;
 
 use awaken_content::assets::core::{Context, Error, Scene, codes as core};
 use awaken_content::assets::{AssetId, ProjectBundle, Table, TexturePng, image};
-use awaken_content::{ImportOptions, Imported, Incoming, Resolver, Search, codes, files_under, import_with};
+use awaken_content::{ImportOptions, Imported, Incoming, Resolver, Search, codes, import_with};
 
 use crate::common::{add, at, codes_of, demo, incoming, names, package_of, sample, testdata};
 
@@ -77,7 +77,7 @@ fn a_folder_that_links_to_itself_is_read_once() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a"), "").unwrap();
     std::os::unix::fs::symlink(".", folder.path().join("loop")).unwrap();
-    assert_eq!(files_under(folder.path()).unwrap(), [folder.path().join("a")]);
+    assert_eq!(awaken_content::files_under(folder.path()).unwrap(), [folder.path().join("a")]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `awaken import` of the files that lie in a real art folder.
 
-use std::fs::{self, File};
+use std::fs;
 
 use serde_json::json;
 
@@ -81,7 +81,7 @@ fn a_stray_file_is_not_read_whole() {
     sandbox.copy("media/film.webm", "art/trailer.webm");
     sandbox.copy("demo.awaken", "art/trailer.awaken");
     for name in ["art/trailer.mov", "art/trailer.webm", "art/trailer.awaken"] {
-        File::options().append(true).create(true).open(sandbox.path(name)).unwrap().set_len(1 << 40).unwrap();
+        fs::File::options().append(true).create(true).open(sandbox.path(name)).unwrap().set_len(1 << 40).unwrap();
     }
     for args in [&["art"][..], &["art/p.json", "--search", "art"]] {
         let run = sandbox.awaken(&[&["import", "g.awaken", "--json"], args].concat()).exits(0);
