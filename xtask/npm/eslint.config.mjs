@@ -5,7 +5,7 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { rules: { "eqeqeq": "error", "no-var": "error", "prefer-const": "error", "no-unused-vars": ["error", { ignoreRestSiblings: true }] } },
-  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+  { files: ["**/*.mjs", "npm/*/bin/*.js"], languageOptions: { globals: globals.node } },
   // Oracles hand functions to a browser, and a `.js` file is part of a page.
   { files: ["**/oracles/**", "**/*.js"], languageOptions: { globals: globals.browser } },
 ];

@@ -75,6 +75,11 @@ pub(crate) fn published_crates() -> Result<Vec<Crate>> {
     Ok(crates)
 }
 
+/// The version that all crates and npm packages share.
+pub(crate) fn workspace_version() -> Result<Version> {
+    Ok(published_crates()?.into_iter().next().context("the workspace has no crate to release")?.version)
+}
+
 /// The names of the published crates that other programs can depend on.
 pub(crate) fn libraries() -> Result<Vec<String>> {
     Ok(published_crates()?.into_iter().filter(|member| member.is_library).map(|member| member.name).collect())

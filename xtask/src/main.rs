@@ -5,14 +5,19 @@ mod bench;
 mod cargo;
 mod conformance;
 mod diagnostics;
+mod dist;
 mod features;
 mod fixtures;
 mod fuzz;
 mod node;
+mod notices;
+mod npm;
 mod process;
 mod release;
 mod released;
+mod toolchain;
 mod versions;
+mod windows;
 mod workspace;
 
 use std::process::ExitCode;
@@ -41,10 +46,14 @@ enum Task {
     Versions,
     /// Check each crate alone, and each interop feature alone
     Features,
+    /// Check the workspace for Windows, from any machine
+    Windows,
     /// Build and run the programs that past releases documented
     Released(released::Args),
     /// Build and run the programs of today's README and docs/
     Manual,
+    /// Pack the npm packages into target/dist/npm/
+    Npm(npm::Args),
     /// Check, package and tag the next version
     Release(release::Args),
 }
@@ -67,8 +76,10 @@ fn main() -> ExitCode {
         Task::Api(args) => api::update(args.check),
         Task::Versions => versions::check(),
         Task::Features => features::check(),
+        Task::Windows => windows::check(),
         Task::Released(args) => released::run(&args),
         Task::Manual => released::manual::check(),
+        Task::Npm(args) => npm::run(&args),
         Task::Release(args) => release::run(&args),
     };
     match result {

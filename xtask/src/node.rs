@@ -12,7 +12,9 @@ use tempfile::TempDir;
 use crate::process::Run;
 use crate::workspace::{files_under, has_extension, read, root, target, write};
 
-const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
+pub(crate) fn npm() -> Command {
+    Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" })
+}
 
 /// A script that imports no package, given by its path under `xtask/`.
 pub(crate) fn script_path(path: &str) -> PathBuf {
@@ -72,7 +74,7 @@ fn install_packages() -> Result<PathBuf> {
     for name in ["package.json", "package-lock.json"] {
         write(folder.join(name), read(pinned.join(name))?)?;
     }
-    let mut npm = Command::new(NPM);
+    let mut npm = npm();
     npm.args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]).current_dir(&folder);
     npm.quietly().context("cannot install the npm packages")?;
     write(stamp, lock)?;

@@ -14,12 +14,13 @@ use anyhow::{Context, Result, ensure};
 use semver::Version;
 use tempfile::TempDir;
 
-use self::archive::LICENCES;
 use self::edits::Level;
-use crate::cargo::{Crate, cargo, cargo_in, libraries, published_crates};
+use crate::cargo::{Crate, cargo, cargo_in, libraries, published_crates, workspace_version};
+use crate::dist::{self, LICENCES};
 use crate::process::Run;
-use crate::workspace::{read, read_text, root, target, write};
-use crate::{api, conformance, diagnostics, released, versions};
+use crate::toolchain::Toolchain;
+use crate::workspace::{copy_folder, read, read_text, root, target, write};
+use crate::{api, conformance, diagnostics, npm, released, versions};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -28,7 +29,7 @@ pub(crate) struct Args {
     /// Do everything but commit, tag and publish
     #[arg(long)]
     dry_run: bool,
-    /// Upload the crates to the registry, which cannot be undone
+    /// Upload the crates to their registry, which cannot be undone; the npm tarballs are never uploaded
     #[arg(long, conflicts_with = "dry_run")]
     publish: bool,
     /// The corpus of outside files; without it, the conformance checks that need it are skipped
@@ -41,11 +42,14 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     ensure!(dirty.is_empty(), "the tree is not clean; commit or remove these first:\n{dirty}");
     let manifest = read_text(root().join("Cargo.toml"))?;
     let crates = published_crates()?;
-    let current = crates.first().context("the workspace has no crate to release")?.version.clone();
+    let current = workspace_version()?;
     let next = args.level.apply(&current);
     let tag = format!("v{next}");
     ensure!(!is_tagged(&next)?, "{tag} is released already");
     let changelog = edits::released_changelog(&read_text(root().join("CHANGELOG.md"))?, &next)?;
+
+    // Its lack should not show only at the end.
+    Toolchain::with_target(npm::WASM_TARGET)?;
 
     println!("Releasing {next}");
     require_compatible_api(&current, &next)?;
@@ -60,14 +64,16 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     write(clone.join("Cargo.toml"), edits::manifest_with_version(&manifest, &current, &next))?;
     write(clone.join("CHANGELOG.md"), changelog)?;
     cargo_in(clone).args(["update", "--workspace"]).run()?;
-    let binary = archive::build_binary(clone, &next)?;
+    let binary = dist::build_binary(clone)?;
+    dist::require_version(&binary, &next)?;
     released::record(clone, &tag, clone, &binary)?;
     commit(clone, &next)?;
     released::check(clone)?;
     let output = target().join("dist").join(&tag);
     package_crates(clone, &crates, &next, &output)?;
+    pack_for_npm(clone, &binary, &output)?;
     archive::write_archive(clone, &binary, &next, &output)?;
-    println!("The packages, the archive and its checksum are in {}", output.display());
+    println!("The crates, the npm tarballs, the archive and its checksum are in {}", output.display());
     if args.dry_run {
         println!("Dry run: nothing was committed, tagged or published");
         return Ok(());
@@ -123,8 +129,8 @@ fn commit(clone: &Path, version: &Version) -> Result<()> {
 fn package_crates(clone: &Path, crates: &[Crate], version: &Version, output: &Path) -> Result<()> {
     // Cargo caches crates by target folder and version, so in a used folder it would verify an earlier run's sources.
     let fresh_target = clone.join("target");
-    let arguments = ["package", "--locked", "--workspace", "--exclude", "xtask", "--target-dir"];
-    cargo_in(clone).args(arguments).arg(&fresh_target).run()?;
+    let packages = crates.iter().flat_map(|it| ["--package", &it.name]);
+    cargo_in(clone).args(["package", "--locked", "--target-dir"]).arg(&fresh_target).args(packages).run()?;
     fs::create_dir_all(output)?;
     for Crate { name, .. } in crates {
         let package = fresh_target.join("package").join(format!("{name}-{version}"));
@@ -136,4 +142,12 @@ fn package_crates(clone: &Path, crates: &[Crate], version: &Version, output: &Pa
         fs::copy(package.with_file_name(&file), output.join(&file)).with_context(|| format!("cannot copy {file}"))?;
     }
     Ok(())
+}
+
+/// The clone's own xtask packs, since it builds the workspace that it was built in, and only that has the new version.
+fn pack_for_npm(clone: &Path, binary: &Path, output: &Path) -> Result<()> {
+    // In the checkout's target folder, it would replace this program.
+    let fresh_target = clone.join("target");
+    cargo_in(clone).env("CARGO_TARGET_DIR", &fresh_target).args(["xtask", "npm", "--awaken"]).arg(binary).run()?;
+    copy_folder(&npm::output_folder(&fresh_target), output)
 }

@@ -1,0 +1,116 @@
+//! `cargo xtask npm`: packs `awaken-toolkit`, and the package that holds the `awaken` binary for this machine.
+//!
+//! Invariant: `awaken-toolkit` depends only on packages whose tarballs lie beside its own. A name that we do not publish
+//! could be taken by a stranger, and `npm ci` refuses a lock file that lacks it.
+
+mod module;
+mod platform;
+mod tarball;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use semver::Version;
+
+use self::platform::Platform;
+use self::tarball::Tarball;
+use crate::cargo::workspace_version;
+use crate::dist::{self, LICENCES};
+use crate::node::npm;
+use crate::notices;
+use crate::process::Run;
+use crate::workspace::{absolute, copy_folder, read, root, target, write};
+
+const TOOLKIT: &str = "awaken-toolkit";
+/// The crate that is compiled into the module.
+const BINDING: &str = "awaken-wasm";
+pub(crate) const WASM_TARGET: &str = "wasm32-unknown-unknown";
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Pack this binary as it is, instead of a stripped release build
+    #[arg(long, value_name = "BIN")]
+    awaken: Option<PathBuf>,
+    /// Depend on these platform packages too, which other machines packed from the same version
+    #[arg(long, value_name = "TARBALL", num_args = 1..)]
+    include: Vec<PathBuf>,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let version = workspace_version()?;
+    let platform = Platform::of_target(&dist::host()?)?;
+    // Below the installed tools, so that they find their own packages from a staged file.
+    let staging = target().join("npm/staged");
+    empty_folder(&staging)?;
+    let mut tarballs = included(&args.include, &platform, &version, &staging)?;
+
+    let toolkit = staging.join(TOOLKIT);
+    copy_folder(&root().join("npm").join(TOOLKIT), &toolkit)?;
+    module::build(&toolkit)?;
+    if root().join("crates").join(BINDING).exists() {
+        notices::write_into(&toolkit, BINDING, WASM_TARGET)?;
+    }
+
+    let binary = match &args.awaken {
+        Some(given) => absolute(given)?,
+        None => dist::build_binary(root())?,
+    };
+    dist::require_version(&binary, &version)?;
+    let native = staging.join(platform.package_name());
+    platform.stage(&native, &binary, &version)?;
+    tarballs.push(pack(&native)?);
+    set_versions(&toolkit, &version, &tarballs)?;
+    tarballs.push(pack(&toolkit)?);
+
+    let output = output_folder(&target());
+    empty_folder(&output)?;
+    for tarball in &mut tarballs {
+        tarball.copy_into(&output)?;
+        println!("{} ({:.1} MB)", tarball.path.display(), fs::metadata(&tarball.path)?.len() as f64 / 1e6);
+    }
+    Ok(())
+}
+
+/// Where the tarballs go, given Cargo's output folder.
+pub(crate) fn output_folder(target: &Path) -> PathBuf {
+    target.join("dist").join("npm")
+}
+
+/// Checks the packages of other platforms, and copies them, since they may lie in the output folder.
+fn included(files: &[PathBuf], own: &Platform, version: &Version, staging: &Path) -> Result<Vec<Tarball>> {
+    let mut tarballs: Vec<Tarball> = Vec::new();
+    for file in files {
+        let mut tarball = Tarball::open(file)?;
+        let (file, name) = (file.display(), &tarball.name);
+        ensure!(name.starts_with(&format!("{TOOLKIT}-")), "{file} is {name}, not the package of a platform");
+        ensure!(tarball.version == *version, "{file} has version {}, not {version}", tarball.version);
+        ensure!(*name != own.package_name(), "{file} is for this machine, whose package is made now; leave it out");
+        ensure!(tarballs.iter().all(|it| it.name != *name), "{name} is given twice");
+        tarball.copy_into(staging)?;
+        tarballs.push(tarball);
+    }
+    Ok(tarballs)
+}
+
+/// npm edits the manifest, because it keeps the order of the keys, which has a meaning in `exports`.
+fn set_versions(toolkit: &Path, version: &Version, platforms: &[Tarball]) -> Result<()> {
+    let mut fields: Vec<String> =
+        platforms.iter().map(|it| format!("optionalDependencies.{}={version}", it.name)).collect();
+    fields.sort();
+    npm().args(["pkg", "set", &format!("version={version}")]).args(fields).current_dir(toolkit).quietly()
+}
+
+fn pack(staged: &Path) -> Result<Tarball> {
+    for licence in LICENCES {
+        write(staged.join(licence), read(root().join(licence))?)?;
+    }
+    Tarball::pack(staged)
+}
+
+fn empty_folder(folder: &Path) -> Result<()> {
+    if folder.exists() {
+        fs::remove_dir_all(folder).with_context(|| format!("cannot remove {}", folder.display()))?;
+    }
+    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))
+}
