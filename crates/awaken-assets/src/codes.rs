@@ -16,6 +16,7 @@ awaken_core::define_codes! {
     AMBIGUOUS_ID = "ambiguous-id": "An id without its table names several assets.";
     BAD_SOURCE = "bad-source": "What a project remembers of an imported model cannot be read.";
     READ_ONLY = "read-only": "The file to be written is read-only.";
+    BAD_FILE_MAP = "bad-file-map": "A map of files has a path that leads out of it, or two that no disk could hold together.";
     FILE_EXISTS = "file-exists": "The command would write over a file that it must not replace.";
     LOCKED = "locked": "Another run is changing the file or folder, and did not finish in time.";
     CHANGED_MEANWHILE = "changed-meanwhile": "Another program changed a file between its reading and its writing.";

@@ -8,6 +8,7 @@ mod check;
 mod codec;
 pub mod codes;
 mod collection;
+mod components;
 mod container;
 mod document;
 pub mod edit;
@@ -54,6 +55,7 @@ pub use codec::clip::{Channel, ChannelPath, ClipData, Interpolation, JointRef, R
 pub use codec::mesh::{MeshData, VertexColors};
 pub use codec::numeric::{SkinData, TerrainData};
 pub use codec::texture::{TextureData, TexturePng};
+pub use components::{COMPONENTS_FILE, register_components};
 pub use document::Document;
 pub use graph::ReferenceGraph;
 pub use pattern::Pattern;

@@ -3,11 +3,11 @@
 //! Invariant: a name never leads out of the scene's folder, by `..`, an absolute path, a URL or a symbolic link.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::json::check_real_content;
-use awaken_assets::core::{Bytes, Error, Result};
+use awaken_assets::core::{Bytes, Diagnostic, Error, Result};
+use awaken_assets::files::FileSystem;
 use awaken_assets::names::fold;
 
 use crate::codes;
@@ -25,15 +25,18 @@ pub trait Files: Sync {
     }
 }
 
-/// The files under a folder on disk.
+/// The files under a folder, which is on disk unless it is put [`on`](Self::on) a map.
 #[derive(Clone, Debug)]
-pub struct Folder(PathBuf);
+pub struct Folder {
+    path: PathBuf,
+    system: FileSystem,
+}
 
 impl Folder {
     /// The files under `folder`.
     pub fn new(folder: impl Into<PathBuf>) -> Folder {
         let folder = folder.into();
-        Folder(if folder.as_os_str().is_empty() { ".".into() } else { folder })
+        Folder { path: if folder.as_os_str().is_empty() { ".".into() } else { folder }, system: FileSystem::DISK }
     }
 
     /// The files under the folder that holds `file`.
@@ -41,48 +44,58 @@ impl Folder {
         Folder::new(file.as_ref().parent().unwrap_or(Path::new("")))
     }
 
+    /// The folder of that path in `system`.
+    #[must_use]
+    pub fn on(self, system: &FileSystem) -> Folder {
+        Folder { system: system.clone(), ..self }
+    }
+
     pub(crate) fn into_path(self) -> PathBuf {
-        self.0
+        self.path
+    }
+
+    /// The real path of the entry called `name`, or else of the first that differs from it only in case or Unicode form.
+    fn entry(&self, folder: &Path, name: &str) -> Option<PathBuf> {
+        if let Ok(exact) = self.system.canonicalize(&folder.join(name)) {
+            return Some(exact);
+        }
+        let wanted = fold(name);
+        let entries = self.system.entries(folder).ok()?;
+        let (alike, _) = entries.iter().find(|(found, _)| fold(&found.to_string_lossy()) == wanted)?;
+        self.system.canonicalize(&folder.join(alike)).ok()
     }
 }
 
 impl Files for Folder {
     fn read(&self, name: &str) -> Result<Bytes> {
-        let in_folder = |error| Error::from(error).in_file(&self.0);
-        let root = self.0.canonicalize().map_err(in_folder)?;
+        let in_folder = |error| Error::from(error).in_file(&self.path);
+        let root = self.system.canonicalize(&self.path).map_err(in_folder)?;
         let mut path = root.clone();
         for segment in segments(name)? {
-            path = entry(&path, segment).and_then(|found| found.canonicalize().ok()).ok_or_else(|| missing(name))?;
+            path = self.entry(&path, segment).ok_or_else(|| missing(name))?;
             if !path.starts_with(&root) {
                 return Err(outside(name));
             }
         }
         // A pipe or a device would never end.
-        if !path.is_file() {
+        if !self.system.is_file(&path) {
             return Err(missing(name));
         }
-        read_file(&path, &self.0.join(path.strip_prefix(&root).unwrap_or(&path)))
+        read_file(&self.system, &path, &self.path.join(path.strip_prefix(&root).unwrap_or(&path)))
     }
 }
 
 /// The file at `path`, which errors call `shown`.
-pub(crate) fn read_file(path: &Path, shown: &Path) -> Result<Bytes> {
-    let bytes = fs::read(path).map_err(|error| Error::from(error).in_file(shown))?;
+pub(crate) fn read_file(system: &FileSystem, path: &Path, shown: &Path) -> Result<Bytes> {
+    let as_shown = |mut found: Diagnostic| {
+        found.file = Some(shown.to_owned());
+        found
+    };
+    let bytes = system.read(path).map_err(|error| error.map_diagnostic(as_shown))?;
     if !bytes.is_empty() {
         check_real_content(&bytes).map_err(|error| error.in_file(shown))?;
     }
-    Ok(bytes.into())
-}
-
-/// The entry called `name`, or else the first that differs from it only in case or Unicode form.
-fn entry(folder: &Path, name: &str) -> Option<PathBuf> {
-    let exact = folder.join(name);
-    if exact.exists() {
-        return Some(exact);
-    }
-    let wanted = fold(name);
-    let entries = fs::read_dir(folder).ok()?.flatten();
-    entries.filter(|found| fold(&found.file_name().to_string_lossy()) == wanted).map(|found| found.path()).min()
+    Ok(bytes)
 }
 
 /// Files in memory, by path. The default has none, for a scene that stands alone.

@@ -3,12 +3,12 @@
 //! Invariant: nothing outside the root is read. Every path is made canonical and checked before it is used.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use awaken_assets::core::internal::list_some;
 use awaken_assets::core::{Bytes, Diagnostic, Error, Result};
+use awaken_assets::files::{EntryKind, FileSystem};
 use awaken_assets::names::fold;
 
 use crate::codes;
@@ -23,6 +23,7 @@ const MAX_NAMES_LISTED: usize = 4;
 #[derive(Clone, Debug)]
 pub struct RootFolder {
     path: PathBuf,
+    system: FileSystem,
     /// By folded file name, each file's folded path from the root, and that path as it is spelled.
     listing: Arc<OnceLock<HashMap<String, BTreeMap<String, PathBuf>>>>,
 }
@@ -30,17 +31,23 @@ pub struct RootFolder {
 impl RootFolder {
     /// Reads nothing yet.
     pub fn new(folder: impl Into<PathBuf>) -> RootFolder {
-        RootFolder { path: Folder::new(folder).into_path(), listing: Arc::default() }
+        RootFolder { path: Folder::new(folder).into_path(), system: FileSystem::DISK, listing: Arc::default() }
+    }
+
+    /// The folder of that path in `system`.
+    #[must_use]
+    pub fn on(self, system: &FileSystem) -> RootFolder {
+        RootFolder { path: self.path, system: system.clone(), listing: Arc::default() }
     }
 
     /// The files as the model at `file` names them. A model that is not under this folder has its own as the root.
     pub fn files_of(&self, file: impl AsRef<Path>) -> Result<FilesUnderRoot> {
         let own = Folder::of(file).into_path();
-        let canonical = |path: &Path| path.canonicalize().map_err(|error| Error::from(error).in_file(path));
+        let canonical = |path: &Path| self.system.canonicalize(path).map_err(|error| Error::from(error).in_file(path));
         let (real_root, real_own) = (canonical(&self.path)?, canonical(&own)?);
         let (root, real_root, folder) = match real_own.strip_prefix(&real_root) {
             Ok(folder) => (self.clone(), real_root, folder.to_owned()),
-            Err(_) => (RootFolder::new(own), real_own, PathBuf::new()),
+            Err(_) => (RootFolder::new(own).on(&self.system), real_own, PathBuf::new()),
         };
         Ok(FilesUnderRoot { root, real_root, folder, found_by_name: Mutex::default() })
     }
@@ -72,19 +79,20 @@ impl FilesUnderRoot {
 
     /// The file that `name` stands for, from the root.
     fn find(&self, name: &str) -> Result<PathBuf> {
+        let system = &self.root.system;
         let written = self.as_written(name);
         let mut is_outside = written.is_none();
-        if let Some(real) = written.as_ref().and_then(|path| self.real_root.join(path).canonicalize().ok()) {
+        if let Some(real) = written.as_ref().and_then(|path| system.canonicalize(&self.real_root.join(path)).ok()) {
             match real.strip_prefix(&self.real_root) {
                 // A pipe or a device would never end.
-                Ok(path) if real.is_file() => return Ok(path.to_owned()),
+                Ok(path) if system.is_file(&real) => return Ok(path.to_owned()),
                 Ok(_) => {}
                 Err(_) => is_outside = true,
             }
         }
 
         let file_name = fold(name.rsplit(SEPARATORS).next().unwrap_or(name));
-        let listing = self.root.listing.get_or_init(|| list(&self.real_root));
+        let listing = self.root.listing.get_or_init(|| list(system, &self.real_root));
         let Some(namesakes) = listing.get(&file_name) else { return Err(self.absent(name, is_outside)) };
         if let Some(path) = written.and_then(|path| namesakes.get(&folded(&path))) {
             return Ok(path.clone());
@@ -150,7 +158,7 @@ impl FilesUnderRoot {
 impl Files for FilesUnderRoot {
     fn read(&self, name: &str) -> Result<Bytes> {
         let path = self.find(name)?;
-        read_file(&self.real_root.join(&path), &self.root.path.join(&path))
+        read_file(&self.root.system, &self.real_root.join(&path), &self.root.path.join(&path))
     }
 
     fn identity(&self, name: &str) -> String {
@@ -165,20 +173,17 @@ fn folded(path: &Path) -> String {
 
 /// The files under `root`, without hidden folders. No link is followed: it leads outside, or to what is
 /// listed anyway.
-fn list(root: &Path) -> HashMap<String, BTreeMap<String, PathBuf>> {
+fn list(system: &FileSystem, root: &Path) -> HashMap<String, BTreeMap<String, PathBuf>> {
     let mut listing: HashMap<_, BTreeMap<_, _>> = HashMap::new();
     let mut waiting = vec![PathBuf::new()];
     while let Some(folder) = waiting.pop() {
         // What cannot be listed offers no file, and the model's warning names the one that it lacks.
-        let mut entries: Vec<_> = fs::read_dir(root.join(&folder)).into_iter().flatten().flatten().collect();
-        entries.sort_by_key(fs::DirEntry::file_name);
-        for entry in entries {
-            let Ok(kind) = entry.file_type() else { continue };
-            let name = fold(&entry.file_name().to_string_lossy());
-            let path = folder.join(entry.file_name());
-            if kind.is_file() {
+        for (name, kind) in system.entries(&root.join(&folder)).unwrap_or_default() {
+            let path = folder.join(&name);
+            let name = fold(&name.to_string_lossy());
+            if kind == EntryKind::File {
                 listing.entry(name).or_default().entry(folded(&path)).or_insert(path);
-            } else if kind.is_dir() && !name.starts_with('.') {
+            } else if kind == EntryKind::Folder && !name.starts_with('.') {
                 waiting.push(path);
             }
         }

@@ -4,12 +4,9 @@ use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Bytes, Context, Error, Json, Limits, Registry, Result, json};
 use awaken_assets::files::{Backup, Transaction, Written};
-use awaken_assets::{Table, files, folder};
+use awaken_assets::{COMPONENTS_FILE, files, folder, register_components as register};
 
 use crate::codes;
-
-/// The name under which a description of components is found beside a project, or at the top of its folder.
-pub const COMPONENTS_FILE: &str = "awaken.components.json";
 
 /// The default context, which also knows the components that are described near `project`.
 pub fn context_for(project: impl AsRef<Path>) -> Result<Context> {
@@ -75,11 +72,6 @@ pub fn components_file_for(paths: &[impl AsRef<Path>]) -> Result<PathBuf> {
 /// Registers the components that `file` describes.
 pub fn register_components(registry: &mut Registry, file: impl AsRef<Path>) -> Result<()> {
     register(registry, &files::read(&file)?).map_err(|error| error.in_file(&file))
-}
-
-fn register(registry: &mut Registry, description: &[u8]) -> Result<()> {
-    let tables: Vec<&str> = Table::ALL.iter().map(|table| table.key()).collect();
-    registry.register_described_for(description, &tables)
 }
 
 /// A description file that is being added to.

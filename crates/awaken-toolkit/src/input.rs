@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use awaken_assets::core::{Bytes, Context, Diagnostic, Json, Limits, Outcome, Result, json};
+use awaken_assets::files::{FileMap, FileSystem};
 use awaken_assets::{ProjectBundle, files, folder};
 use awaken_diff::Version;
 use awaken_interop::{Files, Folder, MemoryFiles, RootFolder};
@@ -35,6 +36,8 @@ pub struct Input {
     path: PathBuf,
     /// `None` for a folder.
     content: Option<Bytes>,
+    /// The files of a folder that is in memory.
+    folder: Option<Arc<FileMap>>,
     files: Arc<dyn Files + Send>,
     limits: Limits,
     detected: OnceLock<Result<Detected>>,
@@ -44,10 +47,28 @@ impl Input {
     /// Reads the file at `path`, or takes the folder there as an unpacked project. The files that a model names are
     /// looked for under its own folder.
     pub fn read(path: impl AsRef<Path>, context: &Context) -> Result<Input> {
-        let path = path.as_ref();
+        Input::read_from(&FileSystem::DISK, path.as_ref(), context)
+    }
+
+    /// [`read`](Self::read) for the file or folder at `path` of a map, in which a model also finds the files that it names.
+    pub fn among_files(path: impl AsRef<Path>, files: FileMap, context: &Context) -> Result<Input> {
+        Input::read_from(&FileSystem::of(&files)?, path.as_ref(), context)
+    }
+
+    pub(crate) fn read_from(system: &FileSystem, path: &Path, context: &Context) -> Result<Input> {
         let _phase = context.phase("Reading file", 0);
-        let content = if path.is_dir() { None } else { Some(files::read(path)?) };
-        Ok(Input::new(path, content, context).with_files(Folder::of(path)))
+        let input = if system.is_dir(path) {
+            Input { folder: system.map_under(path).map(Arc::new), ..Input::new(path, None, context) }
+        } else {
+            Input::new(path, Some(system.read(path)?), context)
+        };
+        Ok(input.with_files(Folder::of(path).on(system)))
+    }
+
+    /// A project folder in memory, as [`folder::from_files`] takes it. Messages call the folder `name`, and each file by
+    /// its path in the map.
+    pub fn from_files(name: impl AsRef<Path>, files: FileMap, context: &Context) -> Input {
+        Input { folder: Some(Arc::new(files)), ..Input::new(name.as_ref(), None, context) }
     }
 
     /// A file in memory. `name` is what messages call it, and gives a model's assets their ids. It has no other files
@@ -60,6 +81,7 @@ impl Input {
         Input {
             path: path.to_owned(),
             content,
+            folder: None,
             files: Arc::new(MemoryFiles::default()),
             limits: context.limits.without_job(),
             detected: OnceLock::new(),
@@ -157,12 +179,19 @@ impl Input {
         let validated = self.source().and_then(|(format, source)| (format.handler().validate)(&source, context));
         let findings = match validated {
             Ok(findings) => findings,
-            Err(error) if self.content.is_none() && !folder::is_project_folder(&self.path) => {
+            Err(error) if self.content.is_none() && !self.is_project_folder() => {
                 return Err(error.in_file(&self.path));
             }
             Err(error) => vec![error.into()],
         };
         Ok(findings.into_iter().map(|found| found.in_file(&self.path)).collect())
+    }
+
+    fn is_project_folder(&self) -> bool {
+        match &self.folder {
+            Some(files) => folder::is_project_map(files),
+            None => folder::is_project_folder(&self.path),
+        }
     }
 
     /// What a transaction that overwrites this file must find there, so that it loses no later change.
@@ -186,6 +215,7 @@ impl Input {
             name: Format::stem(&self.path),
             scene: None,
             content: self.content.as_ref(),
+            folder: self.folder.as_deref(),
             json,
             files: &*self.files,
         }

@@ -19,10 +19,9 @@ mod save;
 mod stopped;
 mod sync;
 
-pub use awaken_assets::{self as assets, Error, Result, core};
+pub use awaken_assets::{self as assets, COMPONENTS_FILE, Error, Result, core};
 pub use components::{
-    COMPONENTS_FILE, ComponentsFile, components_file_for, context_for, project_of, register_components,
-    register_components_near,
+    ComponentsFile, components_file_for, context_for, project_of, register_components, register_components_near,
 };
 pub use convert::{ConvertOptions, convert, convert_in, convert_to_bytes};
 pub use describe::{AssetSize, Description, Extent, TreeRow};

@@ -3,6 +3,8 @@
 mod backup;
 pub(crate) mod change;
 pub(crate) mod disk;
+pub(crate) mod file_map;
+mod file_system;
 pub(crate) mod fingerprint;
 pub(crate) mod folder_backup;
 mod lock;
@@ -18,6 +20,8 @@ pub(crate) mod unpacked;
 
 pub use backup::is_backup;
 pub use disk::{read, read_start};
+pub use file_map::{FileMap, file_map};
+pub use file_system::{EntryKind, FileSystem};
 pub use paths::{is_same, real_path};
 pub use source::Source;
 pub(crate) use transaction::is_device;

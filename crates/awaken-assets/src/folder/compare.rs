@@ -127,7 +127,7 @@ fn differing_files(
             let remedy =
                 "if git converted them, put `* -text` in the folder's .gitattributes and check the files out again";
             let warning = Diagnostic::warning(codes::LINE_ENDS, "only the line ends differ from the project file's");
-            warnings.push(warning.with_remedy(remedy).in_file(loaded.disk.root().join(path)));
+            warnings.push(warning.with_remedy(remedy).in_file(loaded.tree.root().join(path)));
         }
     }
     Outcome::new(differing, warnings)

@@ -1,14 +1,10 @@
 //! The files of one folder, whether they are in memory or on disk.
 
-use std::collections::BTreeMap;
-
 use awaken_core::{Bytes, Result};
 
 use super::names;
+pub(super) use crate::files::FileMap;
 use crate::layout;
-
-/// A folder in memory: each file's content, by its path from the top with `/` between the parts.
-pub type FileMap = BTreeMap<String, Bytes>;
 
 /// What assembling needs of a folder. Unlike a converter, it must list the files, and know each by one path alone.
 pub(super) trait FileTree {

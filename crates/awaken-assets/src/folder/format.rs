@@ -23,7 +23,7 @@ pub fn format_in(transaction: &mut Transaction, folder: impl AsRef<Path>) -> Res
     let mut is_laid_out = true;
     for path in target.loaded.paths.values() {
         let in_file = |error: awaken_core::Error| error.in_file(root.join(path));
-        let Some(mut content) = target.loaded.disk.read(path).map_err(in_file)? else { continue };
+        let Some(mut content) = target.loaded.tree.read(path).map_err(in_file)? else { continue };
         if has_extension(path, "json") {
             let json = parse_file(&content, &transaction.context().limits).map_err(in_file)?.value;
             let laid_out = Bytes::from(json.view().to_pretty().into_bytes());

@@ -23,7 +23,7 @@ use crate::files::undo::UndoLog;
 use crate::files::unpacked::{SYNC, obstacle};
 
 const STAGING: &str = ".sync/staging";
-const JOURNAL: &str = ".sync/staging/journal.json";
+pub(super) const JOURNAL: &str = ".sync/staging/journal.json";
 /// The journal, until it takes effect.
 const DRAFT: &str = ".sync/staging/draft.json";
 /// Present until the removals are done. Where case does not count, a second round could remove a new file.
@@ -148,12 +148,12 @@ impl Drop for Staging {
 }
 
 pub(super) fn check_not_interrupted(root: &Path) -> Result<()> {
-    if !root.join(JOURNAL).exists() {
-        return Ok(());
-    }
-    Err(Error::new(codes::HALF_WRITTEN, "the folder is half written, because a run was interrupted")
+    if root.join(JOURNAL).exists() { Err(half_written().in_file(root)) } else { Ok(()) }
+}
+
+pub(super) fn half_written() -> Error {
+    Error::new(codes::HALF_WRITTEN, "the folder is half written, because a run was interrupted")
         .with_remedy("sync it, which finishes the run")
-        .in_file(root))
 }
 
 /// Finishes an interrupted run, or clears away one that had changed nothing yet. `None` when there was none to finish.

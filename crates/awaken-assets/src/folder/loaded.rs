@@ -1,7 +1,7 @@
-//! A folder, read from disk as far as it can be.
+//! A folder, read as far as it can be.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use awaken_core::json::{decode_text, parse_file};
@@ -18,14 +18,15 @@ use crate::files::unpacked::has_extension;
 /// Reads the project that a folder holds. It warns of each file that no index names.
 pub fn open(folder: impl AsRef<Path>, context: &Context) -> Result<Outcome<ProjectBundle>> {
     let _lock = disk::lock(folder.as_ref());
-    let mut notes = Vec::new();
     let loaded = LoadedFolder::load(folder.as_ref(), context)?;
-    let project = loaded.checked_project(&mut notes)?.clone();
-    Ok(Outcome::new(project.with_warnings(notes.clone()), notes))
+    loaded.check_exists()?;
+    loaded.opened()
 }
 
-pub(super) struct LoadedFolder {
-    pub(super) disk: Disk,
+pub(super) struct LoadedFolder<Tree = Disk> {
+    pub(super) tree: Tree,
+    /// What messages call the folder. One in memory may have no name.
+    root: PathBuf,
     /// Every file that an index names, as far as the indexes could be read.
     pub(super) paths: PathsByPointer,
     pub(super) project: Result<ProjectBundle>,
@@ -44,9 +45,34 @@ impl LoadedFolder {
             return Err(error.with_remedy("name a folder").in_file(root));
         }
         journal::check_not_interrupted(root)?;
+        let mut loaded = LoadedFolder::read(Disk::scan(root)?, root, context);
+        loaded.project = loaded.project.map(|project| project.with_source(loaded.tree.source(loaded.paths.values())));
+        Ok(loaded)
+    }
+
+    /// The project, with what was noticed in reading it and a warning for each stray file.
+    pub(super) fn checked_project(&self, notes: &mut Vec<Diagnostic>) -> Result<&ProjectBundle> {
+        self.check_exists()?;
+        self.noted_project(notes)
+    }
+
+    fn check_exists(&self) -> Result<()> {
+        if self.root.exists() {
+            return Ok(());
+        }
+        let error = Error::new(codes::NOT_A_PROJECT_FOLDER, "there is no such folder");
+        Err(error.with_remedy("check the path, or unpack a project").in_file(&self.root))
+    }
+
+    pub(super) fn last_change(&self) -> Option<SystemTime> {
+        self.paths.values().filter_map(|path| self.tree.modified(path)).max()
+    }
+}
+
+impl<Tree: FileTree> LoadedFolder<Tree> {
+    pub(super) fn read(tree: Tree, root: &Path, context: &Context) -> LoadedFolder<Tree> {
         let phase = context.phase("Reading the folder", 0);
-        let disk = Disk::scan(root)?;
-        let Assembly { document, paths, diagnostics: mut notes, errors } = Assembly::of(&disk, &context.limits);
+        let Assembly { document, paths, diagnostics: mut notes, errors } = Assembly::of(&tree, &context.limits);
         drop(phase);
 
         let damage = errors.iter().find(|error| error.kind() != codes::MISSING_PART);
@@ -56,21 +82,20 @@ impl LoadedFolder {
             Some(error) => Err(error.clone()),
             None => to_project(document, &paths, &mut converted, &mut notes, context),
         };
-        let project = match project {
-            Ok(project) => Ok(project.with_source(disk.source(paths.values()))),
-            Err(error) => Err(error.map_diagnostic(|found| under(root, found))),
-        };
+        let project = project.map_err(|error| error.map_diagnostic(|found| under(root, found)));
         let notes = notes.into_iter().map(|note| under(root, note)).collect();
-        Ok(LoadedFolder { disk, paths, project, only_lacks_files, converted, notes })
+        LoadedFolder { tree, root: root.to_owned(), paths, project, only_lacks_files, converted, notes }
     }
 
-    /// The project, with what was noticed in reading it and a warning for each stray file.
-    pub(super) fn checked_project(&self, notes: &mut Vec<Diagnostic>) -> Result<&ProjectBundle> {
-        let root = self.disk.root();
-        if !root.exists() {
-            let error = Error::new(codes::NOT_A_PROJECT_FOLDER, "there is no such folder");
-            return Err(error.with_remedy("check the path, or unpack a project").in_file(root));
-        }
+    /// The project for a caller, which keeps its warnings.
+    pub(super) fn opened(&self) -> Result<Outcome<ProjectBundle>> {
+        let mut notes = Vec::new();
+        let project = self.noted_project(&mut notes)?.clone();
+        Ok(Outcome::new(project.with_warnings(notes.clone()), notes))
+    }
+
+    fn noted_project(&self, notes: &mut Vec<Diagnostic>) -> Result<&ProjectBundle> {
+        let root = &self.root;
         let project = self.project.as_ref().map_err(Error::clone)?;
         notes.extend(self.notes.iter().cloned());
         for path in self.strays() {
@@ -82,14 +107,14 @@ impl LoadedFolder {
     }
 
     /// The files among the project's parts that no index names.
-    pub(super) fn strays(&self) -> impl Iterator<Item = &String> {
+    pub(super) fn strays(&self) -> impl Iterator<Item = String> {
         let named: HashSet<_> = self.paths.values().collect();
-        self.disk.files_in_subfolders().filter(move |path| !named.contains(path))
+        self.tree.parts().into_iter().filter(move |path| !named.contains(path))
     }
 
     /// Whether the file at `path` packs to `content`. An artist's 16-bit PNG does, so it is not replaced.
     pub(super) fn holds(&self, path: &str, content: &Bytes) -> bool {
-        self.converted.get(path) == Some(content) || self.disk.read(path).is_ok_and(|old| old.as_ref() == Some(content))
+        self.converted.get(path) == Some(content) || self.tree.read(path).is_ok_and(|old| old.as_ref() == Some(content))
     }
 
     /// Whether the file at `path` is JSON that becomes `content` when it is laid out.
@@ -97,14 +122,10 @@ impl LoadedFolder {
         if !has_extension(path, "json") {
             return false;
         }
-        let Ok(Some(old)) = self.disk.read(path) else { return false };
+        let Ok(Some(old)) = self.tree.read(path) else { return false };
         // Spares parsing a file that was really edited.
         let is_alike = decode_text(&old).is_ok_and(|text| without_spaces(text.as_bytes()).eq(without_spaces(content)));
         is_alike && parse_file(&old, limits).is_ok_and(|json| json.value.view().to_pretty().as_bytes() == &content[..])
-    }
-
-    pub(super) fn last_change(&self) -> Option<SystemTime> {
-        self.paths.values().filter_map(|path| self.disk.modified(path)).max()
     }
 }
 
@@ -126,6 +147,9 @@ fn to_project(
 
 /// Turns a path from the folder's top into one that the user can open.
 fn under(root: &Path, mut diagnostic: Diagnostic) -> Diagnostic {
+    if root.as_os_str().is_empty() {
+        return diagnostic;
+    }
     diagnostic.file = Some(diagnostic.file.map_or_else(|| root.to_owned(), |file| root.join(file)));
     diagnostic
 }

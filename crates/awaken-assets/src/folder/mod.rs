@@ -1,7 +1,7 @@
 //! A project as a folder of plain files, for git.
 //!
 //! [`unpack`], [`pack`], [`sync`] and [`compare`] work on a project file and its folder; [`open`] and [`save`] on a folder
-//! alone. [`split()`] and [`assemble()`] do the same in memory.
+//! alone, and [`from_files`] and [`to_files`] on one in memory. [`split()`] and [`assemble()`] are the steps inside them.
 //!
 //! Invariant: a folder is written only once its files, assembled in memory, gave the project's own bytes. What one side
 //! loses to the other is kept as a backup.
@@ -27,6 +27,7 @@ mod canonical;
 pub mod codes;
 mod compare;
 mod content;
+mod difference;
 mod disk;
 mod file_tree;
 mod force;
@@ -34,6 +35,7 @@ mod format;
 mod journal;
 mod kept;
 mod loaded;
+mod memory;
 mod names;
 mod options;
 mod pack;
@@ -54,10 +56,10 @@ mod wasm;
 pub use assemble::assemble;
 pub use attributes::SCENE_GIT_ATTRIBUTES;
 pub use compare::{Comparison, State, compare};
-pub use file_tree::FileMap;
 pub use force::needs_force;
 pub use format::format_in;
 pub use loaded::open;
+pub use memory::{from_files, is_project_map, register_components, to_files};
 pub use options::{Changes, Options};
 pub use pack::pack;
 pub use parts::{has_conflict_markers, json_patterns, may_be_part, paths_by_pointer};
@@ -68,4 +70,5 @@ pub(crate) use sync_check::check_in_sync;
 pub use unpack::{save, save_in, unpack};
 
 pub use crate::files::unpacked::{holding, is_project_folder, is_project_json};
+pub use crate::files::{FileMap, file_map};
 pub use crate::pairing::{counterparts, default_file, default_folder};

@@ -1,14 +1,15 @@
 //! What must change for a folder to hold exactly one project, as a value: a dry run and a real one share it.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use awaken_core::{Bytes, Context, Diagnostic, Error, Limits, Result};
 
 use super::attributes::{self, ATTRIBUTES_FILE};
+use super::difference::{Difference, Tidying};
 use super::disk::Disk;
-use super::file_tree::{FileMap, FileTree};
+use super::file_tree::FileMap;
 use super::journal::{self, Journal, Staging, Step};
 use super::kept::{self, Kept, REMOVED};
 use super::loaded::LoadedFolder;
@@ -26,10 +27,7 @@ use crate::files::undo::UndoLog;
 #[derive(Clone, Copy)]
 pub(super) struct Cleanup {
     pub(super) backup: BackupKind,
-    /// Move away the files that no index names.
-    pub(super) sweep: bool,
-    /// Rewrite a JSON file that differs only in its layout or encoding.
-    pub(super) lay_out: bool,
+    pub(super) tidying: Tidying,
 }
 
 /// Which backup the project's files get when they are replaced or deleted.
@@ -59,9 +57,9 @@ pub(super) struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub(super) fn new(old: &'a LoadedFolder, files: &FileMap, cleanup: Cleanup, limits: &Limits) -> Result<Plan<'a>> {
-        let root = old.disk.root();
+        let root = old.tree.root();
         let mut plan = Plan {
-            disk: &old.disk,
+            disk: &old.tree,
             named: old.paths.values().map(String::as_str).collect(),
             originals: &old.converted,
             backup_kind: cleanup.backup,
@@ -71,18 +69,13 @@ impl<'a> Plan<'a> {
             journal: Journal::default(),
             contents: Vec::new(),
         };
-        let staying = plan.write_changed(files, |path, content| {
-            old.holds(path, content) || (!cleanup.lay_out && old.holds_in_other_layout(path, content, limits))
-        })?;
-
-        let mut leaving: BTreeSet<String> = old.paths.values().cloned().collect();
-        // A file whose name differs only in case is in the way of the new one.
-        leaving.extend(files.keys().map(|path| old.disk.locate(path)));
-        if cleanup.sweep {
-            leaving.extend(old.strays().cloned());
+        let through_link = |path: &str| old.tree.through_link(path);
+        let Difference { written, leaving } = Difference::between(old, files, cleanup.tidying, through_link, limits);
+        for (path, content) in written {
+            plan.write(path, content.clone())?;
         }
         for path in leaving {
-            if !staying.contains(&path) && is_file_or_link(&root.join(&path)) {
+            if is_file_or_link(&root.join(&path)) {
                 plan.remove(path)?;
             }
         }
@@ -90,21 +83,6 @@ impl<'a> Plan<'a> {
             plan.write(ATTRIBUTES_FILE, attributes::default_text().into_bytes().into())?;
         }
         Ok(plan)
-    }
-
-    /// Plans to write each of `files` that the folder does not hold yet. Returns the paths on disk that hold them all.
-    fn write_changed(&mut self, files: &FileMap, holds: impl Fn(&str, &Bytes) -> bool) -> Result<HashSet<String>> {
-        let mut staying = HashSet::new();
-        for (path, content) in files {
-            let mut on_disk = self.disk.locate(path);
-            if !names::same_but_for_unicode_form(&on_disk, path) || !holds(&on_disk, content) {
-                self.write(path, content.clone())?;
-                on_disk = path.clone();
-            }
-            staying.insert(self.disk.through_link(&on_disk));
-            staying.insert(on_disk);
-        }
-        Ok(staying)
     }
 
     fn remove(&mut self, path: String) -> Result<()> {

@@ -6,6 +6,7 @@ use awaken_core::{Context, Outcome, Result};
 
 use super::canonical::Unpackable;
 use super::compare::{Comparison, State, compare};
+use super::difference::Tidying;
 use super::options::{Changes, Options};
 use super::plan::{BackupKind, Cleanup};
 use super::repair::repair;
@@ -108,7 +109,10 @@ fn write_both(
     let target = Target::open(root, options, &mut transaction, &mut notes)?;
     // The file goes first: until the base follows, the two still count as both changed.
     let of_file = pack::write_file(&mut transaction, file, &project.bytes, Backup::Always, &mut notes)?;
-    let cleanup = Cleanup { backup: BackupKind::Changes, sweep: options.sweep.unwrap_or(false), lay_out: true };
+    let cleanup = Cleanup {
+        backup: BackupKind::Changes,
+        tidying: Tidying { sweep: options.sweep.unwrap_or(false), lay_out: true },
+    };
     let of_folder = target.stage(&project, Some(file), cleanup, &mut transaction, &mut notes)?;
     transaction.apply()?;
     if !transaction.is_dry_run()

@@ -7,6 +7,7 @@ use awaken_core::{Diagnostic, Error, Result};
 
 use super::attributes::ATTRIBUTES_FILE;
 use super::canonical::Unpackable;
+use super::difference::Tidying;
 use super::file_tree::FileMap;
 use super::loaded::LoadedFolder;
 use super::options::{Changes, Options};
@@ -41,14 +42,14 @@ impl Target {
         transaction.create_folder(root)?;
         let lock = disk::lock(root);
         journal::check_not_interrupted(root)?;
-        let is_empty = list(root)?.iter().all(|entry| is_housekeeping(&entry.name));
+        let is_empty = is_empty(list(root)?.iter().map(|entry| entry.name.as_str()));
         if !is_empty {
-            check_is_ours(root)?;
+            let is_ours = is_project_folder(root) || base::has_any(root);
+            check_is_ours(root.join(PROJECT_FILE).exists(), is_ours).map_err(|error| error.in_file(root))?;
         }
         let loaded = LoadedFolder::load(root, transaction.context())?;
-        let may_overwrite_damage = is_empty || loaded.only_lacks_files || options.force;
-        if !may_overwrite_damage && let Err(damage) = loaded.project {
-            return Err(force::unreadable(damage));
+        if let Some(damage) = damage(&loaded, is_empty).filter(|_| !options.force) {
+            return Err(force::unreadable(damage.clone()));
         }
         Ok(Target { loaded, is_empty, lock })
     }
@@ -74,7 +75,7 @@ impl Target {
         transaction: &mut Transaction,
         notes: &mut Vec<Diagnostic>,
     ) -> Result<Changes> {
-        let cleanup = Cleanup { backup: BackupKind::NotNeeded, sweep: false, lay_out: true };
+        let cleanup = Cleanup { backup: BackupKind::NotNeeded, tidying: Tidying { sweep: false, lay_out: true } };
         Plan::new(&self.loaded, files, cleanup, &transaction.context().limits)?.stage(transaction, self.lock, notes)
     }
 
@@ -87,7 +88,7 @@ impl Target {
         transaction: &mut Transaction,
         notes: &mut Vec<Diagnostic>,
     ) -> Result<Changes> {
-        let root = self.loaded.disk.root();
+        let root = self.loaded.tree.root();
         let files = project.verified_files(&self.loaded.paths, transaction.context())?;
         let mut plan = Plan::new(&self.loaded, &files, cleanup, &transaction.context().limits)?;
         if let Some(file) = file
@@ -99,18 +100,24 @@ impl Target {
     }
 }
 
-fn is_housekeeping(name: &str) -> bool {
-    HOUSEKEEPING.contains(&name) || layout::is_file_managers(name)
+/// Whether its owner would call a folder empty that has these names at its top.
+pub(super) fn is_empty<'a>(mut names: impl Iterator<Item = &'a str>) -> bool {
+    names.all(|name| HOUSEKEEPING.contains(&name) || layout::is_file_managers(name))
+}
+
+/// Why a write would replace what could not be read, if it would.
+pub(super) fn damage<Tree>(folder: &LoadedFolder<Tree>, is_empty: bool) -> Option<&Error> {
+    folder.project.as_ref().err().filter(|_| !is_empty && !folder.only_lacks_files)
 }
 
 /// Refuses a folder that holds something else than a project. A base vouches for one whose `project.json` is damaged.
-fn check_is_ours(root: &Path) -> Result<()> {
-    let cause = if !root.join(PROJECT_FILE).exists() {
+pub(super) fn check_is_ours(has_project_file: bool, is_ours: bool) -> Result<()> {
+    let cause = if !has_project_file {
         "the folder is not empty and has no project.json"
-    } else if !is_project_folder(root) && !base::has_any(root) {
+    } else if !is_ours {
         "the folder is not empty, and its project.json is another tool's"
     } else {
         return Ok(());
     };
-    Err(Error::new(codes::NOT_A_PROJECT_FOLDER, cause).with_remedy("name a new or empty folder").in_file(root))
+    Err(Error::new(codes::NOT_A_PROJECT_FOLDER, cause).with_remedy("name a new or empty folder"))
 }

@@ -7,6 +7,7 @@ use awaken_core::{Context, Outcome, Result};
 use super::base::Base;
 use super::canonical::{self, ProjectFile, Unpackable};
 use super::compare::{self, State};
+use super::difference::Tidying;
 use super::force;
 use super::loaded::LoadedFolder;
 use super::options::{Changes, Options};
@@ -47,7 +48,7 @@ pub(super) fn unpack_in(
     } else {
         backup_for_folder(file, &in_file, &target.loaded, options, context)?
     };
-    let cleanup = Cleanup { backup, sweep: options.sweep.unwrap_or(true), lay_out: true };
+    let cleanup = Cleanup { backup, tidying: Tidying { sweep: options.sweep.unwrap_or(true), lay_out: true } };
     let written = target.stage(&project, Some(file), cleanup, &mut transaction, &mut notes)?;
     transaction.commit()?;
     Ok(Outcome::new(written, notes))
@@ -83,7 +84,8 @@ pub fn save_in(
     let is_damaged = target.loaded.project.is_err();
     let backup =
         if options.back_up || needs_backup || is_damaged { BackupKind::Changes } else { BackupKind::NotNeeded };
-    let cleanup = Cleanup { backup, sweep: options.sweep.unwrap_or(false), lay_out: options.lay_out };
+    let cleanup =
+        Cleanup { backup, tidying: Tidying { sweep: options.sweep.unwrap_or(false), lay_out: options.lay_out } };
     let written = target.stage(&project, None, cleanup, transaction, &mut notes)?;
     Ok(Outcome::new(written, notes))
 }
@@ -96,7 +98,7 @@ fn backup_for_folder(
     options: &Options,
     context: &Context,
 ) -> Result<BackupKind> {
-    let root = folder.disk.root();
+    let root = folder.tree.root();
     let packed =
         folder.project.as_ref().ok().and_then(|project| canonical::encode_like(&in_file.saved, project, context).ok());
     let base = Base::find(file, root);

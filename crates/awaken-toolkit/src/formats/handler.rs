@@ -4,6 +4,7 @@ use std::path::Path;
 
 use awaken_assets::ProjectBundle;
 use awaken_assets::core::{Bytes, Context, Diagnostic, Json, JsonRef, Outcome, Result};
+use awaken_assets::folder::FileMap;
 use awaken_interop::{Export, ExportOptions, Files};
 
 /// One format: how it is recognised, and which library calls read and write it.
@@ -36,6 +37,8 @@ pub(crate) struct SourceFile<'a> {
     pub(crate) scene: Option<&'a str>,
     /// `None` for a folder.
     pub(crate) content: Option<&'a Bytes>,
+    /// The files of a folder that is in memory.
+    pub(crate) folder: Option<&'a FileMap>,
     /// The document and the parser's warnings, if the file was recognised by its keys.
     pub(crate) json: Option<&'a Outcome<Json>>,
     /// Where the files that it names come from.

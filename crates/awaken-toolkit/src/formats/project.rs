@@ -21,9 +21,10 @@ pub(super) static HANDLER: Handler = Handler {
 };
 
 fn open(source: &SourceFile<'_>, context: &Context) -> Result<Outcome<ProjectBundle>> {
-    match source.content {
-        Some(bytes) => ProjectBundle::from_file(source.path, bytes.clone(), context),
-        None => folder::open(source.path, context),
+    match (source.content, source.folder) {
+        (Some(bytes), _) => ProjectBundle::from_file(source.path, bytes.clone(), context),
+        (None, Some(files)) => folder::from_files(files, context),
+        (None, None) => folder::open(source.path, context),
     }
 }
 

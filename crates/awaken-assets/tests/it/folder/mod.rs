@@ -1,6 +1,7 @@
 //! A project as a folder.
 
 mod editing;
+mod in_a_map;
 mod interruption;
 mod memory;
 mod paths;

@@ -6,7 +6,7 @@ use awaken_assets::{TextureData, image};
 
 use super::*;
 
-fn unversioned() -> Game {
+pub(super) fn unversioned() -> Game {
     let game = Game::of(&ProjectBundle::new());
     fs::remove_file(&game.file).unwrap();
     let parts =
