@@ -11,6 +11,7 @@ use crate::info::ScriptInfo;
 
 /// Names one asset. It prints and serializes as `table:id`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(type = "`${Table}:${string}`"))]
 pub struct AssetId {
     /// Which kind of asset it is.
     pub table: Table,

@@ -236,9 +236,9 @@ define_record! {
 }
 
 macro_rules! imported_files {
-    ($($(#[$doc:meta])* $name:ident,)*) => {$(
+    ($($(#[doc = $doc:literal])* $name:ident,)*) => {$(
         define_record! {
-            $(#[$doc])*
+            $(#[doc = $doc])*
             pub struct $name {
                 /// The display name, which need not be unique.
                 pub name: String,
@@ -259,9 +259,9 @@ imported_files! {
 }
 
 macro_rules! kept_as_json {
-    ($($(#[$doc:meta])* $name:ident,)*) => {$(
+    ($($(#[doc = $doc:literal])* $name:ident,)*) => {$(
         define_record! {
-            $(#[$doc])*
+            $(#[doc = $doc])*
             ///
             /// The engine does not publish its other fields. They are in `origin`, and are kept.
             pub struct $name {

@@ -96,16 +96,16 @@ macro_rules! unpacked {
     };
 }
 
-/// The stored type of a table's records.
+/// The Rust type of a table's records as they are stored.
 macro_rules! stored_type {
     (scene()) => {
-        <Scene as Field>::field_type()
+        Scene
     };
     (plain($record:ty)) => {
-        <$record as Field>::field_type()
+        $record
     };
     (encoded($decoded:ty $(, $other:ty)*)) => {
-        <<$decoded as Codec>::Stored as Field>::field_type()
+        <$decoded as Codec>::Stored
     };
 }
 
@@ -158,8 +158,9 @@ macro_rules! top_level_keys {
     ) => {
         /// One of a project's tables, each of which holds one kind of asset by id.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
         #[non_exhaustive]
-        pub enum Table {$(#[doc = concat!("`", $key, "`")] $table,)*}
+        pub enum Table {$(#[doc = concat!("`", $key, "`")] #[cfg_attr(feature = "ts", ts(rename = $key))] $table,)*}
 
         impl Table {
             /// Every table, in the order in which assets are listed and shipped.
@@ -186,6 +187,13 @@ macro_rules! top_level_keys {
                 }
             }
 
+            /// The record that it stores, for generating its type.
+            #[cfg(feature = "ts")]
+            #[doc(hidden)]
+            pub fn declaration(self) -> Option<awaken_core::reflect::Declaration> {
+                match self {$(Table::$table => <stored_type!($form($($record),*)) as Field>::declaration(),)*}
+            }
+
             fn role(self) -> Role {
                 match self {$(Table::$table => Role::$role,)*}
             }
@@ -199,7 +207,7 @@ macro_rules! top_level_keys {
                 static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| vec![$(Row {
                     key: $key,
                     since: $since,
-                    stored_type: stored_type!($form($($record),*)),
+                    stored_type: <stored_type!($form($($record),*)) as Field>::field_type(),
                     unpacked: unpacked!($shape($content) $(in $folder)?),
                 }),*]);
                 &ROWS[self as usize]
@@ -220,6 +228,14 @@ macro_rules! top_level_keys {
             /// The key under which a project's top level holds it.
             pub const fn key(self) -> &'static str {
                 match self {$(Setting::$setting => $setting_key,)*}
+            }
+
+            /// It as a field of a project, and the record that it is, for generating its type.
+            #[cfg(feature = "ts")]
+            #[doc(hidden)]
+            pub fn declaration(self) -> (FieldSpec, Option<awaken_core::reflect::Declaration>) {
+                let spec = FieldSpec::new(self.key(), self.stored_type().clone(), Json::NULL);
+                match self {$(Setting::$setting => (spec.with_doc(concat!($($doc),+)), <$type as Field>::declaration()),)*}
             }
 
             fn audience(self) -> Audience {

@@ -6,28 +6,27 @@ use glam::DMat4;
 
 use crate::internal::serde_as_json;
 use crate::{
-    Color, Component, Entity, FieldSpec, Json, Matrix, Quat, Vec3, define_component, define_enum, define_record,
+    Color, Component, Entity, FieldSpec, Json, Matrix, Quat, Record, Vec3, define_component, define_enum, define_record,
 };
 
-/// The name and fields of each component that the default registry knows.
-pub(crate) fn built_in() -> Vec<(&'static str, &'static [FieldSpec])> {
-    fn row<C: Component>() -> (&'static str, &'static [FieldSpec]) {
-        (C::NAME, C::fields())
-    }
-    vec![
-        row::<Transform>(),
-        row::<MeshRenderer>(),
-        row::<Collider>(),
-        row::<Script>(),
-        row::<ParticleEmitter>(),
-        row::<Animator>(),
-        row::<Joint>(),
-        row::<Light>(),
-        row::<Camera>(),
-        row::<AudioSource>(),
-        row::<UINode>(),
-        row::<Terrain>(),
-    ]
+macro_rules! built_in {
+    ($($component:ident),*) => {
+        /// The name and fields of each component that the default registry knows.
+        pub(crate) fn built_in() -> Vec<(&'static str, &'static [FieldSpec])> {
+            vec![$(($component::NAME, $component::fields())),*]
+        }
+
+        /// The same components, for generating their types.
+        #[cfg(feature = "ts")]
+        #[doc(hidden)]
+        pub fn declarations() -> Vec<crate::reflect::Declaration> {
+            [$(<$component as crate::Field>::declaration()),*].into_iter().flatten().collect()
+        }
+    };
+}
+
+built_in! {
+    Transform, MeshRenderer, Collider, Script, ParticleEmitter, Animator, Joint, Light, Camera, AudioSource, UINode, Terrain
 }
 
 serde_as_json!(Transform, MeshRenderer, Collider, ColliderShape, ShapeKind, ColliderPart, Script, ScriptEntry);

@@ -1,15 +1,17 @@
 //! Findings as data: libraries return them, and only applications print them.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use crate::Limit;
+use crate::internal::serialize_as;
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// Worth knowing; nothing is wrong.
@@ -32,6 +34,7 @@ impl fmt::Display for Severity {
 
 /// The stable name of a kind of problem. Each crate lists its own in a `codes` module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(type = "string"))]
 pub struct Code {
     name: &'static str,
     meaning: &'static str,
@@ -226,34 +229,63 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// An object with `severity`, `code`, `file` (or null), `pointer` and `message`, which is [`Diagnostic::text`]. Where
-/// they are known, `line` and `column` or `offset` follow, and then `remedy`.
-impl Serialize for Diagnostic {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let position_fields = match self.position {
-            Some(Position::Text { .. }) => 2,
-            Some(Position::Byte(_)) => 1,
-            None => 0,
+serialize_as! {
+    /// An object with `severity`, `code`, `file` (or null), `pointer` and `message`, which is [`Diagnostic::text`].
+    /// Where they are known, `line` and `column` or `offset` follow, and then `remedy`.
+    Diagnostic => DiagnosticJson
+}
+
+/// One problem or note: where it is, what was found, and what to do.
+#[derive(Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename = "Diagnostic")]
+struct DiagnosticJson<'a> {
+    /// Whether the data is wrong, or only worth a look.
+    severity: Severity,
+    /// What to match on: unlike the message, a code does not change between releases.
+    code: Code,
+    /// The file, where one is known.
+    file: Option<Cow<'a, str>>,
+    /// A JSON pointer to the value; empty for the whole document.
+    pointer: &'a str,
+    /// What was found and, after a semicolon, the remedy.
+    message: String,
+    /// In a text file, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "ts", ts(optional))]
+    line: Option<usize>,
+    /// In characters, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "ts", ts(optional))]
+    column: Option<usize>,
+    /// In a binary file, the number of bytes from its start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "ts", ts(optional))]
+    offset: Option<usize>,
+    /// What to do about it, where there is something to do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "ts", ts(optional))]
+    remedy: Option<&'a str>,
+}
+
+impl<'a> DiagnosticJson<'a> {
+    fn new(diagnostic: &'a Diagnostic) -> Self {
+        let (line, column, offset) = match diagnostic.position {
+            Some(Position::Text { line, column }) => (Some(line), Some(column), None),
+            Some(Position::Byte(offset)) => (None, None, Some(offset)),
+            None => (None, None, None),
         };
-        let length = 5 + position_fields + usize::from(self.remedy.is_some());
-        let mut fields = serializer.serialize_struct("Diagnostic", length)?;
-        fields.serialize_field("severity", &self.severity)?;
-        fields.serialize_field("code", &self.code)?;
-        // A path's own `Serialize` fails unless it is UTF-8.
-        fields.serialize_field("file", &self.file.as_deref().map(Path::to_string_lossy))?;
-        fields.serialize_field("pointer", &self.pointer)?;
-        fields.serialize_field("message", &self.text())?;
-        match self.position {
-            Some(Position::Text { line, column }) => {
-                fields.serialize_field("line", &line)?;
-                fields.serialize_field("column", &column)?;
-            }
-            Some(Position::Byte(offset)) => fields.serialize_field("offset", &offset)?,
-            None => {}
+        DiagnosticJson {
+            severity: diagnostic.severity,
+            code: diagnostic.code,
+            // A path's own `Serialize` fails unless it is UTF-8.
+            file: diagnostic.file.as_deref().map(Path::to_string_lossy),
+            pointer: &diagnostic.pointer,
+            message: diagnostic.text(),
+            line,
+            column,
+            offset,
+            remedy: diagnostic.remedy.as_deref(),
         }
-        if let Some(remedy) = &self.remedy {
-            fields.serialize_field("remedy", remedy)?;
-        }
-        fields.end()
     }
 }

@@ -21,6 +21,7 @@ use crate::{Field, FieldType, Json, JsonRef, Result};
 /// | `Vec<Entity>`, `BTreeMap<String, Entity>` | no item |
 /// | `Entity`, `[Entity; N]` | [`Entity::NONE`] |
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(transparent)]
 pub struct Entity(i64);
 

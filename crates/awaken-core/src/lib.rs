@@ -20,6 +20,8 @@ pub mod reflect;
 mod scene;
 mod size;
 mod suggest;
+#[cfg(feature = "ts")]
+mod ts;
 mod world;
 
 pub use bytes::Bytes;

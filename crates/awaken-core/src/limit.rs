@@ -1,8 +1,12 @@
 //! Which limit an input went past.
 
+use serde::Serialize;
+
 /// One of the [`Limits`](crate::Limits), as [`Diagnostic::limit`](crate::Diagnostic::limit) names it, so that an
 /// application can offer to raise that one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Limit {
     /// [`Limits::json_depth`](crate::Limits::json_depth).

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::Serialize;
 
 use crate::core::Json;
-use crate::core::internal::one_line;
+use crate::core::internal::{one_line, serialize_as};
 use crate::display::brief;
 use crate::location::Location;
-use crate::subject::Subject;
+use crate::subject::{Subject, SubjectJson};
 
 /// What a diff ignores, besides how a file is stored.
 #[derive(Clone, Debug, Default)]
@@ -19,7 +19,9 @@ pub struct DiffOptions {
 }
 
 /// What a [`Change`] does. It prints, and serializes, as its name in lower case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Op {
     /// An entity with its subtree, an asset or a value is new.
@@ -38,25 +40,14 @@ pub enum Op {
 
 impl fmt::Display for Op {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Op::Add => "add",
-            Op::Remove => "remove",
-            Op::Change => "change",
-            Op::Move => "move",
-            Op::Rename => "rename",
-            Op::Reorder => "reorder",
-        })
-    }
-}
-
-impl Serialize for Op {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        self.serialize(f)
     }
 }
 
 /// What a [`Change`] is made to. It prints, and serializes, as its name in lower case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ChangeKind {
     /// A whole record, which may be a scene or prefab; or a whole file.
@@ -89,19 +80,7 @@ impl ChangeKind {
 
 impl fmt::Display for ChangeKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            ChangeKind::Asset => "asset",
-            ChangeKind::Setting => "setting",
-            ChangeKind::Entity => "entity",
-            ChangeKind::Component => "component",
-            ChangeKind::Field => "field",
-        })
-    }
-}
-
-impl Serialize for ChangeKind {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        self.serialize(f)
     }
 }
 
@@ -155,23 +134,46 @@ impl Change {
     }
 }
 
-impl Serialize for Change {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("op", &self.op)?;
-        map.serialize_entry("kind", &self.kind)?;
-        map.serialize_entry("path", &self.path)?;
-        map.serialize_entry("pointer", &self.pointer)?;
-        self.subject.serialize_into(&mut map)?;
-        for (key, value) in [("before", &self.before), ("after", &self.after)] {
-            if let Some(value) = value {
-                map.serialize_entry(key, value)?;
-            }
+serialize_as!(Change => ChangeJson);
+
+/// One thing that a person did.
+#[derive(Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename = "Change")]
+struct ChangeJson<'a> {
+    /// Decides what `before` and `after` hold: values, paths, names or places.
+    op: Op,
+    /// What sort of thing it was done to.
+    kind: ChangeKind,
+    /// Where, for people. Siblings of one name are counted from 1.
+    path: &'a str,
+    /// Where, as a JSON pointer into the newer version; into the older one for what was removed.
+    pointer: &'a str,
+    #[serde(flatten)]
+    subject: SubjectJson<'a>,
+    /// The old value. A reference to an entity is given as that entity's path, and binary data as its size.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    before: Option<&'a Json>,
+    /// The new value, in the same form.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    after: Option<&'a Json>,
+    /// Words that say it better than the values do: a mesh's counts, or the changed lines of a script.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    detail: Option<&'a str>,
+}
+
+impl<'a> ChangeJson<'a> {
+    fn new(change: &'a Change) -> Self {
+        ChangeJson {
+            op: change.op,
+            kind: change.kind,
+            path: &change.path,
+            pointer: &change.pointer,
+            subject: SubjectJson::new(&change.subject),
+            before: change.before.as_ref(),
+            after: change.after.as_ref(),
+            detail: change.detail.as_deref(),
         }
-        if let Some(detail) = &self.detail {
-            map.serialize_entry("detail", detail)?;
-        }
-        map.end()
     }
 }
 

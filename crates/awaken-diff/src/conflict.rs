@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::Serialize;
 
-use crate::core::internal::one_line;
+use crate::core::internal::{one_line, serialize_as};
 use crate::core::{Code, Diagnostic, Json};
 use crate::display::brief;
 use crate::location::Location;
-use crate::subject::Subject;
+use crate::subject::{Subject, SubjectJson};
 use crate::three_way::{Side, Three};
 
 /// How to settle conflicts.
@@ -33,7 +33,9 @@ impl MergeOptions {
 }
 
 /// Why a [`Conflict`] is one. It prints, and serializes, as its name in kebab case, such as `both-changed`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ConflictKind {
     /// The sides gave one value, or the same lines of a source, different content.
@@ -66,27 +68,7 @@ pub enum ConflictKind {
 
 impl fmt::Display for ConflictKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            ConflictKind::BothChanged => "both-changed",
-            ConflictKind::BothAdded => "both-added",
-            ConflictKind::BothMoved => "both-moved",
-            ConflictKind::BothReordered => "both-reordered",
-            ConflictKind::RemovedChanged => "removed-changed",
-            ConflictKind::RemovedUsed => "removed-used",
-            ConflictKind::BothRenamed => "both-renamed",
-            ConflictKind::RenamedUsed => "renamed-used",
-            ConflictKind::IdTaken => "id-taken",
-            ConflictKind::Cycle => "cycle",
-            ConflictKind::Ambiguous => "ambiguous",
-            ConflictKind::PossibleId => "possible-id",
-            ConflictKind::Invalid => "invalid",
-        })
-    }
-}
-
-impl Serialize for ConflictKind {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        self.serialize(f)
     }
 }
 
@@ -169,24 +151,54 @@ impl Conflict {
     }
 }
 
-impl Serialize for Conflict {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("id", &self.id)?;
-        map.serialize_entry("kind", &self.kind)?;
-        map.serialize_entry("path", &self.path)?;
-        map.serialize_entry("pointer", &self.pointer)?;
-        self.subject.serialize_into(&mut map)?;
-        map.serialize_entry("reason", &self.reason_and_remedy())?;
-        if let Some(code) = self.code.filter(|_| self.kind == ConflictKind::Invalid) {
-            map.serialize_entry("code", &code)?;
+serialize_as!(Conflict => ConflictJson);
+
+/// A place where the two sides disagree, or where it is not sure what one of them meant.
+#[derive(Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename = "Conflict")]
+struct ConflictJson<'a> {
+    /// Names it when a side is chosen. It is the same in every merge of the same three versions.
+    id: &'a str,
+    /// Why it could not be merged, for programs.
+    kind: ConflictKind,
+    /// Where, for people.
+    path: &'a str,
+    /// Where, as a JSON pointer into the base; into the side that added it for what the base lacks; into the result for
+    /// an invalid link between two assets.
+    pointer: &'a str,
+    #[serde(flatten)]
+    subject: SubjectJson<'a>,
+    /// Why it could not be merged, for people, and after a semicolon what would prevent that.
+    reason: String,
+    /// For an `invalid` one, the finding's code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    code: Option<Code>,
+    /// The value in the base. A reference to an entity is given as that entity's path, and binary data as its size.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    base: Option<&'a Json>,
+    /// What the result holds if our side is taken, in the same form; absent if we have no such value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ours: Option<&'a Json>,
+    /// The same for their side.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    theirs: Option<&'a Json>,
+}
+
+impl<'a> ConflictJson<'a> {
+    fn new(conflict: &'a Conflict) -> Self {
+        ConflictJson {
+            id: &conflict.id,
+            kind: conflict.kind,
+            path: &conflict.path,
+            pointer: &conflict.pointer,
+            subject: SubjectJson::new(&conflict.subject),
+            reason: conflict.reason_and_remedy(),
+            code: conflict.code.filter(|_| conflict.kind == ConflictKind::Invalid),
+            base: conflict.base.as_ref(),
+            ours: conflict.ours.as_ref(),
+            theirs: conflict.theirs.as_ref(),
         }
-        for (key, value) in [("base", &self.base), ("ours", &self.ours), ("theirs", &self.theirs)] {
-            if let Some(value) = value {
-                map.serialize_entry(key, value)?;
-            }
-        }
-        map.end()
     }
 }
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// One of the two versions that are merged. It prints, and serializes, as `ours` or `theirs`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
     /// The version that is merged into.

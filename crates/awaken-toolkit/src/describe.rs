@@ -14,7 +14,7 @@ use crate::input::Input;
 const LARGEST_LISTED: usize = 5;
 
 /// The answer of [`Input::describe`]. It serializes to the keys of `awaken info --json`.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Description {
     /// More exact than the format where that covers several kinds: `package`, `prefab`, `rig part`.
@@ -30,15 +30,14 @@ pub struct Description {
     /// What is kept without being understood: `key:name`, `component:Name` and `table:id`.
     pub unrecognised: Vec<String>,
     /// How large a model is; `None` for other files, and for a model that draws nothing.
-    #[serde(flatten)]
     pub extent: Option<Extent>,
     /// The content that these figures are of.
-    #[serde(skip)]
     pub project: ProjectBundle,
 }
 
 /// The room that a scene takes with its skeletons at rest, in metres.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Extent {
@@ -48,11 +47,13 @@ pub struct Extent {
     pub bounds: Option<Bounds>,
     /// How many of its active entities have a mesh that is missing or cannot be read, if any has.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "ts", ts(optional))]
     pub unread_meshes: Option<usize>,
 }
 
 /// How much of a file one asset takes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct AssetSize {
     /// It serializes as `table:id`.
@@ -63,6 +64,7 @@ pub struct AssetSize {
 
 /// One entity of a scene's outline.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct TreeRow {
     /// The id that the file gives it, if that is a valid one.

@@ -16,6 +16,7 @@ mod migrate;
 mod reimport;
 pub mod report;
 mod save;
+mod serialized;
 mod stopped;
 mod sync;
 

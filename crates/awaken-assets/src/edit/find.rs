@@ -12,6 +12,7 @@ use crate::{Document, SceneId};
 
 /// An entity and the space that it takes. It serializes as its [`EntityName`], `bounds` and any `unreadMeshes`.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct MeasuredEntity {
@@ -23,6 +24,7 @@ pub struct MeasuredEntity {
     pub bounds: Option<Bounds>,
     /// How many of it and its active descendants have a mesh that is missing or cannot be read.
     #[serde(skip_serializing_if = "is_zero")]
+    #[cfg_attr(feature = "ts", ts(as = "Option<usize>", optional))]
     pub unread_meshes: usize,
 }
 

@@ -21,6 +21,8 @@ pub struct Renamed {
     pub mentions: Vec<Reference>,
     /// The old and new id of each script whose parameters are described under the old id alone.
     pub undescribed_scripts: Vec<(String, String)>,
+    /// The old and new id of each asset whose id changed.
+    pub(super) ids: Vec<(AssetId, AssetId)>,
 }
 
 impl Renamed {
@@ -64,7 +66,8 @@ impl ProjectBundle {
 
         let graph = ReferenceGraph::of(self, context);
         let by_asset: BTreeMap<&AssetId, &str> = new_ids.iter().copied().collect();
-        let mut renamed = Renamed::default();
+        let ids = new_ids.iter().map(|&(old, new)| (old.clone(), AssetId::new(old.table, new))).collect();
+        let mut renamed = Renamed { ids, ..Renamed::default() };
         for (asset, new) in &by_asset {
             for reference in graph.references_to(asset).filter(|reference| reference.import.is_none()) {
                 match reference.kind {

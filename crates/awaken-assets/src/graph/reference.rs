@@ -3,14 +3,15 @@
 use std::fmt;
 use std::ops::Range;
 
+use awaken_core::internal::serialize_as;
 use awaken_core::json::Place;
-use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use crate::AssetId;
 
 /// A part of a project that can refer to assets.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(type = "string"))]
 #[non_exhaustive]
 pub enum Referrer {
     /// The open scene, when it is not a copy of a library scene.
@@ -54,7 +55,9 @@ impl fmt::Display for Referrer {
 }
 
 /// How sure it is that a string refers to an asset.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ReferenceKind {
     /// Its field is known to hold an asset's id.
@@ -211,26 +214,31 @@ impl Serialize for Referrer {
     }
 }
 
-impl Serialize for ReferenceKind {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
+serialize_as!(Reference => ReferenceJson);
+
+/// One place that refers to one asset.
+#[derive(Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename = "Reference")]
+struct ReferenceJson<'a> {
+    /// What holds it: an asset as `table:id`, a top-level key, or `the open scene`.
+    from: &'a Referrer,
+    /// The asset that it leads to, or for a missing one the asset that it asks for.
+    to: &'a AssetId,
+    /// `declared` and `import` are certain; any other kind may be a coincidence.
+    kind: ReferenceKind,
+    /// The JSON pointer of the string in the whole document; for a key, of its value.
+    pointer: &'a str,
+    /// In a scene or prefab, the name of the entity that holds it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entity: Option<&'a str>,
+    /// In a script's source, its line, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
 }
 
-impl Serialize for Reference {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let optional = usize::from(self.entity.is_some()) + usize::from(self.line.is_some());
-        let mut map = serializer.serialize_map(Some(4 + optional))?;
-        map.serialize_entry("from", &self.from)?;
-        map.serialize_entry("to", &self.to)?;
-        map.serialize_entry("kind", &self.kind)?;
-        map.serialize_entry("pointer", &self.pointer)?;
-        if let Some(entity) = &self.entity {
-            map.serialize_entry("entity", entity)?;
-        }
-        if let Some(line) = self.line {
-            map.serialize_entry("line", &line)?;
-        }
-        map.end()
+impl<'a> ReferenceJson<'a> {
+    fn new(Reference { from, to, kind, pointer, entity, line, .. }: &'a Reference) -> Self {
+        ReferenceJson { from, to, kind: *kind, pointer, entity: entity.as_deref(), line: *line }
     }
 }

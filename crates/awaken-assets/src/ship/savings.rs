@@ -12,6 +12,7 @@ use crate::inventory::stored_size;
 
 /// A summary of [`Shipped::effects`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Savings {
@@ -27,6 +28,7 @@ pub struct Savings {
 
 /// The bytes of one kind of data.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct SizeChange {
     /// A top-level key of the ship file.
@@ -39,6 +41,7 @@ pub struct SizeChange {
 
 /// The clip that strays most.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct WorstClip {
     /// It serializes as `table:id`.
@@ -49,6 +52,7 @@ pub struct WorstClip {
 
 /// The texture that differs most.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct WorstTexture {
     /// It serializes as `table:id`.

@@ -19,6 +19,7 @@ mod resolve;
 mod rewrite;
 mod script_users;
 mod search;
+mod serialized;
 mod skeletons;
 mod source_ids;
 mod source_tree;

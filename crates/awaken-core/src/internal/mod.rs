@@ -8,6 +8,7 @@ mod lfs;
 mod list;
 pub mod parallel;
 mod raw_text;
+mod serialize_as;
 mod typed_fields;
 
 pub use fingerprint::{add_member, fingerprint, hash};
@@ -20,6 +21,7 @@ pub use serde;
 pub use typed_fields::check_typed_fields;
 
 pub use crate::__serde_as_json as serde_as_json;
+pub use crate::__serialize_as as serialize_as;
 pub use crate::json::splice::packed_list;
 pub use crate::json::template::Template;
 pub use crate::reflect::record::omitting_defaults;

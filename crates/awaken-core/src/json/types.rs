@@ -44,6 +44,11 @@ use crate::Bytes;
 /// Reading refuses NaN, infinity and more than 256 levels; `serde_json` itself stops at 128. It gives the same values
 /// whichever features of `serde_json` an app turns on, and keeps more digits with `arbitrary_precision`.
 #[derive(Clone, Default)]
+#[cfg_attr(
+    feature = "ts",
+    derive(ts_rs::TS),
+    ts(type = "null | boolean | number | string | Json[] | { [key: string]: Json }")
+)]
 pub struct Json(pub(super) Node);
 
 #[derive(Clone, Default)]

@@ -11,6 +11,7 @@ macro_rules! axes {
     ($(#[$doc:meta])* $name:ident[$length:literal] { $($axis:ident = $default:literal),* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq)]
+        #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
         #[allow(missing_docs)]
         pub struct $name { $(pub $axis: f64),* }
 

@@ -7,6 +7,7 @@ use super::matrix::Matrix;
 
 /// The smallest box along the axes that holds something. What has no points has no bounds, so it is an `Option`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Bounds {
     /// The corner that is lowest on every axis.
     pub min: Vec3,

@@ -10,6 +10,7 @@ serde_as_json!(Color);
 
 /// A linear colour, stored as `[r, g, b, a]`. The default is white.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(as = "[f64; 4]"))]
 #[allow(missing_docs)]
 pub struct Color {
     pub r: f64,

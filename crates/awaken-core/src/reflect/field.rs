@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::FieldType;
+use super::{Declaration, FieldType};
 use crate::json::{Kind, Place};
 use crate::{Bytes, Json, JsonRef, Result};
 
@@ -29,6 +29,12 @@ pub trait Field: Sized {
     /// A list of these, where there is a faster way than reading each. `None` leaves it to that.
     #[doc(hidden)]
     fn read_list_at_once(_: JsonRef<'_>) -> Option<Vec<Self>> {
+        None
+    }
+
+    /// The record or enum that this is or holds.
+    #[doc(hidden)]
+    fn declaration() -> Option<Declaration> {
         None
     }
 }
@@ -109,6 +115,10 @@ fn finite_numbers(list: &str) -> Option<Vec<f64>> {
 }
 
 impl<T: Field> Field for Option<T> {
+    fn declaration() -> Option<Declaration> {
+        T::declaration()
+    }
+
     fn field_type() -> FieldType {
         match T::field_type() {
             FieldType::EntityRef => FieldType::EntityRef,
@@ -129,6 +139,10 @@ impl<T: Field> Field for Option<T> {
 }
 
 impl<T: Field> Field for Vec<T> {
+    fn declaration() -> Option<Declaration> {
+        T::declaration()
+    }
+
     fn field_type() -> FieldType {
         FieldType::List(Box::new(T::field_type()))
     }
@@ -153,6 +167,10 @@ impl<T: Field> Field for Vec<T> {
 }
 
 impl<T: Field, const N: usize> Field for [T; N] {
+    fn declaration() -> Option<Declaration> {
+        T::declaration()
+    }
+
     fn field_type() -> FieldType {
         FieldType::Tuple(Box::new(T::field_type()), N)
     }
@@ -196,6 +214,10 @@ fn write_items<T: Field>(items: &[T], previous: Option<JsonRef<'_>>) -> Result<J
 
 /// Keys that were there keep their order, and new ones follow.
 impl<T: Field> Field for BTreeMap<String, T> {
+    fn declaration() -> Option<Declaration> {
+        T::declaration()
+    }
+
     fn field_type() -> FieldType {
         FieldType::Map(Box::new(T::field_type()))
     }

@@ -35,14 +35,14 @@ macro_rules! define_record {
     (@key $field:ident) => { $crate::reflect::camel_case(stringify!($field)) };
     (@key $field:ident $key:literal) => { $key };
     (
-        $(#[$attribute:meta])*
+        $(#[$($attribute:tt)*])*
         $visibility:vis struct $name:ident {$(
             $(#[doc = $doc:literal])*
             $field_visibility:vis $field:ident $(as $key:literal)?: $type:ty
                 $(= $default:expr)? $(=> $($refine:ident($($argument:expr),*)).+)?
         ),* $(,)?}
     ) => {
-        $(#[$attribute])*
+        $(#[$($attribute)*])*
         #[derive(Clone, Debug, PartialEq)]
         $visibility struct $name {
             $($(#[doc = $doc])* $field_visibility $field: $type,)*
@@ -96,6 +96,16 @@ macro_rules! define_record {
                 $(writer.write(&self.$field)?;)*
                 Ok(writer.finish())
             }
+
+            #[inline]
+            fn declaration() -> ::core::option::Option<$crate::reflect::Declaration> {
+                ::core::option::Option::Some($crate::reflect::Declaration {
+                    name: stringify!($name),
+                    doc: ::std::vec![$($crate::__doc_line!($($attribute)*)),*],
+                    field_type: <Self as $crate::Field>::field_type(),
+                    parts: ::std::vec![$(<$type as $crate::Field>::declaration()),*],
+                })
+            }
         }
     };
 }
@@ -125,8 +135,8 @@ macro_rules! define_record {
 /// ```
 #[macro_export]
 macro_rules! define_component {
-    ($(#[$attribute:meta])* $visibility:vis struct $name:ident { $($fields:tt)* }) => {
-        $crate::define_record! { $(#[$attribute])* $visibility struct $name { $($fields)* } }
+    ($(#[$($attribute:tt)*])* $visibility:vis struct $name:ident { $($fields:tt)* }) => {
+        $crate::define_record! { $(#[$($attribute)*])* $visibility struct $name { $($fields)* } }
 
         impl $crate::Component for $name {
             const NAME: &'static str = stringify!($name);
@@ -154,13 +164,13 @@ macro_rules! define_component {
 #[macro_export]
 macro_rules! define_enum {
     (
-        $(#[$attribute:meta])*
+        $(#[$($attribute:tt)*])*
         $visibility:vis enum $name:ident {
             $(#[$first_attribute:meta])* $first:ident = $first_text:literal
             $(, $(#[$variant_attribute:meta])* $variant:ident = $text:literal)* $(,)?
         }
     ) => {
-        $(#[$attribute])*
+        $(#[$($attribute)*])*
         #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         $visibility enum $name {
@@ -208,6 +218,16 @@ macro_rules! define_enum {
 
             fn write(&self, previous: ::core::option::Option<$crate::JsonRef<'_>>) -> $crate::Result<$crate::Json> {
                 $crate::Field::write(&::std::string::String::from(self.as_str()), previous)
+            }
+
+            #[inline]
+            fn declaration() -> ::core::option::Option<$crate::reflect::Declaration> {
+                ::core::option::Option::Some($crate::reflect::Declaration {
+                    name: stringify!($name),
+                    doc: ::std::vec![$($crate::__doc_line!($($attribute)*)),*],
+                    field_type: <Self as $crate::Field>::field_type(),
+                    parts: ::std::vec::Vec::new(),
+                })
             }
         }
     };

@@ -5,6 +5,8 @@
 //!
 //! Invariant: writing a value that was read changes only the leaves that differ.
 
+mod complete;
+mod declaration;
 mod description;
 mod field;
 mod macros;
@@ -15,6 +17,9 @@ mod script_params;
 mod spec;
 mod walk;
 
+pub use complete::Complete;
+#[doc(hidden)]
+pub use declaration::Declaration;
 pub use field::Field;
 pub(crate) use field::keep_or;
 pub use record::{Component, Origin, Record};

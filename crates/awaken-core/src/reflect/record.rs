@@ -69,7 +69,7 @@ pub fn camel_case(field: &str) -> String {
 }
 
 /// `null` for text or an asset is "none", the same as leaving it out.
-fn counts_as_absent(spec: &FieldSpec, value: JsonRef<'_>) -> bool {
+pub(super) fn counts_as_absent(spec: &FieldSpec, value: JsonRef<'_>) -> bool {
     matches!(spec.field_type, FieldType::Asset(_) | FieldType::String) && value.is_null()
 }
 

@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 
 use super::entity::SceneEntity;
 use crate::json::Kind;
+use crate::reflect::Declaration;
 use crate::{Error, Field, FieldType, Json, JsonRef, Registry, Result, codes};
 
 /// The version of the scenes that this build writes.
@@ -111,6 +112,10 @@ impl Field for Scene {
 
     fn write(&self, _: Option<JsonRef<'_>>) -> Result<Json> {
         Ok(self.0.clone())
+    }
+
+    fn declaration() -> Option<Declaration> {
+        Some(Declaration { name: "Scene", doc: Vec::new(), field_type: Self::field_type(), parts: Vec::new() })
     }
 }
 

@@ -6,6 +6,8 @@ mod input;
 mod migrate;
 mod open_options;
 mod report;
+#[cfg(feature = "ts")]
+mod typescript;
 
 use std::path::{Path, PathBuf};
 

@@ -22,7 +22,8 @@ pub struct DeleteOptions {
 }
 
 /// What [`ProjectBundle::delete_entities`] did. Ids and paths are those from before.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Deleted {
     /// Every entity that is gone, those under a selected one too.
@@ -33,6 +34,7 @@ pub struct Deleted {
 
 /// A field of one entity that names another.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct EntityReference {
     /// The path of the entity that has the field.

@@ -33,6 +33,9 @@ pub struct Replaced {
     pub mentions: Vec<Reference>,
     /// Whether the old asset is gone.
     pub is_removed: bool,
+    /// Whether the project still has it. A built-in asset is neither removed nor kept.
+    pub(super) is_kept: bool,
+    pub(super) old: Option<AssetId>,
 }
 
 impl Replaced {
@@ -94,6 +97,8 @@ impl ProjectBundle {
         self.check_can_be_saved()?;
         let mut replaced = self.references_to_replace(old, new, context)?;
         replaced.is_removed = self.contains(old) && replaced.mentions.is_empty() && !options.keep_old;
+        replaced.is_kept = self.contains(old) && !replaced.is_removed;
+        replaced.old = Some(old.clone());
 
         let mut result = self.clone();
         match old.table {

@@ -1,8 +1,8 @@
 //! What a selector found, and how one entity is named in a report.
 
+use awaken_core::internal::serialize_as;
 use awaken_core::{Entity, Scene, SceneEntity, SceneTree};
-use serde::ser::SerializeMap;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use crate::SceneId;
 
@@ -51,15 +51,32 @@ pub struct EntityName {
     pub path: String,
 }
 
-impl Serialize for EntityName {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("scene", &if let SceneId::Library(name) = &self.scene { Some(name) } else { None })?;
-        if let SceneId::Prefab(name) = &self.scene {
-            map.serialize_entry("prefab", name)?;
-        }
-        map.serialize_entry("id", &self.id)?;
-        map.serialize_entry("path", &self.path)?;
-        map.end()
+serialize_as!(EntityName => EntityNameJson);
+
+/// One entity of a project.
+#[derive(Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename = "EntityName")]
+struct EntityNameJson<'a> {
+    /// The library scene that has it; `None` in the open scene or a prefab.
+    scene: Option<&'a str>,
+    /// The prefab that has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "ts", ts(optional))]
+    prefab: Option<&'a str>,
+    /// `None` unless it is stored as an integer.
+    id: Option<Entity>,
+    /// With its scene, so that as a selector it names this entity alone.
+    path: &'a str,
+}
+
+impl<'a> EntityNameJson<'a> {
+    fn new(EntityName { scene, id, path }: &'a EntityName) -> Self {
+        let (scene, prefab) = match scene {
+            SceneId::Library(name) => (Some(name.as_str()), None),
+            SceneId::Prefab(name) => (None, Some(name.as_str())),
+            _ => (None, None),
+        };
+        EntityNameJson { scene, prefab, id: *id, path }
     }
 }

@@ -1,0 +1,495 @@
+// Generated from the Rust definitions. Do not edit; after changing those, run
+// AWAKEN_UPDATE_TYPES=1 cargo test --workspace --all-features the_committed_types
+
+import type { Entity, Json, Table, Vec3 } from "./stored.js";
+
+/** What the JSON of every edit of a project's assets has. */
+export type AssetChanges = {
+  /** The ids that are new to the project. */
+  added: Array<AssetId>;
+  /** The assets that others replaced. */
+  replaced: Array<AssetId>;
+  /** The assets that might have gone, and stay. */
+  kept: Array<AssetId>;
+  /** The ids that are gone. */
+  removed: Array<AssetId>;
+  /** The assets whose references or mentions are left for a person to look at. */
+  unresolved: Array<AssetId>;
+};
+
+/** Names one asset. It prints and serializes as `table:id`. */
+export type AssetId = `${Table}:${string}`;
+
+/** How much of a file one asset takes. */
+export type AssetSize = {
+  /** It serializes as `table:id`. */
+  id: AssetId;
+  /** Its JSON and its binary data, before any compression of the whole file. */
+  bytes: number;
+};
+
+/** The smallest box along the axes that holds something. What has no points has no bounds, so it is an `Option`. */
+export type Bounds = {
+  /** The corner that is lowest on every axis. */
+  min: Vec3;
+  /** The corner that is highest on every axis. */
+  max: Vec3;
+};
+
+/** One thing that a person did. */
+export type Change = {
+  /** Decides what `before` and `after` hold: values, paths, names or places. */
+  op: Op;
+  /** What sort of thing it was done to. */
+  kind: ChangeKind;
+  /** Where, for people. Siblings of one name are counted from 1. */
+  path: string;
+  /** Where, as a JSON pointer into the newer version; into the older one for what was removed. */
+  pointer: string;
+  /** The old value. A reference to an entity is given as that entity's path, and binary data as its size. */
+  before?: Json;
+  /** The new value, in the same form. */
+  after?: Json;
+  /** Words that say it better than the values do: a mesh's counts, or the changed lines of a script. */
+  detail?: string;
+  /** The record of a project, which may be a scene or prefab. */
+  asset?: AssetId;
+  /** The top-level key of a project, outside its records. The open scene is `scene`. */
+  setting?: string;
+  /** The name of the library scene. */
+  scene?: string;
+  /** The id in the merge's result, or in the newer version of a diff; absent if that lacks the entity. */
+  entity?: Entity;
+  /** The name of one of the entity's components. */
+  component?: string;
+  /** The way to a value from the last of the parts above, as in `position.y` or `scripts[Mover].params.speed`. */
+  field?: string;
+};
+
+/** What a `Change` is made to. It prints, and serializes, as its name in lower case. */
+export type ChangeKind = "asset" | "setting" | "entity" | "component" | "field";
+
+/** The stable name of a kind of problem. Each crate lists its own in a `codes` module. */
+export type Code = string;
+
+/** A place where the two sides disagree, or where it is not sure what one of them meant. */
+export type Conflict = {
+  /** Names it when a side is chosen. It is the same in every merge of the same three versions. */
+  id: string;
+  /** Why it could not be merged, for programs. */
+  kind: ConflictKind;
+  /** Where, for people. */
+  path: string;
+  /**
+   * Where, as a JSON pointer into the base; into the side that added it for what the base lacks; into the result
+   * for an invalid link between two assets.
+   */
+  pointer: string;
+  /** Why it could not be merged, for people, and after a semicolon what would prevent that. */
+  reason: string;
+  /** For an `invalid` one, the finding's code. */
+  code?: Code;
+  /** The value in the base. A reference to an entity is given as that entity's path, and binary data as its size. */
+  base?: Json;
+  /** What the result holds if our side is taken, in the same form; absent if we have no such value. */
+  ours?: Json;
+  /** The same for their side. */
+  theirs?: Json;
+  /** The record of a project, which may be a scene or prefab. */
+  asset?: AssetId;
+  /** The top-level key of a project, outside its records. The open scene is `scene`. */
+  setting?: string;
+  /** The name of the library scene. */
+  scene?: string;
+  /** The id in the merge's result, or in the newer version of a diff; absent if that lacks the entity. */
+  entity?: Entity;
+  /** The name of one of the entity's components. */
+  component?: string;
+  /** The way to a value from the last of the parts above, as in `position.y` or `scripts[Mover].params.speed`. */
+  field?: string;
+};
+
+/** Why a `Conflict` is one. It prints, and serializes, as its name in kebab case, such as `both-changed`. */
+export type ConflictKind =
+  | "both-changed"
+  | "both-added"
+  | "both-moved"
+  | "both-renamed"
+  | "both-reordered"
+  | "removed-changed"
+  | "removed-used"
+  | "renamed-used"
+  | "id-taken"
+  | "cycle"
+  | "ambiguous"
+  | "possible-id"
+  | "invalid";
+
+/** What making equal assets one did, and what it could not do. */
+export type Deduped = {
+  /** Each asset that is gone, with the one that took its place. */
+  merged: Array<NewId>;
+  /** The mentions for which an asset stays. Of the places that build one name, only the first is given. */
+  mentions: Array<Reference>;
+  /** The ids that are new to the project. */
+  added: Array<AssetId>;
+  /** The assets that others replaced. */
+  replaced: Array<AssetId>;
+  /** The assets that might have gone, and stay. */
+  kept: Array<AssetId>;
+  /** The ids that are gone. */
+  removed: Array<AssetId>;
+  /** The assets whose references or mentions are left for a person to look at. */
+  unresolved: Array<AssetId>;
+};
+
+/** What `ProjectBundle::delete_entities` did. Ids and paths are those from before. */
+export type Deleted = {
+  /** Every entity that is gone, those under a selected one too. */
+  removed: Array<EntityName>;
+  /** The references to them, which now name no entity. */
+  cleared: Array<EntityReference>;
+};
+
+/** What a file is and holds. Only a model that draws something has the keys of an `Extent`. */
+export type Description = {
+  /** More exact than the format where that covers several kinds: `package`, `prefab`, `rig part`. */
+  kind: string;
+  /** As the file states it: a number, or for a bg2 model a text. Not every format has one. */
+  version: Json | null;
+  /** The stored size under each top-level key, in the file's order. */
+  bytes: { [key: string]: number };
+  /** How many records each table has, and then how many `entities` all scenes and prefabs have. */
+  counts: { [key: string]: number };
+  /** The five largest assets. */
+  largest: Array<AssetSize>;
+  /** What is kept without being understood: `key:name`, `component:Name` and `table:id`. */
+  unrecognised: Array<string>;
+} & Partial<Extent>;
+
+/** One problem or note: where it is, what was found, and what to do. */
+export type Diagnostic = {
+  /** Whether the data is wrong, or only worth a look. */
+  severity: Severity;
+  /** What to match on: unlike the message, a code does not change between releases. */
+  code: Code;
+  /** The file, where one is known. */
+  file: string | null;
+  /** A JSON pointer to the value; empty for the whole document. */
+  pointer: string;
+  /** What was found and, after a semicolon, the remedy. */
+  message: string;
+  /** In a text file, from 1. */
+  line?: number;
+  /** In characters, from 1. */
+  column?: number;
+  /** In a binary file, the number of bytes from its start. */
+  offset?: number;
+  /** What to do about it, where there is something to do. */
+  remedy?: string;
+};
+
+/** One entity of a project. */
+export type EntityName = {
+  /** The library scene that has it; `null` in the open scene or a prefab. */
+  scene: string | null;
+  /** The prefab that has it. */
+  prefab?: string;
+  /** `null` unless it is stored as an integer. */
+  id: Entity | null;
+  /** With its scene, so that as a selector it names this entity alone. */
+  path: string;
+};
+
+/** A field of one entity that names another. */
+export type EntityReference = {
+  /** The path of the entity that has the field. */
+  from: string;
+  /** As in `Script.scripts[1].refs.goal`. */
+  field: string;
+  /** The path of the entity that it names. */
+  to: string;
+};
+
+/** The room that a scene takes with its skeletons at rest, in metres. */
+export type Extent = {
+  /** Its width, height and depth; `null` if it has unread meshes. */
+  size: Vec3 | null;
+  /** Where it lies, which tells where its origin is; `null` likewise. */
+  bounds: Bounds | null;
+  /** How many of its active entities have a mesh that is missing or cannot be read, if any has. */
+  unreadMeshes?: number;
+};
+
+/** What importing files did. */
+export type ImportReport = {
+  /** The incoming assets that the project had already. */
+  identical: Array<AssetId>;
+  /** The incoming assets that gave way in a clash. */
+  renamed: Array<NewId>;
+  /** The ids that are new to the project. */
+  added: Array<AssetId>;
+  /** The assets that others replaced. */
+  replaced: Array<AssetId>;
+  /** The assets that might have gone, and stay. */
+  kept: Array<AssetId>;
+  /** The ids that are gone. */
+  removed: Array<AssetId>;
+  /** The assets whose references or mentions are left for a person to look at. */
+  unresolved: Array<AssetId>;
+  /** The path of each placed copy that changed. */
+  copies: Array<string>;
+  /** The models' files that were merged, since they had changed or had conflicts left. */
+  updated: Array<string>;
+  /** The models' files that gave what they gave before. */
+  unchanged: Array<string>;
+  /** The remembered files that are not there. Their models stay as they are. */
+  missing: Array<string>;
+  /** What is left for a person. The project's side stands there, and the next run lists it again. */
+  conflicts: Array<Conflict>;
+  /** The conflicts that the options settled. Ours is the project. */
+  settled: Array<SettledConflict>;
+};
+
+/** What became of each incoming asset. */
+export type Imported = {
+  /** The assets that are new to the project. */
+  added: Array<AssetId>;
+  /** The project's assets that incoming ones replaced. */
+  replaced: Array<AssetId>;
+  /** The project's assets that stayed, though incoming ones with their ids differ. */
+  kept: Array<AssetId>;
+  /** What the imported assets refer to, and the project still lacks. */
+  unresolved: Array<AssetId>;
+  /** The incoming assets that the project had already. */
+  identical: Array<AssetId>;
+  /** The incoming assets that gave way in a clash. */
+  renamed: Array<NewId>;
+};
+
+/** One of the `Limits`, as `Diagnostic::limit` names it, so that an application can offer to raise that one. */
+export type Limit = "jsonDepth" | "textureSide" | "assetBytes" | "shareLinkBytes" | "budget";
+
+/** An entity and the space that it takes. It serializes as its `EntityName`, `bounds` and any `unreadMeshes`. */
+export type MeasuredEntity = {
+  /** Its `entity_bounds` with every skeleton at rest; `null` if nothing in it is drawn, or it has unread meshes. */
+  bounds: Bounds | null;
+  /** How many of it and its active descendants have a mesh that is missing or cannot be read. */
+  unreadMeshes?: number;
+  /** The library scene that has it; `null` in the open scene or a prefab. */
+  scene: string | null;
+  /** The prefab that has it. */
+  prefab?: string;
+  /** `null` unless it is stored as an integer. */
+  id: Entity | null;
+  /** With its scene, so that as a selector it names this entity alone. */
+  path: string;
+};
+
+/** An id that became another. */
+export type NewId = {
+  /** The id before. */
+  from: AssetId;
+  /** The id after. */
+  to: AssetId;
+};
+
+/** What a `Change` does. It prints, and serializes, as its name in lower case. */
+export type Op = "add" | "remove" | "change" | "move" | "rename" | "reorder";
+
+/** What was added to scenes. */
+export type Placed = {
+  /** The root of each placement, in their order. */
+  placed: Array<EntityName>;
+};
+
+/** One place that refers to one asset. */
+export type Reference = {
+  /** What holds it: an asset as `table:id`, a top-level key, or `the open scene`. */
+  from: Referrer;
+  /** The asset that it leads to, or for a missing one the asset that it asks for. */
+  to: AssetId;
+  /** `declared` and `import` are certain; any other kind may be a coincidence. */
+  kind: ReferenceKind;
+  /** The JSON pointer of the string in the whole document; for a key, of its value. */
+  pointer: string;
+  /** In a scene or prefab, the name of the entity that holds it. */
+  entity?: string;
+  /** In a script's source, its line, from 1. */
+  line?: number;
+};
+
+/** How sure it is that a string refers to an asset. */
+export type ReferenceKind = "declared" | "mention" | "prefix" | "suffix" | "infix" | "import" | "playable";
+
+/** A part of a project that can refer to assets. */
+export type Referrer = string;
+
+/** What importing models again did. */
+export type ReimportReport = {
+  /** The ids that are new to the project. */
+  added: Array<AssetId>;
+  /** The assets that others replaced. */
+  replaced: Array<AssetId>;
+  /** The assets that might have gone, and stay. */
+  kept: Array<AssetId>;
+  /** The ids that are gone. */
+  removed: Array<AssetId>;
+  /** The assets whose references or mentions are left for a person to look at. */
+  unresolved: Array<AssetId>;
+  /** The path of each placed copy that changed. */
+  copies: Array<string>;
+  /** The models' files that were merged, since they had changed or had conflicts left. */
+  updated: Array<string>;
+  /** The models' files that gave what they gave before. */
+  unchanged: Array<string>;
+  /** The remembered files that are not there. Their models stay as they are. */
+  missing: Array<string>;
+  /** What is left for a person. The project's side stands there, and the next run lists it again. */
+  conflicts: Array<Conflict>;
+  /** The conflicts that the options settled. Ours is the project. */
+  settled: Array<SettledConflict>;
+};
+
+/** What a removal of assets did. */
+export type Removed = {
+  /** What still refers to the assets that are gone. */
+  references: Array<Reference>;
+  /** The ids that are new to the project. */
+  added: Array<AssetId>;
+  /** The assets that others replaced. */
+  replaced: Array<AssetId>;
+  /** The assets that might have gone, and stay. */
+  kept: Array<AssetId>;
+  /** The ids that are gone. */
+  removed: Array<AssetId>;
+  /** The assets whose references or mentions are left for a person to look at. */
+  unresolved: Array<AssetId>;
+};
+
+/** What a rename did, and what it could not do. */
+export type Renamed = {
+  /** The mentions of the old id. They may mean something else, so they are left for a person to change. */
+  mentions: Array<Reference>;
+  /** The ids that are new to the project. */
+  added: Array<AssetId>;
+  /** The assets that others replaced. */
+  replaced: Array<AssetId>;
+  /** The assets that might have gone, and stay. */
+  kept: Array<AssetId>;
+  /** The ids that are gone. */
+  removed: Array<AssetId>;
+  /** The assets whose references or mentions are left for a person to look at. */
+  unresolved: Array<AssetId>;
+};
+
+/** What replacing an asset did, and what it could not do. */
+export type Replaced = {
+  /** What still leads to the old asset: its mentions, and what the new asset itself needs of it. */
+  mentions: Array<Reference>;
+  /** The ids that are new to the project. */
+  added: Array<AssetId>;
+  /** The assets that others replaced. */
+  replaced: Array<AssetId>;
+  /** The assets that might have gone, and stay. */
+  kept: Array<AssetId>;
+  /** The ids that are gone. */
+  removed: Array<AssetId>;
+  /** The assets whose references or mentions are left for a person to look at. */
+  unresolved: Array<AssetId>;
+};
+
+/** A summary of `Shipped::effects`. */
+export type Savings = {
+  /** The sizes without the steps and with them, the largest first. */
+  kinds: Array<SizeChange>;
+  /** `null` if no clip lost anything. */
+  worstClip: WorstClip | null;
+  /** `null` if no texture lost anything at the size that ships. */
+  worstTexture: WorstTexture | null;
+  /** How many assets are gone because an equal one ships. */
+  merged: number;
+};
+
+/** A conflict for which a side was chosen. */
+export type SettledConflict = {
+  /** The side that was taken. */
+  side: Side;
+  /** Names it when a side is chosen. It is the same in every merge of the same three versions. */
+  id: string;
+  /** Why it could not be merged, for programs. */
+  kind: ConflictKind;
+  /** Where, for people. */
+  path: string;
+  /**
+   * Where, as a JSON pointer into the base; into the side that added it for what the base lacks; into the result
+   * for an invalid link between two assets.
+   */
+  pointer: string;
+  /** Why it could not be merged, for people, and after a semicolon what would prevent that. */
+  reason: string;
+  /** For an `invalid` one, the finding's code. */
+  code?: Code;
+  /** The value in the base. A reference to an entity is given as that entity's path, and binary data as its size. */
+  base?: Json;
+  /** What the result holds if our side is taken, in the same form; absent if we have no such value. */
+  ours?: Json;
+  /** The same for their side. */
+  theirs?: Json;
+  /** The record of a project, which may be a scene or prefab. */
+  asset?: AssetId;
+  /** The top-level key of a project, outside its records. The open scene is `scene`. */
+  setting?: string;
+  /** The name of the library scene. */
+  scene?: string;
+  /** The id in the merge's result, or in the newer version of a diff; absent if that lacks the entity. */
+  entity?: Entity;
+  /** The name of one of the entity's components. */
+  component?: string;
+  /** The way to a value from the last of the parts above, as in `position.y` or `scripts[Mover].params.speed`. */
+  field?: string;
+};
+
+/** How much a `Diagnostic` matters. */
+export type Severity = "info" | "warning" | "error";
+
+/** One of the two versions that are merged. It prints, and serializes, as `ours` or `theirs`. */
+export type Side = "ours" | "theirs";
+
+/** The bytes of one kind of data. */
+export type SizeChange = {
+  /** A top-level key of the ship file. */
+  kind: string;
+  /** Without the steps. */
+  before: number;
+  /** With them. */
+  after: number;
+};
+
+/** One entity of a scene's outline. */
+export type TreeRow = {
+  /** The id that the file gives it, if that is a valid one. */
+  id: Entity | null;
+  /** It need not be unique. */
+  name: string;
+  /** How many ancestors it has. */
+  depth: number;
+  /** The names of its components, known or not. */
+  components: Array<string>;
+};
+
+/** The clip that strays most. */
+export type WorstClip = {
+  /** It serializes as `table:id`. */
+  asset: AssetId;
+  /** As a share of the skeleton's size: 0.001 is 0.1%. */
+  error: number;
+};
+
+/** The texture that differs most. */
+export type WorstTexture = {
+  /** It serializes as `table:id`. */
+  asset: AssetId;
+  /** Its peak signal-to-noise ratio, in decibels. */
+  psnr: number;
+};
