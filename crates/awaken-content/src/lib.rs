@@ -18,8 +18,8 @@ pub use content_file::ContentFile;
 pub use dependencies::{PrefabDependencies, prefab_dependencies};
 pub use envelope::CONTENT_VERSION;
 pub use import::{
-    ImportOptions, Imported, ImportedModel, Incoming, OnClash, Preview, Resolver, Search, files_under, import,
-    import_with,
+    ImportOptions, Imported, ImportedModel, Incoming, OnClash, Preview, Resolver, Search, files_under, files_under_on,
+    import, import_with,
 };
 pub use kind::ContentKind;
 pub use media::{ImageUse, Unsupported};

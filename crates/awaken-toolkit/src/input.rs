@@ -52,7 +52,8 @@ impl Input {
 
     /// [`read`](Self::read) for the file or folder at `path` of a map, in which a model also finds the files that it names.
     pub fn among_files(path: impl AsRef<Path>, files: FileMap, context: &Context) -> Result<Input> {
-        Input::read_from(&FileSystem::of(&files)?, path.as_ref(), context)
+        let system = FileSystem::of(&files)?;
+        Input::read_from(&system, &system.spelling(path.as_ref()), context)
     }
 
     pub(crate) fn read_from(system: &FileSystem, path: &Path, context: &Context) -> Result<Input> {

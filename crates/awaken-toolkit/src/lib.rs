@@ -36,7 +36,10 @@ pub use input::{Input, OpenOptions};
 pub use layout::{LaidOut, lay_out_in};
 pub use merge::{MergeFilesOptions, MergeReport, merge_files};
 pub use migrate::{MigrateOptions, Migration, SceneDiff, Target};
-pub use reimport::{ImportJob, ImportReport, ReimportReport, import_files, move_sources, reimport};
+pub use reimport::{
+    ImportJob, ImportReport, ReimportReport, import_files, import_files_searching, move_sources, reimport,
+    reimport_among,
+};
 pub use save::{begin_writing, check_project_name, save_folder_in, save_project_in, save_version_in};
 pub use stopped::{ConflictedFile, ResumeOptions, Resumed, StoppedMerge};
 pub use sync::{SyncOptions, SyncReport, sync};

@@ -99,6 +99,16 @@ impl FileSystem {
         Ok(entries)
     }
 
+    /// `path` as the map spells it, however it was written. On disk it stays as it is.
+    pub fn spelling(&self, path: &Path) -> PathBuf {
+        let Some(memory) = &self.0 else { return path.to_owned() };
+        if let Some((spelled, _)) = memory.0.get(&key(path)) {
+            return spelled.into();
+        }
+        let clean = parts(&path.to_string_lossy()).join("/");
+        if clean.is_empty() { ".".into() } else { clean.into() }
+    }
+
     /// The files of a map that lie under `folder`, by their whole paths; `None` on disk.
     pub fn map_under(&self, folder: &Path) -> Option<FileMap> {
         Some(starting_with(&self.0.as_ref()?.0, &prefix(folder)).map(|(_, file)| file.clone()).collect())

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use awaken_assets::core::Result;
 use awaken_assets::graph::Reference;
-use awaken_content::{ImageUse, ImportOptions, Imported, OnClash, Search};
+use awaken_content::{ImageUse, ImportOptions, Imported, OnClash};
 use awaken_toolkit::{ImportJob, ImportReport, ReadOptions, import_files};
 
 use crate::advice;
@@ -106,8 +106,7 @@ impl Args {
         options.name.clone_from(&self.name);
         options.scene.clone_from(&self.scene);
         options.as_scene = self.as_scene;
-        // Lists and messages show it with its table.
-        options.skeleton = self.skeleton.as_deref().map(|id| id.strip_prefix("skeletons:").unwrap_or(id).to_owned());
+        options.skeleton.clone_from(&self.skeleton);
         options
     }
 
@@ -127,8 +126,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     job.paths.clone_from(&args.paths);
     job.read = args.read_options();
     job.import = args.options();
-    // The given files are searched too: an image among them may be needed as the other sort of image.
-    let mut search = Search::new(args.search.iter().chain(&args.paths))?;
+    let mut search = job.search()?;
     let may_ask = shell.is_interactive() && !args.no_input;
     let mut dialogue = ask::Dialogue::new(io::stdin().lock(), io::stderr());
     let mut resolve = |missing: &Reference| match search.find(&missing.to, context) {

@@ -34,7 +34,7 @@ pub use incoming::Incoming;
 pub use options::{ImportOptions, Imported, ImportedModel, OnClash};
 pub use preview::Preview;
 pub use resolve::Resolver;
-pub use search::{Search, files_under};
+pub use search::{Search, files_under, files_under_on};
 
 use self::batch::Batch;
 use self::given::GivenFiles;
@@ -67,7 +67,7 @@ pub fn import_with(
         phase.advance();
     }
     // These come last, and so have the last word.
-    let batch = source_tree::batch(&singles, project, &options.prefix, context)?.report_to(&mut importer.diagnostics);
+    let batch = source_tree::batch(&singles, project, options, context)?.report_to(&mut importer.diagnostics);
     given.take(batch, &mut importer)?;
     phase.advance();
     drop(phase);

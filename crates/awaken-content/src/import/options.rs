@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use awaken_assets::AssetId;
+use awaken_assets::files::FileSystem;
 use awaken_assets::sources::Link;
 
 /// What happens when an incoming asset's id is taken by different content.
@@ -29,6 +30,8 @@ pub struct ImportOptions {
     pub prefix: String,
     /// Add to a table even when this build does not recognise the records that are in it.
     pub force: bool,
+    /// Where the files came from. It is asked whether a source that a script imports exists.
+    pub file_system: FileSystem,
 }
 
 /// What became of each incoming asset, for telling the user.

@@ -1,13 +1,14 @@
 //! Looking in files and folders for an asset that is missing.
 //!
-//! Invariant: this is the only file of the crate that touches the disk. The rest are handed bytes.
+//! Invariant: this is the only file of the crate that reads files. The rest are handed bytes.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Context, Diagnostic, Error, Result, Severity};
-use awaken_assets::folder::is_project_folder;
+use awaken_assets::files::FileSystem;
 use awaken_assets::{AssetId, Table, files};
 
 use super::incoming::{Incoming, read_as};
@@ -27,37 +28,43 @@ impl Incoming {
 impl Preview {
     /// Reads the start of a file, and of a project or package its metadata.
     pub fn of(path: impl AsRef<Path>) -> Result<Preview> {
-        let path = path.as_ref();
-        let preview = fs::File::open(path).and_then(|mut file| Preview::read(path, &mut file));
+        Preview::on(&FileSystem::DISK, path.as_ref())
+    }
+
+    /// [`of`](Self::of) for a file of `system`.
+    pub fn on(system: &FileSystem, path: &Path) -> Result<Preview> {
+        let preview = if system.is_disk() {
+            fs::File::open(path).and_then(|mut file| Preview::read(path, &mut file))
+        } else {
+            Preview::read(path, &mut Cursor::new(&system.read(path)?[..]))
+        };
         preview.map_err(|error| Error::from(error).in_file(path))
     }
-}
-
-/// Whether a file that an import names exists, although it is not among those given.
-pub(super) fn is_on_disk(path: &Path) -> bool {
-    path.is_file()
 }
 
 /// Every file under a folder, sorted. Hidden entries, `node_modules` and unpacked projects inside it are passed
 /// over, and a folder that links reach twice is read once.
 pub fn files_under(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
+    files_under_on(&FileSystem::DISK, folder.as_ref())
+}
+
+/// [`files_under`] a folder of `system`.
+pub fn files_under_on(system: &FileSystem, folder: &Path) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
-    let mut waiting = vec![folder.as_ref().to_owned()];
+    let mut waiting = vec![folder.to_owned()];
     let mut seen = BTreeSet::new();
     while let Some(folder) = waiting.pop() {
         let named = |error: std::io::Error| Error::from(error).in_file(&folder);
-        if !seen.insert(fs::canonicalize(&folder).map_err(named)?) {
+        if !seen.insert(system.canonicalize(&folder).map_err(named)?) {
             continue;
         }
-        let entries = fs::read_dir(&folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        let mut entries: Vec<PathBuf> = entries.map_err(named)?;
-        entries.sort();
-        for path in entries.into_iter().rev().filter(|path| !is_passed_over(path)) {
-            if path.is_dir() {
-                if !is_project_folder(&path) {
+        let paths = system.entries(&folder).map_err(named)?.into_iter().map(|(name, _)| folder.join(name));
+        for path in paths.rev().filter(|path| !is_passed_over(path)) {
+            if system.is_dir(&path) {
+                if !system.is_project_folder(&path) {
                     waiting.push(path);
                 }
-            } else if path.is_file() {
+            } else if system.is_file(&path) {
                 found.push(path);
             }
         }
@@ -77,6 +84,7 @@ fn is_passed_over(path: &Path) -> bool {
 /// Content files and packages are found by the ids inside them; images, sounds, fonts and script sources by their names.
 #[derive(Debug, Default)]
 pub struct Search {
+    system: FileSystem,
     /// The content files and packages that have yet to be read.
     unread: Vec<PathBuf>,
     content: Vec<Incoming>,
@@ -90,17 +98,22 @@ pub struct Search {
 impl Search {
     /// A search of these files and, recursively, folders.
     pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Search> {
+        Search::on(&FileSystem::DISK, paths)
+    }
+
+    /// [`new`](Self::new) for files and folders of `system`.
+    pub fn on(system: &FileSystem, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Search> {
         let mut files = Vec::new();
         for path in paths {
             let path = path.as_ref();
-            let metadata = fs::metadata(path).map_err(|error| Error::from(error).in_file(path))?;
-            if metadata.is_dir() {
-                files.extend(files_under(path)?);
+            system.check_exists(path)?;
+            if system.is_dir(path) {
+                files.extend(files_under_on(system, path)?);
             } else {
                 files.push(path.to_owned());
             }
         }
-        let mut search = Search::default();
+        let mut search = Search { system: system.clone(), ..Search::default() };
         for path in files {
             if ContentKind::for_path(&path).is_some() {
                 search.unread.push(path);
@@ -156,7 +169,7 @@ impl Search {
             found.retain(|(stem, _)| stem.ends_with(id));
         }
         let &(_, first) = found.first()?;
-        let content = |path| fs::read(path).ok();
+        let content = |path: &Path| self.system.read(path).ok();
         let Some((_, other)) = found.iter().find(|&&(_, path)| path != first && content(path) != content(first)) else {
             return Some(first.clone());
         };
@@ -179,7 +192,7 @@ impl Search {
     }
 
     fn read(&mut self, path: &Path, wanted: &AssetId, context: &Context) -> Option<Incoming> {
-        match Search::open_for(path, wanted, context) {
+        match open_for(&self.system, path, wanted, context) {
             Ok(incoming) => incoming,
             Err(error) => {
                 self.unreadable.push(Diagnostic::from(error).with_severity(Severity::Warning));
@@ -191,17 +204,21 @@ impl Search {
     /// Reads a file that someone chose for `wanted`. An image, sound, font or script source takes the wanted id,
     /// whatever its name. `None` is a file of no kind to import.
     pub fn open_for(path: impl AsRef<Path>, wanted: &AssetId, context: &Context) -> Result<Option<Incoming>> {
-        if !Preview::of(&path)?.may_be_importable() {
-            return Ok(None);
-        }
-        let images = if wanted.table == Table::UiImages { ImageUse::UiImage } else { ImageUse::Texture };
-        read_as(path.as_ref(), &files::read(&path)?, &wanted.id, &images, context)
+        open_for(&FileSystem::DISK, path.as_ref(), wanted, context)
     }
 
     /// A warning for each file that was looked at and could not be used.
     pub fn unreadable(&self) -> &[Diagnostic] {
         &self.unreadable
     }
+}
+
+fn open_for(system: &FileSystem, path: &Path, wanted: &AssetId, context: &Context) -> Result<Option<Incoming>> {
+    if !Preview::on(system, path)?.may_be_importable() {
+        return Ok(None);
+    }
+    let images = if wanted.table == Table::UiImages { ImageUse::UiImage } else { ImageUse::Texture };
+    read_as(path, &system.read(path)?, &wanted.id, &images, context)
 }
 
 fn ambiguity(script: &str, first: &Path, second: &Path) -> Diagnostic {

@@ -4,12 +4,14 @@
 //! the id that an earlier import gave it, also when that started from another folder.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use awaken_assets::core::Diagnostic;
+use awaken_assets::files::FileSystem;
 use awaken_assets::{AssetId, ProjectBundle, Table};
 
 use super::incoming::{FileKind, Incoming};
+use super::options::ImportOptions;
 use crate::{codes, media};
 
 pub(super) struct SourceFile<'a> {
@@ -45,15 +47,27 @@ pub(super) struct SourceFiles<'a> {
     taken: HashSet<String>,
     project: &'a ProjectBundle,
     prefix: &'a str,
+    pub(super) system: &'a FileSystem,
 }
 
 impl<'a> SourceFiles<'a> {
-    pub(super) fn new(files: &[&'a Incoming], project: &'a ProjectBundle, prefix: &'a str) -> SourceFiles<'a> {
+    pub(super) fn new(
+        files: &[&'a Incoming],
+        project: &'a ProjectBundle,
+        options: &'a ImportOptions,
+    ) -> SourceFiles<'a> {
+        let ImportOptions { prefix, file_system: system, .. } = options;
         let mut all = Vec::new();
         for &file in files.iter().filter(|file| matches!(file.kind, FileKind::Media(_))) {
             for (id, _) in file.bundle.records(Table::Scripts) {
                 let id = id.into_owned();
-                all.push(SourceFile { file, location: location(&file.path), name: id.clone(), id, is_settled: false });
+                all.push(SourceFile {
+                    file,
+                    location: system.absolute(&file.path),
+                    name: id.clone(),
+                    id,
+                    is_settled: false,
+                });
             }
         }
         all.sort_by(|a, b| a.location.cmp(&b.location));
@@ -64,7 +78,7 @@ impl<'a> SourceFiles<'a> {
         }
         let root = root.to_owned();
         let by_location = all.iter().map(|source| source.location.clone()).zip(0..).collect();
-        let mut sources = SourceFiles { all, by_location, root, taken: HashSet::new(), project, prefix };
+        let mut sources = SourceFiles { all, by_location, root, taken: HashSet::new(), project, prefix, system };
         sources.recall_ids();
         sources.tell_namesakes_apart();
         sources
@@ -72,7 +86,7 @@ impl<'a> SourceFiles<'a> {
 
     /// The position in `all` of the source at `path`.
     pub(super) fn at(&self, path: &Path) -> Option<usize> {
-        self.by_location.get(&location(path)).copied()
+        self.by_location.get(&self.system.absolute(path)).copied()
     }
 
     /// Gives a source its folders, unless the project knows it without them. Says whether its id changed.
@@ -155,19 +169,4 @@ impl<'a> SourceFiles<'a> {
         }
         warnings
     }
-}
-
-/// One spelling for each place: absolute, and without `.` and `..`.
-pub(super) fn location(path: &Path) -> PathBuf {
-    let mut location = PathBuf::new();
-    for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir => {
-                location.pop();
-            }
-            part => location.push(part),
-        }
-    }
-    location
 }

@@ -7,14 +7,15 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Context, Error, Outcome, Result};
+use awaken_assets::files::FileSystem;
 use awaken_assets::graph::{Reference, ReferenceGraph, ReferenceKind, is_relative_import};
 use awaken_assets::{AssetId, ProjectBundle, Table, info};
 
 use super::batch::Batch;
 use super::incoming::{FileKind, Incoming};
+use super::options::ImportOptions;
 use super::rewrite::misdirection;
-use super::search::is_on_disk;
-use super::source_ids::{SourceFiles, location};
+use super::source_ids::SourceFiles;
 use crate::{codes, media};
 
 /// What TypeScript puts after a path, in the order in which it tries them.
@@ -27,14 +28,14 @@ struct Misdirected<'a> {
     target: usize,
 }
 
-/// Makes one batch of `files`, whose ids will get `prefix` in `project`.
+/// Makes one batch of `files`, whose ids will get the prefix of `options` in `project`.
 pub(super) fn batch(
     files: &[&Incoming],
     project: &ProjectBundle,
-    prefix: &str,
+    options: &ImportOptions,
     context: &Context,
 ) -> Result<Outcome<Batch>> {
-    let mut sources = SourceFiles::new(files, project, prefix);
+    let mut sources = SourceFiles::new(files, project, options);
     let mut batch = assemble(files, &sources)?;
     if batch.value.bundle.records(Table::Scripts).next().is_none() {
         return Ok(batch);
@@ -79,8 +80,9 @@ fn misdirected_imports<'g>(
         let Some(path) = reference.import_path() else { continue };
         let Some(holder) = reference.from.asset().and_then(|script| batch.origins.get(script)) else { continue };
         let Some(importer) = sources.at(&holder.path) else { continue };
-        let candidates = typescript_candidates(&sources.all[importer].location, path);
-        let Some(file) = candidates.iter().find(|file| sources.at(file).is_some() || is_on_disk(file)) else {
+        let candidates = typescript_candidates(&sources.all[importer].location, path, sources.system);
+        let Some(file) = candidates.iter().find(|file| sources.at(file).is_some() || sources.system.is_file(file))
+        else {
             continue;
         };
         let refusal = |cause: &str, remedy: &str| {
@@ -112,7 +114,7 @@ fn rewrite_references(
     context: &Context,
 ) -> Result<()> {
     let misdirected = misdirected_imports(batch, graph, sources)?;
-    let nearest = nearest_scripts(batch, graph)?;
+    let nearest = nearest_scripts(batch, graph, sources.system)?;
     let imports = misdirected.iter().map(|it| (it.reference, sources.all[it.target].id.as_str()));
     batch.rewrite(imports.chain(nearest.iter().map(|(reference, id)| (*reference, id.as_str()))))?;
     if misdirected.is_empty() {
@@ -126,7 +128,11 @@ fn rewrite_references(
 }
 
 /// For each field that names a script by a name that several files have, the id of the one in the nearest folder.
-fn nearest_scripts<'g>(batch: &Batch, graph: &'g ReferenceGraph) -> Result<Vec<(&'g Reference, String)>> {
+fn nearest_scripts<'g>(
+    batch: &Batch,
+    graph: &'g ReferenceGraph,
+    system: &FileSystem,
+) -> Result<Vec<(&'g Reference, String)>> {
     // For a name and a folder: the scripts of that name under the folder, each with how deep it lies there.
     let mut under: HashMap<(String, PathBuf), BTreeSet<(usize, String)>> = HashMap::new();
     let mut counts: HashMap<String, usize> = HashMap::new();
@@ -134,7 +140,7 @@ fn nearest_scripts<'g>(batch: &Batch, graph: &'g ReferenceGraph) -> Result<Vec<(
         let Some(name) = info::name(script) else { continue };
         let Some(origin) = batch.origins.get(&AssetId::new(Table::Scripts, &*id)) else { continue };
         *counts.entry(name.to_string()).or_default() += 1;
-        for (depth, folder) in location(&origin.path).ancestors().skip(1).enumerate() {
+        for (depth, folder) in system.absolute(&origin.path).ancestors().skip(1).enumerate() {
             under.entry((name.to_string(), folder.to_owned())).or_default().insert((depth, id.to_string()));
         }
     }
@@ -146,7 +152,7 @@ fn nearest_scripts<'g>(batch: &Batch, graph: &'g ReferenceGraph) -> Result<Vec<(
             continue;
         }
         let Some(user) = reference.from.asset().and_then(|user| batch.origins.get(user)) else { continue };
-        let location = location(&user.path);
+        let location = system.absolute(&user.path);
         let found = location.ancestors().find_map(|folder| under.get(&(name.clone(), folder.to_owned())));
         let mut candidates = found.into_iter().flatten();
         match (candidates.next(), candidates.next()) {
@@ -164,7 +170,7 @@ fn nearest_scripts<'g>(batch: &Batch, graph: &'g ReferenceGraph) -> Result<Vec<(
 }
 
 /// The files that `path`, in the source at `importer`, may mean, the likeliest first. None if it is not relative.
-fn typescript_candidates(importer: &Path, path: &str) -> Vec<PathBuf> {
+fn typescript_candidates(importer: &Path, path: &str, system: &FileSystem) -> Vec<PathBuf> {
     if !is_relative_import(path) {
         return Vec::new();
     }
@@ -178,5 +184,5 @@ fn typescript_candidates(importer: &Path, path: &str) -> Vec<PathBuf> {
     }
     let endings = ENDINGS.iter().filter(|ending| !is_folder || ending.starts_with('/'));
     names.extend(endings.map(|ending| format!("{path}{ending}")));
-    names.iter().map(|name| location(&importer.with_file_name(name))).collect()
+    names.iter().map(|name| system.absolute(&importer.with_file_name(name))).collect()
 }

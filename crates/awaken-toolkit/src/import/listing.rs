@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Context, Error, Result, codes};
-use awaken_assets::files::real_path;
-use awaken_assets::folder::is_project_folder;
-use awaken_content::files_under;
+use awaken_assets::files::FileSystem;
+use awaken_content::{Preview, files_under_on};
 
 use super::filter::Filter;
 use crate::input::Input;
 
 pub(super) struct Listed<'a> {
+    system: &'a FileSystem,
     pub(super) path: PathBuf,
     /// The folder among the paths that it was found in.
     pub(super) folder: Option<&'a Path>,
@@ -23,7 +23,11 @@ pub(super) struct Listed<'a> {
 
 impl Listed<'_> {
     pub(super) fn read(&self, context: &Context) -> Result<Input> {
-        self.piped.clone().map_or_else(|| Input::read(&self.path, context), Ok)
+        self.piped.clone().map_or_else(|| Input::read_from(self.system, &self.path, context), Ok)
+    }
+
+    pub(super) fn preview(&self) -> Result<Preview> {
+        Preview::on(self.system, &self.path)
     }
 
     /// Its path from its folder, for messages about that folder.
@@ -34,47 +38,53 @@ impl Listed<'_> {
     /// Its path with the name of a folder that was given as `.` or `..`.
     pub(super) fn spelled_path(&self) -> PathBuf {
         match self.folder {
-            Some(folder) if folder.file_name().is_none() => real_path(folder).join(self.short_path()),
+            Some(folder) if folder.file_name().is_none() => self.system.real_path(folder).join(self.short_path()),
             _ => self.path.clone(),
         }
     }
 }
 
 pub(super) struct Listing<'a> {
+    pub(super) system: &'a FileSystem,
     /// Each once, however many of the paths lead to it.
     pub(super) files: Vec<Listed<'a>>,
     /// The folders among the paths, but for those of which the filter or an earlier path left nothing.
     pub(super) folders: Vec<&'a Path>,
 }
 
-pub(super) fn list<'a>(paths: &[&'a Path], filter: &mut Filter, context: &Context) -> Result<Listing<'a>> {
+pub(super) fn list<'a>(
+    system: &'a FileSystem,
+    paths: &[&'a Path],
+    filter: &mut Filter,
+    context: &Context,
+) -> Result<Listing<'a>> {
     let mut files: Vec<Listed<'a>> = Vec::new();
     let mut folders = Vec::new();
     let mut indices: HashMap<PathBuf, usize> = HashMap::new();
     for &given in paths {
         let mut found = Vec::new();
-        if given.is_dir() {
-            for path in files_of_folder(given)? {
-                found.push(Listed { path, folder: Some(given), is_named: false, piped: None });
+        if system.is_dir(given) {
+            for path in files_of_folder(system, given)? {
+                found.push(Listed { system, path, folder: Some(given), is_named: false, piped: None });
             }
             found.retain(|file| filter.admits(file.short_path()));
         } else {
-            let piped = if given.is_file() { None } else { Some(Input::read(given, context)?) };
-            found.push(Listed { path: given.to_owned(), folder: None, is_named: true, piped });
+            let piped = if system.is_file(given) { None } else { Some(Input::read_from(system, given, context)?) };
+            found.push(Listed { system, path: given.to_owned(), folder: None, is_named: true, piped });
         }
         let count = files.len();
         for file in found {
-            let index = *indices.entry(identity(&file.path)).or_insert(files.len());
+            let index = *indices.entry(identity(system, &file.path)).or_insert(files.len());
             match files.get_mut(index) {
                 Some(earlier) => merge(earlier, file),
                 None => files.push(file),
             }
         }
-        if given.is_dir() && files.len() > count {
+        if system.is_dir(given) && files.len() > count {
             folders.push(given);
         }
     }
-    Ok(Listing { files, folders })
+    Ok(Listing { system, files, folders })
 }
 
 /// A file that is listed twice belongs to the wider folder, whichever came first.
@@ -87,13 +97,13 @@ fn merge<'a>(earlier: &mut Listed<'a>, later: Listed<'a>) {
     earlier.is_named = is_named;
 }
 
-fn files_of_folder(folder: &Path) -> Result<Vec<PathBuf>> {
-    if is_project_folder(folder) {
+fn files_of_folder(system: &FileSystem, folder: &Path) -> Result<Vec<PathBuf>> {
+    if system.is_project_folder(folder) {
         return Err(Error::new(codes::WRONG_KIND, "this is a project, which cannot be imported whole")
             .with_remedy("export the assets that you want from it as a package")
             .in_file(folder));
     }
-    let files = files_under(folder)?;
+    let files = files_under_on(system, folder)?;
     if files.is_empty() { Err(nothing_to_import(folder)) } else { Ok(files) }
 }
 
@@ -104,7 +114,7 @@ pub(super) fn nothing_to_import(folder: &Path) -> Error {
 }
 
 /// The same however a file's folder is spelled. A link to a file is a file of its own, since it has its own name.
-pub(super) fn identity(path: &Path) -> PathBuf {
+pub(super) fn identity(system: &FileSystem, path: &Path) -> PathBuf {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    real_path(folder).join(path.file_name().unwrap_or_default())
+    system.real_path(folder).join(path.file_name().unwrap_or_default())
 }

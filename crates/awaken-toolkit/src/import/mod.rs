@@ -16,8 +16,11 @@ use std::path::Path;
 
 use awaken_assets::ProjectBundle;
 use awaken_assets::core::{Context, Outcome, Result};
+use awaken_assets::files::FileSystem;
 use awaken_content::{ImageUse, Incoming};
 pub use model::{read_model, read_models};
+pub(crate) use model::{read_model_on, read_models_on};
+pub(crate) use names::name_models_on;
 pub use names::{ModelName, name_models};
 pub use options::{ModelOptions, ModelSource, ReadOptions};
 pub use reading::ImportFile;
@@ -47,6 +50,16 @@ pub fn read_imports_with(
     project: &ProjectBundle,
     context: &Context,
 ) -> Result<Outcome<Vec<ImportFile>>> {
+    read_imports_on(&FileSystem::DISK, paths, options, project, context)
+}
+
+pub(crate) fn read_imports_on(
+    system: &FileSystem,
+    paths: &[impl AsRef<Path>],
+    options: &ReadOptions,
+    project: &ProjectBundle,
+    context: &Context,
+) -> Result<Outcome<Vec<ImportFile>>> {
     let context = &context.job(0);
     if let Some(skeleton) = &options.skeleton {
         // Before any model is read, and could be blamed.
@@ -54,7 +67,7 @@ pub fn read_imports_with(
     }
     let paths: Vec<&Path> = paths.iter().map(AsRef::as_ref).collect();
     let mut filter = Filter::new(&options.include, &options.exclude)?;
-    let listing = listing::list(&paths, &mut filter, context)?;
+    let listing = listing::list(system, &paths, &mut filter, context)?;
     if listing.files.is_empty() && !paths.is_empty() {
         return Err(filter.nothing_left());
     }

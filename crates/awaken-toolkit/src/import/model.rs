@@ -3,6 +3,7 @@
 use awaken_assets::animation::clips_for_skeleton;
 use awaken_assets::core::internal::list_some;
 use awaken_assets::core::{Context, Diagnostic, Error, Outcome, Result, codes};
+use awaken_assets::files::FileSystem;
 use awaken_assets::records::Skeleton;
 use awaken_assets::round_trip::GLTF;
 use awaken_assets::{AssetId, ProjectBundle, Setting, Table};
@@ -19,8 +20,16 @@ use crate::input::{Input, OpenOptions};
 /// Reads one model for [`import`](awaken_content::import). Only its skeleton, if the options name one, is looked up in
 /// `project`.
 pub fn read_model(source: &ModelSource, project: &ProjectBundle, context: &Context) -> Result<Outcome<Incoming>> {
-    let context = &context.job(0);
-    read_from_disk(source, &SharedFiles::default(), project, context)
+    read_model_on(&FileSystem::DISK, source, project, context)
+}
+
+pub(crate) fn read_model_on(
+    system: &FileSystem,
+    source: &ModelSource,
+    project: &ProjectBundle,
+    context: &Context,
+) -> Result<Outcome<Incoming>> {
+    read_one(source, &SharedFiles::on(system), project, &context.job(0))
 }
 
 /// [`read_model`] of each, as one job on every core. A folder that they share is listed once.
@@ -29,23 +38,32 @@ pub fn read_models(
     project: &ProjectBundle,
     context: &Context,
 ) -> Result<Outcome<Vec<Incoming>>> {
+    read_models_on(&FileSystem::DISK, sources, project, context)
+}
+
+pub(crate) fn read_models_on(
+    system: &FileSystem,
+    sources: &[ModelSource],
+    project: &ProjectBundle,
+    context: &Context,
+) -> Result<Outcome<Vec<Incoming>>> {
     let context = &context.job(0);
-    let shared = SharedFiles::default();
+    let shared = SharedFiles::on(system);
     let phase = context.phase("Reading files", sources.len());
     let mut diagnostics = Vec::new();
-    let read = |source: &ModelSource, context: &Context| read_from_disk(source, &shared, project, context);
+    let read = |source: &ModelSource, context: &Context| read_one(source, &shared, project, context);
     let read = read_each(sources, &phase, context, read, |_| true)?;
     let models = read.into_iter().map(|model| model.report_to(&mut diagnostics)).collect();
     Ok(Outcome::new(models, diagnostics))
 }
 
-fn read_from_disk(
+fn read_one(
     source: &ModelSource,
     shared: &SharedFiles,
     project: &ProjectBundle,
     context: &Context,
 ) -> Result<Outcome<Incoming>> {
-    let input = Input::read(&source.path, context)?;
+    let input = Input::read_from(&shared.system, &source.path, context)?;
     Ok(convert(input, source, shared, project, context)?.map(|model| model.incoming))
 }
 

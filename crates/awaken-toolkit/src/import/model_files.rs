@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use awaken_assets::core::{Bytes, Diagnostic, Error, Result};
-use awaken_assets::files::real_path;
+use awaken_assets::files::FileSystem;
 use awaken_assets::media::{self, MediaKind, MediaType};
 use awaken_interop::codes::{MISSING_FILE, OUTSIDE_FOLDER};
 use awaken_interop::{Files, FilesUnderRoot, Folder, RootFolder};
@@ -30,8 +30,8 @@ impl ImageDigest {
 }
 
 /// What the models of one job have in common.
-#[derive(Default)]
 pub(super) struct SharedFiles {
+    pub(super) system: FileSystem,
     /// So that each is listed once.
     roots: Mutex<HashMap<PathBuf, RootFolder>>,
     /// A texture keeps its PNG file as it is, and a pack's one atlas should be in memory once.
@@ -39,11 +39,17 @@ pub(super) struct SharedFiles {
 }
 
 impl SharedFiles {
+    pub(super) fn on(system: &FileSystem) -> SharedFiles {
+        SharedFiles { system: system.clone(), roots: Mutex::default(), pngs: Arc::default() }
+    }
+
     pub(super) fn files_of(&self, ModelSource { path, options }: &ModelSource) -> Result<ModelFiles> {
-        let place = identity(path);
+        let system = &self.system;
+        let place = identity(system, path);
         // A folder that is gone offers no file, and the model's warning names the one that it lacks.
-        let search = options.search.iter().filter(|folder| folder.is_dir());
-        let (around, elsewhere): (Vec<_>, Vec<_>) = search.partition(|folder| place.starts_with(real_path(folder)));
+        let search = options.search.iter().filter(|folder| system.is_dir(folder));
+        let (around, elsewhere): (Vec<_>, Vec<_>) =
+            search.partition(|folder| place.starts_with(system.real_path(folder)));
 
         let mut folders: Vec<&Path> = around.into_iter().map(PathBuf::as_path).collect();
         let mut named = None;
@@ -62,12 +68,12 @@ impl SharedFiles {
             // As if the model lay there.
             roots.push(self.get(folder).files_of(folder.join(path.file_name().unwrap_or_default()))?);
         }
-        let places = Places { own: Folder::of(path), roots, named, around_count };
+        let places = Places { own: Folder::of(path).on(system), roots, named, around_count };
         Ok(ModelFiles { places: Arc::new(places), pngs: Arc::clone(&self.pngs), log: Arc::default() })
     }
 
     fn get(&self, folder: &Path) -> RootFolder {
-        lock(&self.roots).entry(folder.to_owned()).or_insert_with(|| RootFolder::new(folder)).clone()
+        lock(&self.roots).entry(folder.to_owned()).or_insert_with(|| RootFolder::new(folder).on(&self.system)).clone()
     }
 }
 

@@ -5,6 +5,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
+use awaken_assets::files::FileSystem;
 use awaken_assets::names::fold;
 use awaken_interop::converter::ids::readable;
 use unicode_normalization::UnicodeNormalization;
@@ -36,12 +37,21 @@ pub struct ModelName {
 /// A path that is `known` with this scene keeps its name. No other gets a known name, even that of a model which is not
 /// among `paths`.
 pub fn name_models(paths: &[impl AsRef<Path>], scene: Option<&str>, known: &[ModelSource]) -> Vec<ModelName> {
-    let mut models: Vec<Model> = paths.iter().map(|path| Model::new(path.as_ref(), scene)).collect();
+    name_models_on(&FileSystem::DISK, paths, scene, known)
+}
+
+pub(crate) fn name_models_on(
+    system: &FileSystem,
+    paths: &[impl AsRef<Path>],
+    scene: Option<&str>,
+    known: &[ModelSource],
+) -> Vec<ModelName> {
+    let mut models: Vec<Model> = paths.iter().map(|path| Model::new(system, path.as_ref(), scene)).collect();
     let indices: HashMap<PathBuf, usize> = models.iter().map(|model| model.identity.clone()).zip(0..).collect();
     let mut taken = Taken::default();
     for ModelSource { path, options } in known {
         taken.claim(&options.name);
-        let mut model = Model::new(path, options.scene.as_deref());
+        let mut model = Model::new(system, path, options.scene.as_deref());
         model.name = Some(options.name.clone());
         match indices.get(&model.identity).filter(|_| options.scene.as_deref() == scene) {
             Some(&index) => models[index].name = model.name,
@@ -86,7 +96,7 @@ struct Model {
 }
 
 impl Model {
-    fn new(path: &Path, scene: Option<&str>) -> Model {
+    fn new(system: &FileSystem, path: &Path, scene: Option<&str>) -> Model {
         let mut base = Format::stem(path);
         if words::is_default_stem(&base) {
             // Only the folders that the path spells, so that a bare `scene.gltf` is `scene` wherever it lies.
@@ -96,7 +106,7 @@ impl Model {
         if let Some(scene) = scene {
             base = format!("{base}-{scene}");
         }
-        let identity = identity(path);
+        let identity = identity(system, path);
         Model { folders: folders_of(&identity), identity, base, name: None }
     }
 

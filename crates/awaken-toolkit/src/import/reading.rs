@@ -12,7 +12,7 @@ use awaken_content::{ImageUse, Incoming, Unsupported};
 use super::listing::{Listed, Listing, nothing_to_import};
 use super::model::convert;
 use super::model_files::{ImageDigest, SharedFiles};
-use super::names::name_models;
+use super::names::name_models_on;
 use super::options::{ModelOptions, ModelSource, ReadOptions};
 use super::outline::is_same_model;
 use super::progress::read_each;
@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
         let options = self.options;
         check_model_count(options, files.len())?;
         let paths: Vec<PathBuf> = files.iter().map(|(_, file)| file.spelled_path()).collect();
-        let names = name_models(&paths, options.scene.as_deref(), &options.known);
+        let names = name_models_on(self.listing.system, &paths, options.scene.as_deref(), &options.known);
         let search = self.folders_to_search(&files);
         let mut sources = Vec::new();
         for (&(_, file), chosen) in files.iter().zip(&names) {
@@ -126,7 +126,7 @@ impl<'a> Reader<'a> {
             sources.push((file, ModelSource { path: file.path.clone(), options }));
         }
 
-        let shared = SharedFiles::default();
+        let shared = SharedFiles::on(self.listing.system);
         let read = |(file, source): &(&Listed<'_>, ModelSource), context: &Context| {
             let input = file.read(context)?;
             if !is_model(&input)? {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use awaken_assets::core::{Context, Error, Result, codes};
 use awaken_assets::media::{self, MediaKind};
-use awaken_content::{ContentKind, ImageUse, Incoming, Preview, Unsupported};
+use awaken_content::{ContentKind, ImageUse, Incoming, Unsupported};
 
 use super::listing::Listed;
 use crate::formats::Format;
@@ -34,7 +34,7 @@ pub(super) fn turn_of(file: &Listed<'_>) -> Result<Turn> {
     if file.piped.is_some() {
         return Ok(Turn::First);
     }
-    let preview = Preview::of(&file.path)?;
+    let preview = file.preview()?;
     if is_named_as_model(&file.path) || Format::of_start(preview.start()).is_some_and(Format::is_model) {
         return Ok(Turn::Model);
     }
@@ -44,7 +44,7 @@ pub(super) fn turn_of(file: &Listed<'_>) -> Result<Turn> {
 
 pub(super) fn recognise(file: &Listed<'_>, images: &ImageUse, context: &Context) -> Result<Found> {
     if file.piped.is_none() {
-        let preview = Preview::of(&file.path)?;
+        let preview = file.preview()?;
         if !preview.may_be_importable() {
             match preview.unsupported() {
                 unsupported if !file.is_named => return Ok(Found::Other(unsupported)),

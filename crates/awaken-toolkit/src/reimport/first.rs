@@ -4,27 +4,16 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Context, Diagnostic, Outcome, Result};
-use awaken_assets::files::real_path;
+use awaken_assets::graph::Reference;
 use awaken_assets::sources::ImportSource;
 use awaken_assets::{AssetId, ProjectBundle, Table};
-use awaken_content::{ImportOptions, Imported, OnClash, Resolver, import_with};
+use awaken_content::{Imported, OnClash, Resolver, import_with};
 use awaken_diff::{MergeOptions, NewExport, Side, take_snapshots};
 
+use super::job::ImportJob;
 use super::sources::{Sources, files_that_lack_others, moved_to, new_source};
 use super::update::{ReimportReport, Updates};
-use crate::import::{ImportFile, ModelSource, ReadOptions, read_imports_with};
-
-/// What to [import](import_files), and how. Start from `default()` and change a field.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct ImportJob {
-    /// The files and folders.
-    pub paths: Vec<PathBuf>,
-    /// Which of their files to read, and as what. Its `known` is ignored, since the project says that.
-    pub read: ReadOptions,
-    /// For a model that the project has, `on_clash` also settles the merge's conflicts.
-    pub import: ImportOptions,
-}
+use crate::import::{ImportFile, ModelSource, ReadOptions, read_imports_on};
 
 /// What [`import_files`] did.
 #[derive(Clone, Debug, Default)]
@@ -39,7 +28,8 @@ pub struct ImportReport {
 /// Imports files and folders into the project that lies at `location`: all of them, or on an error none.
 ///
 /// The project remembers each model's file. One that it knows is merged, as by [`reimport`](crate::reimport). So is a
-/// model of a name that it has, if that one's file is gone or the job is to replace.
+/// model of a name that it has, if that one's file is gone or the job is to replace. A file that a map lacks does
+/// not count as gone.
 pub fn import_files(
     project: &mut ProjectBundle,
     location: &Path,
@@ -47,9 +37,11 @@ pub fn import_files(
     resolve: &mut Resolver<'_>,
     context: &Context,
 ) -> Result<Outcome<ImportReport>> {
-    let sources = Sources::of(project, location)?;
+    let job = &job.resolved(project)?;
+    let system = &job.import.file_system;
+    let sources = Sources::of(project, location, system)?;
     let read = ReadOptions { known: known_models(&sources, job), ..job.read.clone() };
-    let Outcome { value: files, mut diagnostics } = read_imports_with(&job.paths, &read, project, context)?;
+    let Outcome { value: files, mut diagnostics } = read_imports_on(system, &job.paths, &read, project, context)?;
     let (updates, new) = sort(files, &sources, job, project, &mut diagnostics, context)?;
 
     let mut result = project.clone();
@@ -75,14 +67,31 @@ pub fn import_files(
     Ok(Outcome::new(report, diagnostics))
 }
 
+/// [`import_files`] as the command does it: what the imported assets lack is looked for in the job's
+/// [`search`](ImportJob::search).
+pub fn import_files_searching(
+    project: &mut ProjectBundle,
+    location: &Path,
+    job: &ImportJob,
+    context: &Context,
+) -> Result<Outcome<ImportReport>> {
+    let mut search = job.search()?;
+    let mut resolve = |missing: &Reference| Ok(search.find(&missing.to, context));
+    let mut done = import_files(project, location, job, &mut resolve, context)?;
+    done.diagnostics.splice(..0, search.unreadable().iter().cloned());
+    Ok(done)
+}
+
 /// The models that keep their names, and whose names no other gets. A model found in a folder is thus told apart from
 /// its namesake in another pack, while one that is named, or for which a clash is decided, meets its namesake.
 fn known_models(sources: &Sources, job: &ImportJob) -> Vec<ModelSource> {
-    let given: HashSet<PathBuf> = job.paths.iter().map(|path| real_path(path)).collect();
-    let avoids_others = job.import.on_clash.is_none() && job.paths.iter().any(|path| path.is_dir());
-    let is_given = |file: &Path| real_path(file).ancestors().any(|path| given.contains(path));
-    let models = sources.by_key.values().map(|source| sources.model_of(source));
-    models.filter(|model| model.path.is_file() && (avoids_others || is_given(&model.path))).collect()
+    let system = &sources.site.system;
+    let given: HashSet<PathBuf> = job.paths.iter().map(|path| system.real_path(path)).collect();
+    let avoids_others = job.import.on_clash.is_none() && job.paths.iter().any(|path| system.is_dir(path));
+    let is_given = |file: &Path| system.real_path(file).ancestors().any(|path| given.contains(path));
+    let models =
+        sources.by_key.values().filter(|source| !sources.is_gone(source)).map(|source| sources.model_of(source));
+    models.filter(|model| avoids_others || is_given(&model.path)).collect()
 }
 
 /// The models that the project has, and all other files. What was found in a file that is to be read again is dropped.
@@ -149,7 +158,7 @@ fn sources_of(
         let asked = (&options.scene, options.as_scene, &options.skeleton, prefix);
         let is_named_so = job.read.name.as_ref().is_none_or(|name| *name == source.name);
         // A name alone says which model a file that was renamed is of.
-        let is_its_heir = job.read.name.is_some() && is_named_so && has_no_flags && !sources.file_of(source).is_file();
+        let is_its_heir = job.read.name.is_some() && is_named_so && has_no_flags && sources.is_gone(source);
         takes_any
             || is_its_heir
             || (is_named_so && asked == (&source.scene, source.as_scene, &source.skeleton, &source.prefix))
@@ -160,7 +169,7 @@ fn sources_of(
     if !known.iter().any(fits) {
         known.clear();
         let namesakes = sources.named(&options.name).filter(fits);
-        known.extend(namesakes.filter(|(_, source)| replaces || !sources.file_of(source).is_file()).take(1));
+        known.extend(namesakes.filter(|(_, source)| replaces || sources.is_gone(source)).take(1));
     }
     let table = if options.as_scene { Table::Scenes } else { Table::Prefabs };
     let home = AssetId::new(table, format!("{prefix}{}", options.name));
@@ -187,7 +196,7 @@ fn remember(
     let links: HashMap<&PathBuf, _> = imported.models.iter().map(|model| (&model.path, &model.links)).collect();
     let mut imports = Vec::new();
     for file in files {
-        if let Some(model) = file.source.as_ref().filter(|model| model.path.is_file())
+        if let Some(model) = file.source.as_ref().filter(|model| sources.site.system.is_file(&model.path))
             && let Some(&links) = links.get(&model.path)
         {
             let mut source = new_source(model, prefix, &sources.site)?;

@@ -5,11 +5,13 @@
 mod again;
 mod clips;
 mod first;
+mod job;
 mod paths;
 mod sources;
 mod update;
 
-pub use again::reimport;
-pub use first::{ImportJob, ImportReport, import_files};
+pub use again::{reimport, reimport_among};
+pub use first::{ImportReport, import_files, import_files_searching};
+pub use job::ImportJob;
 pub use sources::move_sources;
 pub use update::ReimportReport;

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Context, Diagnostic, Outcome, Result};
-use awaken_assets::files::real_path;
+use awaken_assets::files::FileSystem;
 use awaken_assets::sources::ImportSource;
 use awaken_assets::{AssetId, ProjectBundle};
 use awaken_diff::NewExport;
 use awaken_interop::codes::MISSING_FILE;
 
 use super::paths::Site;
-use crate::import::{ModelOptions, ModelSource, read_model, read_models};
+use crate::import::{ModelOptions, ModelSource, read_model_on, read_models_on};
 
 pub(super) struct Sources {
     pub(super) site: Site,
@@ -24,8 +24,8 @@ pub(super) struct Sources {
 }
 
 impl Sources {
-    pub(super) fn of(project: &ProjectBundle, location: &Path) -> Result<Sources> {
-        let site = Site::of(location);
+    pub(super) fn of(project: &ProjectBundle, location: &Path, system: &FileSystem) -> Result<Sources> {
+        let mut site = Site::of(location, system)?;
         let by_key = project.import_sources().map_err(|error| error.in_file(location))?;
         let mut by_file: HashMap<_, Vec<_>> = HashMap::new();
         let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
@@ -33,7 +33,8 @@ impl Sources {
         for (key, source) in &by_key {
             by_home
                 .extend(source.linked().filter(|(asset, _)| asset.table.holds_scenes()).map(|it| (it.0, key.clone())));
-            by_file.entry(real_path(&site.resolve(&source.path))).or_default().push(key.clone());
+            site.learn_from(&source.path);
+            by_file.entry(system.real_path(&site.resolve(&source.path))).or_default().push(key.clone());
             by_name.entry(source.name.clone()).or_default().push(key.clone());
         }
         Ok(Sources { site, by_key, by_file, by_name, by_home })
@@ -41,7 +42,7 @@ impl Sources {
 
     /// The sources that are this file.
     pub(super) fn at(&self, path: &Path) -> impl Iterator<Item = (&String, &ImportSource)> + use<'_> {
-        self.entries(self.by_file.get(&real_path(path)))
+        self.entries(self.by_file.get(&self.site.system.real_path(path)))
     }
 
     pub(super) fn named(&self, name: &str) -> impl Iterator<Item = (&String, &ImportSource)> + use<'_> {
@@ -60,6 +61,16 @@ impl Sources {
         self.site.resolve(&source.path)
     }
 
+    /// Whether its file can be read.
+    pub(super) fn is_at_hand(&self, source: &ImportSource) -> bool {
+        self.site.system.is_file(&self.file_of(source))
+    }
+
+    /// Whether its file is known to be no more. One that a map lacks may well be on the user's disk.
+    pub(super) fn is_gone(&self, source: &ImportSource) -> bool {
+        self.site.system.is_disk() && !self.is_at_hand(source)
+    }
+
     /// The source with this key as it is, unless `changed` is another file or its other folders make a difference.
     pub(super) fn with_fewest_changes(
         &self,
@@ -72,7 +83,9 @@ impl Sources {
             return changed;
         };
         let read = |source| {
-            read_model(&self.model_of(source), project, context).ok().map(|it| it.value.contents().as_json().clone())
+            read_model_on(&self.site.system, &self.model_of(source), project, context)
+                .ok()
+                .map(|it| it.value.contents().as_json().clone())
         };
         if read(old).is_some_and(|model| Some(model) == read(&changed)) { old.clone() } else { changed }
     }
@@ -94,7 +107,8 @@ impl Sources {
 /// `source` with the file and the folders of `model`. Where that names no folder, those of the last import stay.
 pub(super) fn moved_to(mut source: ImportSource, model: &ModelSource, site: &Site) -> Result<ImportSource> {
     source.path = site.remember(&model.path)?;
-    let is_under = |root: &String| real_path(&model.path).starts_with(real_path(&site.resolve(root)));
+    let is_under =
+        |root: &String| site.system.real_path(&model.path).starts_with(site.system.real_path(&site.resolve(root)));
     source.root = match &model.options.root {
         Some(root) => Some(site.remember(root)?),
         None => source.root.filter(is_under),
@@ -125,7 +139,7 @@ pub(super) fn read_again(
     context: &Context,
 ) -> Result<Outcome<Vec<NewExport>>> {
     let models: Vec<ModelSource> = wanted.iter().map(|(_, source)| sources.model_of(source)).collect();
-    let Outcome { value: read, diagnostics } = read_models(&models, project, context)?;
+    let Outcome { value: read, diagnostics } = read_models_on(&sources.site.system, &models, project, context)?;
     let lacking = files_that_lack_others(&diagnostics);
     let mut exports = Vec::new();
     for (((key, source), model), incoming) in wanted.iter().zip(&models).zip(read) {
@@ -142,7 +156,7 @@ pub(super) fn files_that_lack_others(diagnostics: &[Diagnostic]) -> HashSet<&Pat
 
 /// Makes the paths of a project's sources right for saving it at `to`, when it was opened at `from`.
 pub fn move_sources(project: &mut ProjectBundle, from: &Path, to: &Path) -> Result<()> {
-    let [from, to] = [from, to].map(Site::of);
+    let (from, to) = (Site::of(from, &FileSystem::DISK)?, Site::of(to, &FileSystem::DISK)?);
     for (key, mut source) in project.import_sources()? {
         for path in [&mut source.path].into_iter().chain(&mut source.root).chain(&mut source.search) {
             *path = to.remember(&from.resolve(path))?;

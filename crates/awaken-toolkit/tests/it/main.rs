@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod import;
+mod in_a_map;
 mod input;
 mod migrate;
 mod open_options;
