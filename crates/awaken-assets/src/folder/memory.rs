@@ -85,7 +85,7 @@ struct MemoryFolder {
 impl MemoryFolder {
     fn of(files: &FileMap) -> Result<MemoryFolder> {
         let files = cleaned(files)?;
-        let top = top_folder(&files).unwrap_or_default().to_owned();
+        let top = top_folder(&files).to_owned();
         let from_top = |(path, content): (String, Bytes)| Some((path.strip_prefix(&top)?.to_owned(), content));
         let files: FileMap = files.into_iter().filter_map(from_top).collect();
         let at_top = files.keys().filter(|path| !path.contains('/')).cloned();
@@ -120,17 +120,16 @@ impl MemoryFolder {
     }
 }
 
-/// The folder of the topmost `project.json`, with its `/`, if every file lies in that.
-fn top_folder(files: &FileMap) -> Option<&str> {
-    let mut paths = files.keys().filter(|path| !layout::is_file_managers(split_name(path).1));
-    let projects =
-        paths.clone().map(|path| split_name(path)).filter(|(_, name)| name.eq_ignore_ascii_case(PROJECT_FILE));
-    let (top, _) = projects.min_by_key(|(folder, _)| folder.len())?;
-    paths.all(|path| path.starts_with(top)).then_some(top)
-}
-
-fn split_name(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+/// The deepest folder that holds every file and is not hidden, with its `/`.
+fn top_folder(files: &FileMap) -> &str {
+    let is_users = |path: &&String| !path.rsplit('/').next().is_some_and(layout::is_file_managers);
+    let mut paths = files.keys().filter(is_users);
+    // The paths are sorted, so what the first and the last share, all do.
+    let Some(first) = paths.next() else { return "" };
+    let last = paths.next_back().unwrap_or(first);
+    let folders = first.split_inclusive('/').take_while(|part| part.ends_with('/') && !layout::is_ignored(part));
+    let shared = folders.zip(last.split_inclusive('/')).take_while(|(one, other)| one == other);
+    &first[..shared.map(|(part, _)| part.len()).sum()]
 }
 
 impl FileTree for MemoryFolder {

@@ -119,7 +119,7 @@ fn library() -> FileMap {
     files.extend(texts(&[
         ("code/ai/util.ts", "export const a = 1;"),
         ("code/ui/util.ts", "export const b = 2;"),
-        ("code/ui/menu.ts", "import { a } from '../ai/util'; import { b } from './util';"),
+        ("code/ui/menu.ts", "import { a } from '../ai/util'; import { b } from './util'; export const c = a + b;"),
     ]));
     files
 }
@@ -156,7 +156,7 @@ fn an_import_gives_the_bytes_and_diagnostics_that_the_disk_gives() {
 
 #[test]
 fn a_map_is_asked_whether_a_script_that_is_imported_exists() {
-    let files = texts(&[("code/menu.ts", "import { a } from './view';"), ("code/view.tsx", "")]);
+    let files = texts(&[("code/menu.ts", "import { a } from './view'; a();"), ("code/view.tsx", "")]);
     let (is_ok, said) = import(&mut ProjectBundle::new(), GAME, &job(&files, &["code/menu.ts"]));
     assert!(!is_ok && said[0].contains("cannot be a script"), "{said:?}");
 }

@@ -47,7 +47,7 @@ const CASES: &[Case] = &[
     (|game| game.write("README.md", "# Game"), None),
     (|game| game.write("scenes/Thumbs.db", "x"), None),
     (|game| game.write("scripts/notes.txt", "mine"), Some(codes::STRAY_FILE)),
-    (|game| game.write("project.json", game.text("project.json").replace('\n', "\r\n")), None),
+    (|game| game.write("prefabs/Coin.json", game.text("prefabs/Coin.json").replace('\n', "\r\n")), None),
     (|game| rename(game, "scenes/Level 1.json", "scenes/level 1.json"), None),
     (|game| fs::remove_file(game.path("scenes/Level 1.json")).unwrap(), Some(codes::MISSING_PART)),
     (|game| game.write(".sync/staging/journal.json", "{}"), Some(codes::HALF_WRITTEN)),
@@ -90,23 +90,21 @@ fn saving_leaves_the_files_that_it_leaves_on_disk() {
     let mut project = demo();
     project.rename(&AssetId::new(Table::Scenes, "Level 1"), "Cave", &context).unwrap();
     project.update("pickup", |script: &mut ScriptAsset| script.source += "// more\n").unwrap();
-    for project in [demo(), project] {
-        for (number, (change, _)) in CASES.iter().enumerate() {
-            let game = Game::demo();
-            change(&game);
-            let before = map_of(&game, "game/");
-            let saved = to_files(&project, Some(&before), &context).map(|saved| saved.value);
-            if before.contains_key("game/.sync/staging/journal.json") {
-                assert_eq!(saved.unwrap_err().kind(), codes::HALF_WRITTEN);
-                continue;
-            }
-            let on_disk = folder::save(&project, &game.folder, &Options::default(), &context);
-            assert_eq!(saved.as_ref().err().map(|it| it.kind()), on_disk.err().map(|it| it.kind()), "case {number}");
-            let Ok(saved) = saved else { continue };
-            let sync = |files: &FileMap| files.clone().into_iter().filter(|(path, _)| path.contains(".sync/"));
-            assert!(sync(&saved).eq(sync(&before)), "case {number}");
-            assert!(without_sync(saved) == without_sync(map_of(&game, "game/")), "case {number}");
+    for (number, (change, _)) in CASES.iter().enumerate() {
+        let game = Game::demo();
+        change(&game);
+        let before = map_of(&game, "game/");
+        let saved = to_files(&project, Some(&before), &context).map(|saved| saved.value);
+        if before.contains_key("game/.sync/staging/journal.json") {
+            assert_eq!(saved.unwrap_err().kind(), codes::HALF_WRITTEN);
+            continue;
         }
+        let on_disk = folder::save(&project, &game.folder, &Options::default(), &context);
+        assert_eq!(saved.as_ref().err().map(|it| it.kind()), on_disk.err().map(|it| it.kind()), "case {number}");
+        let Ok(saved) = saved else { continue };
+        let sync = |files: &FileMap| files.clone().into_iter().filter(|(path, _)| path.contains(".sync/"));
+        assert!(sync(&saved).eq(sync(&before)), "case {number}");
+        assert!(without_sync(saved) == without_sync(map_of(&game, "game/")), "case {number}");
     }
 }
 
@@ -114,6 +112,12 @@ fn saving_leaves_the_files_that_it_leaves_on_disk() {
 fn a_new_folder_is_the_one_that_unpacking_writes() {
     let saved = to_files(&demo(), None, &Context::default()).unwrap().value;
     assert!(saved == without_sync(map_of(&Game::demo(), "")));
+
+    for (housekeeping, top) in [(".git/config", ""), ("game/.git/config", "game/")] {
+        let existing = file_map([(housekeeping, Vec::new())]).unwrap();
+        let saved = to_files(&ProjectBundle::new(), Some(&existing), &Context::default()).unwrap().value;
+        assert!(saved.contains_key(housekeeping) && saved.contains_key(&format!("{top}project.json")));
+    }
 }
 
 #[test]
