@@ -42,7 +42,7 @@ fn is_forbidden(character: char) -> bool {
 }
 
 /// Windows takes these for devices in any case, and with any extension.
-fn is_device(name: &str) -> bool {
+pub(crate) fn is_device(name: &str) -> bool {
     let base = name.split('.').next().unwrap_or(name).trim_end().to_ascii_lowercase();
     let port = base.strip_prefix("com").or_else(|| base.strip_prefix("lpt"));
     matches!(&*base, "con" | "prn" | "aux" | "nul" | "conin$" | "conout$")

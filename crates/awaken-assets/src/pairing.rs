@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use crate::files::paths::{folder_of, real_path};
+use crate::files::paths::{canonicalize, folder_of, real_path, with_listed_name};
 use crate::files::unpacked::{SYNC, is_project_folder};
 
 const PROJECT_EXTENSION: &str = "awaken";
@@ -22,7 +22,7 @@ pub fn default_file(folder: impl AsRef<Path>) -> PathBuf {
     let mut folder = folder.as_ref().components().as_path().to_owned();
     // `.` and `..` say nothing of the folder's name.
     if folder.file_name().is_none()
-        && let Ok(real) = folder.canonicalize()
+        && let Ok(real) = canonicalize(&folder)
     {
         folder = real;
     }
@@ -70,7 +70,7 @@ fn folders_of(file: &Path) -> Vec<PathBuf> {
 /// Where the folder keeps the base of `file`. It depends on the path from folder to file, so the two can move together.
 pub(crate) fn base_path(file: &Path, root: &Path) -> String {
     // A file that is a link keeps its own name.
-    let file = real_path(folder_of(file)).join(file.file_name().unwrap_or_default());
+    let file = real_path(folder_of(file)).join(with_listed_name(file).file_name().unwrap_or_default());
     let root = real_path(root);
     let shared = file.components().zip(root.components()).take_while(|(a, b)| a == b).count();
     let up = root.components().skip(shared).map(|_| Component::ParentDir);

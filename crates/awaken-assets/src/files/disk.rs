@@ -6,6 +6,7 @@ use std::path::Path;
 
 use awaken_core::{Bytes, Error, Result};
 
+use super::windows;
 use crate::codes;
 
 pub(super) const BUFFER_BYTES: usize = 256 << 10;
@@ -45,7 +46,8 @@ fn read_whole(path: &Path) -> io::Result<Vec<u8>> {
 
 #[cfg(not(unix))]
 fn read_whole(path: &Path) -> io::Result<Vec<u8>> {
-    fs::read(path)
+    // Windows would say that access is denied.
+    if path.is_dir() { Err(ErrorKind::IsADirectory.into()) } else { fs::read(path) }
 }
 
 /// The first kilobyte of a regular file, which is enough to tell its kind; nothing if there is no such file.
@@ -92,11 +94,34 @@ pub(crate) fn finish_new_file(file: &File, old: Option<&Metadata>) -> io::Result
     file.sync_all()
 }
 
+/// Moves a file, over any that is at `to`.
+pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    if cfg!(windows) { windows::retry_while_in_use(|| fs::rename(from, to)) } else { fs::rename(from, to) }
+}
+
+pub(crate) fn remove_file(path: &Path) -> io::Result<()> {
+    if cfg!(windows) { windows::retry_while_in_use(|| fs::remove_file(path)) } else { fs::remove_file(path) }
+}
+
 /// Makes renames last through a power cut, on the systems that can.
 pub(crate) fn sync_folder(folder: &Path) {
-    if let Ok(folder) = File::open(folder) {
+    if let Ok(folder) = open_to_sync(folder) {
         _ = folder.sync_all();
     }
+}
+
+#[cfg(not(windows))]
+fn open_to_sync(folder: &Path) -> io::Result<File> {
+    File::open(folder)
+}
+
+/// Windows opens a folder only with this flag, and flushes only what is open for writing.
+#[cfg(windows)]
+fn open_to_sync(folder: &Path) -> io::Result<File> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    const FILE_FLAG_BACKUP_SEMANTICS: u32 = 0x0200_0000;
+    File::options().write(true).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(folder)
 }
 
 /// Turns the error of a missing file into `None`.
@@ -109,7 +134,15 @@ pub(crate) fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 
 /// For `map_err`.
 pub(crate) fn in_file(path: &Path) -> impl Fn(io::Error) -> Error {
-    move |error| Error::from(error).in_file(path)
+    move |error| {
+        let may_be_in_use = cfg!(windows) && windows::is_in_use(&error);
+        let error = Error::from(error).in_file(path);
+        if may_be_in_use {
+            error.with_remedy("close any program that has it open, or check its permissions")
+        } else {
+            error
+        }
+    }
 }
 
 pub(crate) fn changed_meanwhile() -> Error {

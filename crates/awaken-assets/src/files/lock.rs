@@ -3,14 +3,16 @@
 //! The lock is on a hidden file beside the target, since the target itself is replaced, and may not exist yet. The
 //! system releases it if the process dies, and the next writer then takes the file over.
 
-use std::fs::{self, File, Metadata, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use awaken_core::{Context, Error, Result};
+use same_file::Handle;
 
+use super::disk::is_occupied;
 use super::paths::hidden_beside;
 use crate::codes;
 
@@ -35,7 +37,12 @@ impl Lock {
         let path = hidden_beside(target, b"", "lock");
         let mut waiting = None;
         loop {
-            match attempt(&path) {
+            let attempted = match attempt(&path) {
+                // What was in the way may have gone just before we looked for it.
+                Attempt::Impossible => attempt(&path),
+                other => other,
+            };
+            match attempted {
                 Attempt::Taken(file) => return Ok(Some(Lock { _file: file, path })),
                 Attempt::Impossible => return Ok(None),
                 Attempt::Busy => {}
@@ -61,7 +68,8 @@ fn attempt(path: &Path) -> Attempt {
             let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644));
             file
         }
-        Err(error) if error.kind() != ErrorKind::AlreadyExists => return Attempt::Impossible,
+        // Windows denies access to a removed file for as long as a waiting run has it open.
+        Err(error) if error.kind() != ErrorKind::AlreadyExists && !is_occupied(path) => return Attempt::Impossible,
         Err(_) if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) => return Attempt::Impossible,
         Err(_) => match File::open(path) {
             Ok(file) => file,
@@ -73,25 +81,37 @@ fn attempt(path: &Path) -> Attempt {
         return Attempt::Busy;
     }
     // The last holder may have removed the file between our opening and our locking it.
-    match (file.metadata(), fs::symlink_metadata(path)) {
-        (Ok(held), Ok(named)) if is_same_file(&held, &named) => Attempt::Taken(file),
-        _ => Attempt::Busy,
+    if has_name(&file, path) { Attempt::Taken(file) } else { Attempt::Busy }
+}
+
+fn has_name(file: &File, path: &Path) -> bool {
+    match (file.try_clone().and_then(Handle::from_file), Handle::from_path(path)) {
+        (Ok(held), Ok(named)) => held == named,
+        _ => false,
     }
-}
-
-#[cfg(unix)]
-fn is_same_file(a: &Metadata, b: &Metadata) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    a.ino() == b.ino()
-}
-
-#[cfg(not(unix))]
-fn is_same_file(a: &Metadata, b: &Metadata) -> bool {
-    a.created().ok() == b.created().ok()
 }
 
 impl Drop for Lock {
     fn drop(&mut self) {
         _ = fs::remove_file(&self.path);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_made_anew_under_the_name_is_not_the_one_held() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("lock");
+        let Attempt::Taken(file) = attempt(&path) else { panic!("nobody holds it") };
+        assert!(has_name(&file, &path));
+        assert!(matches!(attempt(&path), Attempt::Busy), "comparing the two has released the lock");
+
+        fs::rename(&path, folder.path().join("gone")).unwrap();
+        assert!(!has_name(&file, &path));
+        fs::write(&path, "").unwrap();
+        assert!(!has_name(&file, &path));
     }
 }

@@ -17,6 +17,7 @@ mod stamp;
 mod transaction;
 pub(crate) mod undo;
 pub(crate) mod unpacked;
+pub(crate) mod windows;
 
 pub use backup::is_backup;
 pub use disk::{read, read_start};

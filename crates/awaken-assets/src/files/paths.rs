@@ -1,7 +1,9 @@
 //! Where a path really leads.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::windows;
 
 const MAX_LINKS_FOLLOWED: usize = 40;
 
@@ -11,15 +13,41 @@ pub fn is_same(a: &Path, b: &Path) -> bool {
 }
 
 /// The absolute path without links: the same however it is spelt, and whether or not it exists yet.
+///
+/// On Windows it is `C:\game`, and so cannot be compared with the `\\?\C:\game` of [`Path::canonicalize`].
 pub fn real_path(path: &Path) -> PathBuf {
-    if let Ok(real) = path.canonicalize() {
+    if let Ok(real) = canonicalize(path) {
         return real;
     }
     let target = follow_links(path);
-    match (folder_of(&target).canonicalize(), target.file_name()) {
+    match (canonicalize(folder_of(&target)), target.file_name()) {
         (Ok(folder), Some(name)) => folder.join(name),
         _ => std::path::absolute(&target).unwrap_or(target),
     }
+}
+
+/// The [`real_path`] of something that must exist.
+pub(crate) fn canonicalize(path: &Path) -> io::Result<PathBuf> {
+    let real = path.canonicalize()?;
+    if cfg!(windows)
+        && let Some(plain) = real.to_str().and_then(windows::without_verbatim_prefix)
+    {
+        return Ok(plain.into());
+    }
+    Ok(real)
+}
+
+/// `file` with the name that its folder lists. Windows also finds it in another case, or as `GAME~1.AWA`; a write
+/// to that name would rename it, and would miss its backups.
+pub(crate) fn with_listed_name(file: &Path) -> PathBuf {
+    if cfg!(windows)
+        && !file.is_symlink()
+        && let Ok(real) = canonicalize(file)
+        && let Some(name) = real.file_name()
+    {
+        return file.with_file_name(name);
+    }
+    file.to_owned()
 }
 
 /// The file at the end of a chain of links, which need not exist yet.

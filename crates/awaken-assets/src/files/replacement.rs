@@ -83,8 +83,10 @@ impl Replacement {
     /// A file that is about to be replaced needs no copy where a second name can keep it.
     fn keep_old_file(&self) -> io::Result<()> {
         if fs::hard_link(&self.target, &self.old_file).is_err() {
-            fs::copy(&self.target, &self.old_file)?;
-            File::options().write(true).open(&self.old_file)?.sync_all()?;
+            // A leftover that could not be removed may be a second name of the target, which a copy would empty.
+            let mut copy = File::create_new(&self.old_file)?;
+            io::copy(&mut File::open(&self.target)?, &mut copy)?;
+            finish_new_file(&copy, self.old.as_ref())?;
         }
         Ok(())
     }
@@ -219,6 +221,19 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
+
+    #[test]
+    fn a_second_name_that_could_not_be_removed_is_not_written_through() {
+        let folder = tempfile::tempdir().unwrap();
+        let target = folder.path().join("game.awaken");
+        fs::write(&target, "old").unwrap();
+        let prepared = Replacement::prepare(&target, b"", true, false, |out| Ok(out.write_all(b"new")?));
+        let replacement = prepared.unwrap().unwrap();
+        fs::hard_link(&target, &replacement.old_file).unwrap();
+
+        assert_eq!(replacement.keep_old_file().unwrap_err().kind(), io::ErrorKind::AlreadyExists);
+        assert_eq!(fs::read(&target).unwrap(), b"old");
+    }
 
     #[test]
     fn a_second_name_that_a_killed_run_left_is_not_taken_for_a_change() {

@@ -14,12 +14,13 @@ use super::backup::Backups;
 use super::change::Change;
 use super::disk::{BUFFER_BYTES, if_present, in_file, read_start};
 use super::lock::Lock;
-use super::paths::{folder_of, follow_links, real_path};
+use super::paths::{folder_of, follow_links, real_path, with_listed_name};
 use super::removal::Removal;
 use super::replacement::{MAGIC_BYTES, Replacement};
 use super::source::Source;
 use super::undo::UndoLog;
 use super::unpacked::root_of_part;
+use super::windows;
 use crate::{codes, is_project};
 
 /// Writes files and folders: all of them, or none.
@@ -186,7 +187,7 @@ impl Transaction {
         if self.dry_run {
             return Ok(Written { changed: true, backup: None });
         }
-        let slot = (backup == Backup::Always && old.len() > 0).then(|| self.backups.slot_for(path));
+        let slot = (backup == Backup::Always && old.len() > 0).then(|| self.backups.slot_for(&with_listed_name(path)));
         let backup = slot.as_ref().map(|slot| slot.path.clone());
         self.add(Removal::new(path, old, slot));
         Ok(Written { changed: true, backup })
@@ -223,7 +224,7 @@ impl Transaction {
             return Err(io::Error::from(ErrorKind::IsADirectory).into());
         }
         self.claim(path)?;
-        let target = follow_links(path);
+        let target = with_listed_name(&follow_links(path));
         let is_read_only = old.as_ref().is_some_and(|old| old.permissions().readonly());
         let writes = !self.dry_run && !is_read_only;
         let watched = self.expected.iter().find(|source| source.is_at(path));
@@ -339,6 +340,9 @@ fn check_folder_exists(path: &Path) -> Result<()> {
 }
 
 pub(crate) fn is_device(path: &Path) -> bool {
+    if cfg!(windows) {
+        return std::path::absolute(path).is_ok_and(|path| path.to_str().is_some_and(windows::is_device));
+    }
     fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use awaken_core::Result;
 
-use super::disk::{in_file, is_occupied};
+use super::disk::{self, in_file, is_occupied};
 use super::paths::folder_of;
 
 #[derive(Default)]
@@ -20,14 +20,14 @@ impl UndoLog {
     /// Moves a file to a place that is free, and makes the folders on the way.
     pub(crate) fn rename(&mut self, from: &Path, to: &Path) -> Result<()> {
         self.create_folder(folder_of(to))?;
-        fs::rename(from, to).map_err(in_file(to))?;
+        disk::rename(from, to).map_err(in_file(to))?;
         self.0.push(Undo::Rename { from: to.to_owned(), to: from.to_owned() });
         Ok(())
     }
 
     /// Moves a file over `target` in one step. `kept` has the old content, and is moved back to undo it.
     pub(super) fn replace(&mut self, from: &Path, target: &Path, kept: &Path) -> Result<()> {
-        fs::rename(from, target).map_err(in_file(target))?;
+        disk::rename(from, target).map_err(in_file(target))?;
         self.0.push(Undo::Rename { from: kept.to_owned(), to: target.to_owned() });
         Ok(())
     }
@@ -47,7 +47,7 @@ impl UndoLog {
         for step in std::mem::take(&mut self.0).into_iter().rev() {
             match step {
                 Undo::Rename { from, to } if is_occupied(&from) => {
-                    fs::rename(from, &to).map_err(in_file(&to))?;
+                    disk::rename(&from, &to).map_err(in_file(&to))?;
                 }
                 Undo::Rename { .. } => {}
                 // This fails for a folder into which somebody has put a file, as it should.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+use std::{env, io};
 
 use awaken_core::{Bytes, Error, Result};
 
@@ -13,6 +14,7 @@ use super::file_tree::FileTree;
 use crate::files::Source;
 use crate::files::disk::{Entry, if_present, in_file, list};
 use crate::files::fingerprint::Fingerprint;
+use crate::files::paths::{canonicalize, real_path};
 use crate::files::unpacked::obstacle;
 use crate::layout;
 use crate::names::fold;
@@ -31,7 +33,7 @@ pub(super) struct Disk {
 impl Disk {
     /// Lists `root`. A folder that does not exist is an empty one.
     pub(super) fn scan(root: &Path) -> Result<Disk> {
-        let real_root = if_present(root.canonicalize()).map_err(in_file(root))?.unwrap_or_else(|| root.to_owned());
+        let real_root = if_present(canonicalize(root)).map_err(in_file(root))?.unwrap_or_else(|| root.to_owned());
         let mut listing = BTreeSet::new();
         let mut prefixes = vec![String::new()];
         while let Some(prefix) = prefixes.pop() {
@@ -84,7 +86,7 @@ impl Disk {
         if !link.is_symlink() {
             return None;
         }
-        let real = link.canonicalize().ok().filter(|real| real.is_file())?;
+        let real = canonicalize(&link).ok().filter(|real| real.is_file())?;
         let parts = real.strip_prefix(&self.real_root).ok()?.iter().map(|part| part.to_str());
         Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
     }
@@ -102,7 +104,7 @@ impl FileTree for Disk {
     }
 
     fn read(&self, path: &str) -> Result<Option<Bytes>> {
-        let Some(real) = if_present(self.real_root.join(path).canonicalize())? else { return Ok(None) };
+        let Some(real) = if_present(canonicalize(&self.real_root.join(path)))? else { return Ok(None) };
         if !real.starts_with(&self.real_root) {
             return Err(
                 Error::new(codes::BAD_PATH, "a link leads out of the folder").with_remedy("put the file itself here")
@@ -135,10 +137,37 @@ pub(super) fn lock(root: &Path) -> Option<File> {
     if !root.is_dir() {
         return None;
     }
-    #[cfg(unix)]
-    let file = File::open(root).ok()?;
-    #[cfg(not(unix))]
-    let file = File::create(root.join(crate::files::unpacked::SYNC).join("lock")).ok()?;
+    let file = if cfg!(windows) { open_stand_in(root, &env::temp_dir()) } else { File::open(root) }.ok()?;
     file.lock().ok()?;
     Some(file)
+}
+
+/// Windows cannot lock a folder, so an empty file under `temp` stands for it. A reader must write nothing in the
+/// project. Writers also hold the transaction's lock, which keeps them apart whoever runs them.
+fn open_stand_in(root: &Path, temp: &Path) -> io::Result<File> {
+    let folder = temp.join("awaken-locks");
+    fs::create_dir_all(&folder)?;
+    let name = format!("{:08x}", crc32fast::hash(real_path(root).as_os_str().as_encoded_bytes()));
+    File::options().write(true).create(true).truncate(false).open(folder.join(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stand_in_locks_one_folder_however_it_is_spelt_and_writes_nothing_there() {
+        let home = tempfile::tempdir().unwrap();
+        let open = |name: &str| open_stand_in(&home.path().join(name), home.path()).unwrap();
+        for name in ["game", "other"] {
+            fs::create_dir(home.path().join(name)).unwrap();
+        }
+        let held = open("game");
+        held.lock().unwrap();
+        assert!(open("other/../game").try_lock().is_err());
+        open("other").try_lock().unwrap();
+        drop(held);
+        open("game").try_lock().unwrap();
+        assert!(list(&home.path().join("game")).unwrap().is_empty());
+    }
 }

@@ -18,7 +18,7 @@ use super::attributes::ATTRIBUTES_FILE;
 use super::disk::check_reachable;
 use super::kept::Kept;
 use super::{codes, names};
-use crate::files::disk::{finish_new_file, if_present, in_file, is_occupied, sync_folder};
+use crate::files::disk::{finish_new_file, if_present, in_file, is_occupied, remove_file, rename, sync_folder};
 use crate::files::undo::UndoLog;
 use crate::files::unpacked::{SYNC, obstacle};
 
@@ -90,7 +90,7 @@ impl Staging {
         let ignore = root.join(SYNC).join(".gitignore");
         if !is_occupied(&ignore) {
             stage(&staged(root, 0), b"*\n", &ignore)?;
-            fs::rename(staged(root, 0), &ignore).map_err(in_file(&ignore))?;
+            rename(&staged(root, 0), &ignore).map_err(in_file(&ignore))?;
         }
         Ok(staging)
     }
@@ -133,7 +133,7 @@ impl Staging {
         if let Some(place) = keep_as {
             UndoLog::default().rename(&target, place)?;
         }
-        fs::rename(new, &target).map_err(in_file(&target))?;
+        rename(&new, &target).map_err(in_file(&target))?;
         self.is_sync_new = false;
         Ok(())
     }
@@ -226,7 +226,7 @@ fn close(root: &Path, journal: &Journal) -> Result<()> {
     for folder in folders {
         sync_folder(&root.join(folder));
     }
-    fs::remove_file(root.join(JOURNAL)).map_err(in_file(root))?;
+    remove_file(&root.join(JOURNAL)).map_err(in_file(root))?;
     clear_staging(root)
 }
 

@@ -9,6 +9,7 @@ use awaken_core::JsonRef;
 use unicode_normalization::UnicodeNormalization;
 
 use super::tree::has_place;
+use crate::files::windows;
 use crate::names::{fold, portable};
 
 const MAX_NAME_BYTES: usize = 120;
@@ -76,6 +77,24 @@ pub(super) fn same_but_for_unicode_form(a: &str, b: &str) -> bool {
 pub(super) fn stays_inside(path: &str) -> bool {
     path.split('/').all(|part| {
         let is_plain = Path::new(part).components().eq([Component::Normal(part.as_ref())]);
-        is_plain && !part.starts_with('.') && !part.contains('\0')
+        is_plain && !part.starts_with('.') && !part.contains('\0') && !(cfg!(windows) && is_alias_on_windows(part))
     })
+}
+
+/// Whether Windows may open something else under this name, as it opens `.git` for `GIT~1`.
+fn is_alias_on_windows(name: &str) -> bool {
+    !windows::is_plain_name(name) || ["git~1", "sync~1"].iter().any(|short| name.eq_ignore_ascii_case(short))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_name_that_we_give_is_an_alias_on_windows() {
+        for name in ["GIT~1", "sync~1", "scene.json:hidden", "scenes.", "scenes ", "NUL", "com1.json"] {
+            assert!(is_alias_on_windows(name), "{name}");
+            assert!(!is_alias_on_windows(&format!("{}.json", portable(name, MAX_NAME_BYTES))), "{name}");
+        }
+    }
 }
