@@ -18,6 +18,7 @@ mod selector_args;
 mod shell;
 mod stopped;
 mod text;
+mod windows;
 mod write_args;
 
 use std::process::ExitCode;
@@ -52,6 +53,10 @@ Example:
   awaken ship game.awaken -o scene.awaken.json";
 
 fn main() -> ExitCode {
+    windows::with_usual_stack(run)
+}
+
+fn run() -> ExitCode {
     // Past a file-size limit the default is to die without a word. With a handler the write fails, and we tidy up.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());

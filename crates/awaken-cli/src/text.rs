@@ -6,6 +6,8 @@ use std::path::Path;
 use awaken_assets::core::{Diagnostic, Severity, Vec3};
 use clap::builder::styling::AnsiColor;
 
+use crate::windows::with_slashes;
+
 /// A message may go on as a list, each item on an indented line of its own.
 const LIST_ITEM: &str = "\n  ";
 const MAX_DECIMALS: f64 = 6.0;
@@ -27,10 +29,10 @@ pub(crate) fn metres(vector: Vec3, separator: &str) -> String {
 
 /// A path as one word of a command that a person is to run.
 pub(crate) fn shell_word(path: &Path) -> String {
-    let text = path.display().to_string();
+    let text = with_slashes(path).display().to_string();
     let text = if text.starts_with(['-', ':']) { format!("./{text}") } else { text };
-    // Double quotes work in every system's shell, but do not keep these from a POSIX one.
-    if text.contains(['$', '`', '"', '!']) || (cfg!(unix) && text.contains('\\')) {
+    // Double quotes work in every system's shell, but do not keep these from a POSIX one or PowerShell.
+    if text.contains(['$', '`', '"', '!', '\\']) {
         return posix_quoted(&text);
     }
     format!("\"{text}\"")

@@ -84,14 +84,16 @@ fn outline(file: &Path, context: &Context, shell: &mut Shell) -> Result<Reply> {
 /// It stops at any status but 0.
 fn for_git(args: &[PathBuf], options: &DiffOptions, shell: &Shell) -> Reply {
     let mut reply = Reply::default();
-    let [path, old, _, _, new, _, _, renamed @ ..] = args else {
+    let [path, old, _, old_mode, new, _, new_mode, renamed @ ..] = args else {
         if let Some(path) = args.first() {
             reply.line(format_args!("{} is unmerged; run `awaken resolve` on it", path.display()));
         }
         return reply;
     };
     reply.line(format_args!("diff --awaken a/{} b/{}", path.display(), renamed.first().unwrap_or(path).display()));
-    match changes_for_git(path, old, new, options, shell) {
+    // A version that does not exist has no mode. Its file is `/dev/null`, which Git for Windows may respell as `nul`.
+    let files = [(old, old_mode), (new, new_mode)].map(|(file, mode)| (mode.as_os_str() != ".").then_some(&**file));
+    match changes_for_git(path, files, options, shell) {
         Ok(changes) if changes.is_empty() => reply.line("no change but in how it is stored"),
         Ok(changes) => {
             for change in changes {
@@ -103,17 +105,20 @@ fn for_git(args: &[PathBuf], options: &DiffOptions, shell: &Shell) -> Reply {
     reply
 }
 
-fn changes_for_git(path: &Path, old: &Path, new: &Path, options: &DiffOptions, shell: &Shell) -> Result<Vec<Change>> {
+fn changes_for_git(
+    path: &Path,
+    [old, new]: [Option<&Path>; 2],
+    options: &DiffOptions,
+    shell: &Shell,
+) -> Result<Vec<Change>> {
     let context = shell.context_near(path)?;
     let old = version_for_git(old, &context)?;
     let new = version_for_git(new, &context)?;
     Ok(awaken_diff::diff(&old, &new, options, &context)?.value)
 }
 
-fn version_for_git(file: &Path, context: &Context) -> Result<Version> {
-    if file == Path::new("/dev/null") {
-        return Ok(Version::Absent);
-    }
+fn version_for_git(file: Option<&Path>, context: &Context) -> Result<Version> {
+    let Some(file) = file else { return Ok(Version::Absent) };
     Ok(Input::read(file, context)?.open_base_version(context).map_err(without_file)?.value)
 }
 

@@ -23,7 +23,8 @@ pub(crate) struct Args {
     save: InPlace,
 }
 
-pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
+pub(super) fn run(mut args: Args, shell: &mut Shell) -> Result<Reply> {
+    args.paths = crate::windows::expand_wildcards(args.paths);
     let paths = args.save.distinct_inputs(&args.paths)?;
     let targets: Vec<&Path> = paths.iter().map(|path| args.save.target(path)).collect();
     let write = DryRun { dry_run: args.save.write.dry_run || args.check };

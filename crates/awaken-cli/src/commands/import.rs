@@ -119,7 +119,8 @@ impl Args {
     }
 }
 
-pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
+pub(super) fn run(mut args: Args, shell: &mut Shell) -> Result<Reply> {
+    args.paths = crate::windows::expand_wildcards(args.paths);
     let (mut opened, transaction) = Opened::to_change(&args.project, &args.save, shell)?;
     let context = &opened.context;
     let mut job = ImportJob::default();

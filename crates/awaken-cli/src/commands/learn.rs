@@ -35,7 +35,8 @@ pub(crate) struct Args {
     write: DryRun,
 }
 
-pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
+pub(super) fn run(mut args: Args, shell: &mut Shell) -> Result<Reply> {
+    args.paths = crate::windows::expand_wildcards(args.paths);
     let usual = components_file_for(&args.paths);
     let target = match (&args.output, &usual) {
         (Some(file), _) | (None, Ok(file)) => file.clone(),

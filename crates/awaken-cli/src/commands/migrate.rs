@@ -42,7 +42,8 @@ fn writable_version(text: &str) -> Result<Target, String> {
     })
 }
 
-pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
+pub(super) fn run(mut args: Args, shell: &mut Shell) -> Result<Reply> {
+    args.files = crate::windows::expand_wildcards(args.files);
     let paths = args.save.distinct_inputs(&args.files)?;
     let targets: Vec<&Path> = paths.iter().map(|path| args.save.target(path)).collect();
     let only_looks = args.check || args.diff;

@@ -29,7 +29,8 @@ pub(crate) struct Args {
     save: InPlace,
 }
 
-pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
+pub(super) fn run(mut args: Args, shell: &mut Shell) -> Result<Reply> {
+    args.paths = crate::windows::expand_wildcards(args.paths);
     let (mut opened, transaction) = Opened::to_change(&args.project, &args.save, shell)?;
     let done = reimport(&mut opened.project, &args.project, &args.paths, &args.choices.options(), &opened.context);
     let done = shell.take(&args.project, done)?;

@@ -28,7 +28,8 @@ pub(crate) struct Args {
     strict: bool,
 }
 
-pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
+pub(super) fn run(mut args: Args, shell: &mut Shell) -> Result<Reply> {
+    args.files = crate::windows::expand_wildcards(args.files);
     let mut reply = Reply::default();
     let mut all = Vec::new();
     let mut unmet = args.ignore.clone();

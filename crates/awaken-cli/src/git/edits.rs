@@ -9,6 +9,7 @@ use std::path::PathBuf;
 
 use awaken_assets::codes::GIT;
 use awaken_assets::core::{Context, Diagnostic, Error, Outcome, Result, json};
+use awaken_assets::files::real_path;
 use awaken_diff::Version;
 
 use super::command::{Git, path_of};
@@ -77,7 +78,8 @@ fn by_repository(paths: &[PathBuf]) -> Result<BTreeMap<PathBuf, BTreeSet<PathBuf
     let mut repositories: BTreeMap<PathBuf, BTreeSet<PathBuf>> = BTreeMap::new();
     for path in paths {
         // Git has a link's target, if it has anything.
-        let real = path.canonicalize().map_err(|error| Error::from(error).in_file(path))?;
+        path.metadata().map_err(|error| Error::from(error).in_file(path))?;
+        let real = real_path(path);
         let (folder, names) = match (real.parent(), real.file_name()) {
             (Some(parent), Some(name)) if !real.is_dir() => (parent, vec![name]),
             _ => (&*real, SCENE_PARTS.map(OsStr::new).to_vec()),

@@ -8,6 +8,7 @@ use awaken_toolkit::StoppedMerge;
 
 use super::command::{entries, path_of, records};
 use super::repository::Repository;
+use crate::windows::with_slashes;
 
 /// An unpacked folder, or a single file.
 #[derive(Clone)]
@@ -110,7 +111,7 @@ impl Target {
         }
         let mut paths = Vec::new();
         for file in files {
-            paths.extend(self.path_of(file).as_os_str().as_encoded_bytes());
+            paths.extend(with_slashes(&self.path_of(file)).as_os_str().as_encoded_bytes());
             paths.push(0);
         }
         repository.git.answer(&["update-index", "--add", "--remove", "-z", "--stdin"], paths).map(drop)

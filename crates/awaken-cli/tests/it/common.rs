@@ -88,13 +88,13 @@ impl Run {
 
     #[track_caller]
     pub(crate) fn prints(self, text: &str) -> Run {
-        assert!(self.stdout.contains(text), "{text:?} is not in:\n{}", self.stdout);
+        assert!(holds(&self.stdout, text), "{text:?} is not in:\n{}", self.stdout);
         self
     }
 
     #[track_caller]
     pub(crate) fn complains(self, text: &str) -> Run {
-        assert!(self.stderr.contains(text), "{text:?} is not in:\n{}", self.stderr);
+        assert!(holds(&self.stderr, text), "{text:?} is not in:\n{}", self.stderr);
         self
     }
 
@@ -102,4 +102,10 @@ impl Run {
     pub(crate) fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap()
     }
+}
+
+/// The tests spell paths with `/`, and Windows prints them with either separator.
+fn holds(printed: &str, text: &str) -> bool {
+    let with_slashes = |text: &str| text.replace(std::path::MAIN_SEPARATOR, "/");
+    with_slashes(printed).contains(&with_slashes(text))
 }

@@ -31,7 +31,7 @@ impl Place {
         let prefix = Git::in_folder(folder).path(&["rev-parse", "--show-prefix"])?;
         // Git wants `/` between the parts on every system, and none at the end.
         let mut path = prefix.into_os_string();
-        path.push(shown.strip_prefix(folder).unwrap_or(shown));
+        path.push(&*crate::windows::with_slashes(shown.strip_prefix(folder).unwrap_or(shown)));
         let path = Path::new(&path).components().as_path().to_owned();
         let operation = Operation::in_progress(&repository).or_else(|| Operation::of_stash(&repository));
         let mut place = Place { repository, operation, shown: shown.to_owned(), path };

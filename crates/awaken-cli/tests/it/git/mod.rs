@@ -12,6 +12,7 @@ mod set_up;
 mod stopping;
 mod sync;
 mod whole_folder;
+mod windows;
 
 use awaken_assets::ProjectBundle;
 use awaken_assets::core::{Context, Entity, Json, Scene, SceneEntity};
@@ -42,7 +43,15 @@ fn sh(sandbox: &Sandbox, line: &str) -> Run {
     let own = std::path::Path::new(AWAKEN).parent().unwrap().to_owned();
     let path = std::env::var_os("PATH").unwrap();
     let path = std::env::join_paths([own].into_iter().chain(std::env::split_paths(&path))).unwrap();
-    Run::of(isolated(sandbox, "sh").env("PATH", path).args(["-ec", line]))
+    Run::of(isolated(sandbox, &shell(sandbox)).env("PATH", path).args(["-ec", line]))
+}
+
+/// Git for Windows brings an `sh`, but does not put it on the PATH.
+fn shell(sandbox: &Sandbox) -> String {
+    if cfg!(windows) {
+        return format!("{}/../../../bin/sh.exe", git(sandbox, &["--exec-path"]).stdout.trim_end());
+    }
+    "sh".into()
 }
 
 /// Runs the commands that `text` advises, as they are printed.
