@@ -23,7 +23,8 @@ pub(crate) fn testdata(path: &str) -> PathBuf {
 
 /// The full path of something that must exist.
 pub(crate) fn absolute(path: &Path) -> Result<PathBuf> {
-    path.canonicalize().with_context(|| format!("cannot find {}", path.display()))
+    path.metadata().with_context(|| format!("cannot find {}", path.display()))?;
+    Ok(awaken_assets::files::real_path(path))
 }
 
 /// Every file under `folder`, sorted. Hidden entries, build output and links to folders are passed over.

@@ -130,7 +130,7 @@ fn survives_kills(t: &Trial) -> Result<()> {
 fn survives_full_disk(t: &Trial) -> Result<()> {
     let limited = |blocks: u32, command: &str| {
         let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {command}");
-        let said = t.program("sh")?.arg("-c").arg(script).arg(t.binary()).capture()?.exited(2)?.stderr;
+        let said = t.unix_program("sh")?.arg("-c").arg(script).arg(t.binary()).capture()?.exited(2)?.stderr;
         ensure!(said.contains("free some space"), "it does not say what to do: {said}");
         Ok(())
     };

@@ -93,7 +93,7 @@ fn follows_manual(t: &Trial, render: &Path) -> Result<()> {
     let (script, _) = block.with_context(|| format!("{page} has no script under {heading}"))?;
     fs::copy(root().join("testdata/demo.awaken"), t.path("game.awaken"))?;
     let script = format!("set -e; awaken() {{ \"$AWAKEN\" \"$@\"; }}\n{script}");
-    t.program("sh")?.env("AWAKEN", t.binary()).args(["-c", &script]).quietly()?;
+    t.unix_program("sh")?.env("AWAKEN", t.binary()).args(["-c", &script]).quietly()?;
     check_level(t, render)
 }
 

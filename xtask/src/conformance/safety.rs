@@ -90,14 +90,14 @@ fn make_old_and_new(t: &Trial) -> Result<()> {
 }
 
 fn start_over(t: &Trial, job: &Job) -> Result<()> {
-    t.program("rm")?.args(["-rf", "work"]).quietly()?;
+    t.unix_program("rm")?.args(["-rf", "work"]).quietly()?;
     (job.prepare)(t)
 }
 
 /// Packs a copy, because packing records itself in the folder.
 fn packed_copy(t: &Trial) -> Result<Option<Vec<u8>>> {
-    t.program("rm")?.args(["-rf", "copy", "copy.awaken"]).quietly()?;
-    t.program("cp")?.args(["-R", "work", "copy"]).quietly()?;
+    t.unix_program("rm")?.args(["-rf", "copy", "copy.awaken"]).quietly()?;
+    t.unix_program("cp")?.args(["-R", "work", "copy"]).quietly()?;
     let pack = t.try_awaken(args!["pack", "copy", "copy.awaken"])?;
     if pack.status.success() {
         return read(t.path("copy.awaken")).map(Some);
@@ -113,7 +113,7 @@ fn spawn(t: &Trial, words: &[&str]) -> Result<Child> {
 
 /// Every path under `work/`, hidden ones too.
 fn listing(t: &Trial) -> Result<Vec<String>> {
-    let found = t.program("find")?.arg("work").capture()?.exited(0)?.stdout;
+    let found = t.unix_program("find")?.arg("work").capture()?.exited(0)?.stdout;
     let mut paths: Vec<_> = found.lines().map(str::to_owned).collect();
     paths.sort();
     Ok(paths)

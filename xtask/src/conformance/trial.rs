@@ -87,6 +87,15 @@ impl<'a> Trial<'a> {
         Ok(self.here(Command::new(on_path(name)?)))
     }
 
+    /// A tool of Unix. On Windows the check is skipped: its `find` is another program, and the `ulimit` of an `sh`
+    /// there does not bind a native one.
+    pub(super) fn unix_program(&self, name: &str) -> Result<Command> {
+        if cfg!(windows) {
+            return Err(Skip::NoTool(format!("needs the {name} of a Unix system")).into());
+        }
+        self.program(name)
+    }
+
     /// Runs `awaken`, which must succeed.
     pub(super) fn awaken(&self, args: &[&OsStr]) -> Result<Finished> {
         self.try_awaken(args)?.exited(0)
@@ -105,7 +114,7 @@ impl<'a> Trial<'a> {
     /// Runs `awaken` after the shell commands in `limits`, which are usually `ulimit`.
     pub(super) fn awaken_limited(&self, limits: &str, words: &[impl AsRef<OsStr>]) -> Result<Finished> {
         let script = format!("set -e; ulimit -c 0; {limits}; exec \"$@\"");
-        self.program("sh")?.args(["-c", &script, "sh"]).arg(self.binary()).args(words).capture()
+        self.unix_program("sh")?.args(["-c", &script, "sh"]).arg(self.binary()).args(words).capture()
     }
 
     /// Runs a script in `xtask/oracles/`, which must succeed. It may import the pinned npm packages.
