@@ -36,7 +36,7 @@ fn places_near(project: &Path) -> Result<Vec<PathBuf>> {
     let mut project = project.to_owned();
     // `game/` and `.` have their neighbours too.
     if project.is_dir() {
-        project = project.canonicalize().map_err(|error| Error::from(error).in_file(&project))?;
+        project = files::real_path(&project);
     }
     // A project file must be read as its folder is, or the two would merge differently.
     let unpacked =

@@ -119,7 +119,7 @@ impl FileSystem {
         match &self.0 {
             Some(_) if self.is_file(path) || self.is_dir(path) => Ok(self.real_path(path)),
             Some(_) => Err(not_found()),
-            None => path.canonicalize(),
+            None => paths::canonicalize(path),
         }
     }
 

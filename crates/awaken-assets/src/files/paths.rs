@@ -31,6 +31,8 @@ pub(crate) fn canonicalize(path: &Path) -> io::Result<PathBuf> {
     let real = path.canonicalize()?;
     if cfg!(windows)
         && let Some(plain) = real.to_str().and_then(windows::without_verbatim_prefix)
+        // Without the prefix, a name such as `nul` or `game.` stands for something else.
+        && std::path::absolute(&plain).is_ok_and(|meant| meant.as_os_str() == &*plain)
     {
         return Ok(plain.into());
     }

@@ -14,19 +14,16 @@ const IN_USE: [i32; 3] = [5, 32, 33];
 const MAX_RETRIES: u32 = 11;
 const FIRST_PAUSE: Duration = Duration::from_millis(1);
 
-/// A canonical path, `\\?\C:\game` or `\\?\UNC\host\share`, as people and git spell it. `None` if that would be
-/// another file.
+/// A canonical path, `\\?\C:\game` or `\\?\UNC\host\share`, as people and git spell it.
 ///
 /// The crate `dunce` keeps the prefix of a long path, which then no longer starts with its own folder. The standard
 /// library needs none: it adds the prefix again to open such a path.
 pub(super) fn without_verbatim_prefix(path: &str) -> Option<String> {
     let rest = path.strip_prefix(r"\\?\")?;
     if let Some(shared) = rest.strip_prefix(r"UNC\") {
-        return shared.split('\\').skip(1).all(is_plain_name).then(|| format!(r"\\{shared}"));
+        return Some(format!(r"\\{shared}"));
     }
-    let (drive, inside) = rest.split_once('\\')?;
-    let is_drive = matches!(drive.as_bytes(), [letter, b':'] if letter.is_ascii_alphabetic());
-    (is_drive && inside.split('\\').all(is_plain_name)).then(|| rest.to_owned())
+    matches!(rest.as_bytes(), [_, b':', b'\\', ..]).then(|| rest.to_owned())
 }
 
 /// Whether Windows takes `name` as it stands: not for a device, a stream of another file, or a shorter name.
@@ -59,14 +56,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_verbatim_prefix_goes_where_the_path_stays_the_same() {
+    fn a_drive_or_share_loses_the_verbatim_prefix_at_any_length() {
         let long = format!(r"C:\{}é.json", r"folder\".repeat(60));
         for plain in [r"C:\", r"d:\My Game\.sync\a.b", &long] {
             assert_eq!(without_verbatim_prefix(&format!(r"\\?\{plain}")).as_deref(), Some(plain));
         }
         assert_eq!(without_verbatim_prefix(r"\\?\UNC\nas\art\a.glb").unwrap(), r"\\nas\art\a.glb");
-        let others = [r"\\?\C:\game.\a", r"\\?\C:\a ", r"\\?\C:\nul", r"\\?\UNC\nas\art\CON.png", r"\\?\Volume{1}\a"];
-        for path in others.into_iter().chain([r"\\?\C:", r"C:\game", "/game"]) {
+        for path in [r"\\?\Volume{1}\a", r"\\?\C:", r"C:\game", "/game"] {
             assert_eq!(without_verbatim_prefix(path), None, "{path}");
         }
     }

@@ -77,7 +77,8 @@ pub(super) fn same_but_for_unicode_form(a: &str, b: &str) -> bool {
 pub(super) fn stays_inside(path: &str) -> bool {
     path.split('/').all(|part| {
         let is_plain = Path::new(part).components().eq([Component::Normal(part.as_ref())]);
-        is_plain && !part.starts_with('.') && !part.contains('\0') && !(cfg!(windows) && is_alias_on_windows(part))
+        let is_alias = cfg!(windows) && is_alias_on_windows(part);
+        is_plain && !part.starts_with('.') && !part.contains('\0') && !is_alias
     })
 }
 
