@@ -26,8 +26,10 @@ pub(crate) fn build_binary(folder: &Path) -> Result<PathBuf> {
 pub(crate) fn hide_local_paths(cargo: &mut Command) -> Result<()> {
     let home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
     let home = home.context("cannot find Cargo's folder; set CARGO_HOME")?;
+    // With the component `rust-src`, the standard library's files are named by their place in the toolchain.
+    let sysroot = PathBuf::from(rustc_prints("sysroot")?);
     // The last match wins. Cargo already gives the workspace's own files by relative paths.
-    let mut folders = vec![(home.clone(), "cargo"), (target(), "target")];
+    let mut folders = vec![(home.clone(), "cargo"), (sysroot, "rust"), (target(), "target")];
     if let Ok(registries) = home.join("registry").join("src").read_dir() {
         let mut registries: Vec<PathBuf> = registries.flatten().map(|entry| entry.path()).collect();
         registries.sort();
@@ -49,5 +51,9 @@ pub(crate) fn require_version(binary: &Path, version: &Version) -> Result<()> {
 
 /// This machine's target, as in `x86_64-unknown-linux-gnu`.
 pub(crate) fn host() -> Result<String> {
-    Ok(Command::new("rustc").args(["--print", "host-tuple"]).capture()?.exited(0)?.stdout.trim().to_owned())
+    rustc_prints("host-tuple")
+}
+
+fn rustc_prints(what: &str) -> Result<String> {
+    Ok(Command::new("rustc").args(["--print", what]).capture()?.exited(0)?.stdout.trim().to_owned())
 }

@@ -37,7 +37,9 @@ impl Scripts {
         for file in files_under(root())? {
             let path = file.strip_prefix(root())?;
             let is_script = has_extension(path, &["js", "mjs"]) && !path.starts_with("xtask/fuzz");
-            if is_script || path.starts_with("xtask/npm") || path.starts_with("xtask/oracles") {
+            // A package's manifest makes its `.js` files ES modules.
+            let is_manifest = path.starts_with("npm") && path.ends_with("package.json");
+            if is_script || is_manifest || path.starts_with("xtask/npm") || path.starts_with("xtask/oracles") {
                 write(copy.path().join(path), read(&file)?)?;
             }
         }

@@ -10,7 +10,7 @@ use semver::{Version, VersionReq};
 
 use crate::cargo::cargo;
 use crate::process::Run;
-use crate::workspace::{absolute, root};
+use crate::workspace::root;
 
 /// Names the folder of a toolchain that rustup does not manage.
 const FOLDER_VARIABLE: &str = "AWAKEN_RUST";
@@ -52,11 +52,12 @@ impl Toolchain {
     }
 
     fn in_folder(folder: &Path, target: &str) -> Result<Toolchain> {
-        let folder = absolute(folder)?;
+        // A release runs tasks from another folder.
+        ensure!(folder.is_absolute(), "{} is not an absolute path", folder.display());
         require_target(&folder.join("bin/rustc"), target)?;
         let inherited = env::var_os("PATH").unwrap_or_default();
         let path = env::join_paths([folder.join("bin")].into_iter().chain(env::split_paths(&inherited)))?;
-        Ok(Toolchain { other: Some(Installed { folder, path }) })
+        Ok(Toolchain { other: Some(Installed { folder: folder.to_owned(), path }) })
     }
 
     /// Its Cargo, at the top of the repository.

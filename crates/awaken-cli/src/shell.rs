@@ -13,6 +13,7 @@ use awaken_toolkit::{project_of, register_components, register_components_near};
 
 use crate::advice;
 use crate::brevity::Brevity;
+use crate::npm;
 use crate::progress::ProgressLine;
 use crate::reply::Reply;
 use crate::text::finding_line;
@@ -130,7 +131,11 @@ impl Shell {
         let printed = if self.args.json {
             print_json(reply, &warnings, failure.as_ref())
         } else {
-            print(anstream::stdout(), &reply.text)
+            let printed = print(anstream::stdout(), &reply.text);
+            if let Some(note) = npm::note_on([&notes, &reply.text]) {
+                _ = writeln!(io::stderr(), "{note}");
+            }
+            printed
         };
         match printed {
             Err(error) if error.io_kind() != Some(io::ErrorKind::BrokenPipe) => {

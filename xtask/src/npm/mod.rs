@@ -3,6 +3,9 @@
 //! Invariant: `awaken-toolkit` depends only on packages whose tarballs lie beside its own. A name that we do not publish
 //! could be taken by a stranger, and `npm ci` refuses a lock file that lacks it.
 
+mod check;
+mod check_command;
+mod install;
 mod module;
 mod platform;
 mod tarball;
@@ -13,6 +16,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use semver::Version;
 
+use self::install::Install;
 use self::platform::Platform;
 use self::tarball::Tarball;
 use crate::cargo::workspace_version;
@@ -35,6 +39,9 @@ pub(crate) struct Args {
     /// Depend on these platform packages too, which other machines packed from the same version
     #[arg(long, value_name = "TARBALL", num_args = 1..)]
     include: Vec<PathBuf>,
+    /// Then install the tarballs in a temporary folder, and test the command and the module there
+    #[arg(long, conflicts_with = "include")]
+    check: bool,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
@@ -68,6 +75,12 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     for tarball in &mut tarballs {
         tarball.copy_into(&output)?;
         println!("{} ({:.1} MB)", tarball.path.display(), fs::metadata(&tarball.path)?.len() as f64 / 1e6);
+    }
+    if args.check {
+        let install = Install::new(&tarballs)?;
+        let command = check_command::run(&install, &platform.package_name(), &binary);
+        check::module(&install.folder, &binary)?;
+        command?;
     }
     Ok(())
 }

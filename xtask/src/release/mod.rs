@@ -148,6 +148,10 @@ fn package_crates(clone: &Path, crates: &[Crate], version: &Version, output: &Pa
 fn pack_for_npm(clone: &Path, binary: &Path, output: &Path) -> Result<()> {
     // In the checkout's target folder, it would replace this program.
     let fresh_target = clone.join("target");
-    cargo_in(clone).env("CARGO_TARGET_DIR", &fresh_target).args(["xtask", "npm", "--awaken"]).arg(binary).run()?;
+    cargo_in(clone)
+        .env("CARGO_TARGET_DIR", &fresh_target)
+        .args(["xtask", "npm", "--check", "--awaken"])
+        .arg(binary)
+        .run()?;
     copy_folder(&npm::output_folder(&fresh_target), output)
 }

@@ -4,6 +4,7 @@ mod attributes;
 mod before_commit;
 mod hooks;
 mod in_step;
+mod program;
 mod settings;
 
 use std::path::Path;
@@ -12,6 +13,7 @@ use awaken_assets::codes::GIT;
 use awaken_assets::core::{Context, Diagnostic, Result};
 use awaken_assets::files::{self, Backup, Source, Transaction};
 
+use self::program::Program;
 use crate::git::{self, Git, Repository, Target};
 use crate::reply::Reply;
 use crate::shell::Shell;
@@ -59,7 +61,9 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let mut setup = Setup { write, reply: Reply::default(), changed: Vec::new() };
 
     let mut transaction = write.begin(&[&shared], &Context::default(), shell)?;
-    let settings = setup.plan_settings(git)?;
+    let program = Program::find(&repository)?;
+    shell.warn(program.diagnostics);
+    let settings = setup.plan_settings(git, &program.value)?;
     let is_checked_out = Target::file(Path::new(SHARED_ATTRIBUTES)).left_out(&repository)?.is_empty();
     let must_commit =
         is_checked_out && setup.update(&mut transaction, &shared, |old| attributes::shared(old, &folders))?;
@@ -106,9 +110,9 @@ struct Setting {
 }
 
 impl Setup {
-    fn plan_settings(&mut self, git: &Git) -> Result<Vec<Setting>> {
+    fn plan_settings(&mut self, git: &Git, program: &Program) -> Result<Vec<Setting>> {
         let mut changing = Vec::new();
-        for (key, new) in settings::settings()? {
+        for (key, new) in settings::settings(program) {
             let old = git.text(&["config", "--local", "--get", key]).ok();
             if old.as_ref() != Some(&new) {
                 self.note("would set", "set", Path::new(key));

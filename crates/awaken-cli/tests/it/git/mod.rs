@@ -2,6 +2,8 @@
 
 mod by_hand;
 mod commands;
+#[cfg(unix)]
+mod from_npm;
 mod histories;
 mod hooks;
 mod learn;
