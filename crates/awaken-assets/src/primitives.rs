@@ -2,8 +2,10 @@
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
+use awaken_core::internal::float;
 use awaken_core::{Limit, Limits, Result};
 use glam::{DQuat, DVec3};
+use libm::{asin, atan2, cos, sin};
 
 use crate::MeshData;
 
@@ -102,7 +104,7 @@ impl Primitive {
             }
             Primitive::Torus { radius, tube, segments } => mesh.torus(radius, tube, segments.max(3)),
             Primitive::Plane { width, height } => mesh.face(DVec3::X, DVec3::Y, DVec3::new(width, height, 0.0)),
-            Primitive::Capsule { radius, height } => mesh.capsule(radius, height.max(0.0)),
+            Primitive::Capsule { radius, height } => mesh.capsule(radius, float::max(height, 0.0)),
             Primitive::Tetrahedron { radius, detail } => mesh.polyhedron(&tetrahedron(), radius, detail),
             Primitive::Dodecahedron { radius, detail } => mesh.polyhedron(&dodecahedron(), radius, detail),
         })
@@ -190,7 +192,7 @@ impl Builder {
     }
 
     fn cylinder(&mut self, top: f64, bottom: f64, height: f64) {
-        let outwards = |u: f64| DVec3::new((u * TAU).sin(), 0.0, (u * TAU).cos());
+        let outwards = |u: f64| DVec3::new(sin(u * TAU), 0.0, cos(u * TAU));
         self.grid(ROUND_SIDES, 1, |u, row| {
             let (radius, y) = if row == 0 { (top, height / 2.0) } else { (bottom, -height / 2.0) };
             (outwards(u) * radius + DVec3::Y * y, outwards(u) * height + DVec3::Y * (bottom - top), [u, row.into()])
@@ -210,7 +212,7 @@ impl Builder {
         self.grid(segments, TUBE_SIDES, |u, row| {
             let turn = DQuat::from_rotation_z(u * TAU);
             let v = ratio(row, TUBE_SIDES);
-            let normal = turn * DVec3::new((v * TAU).cos(), 0.0, -(v * TAU).sin());
+            let normal = turn * DVec3::new(cos(v * TAU), 0.0, -sin(v * TAU));
             (turn * DVec3::X * radius + normal * tube, normal, [u, v])
         });
     }
@@ -230,12 +232,12 @@ impl Builder {
     }
 
     fn facet(&mut self, corners @ [a, b, c]: [DVec3; 3], radius: f64, is_flat: bool) {
-        let longitude = |point: DVec3| point.z.atan2(-point.x) / TAU + 0.5;
+        let longitude = |point: DVec3| atan2(point.z, -point.x) / TAU + 0.5;
         let middle = longitude(a + b + c);
         for corner in corners {
             // Each corner's u stays on the triangle's side of the seam; a pole has none of its own.
             let own = if corner.y.abs() > 1.0 - 1e-12 { middle } else { longitude(corner) };
-            let uv = [own + (middle - own).round(), (FRAC_PI_2 - corner.y.clamp(-1.0, 1.0).asin()) / PI];
+            let uv = [own + (middle - own).round(), (FRAC_PI_2 - asin(corner.y.clamp(-1.0, 1.0))) / PI];
             self.indices.push(self.positions.len() as u32);
             self.vertex((corner * radius, if is_flat { (b - a).cross(c - a) } else { corner }, uv));
         }
@@ -249,8 +251,8 @@ fn ratio(part: u32, whole: u32) -> f64 {
 /// The point of the unit sphere that is `u` of the way round from -X, and `v` of the way down from the top.
 fn on_sphere(u: f64, v: f64) -> DVec3 {
     // The sine of PI is not quite zero, which would leave a tiny hole at the lower pole.
-    let ring = (v.min(1.0 - v) * PI).sin();
-    DVec3::new(-(u * TAU).cos() * ring, (v * PI).cos(), (u * TAU).sin() * ring)
+    let ring = sin(v.min(1.0 - v) * PI);
+    DVec3::new(-cos(u * TAU) * ring, cos(v * PI), sin(u * TAU) * ring)
 }
 
 fn tetrahedron() -> Vec<[DVec3; 3]> {

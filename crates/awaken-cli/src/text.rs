@@ -18,6 +18,7 @@ pub(crate) fn count(number: usize, one: &str, many: &str) -> String {
 }
 
 /// A point or size to a millimetre, or to three digits if it is smaller than a decimetre on every axis.
+#[expect(clippy::disallowed_methods, reason = "it is only shown")]
 pub(crate) fn metres(vector: Vec3, separator: &str) -> String {
     let axes = vector.to_array();
     let largest = axes.iter().fold(0.0, |largest, axis| axis.abs().max(largest));

@@ -2,6 +2,8 @@
 //!
 //! `cargo run -p awaken-core --example generate_level > spiral.json`
 
+#![expect(clippy::disallowed_methods, reason = "the last bit of a float does not matter here")]
+
 use awaken_core::components::{Collider, ColliderShape, MeshRenderer, Transform};
 use awaken_core::{Result, Scene, Vec3, World, define_component};
 

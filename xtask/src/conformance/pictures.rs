@@ -2,6 +2,8 @@
 //!
 //! The pictures stay in `target/pictures/`, with their figures in `psnr.txt`, for a person to look at.
 
+#![expect(clippy::disallowed_methods, reason = "the last bit of a float does not matter here")]
+
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -1,6 +1,8 @@
 //! What a project's scene draws, in figures that do not depend on names, on the order of vertices, or on how the
 //! triangles are divided among meshes. Compressors change all three.
 
+#![expect(clippy::disallowed_methods, reason = "the last bit of a float does not matter here")]
+
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 

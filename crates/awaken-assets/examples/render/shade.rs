@@ -1,5 +1,7 @@
 //! The colour of a point of a surface: diffuse light, without shadows or highlights.
 
+#![expect(clippy::disallowed_methods, reason = "the last bit of a float does not matter here")]
+
 use std::f64::consts::PI;
 
 use awaken_assets::TextureData;

@@ -1,5 +1,7 @@
 //! From the world to the picture.
 
+#![expect(clippy::disallowed_methods, reason = "the last bit of a float does not matter here")]
+
 use awaken_assets::core::components::Camera;
 use awaken_assets::core::{Bounds, Matrix, Quat, Vec3};
 

@@ -1,6 +1,7 @@
 //! The value of a channel at a time, by Appendix C of the glTF 2.0 specification.
 
 use awaken_core::components::Transform;
+use awaken_core::internal::float;
 use awaken_core::{Quat, Vec3};
 
 use crate::keys::Between;
@@ -92,6 +93,6 @@ impl ClipData {
 
     /// When its last key is, in seconds; 0 if it has none.
     pub fn last_key_time(&self) -> f64 {
-        self.channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f64::max)
+        self.channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, float::max)
     }
 }

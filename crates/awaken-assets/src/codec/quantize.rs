@@ -1,5 +1,7 @@
 //! The arithmetic of mesh quantization: 16 bits over the bounds, and octahedral normals.
 
+use awaken_core::internal::float;
+
 const STEPS: f64 = u16::MAX as f64;
 /// A multiple of 2, 3 and the vector width: each lane always sees one axis, and a loop over them vectorizes.
 const LANES: usize = 24;
@@ -42,7 +44,7 @@ impl<const N: usize> Grid<N> {
             let of_axis = |axis| lanes.into_iter().skip(axis).step_by(N).reduce(pick).filter(|bound| bound.is_finite());
             std::array::from_fn(|axis| of_axis(axis).map_or(0.0, f64::from))
         };
-        Ok(Grid { min: fold(low, f32::min), max: fold(high, f32::max) })
+        Ok(Grid { min: fold(low, float::min), max: fold(high, float::max) })
     }
 
     /// The distance between two neighbouring codes on each axis.

@@ -105,7 +105,7 @@ fn calculate(left: f64, operator: BinaryOperator, right: f64) -> Option<f64> {
         BinaryOperator::Remainder => left % right,
         // Here JavaScript departs from IEEE 754, which gives 1.
         BinaryOperator::Exponential if left.abs() == 1.0 && !right.is_finite() => f64::NAN,
-        BinaryOperator::Exponential => left.powf(right),
+        BinaryOperator::Exponential => libm::pow(left, right),
         BinaryOperator::BitwiseOR => f64::from(left.to_int_32() | right.to_int_32()),
         BinaryOperator::BitwiseAnd => f64::from(left.to_int_32() & right.to_int_32()),
         BinaryOperator::BitwiseXOR => f64::from(left.to_int_32() ^ right.to_int_32()),

@@ -5,7 +5,8 @@ use std::hash::{BuildHasher, Hash};
 use crate::JsonRef;
 use crate::json::Kind;
 
-/// Not keyed, so a caller must compare the values whose hashes are equal.
+/// Not keyed, so a caller must compare the values whose hashes are equal. It differs between platforms, so it is
+/// never stored or shown, and decides no order.
 pub fn hash(value: impl Hash) -> u64 {
     foldhash::quality::FixedState::default().hash_one(value)
 }

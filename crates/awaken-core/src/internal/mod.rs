@@ -2,6 +2,7 @@
 //! each other's exact version.
 
 mod fingerprint;
+pub mod float;
 mod item_name;
 mod json_claim;
 mod lfs;

@@ -1,6 +1,7 @@
 //! Colours.
 
 use glam::DVec4;
+use libm::pow;
 
 use crate::internal::serde_as_json;
 use crate::reflect::keep_or;
@@ -32,7 +33,7 @@ impl Color {
 
     /// From 8-bit sRGB, as a colour picker or a pixel of an albedo texture has it. Alpha is linear there too.
     pub fn from_srgb8(rgba: [u8; 4]) -> Color {
-        let linear = |srgb: f64| if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) };
+        let linear = |srgb: f64| if srgb <= 0.04045 { srgb / 12.92 } else { pow((srgb + 0.055) / 1.055, 2.4) };
         let [r, g, b, a] = rgba.map(|byte| f64::from(byte) / 255.0);
         Color::new(linear(r), linear(g), linear(b), a)
     }
@@ -40,7 +41,7 @@ impl Color {
     /// As 8-bit sRGB, for a screen or an image file. Each channel is clamped.
     pub fn to_srgb8(self) -> [u8; 4] {
         let srgb =
-            |linear: f64| if linear <= 0.0031308 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
+            |linear: f64| if linear <= 0.0031308 { linear * 12.92 } else { 1.055 * pow(linear, 1.0 / 2.4) - 0.055 };
         [srgb(self.r), srgb(self.g), srgb(self.b), self.a].map(|channel| (channel * 255.0).round() as u8)
     }
 

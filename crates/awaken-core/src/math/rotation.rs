@@ -5,6 +5,7 @@
 use std::ops::{Mul, MulAssign};
 
 use glam::{DQuat, DVec3, DVec4, EulerRot};
+use libm::{atan2, hypot};
 
 use super::axes::{Quat, Vec3};
 
@@ -39,7 +40,7 @@ impl Quat {
     /// direction of length 0 turns nothing.
     pub fn looking_along(direction: Vec3) -> Quat {
         let Vec3 { x, y, z } = -direction;
-        Quat::from_axis_angle(Vec3::Y, x.atan2(z)) * Quat::from_axis_angle(Vec3::X, -y.atan2(x.hypot(z)))
+        Quat::from_axis_angle(Vec3::Y, atan2(x, z)) * Quat::from_axis_angle(Vec3::X, -atan2(y, hypot(x, z)))
     }
 
     /// The same rotation with length 1. One of length 0, or that is not finite, turns nothing.

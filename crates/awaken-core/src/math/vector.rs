@@ -6,6 +6,7 @@ use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssi
 use glam::DVec3;
 
 use super::axes::Vec3;
+use crate::internal::float;
 
 impl Vec3 {
     /// The origin.
@@ -60,13 +61,13 @@ impl Vec3 {
     /// The smaller value on each axis.
     #[must_use]
     pub fn min(self, other: Vec3) -> Vec3 {
-        Vec3::new(self.x.min(other.x), self.y.min(other.y), self.z.min(other.z))
+        Vec3::new(float::min(self.x, other.x), float::min(self.y, other.y), float::min(self.z, other.z))
     }
 
     /// The larger value on each axis.
     #[must_use]
     pub fn max(self, other: Vec3) -> Vec3 {
-        Vec3::new(self.x.max(other.x), self.y.max(other.y), self.z.max(other.z))
+        Vec3::new(float::max(self.x, other.x), float::max(self.y, other.y), float::max(self.z, other.z))
     }
 
     /// Whether no axis is infinite or NaN. Only such a vector can be saved.

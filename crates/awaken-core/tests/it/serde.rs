@@ -1,5 +1,7 @@
 //! The crate's types inside an app's own serde types.
 
+#![expect(clippy::disallowed_methods, reason = "the last bit of a float does not matter here")]
+
 use std::collections::{BTreeMap, HashMap};
 
 use awaken_core::components::{Camera, Collider, LightKind, Transform};

@@ -4,6 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use awaken_assets::core::Color;
 use awaken_assets::core::components::{Camera, Light, LightKind};
+use awaken_assets::core::internal::float;
 use awaken_assets::core::internal::omitting_defaults;
 
 use super::preserved::GltfNode;
@@ -112,5 +113,5 @@ pub(super) fn write_light(light: &Light) -> Option<schema::Light> {
 /// A colour with no part above 1, as glTF wants it, and the factor of 1 or more that gives `color` back.
 pub(super) fn split_brightness(color: Color) -> ([f64; 3], f64) {
     let strength = color.r.max(color.g).max(color.b).max(1.0);
-    ([color.r, color.g, color.b].map(|part| part.max(0.0) / strength), strength)
+    ([color.r, color.g, color.b].map(|part| float::max(part, 0.0) / strength), strength)
 }

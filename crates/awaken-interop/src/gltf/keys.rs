@@ -1,5 +1,6 @@
 //! Animation keys, as both directions need them.
 
+use awaken_assets::core::internal::float;
 use awaken_assets::{ChannelPath, Interpolation};
 use gltf::json::animation::{self, Property};
 
@@ -24,7 +25,7 @@ pub(super) fn make_ascending(times: &mut [f32]) -> bool {
     let mut moved = false;
     for time in times {
         moved |= *time < earliest;
-        *time = time.max(earliest);
+        *time = float::max(*time, earliest);
         earliest = time.next_up().min(f32::MAX);
     }
     moved

@@ -2,6 +2,7 @@
 
 use awaken_assets::core::{Matrix, Quat, components};
 use glam::{DMat3, DMat4, DQuat, DVec3};
+use libm::{atan2, hypot};
 
 use super::Transform;
 
@@ -58,14 +59,14 @@ pub(super) fn round_off(value: f64) -> f64 {
 
 fn degrees(rotation: DQuat) -> [f64; 3] {
     let DMat3 { x_axis, y_axis, z_axis } = DMat3::from_quat(rotation);
-    let cos_y = x_axis.x.hypot(y_axis.x);
+    let cos_y = hypot(x_axis.x, y_axis.x);
     // At a quarter turn about Y, X and Z turn about one line, and X takes all of it.
     let (x, z) = if cos_y > MOVED {
-        ((-z_axis.y).atan2(z_axis.z), (-y_axis.x).atan2(x_axis.x))
+        (atan2(-z_axis.y, z_axis.z), atan2(-y_axis.x, x_axis.x))
     } else {
-        (y_axis.z.atan2(y_axis.y), 0.0)
+        (atan2(y_axis.z, y_axis.y), 0.0)
     };
-    [x, z_axis.x.atan2(cos_y), z].map(|angle| round_off(angle.to_degrees()))
+    [x, atan2(z_axis.x, cos_y), z].map(|angle| round_off(angle.to_degrees()))
 }
 
 fn same_axes(a: &Matrix, b: &Matrix, tolerance: f64) -> bool {

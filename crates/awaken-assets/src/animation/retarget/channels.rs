@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use awaken_core::components::Transform;
+use awaken_core::internal::float;
 use awaken_core::{Limits, Matrix, Quat, Result, Vec3};
 use glam::DQuat;
 
@@ -205,7 +206,7 @@ fn sample_times(links: &[Link<'_>], limits: &Limits) -> Result<Vec<f64>> {
     let channels = || links.iter().flat_map(|(_, channels)| channels.iter());
     let mut keys: Vec<f64> = channels().flat_map(|channel| channel.times.iter().copied()).collect();
     for channel in channels().filter(|channel| channel.interpolation == Interpolation::Step) {
-        keys.extend(channel.times.array_windows().map(|[before, time]| (time - STEP_TIME).max(*before)));
+        keys.extend(channel.times.array_windows().map(|[before, time]| float::max(time - STEP_TIME, *before)));
     }
     keys.sort_by(f64::total_cmp);
     keys.dedup();

@@ -179,7 +179,7 @@ fn unit(mut ratios: Vec<f64>) -> f64 {
     let Some(&median) = ratios.get(ratios.len() / 2) else { return 1.0 };
     let is_median = |ratio: f64| (ratio / median - 1.0).abs() < MAX_ROUNDING;
     let agreeing = ratios.iter().filter(|&&ratio| is_median(ratio)).count();
-    let power_of_ten = 10_f64.powi(median.log10().round() as i32);
+    let power_of_ten = libm::exp10(libm::log10(median).round());
     let is_agreed = agreeing >= MIN_AGREEING && 2 * agreeing > ratios.len();
     if is_agreed && !is_median(power_of_ten) { median } else { power_of_ten }
 }
@@ -189,14 +189,14 @@ fn mismatch(one: &Transform, two: &Transform) -> f64 {
     let reach = one.position.length().max(two.position.length()).max(MAX_ROUNDING);
     let sum = angle_of(one.rotation * two.rotation.inverse())
         + FRAC_PI_2 * one.position.distance(two.position) / reach
-        + (one.scale.length() / two.scale.length()).ln().abs();
+        + libm::log(one.scale.length() / two.scale.length()).abs();
     if sum.is_nan() { f64::INFINITY } else { sum }
 }
 
 fn angle_of(rotation: Quat) -> f64 {
-    2.0 * rotation.normalize().w.abs().min(1.0).acos()
+    2.0 * libm::acos(rotation.normalize().w.abs().min(1.0))
 }
 
 fn angle_between(one: Vec3, two: Vec3) -> f64 {
-    one.normalize().dot(two.normalize()).clamp(-1.0, 1.0).acos()
+    libm::acos(one.normalize().dot(two.normalize()).clamp(-1.0, 1.0))
 }

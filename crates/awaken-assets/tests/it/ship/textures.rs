@@ -1,5 +1,7 @@
 //! The step that scales and encodes textures.
 
+#![expect(clippy::disallowed_methods, reason = "the last bit of a float does not matter here")]
+
 use std::sync::Arc;
 
 use awaken_assets::core::{Context, Diagnostic, Json, Outcome};

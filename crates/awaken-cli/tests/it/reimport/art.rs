@@ -1,5 +1,7 @@
 //! Models as an artist would export them, made to order.
 
+#![expect(clippy::disallowed_methods, reason = "the last bit of a float does not matter here")]
+
 use awaken_assets::core::Limits;
 use awaken_assets::info::TextureInfo;
 use awaken_assets::{Asset, TextureData};

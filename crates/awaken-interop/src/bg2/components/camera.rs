@@ -38,7 +38,7 @@ impl Projection {
         match self {
             Projection::Perspective { fov } => Some(fov),
             Projection::Optical { focal_length, frame_size } => {
-                Some(2.0 * frame_size.atan2(2.0 * focal_length).to_degrees())
+                Some(2.0 * libm::atan2(frame_size, 2.0 * focal_length).to_degrees())
             }
             Projection::Orthographic { .. } => None,
         }

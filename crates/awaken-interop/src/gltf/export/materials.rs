@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use awaken_assets::core::internal::float;
 use awaken_assets::core::internal::omitting_defaults;
 use awaken_assets::core::json::Kind;
 use awaken_assets::core::{Color, Field, Json, Result};
@@ -166,7 +167,7 @@ fn plain(material: &Material, textures: Textures) -> (schema::Material, f64) {
         textures;
     let (emissive_factor, strength) = split_brightness(material.emissive);
     let (alpha_mode, alpha_cutoff) = match material.alpha_mode {
-        AlphaMode::Mask => ("MASK", material.alpha_cutoff.max(0.0)),
+        AlphaMode::Mask => ("MASK", float::max(material.alpha_cutoff, 0.0)),
         AlphaMode::Blend => ("BLEND", 0.5),
         _ => ("OPAQUE", 0.5),
     };

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
+use awaken_assets::core::internal::float;
 use awaken_assets::core::{Bytes, Error, Field, Json, Result, codes as core_codes};
 use gltf::binary::{Glb, Header};
 use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
@@ -114,8 +115,8 @@ impl Writer {
             (0..N).filter_map(|axis| all.iter().map(|element| element[axis]).reduce(pick)).collect()
         };
         if let Some(accessor) = self.root.accessors.last_mut() {
-            accessor.min = Some(bound(f32::min).into());
-            accessor.max = Some(bound(f32::max).into());
+            accessor.min = Some(bound(float::min).into());
+            accessor.max = Some(bound(float::max).into());
         }
         index
     }

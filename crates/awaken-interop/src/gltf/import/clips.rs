@@ -1,6 +1,7 @@
 //! Animations as clips.
 
 use awaken_assets::core::Result;
+use awaken_assets::core::internal::float;
 use awaken_assets::{Channel, ChannelPath, ClipData, JointRef, Table};
 use gltf::json::animation::{self, Animation, Property};
 use gltf::json::validation::Checked::Valid;
@@ -49,7 +50,7 @@ impl Importer<'_> {
         let last_key = clip.last_key_time();
         let has_same_end = preserved.last_key.is_none_or(|then| then as f32 == last_key as f32);
         let stated = preserved.duration.filter(|_| has_same_end).unwrap_or(0.0);
-        clip.duration = stated.max(last_key).max(self.end_of_weights(animation)?);
+        clip.duration = float::max(float::max(stated, last_key), self.end_of_weights(animation)?);
         let record = self.sink.encode(&clip, &here)?;
         self.store(Table::Clips, &preserved.id, &self.own_id(Some(&clip.name)), record)?;
         Ok(())
@@ -62,8 +63,12 @@ impl Importer<'_> {
             if channel.target.path == Valid(Property::MorphTargetWeights)
                 && let Some(sampler) = animation.samplers.get(channel.sampler.value())
             {
-                end =
-                    self.accessors.finite::<1>(sampler.input.value())?.into_flattened().into_iter().fold(end, f32::max);
+                end = self
+                    .accessors
+                    .finite::<1>(sampler.input.value())?
+                    .into_flattened()
+                    .into_iter()
+                    .fold(end, float::max);
             }
         }
         Ok(end.into())

@@ -163,7 +163,7 @@ impl Budget<'_> {
     fn reduce(&mut self, channel: &Channel, need: &Need, outer_scale: f64) -> Option<Channel> {
         let share = match need.keys {
             0 => STILL_SHARE + 2.0 * need.motion,
-            keys => (keys as f64 / self.keys as f64).powf(SHARE_POWER),
+            keys => libm::pow(keys as f64 / self.keys as f64, SHARE_POWER),
         };
         self.keys -= need.keys;
         let lever = need.lever * outer_scale;

@@ -105,8 +105,8 @@ fn spectral_norm(matrix: DMat3) -> f64 {
     if deviation < f64::MIN_POSITIVE {
         return mean.sqrt();
     }
-    let angle = ((centred / deviation).determinant() / 2.0).clamp(-1.0, 1.0).acos() / 3.0;
-    (mean + 2.0 * deviation * angle.cos()).sqrt()
+    let angle = libm::acos(((centred / deviation).determinant() / 2.0).clamp(-1.0, 1.0)) / 3.0;
+    (mean + 2.0 * deviation * libm::cos(angle)).sqrt()
 }
 
 #[cfg(test)]

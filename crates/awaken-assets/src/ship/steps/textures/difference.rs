@@ -33,7 +33,7 @@ impl SquaredError {
         if self.sum == 0 {
             return f64::INFINITY;
         }
-        10.0 * (255.0 * 255.0 * self.samples as f64 / self.sum as f64).log10()
+        10.0 * libm::log10(255.0 * 255.0 * self.samples as f64 / self.sum as f64)
     }
 }
 
