@@ -78,6 +78,9 @@ fn gaps_stay_for_a_numbers_sake_unless_a_side_renumbered_and_then_it_conflicts()
     assert_eq!((ids, kept.conflicts.len()), (vec![7, 3, 8, 9], 0));
     let renumbered = merge_with(r#",{"id":4,"name":"C"},{"id":8,"name":"B"}"#);
     assert_eq!(renumbered.conflicts.iter().map(|it| it.kind).collect::<Vec<_>>(), [ConflictKind::PossibleId]);
+    // From the names of the scene, the script and the field, so that it is the same on every platform.
+    let checksum = crc32fast::hash(b"(top level)\n\n/components/Patrol/target");
+    assert_eq!(renumbered.conflicts[0].id, format!("{:06x}", checksum >> 8));
 }
 
 /// The ids and the number of conflicts, where each version is a guard that holds `target` and the id 3, and more.

@@ -6,7 +6,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::state::SceneMerge;
 use crate::conflict::{Conflict, ConflictKind};
-use crate::core::{Entity, Json, codes};
+use crate::core::internal::field_of;
+use crate::core::{Entity, Json, JsonRef, SceneEntity, codes};
 use crate::resolver::ConflictResolver;
 use crate::scene::summary::{Link, replace_at};
 use crate::three_way::{Side, Three};
@@ -16,11 +17,21 @@ const REMEDY: &str = "if this field names entities, register the component or us
 /// A number of the result that would be another, or a conflict, if it were an id.
 pub(super) struct Doubt<'a> {
     node: usize,
+    /// That node in the version that has the link.
+    entity: &'a SceneEntity,
     link: &'a Link,
     /// The node that it would stand for.
     target: usize,
     /// The side that gave it this value, unless the base has it too.
     writer: Option<Side>,
+}
+
+impl Doubt<'_> {
+    /// For the conflict's id. The link's own hash of its field differs between platforms.
+    fn field_name(&self) -> String {
+        let (script, keys) = field_of(self.entity, &self.link.pointer);
+        format!("{}\n{}", script.and_then(JsonRef::as_str).unwrap_or_default(), Vec::from_iter(keys).join("/"))
+    }
 }
 
 impl SceneMerge<'_> {
@@ -37,13 +48,14 @@ impl SceneMerge<'_> {
         let mut doubts = Vec::new();
         for side in Side::BOTH {
             let version = self.versions.side(side);
+            let Some(entity) = version.entity(node).map(|entity| &version.tree.entities()[entity]) else { continue };
             for link in version.links(node).iter().filter(|link| self.id_fields.is_possible_id(link)) {
                 let Some(target) = self.misnamed_target(side, node, link, ids) else { continue };
                 let before = self.versions.base.counterpart(node, link);
                 let is_written = before.is_none_or(|before| before.value != link.value);
                 // What a side wrote may stand at another index of a list that both changed.
                 if (is_written || holds(json, link)) && seen.insert(&link.pointer) {
-                    doubts.push(Doubt { node, link, target, writer: is_written.then_some(side) });
+                    doubts.push(Doubt { node, entity, link, target, writer: is_written.then_some(side) });
                 }
             }
         }
@@ -96,7 +108,7 @@ impl SceneMerge<'_> {
         }
         for field in fields {
             let winner =
-                resolver.decide_as(&format!("{}\n{}", self.location, field[0].link.field), self.question(&field));
+                resolver.decide_as(&format!("{}\n{}", self.location, field[0].field_name()), self.question(&field));
             // Each side's numbers are its own edits, which the other's being chosen must not take back.
             if field.iter().any(|doubt| doubt.writer == Some(winner)) {
                 continue;
