@@ -41,6 +41,12 @@ impl SceneFile {
     pub fn transfer(&self, format: ShipFormat) -> Result<Transfer> {
         Ok(Gzipped::write(&format.without_gzip(self)?, &mut io::sink())?.transfer)
     }
+
+    /// Writes the `.fg` that [`measure_transfer`](super::SaveOptions::measure_transfer) saves, as the command does when
+    /// it optimizes. That is slower than [`write_to`](Self::write_to), and smaller.
+    pub fn write_small_fg(&self, out: &mut dyn Write) -> Result<Transfer> {
+        Ok(Gzipped::write(&ShipFormat::Gzip.without_gzip(self)?, out)?.transfer)
+    }
 }
 
 impl Transfer {

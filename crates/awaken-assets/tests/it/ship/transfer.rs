@@ -193,3 +193,15 @@ fn saving_through_a_link_leaves_no_stale_copy_beside_its_target() {
     assert_copies_hold(&link);
     assert_eq!(names(folder.path()), "a.json link.json link.json.br link.json.gz");
 }
+
+#[test]
+fn the_small_fg_in_memory_is_the_one_that_a_measured_save_writes() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.fg");
+    let file = shipped_demo();
+    let saved = save(&file, &path, |options| options.measure_transfer = true).unwrap().value;
+    let mut small = Vec::new();
+    assert_eq!(file.write_small_fg(&mut small).unwrap().bytes, saved.bytes);
+    assert_eq!(small, fs::read(path).unwrap());
+    assert!(small.len() < file.encode(ShipFormat::Gzip).unwrap().len());
+}
