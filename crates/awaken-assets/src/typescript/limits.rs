@@ -10,6 +10,9 @@ use crate::graph::script::tokens::{Bracket, Kind, MAX_TOKENS, Tokens};
 
 /// The depth of the syntax tree, in links of a chain such as `a + b + c` or `else if`.
 const MAX_DEPTH: usize = 25_000;
+/// The same on the caller's stack. WebAssembly also uses the engine's own, which no linker can enlarge, and of which
+/// a worker may have only 500 kB. In 450 kB of V8's, the costliest constructs reach 1,200 and an `else if` 1,600.
+const MAX_DEPTH_WITHOUT_THREADS: usize = 1000;
 /// What a pair of brackets counts for, or any other construct that the parser enters through its whole grammar.
 const NESTING_DEPTH: usize = 8;
 /// How many tokens may be parsed again: this many, and `REPEATS_PER_TOKEN` for each token of the script.
@@ -30,7 +33,8 @@ pub(super) struct Cost {
 
 impl Cost {
     /// An error if the script is past a limit.
-    pub(super) fn of(source: &str) -> Result<Cost, Problem> {
+    pub(super) fn of(source: &str, has_threads: bool) -> Result<Cost, Problem> {
+        let max_depth = if has_threads { MAX_DEPTH } else { MAX_DEPTH_WITHOUT_THREADS };
         let tokens = Tokens::of(source);
         let mut meter = Meter { tokens: &tokens, level: Level::new(Bracket::Block), outer: Vec::new() };
         let mut cost = Cost { tokens: tokens.len(), depth: 0, brackets: 0 };
@@ -42,13 +46,8 @@ impl Cost {
             repeats = repeats.saturating_add(meter.level.passes() - 1);
             let exceeded =
                 |cause: &str, remedy: &str| Err(Problem::new(LIMIT, cause, remedy, tokens.get(index).range().start));
-            if cost.depth > MAX_DEPTH {
-                let cause = format!(
-                    "the code nests too deeply here: the limit is about {} brackets, or a chain of {MAX_DEPTH} \
-                     operators or `else if`",
-                    MAX_DEPTH / NESTING_DEPTH
-                );
-                return exceeded(&cause, "give parts of it names of their own, or use a list or a `switch`");
+            if cost.depth > max_depth {
+                return Err(too_deep(max_depth, tokens.get(index).range().start));
             }
             if repeats > MAX_REPEATS + REPEATS_PER_TOKEN * index {
                 return exceeded(
@@ -68,11 +67,6 @@ impl Cost {
         MIN_STACK_BYTES + self.depth * STACK_BYTES_PER_DEPTH
     }
 
-    /// Whether it needs more stack than any thread can be trusted to have.
-    pub(super) fn is_deep(&self) -> bool {
-        self.depth * STACK_BYTES_PER_DEPTH > MIN_STACK_BYTES
-    }
-
     /// Whether it needs many megabytes.
     pub(super) fn is_high(&self) -> bool {
         self.tokens > 50_000 || self.depth > 1000
@@ -82,6 +76,19 @@ impl Cost {
     pub(super) fn can_indent(&self) -> bool {
         self.brackets <= 64
     }
+}
+
+fn too_deep(max_depth: usize, offset: usize) -> Problem {
+    let cause = format!(
+        "the code nests too deeply here: the limit is about {} brackets, or a chain of {max_depth} operators or \
+         `else if`",
+        max_depth / NESTING_DEPTH
+    );
+    let mut remedy = "give parts of it names of their own, or use a list or a `switch`".to_owned();
+    if max_depth < MAX_DEPTH {
+        remedy += &format!("; or use the `awaken` command, which takes a chain of {MAX_DEPTH}");
+    }
+    Problem::new(LIMIT, cause, &remedy, offset)
 }
 
 pub(super) fn too_many_constant_bytes(offset: u32) -> Problem {
@@ -272,8 +279,9 @@ impl Meter<'_> {
         let level = &mut self.level;
         match self.tokens.text(index) {
             "namespace" | "module" if self.tokens.kind(index + 1) == Kind::Word => level.is_namespace = true,
-            "if" | "while" | "do" | "with" => level.statement += 1,
-            "for" => level.statement += 2,
+            "if" if self.tokens.code(index.wrapping_sub(1)) == "else" => level.statement += 1,
+            "while" | "do" | "with" => level.statement += 1,
+            "if" | "for" => level.statement += 2,
             "else" | "case" => level.end_item(),
             "extends" => {
                 level.item += NESTING_DEPTH;
@@ -379,4 +387,31 @@ fn regex_nesting(regex: &str) -> usize {
         deepest = deepest.max(groups + classes);
     }
     deepest
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn else_ifs(count: usize) -> String {
+        "if (a === 1) { b.c(); } else ".repeat(count) + "{}"
+    }
+
+    #[test]
+    fn ordinary_scripts_need_no_thread() {
+        let text = format!("const text = ''{};", " + 'x: ' + a.x".repeat(300));
+        let literal = format!("const rows = [{}];", "{ at: [-1, 2], name: 'a' },".repeat(20_000));
+        for source in [else_ifs(950), text, literal] {
+            assert!(Cost::of(&source, false).is_ok(), "{}", &source[..40]);
+        }
+    }
+
+    #[test]
+    fn a_script_that_needs_a_thread_is_sent_to_the_command() {
+        let source = else_ifs(1000);
+        assert!(Cost::of(&source, true).is_ok());
+        let error = Cost::of(&source, false).err().unwrap().error;
+        assert_eq!(error.kind(), LIMIT);
+        assert!(error.to_string().ends_with("use the `awaken` command, which takes a chain of 25000"), "{error}");
+    }
 }

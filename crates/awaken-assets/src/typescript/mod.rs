@@ -17,7 +17,7 @@ mod problem;
 
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
-use std::{io, thread};
+use std::thread;
 
 use awaken_core::codes::LIMIT;
 use awaken_core::{Error, Result};
@@ -34,6 +34,9 @@ use self::limits::Cost;
 use self::problem::Problem;
 use crate::script::ScriptCompiler;
 use crate::validate::codes::SCRIPT_SYNTAX;
+
+/// Without them, scripts must fit the caller's stack.
+pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 
 /// Compiles one script to an ES2022 module that runs as the output of `tsc` does. It checks syntax, not types.
 ///
@@ -60,17 +63,18 @@ impl ScriptCompiler for TypeScriptCompiler {
 fn within_limits<T: Send>(source: &str, job: impl Fn(&Cost) -> Result<T, Problem> + Sync) -> Result<T> {
     /// Costly scripts take turns, so that the memory needed does not grow with the number of cores.
     static TURN: Mutex<()> = Mutex::new(());
-    let cost = Cost::of(source).map_err(|problem| problem.in_source(source))?;
+    let cost = Cost::of(source, HAS_THREADS).map_err(|problem| problem.in_source(source))?;
     let _turn = if cost.is_high() { Some(TURN.lock().unwrap_or_else(PoisonError::into_inner)) } else { None };
     let job = || job(&cost).map_err(|problem| problem.in_source(source));
+    if !HAS_THREADS {
+        return job();
+    }
     // oxc recurses as deep as the code nests, so it gets a stack of the size that this script needs.
     thread::scope(|scope| match thread::Builder::new().stack_size(cost.stack_bytes()).spawn_scoped(scope, job) {
         Ok(worker) => worker.join().unwrap_or_else(|_| {
             Err(Error::new(codes::SCRIPT_UNSUPPORTED, "the compiler failed on this script")
                 .with_remedy("please report it"))
         }),
-        // WebAssembly has no threads.
-        Err(error) if error.kind() == io::ErrorKind::Unsupported && !cost.is_deep() => job(),
         Err(error) => {
             let remedy = "free some memory, or make its longest chain or deepest nesting shorter";
             Err(Error::new(LIMIT, format!("there is no room to compile this script ({error})"))

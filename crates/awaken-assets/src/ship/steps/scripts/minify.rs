@@ -1,5 +1,6 @@
 //! Smaller compiled scripts.
 
+use awaken_core::codes::LIMIT;
 use awaken_core::{Diagnostic, Result};
 
 use crate::Table;
@@ -8,6 +9,7 @@ use crate::ship::codes::NOT_MINIFIED;
 use crate::ship::steps::change::Change;
 use crate::ship::steps::game::Game;
 use crate::ship::steps::step::{Prepared, Step};
+use crate::typescript::HAS_THREADS;
 use crate::typescript::minify::minify;
 
 /// Removes the white space and comments of each compiled module, and gives its variables short names.
@@ -34,6 +36,8 @@ impl Step for MinifyScripts {
             match minify(&module) {
                 Ok(minified) if minified.len() < module.len() => change.compiled = Some(minified),
                 Ok(_) => {}
+                // With threads it might be minified, and a ship file is the same everywhere.
+                Err(error) if !HAS_THREADS && error.kind() == LIMIT => return Err(in_module(error, &script.id)),
                 Err(error) => {
                     let cause = Diagnostic::from(in_module(error, &script.id)).message;
                     change.diagnostics.push(Diagnostic::info(NOT_MINIFIED, cause).with_remedy("it ships as it is"));
