@@ -28,6 +28,8 @@ pub(crate) struct Account {
     pub(crate) spent: u64,
     /// Whether this is one input of many that are read at once, which must do without the floor.
     pub(crate) is_parallel: bool,
+    /// What the job had spent before such an input, which counts towards a ceiling.
+    pub(crate) spent_by_others: u64,
     /// Kept so that a reader which goes on past errors cannot turn it into a warning.
     pub(crate) refusal: Option<Error>,
 }

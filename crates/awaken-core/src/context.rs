@@ -62,7 +62,7 @@ impl Context {
         context
     }
 
-    /// `read` of each input, as one job, on every core. The context that `read` is given reports no progress.
+    /// `read` of each input, as one job, on every core unless the budget has a ceiling. The context that `read` is given reports no progress.
     ///
     /// Inputs that need more than their own size pays for are read again, one by one and in order, from what the
     /// others left. The results end with the first that is past the budget.
@@ -72,9 +72,10 @@ impl Context {
         read: impl Fn(&'a T, &Context) -> Result<U> + Send + Sync,
     ) -> Vec<Result<U>> {
         let job = Context { listener: None, ..self.job(0) };
-        let attempts = parallel::map(inputs, |input| {
+        let attempt = |input| {
+            let spent_by_others = job.limits.budget.with(|total| total.spent);
             let mut alone = job.clone();
-            alone.limits.budget = Budget::of(Account { is_parallel: true, ..Account::default() });
+            alone.limits.budget = Budget::of(Account { is_parallel: true, spent_by_others, ..Account::default() });
             let result = read(input, &alone);
             let account = alone.limits.budget.with(std::mem::take);
             if account.refusal.is_some() {
@@ -87,7 +88,10 @@ impl Context {
                 total.spent = total.spent.saturating_add(account.spent);
             });
             Some(result)
-        });
+        };
+        // Under a ceiling, what an input may spend depends on those before it.
+        let has_ceiling = job.limits.budget_ceiling.is_some();
+        let attempts = if has_ceiling { inputs.iter().map(attempt).collect() } else { parallel::map(inputs, attempt) };
         let mut results = Vec::with_capacity(inputs.len());
         for (input, attempt) in inputs.iter().zip(attempts) {
             if let Some(result) = attempt {

@@ -20,6 +20,9 @@ const FREE_PIXELS_IN_PARALLEL: FreePixels = FreePixels { any_file: 2048 * 2048, 
 /// to almost nothing, from a file made to exhaust memory, so both get this much and no more.
 const MAX_BUDGET_GROWTH: u64 = 16;
 
+/// Such a program has 4 GiB for everything, and no allocation of more than 2.
+const IS_32_BIT: bool = usize::BITS <= 32;
+
 /// How much a file may demand. Start from [`Limits::default`] and change a field.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -28,7 +31,7 @@ pub struct Limits {
     pub json_depth: usize,
     /// The width or height of a texture: 16,384.
     pub texture_side: u32,
-    /// The decoded size of one asset: 2 GiB.
+    /// The decoded size of one asset: 2 GiB, or 512 MiB where pointers have 32 bits, as in WebAssembly.
     pub asset_bytes: u64,
     /// The text of a share link once expanded: 64 MiB.
     pub share_link_bytes: u64,
@@ -36,6 +39,9 @@ pub struct Limits {
     pub budget_floor: u64,
     /// What a job may make on top of that, for each byte of its input: 64.
     pub budget_ratio: u64,
+    /// What no job may pass, however large its input, unless the floor is higher: none, or 1.5 GB where pointers have
+    /// 32 bits.
+    pub budget_ceiling: Option<u64>,
     pub(crate) budget: Budget,
 }
 
@@ -44,10 +50,11 @@ impl Default for Limits {
         Limits {
             json_depth: 256,
             texture_side: 16_384,
-            asset_bytes: 2 << 30,
+            asset_bytes: if IS_32_BIT { 512 << 20 } else { 2 << 30 },
             share_link_bytes: 64 << 20,
             budget_floor: 32_000_000,
             budget_ratio: 64,
+            budget_ceiling: IS_32_BIT.then_some(1_500_000_000),
             budget: Budget::default(),
         }
     }
@@ -85,7 +92,8 @@ impl Limits {
 
     /// These limits with a budget, for a job that reads `input_bytes`. Inside a job, this adds to that job's input.
     ///
-    /// The budget is [`budget_floor`](Self::budget_floor), and [`budget_ratio`](Self::budget_ratio) for each byte.
+    /// The budget is [`budget_floor`](Self::budget_floor), and [`budget_ratio`](Self::budget_ratio) for each byte,
+    /// up to [`budget_ceiling`](Self::budget_ceiling).
     #[must_use]
     pub fn job(&self, input_bytes: u64) -> Limits {
         let mut limits = self.clone();
@@ -118,17 +126,25 @@ impl Limits {
             let floor = if account.is_parallel { 0 } else { self.budget_floor };
             let plain = floor.saturating_add(self.budget_ratio.saturating_mul(account.input));
             let grown = plain.saturating_add(self.budget_ratio.saturating_mul(account.expanded));
-            let allowed = grown.min(plain.saturating_mul(MAX_BUDGET_GROWTH));
+            let ceiling = self.ceiling().saturating_sub(account.spent_by_others);
+            let allowed = grown.min(plain.saturating_mul(MAX_BUDGET_GROWTH)).min(ceiling);
             if let Ok(bytes) = u64::try_from(bytes)
                 && bytes <= allowed.saturating_sub(account.spent)
             {
                 account.spent += bytes;
                 return Ok(());
             }
-            let refusal = past_budget(&what, bytes, allowed, account);
+            let mut refusal = past_budget(&what, bytes, allowed, account);
+            if allowed == ceiling && self.budget_ceiling.is_some() {
+                refusal = refusal.with_remedy("split the job, or use the `awaken` command, which has no such ceiling");
+            }
             account.refusal = Some(refusal.clone());
             Err(refusal)
         })
+    }
+
+    fn ceiling(&self) -> u64 {
+        self.budget_ceiling.map_or(u64::MAX, |ceiling| ceiling.max(self.budget_floor))
     }
 
     /// [`spend`](Self::spend) for decoding compressed geometry. The `bytes` also count as input, as they would in a

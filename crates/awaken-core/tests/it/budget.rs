@@ -59,3 +59,32 @@ fn a_refusal_names_its_limit() {
     assert!(!error.diagnostic().is_past_budget());
     assert!(error.to_string().ends_with("9 x 9, past the limit texture_side of 8; scale the image down"), "{error}");
 }
+
+fn with_ceiling(ceiling: u64) -> Context {
+    let mut context = Context::default();
+    context.limits.budget_ceiling = Some(ceiling);
+    context
+}
+
+#[test]
+fn no_input_lifts_a_budget_past_its_ceiling_but_the_floor_does() {
+    let mut limits = with_ceiling(100_000_000).limits;
+    let job = limits.job(1 << 40);
+    job.spend_on_geometry(100_000_000, "this").unwrap();
+    let error = job.spend(1, "that").unwrap_err().to_string();
+    assert!(error.contains("budget of 100.0 MB") && error.ends_with("which has no such ceiling"), "{error}");
+
+    let small = limits.job(0).spend(40_000_000, "this").unwrap_err().to_string();
+    assert!(small.ends_with("fewer copies"), "{small}");
+
+    limits.budget_floor = 200_000_000;
+    limits.job(0).spend(200_000_000, "this").unwrap();
+}
+
+#[test]
+fn inputs_that_each_pay_for_themselves_share_the_ceiling() {
+    let spend = |_: &(), context: &Context| context.limits.job(1_000_000).spend(30_000_000, "this");
+    let results = with_ceiling(100_000_000).read_each(&[(); 10], spend);
+    assert!(matches!(results[..], [Ok(()), Ok(()), Ok(()), Err(_)]), "{results:?}");
+    assert!(Context::default().read_each(&[(); 10], spend).iter().all(Result::is_ok));
+}
