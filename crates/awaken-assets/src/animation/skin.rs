@@ -24,7 +24,7 @@ impl SkinData {
             let cause = format!("the skin is for {} vertices, but its mesh has {vertices}", self.joints.len());
             return Err(Error::new(SKIN_MISMATCH, cause).with_remedy("name the mesh's own skin"));
         }
-        check_count("weights", self.weights.len(), vertices, "vertices")?;
+        check_count("weights", self.weights.len(), vertices as u64, "vertices")?;
         check_finite(self.weights.as_flattened(), "weights")?;
         match self.highest_joint() {
             Some(joint) if usize::from(joint) >= joints => {

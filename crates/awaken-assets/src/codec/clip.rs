@@ -152,12 +152,12 @@ define_record! {
 }
 
 impl StoredChannel {
-    fn time_count(&self) -> usize {
-        self.count as usize
+    fn time_count(&self) -> u64 {
+        self.count.into()
     }
 
-    fn value_count(&self) -> usize {
-        self.time_count().saturating_mul(values_per_key(&self.path, &self.interpolation))
+    fn value_count(&self) -> u64 {
+        self.time_count() * values_per_key(&self.path, &self.interpolation) as u64
     }
 }
 
@@ -173,7 +173,7 @@ fn pack(record: JsonRef<'_>, sources: &[Channel]) -> Result<Json> {
     let stated = record.get("channels").into_iter().flat_map(JsonRef::items);
     for (index, (channel, stated)) in sources.iter().zip(stated).enumerate() {
         let expected = channel.times.len() * channel.values_per_key();
-        check_count("values", channel.values.len(), expected, "parts of keys")
+        check_count("values", channel.values.len(), expected as u64, "parts of keys")
             .map_err(|error| error.at(Place::of("/channels").index(index)))?;
         let mut fields = stated.to_object().ok_or_else(|| Channel::field_type().mismatch(stated))?;
         if fields.get("count").is_some_and(|count| *count != channel.times.len().into()) {
@@ -206,7 +206,7 @@ pub(crate) fn with_key_arrays(record: JsonRef<'_>) -> Result<Json> {
 /// A stored clip without `keys`, and with what `arrays` makes of each channel's as its `times` and `values`.
 fn unpack(record: JsonRef<'_>, mut arrays: impl FnMut(&[f64], &[f64]) -> Result<[Json; 2]>) -> Result<Json> {
     let stored = StoredClip::read(record)?;
-    let mut total = 0_usize;
+    let mut total = 0_u64;
     for channel in &stored.channels {
         total = total.saturating_add(channel.time_count()).saturating_add(channel.value_count());
     }
@@ -223,8 +223,8 @@ fn unpack(record: JsonRef<'_>, mut arrays: impl FnMut(&[f64], &[f64]) -> Result<
             let error = Error::new(codes::UNRECOGNISED_RECORD, cause).with_remedy("save it once in the editor");
             return Err(error.at("/channels"));
         }
-        let end = start + channel.time_count() + channel.value_count();
-        let (times, values) = keys[start..end].split_at(channel.time_count());
+        let end = start + (channel.time_count() + channel.value_count()) as usize;
+        let (times, values) = keys[start..end].split_at(channel.time_count() as usize);
         start = end;
         let [times, values] = arrays(times, values).map_err(|error| error.at("/keys"))?;
         fields.rename("count", "times");

@@ -50,7 +50,7 @@ pub enum VertexColors {
 define_record! {
     /// It is quantized exactly when `min` is present.
     pub(crate) struct StoredMesh {
-        pub vertex_count: usize => required(),
+        pub vertex_count: u64 => required(),
         index_bits: u8 => required(),
         min: Option<[f64; 3]>,
         max: Option<[f64; 3]>,
@@ -90,7 +90,7 @@ impl StoredMesh {
             }
         }
         let index_bytes = self.indices.len() as u64 * if self.index_bits == 16 { 2 } else { 1 };
-        (self.vertex_count as u64).saturating_mul(4 * floats_per_vertex).saturating_add(index_bytes)
+        self.vertex_count.saturating_mul(4 * floats_per_vertex).saturating_add(index_bytes)
     }
 
     fn decode_points<const N: usize>(
@@ -171,7 +171,7 @@ impl StoredMesh {
 
     /// In 16 bits where the vertex count allows.
     pub(crate) fn set_indices(&mut self, indices: &[u32]) {
-        if self.vertex_count <= usize::from(u16::MAX) {
+        if self.vertex_count <= u64::from(u16::MAX) {
             let narrow: Vec<u16> = indices.iter().map(|&index| index as u16).collect();
             self.index_bits = 16;
             self.indices = to_span(&narrow);
@@ -206,7 +206,7 @@ impl MeshData {
         let uvs = self.uvs.as_ref().map(Vec::len);
         for (field, count) in [("normals", normals), ("uvs", uvs), ("colors", colors)] {
             if let Some(count) = count {
-                check_count(field, count, vertices, "vertices")?;
+                check_count(field, count, vertices as u64, "vertices")?;
             }
         }
         if let Some(index) = self.indices.iter().copied().max()
@@ -215,7 +215,7 @@ impl MeshData {
             let cause = format!("found the index {index}, but the mesh has {vertices} vertices");
             return Err(Error::new(codes::INDEX_RANGE, cause).with_remedy("repair the model").at("/indices"));
         }
-        check_count("indices", self.indices.len(), self.indices.len().next_multiple_of(3), "triangle corners")
+        check_count("indices", self.indices.len(), self.indices.len().next_multiple_of(3) as u64, "triangle corners")
     }
 }
 
@@ -246,7 +246,7 @@ impl Codec for MeshData {
         let warning =
             if old.is_none_or(|old| old.uvs != self.uvs) { stored.set_uvs(self.uvs.as_deref())? } else { None };
 
-        stored.vertex_count = self.positions.len();
+        stored.vertex_count = self.positions.len() as u64;
         stored.set_indices(&self.indices);
         stored.colors = self.colors.as_ref().map(|colors| match colors {
             VertexColors::Rgb(colors) => to_span(colors),

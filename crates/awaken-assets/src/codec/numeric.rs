@@ -19,10 +19,10 @@ impl<T: FromBytes + IntoBytes + Immutable + KnownLayout + Copy> Plain for T {}
 
 /// The span under `field` as values of `T`, of which there must be `count` if that is given. Copies only when the
 /// bytes are not aligned.
-pub(crate) fn view<'a, T: Plain>(bytes: &'a [u8], count: Option<usize>, field: &str) -> Result<Cow<'a, [T]>> {
+pub(crate) fn view<'a, T: Plain>(bytes: &'a [u8], count: Option<u64>, field: &str) -> Result<Cow<'a, [T]>> {
     let size = size_of::<T>();
-    let count = count.unwrap_or(bytes.len() / size);
-    if count.checked_mul(size) != Some(bytes.len()) {
+    let count = count.unwrap_or((bytes.len() / size) as u64);
+    if count.checked_mul(size as u64) != Some(bytes.len() as u64) {
         let cause = format!("found {} bytes for {count} values of {size} bytes", bytes.len());
         let error = Error::new(codes::ATTRIBUTE_LENGTH, cause).with_remedy("import the asset again");
         return Err(error.at(format_args!("/{field}")));
@@ -38,8 +38,8 @@ pub(crate) fn to_span<T: Plain>(values: &[T]) -> Bytes {
 }
 
 /// Refuses an array that has not one value for each of `expected` things.
-pub(crate) fn check_count(field: &str, found: usize, expected: usize, things: &str) -> Result<()> {
-    if found != expected {
+pub(crate) fn check_count(field: &str, found: usize, expected: u64, things: &str) -> Result<()> {
+    if found as u64 != expected {
         let error = Error::new(codes::ATTRIBUTE_LENGTH, format!("found {found} values for {expected} {things}"));
         return Err(error.with_remedy("give one for each").at(format_args!("/{field}")));
     }
@@ -88,12 +88,12 @@ impl Codec for SkinData {
         let stored = StoredSkin::read(record)?;
         limits.check_asset_bytes(stored.joints.len() as u64 + stored.weights.len() as u64)?;
         let joints = view(&stored.joints, None, "joints")?.into_owned();
-        let weights = view(&stored.weights, Some(joints.len()), "weights")?.into_owned();
+        let weights = view(&stored.weights, Some(joints.len() as u64), "weights")?.into_owned();
         Ok(SkinData { skeleton: stored.skeleton, joints, weights })
     }
 
     fn to_record(&self, previous: Option<JsonRef<'_>>, _: &Limits) -> Result<Outcome<Json>> {
-        check_count("weights", self.weights.len(), self.joints.len(), "vertices")?;
+        check_count("weights", self.weights.len(), self.joints.len() as u64, "vertices")?;
         let stored = StoredSkin {
             skeleton: self.skeleton.clone(),
             joints: to_span(&self.joints),
@@ -133,8 +133,8 @@ pub struct TerrainData {
     pub splat: Option<Bytes>,
 }
 
-fn samples(resolution: u32) -> usize {
-    (resolution as usize).saturating_pow(2)
+fn samples(resolution: u32) -> u64 {
+    u64::from(resolution).pow(2)
 }
 
 impl Codec for TerrainData {

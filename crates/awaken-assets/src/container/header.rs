@@ -26,8 +26,8 @@ impl Header {
     }
 
     /// The offset in the file after the JSON, before its padding.
-    pub(crate) fn json_end(&self) -> usize {
-        Header::SIZE.saturating_add(self.json_length.get() as usize)
+    pub(crate) fn json_end(&self) -> u64 {
+        Header::SIZE as u64 + u64::from(self.json_length.get())
     }
 
     /// Whether `file` starts with `magic`, in either byte order, or is cut short within it.
@@ -41,6 +41,6 @@ impl Header {
         json::check_real_content(file)?;
         Header::read_from_prefix(file)
             .map(|(header, _)| header)
-            .map_err(|_| cut_short("its header", Header::SIZE, file.len()))
+            .map_err(|_| cut_short("its header", Header::SIZE as u64, file.len() as u64))
     }
 }

@@ -17,8 +17,8 @@ pub(super) struct Layout {
     /// The document with a pair in place of each span.
     pub(super) root: Json,
     /// The blob's content by offset. The rest of it is zeros.
-    pub(super) pieces: Vec<(usize, Bytes)>,
-    pub(super) length: usize,
+    pub(super) pieces: Vec<(u64, Bytes)>,
+    pub(super) length: u64,
 }
 
 /// What a reader would make of a layout.
@@ -96,7 +96,7 @@ fn avoiding(data: &HashSet<Pair>, root: &Json, shifted: Option<usize>) -> Layout
             offset += ALIGNMENT;
         }
         index += 1;
-        while is_data(Pair { offset, length: bytes.len() }) {
+        while is_data(Pair { offset, length: bytes.len() as u64 }) {
             offset += ALIGNMENT;
         }
         offset
@@ -106,7 +106,7 @@ fn avoiding(data: &HashSet<Pair>, root: &Json, shifted: Option<usize>) -> Layout
 fn after_pinned(root: &Json, blob: &Bytes) -> Layout {
     let mut start = Layout::empty();
     start.push(0, blob.clone());
-    place_spans(root, start, |free_offset, bytes| match bytes.offset_in(blob) {
+    place_spans(root, start, |free_offset, bytes| match bytes.offset_in(blob).map(|old| old as u64) {
         // An empty span may stand at the end of a blob that had no final padding.
         Some(old) if bytes.is_empty() || old.is_multiple_of(ALIGNMENT) => aligned(old),
         _ => free_offset,
@@ -114,12 +114,12 @@ fn after_pinned(root: &Json, blob: &Bytes) -> Layout {
 }
 
 /// `offset_for` is given the first free offset. Bytes that it puts earlier are there already.
-fn place_spans(root: &Json, mut layout: Layout, mut offset_for: impl FnMut(usize, &Bytes) -> usize) -> Layout {
+fn place_spans(root: &Json, mut layout: Layout, mut offset_for: impl FnMut(u64, &Bytes) -> u64) -> Layout {
     let mut root = root.clone();
     root.for_each_bytes_mut(&mut |span| {
         let Some(bytes) = span.view().as_bytes().cloned() else { return };
         let offset = offset_for(layout.length, &bytes);
-        *span = Json::array([offset, bytes.len()]);
+        *span = Json::array([offset, bytes.len() as u64]);
         if offset >= layout.length {
             layout.push(offset, bytes);
         }
@@ -132,15 +132,15 @@ impl Layout {
         Layout { root: Json::NULL, pieces: Vec::new(), length: 0 }
     }
 
-    fn push(&mut self, offset: usize, bytes: Bytes) {
-        self.length = aligned(offset + bytes.len());
+    fn push(&mut self, offset: u64, bytes: Bytes) {
+        self.length = aligned(offset + bytes.len() as u64);
         self.pieces.push((offset, bytes));
     }
 
-    fn is_zero_word(&self, offset: usize) -> bool {
+    fn is_zero_word(&self, offset: u64) -> bool {
         let before = &self.pieces[..self.pieces.partition_point(|(start, _)| *start <= offset)];
         let Some((start, bytes)) = before.last() else { return true };
-        bytes.iter().skip(offset - start).take(ALIGNMENT).all(|&byte| byte == 0)
+        bytes.iter().skip((offset - start) as usize).take(ALIGNMENT as usize).all(|&byte| byte == 0)
     }
 
     /// `intended` has the pointer of each span that is not empty.

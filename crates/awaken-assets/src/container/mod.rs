@@ -13,10 +13,12 @@ mod tiling;
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use awaken_core::{Bytes, Diagnostic, Json, Limit, Limits, Outcome, Position, Result};
+use awaken_core::{Bytes, Diagnostic, Error, Json, Limit, Limits, Outcome, Position, Result, codes, format_size};
 pub(crate) use header::Header;
 use span::{ALIGNMENT, Pair, Span, aligned, cut_short};
 use zerocopy::IntoBytes;
+
+const ZERO_WORD: [u8; ALIGNMENT as usize] = [0; _];
 
 /// A blob in which we cannot tell every span, so that none of its bytes may move.
 #[derive(Clone, Debug)]
@@ -28,7 +30,7 @@ pub(crate) struct Pinned {
 
 impl Pinned {
     /// Each pair in `root` that may stand for bytes of the blob, with its pointer.
-    pub(crate) fn ambiguous_pairs(&self, root: &Json) -> Vec<(String, [usize; 2])> {
+    pub(crate) fn ambiguous_pairs(&self, root: &Json) -> Vec<(String, [u64; 2])> {
         let mut found = Vec::new();
         pairs::for_each_pair(root.view(), &mut |pair, place| {
             if self.possible_spans.contains(&pair) {
@@ -51,19 +53,19 @@ pub(crate) struct Container {
 pub(crate) fn read(file: &Bytes, limits: &Limits) -> Result<Outcome<Container>> {
     let header = Header::read(file)?;
     let json_end = header.json_end();
-    let text = json_text(file, json_end).ok_or_else(|| cut_short("its JSON", json_end, file.len()))?;
+    let text = json_text(file, json_end).ok_or_else(|| cut_short("its JSON", json_end, file.len() as u64))?;
     let Outcome { value: mut root, diagnostics } =
         Json::parse_shared(&text, limits).map_err(|error| error.map_diagnostic(|found| in_binary(found, &text)))?;
     let mut diagnostics: Vec<Diagnostic> = diagnostics.into_iter().map(|found| in_binary(found, &text)).collect();
 
     // A file without spans may end before the JSON's padding.
-    let blob = file.slice(aligned(json_end)..file.len()).unwrap_or_default();
-    let is_zero = |offset: usize| blob.get(offset..offset + ALIGNMENT) == Some(&[0; ALIGNMENT]);
-    let found = scan::scan(root.view(), header.version.get(), blob.len(), &is_zero);
+    let blob = file.slice(aligned(json_end) as usize..file.len()).unwrap_or_default();
+    let is_zero = |offset: u64| blob.get(offset as usize..).is_some_and(|rest| rest.starts_with(&ZERO_WORD));
+    let found = scan::scan(root.view(), header.version.get(), blob.len() as u64, &is_zero);
     check_sharing(&found.spans, blob.len(), &limits.job(file.len() as u64))?;
     for span in &found.spans {
         if let Some(value) = root.pointer_mut(&span.pointer)
-            && let Some(bytes) = blob.slice(span.pair.offset..span.pair.end())
+            && let Some(bytes) = span.pair.slice(&blob)
         {
             *value = bytes.into();
         }
@@ -78,8 +80,8 @@ pub(crate) fn read(file: &Bytes, limits: &Limits) -> Result<Outcome<Container>> 
 }
 
 /// Without the zeros that some writers count as part of it. `None` if the file ends before `json_end`.
-fn json_text(file: &Bytes, json_end: usize) -> Option<Bytes> {
-    let padded = file.get(Header::SIZE..json_end)?;
+fn json_text(file: &Bytes, json_end: u64) -> Option<Bytes> {
+    let padded = file.get(Header::SIZE..json_end.try_into().ok()?)?;
     let length = padded.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
     file.slice(Header::SIZE..Header::SIZE + length)
 }
@@ -93,7 +95,7 @@ fn in_binary(diagnostic: Diagnostic, text: &[u8]) -> Diagnostic {
 
 /// A save writes a shared span once for each of its records, so a small file could ask for a huge one.
 fn check_sharing(spans: &[Span], blob_length: usize, limits: &Limits) -> Result<()> {
-    let repeated = spans.iter().map(|span| span.pair.length as u64).sum::<u64>().saturating_sub(blob_length as u64);
+    let repeated = spans.iter().map(|span| span.pair.length).sum::<u64>().saturating_sub(blob_length as u64);
     limits.spend(repeated.into(), "a copy of each shared span for each of its records")
 }
 
@@ -125,7 +127,14 @@ impl LaidOut {
             return Err(Limit::JsonDepth.exceeded("the JSON would nest too deep to open again", limits.json_depth));
         }
         let layout = layout::lay_out(root, version, pinned.map(|pinned| &pinned.blob))?;
-        Ok(LaidOut { header: Header::new(magic, version, layout.root.view().text_len())?, layout })
+        let header = Header::new(magic, version, layout.root.view().text_len())?;
+        let length = aligned(header.json_end()) + layout.length;
+        // Records that share their bytes can come to more than is in memory.
+        if isize::try_from(length).is_err() {
+            let cause = format!("the file would be {}, past the limit of this address space", format_size(length));
+            return Err(Error::new(codes::LIMIT, cause).with_remedy("split the project, or use the `awaken` command"));
+        }
+        Ok(LaidOut { header, layout })
     }
 
     /// The document with a pair in place of each span.
@@ -135,23 +144,23 @@ impl LaidOut {
 
     /// Where in the file the blob starts.
     pub(crate) fn blob_start(&self) -> usize {
-        aligned(self.header.json_end())
+        aligned(self.header.json_end()) as usize
     }
 
     pub(crate) fn file_length(&self) -> usize {
-        self.blob_start() + self.layout.length
+        self.blob_start() + self.layout.length as usize
     }
 
     pub(crate) fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
         out.write_all(self.header.as_bytes())?;
         self.layout.root.view().write_to(out)?;
-        out.write_all(&[0; ALIGNMENT][..self.blob_start() - self.header.json_end()])?;
+        out.write_all(&ZERO_WORD[..self.blob_start() - self.header.json_end() as usize])?;
         let mut written = 0;
         for (offset, bytes) in &self.layout.pieces {
-            out.write_all(&vec![0; offset - written])?;
+            out.write_all(&vec![0; (offset - written) as usize])?;
             out.write_all(bytes)?;
-            written = offset + bytes.len();
+            written = offset + bytes.len() as u64;
         }
-        out.write_all(&vec![0; self.layout.length - written])
+        out.write_all(&vec![0; (self.layout.length - written) as usize])
     }
 }

@@ -14,7 +14,7 @@ pub(super) fn as_pair(value: JsonRef<'_>) -> Option<Pair> {
     if items.next().is_some() {
         return None;
     }
-    let size = |number: JsonRef<'_>| usize::try_from(number.as_i64()?).ok();
+    let size = |number: JsonRef<'_>| u64::try_from(number.as_i64()?).ok();
     Some(Pair { offset: size(offset)?, length: size(length)? })
 }
 

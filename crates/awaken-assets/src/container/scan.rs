@@ -38,7 +38,7 @@ enum Verdict {
 }
 
 /// `is_zero` tells whether the word at an offset of the blob is all zeros.
-pub(super) fn scan(root: JsonRef<'_>, version: u32, blob_length: usize, is_zero: &dyn Fn(usize) -> bool) -> Scan {
+pub(super) fn scan(root: JsonRef<'_>, version: u32, blob_length: u64, is_zero: &dyn Fn(u64) -> bool) -> Scan {
     let mut scan = scan_known_fields(root, version, blob_length);
     // An empty blob with a valid span in it was not cut off.
     if !scan.errors.is_empty() || (blob_length == 0 && !scan.spans.is_empty()) {
@@ -78,7 +78,7 @@ pub(super) fn scan(root: JsonRef<'_>, version: u32, blob_length: usize, is_zero:
     scan
 }
 
-fn scan_known_fields(root: JsonRef<'_>, version: u32, blob_length: usize) -> Scan {
+fn scan_known_fields(root: JsonRef<'_>, version: u32, blob_length: u64) -> Scan {
     let mut scan = Scan::default();
     for holder in tables::span_places(version) {
         let Some(records) = root.pointer(&holder.pointer) else { continue };
@@ -94,7 +94,7 @@ fn scan_known_fields(root: JsonRef<'_>, version: u32, blob_length: usize) -> Sca
 }
 
 impl Scan {
-    fn add_fields(&mut self, record: JsonRef<'_>, fields: &[&str], place: &Place<'_>, blob_length: usize) {
+    fn add_fields(&mut self, record: JsonRef<'_>, fields: &[&str], place: &Place<'_>, blob_length: u64) {
         for (key, value) in record.members().filter(|(key, _)| fields.contains(&&**key)) {
             match check_span(value, blob_length) {
                 Ok(None) => {}
@@ -106,7 +106,7 @@ impl Scan {
 }
 
 /// Two numbers must be a valid span. Anything else makes the record one that we do not recognise.
-fn check_span(value: JsonRef<'_>, blob_length: usize) -> Result<Option<Pair>> {
+fn check_span(value: JsonRef<'_>, blob_length: u64) -> Result<Option<Pair>> {
     let bad_span = |cause: String| Err(Error::new(codes::BAD_SPAN, cause).with_remedy("restore the file from a copy"));
     let Some(pair @ Pair { offset, length }) = as_pair(value) else {
         if value.items().take(3).map(JsonRef::kind).eq([Kind::Number; 2]) {
@@ -130,7 +130,7 @@ fn check_span(value: JsonRef<'_>, blob_length: usize) -> Result<Option<Pair>> {
 }
 
 /// The pairs that start within the blob or at its end, other than the `known` spans.
-fn other_pairs(root: JsonRef<'_>, known: &[Span], blob_length: usize) -> Vec<Span> {
+fn other_pairs(root: JsonRef<'_>, known: &[Span], blob_length: u64) -> Vec<Span> {
     let known: HashSet<&str> = known.iter().map(|span| span.pointer.as_str()).collect();
     let mut others = Vec::new();
     for_each_pair(root, &mut |pair, place| {
@@ -165,20 +165,20 @@ fn accept_tiles(root: JsonRef<'_>, known: &[Pair], tiles: &[Pair], mut candidate
 
 /// As `[0,80]` and `[1024,1024]` do.
 fn looks_like_range_or_size(pair: Pair) -> bool {
-    let is_side = |number: usize| number.is_power_of_two() && (64..=16_384).contains(&number);
+    let is_side = |number: u64| number.is_power_of_two() && (64..=16_384).contains(&number);
     pair.offset == 0 || (is_side(pair.offset) && is_side(pair.length))
 }
 
 /// Sizes and ranges are often this small, and so often meet the end of a small blob.
 fn is_small(pair: Pair) -> bool {
-    const MAX_SMALL: usize = 256;
+    const MAX_SMALL: u64 = 256;
     pair.offset.max(pair.length) <= MAX_SMALL
 }
 
 /// `beyond` start where the bytes run out: they are either data, or spans whose bytes are lost.
-fn judge_overrun(beyond: &[&Span], blob_length: usize) -> Verdict {
+fn judge_overrun(beyond: &[&Span], blob_length: u64) -> Verdict {
     /// No resolution or range starts higher and ends exactly where the bytes run out.
-    const MAX_OFFSET_OF_DATA: usize = 8192;
+    const MAX_OFFSET_OF_DATA: u64 = 8192;
     for span in beyond {
         let table = Place::segments(&span.pointer).next().and_then(|key| Table::from_key(&key));
         let is_in_binary_asset = table.is_some_and(|table| table.span_fields().next().is_some());

@@ -16,7 +16,7 @@ pub(super) enum Tiling {
     },
     /// This gap has no tiling, or several.
     Ambiguous {
-        gap: Range<usize>,
+        gap: Range<u64>,
         has_several: bool,
     },
 }
@@ -25,21 +25,21 @@ pub(super) enum Tiling {
 #[derive(Clone, Copy)]
 struct Route {
     /// How many words of zeros were skipped. Fewer wins, since a span may itself be all zeros.
-    skips: usize,
+    skips: u64,
     /// Another route is as good.
     is_tied: bool,
-    from: usize,
+    from: u64,
     /// The last step; `None` for a skip.
     tile: Option<Pair>,
 }
 
 /// By the position that each leads to.
-type Routes = BTreeMap<usize, Route>;
+type Routes = BTreeMap<u64, Route>;
 
-pub(super) fn tile(known: &[Pair], candidates: &[Pair], blob_length: usize, is_zero: &dyn Fn(usize) -> bool) -> Tiling {
+pub(super) fn tile(known: &[Pair], candidates: &[Pair], blob_length: u64, is_zero: &dyn Fn(u64) -> bool) -> Tiling {
     let filler = Filler { candidates: candidates.iter().copied().collect(), blob_length, is_zero };
     let blob_end = aligned(blob_length);
-    let mut covered: Vec<Range<usize>> = known.iter().map(|pair| pair.offset..aligned(pair.end())).collect();
+    let mut covered: Vec<Range<u64>> = known.iter().map(|pair| pair.offset..aligned(pair.end())).collect();
     covered.sort_unstable_by_key(|range| range.start);
     covered.push(blob_end..blob_end);
 
@@ -60,27 +60,27 @@ pub(super) fn tile(known: &[Pair], candidates: &[Pair], blob_length: usize, is_z
 
 struct Filler<'a> {
     candidates: BTreeSet<Pair>,
-    blob_length: usize,
-    is_zero: &'a dyn Fn(usize) -> bool,
+    blob_length: u64,
+    is_zero: &'a dyn Fn(u64) -> bool,
 }
 
 impl Filler<'_> {
-    fn starting_at(&self, offset: usize) -> impl Iterator<Item = Pair> {
-        self.candidates.range(Pair { offset, length: 0 }..=Pair { offset, length: usize::MAX }).copied()
+    fn starting_at(&self, offset: u64) -> impl Iterator<Item = Pair> {
+        self.candidates.range(Pair { offset, length: 0 }..=Pair { offset, length: u64::MAX }).copied()
     }
 
-    fn overruns_at(&self, offset: usize) -> impl Iterator<Item = Pair> {
+    fn overruns_at(&self, offset: u64) -> impl Iterator<Item = Pair> {
         self.starting_at(offset).filter(|pair| pair.end() > self.blob_length)
     }
 
     /// A writer leaves a word of zeros before a span, to keep it from equalling a pair that is data.
-    fn may_skip(&self, offset: usize, gap: &Range<usize>) -> bool {
+    fn may_skip(&self, offset: u64, gap: &Range<u64>) -> bool {
         let next = offset + ALIGNMENT;
         let is_near_span = next == gap.end || self.starting_at(offset).chain(self.starting_at(next)).next().is_some();
         next < self.blob_length && is_near_span && (self.is_zero)(offset)
     }
 
-    fn fill(&self, gap: Range<usize>) -> Tiling {
+    fn fill(&self, gap: Range<u64>) -> Tiling {
         let routes = self.routes_through(&gap);
         match routes.get(&gap.end) {
             Some(route) if route.is_tied => Tiling::Ambiguous { gap, has_several: true },
@@ -98,7 +98,7 @@ impl Filler<'_> {
     }
 
     /// Every edge leads forward, so a position's route is final by the time that it is visited.
-    fn routes_through(&self, gap: &Range<usize>) -> Routes {
+    fn routes_through(&self, gap: &Range<u64>) -> Routes {
         let limit = gap.end.min(self.blob_length);
         let mut routes = Routes::from([(gap.start, Route { skips: 0, is_tied: false, from: gap.start, tile: None })]);
         let mut unvisited = gap.start;
@@ -115,7 +115,7 @@ impl Filler<'_> {
     }
 }
 
-fn offer(routes: &mut Routes, to: usize, route: Route) {
+fn offer(routes: &mut Routes, to: u64, route: Route) {
     match routes.get_mut(&to) {
         Some(best) if best.skips < route.skips => {}
         Some(best) if best.skips == route.skips => best.is_tied = true,
@@ -124,7 +124,7 @@ fn offer(routes: &mut Routes, to: usize, route: Route) {
 }
 
 /// Walks back from the gap's end, which has a route.
-fn tiles_on_route(routes: &Routes, gap: &Range<usize>) -> Vec<Pair> {
+fn tiles_on_route(routes: &Routes, gap: &Range<u64>) -> Vec<Pair> {
     let mut tiles = Vec::new();
     let mut position = gap.end;
     while position != gap.start {

@@ -16,7 +16,7 @@ use crate::{Document, Setting, Table};
 
 /// How many bytes from its start [`is_package`] needs of a container, given at least the first 12; else 0.
 pub fn metadata_end(start: &[u8]) -> u64 {
-    Header::read(&start[..start.len().min(Header::SIZE)]).map_or(0, |header| header.json_end() as u64)
+    Header::read(&start[..start.len().min(Header::SIZE)]).map_or(0, |header| header.json_end())
 }
 
 /// Whether a container says that it is a [package](Document::is_package). Its spans are not looked at, and its JSON

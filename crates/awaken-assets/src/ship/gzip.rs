@@ -149,7 +149,7 @@ fn cost(content: &[u8], length: usize) -> u128 {
     /// What the parser and its callers keep for an object or array.
     const CONTAINER_BYTES: usize = 32;
     let json_end = match Header::read(&content[..content.len().min(Header::SIZE)]) {
-        Ok(header) if Header::has_magic(content, MAGIC) => header.json_end().min(content.len()),
+        Ok(header) if Header::has_magic(content, MAGIC) => header.json_end().min(content.len() as u64) as usize,
         _ => content.len(),
     };
     let json = content.get(content.len() - length..json_end).unwrap_or_default();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Declaration, FieldType};
 use crate::json::{Kind, Place};
-use crate::{Bytes, Json, JsonRef, Result};
+use crate::{Bytes, Error, Json, JsonRef, Result, codes};
 
 /// A Rust type that is stored as JSON.
 pub trait Field: Sized {
@@ -84,7 +84,27 @@ macro_rules! integers {
     )*};
 }
 
-integers!(u8, u16, u32, u64, usize, i32, i64);
+integers!(u8, u16, u32, u64, i32, i64);
+
+/// It has the type of a `u64`, so that schemas and type errors are the same on every platform.
+impl Field for usize {
+    fn field_type() -> FieldType {
+        u64::field_type()
+    }
+
+    fn read(json: JsonRef<'_>) -> Result<usize> {
+        let value = u64::read(json)?;
+        usize::try_from(value).map_err(|_| {
+            Error::new(codes::LIMIT, format!("{value} is past the limit of this address space"))
+                .with_remedy("correct the value")
+        })
+    }
+
+    fn write(&self, previous: Option<JsonRef<'_>>) -> Result<Json> {
+        (*self as u64).write(previous)
+    }
+}
+
 leaf!(bool, FieldType::Bool, |json| json.as_bool(), |value| Ok((*value).into()));
 leaf!(
     f64,

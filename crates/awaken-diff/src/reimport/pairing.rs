@@ -134,7 +134,7 @@ impl Pairs {
             };
             let mut repaired = BTreeSet::new();
             for (ones, others) in group_by_key(names(old, before), names(new, after)) {
-                let choices = ones.len() * others.len();
+                let choices = ones.len().saturating_mul(others.len());
                 if (choices > 1 || is_repaired) && choices <= MAX_CHOICES {
                     for (one, other) in nearest_pairs([old, new], [&ones, &others], &self.new_parts) {
                         if self.new_parts[one] != Some(other) {

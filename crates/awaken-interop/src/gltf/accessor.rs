@@ -167,11 +167,11 @@ impl<'a> Accessors<'a> {
         let count = self.count(*count, N, here)?;
         let run = |view, offset: USize64, width, component| Run { view, offset: offset.0, count, width, component };
         let places = run(indices.buffer_view, indices.byte_offset, 1, index_type.0);
-        let places = self.read(&places, here, |place| place as usize)?;
+        let places = self.read(&places, here, |place| place as u64)?;
         let values = self.read(&run(values.buffer_view, values.byte_offset, N, component), here, convert)?;
         for ([place], value) in places.into_iter().zip(values) {
             let absent = || damaged(format!("it replaces element {place}, which its accessor lacks")).at(here);
-            *elements.get_mut(place).ok_or_else(absent)? = value;
+            *usize::try_from(place).ok().and_then(|place| elements.get_mut(place)).ok_or_else(absent)? = value;
         }
         Ok(())
     }

@@ -15,8 +15,8 @@ define_record! {
     /// Where the compressed bytes of a view are, and how to decode them.
     pub(super) struct CompressedView {
         pub buffer: usize => required(),
-        pub byte_offset: usize,
-        pub byte_length: usize => required(),
+        pub byte_offset: u64,
+        pub byte_length: u64 => required(),
         byte_stride: usize => required(),
         count: usize => required(),
         mode: String => required(),

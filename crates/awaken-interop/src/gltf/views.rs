@@ -53,8 +53,7 @@ impl<'a> Views<'a> {
         if let Some(bytes) = cell.get() {
             return Ok(bytes.clone());
         }
-        let data =
-            self.slice(index, compressed.buffer, compressed.byte_offset as u64, compressed.byte_length as u64)?;
+        let data = self.slice(index, compressed.buffer, compressed.byte_offset, compressed.byte_length)?;
         let bytes = compressed.decode(&data, self.limits).map_err(|error| self.in_view(error, index))?;
         Ok(cell.get_or_init(|| bytes).clone())
     }

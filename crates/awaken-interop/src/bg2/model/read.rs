@@ -10,7 +10,7 @@ use super::*;
 use crate::bg2::dialect;
 
 /// What follows the projector's texture name: one float and two matrices.
-const PROJECTOR_BYTES: usize = 132;
+const PROJECTOR_BYTES: u64 = 132;
 
 pub(super) fn model(file: &[u8], limits: &Limits) -> Result<Outcome<Model>> {
     json::check_real_content(file)?;
@@ -18,7 +18,7 @@ pub(super) fn model(file: &[u8], limits: &Limits) -> Result<Outcome<Model>> {
     let mut reader = Reader { file, offset: 0, limits, diagnostics: Vec::new() };
     let (mut model, stated_lists) = reader.header()?;
     reader.blocks(&mut model)?;
-    if model.poly_lists.len() != stated_lists {
+    if model.poly_lists.len() as u64 != stated_lists {
         let cause = format!("the header counts {stated_lists} poly lists, but the file has {}", model.poly_lists.len());
         return Err(damaged(cause).at_position(Position::Byte(8)));
     }
@@ -43,7 +43,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn header(&mut self) -> Result<(Model, usize)> {
+    fn header(&mut self) -> Result<(Model, u64)> {
         let [byte_order, version @ ..] = self.word("the header")?;
         if self.word("the header")? != *HEADER {
             let message = "this is no bg2 model, since it lacks the tag `hedr`";
@@ -113,14 +113,14 @@ impl<'a> Reader<'a> {
         &self.file[self.offset..]
     }
 
-    fn take(&mut self, length: usize, what: &str) -> Result<&'a [u8]> {
-        let taken = self.rest().get(..length).ok_or_else(|| {
+    fn take(&mut self, length: u64, what: &str) -> Result<&'a [u8]> {
+        let taken = usize::try_from(length).ok().and_then(|length| self.rest().get(..length)).ok_or_else(|| {
             let cause = format!("{length} bytes are needed for {what}, but {} remain", self.rest().len());
             Error::new(core::codes::CUT_SHORT, format!("the file is cut short: {cause}"))
                 .with_remedy("restore it from a copy")
                 .at_position(Position::Byte(self.offset))
         })?;
-        self.offset += length;
+        self.offset += taken.len();
         Ok(taken)
     }
 
@@ -130,12 +130,12 @@ impl<'a> Reader<'a> {
         Ok(word)
     }
 
-    fn count(&mut self, what: &str) -> Result<usize> {
-        Ok(u32::from_be_bytes(self.word(what)?) as usize)
+    fn count(&mut self, what: &str) -> Result<u64> {
+        Ok(u32::from_be_bytes(self.word(what)?).into())
     }
 
     fn words(&mut self, what: &str) -> Result<&'a [[u8; 4]]> {
-        let length = self.count(what)?.saturating_mul(4);
+        let length = self.count(what)? * 4;
         Ok(self.take(length, what)?.as_chunks().0)
     }
 

@@ -50,6 +50,7 @@ impl Geometry {
         if meshes.iter().any(|mesh| mesh.stored.vertex_count != vertex_count || mesh.triangles.is_empty()) {
             return None;
         }
+        let vertex_count = usize::try_from(vertex_count).ok()?;
         let skins = group.skins.iter().map(|id| Some((id.clone(), read_skin(game, id, vertex_count)?)));
         Some(Geometry { vertex_count, meshes, skins: skins.collect::<Option<_>>()? })
     }
@@ -115,7 +116,7 @@ impl Geometry {
             for attribute in [positions].into_iter().chain(normals).chain(uvs).chain(colors) {
                 gather(attribute);
             }
-            mesh.stored.vertex_count = new.vertex_count;
+            mesh.stored.vertex_count = new.vertex_count as u64;
             mesh.stored.set_indices(triangles.as_flattened());
             mesh.triangles.clone_from(triangles);
         }
