@@ -9,7 +9,9 @@ use serde::{Serialize, Serializer};
 use crate::Table;
 use crate::info::ScriptInfo;
 
-/// Names one asset. It prints and serializes as `table:id`.
+/// Names one asset.
+///
+/// It prints and serializes as `table:id`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(type = "`${Table}:${string}`"))]
 pub struct AssetId {

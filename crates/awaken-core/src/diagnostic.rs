@@ -32,7 +32,9 @@ impl fmt::Display for Severity {
     }
 }
 
-/// The stable name of a kind of problem. Each crate lists its own in a `codes` module.
+/// The stable name of a kind of problem.
+///
+/// Each crate lists its own in a `codes` module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(type = "string"))]
 pub struct Code {

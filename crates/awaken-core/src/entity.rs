@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::reflect::keep_or;
 use crate::{Field, FieldType, Json, JsonRef, Result};
 
-/// Names an entity: in a [`Scene`](crate::Scene) it is the saved id, and in a [`World`](crate::World) a handle that
-/// is never used for another entity.
+/// Names an entity: in a [`Scene`](crate::Scene) it is the saved id.
+///
+/// In a [`World`](crate::World) it is a handle that is never used for another entity.
 ///
 /// # When an entity is removed
 ///

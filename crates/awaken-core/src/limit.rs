@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-/// One of the [`Limits`](crate::Limits), as [`Diagnostic::limit`](crate::Diagnostic::limit) names it, so that an
-/// application can offer to raise that one.
+/// The [limit](crate::Limits) that an input [went past](crate::Diagnostic::limit), so that an application can offer to
+/// raise that one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]

@@ -18,7 +18,9 @@ pub struct DiffOptions {
     pub tolerance: f64,
 }
 
-/// What a [`Change`] does. It prints, and serializes, as its name in lower case.
+/// What a [`Change`] does.
+///
+/// It prints, and serializes, as its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
@@ -44,7 +46,9 @@ impl fmt::Display for Op {
     }
 }
 
-/// What a [`Change`] is made to. It prints, and serializes, as its name in lower case.
+/// What a [`Change`] is made to.
+///
+/// It prints, and serializes, as its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]

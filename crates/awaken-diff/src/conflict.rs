@@ -32,7 +32,9 @@ impl MergeOptions {
     }
 }
 
-/// Why a [`Conflict`] is one. It prints, and serializes, as its name in kebab case, such as `both-changed`.
+/// Why a [`Conflict`] is one.
+///
+/// It prints, and serializes, as its name in kebab case, such as `both-changed`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]

@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// One of the two versions that are merged. It prints, and serializes, as `ours` or `theirs`.
+/// One of the two versions that are merged.
+///
+/// It prints, and serializes, as `ours` or `theirs`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]

@@ -31,6 +31,7 @@ mod table;
 mod tools;
 mod transfer;
 mod trial;
+mod types;
 mod yugma;
 
 use std::env;
@@ -52,6 +53,7 @@ const MODULES: &[Module] = &[
     ("folder", folder::check),
     ("content", content::check),
     ("tools", tools::check),
+    ("types", types::check),
     ("transfer", transfer::check),
     ("scripts", scripts::check),
     ("diff", diff::check),

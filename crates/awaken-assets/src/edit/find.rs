@@ -10,7 +10,9 @@ use super::select::{EntityName, Selected};
 use crate::stage::Stage;
 use crate::{Document, SceneId};
 
-/// An entity and the space that it takes. It serializes as its [`EntityName`], `bounds` and any `unreadMeshes`.
+/// An entity and the space that it takes.
+///
+/// It serializes as its [`EntityName`], `bounds` and any `unreadMeshes`.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
@@ -19,7 +21,7 @@ pub struct MeasuredEntity {
     /// Which entity it is.
     #[serde(flatten)]
     pub name: EntityName,
-    /// Its [`entity_bounds`](Stage::entity_bounds) with every skeleton at rest; `None` if nothing in it is drawn, or
+    /// Its [bounds](Stage::entity_bounds) with every skeleton at rest; `None` if nothing in it is drawn, or
     /// it has unread meshes.
     pub bounds: Option<Bounds>,
     /// How many of it and its active descendants have a mesh that is missing or cannot be read.

@@ -242,3 +242,15 @@ impl<'a> ReferenceJson<'a> {
         ReferenceJson { from, to, kind: *kind, pointer, entity: entity.as_deref(), line: *line }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::ReferenceKind::*;
+
+    #[test]
+    fn a_kind_serializes_as_its_name() {
+        for kind in [Declared, Mention, Prefix, Suffix, Infix, Import, Playable] {
+            assert_eq!(serde_json::to_value(kind).unwrap(), kind.name());
+        }
+    }
+}

@@ -10,7 +10,7 @@ use super::{SceneFile, ShipFormat, Shipped};
 use crate::AssetId;
 use crate::inventory::stored_size;
 
-/// A summary of [`Shipped::effects`].
+/// A summary of [what the steps did](Shipped::effects) to make a game small.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]

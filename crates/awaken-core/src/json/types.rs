@@ -9,7 +9,9 @@ use indexmap::IndexMap;
 use super::source::{Mark, Source};
 use crate::Bytes;
 
-/// A JSON value that keeps its spelling, and that may hold [`Bytes`] where a file has a span.
+/// Any JSON value.
+///
+/// It keeps its spelling, and may hold [`Bytes`] where a file has a span.
 ///
 /// Cloning is cheap at any size. `==` compares meaning: key order and spelling do not count.
 /// `Display` gives compact text, with bytes as base64.

@@ -80,12 +80,16 @@ macro_rules! axes {
 }
 
 axes! {
-    /// A point, direction or size. The default is zero. `*` and `/` of two vectors work axis by axis.
+    /// A point, direction or size.
+    ///
+    /// The default is zero. `*` and `/` of two vectors work axis by axis.
     Vec3[3] { x = 0, y = 0, z = 0 }
 }
 
 axes! {
-    /// A rotation, as a quaternion. The default turns nothing. `a * b` turns by `b` and then by `a`.
+    /// A rotation, as a quaternion.
+    ///
+    /// The default turns nothing. `a * b` turns by `b` and then by `a`.
     Quat[4] { x = 0, y = 0, z = 0, w = 1 }
 }
 

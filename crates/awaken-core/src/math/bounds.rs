@@ -5,7 +5,9 @@ use serde::Serialize;
 use super::axes::Vec3;
 use super::matrix::Matrix;
 
-/// The smallest box along the axes that holds something. What has no points has no bounds, so it is an `Option`.
+/// The smallest box along the axes that holds something.
+///
+/// What has no points has no bounds, so it is an `Option`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Bounds {

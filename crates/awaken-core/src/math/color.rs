@@ -9,7 +9,9 @@ use crate::{Field, FieldType, Json, JsonRef, Result};
 
 serde_as_json!(Color);
 
-/// A linear colour, stored as `[r, g, b, a]`. The default is white.
+/// A linear colour, stored as `[r, g, b, a]`.
+///
+/// The default is white.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(as = "[f64; 4]"))]
 #[allow(missing_docs)]

@@ -17,7 +17,7 @@ export type AssetChanges = {
   unresolved: Array<AssetId>;
 };
 
-/** Names one asset. It prints and serializes as `table:id`. */
+/** Names one asset. */
 export type AssetId = `${Table}:${string}`;
 
 /** How much of a file one asset takes. */
@@ -28,7 +28,7 @@ export type AssetSize = {
   bytes: number;
 };
 
-/** The smallest box along the axes that holds something. What has no points has no bounds, so it is an `Option`. */
+/** The smallest box along the axes that holds something. */
 export type Bounds = {
   /** The corner that is lowest on every axis. */
   min: Vec3;
@@ -66,10 +66,10 @@ export type Change = {
   field?: string;
 };
 
-/** What a `Change` is made to. It prints, and serializes, as its name in lower case. */
+/** What a `Change` is made to. */
 export type ChangeKind = "asset" | "setting" | "entity" | "component" | "field";
 
-/** The stable name of a kind of problem. Each crate lists its own in a `codes` module. */
+/** The stable name of a kind of problem. */
 export type Code = string;
 
 /** A place where the two sides disagree, or where it is not sure what one of them meant. */
@@ -109,7 +109,7 @@ export type Conflict = {
   field?: string;
 };
 
-/** Why a `Conflict` is one. It prints, and serializes, as its name in kebab case, such as `both-changed`. */
+/** Why a `Conflict` is one. */
 export type ConflictKind =
   | "both-changed"
   | "both-added"
@@ -143,7 +143,7 @@ export type Deduped = {
   unresolved: Array<AssetId>;
 };
 
-/** What `ProjectBundle::delete_entities` did. Ids and paths are those from before. */
+/** What deleting entities did. Ids and paths are those from before. */
 export type Deleted = {
   /** Every entity that is gone, those under a selected one too. */
   removed: Array<EntityName>;
@@ -267,12 +267,12 @@ export type Imported = {
   renamed: Array<NewId>;
 };
 
-/** One of the `Limits`, as `Diagnostic::limit` names it, so that an application can offer to raise that one. */
+/** The limit that an input went past, so that an application can offer to raise that one. */
 export type Limit = "jsonDepth" | "textureSide" | "assetBytes" | "shareLinkBytes" | "budget";
 
-/** An entity and the space that it takes. It serializes as its `EntityName`, `bounds` and any `unreadMeshes`. */
+/** An entity and the space that it takes. */
 export type MeasuredEntity = {
-  /** Its `entity_bounds` with every skeleton at rest; `null` if nothing in it is drawn, or it has unread meshes. */
+  /** Its bounds with every skeleton at rest; `null` if nothing in it is drawn, or it has unread meshes. */
   bounds: Bounds | null;
   /** How many of it and its active descendants have a mesh that is missing or cannot be read. */
   unreadMeshes?: number;
@@ -294,7 +294,7 @@ export type NewId = {
   to: AssetId;
 };
 
-/** What a `Change` does. It prints, and serializes, as its name in lower case. */
+/** What a `Change` does. */
 export type Op = "add" | "remove" | "change" | "move" | "rename" | "reorder";
 
 /** What was added to scenes. */
@@ -399,7 +399,7 @@ export type Replaced = {
   unresolved: Array<AssetId>;
 };
 
-/** A summary of `Shipped::effects`. */
+/** A summary of what the steps did to make a game small. */
 export type Savings = {
   /** The sizes without the steps and with them, the largest first. */
   kinds: Array<SizeChange>;
@@ -453,7 +453,7 @@ export type SettledConflict = {
 /** How much a `Diagnostic` matters. */
 export type Severity = "info" | "warning" | "error";
 
-/** One of the two versions that are merged. It prints, and serializes, as `ours` or `theirs`. */
+/** One of the two versions that are merged. */
 export type Side = "ours" | "theirs";
 
 /** The bytes of one kind of data. */

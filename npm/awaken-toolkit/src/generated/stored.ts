@@ -190,7 +190,7 @@ export interface ColliderShape {
   [key: string]: unknown;
 }
 
-/** A linear colour, stored as `[r, g, b, a]`. The default is white. */
+/** A linear colour, stored as `[r, g, b, a]`. */
 export type Color = [number, number, number, number];
 
 /** A `Camera` with every default filled in. */
@@ -201,7 +201,7 @@ export interface CompleteCamera {
   near: number;
   /** The farthest distance drawn. */
   far: number;
-  /** The full height of an orthographic view; absent for perspective. */
+  /** The full height of an orthographic view; `null` for perspective. */
   orthoHeight: number | null;
   /** The entity that the game keeps in view. How is the app's choice: nothing here moves the camera. */
   follow: Entity | null;
@@ -216,7 +216,7 @@ export interface CompleteLight {
   color: Color;
   /** Its strength, in glTF's units: lux for a directional light, and candela for the others. */
   intensity: number;
-  /** How far it reaches, in metres; absent for no end. */
+  /** How far it reaches, in metres; `null` for no end. */
   range: number | null;
   /** A spot's angle from its axis at which it starts to fade, in degrees. */
   innerDeg: number;
@@ -258,10 +258,7 @@ export interface CompleteMaterial {
   [key: string]: unknown;
 }
 
-/**
- * An entity's components, by name. To give your own a type, declare this interface again in `declare module
- * "awaken-toolkit"`.
- */
+/** An entity's components, by name. Add your own to this interface with `declare module`. */
 export interface Components {
   Transform?: Transform;
   MeshRenderer?: MeshRenderer;
@@ -319,10 +316,7 @@ export interface EmitterShape {
 /** The form of an `EmitterShape`. */
 export type EmitterShapeKind = "point" | "sphere" | "box" | "cone" | (string & {});
 
-/**
- * Names an entity: in a `Scene` it is the saved id, and in a `World` a handle that is never used for another
- * entity.
- */
+/** Names an entity: in a `Scene` it is the saved id. */
 export type Entity = number;
 
 /** One face of a font, stored as the file that was imported. */
@@ -397,7 +391,7 @@ export interface Joint {
   [key: string]: unknown;
 }
 
-/** A JSON value that keeps its spelling, and that may hold `Bytes` where a file has a span. */
+/** Any JSON value. */
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
 /** What a script is written in. */
@@ -592,7 +586,7 @@ export interface ProjectSettings {
   [key: string]: unknown;
 }
 
-/** A rotation, as a quaternion. The default turns nothing. `a * b` turns by `b` and then by `a`. */
+/** A rotation, as a quaternion. */
 export type Quat = {
   x: number;
   y: number;
@@ -600,7 +594,7 @@ export type Quat = {
   w: number;
 };
 
-/** The stored record of each table. */
+/** The stored record of each table. One that is listed as `unrecognised` is kept, but may have any form. */
 export interface Records {
   scenes: Scene;
   prefabs: Scene;
@@ -791,7 +785,7 @@ export interface SkeletonJoint {
    * From the mesh's space to the joint's, column by column.
    * @default [1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1]
    */
-  inverseBind?: [number, number, number, number, number, number, number, number, number, number, number, number, number, number, number, number];
+  inverseBind?: Array<number>;
   [key: string]: unknown;
 }
 
@@ -995,7 +989,7 @@ export interface UiImage {
   [key: string]: unknown;
 }
 
-/** A point, direction or size. The default is zero. `*` and `/` of two vectors work axis by axis. */
+/** A point, direction or size. */
 export type Vec3 = {
   x: number;
   y: number;

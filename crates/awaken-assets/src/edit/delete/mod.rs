@@ -21,7 +21,7 @@ pub struct DeleteOptions {
     pub force: bool,
 }
 
-/// What [`ProjectBundle::delete_entities`] did. Ids and paths are those from before.
+/// What [deleting entities](ProjectBundle::delete_entities) did. Ids and paths are those from before.
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[non_exhaustive]

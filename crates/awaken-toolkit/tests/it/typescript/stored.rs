@@ -9,6 +9,9 @@ use super::module::Module;
 /// Readers keep the fields that they do not know.
 const OTHER_FIELDS: &str = "[key: string]: unknown,";
 
+/// A longer one, such as a matrix, is easier to read and to build as an array.
+const MAX_TUPLE_LENGTH: usize = 4;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
     /// Stored in a scene, where there are no spans.
@@ -52,8 +55,7 @@ impl Writer<'_> {
         for component in components::declarations() {
             members += &format!("{}?: {},", component.name, self.declare(&component));
         }
-        let doc = "An entity's components, by name. To give your own a type, declare this interface again in \
-                   `declare module \"awaken-toolkit\"`.";
+        let doc = "An entity's components, by name. Add your own to this interface with `declare module`.";
         self.interface("Components", doc, &(members + OTHER_FIELDS));
 
         let mut members = String::new();
@@ -72,7 +74,11 @@ impl Writer<'_> {
         for table in Table::ALL {
             members += &format!("{table}: {},", self.type_of(table.record_type(), table.declaration().as_ref()));
         }
-        self.interface("Records", "The stored record of each table.", &members);
+        self.interface(
+            "Records",
+            "The stored record of each table. One that is listed as `unrecognised` is kept, but may have any form.",
+            &members,
+        );
 
         let mut members = String::new();
         for setting in Setting::ALL {
@@ -120,7 +126,8 @@ impl Writer<'_> {
 
     fn typed_member(&self, spec: &FieldSpec, type_text: &str) -> String {
         if spec.required || self.form == Form::Complete {
-            return format!("{}{}: {type_text},", comment(&spec.doc), spec.name);
+            let doc = if spec.required { spec.doc.clone() } else { spec.doc.replace("; absent ", "; `null` ") };
+            return format!("{}{}: {type_text},", comment(&doc), spec.name);
         }
         let default = if is_empty(&spec.default) { String::new() } else { format!("\n@default {}", spec.default) };
         format!("{}{}?: {type_text},", comment(&format!("{}{default}", spec.doc)), spec.name)
@@ -135,6 +142,9 @@ impl Writer<'_> {
                 format!("{} | null", self.type_of(inner, declaration).trim_end_matches(" | null"))
             }
             FieldType::List(item) => format!("Array<{}>", self.type_of(item, declaration)),
+            FieldType::Tuple(item, length) if *length > MAX_TUPLE_LENGTH => {
+                format!("Array<{}>", self.type_of(item, declaration))
+            }
             FieldType::Tuple(item, length) => {
                 format!("[{}]", vec![self.type_of(item, declaration); *length].join(", "))
             }
