@@ -11,6 +11,7 @@ use awaken_assets::files::real_path;
 use crate::git::{self, Repository};
 use crate::npm::{self, Installed, TOOLKIT};
 use crate::text::posix_quoted;
+use crate::windows::with_slashes;
 
 pub(super) struct Program {
     /// Shell commands that set `$awaken` to its path, or else to its bare name.
@@ -97,8 +98,4 @@ fn own_path() -> Result<PathBuf> {
 
 fn quoted(path: &Path) -> String {
     posix_quoted(&with_slashes(path).display().to_string())
-}
-
-fn with_slashes(path: &Path) -> PathBuf {
-    if cfg!(windows) { path.to_string_lossy().replace('\\', "/").into() } else { path.to_owned() }
 }
