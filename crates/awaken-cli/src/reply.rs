@@ -35,6 +35,11 @@ impl Reply {
         reply
     }
 
+    /// One with the keys of a library's own JSON form of `result`.
+    pub(crate) fn of(result: &impl Serialize) -> Result<Reply> {
+        Ok(Reply { json: Json::from_serialize(result)?.view().to_object().unwrap_or_default(), ..Reply::default() })
+    }
+
     /// Adds a line of text. Control characters in it, which may come from a file, are escaped.
     pub(crate) fn line(&mut self, line: impl Display) {
         self.text += &printable(&line.to_string());
@@ -86,14 +91,6 @@ impl Reply {
     pub(crate) fn set_serialized(&mut self, key: &str, value: &impl Serialize) -> Result<()> {
         self.set(key, Json::from_serialize(value)?);
         Ok(())
-    }
-
-    /// Sets a JSON key to a list of assets, each `from` one id `to` another.
-    pub(crate) fn set_moves<'a>(&mut self, key: &str, moves: impl Iterator<Item = (&'a AssetId, &'a AssetId)>) {
-        let json = |(from, to): (&AssetId, &AssetId)| {
-            Json::object([("from", from.to_string().into()), ("to", to.to_string().into())])
-        };
-        self.set(key, Json::array(moves.map(json)));
     }
 
     /// Sets a JSON key to a list of strings, such as assets.

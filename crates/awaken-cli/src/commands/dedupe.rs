@@ -1,6 +1,5 @@
 //! `awaken dedupe`
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use awaken_assets::Pattern;
@@ -36,7 +35,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let deduped = opened.project.dedupe(&options, &opened.context).map_err(|error| error.in_file(&args.project))?;
     shell.warn(deduped.warnings().map(|warning| warning.in_file(&args.project)));
 
-    let mut reply = Reply::for_edits();
+    let mut reply = Reply::of(&deduped)?;
     let merged = &deduped.merged;
     if merged.is_empty() {
         reply.line("nothing to merge");
@@ -46,11 +45,6 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
         reply.line(format_args!("{verb} {}, with {references}:", count(merged.len(), "duplicate", "duplicates")));
         reply.list("  ", merged.iter().map(|(old, new)| format!("{old} into {new}")), shell.brevity());
     }
-    reply.set_moves("merged", merged.iter());
-    reply.set_list("removed", merged.keys());
-    reply.set_list("kept", merged.values().chain(&deduped.kept).collect::<BTreeSet<_>>());
-    reply.set_list("unresolved", deduped.mentions.iter().map(|mention| &mention.to).collect::<BTreeSet<_>>());
-    reply.set_serialized("mentions", &deduped.mentions)?;
     if !merged.is_empty() || args.save.output.is_some() {
         opened.save(transaction, &args.save, shell, &mut reply)?;
     }

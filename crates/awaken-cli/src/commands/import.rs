@@ -137,18 +137,19 @@ pub(super) fn run(mut args: Args, shell: &mut Shell) -> Result<Reply> {
     let done = import_files(&mut opened.project, &args.project, &job, &mut resolve, context);
     shell.warn(search.unreadable().iter().cloned());
     let done = done.map_err(|error| advice::for_import(error, &opened.project));
-    let ImportReport { imported, reimported, .. } = shell.take(&args.project, done)?;
+    let done = shell.take(&args.project, done)?;
+    let ImportReport { imported, reimported, .. } = &done;
 
-    let mut reply = describe(&imported, args.save.write, shell.brevity());
-    reimported::tell(&mut reply, &reimported, args.save.write, shell.brevity())?;
+    let mut reply = Reply::of(&done)?;
+    describe(&mut reply, imported, args.save.write, shell.brevity());
+    reimported::tell(&mut reply, reimported, args.save.write, shell.brevity())?;
     opened.move_sources(&args.save)?;
     opened.save(transaction, &args.save, shell, &mut reply)?;
-    reimported::advise(&mut reply, &reimported, "run `awaken reimport` with --take ID=SIDE or --prefer SIDE");
+    reimported::advise(&mut reply, reimported, "run `awaken reimport` with --take ID=SIDE or --prefer SIDE");
     Ok(reply)
 }
 
-fn describe(imported: &Imported, write: DryRun, brevity: Brevity) -> Reply {
-    let mut reply = Reply::for_edits();
+fn describe(reply: &mut Reply, imported: &Imported, write: DryRun, brevity: Brevity) {
     let renames = imported.renamed.iter().map(|(from, to)| format!("{from} to {to}"));
     reply.list(write.verb("would rename ", "renamed "), renames, brevity);
     let Imported { added, replaced, kept, unresolved, identical, .. } = imported;
@@ -160,12 +161,8 @@ fn describe(imported: &Imported, write: DryRun, brevity: Brevity) -> Reply {
     ];
     for (planned, key, assets) in lists {
         reply.list_assets(write.verb(planned, key), assets, brevity);
-        reply.set_list(key, assets);
     }
     if !identical.is_empty() {
         reply.line(format_args!("{} there already", count(identical.len(), "asset was", "assets were")));
     }
-    reply.set_list("identical", identical);
-    reply.set_moves("renamed", imported.renamed.iter().map(|(from, to)| (from, to)));
-    reply
 }

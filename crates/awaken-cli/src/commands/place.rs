@@ -87,14 +87,11 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     });
     let placed = shell.take(&args.project, placed)?;
 
-    let mut reply = Reply::default();
+    let mut reply = if shell.is_json() { Reply::of(&placed)? } else { Reply::default() };
     let verb = args.save.write.verb("would add", "added");
     let colon = if placed.roots.is_empty() { "" } else { ", placed as:" };
     reply.line(format_args!("{verb} {}{colon}", count(placed.entities, "entity", "entities")));
     reply.list("  ", placed.roots.iter().map(|root| &root.path), shell.brevity());
-    if shell.is_json() {
-        reply.set_serialized("placed", &placed.roots)?;
-    }
     opened.save(transaction, &args.save, shell, &mut reply)?;
     // The process ends next, so freeing each new entity would only take time.
     std::mem::forget((opened.project, placements, placed));

@@ -46,7 +46,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     Ok(reply)
 }
 
-pub(super) fn reply_of_removal(removed: &[AssetId], save: &InPlace, brevity: Brevity) -> Reply {
+fn reply_of_removal(removed: &[AssetId], save: &InPlace, brevity: Brevity) -> Reply {
     let mut reply = Reply::for_edits();
     reply.list_assets(save.write.verb("would remove", "removed"), removed, brevity);
     reply.set_list("removed", removed);

@@ -35,13 +35,12 @@ pub(super) fn run(mut args: Args, shell: &mut Shell) -> Result<Reply> {
     let done = reimport(&mut opened.project, &args.project, &args.paths, &args.choices.options(), &opened.context);
     let done = shell.take(&args.project, done)?;
 
-    let mut reply = Reply::for_edits();
+    let mut reply = Reply::of(&done)?;
     if done.updated.is_empty() && done.unchanged.is_empty() && done.missing.is_empty() && done.conflicts.is_empty() {
         reply.line("the project remembers no model's file; name one to import it again");
     }
     for (planned, key, assets) in [("would add", "added", &done.added), ("would replace", "replaced", &done.replaced)] {
         reply.list_assets(args.save.write.verb(planned, key), assets, shell.brevity());
-        reply.set_list(key, assets);
     }
     reimported::tell(&mut reply, &done, args.save.write, shell.brevity())?;
     opened.move_sources(&args.save)?;

@@ -1,13 +1,11 @@
 //! `awaken remove`
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use awaken_assets::Pattern;
 use awaken_assets::core::{Outcome, Result};
 use awaken_assets::edit::{RemoveOptions, Removed};
 
-use super::prune::reply_of_removal;
 use crate::opened::Opened;
 use crate::reply::Reply;
 use crate::shell::Shell;
@@ -32,9 +30,8 @@ pub(crate) struct Args {
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let (mut opened, transaction) = Opened::to_change(&args.project, &args.save, shell)?;
     let removed = shell.take(&args.project, remove(&mut opened, &args))?;
-    let mut reply = reply_of_removal(&removed.assets, &args.save, shell.brevity());
-    reply.set_list("unresolved", removed.unresolved.iter().map(|reference| &reference.to).collect::<BTreeSet<_>>());
-    reply.set_serialized("references", &removed.unresolved)?;
+    let mut reply = Reply::of(&removed)?;
+    reply.list_assets(args.save.write.verb("would remove", "removed"), &removed.assets, shell.brevity());
     opened.save(transaction, &args.save, shell, &mut reply)?;
     Ok(reply)
 }

@@ -33,16 +33,10 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let renamed = opened.project.rename(&old, &new.id, &opened.context).map_err(in_project)?;
     shell.warn(renamed.warnings().map(|warning| warning.in_file(&args.project)));
 
-    let mut reply = Reply::for_edits();
+    let mut reply = Reply::of(&renamed)?;
     let verb = args.save.write.verb("would rename", "renamed");
     let references = count(renamed.rewritten.len(), "reference", "references");
     reply.line(format_args!("{verb} {old} to {new}, with {references} to it"));
-    if old != new {
-        reply.set_list("added", [&new]);
-        reply.set_list("removed", [&old]);
-    }
-    reply.set_list("unresolved", renamed.mentions.first().map(|mention| &mention.to));
-    reply.set_serialized("mentions", &renamed.mentions)?;
     opened.save(transaction, &args.save, shell, &mut reply)?;
     Ok(reply)
 }

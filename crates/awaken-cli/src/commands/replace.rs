@@ -41,7 +41,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let replaced = opened.project.replace(&old, &new, &options, &opened.context).map_err(in_project)?;
     shell.warn(replaced.warnings().map(|warning| warning.in_file(&args.project)));
 
-    let mut reply = Reply::for_edits();
+    let mut reply = Reply::of(&replaced)?;
     let write = args.save.write;
     let references = count(replaced.rewritten.len(), "reference", "references");
     if replaced.rewritten.is_empty() {
@@ -49,16 +49,11 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     } else {
         reply.line(format_args!("{} {old} with {new} in {references}", write.verb("would replace", "replaced")));
     }
-    reply.set_list("replaced", [&old]);
     if replaced.is_removed {
         reply.line(format_args!("{} {old}", write.verb("would remove", "removed")));
-        reply.set_list("removed", [&old]);
     } else if opened.project.contains(&old) {
         reply.line(format_args!("{} {old}", write.verb("would keep", "kept")));
-        reply.set_list("kept", [&old]);
     }
-    reply.set_list("unresolved", replaced.mentions.first().map(|mention| &mention.to));
-    reply.set_serialized("mentions", &replaced.mentions)?;
     if replaced.is_removed || !replaced.rewritten.is_empty() || args.save.output.is_some() {
         opened.save(transaction, &args.save, shell, &mut reply)?;
     }
