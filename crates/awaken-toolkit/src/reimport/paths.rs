@@ -61,7 +61,7 @@ impl Site {
     pub(super) fn resolve(&self, stored: &str) -> PathBuf {
         let path = match Path::new(stored).strip_prefix(OWN_FOLDER) {
             Ok(within) => self.own.join(within),
-            Err(_) => self.holder.join(stored),
+            Err(_) => self.holder.join(without_host(stored)),
         };
         let short = relative(&absolute(&self.system, &path), &absolute(&self.system, Path::new(".")));
         if !short.as_os_str().is_empty() && self.system.is_same(&short, &path) { short } else { path }
@@ -92,4 +92,29 @@ fn relative(path: &Path, folder: &Path) -> PathBuf {
         return path.to_owned();
     }
     folder.components().skip(common).map(|_| Component::ParentDir).chain(path.components().skip(common)).collect()
+}
+
+/// A project may come from anyone, and Windows signs in to a host as soon as a path such as `//host/share` is looked at.
+/// So such a source counts as missing until the user names its file.
+fn without_host(stored: &str) -> &str {
+    const SLASHES: [char; 2] = ['/', '\\'];
+    match stored.strip_prefix(SLASHES) {
+        Some(rest) if rest.starts_with(SLASHES) || rest.starts_with("??") => stored.trim_start_matches(SLASHES),
+        _ => stored,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_host;
+
+    #[test]
+    fn a_stored_path_never_names_another_host() {
+        for path in ["//host/share/a.glb", r"\\host\share", r"/\host/share", r"\\?\UNC\host\share", r"\??\UNC\host"] {
+            assert!(!without_host(path).starts_with(['/', '\\']), "{path}");
+        }
+        for path in ["../art/a.glb", "/art/a.glb", "D:/art/a.glb"] {
+            assert_eq!(without_host(path), path);
+        }
+    }
 }

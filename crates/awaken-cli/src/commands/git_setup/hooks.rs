@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use awaken_assets::codes::GIT;
 use awaken_assets::core::{Context, Diagnostic, Error, Outcome, Result, Severity};
-use awaken_assets::files::{Backup, Transaction};
+use awaken_assets::files::{Backup, Transaction, real_path};
 
 use crate::git::Git;
 
@@ -49,9 +49,8 @@ pub(super) fn plan(git: &Git, has_folders: bool) -> Result<(Vec<HookChange>, Vec
             changes.push(HookChange { path, action: Action::Remove });
         }
     }
-    let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path));
-    let is_private =
-        folder == own_folder.join("hooks") && !folder.is_symlink() || real(&folder)?.starts_with(real(&own_folder)?);
+    let is_private = folder == own_folder.join("hooks") && !folder.is_symlink()
+        || real_path(&folder).starts_with(real_path(&own_folder));
     if !is_private && !has_folders {
         return Ok((changes, warnings));
     }
