@@ -13,10 +13,6 @@ use crate::workspace::{read_text, root, write};
 // A binary cannot be a dependency.
 #[path = "../../crates/awaken-cli/src/codes.rs"]
 mod command_codes;
-// Its feature would add a whole compiler to every `cargo xtask`.
-#[path = "../../crates/awaken-assets/src/typescript/codes.rs"]
-#[allow(unreachable_pub)]
-mod typescript_codes;
 
 const PAGE: &str = "docs/diagnostics.md";
 const INTRODUCTION: &str = "# Diagnostic codes
@@ -37,7 +33,7 @@ const MODULES: &[(&str, &[Code])] = &[
     ("awaken_assets::effect::codes", awaken_assets::effect::codes::ALL),
     ("awaken_assets::folder::codes", awaken_assets::folder::codes::ALL),
     ("awaken_assets::ship::codes", awaken_assets::ship::codes::ALL),
-    ("awaken_assets::typescript::codes", typescript_codes::ALL),
+    ("awaken_assets::typescript::codes", awaken_assets::typescript::codes::ALL),
     ("awaken_assets::validate::codes", awaken_assets::validate::codes::ALL),
     ("awaken_content::codes", awaken_content::codes::ALL),
     ("awaken_diff::codes", awaken_diff::codes::ALL),

@@ -27,6 +27,11 @@ impl AssetId {
         AssetId { table, id: id.into() }
     }
 
+    /// Another id in this asset's table, from `text` as a person gives it: with or without the `table:`.
+    pub fn sibling(&self, text: &str) -> AssetId {
+        AssetId::new(self.table, text.strip_prefix(&format!("{}:", self.table)).unwrap_or(text))
+    }
+
     /// The record that is renamed, removed and shipped with this asset: for a mesh, its entry in `meshMaterials`.
     pub fn companion(&self) -> Option<AssetId> {
         Some(AssetId::new(self.table.companion()?, &self.id))

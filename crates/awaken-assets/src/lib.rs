@@ -45,6 +45,11 @@ pub mod stage;
 mod tables;
 #[cfg(feature = "typescript")]
 pub mod typescript;
+/// Without the feature `typescript`, only the compiler's codes.
+#[cfg(not(feature = "typescript"))]
+pub mod typescript {
+    pub mod codes;
+}
 mod unsynced;
 pub mod validate;
 

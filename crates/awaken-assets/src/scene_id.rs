@@ -3,7 +3,7 @@
 use std::fmt;
 
 use awaken_core::internal::escape_name;
-use awaken_core::{Field, Result, Scene};
+use awaken_core::{Error, Field, Result, Scene, codes};
 
 use crate::graph::Referrer;
 use crate::hint::not_found;
@@ -108,6 +108,31 @@ impl Document {
                 None => Err(not_found("no scene is open outside the library".to_owned(), None)),
             },
         }
+    }
+
+    /// The scene or prefab to export or draw: that with this `name`, else the open scene, the entry or the only one.
+    pub fn choose_scene(&self, name: Option<&str>) -> Result<(SceneId, Scene)> {
+        if name.is_none()
+            && let Some(open) = self.open_scene()
+        {
+            let name = self.open_scene_name().filter(|name| self.scene(name).is_ok());
+            return Ok((name.map_or(SceneId::Open, |name| SceneId::Library(name.into_owned())), open));
+        }
+        let only = || {
+            let mut scenes = self.records(Table::Scenes);
+            scenes.next().filter(|_| scenes.next().is_none()).map(|(name, _)| name)
+        };
+        let name = name.map(Into::into).or_else(|| self.entry()).or_else(only).ok_or_else(|| self.no_open_scene())?;
+        let id = self.find_scene_or_prefab(&name)?;
+        let scene = self.scene_by_id(&id)?;
+        Ok((id, scene))
+    }
+
+    fn no_open_scene(&self) -> Error {
+        let scenes = self.records(Table::Scenes).chain(self.records(Table::Prefabs));
+        let names: Vec<_> = scenes.map(|(name, _)| name).collect();
+        let remedy = if names.is_empty() { "add one".into() } else { format!("name one of {}", names.join(", ")) };
+        Error::new(codes::NOT_FOUND, "the project has no open scene").with_remedy(remedy)
     }
 
     /// The JSON pointer of a scene.

@@ -12,9 +12,15 @@ use crate::{ProjectBundle, git};
 ///
 /// An asset whose pointer `is_left_out` accepts does not count.
 pub(crate) fn check(project: &ProjectBundle, is_left_out: &dyn Fn(&str) -> bool, context: &Context) -> Vec<Diagnostic> {
-    let Some(source) = project.source() else { return Vec::new() };
-    let mut findings = Vec::from_iter(git::open_conflict(source.path()));
-    findings.extend(check_counterparts(project, source.path(), is_left_out, context));
+    let mut findings = Vec::new();
+    if let Some(source) = project.source() {
+        findings.extend(git::open_conflict(source.path()));
+        findings.extend(check_counterparts(project, source.path(), is_left_out, context));
+    }
+    #[cfg(feature = "folder")]
+    if project.is_from_map {
+        findings.extend(crate::folder::signs_of_lost_work(project));
+    }
     findings.into_iter().map(|found| found.with_severity(Severity::Error)).collect()
 }
 

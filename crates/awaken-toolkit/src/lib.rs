@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 pub mod codes;
+mod compare;
 mod components;
 mod convert;
 mod describe;
@@ -21,6 +22,7 @@ mod stopped;
 mod sync;
 
 pub use awaken_assets::{self as assets, COMPONENTS_FILE, Error, Result, core};
+pub use compare::diff_inputs;
 pub use components::{
     ComponentsFile, components_file_for, context_for, project_of, register_components, register_components_near,
 };

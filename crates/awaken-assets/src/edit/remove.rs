@@ -17,6 +17,13 @@ pub struct PruneOptions {
     pub keep: Vec<Pattern>,
 }
 
+impl PruneOptions {
+    /// Whether a pattern to keep matches `asset`.
+    pub fn keeps(&self, asset: &AssetId) -> bool {
+        self.keep.iter().any(|pattern| pattern.matches(asset))
+    }
+}
+
 /// How to [`remove_assets`](ProjectBundle::remove_assets). Start from `default()` and change a field.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -59,7 +66,7 @@ impl ProjectBundle {
         for pattern in &options.keep {
             self.check_selects(pattern)?;
         }
-        let is_kept = |asset: &AssetId| options.keep.iter().any(|pattern| pattern.matches(asset));
+        let is_kept = |asset: &AssetId| options.keeps(asset);
         let graph = ReferenceGraph::of(self, context);
         let rooted = self.assets().filter(|asset| !asset.table.is_prunable() || is_kept(asset)).map(Referrer::from);
         let reach = graph.reach(rooted.chain(graph.referrers_outside_tables().cloned()));

@@ -24,7 +24,9 @@ use crate::{COMPONENTS_FILE, ProjectBundle};
 ///
 /// The paths are cleaned as by [`file_map`](super::file_map()), and may all lie under one top folder, as an archive's do.
 pub fn from_files(files: &FileMap, context: &Context) -> Result<Outcome<ProjectBundle>> {
-    MemoryFolder::of(files)?.load(context)?.opened()
+    let mut opened = MemoryFolder::of(files)?.load(context)?.opened()?;
+    opened.value.is_from_map = true;
+    Ok(opened)
 }
 
 /// The whole folder as [`save`](super::save) would leave it, if it held the `existing` files.

@@ -66,7 +66,7 @@ pub use parts::{has_conflict_markers, json_patterns, may_be_part, paths_by_point
 pub use repair::repair;
 pub use split::split;
 pub use sync::{Synced, sync};
-pub(crate) use sync_check::check_in_sync;
+pub(crate) use sync_check::{check_in_sync, signs_of_lost_work};
 pub use unpack::{save, save_in, unpack};
 
 pub use crate::files::unpacked::{holding, is_project_folder, is_project_json};

@@ -21,10 +21,14 @@ pub(crate) fn check_in_sync(project: &ProjectBundle, path: &Path, context: &Cont
     if path.is_dir() { check_folder(project, path, context) } else { check_file(project, path, context) }
 }
 
-fn check_folder(project: &ProjectBundle, root: &Path, context: &Context) -> Vec<Diagnostic> {
-    // Each is left by an edit or a merge that did not get into the project whole.
+/// The warnings of opening a folder that an edit or a merge leaves when it does not get into the project whole.
+pub(crate) fn signs_of_lost_work(project: &ProjectBundle) -> Vec<Diagnostic> {
     let signs = [codes::STRAY_FILE, DUPLICATE_KEY, TWO_OPEN_SCENES];
-    let mut findings: Vec<_> = project.warnings().iter().filter(|note| signs.contains(&note.code)).cloned().collect();
+    project.warnings().iter().filter(|note| signs.contains(&note.code)).cloned().collect()
+}
+
+fn check_folder(project: &ProjectBundle, root: &Path, context: &Context) -> Vec<Diagnostic> {
+    let mut findings = signs_of_lost_work(project);
     let before = Base::find(&default_file(root), root).and_then(|base| base.project(context));
     findings.extend(StaleWasm::find(before.as_deref(), project, root).warnings(project, root));
     for file in counterparts(root) {

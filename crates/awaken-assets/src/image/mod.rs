@@ -1,13 +1,14 @@
 //! Image files to and from RGBA pixels. PNG is always read; JPEG and WebP need the features of those names.
 
+mod decoders;
 mod resample;
-
-use std::io::Cursor;
 
 use awaken_core::{Error, Limits, Result, json};
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageReader};
+use image::{DynamicImage, ImageDecoder};
 
+#[cfg(feature = "deferred-decoders")]
+pub use self::decoders::{lacked_decoders, link_decoders};
 pub use self::resample::{Averaging, Channels};
 use crate::codec::{deflate, png};
 use crate::codes;
@@ -55,16 +56,17 @@ pub fn size(file: &[u8], limits: &Limits) -> Result<(u32, u32)> {
 
 fn decoder<'a>(file: &'a [u8], limits: &Limits) -> Result<impl ImageDecoder + use<'a>> {
     json::check_real_content(file)?;
-    if format(file).is_none() {
-        return Err(
-            Error::new(codes::BAD_IMAGE, "this is not a PNG, JPEG or WebP file").with_remedy("save the image as one")
-        );
-    }
-    let mut reader = ImageReader::new(Cursor::new(file)).with_guessed_format()?;
+    let open = match format(file) {
+        Some(MediaType::PNG) => decoders::open_png,
+        Some(_) => decoders::open_other,
+        None => {
+            let error = Error::new(codes::BAD_IMAGE, "this is not a PNG, JPEG or WebP file");
+            return Err(error.with_remedy("save the image as one"));
+        }
+    };
     let mut decoder_limits = image::Limits::no_limits();
     decoder_limits.max_alloc = Some(limits.asset_bytes);
-    reader.limits(decoder_limits);
-    let decoder = reader.into_decoder().map_err(undecodable)?;
+    let decoder = open(file, decoder_limits).map_err(undecodable)?;
     let (width, height) = decoder.dimensions();
     limits.check_image(width, height)?;
     Ok(decoder)

@@ -33,6 +33,8 @@ pub struct ProjectBundle {
     pub(super) accepting: BTreeSet<Table>,
     /// The file or folder that it was opened from.
     pub(super) source: Option<Source>,
+    /// Whether it was opened from a folder in memory, which is no `source`.
+    pub(crate) is_from_map: bool,
     pub(super) warnings: Vec<Diagnostic>,
     /// Whether an asset or setting has been replaced or removed since.
     pub(super) has_lost_data: bool,
@@ -84,6 +86,7 @@ impl ProjectBundle {
             accepting: BTreeSet::new(),
             source: None,
             warnings: Vec::new(),
+            is_from_map: false,
             has_lost_data: false,
         }
     }

@@ -109,9 +109,7 @@ fn unrecognised_in(document: &Document, table: Table) -> Option<Diagnostic> {
 
 /// The bytes of a project as the current version. The same project always gives the same bytes.
 pub fn encode_project(project: &ProjectBundle) -> Result<Vec<u8>> {
-    let mut file = Vec::new();
-    project.write_to(&mut file)?;
-    Ok(file)
+    project.write_sized(Vec::with_capacity)
 }
 
 impl ProjectBundle {
@@ -162,7 +160,16 @@ impl ProjectBundle {
 
     /// Writes the project as the current version.
     pub fn write_to(&self, out: &mut dyn Write) -> Result<()> {
-        container::write((MAGIC, PROJECT_VERSION), &self.to_saved_json()?, self.pinned.as_ref(), self.limits(), out)
+        self.write_sized(|_| out).map(drop)
+    }
+
+    /// [`write_to`](Self::write_to) a writer that `open` makes, given the length of the file.
+    pub fn write_sized<W: Write>(&self, open: impl FnOnce(usize) -> W) -> Result<W> {
+        let json = self.to_saved_json()?;
+        let laid_out = container::LaidOut::new((MAGIC, PROJECT_VERSION), &json, self.pinned.as_ref(), self.limits())?;
+        let mut out = open(laid_out.file_length());
+        laid_out.write_to(&mut out)?;
+        Ok(out)
     }
 
     /// Saves the project as the current version, in a [`Transaction`] of its own.

@@ -48,7 +48,7 @@ pub use export::{Shipped, bundle_to_scene_file, bundle_to_scene_file_with, expor
 pub(crate) use file::COMPILED_KEY;
 pub use file::{SCENE_FILE_VERSION, SceneFile};
 pub(crate) use options::default_compiler;
-pub use options::{ShipOptions, TextureFormat};
+pub use options::{ShipOptions, TextureFormat, supply_compiler};
 pub use read::decode_scene_container;
 pub(crate) use read::{from_json_leniently, read_leniently};
 pub use save::{SaveOptions, Saved};

@@ -1,6 +1,6 @@
 //! What a caller can choose about an export.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::steps::Step;
 use crate::Pattern;
@@ -49,12 +49,20 @@ impl Default for ShipOptions {
     }
 }
 
-/// The compiler of the feature `typescript`, where that is on.
+static SUPPLIED_COMPILER: OnceLock<Arc<dyn ScriptCompiler>> = OnceLock::new();
+
+/// Gives a program that is built without the feature `typescript` a compiler for all its work. Edits and merges take no
+/// compiler as an option, and without one they cannot tell that a script has stopped compiling. The first call counts.
+pub fn supply_compiler(compiler: Arc<dyn ScriptCompiler>) {
+    _ = SUPPLIED_COMPILER.set(compiler);
+}
+
+/// The compiler of the feature `typescript`, or else the one that was supplied.
 pub(crate) fn default_compiler() -> Option<Arc<dyn ScriptCompiler>> {
     #[cfg(feature = "typescript")]
     return Some(Arc::new(crate::typescript::TypeScriptCompiler::default()));
     #[cfg(not(feature = "typescript"))]
-    return None;
+    return SUPPLIED_COMPILER.get().cloned();
 }
 
 /// The image format of a ship file's textures. Each is lossless.

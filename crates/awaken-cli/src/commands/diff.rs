@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Context, Error, Result};
 use awaken_diff::{Change, DiffOptions, Version};
-use awaken_toolkit::Input;
-use awaken_toolkit::codes::USAGE;
+use awaken_toolkit::{Input, diff_inputs};
 
 use crate::reply::Reply;
 use crate::shell::Shell;
@@ -38,20 +37,16 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
-    if !(0.0..f64::INFINITY).contains(&args.tolerance) {
-        return Err(Error::new(USAGE, "the tolerance must be a finite number, 0 or more").with_remedy("try 1e-5"));
-    }
+    let mut options = DiffOptions::default();
+    options.tolerance = args.tolerance;
     if let Some(file) = &args.git_outline {
         return outline(file, &textconv::context(shell)?, shell);
     }
-    let mut options = DiffOptions::default();
-    options.tolerance = args.tolerance;
     match (args.a.zip(args.b), args.outline) {
         (Some((a, b)), _) => {
             let context = shell.context_near(&b)?;
-            let old = shell.take(&a, Input::read(&a, &context)?.open_version(&context))?;
-            let new = shell.take(&b, Input::read(&b, &context)?.open_version(&context))?;
-            let changes = shell.take(&b, awaken_diff::diff(&old, &new, &options, &context))?;
+            let (old, new) = (Input::read(&a, &context)?, Input::read(&b, &context)?);
+            let changes = shell.take(&b, diff_inputs(&old, &new, &options, &context))?;
             let mut reply = Reply { has_findings: !changes.is_empty(), ..Reply::default() };
             for change in &changes {
                 reply.lines(change);

@@ -35,8 +35,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let removed = shell.take(&args.project, opened.project.prune(&options, &opened.context))?;
 
     let mut reply = reply_of_removal(&removed, &args.save, shell.brevity());
-    let is_kept = |asset: &AssetId| options.keep.iter().any(|pattern| pattern.matches(asset));
-    reply.set_list("kept", opened.project.assets().filter(is_kept));
+    reply.set_list("kept", opened.project.assets().filter(|asset| options.keeps(asset)));
     if removed.is_empty() {
         reply.line("nothing to remove");
     }

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use awaken_assets::AssetId;
 use awaken_assets::core::Result;
 
 use crate::opened::Opened;
@@ -29,7 +28,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let (mut opened, transaction) = Opened::to_change(&args.project, &args.save, shell)?;
     let in_project = |error: awaken_assets::Error| error.in_file(&args.project);
     let old = opened.project.find(&args.asset).map_err(in_project)?;
-    let new = AssetId::new(old.table, args.new.strip_prefix(&format!("{}:", old.table)).unwrap_or(&args.new));
+    let new = old.sibling(&args.new);
     let renamed = opened.project.rename(&old, &new.id, &opened.context).map_err(in_project)?;
     shell.warn(renamed.warnings().map(|warning| warning.in_file(&args.project)));
 

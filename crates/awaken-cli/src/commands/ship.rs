@@ -3,11 +3,9 @@
 mod summary;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use awaken_assets::core::{Outcome, Result};
 use awaken_assets::files::Transaction;
-use awaken_assets::ship::steps::StripSources;
 use awaken_assets::ship::{self, SaveOptions, TextureFormat};
 
 use crate::advice;
@@ -61,7 +59,7 @@ pub(crate) struct Args {
     write: DryRun,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum Textures {
     Png,
     Webp,
@@ -84,10 +82,10 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     options.allow_missing = args.allow_missing;
     options.strict = args.strict;
     options.float_meshes = args.float_meshes;
-    options.textures = match args.textures {
-        None | Some(Textures::Png) => TextureFormat::Png,
-        Some(Textures::Webp) => TextureFormat::WebP,
-    };
+    let textures = args.textures.map(|format| match format {
+        Textures::Png => TextureFormat::Png,
+        Textures::Webp => TextureFormat::WebP,
+    });
     let mut saving = SaveOptions::default();
     saving.max_bytes = args.max_size;
     saving.max_transfer = args.max_transfer;
@@ -95,13 +93,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let optimize = args.optimize.settings();
     let is_optimized = optimize.is_some();
     saving.measure_transfer = is_optimized;
-    if let Some(mut optimize) = optimize {
-        optimize.textures.png_only = args.textures == Some(Textures::Png);
-        options.steps = optimize.steps();
-    }
-    if args.strip_sources {
-        options.steps.push(Arc::new(StripSources::default()));
-    }
+    options.set_output(textures, optimize, args.strip_sources);
 
     let Outcome { value: shipped, diagnostics } = ship::export(&project, &options, &context).in_file(&args.project);
     let with_advice = |found| advice::for_shipping(found, &project, &context);

@@ -7,7 +7,7 @@
 use awaken_assets::core::components::MeshRenderer;
 use awaken_assets::core::json::Place;
 use awaken_assets::core::{
-    Component, Context, Diagnostic, Error, Hierarchy, Record, Result, Scene, SceneEntity, codes, migrate_scene,
+    Component, Context, Diagnostic, Hierarchy, Record, Result, Scene, SceneEntity, codes, migrate_scene,
 };
 use awaken_assets::graph::Referrer;
 use awaken_assets::records::Material;
@@ -56,9 +56,9 @@ impl<'a> Source<'a> {
         context: &'a Context,
         notes: &mut Notes,
     ) -> Result<Source<'a>> {
-        let (stored, scene) = choose_scene(project, options)?;
-        let pointer = stored.as_ref().map_or_else(|| "/scene".to_owned(), |asset| project.pointer_to(asset));
-        let name = match stored {
+        let (id, scene) = project.choose_scene(options.scene.as_deref())?;
+        let pointer = project.pointer_to_scene(&id);
+        let name = match id.asset() {
             Some(asset) => asset.id,
             None => project.open_scene_name().map_or_else(|| options.name.clone(), String::from),
         };
@@ -186,36 +186,4 @@ impl<'a> Source<'a> {
             }
         }
     }
-}
-
-/// The scene to export, and the scene or prefab of the library that it is; `None` for an open scene that is its own.
-fn choose_scene(project: &ProjectBundle, options: &ExportOptions) -> Result<(Option<AssetId>, Scene)> {
-    if options.scene.is_none()
-        && let Some(open) = project.open_scene()
-    {
-        let name = project.open_scene_name().filter(|name| project.scene(name).is_ok());
-        return Ok((name.map(|name| AssetId::new(Table::Scenes, name)), open));
-    }
-    let name = options.scene.clone().or_else(|| main_scene(project)).ok_or_else(|| no_open_scene(project))?;
-    let id = project.find_scene_or_prefab(&name)?;
-    Ok((id.asset(), project.scene_by_id(&id)?))
-}
-
-/// The entry, or else the only scene.
-fn main_scene(project: &ProjectBundle) -> Option<String> {
-    if let Some(entry) = project.entry() {
-        return Some(entry.into_owned());
-    }
-    let mut scenes = project.records(Table::Scenes);
-    match (scenes.next(), scenes.next()) {
-        (Some((only, _)), None) => Some(only.into_owned()),
-        _ => None,
-    }
-}
-
-fn no_open_scene(project: &ProjectBundle) -> Error {
-    let names: Vec<_> =
-        project.records(Table::Scenes).chain(project.records(Table::Prefabs)).map(|(name, _)| name).collect();
-    let remedy = if names.is_empty() { "add one".into() } else { format!("name one of {}", names.join(", ")) };
-    Error::new(codes::NOT_FOUND, "the project has no open scene").with_remedy(remedy)
 }

@@ -23,7 +23,8 @@ pub(super) static SCENE_HANDLER: Handler = Handler {
     identify: None,
     validate: |source, context| Ok(READER.findings(source, context)),
     write: Some(|project, _, options, context| bg2::from_project(project, options, context)),
-};
+}
+.of_converter();
 
 pub(super) static MODEL_HANDLER: Handler = Handler {
     name: "bg2 model",
@@ -35,7 +36,8 @@ pub(super) static MODEL_HANDLER: Handler = Handler {
     identify: Some(identify_model),
     validate: |source, context| Ok(READER.findings(source, context)),
     write: Some(|project, _, options, context| bg2::model_from_project(project, options, context)),
-};
+}
+.of_converter();
 
 fn identify_model(source: &SourceFile<'_>, context: &Context) -> Result<Outcome<Identified>> {
     let model = bg2::Model::decode(&source.bytes(), context)?.value;

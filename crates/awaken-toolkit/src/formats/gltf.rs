@@ -28,7 +28,8 @@ pub(super) static HANDLER: Handler = Handler {
     identify: None,
     validate: |source, context| Ok(READER.findings(source, context)),
     write: Some(write),
-};
+}
+.of_converter();
 
 fn open(source: &SourceFile<'_>, context: &Context) -> Result<Outcome<ProjectBundle>> {
     let SourceFile { name, scene, files, .. } = source;

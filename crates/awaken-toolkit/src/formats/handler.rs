@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use awaken_assets::ProjectBundle;
-use awaken_assets::core::{Bytes, Context, Diagnostic, Json, JsonRef, Outcome, Result};
+use awaken_assets::core::{Bytes, Context, Diagnostic, Error, Json, JsonRef, Outcome, Result, codes};
 use awaken_assets::folder::FileMap;
 use awaken_interop::{Export, ExportOptions, Files};
 
@@ -22,6 +22,27 @@ pub(crate) struct Handler {
     /// Every problem of the file. An error is the one problem that stops the reading.
     pub(crate) validate: fn(&SourceFile<'_>, &Context) -> Result<Vec<Diagnostic>>,
     pub(crate) write: Option<Write>,
+}
+
+impl Handler {
+    /// Without the feature `converters`, this handler with nothing left that would link its converter.
+    pub(super) const fn of_converter(self) -> Handler {
+        if cfg!(feature = "converters") {
+            return self;
+        }
+        Handler {
+            open: |_, _| Err(no_converters()),
+            identify: None,
+            validate: |_, _| Err(no_converters()),
+            write: Some(|_, _, _, _| Err(no_converters())),
+            ..self
+        }
+    }
+}
+
+fn no_converters() -> Error {
+    Error::new(codes::WRONG_KIND, "this program was built without the converters of other formats")
+        .with_remedy("turn on the feature `converters`")
 }
 
 pub(crate) type Read<T> = fn(&SourceFile<'_>, &Context) -> Result<Outcome<T>>;

@@ -16,7 +16,8 @@ pub(super) static HANDLER: Handler = Handler {
     identify: Some(identify),
     validate: |source, context| Ok(rig::validate(&source.bytes(), source.files, context)),
     write: Some(|project, _, options, context| rig::from_project(project, options, context)),
-};
+}
+.of_converter();
 
 fn open(source: &SourceFile<'_>, context: &Context) -> Result<Outcome<ProjectBundle>> {
     rig::to_project(&source.bytes(), &source.name, source.files, context)

@@ -29,7 +29,8 @@ pub(super) static HANDLER: Handler = Handler {
     identify: None,
     validate: |source, context| Ok(READER.findings(source, context)),
     write: Some(write),
-};
+}
+.of_converter();
 
 fn write(project: &ProjectBundle, path: &Path, options: &ExportOptions, context: &Context) -> Result<Outcome<Export>> {
     if path.to_string_lossy().to_lowercase().ends_with(LINK_EXTENSION) {

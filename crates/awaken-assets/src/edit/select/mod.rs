@@ -25,6 +25,9 @@ pub struct Selector {
     /// A name, which matches at any depth, or a path such as `Level 1/Meadow/Platform[2]`, with or without its scene.
     /// `*` stands for any text within a name, and `**` for any depth.
     pub path: String,
+    /// More paths, each of which must match too. An edit takes them all at once, where one by one a path such as
+    /// `Rock[2]` could come to mean another entity.
+    pub more_paths: Vec<String>,
     /// Search this library scene, or `(open scene)`. Without this and `prefab`, every library scene is searched.
     pub scene: Option<String>,
     /// Search this prefab.
@@ -38,7 +41,14 @@ pub struct Selector {
 impl Selector {
     /// The entities with this name or path, in every library scene.
     pub fn new(path: impl Into<String>) -> Selector {
-        Selector { path: path.into(), scene: None, prefab: None, components: Vec::new(), uses: Vec::new() }
+        Selector {
+            path: path.into(),
+            more_paths: Vec::new(),
+            scene: None,
+            prefab: None,
+            components: Vec::new(),
+            uses: Vec::new(),
+        }
     }
 }
 
@@ -87,7 +97,7 @@ impl Document {
             };
             search.add_scene(self.scene_by_id(&id)?, id, is_searched);
         }
-        let found = search.run(&selector.path)?;
+        let found = search.run(&selector.path, &selector.more_paths)?;
         let mut selection = Vec::new();
         for ((id, scene, tree), entities) in search.into_scenes(found) {
             selection.push(Selected { id, scene, tree, entities });

@@ -35,13 +35,35 @@ impl Search {
         self.0.push((id, scene, OnceCell::new(), is_searched));
     }
 
-    pub(super) fn run(&self, text: &str) -> Result<Matches> {
-        let mut candidates = Vec::new();
-        for (id, scene, tree, is_searched) in &self.0 {
-            let tree = Box::new(move || tree.get_or_init(|| SceneTree::of(scene).value));
-            candidates.push(Candidate { id, is_searched: *is_searched, tree, names: None });
+    /// What any of the paths matches.
+    pub(super) fn run(&self, text: &str, more: &[String]) -> Result<Matches> {
+        // With an index of the names, many paths take little longer than one.
+        let mut indices = Vec::new();
+        if !more.is_empty() {
+            for (_, scene, tree, _) in &self.0 {
+                let mut names = NameIndex::for_paths(more.iter().map(String::as_str).chain([text]));
+                names.update(tree.get_or_init(|| SceneTree::of(scene).value));
+                indices.push(names);
+            }
         }
-        search(&candidates, text)
+        let mut candidates = Vec::new();
+        for (index, (id, scene, tree, is_searched)) in self.0.iter().enumerate() {
+            let tree = Box::new(move || tree.get_or_init(|| SceneTree::of(scene).value));
+            candidates.push(Candidate { id, is_searched: *is_searched, tree, names: indices.get(index) });
+        }
+        let mut found = search(&candidates, text)?;
+        for text in more {
+            for (all, entities) in found.iter_mut().zip(search(&candidates, text)?) {
+                all.extend(entities);
+            }
+        }
+        if !more.is_empty() {
+            for entities in &mut found {
+                entities.sort_unstable();
+                entities.dedup();
+            }
+        }
+        Ok(found)
     }
 
     pub(super) fn into_scenes(self, found: Matches) -> impl Iterator<Item = ((SceneId, Scene, SceneTree), Vec<usize>)> {

@@ -27,6 +27,17 @@ fn scene<'a>(entities: impl IntoIterator<Item = (&'a str, Option<usize>)>) -> Sc
 }
 
 #[test]
+fn several_paths_select_each_entity_once_and_must_all_match() {
+    let project =
+        ProjectBundle::with_scene("L", scene([("Rock", None), ("Rock", None), ("Rock", None), ("Moss", Some(0))]));
+    let mut selector = Selector::new("L/Rock[2]");
+    selector.more_paths = ["Rock[1]", "M*", "L/Rock[1]/Moss"].map(String::from).to_vec();
+    assert_eq!(select(&project, &selector).unwrap(), ["L/Rock[1]", "L/Rock[2]", "L/Rock[1]/Moss"]);
+    selector.more_paths.push("Fern".into());
+    assert!(complaint(&project, &selector).contains("\"Fern\""));
+}
+
+#[test]
 fn names_match_anywhere_and_paths_from_the_top() {
     let entities = [("Meadow", None), ("Rock", Some(0)), ("Rock", Some(0)), ("Moss", Some(2)), ("Rock", None)];
     let project = ProjectBundle::with_scene("L", scene(entities));
