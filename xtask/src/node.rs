@@ -37,9 +37,7 @@ impl Scripts {
         for file in files_under(root())? {
             let path = file.strip_prefix(root())?;
             let is_script = has_extension(path, &["js", "mjs"]) && !path.starts_with("xtask/fuzz");
-            // A package's manifest makes its `.js` files ES modules.
-            let is_manifest = path.starts_with("npm") && path.ends_with("package.json");
-            if is_script || is_manifest || path.starts_with("xtask/npm") || path.starts_with("xtask/oracles") {
+            if is_script || ["npm", "xtask/npm", "xtask/oracles"].iter().any(|folder| path.starts_with(folder)) {
                 write(copy.path().join(path), read(&file)?)?;
             }
         }
@@ -62,6 +60,18 @@ impl Scripts {
         command.arg(target().join("npm/node_modules").join(path)).current_dir(self.0.path());
         command
     }
+}
+
+/// The `node_modules` of the pinned packages.
+pub(crate) fn tools_folder() -> Result<PathBuf> {
+    Ok(install_packages()?.join("node_modules"))
+}
+
+/// Runs a program of a pinned package, given by its path under `node_modules`.
+pub(crate) fn tool(path: &str) -> Result<Command> {
+    let mut command = Command::new("node");
+    command.arg(tools_folder()?.join(path));
+    Ok(command)
 }
 
 /// Installs what the lock file pins, unless it is there already, and returns the folder.

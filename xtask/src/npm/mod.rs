@@ -47,17 +47,11 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<()> {
     let version = workspace_version()?;
     let platform = Platform::of_target(&dist::host()?)?;
-    // Below the installed tools, so that they find their own packages from a staged file.
-    let staging = target().join("npm/staged");
+    let staging = staging_folder();
     empty_folder(&staging)?;
     let mut tarballs = included(&args.include, &platform, &version, &staging)?;
-
-    let toolkit = staging.join(TOOLKIT);
-    copy_folder(&root().join("npm").join(TOOLKIT), &toolkit)?;
-    module::build(&toolkit)?;
-    if root().join("crates").join(BINDING).exists() {
-        notices::write_into(&toolkit, BINDING, WASM_TARGET)?;
-    }
+    let toolkit = stage_toolkit()?;
+    notices::write_into(&toolkit, BINDING, WASM_TARGET)?;
 
     let binary = match &args.awaken {
         Some(given) => absolute(given)?,
@@ -79,10 +73,24 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     if args.check {
         let install = Install::new(&tarballs)?;
         let command = check_command::run(&install, &platform.package_name(), &binary);
-        check::module(&install.folder, &binary)?;
+        check::module(&install, &binary)?;
         command?;
     }
     Ok(())
+}
+
+/// It is below the installed tools, so that they find their own packages from a staged file.
+fn staging_folder() -> PathBuf {
+    target().join("npm/staged")
+}
+
+/// Builds `awaken-toolkit` without packing it, and returns its folder.
+pub(crate) fn stage_toolkit() -> Result<PathBuf> {
+    let toolkit = staging_folder().join(TOOLKIT);
+    empty_folder(&toolkit)?;
+    copy_folder(&root().join("npm").join(TOOLKIT), &toolkit)?;
+    module::build(&toolkit)?;
+    Ok(toolkit)
 }
 
 /// Where the tarballs go, given Cargo's output folder.

@@ -7,8 +7,6 @@ mod input;
 mod migrate;
 mod open_options;
 mod report;
-#[cfg(feature = "ts")]
-mod typescript;
 
 use std::path::{Path, PathBuf};
 

@@ -1,7 +1,19 @@
 // Generated from the Rust definitions. Do not edit; after changing those, run
 // AWAKEN_UPDATE_TYPES=1 cargo test --workspace --all-features the_committed_types
 
-import type { Entity, Json, Table, Vec3 } from "./stored.js";
+import type { CompleteCamera, CompleteHookMaterial, CompleteLight, CompleteMaterial, Entity, Json, Table, Vec3 } from "./stored.js";
+
+/** An entity that has an Animator. */
+export type AnimatorInfo = {
+  /** Its id. */
+  entity: Entity;
+  /** Its skeleton's id. */
+  skeleton: string;
+  /** Its animation graph's id, or an empty text. */
+  graph: string;
+  /** The names of its joints, in the order of a pose. */
+  joints: Array<string>;
+};
 
 /** What the JSON of every edit of a project's assets has. */
 export type AssetChanges = {
@@ -69,6 +81,29 @@ export type Change = {
 /** What a `Change` is made to. */
 export type ChangeKind = "asset" | "setting" | "entity" | "component" | "field";
 
+/** What `set` changed. */
+export type Changed<T> = {
+  /** What had the values already is not listed. */
+  changed: Array<T>;
+};
+
+/** What was done between two versions. */
+export type Changes = {
+  /** Empty if they differ only in how they are stored. */
+  changes: Array<DiffChange>;
+};
+
+/** How to settle conflicts. */
+export type Choices = {
+  /** The side for every conflict that `take` does not name. */
+  prefer?: Side;
+  /** The side for each of these conflicts, by its id. */
+  take?: { [key: string]: Side };
+};
+
+/** Keep the project's asset, replace it, or give the incoming one a free id. */
+export type Clash = "keep" | "replace" | "rename";
+
 /** The stable name of a kind of problem. */
 export type Code = string;
 
@@ -124,6 +159,14 @@ export type ConflictKind =
   | "ambiguous"
   | "possible-id"
   | "invalid";
+
+/** What two sides disagree on. */
+export type Conflicts = {
+  /** What is left to settle. The result has our side of each, so the merge is clean only if there are none. */
+  conflicts: Array<MergeConflict>;
+  /** What the options settled. */
+  settled: Array<MergeConflict>;
+};
 
 /** What making equal assets one did, and what it could not do. */
 export type Deduped = {
@@ -189,6 +232,48 @@ export type Diagnostic = {
   remedy?: string;
 };
 
+/** A change, with the lines in which the command tells of it. */
+export type DiffChange = {
+  /** For people. */
+  text: string;
+  /** Decides what `before` and `after` hold: values, paths, names or places. */
+  op: Op;
+  /** What sort of thing it was done to. */
+  kind: ChangeKind;
+  /** Where, for people. Siblings of one name are counted from 1. */
+  path: string;
+  /** Where, as a JSON pointer into the newer version; into the older one for what was removed. */
+  pointer: string;
+  /** The old value. A reference to an entity is given as that entity's path, and binary data as its size. */
+  before?: Json;
+  /** The new value, in the same form. */
+  after?: Json;
+  /** Words that say it better than the values do: a mesh's counts, or the changed lines of a script. */
+  detail?: string;
+  /** The record of a project, which may be a scene or prefab. */
+  asset?: AssetId;
+  /** The top-level key of a project, outside its records. The open scene is `scene`. */
+  setting?: string;
+  /** The name of the library scene. */
+  scene?: string;
+  /** The id in the merge's result, or in the newer version of a diff; absent if that lacks the entity. */
+  entity?: Entity;
+  /** The name of one of the entity's components. */
+  component?: string;
+  /** The way to a value from the last of the parts above, as in `position.y` or `scripts[Mover].params.speed`. */
+  field?: string;
+};
+
+/** @internal One entry of the draw list. */
+export type DrawEntry = {
+  entity: Entity;
+  mesh: string;
+  /** An index into the materials. */
+  material: number;
+  /** The skin's id, and the index of the rig that bends it. */
+  skin: [string, number] | null;
+};
+
 /** One entity of a project. */
 export type EntityName = {
   /** The library scene that has it; `null` in the open scene or a prefab. */
@@ -219,6 +304,61 @@ export type Extent = {
   bounds: Bounds | null;
   /** How many of its active entities have a mesh that is missing or cannot be read, if any has. */
   unreadMeshes?: number;
+};
+
+/** @internal What a call throws. The package makes an `AwakenError` of it. */
+export type Failure = {
+  /** What stopped the call. */
+  error: Diagnostic;
+  /** The error with its place, for people. */
+  text: string;
+  /** What else was found before it stopped. */
+  others: Array<Diagnostic>;
+};
+
+/** `json` for `scene.awaken.json`, `awks` for the binary container, and `fg` for that gzipped. */
+export type FileForm = "json" | "awks" | "fg";
+
+/** The entities that a selector matches. */
+export type Found = {
+  /** Each with its path, and its box in the world. */
+  entities: Array<MeasuredEntity>;
+};
+
+/** An image format of a ship file. */
+export type ImageForm = "png" | "webp";
+
+/** Which of the files to import, and as what. The options are the flags of `awaken import`. */
+export type ImportOptions = {
+  /** The files and folders to add, by their paths among the files. By default all are added. */
+  paths?: Array<string>;
+  /**
+   * What to do when an id is taken by different content. By default a named file of one asset replaces it, and
+   * otherwise it is kept.
+   */
+  onClash?: Clash;
+  /** Put this before the id of every asset. */
+  prefix?: string;
+  /** Folders among the files in which to look for what the imported assets need. Nothing else is taken from them. */
+  search?: Array<string>;
+  /** Of the files under a folder, take only those that match, as in `.gitignore`. */
+  include?: Array<string>;
+  /** Of the files under a folder, leave out those that match. A model still finds its textures among them. */
+  exclude?: Array<string>;
+  /** Make each model or scene file a library scene, not a prefab. */
+  asScene?: boolean;
+  /** Take this scene of each glTF file, by name or index. */
+  scene?: string;
+  /** What to call the one model that is imported. By default it is named after its file. */
+  name?: string;
+  /** Take only the clips of each model, to drive this skeleton of the project by joint name. */
+  skeleton?: string;
+  /** Add images as images of the user interface, not as textures. */
+  uiImages?: boolean;
+  /** The role of the textures, such as `normal`. */
+  role?: string;
+  /** Add to a table even when the records in it are not recognised. */
+  force?: boolean;
 };
 
 /** What importing files did. */
@@ -270,6 +410,20 @@ export type Imported = {
 /** The limit that an input went past, so that an application can offer to raise that one. */
 export type Limit = "jsonDepth" | "textureSide" | "assetBytes" | "shareLinkBytes" | "budget";
 
+/** How much a file may demand. A file that asks for more is refused with the code `limit`. */
+export type Limits = {
+  /** The width or height of a texture. */
+  textureSide?: number;
+  /** The decoded size of one asset. */
+  assetBytes?: number;
+  /** The text of a share link once expanded. */
+  shareLinkBytes?: number;
+  /** What any call may make of its input, however small that is. */
+  budgetFloor?: number;
+  /** What a call may make on top of that, for each byte of its input. */
+  budgetRatio?: number;
+};
+
 /** An entity and the space that it takes. */
 export type MeasuredEntity = {
   /** Its bounds with every skeleton at rest; `null` if nothing in it is drawn, or it has unread meshes. */
@@ -286,6 +440,54 @@ export type MeasuredEntity = {
   path: string;
 };
 
+/** A conflict, with the lines in which the command tells of it. */
+export type MergeConflict = {
+  /** For people. */
+  text: string;
+  /** The side that was taken, if it is settled. */
+  side?: Side;
+  /** Names it when a side is chosen. It is the same in every merge of the same three versions. */
+  id: string;
+  /** Why it could not be merged, for programs. */
+  kind: ConflictKind;
+  /** Where, for people. */
+  path: string;
+  /**
+   * Where, as a JSON pointer into the base; into the side that added it for what the base lacks; into the result
+   * for an invalid link between two assets.
+   */
+  pointer: string;
+  /** Why it could not be merged, for people, and after a semicolon what would prevent that. */
+  reason: string;
+  /** For an `invalid` one, the finding's code. */
+  code?: Code;
+  /** The value in the base. A reference to an entity is given as that entity's path, and binary data as its size. */
+  base?: Json;
+  /** What the result holds if our side is taken, in the same form; absent if we have no such value. */
+  ours?: Json;
+  /** The same for their side. */
+  theirs?: Json;
+  /** The record of a project, which may be a scene or prefab. */
+  asset?: AssetId;
+  /** The top-level key of a project, outside its records. The open scene is `scene`. */
+  setting?: string;
+  /** The name of the library scene. */
+  scene?: string;
+  /** The id in the merge's result, or in the newer version of a diff; absent if that lacks the entity. */
+  entity?: Entity;
+  /** The name of one of the entity's components. */
+  component?: string;
+  /** The way to a value from the last of the parts above, as in `position.y` or `scripts[Mover].params.speed`. */
+  field?: string;
+};
+
+/** @internal What a mesh is drawn with. The id is that of the plain material, and empty for plain white. */
+export type NamedMaterial = {
+  id: string;
+  material: CompleteMaterial;
+  hook: CompleteHookMaterial | null;
+};
+
 /** An id that became another. */
 export type NewId = {
   /** The id before. */
@@ -297,10 +499,33 @@ export type NewId = {
 /** What a `Change` does. */
 export type Op = "add" | "remove" | "change" | "move" | "rename" | "reorder";
 
+/** One path, or several that must each match. */
+export type Paths = string | Array<string>;
+
 /** What was added to scenes. */
 export type Placed = {
   /** The root of each placement, in their order. */
   placed: Array<EntityName>;
+};
+
+/** One copy of a prefab, or one empty entity. */
+export type Placement = {
+  /** The prefab to copy. Without one, the entity has only a Transform. */
+  prefab?: string;
+  /** The library scene to add it to. By default it is the parent's, or the only one. */
+  scene?: string;
+  /** The prefab to add it to, in place of a scene. */
+  intoPrefab?: string;
+  /** In metres, from its parent. */
+  at?: Vector;
+  /** In degrees about X, then the turned Y, then the turned Z. */
+  rotate?: Vector;
+  /** One factor, or one for each axis. */
+  scale?: Scale;
+  /** The name or path of exactly one entity, which an earlier placement may have added. */
+  parent?: string;
+  /** The name of its root, in place of the one in the prefab. */
+  name?: string;
 };
 
 /** One place that refers to one asset. */
@@ -411,6 +636,23 @@ export type Savings = {
   merged: number;
 };
 
+/** One factor, or one for each axis. */
+export type Scale = number | Vector;
+
+/** Which entities are meant. */
+export type Selector = {
+  /** A name or a path, where `*` stands for any text within a name and `**` for any depth; or several. */
+  path: Paths;
+  /** Search only this library scene, or `(open scene)`. By default every library scene is searched. */
+  scene?: string;
+  /** Search this prefab. */
+  prefab?: string;
+  /** Only entities that have all these components. */
+  components?: Array<string>;
+  /** Only entities that use these assets, directly or through others, as in `meshes:crate-*`. */
+  uses?: Array<string>;
+};
+
 /** A conflict for which a side was chosen. */
 export type SettledConflict = {
   /** The side that was taken. */
@@ -453,6 +695,48 @@ export type SettledConflict = {
 /** How much a `Diagnostic` matters. */
 export type Severity = "info" | "warning" | "error";
 
+/** What ships, and in which form. The options are the flags of `awaken ship`. */
+export type ShipOptions = {
+  /** The form of the file. By default it is `json`. */
+  format?: FileForm;
+  /** The scene that the game starts with, in place of the project's choice. */
+  entry?: string;
+  /** Leave out every other scene. */
+  entryOnly?: boolean;
+  /** Ship these assets although nothing reaches them, as in `sounds:voice-*`. */
+  keep?: Array<string>;
+  /** Leave these assets out, whatever reaches them. */
+  exclude?: Array<string>;
+  /** The format of textures. By default it is PNG, or with `optimize` the smaller. */
+  textures?: ImageForm;
+  /** Ship meshes as 32-bit floats instead of quantized. */
+  floatMeshes?: boolean;
+  /** Make the game small: reduce clips, compress textures, weld meshes, merge equal assets and minify scripts. */
+  optimize?: boolean;
+  /** With `optimize`: how far a point near a joint may stray, in percent of the skeleton's size. By default 0.1. */
+  clipError?: number;
+  /** With `optimize`: scale down each texture that has a longer side. */
+  maxTexture?: number;
+  /** With `optimize`: the quality of lossy textures, from 1 to 100, which is lossless. By default 80. */
+  textureQuality?: number;
+  /** Leave out the source of each compiled script. */
+  stripSources?: boolean;
+  /** Ship although a reference leads to nothing that ships. */
+  allowMissing?: boolean;
+  /** Decode all binary data, and fail on any warning. */
+  strict?: boolean;
+};
+
+/** What is in a ship file. */
+export type ShipSummary = {
+  /** Its assets, the largest first. */
+  assets: Array<AssetSize>;
+  /** The project's assets that are not in it. */
+  leftOut: Array<AssetId>;
+  /** What `optimize` and `stripSources` gained and cost. */
+  savings?: Savings;
+};
+
 /** One of the two versions that are merged. */
 export type Side = "ours" | "theirs";
 
@@ -466,16 +750,26 @@ export type SizeChange = {
   after: number;
 };
 
-/** One entity of a scene's outline. */
-export type TreeRow = {
-  /** The id that the file gives it, if that is a valid one. */
-  id: Entity | null;
-  /** It need not be unique. */
-  name: string;
-  /** How many ancestors it has. */
-  depth: number;
-  /** The names of its components, known or not. */
-  components: Array<string>;
+/** @internal The draw list, cameras, lights and Animators of a scene, without their matrices. */
+export type StageContents = {
+  draws: Array<DrawEntry>;
+  materials: Array<NamedMaterial>;
+  cameras: Array<[Entity, CompleteCamera]>;
+  lights: Array<[Entity, CompleteLight]>;
+  animators: Array<AnimatorInfo>;
+};
+
+/** What counts as a change. */
+export type Tolerance = {
+  /** Numbers that differ by no more than this are equal. */
+  tolerance?: number;
+};
+
+/** Three numbers. */
+export type Vector = [number, number, number] | {
+  x: number;
+  y: number;
+  z: number;
 };
 
 /** The clip that strays most. */

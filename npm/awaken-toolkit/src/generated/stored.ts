@@ -208,6 +208,19 @@ export interface CompleteCamera {
   [key: string]: unknown;
 }
 
+/** A `HookMaterial` with every default filled in. */
+export interface CompleteHookMaterial {
+  /** Repeats its key in the table; `insert` and `rename` keep the two equal. */
+  id: string;
+  /** The display name, which need not be unique. */
+  name: string;
+  /** WGSL, by the name of the hook. */
+  hooks: { [key: string]: string };
+  /** What the hooks are given. */
+  params: StoredJson;
+  [key: string]: unknown;
+}
+
 /** A `Light` with every default filled in. */
 export interface CompleteLight {
   /** Decides whether the range and the angles count. */

@@ -1,6 +1,7 @@
 //! Generates the npm package's types, and fails if the committed files differ. `AWAKEN_UPDATE_TYPES=1` rewrites them.
 //!
 //! It is a test because `cargo test --all-features` has built the crates with `ts` already.
+#![allow(clippy::unwrap_used, clippy::panic)]
 
 mod layout;
 mod module;
@@ -14,13 +15,17 @@ use awaken_toolkit::assets::edit::{
     AssetChanges, Deduped, Deleted, MeasuredEntity, Placed, Removed, Renamed, Replaced,
 };
 use awaken_toolkit::assets::graph::Reference;
-use awaken_toolkit::assets::records::Material;
+use awaken_toolkit::assets::records::{HookMaterial, Material};
 use awaken_toolkit::assets::ship::Savings;
 use awaken_toolkit::content::Imported;
 use awaken_toolkit::core::components::{Camera, Light};
 use awaken_toolkit::core::{Color, Diagnostic, Entity, Json, Limit, Quat, Vec3};
 use awaken_toolkit::diff::{Change, Conflict};
-use awaken_toolkit::{Description, ImportReport, ReimportReport, TreeRow};
+use awaken_toolkit::{Description, ImportReport, ReimportReport};
+use awaken_wasm::edit::entities;
+use awaken_wasm::json_text::Failure;
+use awaken_wasm::stage::contents::{AnimatorInfo, StageContents};
+use awaken_wasm::{choices, compare, import, ship, source};
 
 use self::module::Module;
 
@@ -35,6 +40,7 @@ fn stored() -> Module {
     module.add::<Vec3>();
     stored::add_project(&mut module);
     stored::add_complete::<Camera>(&mut module);
+    stored::add_complete::<HookMaterial>(&mut module);
     stored::add_complete::<Light>(&mut module);
     stored::add_complete::<Material>(&mut module);
     module
@@ -61,7 +67,22 @@ fn results() -> Module {
     module.add::<Renamed>();
     module.add::<Replaced>();
     module.add::<Savings>();
-    module.add::<TreeRow>();
+
+    module.add::<compare::Changes>();
+    module.add::<compare::Tolerance>();
+    module.add::<entities::Changed<Json>>();
+    module.add::<entities::Found>();
+    module.add::<entities::Placement>();
+    module.add::<entities::Selector>();
+    module.add::<import::ImportOptions>();
+    module.add::<choices::Choices>();
+    module.add::<compare::Conflicts>();
+    module.add::<ship::ShipOptions>();
+    module.add::<ship::ShipSummary>();
+    module.add::<source::Limits>();
+    module.add::<AnimatorInfo>();
+    module.add::<Failure>();
+    module.add::<StageContents>();
     module
 }
 

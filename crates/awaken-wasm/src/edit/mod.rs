@@ -1,0 +1,4 @@
+//! The commands that edit a project.
+
+mod assets;
+pub mod entities;
