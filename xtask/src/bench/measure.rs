@@ -39,7 +39,7 @@ pub(super) fn against_baseline(row: &Row, site: &Site, runs: u16) -> Result<(Cos
             Some(baseline) => theirs.push(time(site, baseline.command(site)?, 0)?),
             None => warm_memory(site.scale)?,
         }
-        ours.push(time(site, site.awaken(row.ours), row.exit_status)?);
+        ours.push(time(site, row.command(site)?, row.exit_status)?);
     }
     (row.agree)(site).context("the outputs disagree")?;
     Ok((median(&ours).context("nothing ran")?, median(&theirs)))
@@ -52,7 +52,7 @@ pub(super) fn at_two_sizes(row: &Row, sites: [&Site; 2], runs: u16) -> Result<(C
         for (site, costs) in sites.iter().zip(&mut costs) {
             site.reset(row.workload)?;
             warm_memory(site.scale)?;
-            costs.push(time(site, site.awaken(row.ours), row.exit_status)?);
+            costs.push(time(site, row.command(site)?, row.exit_status)?);
         }
     }
     if row.baseline.is_none() {

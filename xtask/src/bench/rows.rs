@@ -15,13 +15,30 @@ use crate::workspace::{files_under, read};
 pub(super) struct Row {
     pub(super) name: &'static str,
     pub(super) workload: Workload,
-    /// The arguments of `awaken`.
+    pub(super) program: Program,
+    /// Its arguments.
     pub(super) ours: &'static str,
     pub(super) exit_status: i32,
     pub(super) baseline: Option<Baseline>,
     pub(super) target: Target,
     /// Checks the folder after the baseline and then our job have run in it.
     pub(super) agree: fn(&Site) -> Result<()>,
+}
+
+/// What of ours does the job.
+pub(super) enum Program {
+    Command,
+    /// The npm package's module in Node, by way of `bench/module.mjs`.
+    Module,
+}
+
+impl Row {
+    pub(super) fn command(&self, site: &Site) -> Result<Command> {
+        match self.program {
+            Program::Command => Ok(site.awaken(self.ours)),
+            Program::Module => site.module(self.ours),
+        }
+    }
 }
 
 /// The program to compare with, and its arguments.
@@ -111,7 +128,7 @@ const fn place(name: &'static str, start: &'static str) -> Row {
 }
 
 const fn job(name: &'static str, workload: Workload, ours: &'static str, agree: fn(&Site) -> Result<()>) -> Row {
-    Row { name, workload, ours, exit_status: 0, baseline: None, target: Target::None, agree }
+    Row { name, workload, program: Program::Command, ours, exit_status: 0, baseline: None, target: Target::None, agree }
 }
 
 pub(super) const ROWS: &[Row] = &[
@@ -151,9 +168,7 @@ pub(super) const ROWS: &[Row] = &[
             printed(site, "changes", 100)
         })
     },
-    job("merge world-v15", Workload::Branches, "merge in.awaken ours.awaken theirs.awaken -o out.awaken", |site| {
-        site.same_project("out.awaken", "expected.awaken")
-    }),
+    job("merge world-v15", Workload::Branches, "merge in.awaken ours.awaken theirs.awaken -o out.awaken", merged),
     Row {
         baseline: Some(Baseline::Save("set in.awaken ** Transform.position.y+=1 -o result.awaken")),
         target: Target::SlowerAtMost(5.0),
@@ -192,7 +207,35 @@ pub(super) const ROWS: &[Row] = &[
     job("import pack", Workload::Pack, "import in.awaken models", |site| {
         site.script("same-model.mjs", "in.awaken")?.args(files_under(&site.path("models"))?).quietly()
     }),
+    Row {
+        program: Program::Module,
+        ours: "save in.awaken out.awaken",
+        ..resave("module: save world-v15", "world-v15", 4.0)
+    },
+    Row {
+        program: Program::Module,
+        ours: "save-direct in.awaken out.awaken",
+        ..resave("module: saveTo world-v15", "world-v15", 4.0)
+    },
+    Row {
+        program: Program::Module,
+        baseline: Some(Baseline::Reference("ship in.awaken theirs.json")),
+        ..job("module: ship game-v15", GAME, "ship in.awaken out.json", shipped_alike)
+    },
+    Row {
+        program: Program::Module,
+        ..job(
+            "module: merge world-v15",
+            Workload::Branches,
+            "merge in.awaken ours.awaken theirs.awaken out.awaken",
+            merged,
+        )
+    },
 ];
+
+fn merged(site: &Site) -> Result<()> {
+    site.same_project("out.awaken", "expected.awaken")
+}
 
 fn saved_alike(site: &Site) -> Result<()> {
     site.same_project("in.awaken", "theirs.awaken")

@@ -52,6 +52,8 @@ pub(super) struct Site<'a> {
     awaken: &'a Path,
     corpus: Option<&'a Path>,
     scripts: OnceCell<Scripts>,
+    /// The npm package, once it is built.
+    package: OnceCell<PathBuf>,
 }
 
 impl<'a> Site<'a> {
@@ -63,7 +65,15 @@ impl<'a> Site<'a> {
         let workloads = folder.join(format!("scale-{scale}"));
         fs::create_dir_all(&workloads).with_context(|| format!("cannot make {}", workloads.display()))?;
         let workloads = absolute(&workloads)?;
-        Ok(Site { work: workloads.join("run"), workloads, scale, awaken, corpus, scripts: OnceCell::new() })
+        Ok(Site {
+            work: workloads.join("run"),
+            workloads,
+            scale,
+            awaken,
+            corpus,
+            scripts: OnceCell::new(),
+            package: OnceCell::new(),
+        })
     }
 
     pub(super) fn has_corpus(&self) -> bool {
@@ -82,6 +92,16 @@ impl<'a> Site<'a> {
 
     pub(super) fn awaken(&self, words: &str) -> Command {
         self.here(Command::new(self.awaken), words)
+    }
+
+    /// Runs a job of `bench/module.mjs`. The first call builds the package.
+    pub(super) fn module(&self, words: &str) -> Result<Command> {
+        if self.package.get().is_none() {
+            _ = self.package.set(crate::npm::stage_toolkit()?);
+        }
+        let mut script = plain_script("bench/module.mjs");
+        script.args(self.package.get());
+        Ok(self.here(script, words))
     }
 
     /// A script in `xtask/bench/` that imports npm packages.
