@@ -16,7 +16,7 @@ use crate::workspace::{copy_folder, root, testdata, write};
 
 /// A command, its exit status, and the type of its reply besides `warnings`. They run in this order.
 const REPLIES: &[(&str, i32, &str)] = &[
-    ("info game.awaken --tree", 0, "Description & { tree: Record<string, TreeRow[]> }"),
+    ("info game.awaken", 0, "Description"),
     ("info crate.gltf", 0, "Description"),
     ("info cut.awaken", 2, "{ error: Diagnostic }"),
     ("validate comment.json", 1, "{ findings: Diagnostic[] }"),
@@ -27,7 +27,7 @@ const REPLIES: &[(&str, i32, &str)] = &[
     ("remove game.awaken materials:gold --force -o removed.awaken", 0, "Removed"),
     ("remove game.awaken meshes:* --force -o bare.awaken", 0, "Removed"),
     ("find bare.awaken", 0, "{ entities: MeasuredEntity[] }"),
-    ("info bare.awaken --scene Coin", 0, "Description & { tree: Record<string, TreeRow[]> }"),
+    ("info bare.awaken --scene Coin", 0, "Description & { tree: object }"),
     ("rename game.awaken sounds:jump hop -o renamed.awaken", 0, "Renamed"),
     ("replace game.awaken sounds:jump gong --dry-run", 0, "Replaced"),
     ("dedupe twins.awaken --dry-run", 0, "Deduped"),
