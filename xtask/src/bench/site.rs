@@ -97,7 +97,9 @@ impl<'a> Site<'a> {
     /// Runs a job of `bench/module.mjs`. The first call builds the package.
     pub(super) fn module(&self, words: &str) -> Result<Command> {
         if self.package.get().is_none() {
-            _ = self.package.set(crate::npm::stage_toolkit()?);
+            // In another process, since making the bindings takes memory.
+            Command::new(std::env::current_exe()?).args(["npm", "--no-pack"]).quietly()?;
+            _ = self.package.set(crate::npm::staged_toolkit());
         }
         let mut script = plain_script("bench/module.mjs");
         script.args(self.package.get());

@@ -42,9 +42,15 @@ pub(crate) struct Args {
     /// Then install the tarballs in a temporary folder, and test the command and the module there
     #[arg(long, conflicts_with = "include")]
     check: bool,
+    /// Only build the module, under target/npm/staged/
+    #[arg(long, conflicts_with_all = ["awaken", "include", "check"])]
+    no_pack: bool,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
+    if args.no_pack {
+        return stage_toolkit().map(drop);
+    }
     let version = workspace_version()?;
     let platform = Platform::of_target(&dist::host()?)?;
     let staging = staging_folder();
@@ -84,9 +90,14 @@ fn staging_folder() -> PathBuf {
     target().join("npm/staged")
 }
 
+/// Where `awaken-toolkit` is built.
+pub(crate) fn staged_toolkit() -> PathBuf {
+    staging_folder().join(TOOLKIT)
+}
+
 /// Builds `awaken-toolkit` without packing it, and returns its folder.
-pub(crate) fn stage_toolkit() -> Result<PathBuf> {
-    let toolkit = staging_folder().join(TOOLKIT);
+fn stage_toolkit() -> Result<PathBuf> {
+    let toolkit = staged_toolkit();
     empty_folder(&toolkit)?;
     copy_folder(&root().join("npm").join(TOOLKIT), &toolkit)?;
     module::build(&toolkit)?;
