@@ -14,6 +14,7 @@ mod layout;
 mod merge;
 mod merge_note;
 mod migrate;
+mod outline;
 mod reimport;
 pub mod report;
 mod save;
@@ -38,6 +39,7 @@ pub use input::{Input, OpenOptions};
 pub use layout::{LaidOut, lay_out_in};
 pub use merge::{MergeFilesOptions, MergeReport, merge_files};
 pub use migrate::{MigrateOptions, Migration, SceneDiff, Target};
+pub use outline::SceneOutline;
 pub use reimport::{
     ImportJob, ImportReport, ReimportReport, import_files, import_files_searching, move_sources, reimport,
     reimport_among,

@@ -1,6 +1,7 @@
 // What a browser downloads of the game, and what optimizing it saves and costs.
 
-import { chart, element, number, size } from "./dom.js";
+import { chart } from "./lists.js";
+import { element, number, size } from "./shared/dom.js";
 
 /**
  * @typedef {{ kind: string, before: number, after: number }} SizeChange

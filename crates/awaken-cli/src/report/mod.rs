@@ -8,10 +8,20 @@ use awaken_assets::core::{Json, Result};
 use awaken_toolkit::report::Report;
 
 const TEMPLATE: &str = include_str!("page.html");
-const STYLE: &str = include_str!("page.css");
+const STYLE: &str = concat!(include_str!("shared/look.css"), include_str!("page.css"));
 /// Each after those that it imports.
-const MODULES: [&str; 4] =
-    [include_str!("dom.js"), include_str!("download.js"), include_str!("tree.js"), include_str!("page.js")];
+const MODULES: &[&str] = &[
+    include_str!("shared/dom.js"),
+    include_str!("shared/columns.js"),
+    include_str!("shared/search.js"),
+    include_str!("shared/folding.js"),
+    include_str!("shared/row.js"),
+    include_str!("shared/tree.js"),
+    include_str!("shared/scenes.js"),
+    include_str!("lists.js"),
+    include_str!("download.js"),
+    include_str!("page.js"),
+];
 
 /// The page for the report of the file called `name`.
 pub(crate) fn page(name: &str, report: &Report) -> Result<String> {

@@ -1,8 +1,9 @@
 // Fills the page's sections from the data that `awaken report` put in it.
 
-import { chart, element, find, list, number, size } from "./dom.js";
 import { drawDownload } from "./download.js";
-import { showScenes } from "./tree.js";
+import { chart, list } from "./lists.js";
+import { element, number, size } from "./shared/dom.js";
+import { SceneBrowser } from "./shared/scenes.js";
 
 /**
  * @typedef {object} Asset
@@ -26,13 +27,18 @@ import { showScenes } from "./tree.js";
  * @property {Texture[]} textures
  * @property {Finding[]} findings
  * @property {Missing[]} missing
- * @property {import("./tree.js").SceneColumns[]} scenes
+ * @property {import("./shared/columns.js").SceneColumns[]} scenes
  * @property {import("./download.js").Download | null} download
  * @property {Finding | null} shipError why there is no download
  */
 
 /** A thumbnail this small is its texture, enlarged. */
 const PIXEL_ART_SIDE = 64;
+
+/** @param {string} selector */
+function find(selector) {
+  return /** @type {HTMLElement} */ (document.querySelector(selector));
+}
 
 /** @type {ReportData} */
 const report = JSON.parse(find("#data").textContent ?? "");
@@ -141,4 +147,6 @@ find("#unused").append(list(unused, { draw: drawUnused, text: ({ id }) => id, em
 find("#assets").append(
   list(report.assets, { draw: drawAsset, text: ({ id, reason }) => `${id} ${reason}`, empty: "There are no assets." }),
 );
-showScenes(find("#scenes"), report.scenes);
+const browser = new SceneBrowser({});
+find("#scenes").append(browser.root);
+browser.show(report.scenes);

@@ -2,7 +2,6 @@
 
 mod assets;
 mod download;
-mod scenes;
 mod thumbnails;
 
 use std::cmp::Reverse;
@@ -14,13 +13,13 @@ use awaken_assets::core::{Context, Diagnostic, Outcome, Result};
 use awaken_assets::ship::steps::Step;
 use awaken_assets::{ProjectBundle, ReferenceGraph, ShipOptions};
 pub use download::Download;
-pub use scenes::SceneTree;
 use serde::Serialize;
 pub use thumbnails::TexturePreview;
 
 use crate::describe::AssetSize;
 use crate::formats::project::validate_folder;
 use crate::input::Input;
+use crate::outline::SceneOutline;
 
 /// All that a page about a project shows. Its size grows with the project's assets and entities, and not with their data.
 #[derive(Clone, Debug, Serialize)]
@@ -43,8 +42,8 @@ pub struct Report {
     pub textures: Vec<TexturePreview>,
     /// Those of [`Input::validate`], the worst first. Their paths start at the input's name.
     pub findings: Vec<Diagnostic>,
-    /// The open scene, the library, then the prefabs.
-    pub scenes: Vec<SceneTree>,
+    /// The library, the open scene where that is no copy, then the prefabs.
+    pub scenes: Vec<SceneOutline>,
     /// `None` if the game cannot ship.
     pub download: Option<Download>,
     /// The first reason why it cannot.
@@ -72,7 +71,7 @@ impl Report {
             missing: assets::missing(&graph),
             textures: thumbnails::previews(project, assets.iter().map(|asset| &asset.id), context),
             findings: findings(input, &opened, context)?,
-            scenes: scenes::trees(project, context),
+            scenes: SceneOutline::with_graph(project, &graph, context),
             assets,
             download: None,
             ship_error: None,

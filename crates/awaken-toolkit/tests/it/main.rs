@@ -6,6 +6,7 @@ mod in_a_map;
 mod input;
 mod migrate;
 mod open_options;
+mod outline;
 mod report;
 
 use std::path::{Path, PathBuf};

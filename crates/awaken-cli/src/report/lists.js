@@ -1,39 +1,9 @@
-// The few parts that the page is built from.
-//
-// Invariant: a string becomes a text node and never markup, so no name in a project can be anything but text.
+// Long lists and charts, of which only the start is drawn.
+
+import { element, number, searchBox, size } from "./shared/dom.js";
 
 const PAGE_SIZE = 24;
 const BARS_UNFOLDED = 16;
-
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {string} className
- * @param {...(Node | string)} children
- */
-export function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  if (className) made.className = className;
-  made.append(...children);
-  return made;
-}
-
-/** @param {string} selector */
-export function find(selector) {
-  return /** @type {HTMLElement} */ (document.querySelector(selector));
-}
-
-/** @param {number} count */
-export function number(count) {
-  return count.toLocaleString("en");
-}
-
-/** @param {number} bytes */
-export function size(bytes) {
-  const units = ["B", "kB", "MB", "GB"];
-  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), units.length - 1);
-  return `${(bytes / 1000 ** power).toFixed(power ? 1 : 0)} ${units[power]}`;
-}
 
 /**
  * A bar for each kind, with those of a long tail folded away.
@@ -49,16 +19,6 @@ export function chart(kinds, draw, bytesOf) {
   const bytes = size(kinds.slice(BARS_UNFOLDED).reduce((sum, kind) => sum + bytesOf(kind), 0));
   const head = element("summary", "quiet", element("span", "grow", `${rest.length} smaller kinds`), bytes);
   return [...bars, element("details", "", head, ...rest)];
-}
-
-/**
- * @param {string} label
- * @param {(query: string) => void} search is given the text in lower case
- */
-export function searchBox(label, search) {
-  const box = Object.assign(element("input", ""), { type: "search", placeholder: label, ariaLabel: label });
-  box.addEventListener("input", () => search(box.value.trim().toLowerCase()));
-  return box;
 }
 
 /**
@@ -83,7 +43,8 @@ export function list(items, { draw, text, empty }) {
     nothing.hidden = found.length > 0;
   }
 
-  const box = searchBox("Search", (query) => {
+  const box = searchBox("Search", () => {
+    const query = box.value.trim().toLowerCase();
     found = items.filter((item) => text(item).toLowerCase().includes(query));
     drawn.replaceChildren();
     drawPage();
