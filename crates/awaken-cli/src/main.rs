@@ -7,6 +7,7 @@ mod commands;
 mod conflicts;
 mod folder_args;
 mod git;
+mod named;
 mod npm;
 mod opened;
 mod optimize_args;

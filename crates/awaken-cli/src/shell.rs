@@ -9,7 +9,8 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use awaken_assets::core::{Context, Diagnostic, Json, Outcome, Result};
-use awaken_toolkit::{project_of, register_components, register_components_near};
+use awaken_assets::files::FileSystem;
+use awaken_toolkit::{DescribedComponents, project_of, register_components_near};
 
 use crate::advice;
 use crate::brevity::Brevity;
@@ -75,16 +76,34 @@ impl Shell {
 
     /// The context for work on `project`: it knows the components described beside it and those of `--components`.
     pub(crate) fn context_for(&self, project: &Path) -> Result<Context> {
+        let mut context = self.bare_context();
+        register_components_near(&mut context.registry, project)?;
+        self.with_given_components(DescribedComponents::default())?.register(&mut context.registry)?;
+        Ok(context)
+    }
+
+    /// The context that knows the `described` components and those of `--components`.
+    pub(crate) fn context_with(&self, described: &DescribedComponents) -> Result<Context> {
+        let mut context = self.bare_context();
+        self.with_given_components(described.clone())?.register(&mut context.registry)?;
+        Ok(context)
+    }
+
+    /// Adds those of `--components`.
+    pub(crate) fn with_given_components(&self, mut described: DescribedComponents) -> Result<DescribedComponents> {
+        for file in &self.args.components {
+            described.add(&FileSystem::DISK, file)?;
+        }
+        Ok(described)
+    }
+
+    fn bare_context(&self) -> Context {
         let progress = Arc::clone(&self.progress);
         let mut context = Context::default().on_progress(move |report| progress.update(report));
         if let Some(megabytes) = self.args.budget {
             context.limits.budget_floor = megabytes.saturating_mul(1_000_000);
         }
-        register_components_near(&mut context.registry, project)?;
-        for file in &self.args.components {
-            register_components(&mut context.registry, file)?;
-        }
-        Ok(context)
+        context
     }
 
     /// The context of the unpacked folder that `path` lies in, or else of `path` itself.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Bytes, Context, Error, Json, Limits, Registry, Result, json};
-use awaken_assets::files::{Backup, Transaction, Written};
+use awaken_assets::files::{Backup, FileSystem, Transaction, Written};
 use awaken_assets::{COMPONENTS_FILE, files, folder, register_components as register};
 
 use crate::codes;
@@ -17,7 +17,7 @@ pub fn context_for(project: impl AsRef<Path>) -> Result<Context> {
 
 /// Registers the components of any [`COMPONENTS_FILE`] beside `project`, and then of the one in its unpacked folder.
 pub fn register_components_near(registry: &mut Registry, project: impl AsRef<Path>) -> Result<()> {
-    for file in places_near(project.as_ref())? {
+    for file in places_near(&FileSystem::DISK, project.as_ref()) {
         if file.is_file() {
             register_components(registry, file)?;
         }
@@ -27,22 +27,87 @@ pub fn register_components_near(registry: &mut Registry, project: impl AsRef<Pat
 
 /// The unpacked folder of which `path` is a JSON file, or else `path` itself: that whose descriptions hold for it.
 pub fn project_of(path: &Path) -> &Path {
-    let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-    is_json.then(|| folder::holding(path)).flatten().unwrap_or(path)
+    project_in(&FileSystem::DISK, path)
+}
+
+fn project_in<'a>(system: &FileSystem, path: &'a Path) -> &'a Path {
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        return path;
+    }
+    let mut folders = path.ancestors().map(|it| if it.as_os_str().is_empty() { Path::new(".") } else { it });
+    folders.find(|folder| system.is_project_folder(folder)).unwrap_or(path)
 }
 
 /// Where a description is looked for, in the order of reading.
-fn places_near(project: &Path) -> Result<Vec<PathBuf>> {
-    let mut project = project.to_owned();
-    // `game/` and `.` have their neighbours too.
-    if project.is_dir() {
-        project = files::real_path(&project);
+fn places_near(system: &FileSystem, project: &Path) -> Vec<PathBuf> {
+    if system.is_dir(project) {
+        // `game/` and `.` have their neighbours too.
+        let folder = system.real_path(project);
+        return vec![folder.with_file_name(COMPONENTS_FILE), folder.join(COMPONENTS_FILE)];
     }
+    let mut places = vec![project.with_file_name(COMPONENTS_FILE)];
     // A project file must be read as its folder is, or the two would merge differently.
-    let unpacked =
-        Some(folder::default_folder(&project)).filter(|it| !project.is_dir() && folder::is_project_folder(it));
-    let inside = unpacked.or_else(|| project.is_dir().then(|| project.clone()));
-    Ok([project.with_file_name(COMPONENTS_FILE)].into_iter().chain(inside.map(|it| it.join(COMPONENTS_FILE))).collect())
+    let unpacked = folder::default_folder(project);
+    if system.is_project_folder(&unpacked) {
+        places.push(unpacked.join(COMPONENTS_FILE));
+    }
+    places
+}
+
+/// The descriptions that hold for a project, in the order of reading.
+#[derive(Clone, Debug, Default)]
+pub struct DescribedComponents(Vec<(PathBuf, Bytes)>);
+
+impl DescribedComponents {
+    /// Those that [`register_components_near`] reads for the [project of](project_of) `path`, on disk or in a map.
+    pub fn near(system: &FileSystem, path: &Path) -> Result<DescribedComponents> {
+        let mut described = DescribedComponents::default();
+        let mut places = places_near(system, project_in(system, path));
+        // The top of a map has nothing beside it.
+        places.dedup();
+        for file in places.iter().filter(|file| system.is_file(file)) {
+            described.add(system, file)?;
+        }
+        Ok(described)
+    }
+
+    /// Reads one more.
+    pub fn add(&mut self, system: &FileSystem, file: &Path) -> Result<()> {
+        self.0.push((system.spelling(file), system.read(file)?));
+        Ok(())
+    }
+
+    /// Changes what errors call each file.
+    #[must_use]
+    pub fn renamed(self, name: impl Fn(&Path) -> PathBuf) -> DescribedComponents {
+        DescribedComponents(self.0.into_iter().map(|(file, content)| (name(&file), content)).collect())
+    }
+
+    /// Whether there is none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Registers what they describe.
+    pub fn register(&self, registry: &mut Registry) -> Result<()> {
+        for (file, content) in &self.0 {
+            register(registry, content).map_err(|error| error.in_file(file))?;
+        }
+        Ok(())
+    }
+
+    /// One description that says what they all do; `None` if there is none.
+    pub fn text(&self) -> Result<Option<String>> {
+        let mut documents = Vec::new();
+        for (file, content) in &self.0 {
+            documents.push(json::parse_file(content, &Limits::default()).map_err(|error| error.in_file(file))?.value);
+        }
+        let joined = ["components", "scripts"].map(|key| {
+            let items = documents.iter().filter_map(|document| document.get(key)).flat_map(|list| list.items());
+            (key, Json::array(items.map(|item| item.to_json())))
+        });
+        Ok((!self.is_empty()).then(|| Json::object(joined).view().to_pretty()))
+    }
 }
 
 /// The [`COMPONENTS_FILE`] that is read with each of `paths`: one that exists, or else a place for it, which is beside a
@@ -53,7 +118,7 @@ pub fn components_file_for(paths: &[impl AsRef<Path>]) -> Result<PathBuf> {
     for path in paths.iter().map(AsRef::as_ref) {
         std::fs::metadata(path).map_err(|error| Error::from(error).in_file(path))?;
         let project = project_of(path);
-        let mut places = places_near(project)?;
+        let mut places = places_near(&FileSystem::DISK, project);
         // The folder may be the top of a repository.
         if project.is_dir() {
             places.pop();

@@ -39,6 +39,7 @@ pub struct Input {
     /// The files of a folder that is in memory.
     folder: Option<Arc<FileMap>>,
     files: Arc<dyn Files + Send>,
+    is_absent: bool,
     limits: Limits,
     detected: OnceLock<Result<Detected>>,
 }
@@ -78,12 +79,20 @@ impl Input {
         Input::new(name.as_ref(), Some(bytes.into()), context)
     }
 
+    /// A version that does not exist, such as that from before a project was added. A diff takes it as
+    /// [`Version::Absent`], and every other call as an empty project.
+    pub fn absent(name: impl AsRef<Path>, context: &Context) -> Result<Input> {
+        let empty = awaken_assets::encode_project(&ProjectBundle::new())?;
+        Ok(Input { is_absent: true, ..Input::from_bytes(name, empty, context) })
+    }
+
     fn new(path: &Path, content: Option<Bytes>, context: &Context) -> Input {
         Input {
             path: path.to_owned(),
             content,
             folder: None,
             files: Arc::new(MemoryFiles::default()),
+            is_absent: false,
             limits: context.limits.without_job(),
             detected: OnceLock::new(),
         }
@@ -169,6 +178,7 @@ impl Input {
     /// both sides added. An empty file is [`Version::Absent`].
     pub fn open_base_version(&self, context: &Context) -> Result<Outcome<Version>> {
         match &self.content {
+            _ if self.is_absent => Ok(Version::Absent.into()),
             Some(bytes) if !awaken_assets::is_project(bytes) => self.named(Version::decode(bytes.clone(), context)),
             _ => Ok(self.open_project(context)?.map(Version::Project)),
         }

@@ -25,7 +25,8 @@ mod sync;
 pub use awaken_assets::{self as assets, COMPONENTS_FILE, Error, Result, core};
 pub use compare::diff_inputs;
 pub use components::{
-    ComponentsFile, components_file_for, context_for, project_of, register_components, register_components_near,
+    ComponentsFile, DescribedComponents, components_file_for, context_for, project_of, register_components,
+    register_components_near,
 };
 pub use convert::{ConvertOptions, convert, convert_in, convert_to_bytes};
 pub use describe::{AssetSize, Description, Extent, TreeRow};

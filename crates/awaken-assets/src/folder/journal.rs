@@ -147,7 +147,8 @@ impl Drop for Staging {
     }
 }
 
-pub(super) fn check_not_interrupted(root: &Path) -> Result<()> {
+/// Refuses a folder that a killed run left half written. [`repair`](super::repair()) finishes that run.
+pub fn check_not_interrupted(root: &Path) -> Result<()> {
     if root.join(JOURNAL).exists() { Err(half_written().in_file(root)) } else { Ok(()) }
 }
 

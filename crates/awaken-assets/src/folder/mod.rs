@@ -58,6 +58,7 @@ pub use attributes::SCENE_GIT_ATTRIBUTES;
 pub use compare::{Comparison, State, compare};
 pub use force::needs_force;
 pub use format::format_in;
+pub use journal::check_not_interrupted;
 pub use loaded::open;
 pub use memory::{from_files, is_project_map, register_components, to_files};
 pub use options::{Changes, Options};

@@ -16,10 +16,10 @@ use crate::text::printable;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  awaken diff old.awaken game.awaken")]
 pub(crate) struct Args {
-    /// The older version
+    /// The older version: a path, or REV:PATH as in git
     #[arg(required_unless_present_any = ["outline", "git", "git_outline"])]
     a: Option<PathBuf>,
-    /// The newer version
+    /// The newer version, likewise
     #[arg(required_unless_present_any = ["outline", "git", "git_outline"])]
     b: Option<PathBuf>,
     /// Numbers that differ by no more than X are equal
@@ -44,8 +44,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     }
     match (args.a.zip(args.b), args.outline) {
         (Some((a, b)), _) => {
-            let context = shell.context_near(&b)?;
-            let (old, new) = (Input::read(&a, &context)?, Input::read(&b, &context)?);
+            let (old, new, context) = crate::named::read_pair(&a, &b, shell)?;
             let changes = shell.take(&b, diff_inputs(&old, &new, &options, &context))?;
             let mut reply = Reply { has_findings: !changes.is_empty(), ..Reply::default() };
             for change in &changes {

@@ -29,6 +29,7 @@ mod resolve;
 mod schema;
 mod set;
 mod ship;
+mod snapshot;
 mod sync;
 mod unpack;
 mod validate;
@@ -88,4 +89,5 @@ commands! {
     Report => report,
     Schema => schema,
     Completions => completions,
+    Snapshot => snapshot,
 }

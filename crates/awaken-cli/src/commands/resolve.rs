@@ -1,14 +1,16 @@
 //! `awaken resolve`
 
 mod place;
+mod preview;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use awaken_assets::codes::GIT;
-use awaken_assets::core::{Context, Diagnostic, Error, Result, Severity};
-use awaken_assets::files::Transaction;
+use awaken_assets::core::{Context, Diagnostic, Error, Json, Result, Severity};
+use awaken_assets::files::{self, Transaction};
 use awaken_diff::{Conflict, MergeOptions, Side};
+use awaken_toolkit::codes::USAGE;
 use place::Place;
 
 use crate::advice;
@@ -32,10 +34,33 @@ pub(crate) struct Args {
     #[command(flatten)]
     choices: Choices,
     /// Merge nothing, and let the next commit take it as it is
-    #[arg(long, conflicts_with_all = ["prefer", "take"])]
+    #[arg(long, conflicts_with_all = ["prefer", "take", "output", "take_from"])]
     as_is: bool,
+    /// Only write the result here, a folder's as one project file; change nothing else, and remember no choice
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Take the sides that a JSON object gives by conflict id, and ignore an id whose conflict has gone away
+    #[arg(long, hide = true, value_name = "FILE")]
+    take_from: Option<PathBuf>,
     #[command(flatten)]
     write: DryRun,
+}
+
+impl Args {
+    /// What may be done to the target, and to what git and we keep about its merge.
+    fn in_place(&self) -> DryRun {
+        DryRun { dry_run: self.write.dry_run || self.output.is_some() }
+    }
+
+    fn merge_options(&self) -> Result<MergeOptions> {
+        let mut options = self.choices.options();
+        if let Some(file) = &self.take_from {
+            options.earlier = serde_json::from_slice(&files::read(file)?).map_err(|cause| {
+                Error::new(USAGE, cause.to_string()).with_remedy(r#"write {"3fa9c1": "theirs"}"#).in_file(file)
+            })?;
+        }
+        Ok(options)
+    }
 }
 
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
@@ -44,7 +69,7 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let _turn = args.write.begin(&[&place.repository.state_file("awaken-resolve")], &Context::default(), shell)?;
     let reply = if args.as_is { accept(&place, &args) } else { resolve(&place, &args, shell) };
     let reply = reply.map_err(|error| error.in_file(&args.file))?;
-    if !args.write.dry_run && place.operation.as_ref().is_some_and(|operation| operation.kind == Kind::Rebase) {
+    if !args.in_place().dry_run && place.operation.as_ref().is_some_and(|operation| operation.kind == Kind::Rebase) {
         rebase::stop_as_at_a_conflict(&place.repository)?;
     }
     Ok(reply)
@@ -80,7 +105,7 @@ fn resolve(place: &Place, args: &Args, shell: &mut Shell) -> Result<Reply> {
     }
     let holder = place.holder().filter(|_| !args.file.is_dir());
     if let Some((folder, file)) = holder.as_ref().filter(|_| place.operation.is_some()) {
-        match Session::begin(folder, args.write, shell) {
+        match Session::begin(folder, args.in_place(), shell) {
             Ok(session) if session.stopped.merge.has_part(file) => return session.settle(Some(file), args, shell),
             Ok(_) => {}
             Err(error) if is_unmerged => shell.warn([Diagnostic::from(error).with_severity(Severity::Warning)]),
@@ -94,7 +119,7 @@ fn resolve(place: &Place, args: &Args, shell: &mut Shell) -> Result<Reply> {
             Error::new(GIT, "git has no conflict in this file").with_remedy("`git status` lists the unmerged ones")
         );
     }
-    let reply = Session::begin(&itself, args.write, shell)?.settle(None, args, shell)?;
+    let reply = Session::begin(&itself, args.in_place(), shell)?.settle(None, args, shell)?;
     if let Some((folder, _)) = holder {
         let cause = "this file was merged by itself, so a conflict across the folder's files would not show";
         let remedy = format!("run `awaken validate {}` before you commit", shell_word(&folder.shown));
@@ -126,7 +151,7 @@ impl<'a> Session<'a> {
         let Session { stopped, transaction, context } = self;
         let (scope, earlier) = (stopped.scope, stopped.record.clone().unwrap_or_default());
         let mut options = stopped.options();
-        options.merge = args.choices.options();
+        options.merge = args.merge_options()?;
         options.file = file.cloned();
         // What was preferred for one file outlasts a preference for the whole folder.
         let is_revocable =
@@ -137,8 +162,8 @@ impl<'a> Session<'a> {
         let mut resumed = shell.take(&scope.shown, stopped.merge.resume(&options, &context))?;
         let names = side_names(scope);
         let names = names.each_ref().map(String::as_str);
-        let has_choices = options.merge.prefer.is_some() || !options.merge.take.is_empty();
-        let mut is_asking = shell.is_interactive() && !has_choices && !args.write.dry_run;
+        let has_choices = options.merge.prefer.is_some() || !options.merge.take.is_empty() || args.take_from.is_some();
+        let mut is_asking = shell.is_interactive() && !has_choices && !args.in_place().dry_run;
         while is_asking && !resumed.merged.conflicts.is_empty() {
             is_asking = ask(&resumed.merged.conflicts, names, &mut options.merge)?;
             resumed = stopped.merge.resume(&options, &context)?.value;
@@ -151,6 +176,11 @@ impl<'a> Session<'a> {
         let mut reply = conflicts::reply_of(&resumed.merged.conflicts, &chosen, names, shell.brevity())?;
         for (conflict, _) in by_hand {
             reply.line(format_args!("[{}] {}: left as it was settled by hand", conflict.id, conflict.path));
+        }
+        reply.set("sides", Json::object([("ours", names[0].into()), ("theirs", names[1].into())]));
+        if let Some(output) = &args.output {
+            preview::write(&stopped, &resumed.merged.result, output, args.write, &context, shell, &mut reply)?;
+            return Ok(reply);
         }
         if resumed.merged.conflicts.is_empty() || !chosen.is_empty() {
             let written = stopped.write(&resumed, &mut record, transaction, &context, shell)?;

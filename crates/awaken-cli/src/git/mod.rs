@@ -10,6 +10,7 @@ mod operation;
 mod projects;
 pub(crate) mod rebase;
 mod repository;
+mod revision;
 mod store;
 pub(crate) mod virtual_base;
 
@@ -20,4 +21,5 @@ pub(crate) use listing::{Conflicted, Target};
 pub(crate) use operation::{Kind, Operation, will_be_known};
 pub(crate) use projects::{folders_in_commit, folders_in_index, folders_in_work_tree};
 pub(crate) use repository::Repository;
+pub(crate) use revision::Revision;
 pub(crate) use store::Store;

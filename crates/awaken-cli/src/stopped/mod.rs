@@ -88,6 +88,11 @@ impl Scope<'_> {
 }
 
 impl Stopped<'_> {
+    /// Names the versions that are merged.
+    pub(crate) fn versions(&self) -> &str {
+        &self.attempt.versions
+    }
+
     /// The choices so far.
     pub(crate) fn options(&self) -> ResumeOptions {
         let mut options = ResumeOptions::default();

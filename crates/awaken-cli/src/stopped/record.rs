@@ -109,7 +109,7 @@ impl Record {
         let earlier = std::mem::take(&mut self.choices);
         for (Conflict { id, .. }, side) in &resumed.merged.settled {
             let origin = match earlier.get(id) {
-                _ if options.merge.take.contains_key(id) => Origin::Taken,
+                _ if options.merge.take.contains_key(id) || options.merge.earlier.contains_key(id) => Origin::Taken,
                 Some(choice) if choice.side == *side => choice.origin,
                 _ if resumed.by_hand.contains(id) => Origin::ByHand,
                 _ if options.file.is_some() => Origin::PreferredInFile,

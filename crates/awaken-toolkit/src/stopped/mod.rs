@@ -134,7 +134,8 @@ impl StoppedMerge {
             if by_hand.is_empty() { last.clone() } else { self.plan.run(&no_options, standing, context)?.value };
 
         let mut merged = baseline.clone();
-        if options.merge.prefer.is_some() || !options.merge.take.is_empty() || !options.elsewhere.is_empty() {
+        let names_any = !options.merge.take.is_empty() || !options.merge.earlier.is_empty();
+        if options.merge.prefer.is_some() || names_any || !options.elsewhere.is_empty() {
             let choose = |conflict: &Conflict| {
                 let is_meant = options.file.as_ref().is_none_or(|file| self.files_of(conflict).contains(&&**file));
                 let preferred = options.merge.prefer.filter(|_| is_meant);
@@ -143,6 +144,7 @@ impl StoppedMerge {
             };
             let mut named = MergeOptions::default();
             named.take = options.merge.take.clone();
+            named.earlier = options.merge.earlier.clone();
             Outcome { value: merged, diagnostics } = self.plan.run(&named, choose, context)?;
         }
         let is_new = |(conflict, side): &&(Conflict, Side)| standing(conflict) != Some(*side);
