@@ -10,5 +10,5 @@ export default [
   // Oracles hand functions to a browser, and a `.js` file is part of a page.
   { files: ["**/oracles/**", "**/*.js", "npm/*/test/**"], languageOptions: { globals: globals.browser } },
   // `cargo xtask npm` checks their types, which needs the built modules.
-  ...typescript.config({ files: ["npm/*/src/*.ts"], extends: [typescript.configs.recommended] }),
+  ...typescript.config({ files: ["npm/*/src/**/*.ts"], ignores: ["**/generated/**"], extends: [typescript.configs.recommended] }),
 ];

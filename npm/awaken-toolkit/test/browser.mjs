@@ -36,7 +36,7 @@ export async function withPage(body) {
   }
 }
 
-function findChromium() {
+export function findChromium() {
   const folders = process.env.PATH.split(delimiter);
   const found = folders.flatMap((folder) => ["chromium", "chrome.exe"].map((name) => join(folder, name))).find(existsSync);
   if (!found) throw new Error("chromium is not on the PATH");

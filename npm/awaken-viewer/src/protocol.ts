@@ -6,7 +6,13 @@
 //   POST preview    Choices, and answers with a Preview. It writes nothing
 //   POST finish     Finishing, and answers with Finished
 //
-// Any status but 200 comes with a Refusal.
+// Any status but 200 comes with a Refusal; 409 means that the files or git are not as the request needs them.
+//
+// - A POST needs `content-type: application/json`, and `fetch`'s default mode, since in another it sends no Origin.
+// - Requests for sources, previews and the finish are answered in turn. One that is aborted before its turn costs nothing.
+// - Only the newest eight results keep their bytes, so fetch a `url` at once. Equal bytes have equal urls.
+// - The server keeps no choices: each request has them all. After `finish` has answered, the server is gone.
+// - The page's code is at the root, and the toolkit's `dist/` under `toolkit/`. Inline scripts and styles are refused.
 
 import type { Conflict, Diagnostic, Side } from "awaken-toolkit";
 
@@ -16,7 +22,10 @@ export interface Job {
   names: string[];
 }
 
-/** A file, folder, model or revision, as one file that the module reads by itself. */
+/**
+ * A file, folder, model or revision, as one file that the module reads by itself. A folder or a model has become a project,
+ * whatever its name says. A version that a comparison lacks, as before the project was added, is empty and has a warning.
+ */
 export interface Source {
   name: string;
   url: string;
@@ -29,7 +38,7 @@ export interface Source {
 }
 
 export interface Choices {
-  /** By a conflict's id. */
+  /** By a conflict's id. One whose conflict another choice has made go away is ignored. */
   take: Record<string, Side>;
 }
 
@@ -38,6 +47,7 @@ export interface Preview {
   /** It has our side of each conflict that is left. */
   result: Source;
   conflicts: Conflict[];
+  /** Also by an earlier `awaken resolve`, or by hand. A choice overrules that. */
   settled: (Conflict & { side: Side })[];
   /** What to call each side, as in `ours (main)`. */
   sides: Record<Side, string>;
