@@ -3,6 +3,8 @@
 import { Box3, Matrix4, Vector3 } from "three";
 import { type Frame, MATRIX, type Picture } from "./picture.js";
 
+const MAX_OUTLINED_DRAWS = 300;
+
 const matrix = new Matrix4();
 const part = new Box3();
 const point = new Vector3();
@@ -12,6 +14,7 @@ export class DrawBoxes {
   readonly all: Box3[];
   readonly #picture: Picture;
   readonly #meshes: Box3[];
+  readonly #outermost: Vector3[][] = [];
   readonly #skins = new Map<string, Map<number, Box3>>();
 
   constructor(picture: Picture) {
@@ -44,6 +47,19 @@ export class DrawBoxes {
     return box;
   }
 
+  /** For framing: a few draws' outermost vertices, as boxes of no size, which hug a round shape as its box does not. */
+  outline(draws: number[], frame: Frame): Box3[] {
+    if (draws.length > MAX_OUTLINED_DRAWS) return draws.map((draw) => this.all[draw]!);
+    const { mesh, skin } = this.#picture.draws;
+    return draws.flatMap((draw) => {
+      const box = this.all[draw]!;
+      if (skin[draw]! >= 0 || box.isEmpty()) return [box];
+      const corners = (this.#outermost[mesh[draw]!] ??= outermost(this.#picture.meshes[mesh[draw]!]!.positions));
+      matrix.fromArray(frame.draws, draw * MATRIX);
+      return corners.map((corner) => new Box3().expandByPoint(point.copy(corner).applyMatrix4(matrix)));
+    });
+  }
+
   /** The box of the vertices that each joint moves, and at -1 of those that none does. */
   #jointBoxes(mesh: number, skin: number): Map<number, Box3> {
     const key = `${mesh} ${skin}`;
@@ -63,6 +79,21 @@ export class DrawBoxes {
     this.#skins.set(key, boxes);
     return boxes;
   }
+}
+
+/** The farthest vertex toward each side, edge and corner of a cube. */
+function outermost(positions: Float32Array): Vector3[] {
+  const found = new Set<number>();
+  const steps = [-1, 0, 1];
+  for (const [x, y, z] of steps.flatMap((x) => steps.flatMap((y) => steps.map((z) => [x, y, z] as const)))) {
+    let [best, farthest] = [0, -Infinity];
+    for (let at = 0; at < positions.length; at += 3) {
+      const reach = x * positions[at]! + y * positions[at + 1]! + z * positions[at + 2]!;
+      if (reach > farthest) [best, farthest] = [at, reach];
+    }
+    found.add(best);
+  }
+  return Array.from(found, (at) => new Vector3().fromArray(positions, at));
 }
 
 export function diagonal(box: Box3): number {

@@ -24,37 +24,40 @@ export interface Shot {
 }
 
 export function shotOfAll(versions: Version[]): Shot {
-  let boxes = versions.flatMap((version) => version.subjectBoxes);
-  if (boxes.length === 0) {
-    const entities = (version: Version) => [...version.fixtures.keys(), ...version.marking.entities.keys()];
-    boxes = versions.flatMap((version) => entities(version).flatMap((entity) => version.boxOf(entity) ?? []));
-    boxes.push(new Box3().expandByPoint(new Vector3()).expandByScalar(1));
+  const drawn = versions.flatMap((version) => version.outline(version.subject));
+  const subject = union(drawn);
+  const markers = versions.flatMap(markedOrigins);
+  if (diagonal(subject) > 0) {
+    const surroundings = subject.clone().expandByScalar(diagonal(subject) / 2);
+    return { boxes: [...drawn, ...markers.filter((box) => surroundings.containsBox(box))], share: 0.8 };
   }
-  return { boxes: withRoom(boxes, diagonal(union(boxes)) > 0 ? 0 : 1), share: 0.86 };
+  const fixtures = versions.flatMap((version) => Array.from(version.fixtures.values(), ({ matrix }) => originBox(matrix)));
+  return { boxes: withRoom([...drawn, ...markers, ...fixtures], 4), share: 0.7 };
 }
 
 export function shotOfSelection(versions: Version[]): Shot | null {
-  const boxes = versions.flatMap(({ selection, selectedBoxes }) => {
+  const boxes = versions.flatMap((version) => {
+    const { selection, selected } = version;
     if (!selection) return [];
-    if (selectedBoxes.length > 0) return selectedBoxes;
+    if (selected.size > 0) return version.outline(selected);
     return [selection.bounds ? toBox(selection.bounds) : originBox(selection.matrix)];
   });
-  return closeUp(boxes, versions, 0.55);
+  return closeUp(boxes, versions, 0.5);
 }
 
 export function shotOfChanges(versions: Version[]): Shot | null {
-  const boxes = versions.flatMap((version) => [
-    ...Array.from(version.marking.draws.keys(), (draw) => version.boxes.all[draw]!),
-    ...[...version.marking.entities.keys()].flatMap((entity) => (version.draws(entity) ? [] : (version.boxOf(entity) ?? []))),
-  ]);
-  // A changed sky is in view from anywhere.
-  const backdrops = new Set(versions.flatMap(({ boxes, subject }) => backdropsOf(boxes.all, subject)));
-  return closeUp(boxes.filter((box) => !backdrops.has(box)), versions, 0.72);
+  const boxes = versions.flatMap((version) => {
+    const size = diagonal(version.boxes.around(version.subject));
+    // A changed sky is in view from anywhere.
+    const draws = [...version.marking.draws.keys()].filter((draw) => diagonal(version.boxes.all[draw]!) <= size);
+    return [...version.outline(draws), ...markedOrigins(version)];
+  });
+  return closeUp(boxes, versions, 0.66);
 }
 
-function backdropsOf(boxes: Box3[], subject: Set<number>): Box3[] {
-  const size = diagonal(union(Array.from(subject, (draw) => boxes[draw]!)));
-  return boxes.filter((box, draw) => !subject.has(draw) && diagonal(box) > size);
+/** Of the marked entities that draw nothing. */
+function markedOrigins(version: Version): Box3[] {
+  return [...version.marking.entities.keys()].flatMap((entity) => (version.draws(entity) ? [] : (version.boxOf(entity) ?? [])));
 }
 
 /** With enough around small things to tell where they are. */

@@ -8,7 +8,7 @@ import { quantile } from "./subject.js";
 /** Of each kind. Each costs every pixel, so only those that light the focus most are on. */
 const MAX_LIGHTS = { directional: 3, point: 8, spot: 4 };
 /** In lux. With the fill, white that faces this much light is just white. */
-const FULL_LIGHT = 2.4;
+const FULL_LIGHT = 2.2;
 /** With less than this, a key light is added. */
 const MIN_LIGHT = 1;
 const KEY_DIRECTION = new Vector3(0.35, -0.8, -0.5).normalize();
@@ -62,18 +62,13 @@ export class Lighting {
   /** Two versions get the same `brightness`, so that a change of light shows. */
   expose(brightness: number): void {
     this.#gain = Math.min(1, FULL_LIGHT / brightness);
-    const hasSun = this.#sources.some(({ light }) => light.type === "directional");
-    const wanted = this.#sources.length === 0 ? FULL_LIGHT : hasSun ? MIN_LIGHT - brightness : MIN_LIGHT;
+    const wanted = this.#sources.length === 0 ? 0.8 * FULL_LIGHT : MIN_LIGHT - brightness;
     this.#key.intensity = Math.max(0, wanted);
     this.#key.visible = wanted > 0;
   }
 
   pose(matrices: Float32Array): void {
     this.#sources = sourcesOf(this.#picture, matrices);
-    this.forgetShadow();
-  }
-
-  forgetShadow(): void {
     this.#shaded.makeEmpty();
   }
 
@@ -95,6 +90,7 @@ export class Lighting {
   }
 
   dispose(): void {
+    this.#shaded.makeEmpty();
     for (const lamp of [this.#key, ...Object.values(this.#lamps).flat()]) lamp.dispose();
   }
 

@@ -62,4 +62,8 @@ export class Outline {
     this.#uniforms.fill.value = style.fill;
     this.#quad.render(renderer);
   }
+
+  dispose(): void {
+    this.#mask.dispose();
+  }
 }

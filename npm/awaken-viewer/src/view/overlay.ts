@@ -69,7 +69,7 @@ export class Overlay {
     const { moved, background } = this.#palette.css;
     const width = arrows.length > 20 ? 1.25 : 2.5;
     const d = arrows.map(([from, to]) => arrow(from, to, 4 * width)).join("");
-    return [line("halo", d, background, width + 2), line("arrows", d, moved, width)];
+    return [line("halo", d, background, width + 2), { ...line("arrows", d, moved, width), fill: moved }];
   }
 
   /** Signs that look alike share a path. */
@@ -102,7 +102,7 @@ function arrow(from: Point, to: Point, head: number): string {
   // It stops short of any marker at its end.
   const tip = toward(0, Math.min(7, length / 5), to);
   const barb = (turn: number) => text(toward(turn, Math.min(head, length / 2), tip));
-  return `M${text(from)}${circle(head / 6)}L${text(tip)}M${barb(0.5)}L${text(tip)}L${barb(-0.5)}`;
+  return `M${text(from)}${circle(head / 6)}L${text(tip)}M${barb(0.42)}L${text(tip)}L${barb(-0.42)}z`;
 }
 
 function line(name: string, d: string, stroke: string, width: number): Stroke {

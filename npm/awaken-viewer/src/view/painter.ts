@@ -11,6 +11,7 @@ import { type Pane, versionsIn } from "./panes.js";
 import type { Version } from "./version.js";
 
 const MAX_PIXEL_RATIO = 2;
+const SELECTION_TINT = 0.14;
 /** A click finds what is up to this many pixels away, so that thin things can be picked. */
 const PICK_REACH = 3;
 const PICK_SIDE = 2 * PICK_REACH + 1;
@@ -68,7 +69,8 @@ export class Painter {
     this.stats.instances = 0;
     for (const pane of panes) {
       renderer.setViewport(pane.x, height - pane.y - pane.height, pane.width, pane.height);
-      this.#paintPane(pane, camera, focus);
+      // Side by side, a selection is there to be compared, so it keeps its colours.
+      this.#paintPane(pane, camera, focus, panes.length > 1 ? 0 : SELECTION_TINT);
     }
     this.stats.drawCalls = renderer.info.render.calls;
     this.stats.triangles = renderer.info.render.triangles;
@@ -99,7 +101,13 @@ export class Painter {
     return picked;
   }
 
-  #paintPane(pane: Pane, camera: PerspectiveCamera, focus: Sphere): void {
+  /** For a lost context. Painting makes the targets again. */
+  dispose(): void {
+    this.#outline.dispose();
+    this.#ids.dispose();
+  }
+
+  #paintPane(pane: Pane, camera: PerspectiveCamera, focus: Sphere, selectionTint: number): void {
     const { solid, ghosts, marks } = pane;
     this.#painted.value = marks === "paint" ? 1 : 0;
     this.grid.render(this.#renderer, camera, focus.center);
@@ -117,7 +125,7 @@ export class Painter {
     };
     if (marks !== "none") outline({ colors: this.#palette.marks, width: marks === "paint" ? 1.5 : 2, fill: 0 }, "mark_mask", "ghost_mask");
     const { selection } = this.#palette;
-    outline({ colors: [selection, selection, selection, selection], width: 3, fill: 0.12 }, "selection_mask", "selection_mask");
+    outline({ colors: [selection, selection, selection, selection], width: 3, fill: selectionTint }, "selection_mask", "selection_mask");
   }
 
   #resize(width: number, height: number): void {

@@ -42,6 +42,14 @@ mat4 place() {
   return world;
 }
 
+// A colour for text is too dull or too pale for a surface, so only its hue is kept.
+vec3 paintOf(float mark) {
+  vec3 color = markColors[int(mark)];
+  color -= 0.35 * min(color.r, min(color.g, color.b));
+  color /= max(max(color.r, max(color.g, color.b)), 0.01);
+  return color * min(0.97, 0.74 / max(color.g, 0.01));
+}
+
 // By cofactors, which are right under shear too.
 vec3 turnNormal(mat4 world, vec3 direction) {
   mat3 m = mat3(world);
@@ -54,7 +62,7 @@ vec3 turnNormal(mat4 world, vec3 direction) {
 const LIT_VERTEX = /* glsl */ `
 mat4 world = place();
 float mark = field(surfaces, drawIndex, 3).x;
-vPaint = mark < 0.0 ? vec4(0.0) : vec4(markColors[int(mark)], 1.0);
+vPaint = mark < 0.0 ? vec4(0.0) : vec4(paintOf(mark), 1.0);
 vGlow = field(surfaces, drawIndex, 1).rgb;
 vec3 objectNormal = turnNormal(world, normal);`;
 
@@ -67,7 +75,7 @@ uniform float painted;
 // A neutral studio, brighter above, so that shade and metal are never black.
 float studio(vec3 direction, float blur) {
   float up = dot(direction, viewMatrix[1].xyz);
-  return mix(0.2, 0.5, smoothstep(-0.15 - blur, 0.15 + blur, up)) + 0.14 * max(direction.z, 0.0);
+  return mix(0.16, 0.38, smoothstep(-0.15 - blur, 0.15 + blur, up)) + 0.12 * max(direction.z, 0.0);
 }`;
 
 const BASE_COLOR = /* glsl */ `
@@ -82,7 +90,7 @@ const CUTOUT = /* glsl */ `
 
 const FILL_LIGHT = /* glsl */ `
 irradiance += PI * studio(geometryNormal, 1.0);
-radiance += (1.0 + 0.7 * metalnessFactor) * studio(reflect(-geometryViewDir, geometryNormal), material.roughness);`;
+radiance += (1.0 + metalnessFactor) * studio(reflect(-geometryViewDir, geometryNormal), material.roughness);`;
 
 // In sRGB, after tone mapping, so that a mark has the colour of the page's legend under any light.
 const PAINT = /* glsl */ `
@@ -90,9 +98,9 @@ const PAINT = /* glsl */ `
 if (painted > 0.5) {
   float grey = dot(gl_FragColor.rgb, vec3(0.3, 0.59, 0.11));
   float facing = 0.5 + 0.5 * dot(normal, normalize(vec3(-0.35, 0.75, 0.55)));
-  vec3 faded = mix(vec3(grey), gl_FragColor.rgb, 0.1);
-  vec3 receded = background.g > 0.5 ? mix(faded, background, 0.42) * 0.96 : mix(faded, background, 0.62) + 0.03;
-  vec3 marked = vPaint.rgb * (0.42 + 0.5 * facing + 0.22 * grey) + 0.1 * pow(facing, 4.0);
+  vec3 faded = mix(vec3(grey), gl_FragColor.rgb, 0.22);
+  vec3 receded = background.g > 0.5 ? background * (0.42 + 0.36 * faded + 0.16 * facing) : background + 0.02 + 0.34 * faded + 0.09 * facing;
+  vec3 marked = vPaint.rgb * (0.4 + 0.5 * facing + 0.2 * grey) + 0.06 * pow(facing, 4.0);
   gl_FragColor.rgb = mix(receded, marked, vPaint.a);
 }`;
 
@@ -135,7 +143,7 @@ void main() {
   #endif
 
   #if defined(PASS_GHOSTS)
-    vPaint = vec4(markColors[int(state.x)], state.y);
+    vPaint = vec4(paintOf(state.x), state.y);
     vSeen = seen.xyz;
     vNormal = mat3(viewMatrix) * turnNormal(world, normal);
   #elif defined(PASS_MARK_MASK)

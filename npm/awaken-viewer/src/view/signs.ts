@@ -15,8 +15,10 @@ const MAX_PINS = 24;
 const MAX_DOTS = 400;
 const MAX_ARROWS = 100;
 const MAX_MARKERS = 80;
-/** In pixels. A thing of this size is plain without a pin. */
+/** In pixels. A thing of this size is plain without a dot. */
 const MIN_PLAIN_SIZE = 20;
+/** In pixels. Beside true materials, a thing of this size has only its outline. */
+const MIN_UNPINNED_SIZE = 250;
 const MIN_ARROW_LENGTH = 10;
 /** In pixels: how far a pin keeps away those of the same mark, by the size of its thing. */
 const MIN_PIN_GAP = 20;
@@ -44,6 +46,7 @@ interface Spot extends Point, Picked {
 export function signsOf(pane: Pane, screen: Screen): Signs {
   const spots = pane.marks === "none" ? new Map<Mark, Spot[]>() : markedSpots(pane, screen);
   const pins = MARKS.flatMap((mark) => pinsOf(spots.get(mark) ?? [], mark, pane.marks === "paint"));
+  spread(pins.filter(({ shape }) => shape === "pin"));
   const signs = [...markersOf(pane, screen, spots), ...pins, ...versionsIn(pane).flatMap((version) => selectionOf(version, screen))];
   return { signs, arrows: pane.marks === "paint" && pane.solid ? arrowsOf(pane.solid, screen) : [] };
 }
@@ -71,10 +74,18 @@ function pinsOf(all: Spot[], mark: Mark, pinsLarge: boolean): Sign[] {
     if (!pinned.some(covers)) pinned.push(spot);
     if (pinned.length > MAX_PINS) return thin(small, 10, MAX_DOTS).map((spot) => signAt(spot, "dot", mark));
   }
-  return pinned.filter((spot) => pinsLarge || spot.size < MIN_PLAIN_SIZE).map((spot) => signAt(spot, "pin", mark));
+  return pinned.filter((spot) => pinsLarge || spot.size < MIN_UNPINNED_SIZE).map((spot) => signAt(spot, "pin", mark));
 }
 
-/** For lights, cameras, and marked entities that draw nothing. */
+/** Moves pins aside until none hides another. */
+function spread(pins: Sign[]): void {
+  for (const [index, pin] of pins.entries()) {
+    const earlier = pins.slice(0, index);
+    while (earlier.some((other) => Math.hypot(other.x - pin.x, other.y - pin.y) < MIN_PIN_GAP - 5)) pin.x += 3;
+  }
+}
+
+/** For marked entities that draw nothing, and for lights and cameras unless what is unchanged recedes. */
 function markersOf(pane: Pane, screen: Screen, spots: Map<Mark, Spot[]>): Sign[] {
   const marked: Sign[] = [];
   for (const [mark, list] of spots) {
@@ -85,9 +96,11 @@ function markersOf(pane: Pane, screen: Screen, spots: Map<Mark, Spot[]>): Sign[]
   }
   const plain: Sign[] = [];
   const { solid } = pane;
-  for (const { entity, kind, matrix } of solid?.fixtures.values() ?? []) {
-    const point = screen.point(new Vector3().fromArray(matrix, 12));
-    if (solid && point) plain.push(signAt({ ...point, version: solid.index, entity }, kind, "plain"));
+  if (solid && pane.marks !== "paint") {
+    for (const { entity, kind, matrix } of solid.fixtures.values()) {
+      const point = screen.point(new Vector3().fromArray(matrix, 12));
+      if (point) plain.push(signAt({ ...point, version: solid.index, entity }, kind, "plain"));
+    }
   }
   // Among many, the dots say enough.
   const shown = marked.length > MAX_MARKERS ? thin(marked.filter(({ shape }) => shape !== "empty"), 16, MAX_MARKERS) : marked;
@@ -95,8 +108,9 @@ function markersOf(pane: Pane, screen: Screen, spots: Map<Mark, Spot[]>): Sign[]
 }
 
 function selectionOf(version: Version, screen: Screen): Sign[] {
-  const { selection, selectedBox } = version;
+  const { selection } = version;
   if (!selection) return [];
+  const selectedBox = version.boxes.around(version.selected);
   const origin = new Vector3().fromArray(selection.matrix, 12);
   if (!selectedBox.isEmpty()) {
     const point = screen.point(selectedBox.getCenter(new Vector3()));

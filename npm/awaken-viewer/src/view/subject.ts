@@ -13,7 +13,7 @@ const MIN_STRAY_RATIO = 12;
 /** The indices of the boxes that are worth framing. */
 export function subjectOf(boxes: Box3[]): number[] {
   const drawn = [...boxes.keys()].filter((index) => !boxes[index]!.isEmpty());
-  return withoutStrays(boxes, withoutBackdrops(boxes, drawn));
+  return withoutBackdrops(boxes, withoutStrays(boxes, drawn));
 }
 
 function withoutBackdrops(boxes: Box3[], indices: number[]): number[] {
@@ -43,8 +43,8 @@ function withoutStrays(boxes: Box3[], indices: number[]): number[] {
   if (indices.length < 4) return indices;
   const centers = indices.map((index) => boxes[index]!.getCenter(new Vector3()));
   const middle = new Vector3().fromArray([0, 1, 2].map((axis) => quantile(centers.map((center) => center.getComponent(axis)), 0.5)));
-  const reaches = indices.map((index, at) => centers[at]!.distanceTo(middle) + diagonal(boxes[index]!) / 2);
-  const limit = MIN_STRAY_RATIO * quantile(reaches, 0.9);
+  const spread = quantile(centers.map((center) => center.distanceTo(middle)), 0.9);
+  const limit = MIN_STRAY_RATIO * (spread + quantile(indices.map((index) => diagonal(boxes[index]!)), 0.5));
   return indices.filter((index) => boxes[index]!.distanceToPoint(middle) <= limit);
 }
 

@@ -89,12 +89,14 @@ export class Version {
     return Array.from(this.subject, (draw) => this.boxes.all[draw]!);
   }
 
-  get selectedBoxes(): Box3[] {
-    return Array.from(this.#selected, (draw) => this.boxes.all[draw]!);
+  /** The draws of the selection. */
+  get selected(): ReadonlySet<number> {
+    return this.#selected;
   }
 
-  get selectedBox(): Box3 {
-    return this.boxes.around(this.#selected);
+  /** Boxes that closely cover these draws, as posed. */
+  outline(draws: Iterable<number>): Box3[] {
+    return this.boxes.outline([...draws], this.#frame);
   }
 
   draws(entity: Entity): boolean {
@@ -156,15 +158,16 @@ export class Version {
     return this.#instancesDrawn;
   }
 
+  /** Frees all that is on the graphics card. Drawing puts it there again. */
   dispose(): void {
-    this.#unbatch();
+    for (const { geometry } of this.#calls) geometry.dispose();
     this.#materials.dispose();
     this.#tables.dispose();
     this.lighting.dispose();
   }
 
   #batch(): void {
-    this.#unbatch();
+    for (const { mesh } of this.#calls) mesh.removeFromParent().geometry.dispose();
     const batches = batchesOf(this.picture, this.boxes.all, (draw) => ({
       variant: this.#materials.variantOf(draw),
       isMirrored: this.#isMirrored(draw),
@@ -184,11 +187,6 @@ export class Version {
       this.#bound(batch);
       return { ...batch, mesh, hasSelected: batch.draws.some((draw) => this.#selected.has(draw)) };
     });
-  }
-
-  #unbatch(): void {
-    for (const { mesh } of this.#calls) mesh.removeFromParent().geometry.dispose();
-    this.#calls = [];
   }
 
   /** The meshes stay at the origin, so their spheres are in the world. */

@@ -12,7 +12,7 @@ import { Overlay } from "./overlay.js";
 import { Painter, type Stats } from "./painter.js";
 import { type Colors, Palette, resolveColors } from "./palette.js";
 import { type Pane, type Split, panesOf, splitOf } from "./panes.js";
-import { type Frame, type Picture, matrixAt } from "./picture.js";
+import type { Frame, Picture } from "./picture.js";
 import { Screen } from "./screen.js";
 import { signsOf } from "./signs.js";
 import type { Differences, Mode, Selection } from "./types.js";
@@ -68,12 +68,13 @@ export class View {
     new ResizeObserver(() => this.#request()).observe(host);
     canvas.addEventListener("webglcontextlost", () => {
       this.#isLost = true;
+      // Or three.js would later free the old context's objects in the new one.
+      for (const holder of [this.#painter, ...this.#present]) holder.dispose();
       this.#overlay.draw([]);
       events.onLost?.();
     });
     canvas.addEventListener("webglcontextrestored", () => {
       this.#isLost = false;
-      for (const version of this.#present) version.lighting.forgetShadow();
       this.#request();
       events.onRestored?.();
     });
@@ -103,7 +104,7 @@ export class View {
     this.#bounds = union(versions.flatMap((version) => version.boxes.all));
     const subject = this.#subject;
     this.#orbit.scale = diagonal(subject) || 1;
-    // The ground is at 0, unless the scene hangs far below or above it.
+    // The grid is under the subject, so that it never cuts through it.
     grid.height = subject.isEmpty() || Math.abs(subject.min.y) < diagonal(subject) / 100 ? 0 : subject.min.y;
 
     this.#framed = null;
@@ -150,10 +151,9 @@ export class View {
   /** Goes to a camera of the version that is shown; with both, of the newer if it has one with this id. */
   lookThrough(entity: Entity): void {
     for (const { picture, fixtures } of this.#mode === "before" ? this.#present : this.#present.toReversed()) {
-      const index = picture.cameras.findIndex((camera) => camera.entity === entity);
-      if (index < 0) continue;
-      const viewpoint = through(picture.cameras[index]!.camera, fixtures.get(entity)?.matrix ?? matrixAt(picture.frame.cameras, index), this.#subject);
-      if (!viewpoint) return;
+      const [found, fixture] = [picture.cameras.find((camera) => camera.entity === entity), fixtures.get(entity)];
+      const viewpoint = found && fixture && through(found.camera, fixture.matrix, this.#subject);
+      if (!viewpoint) continue;
       this.#framed = null;
       return this.#orbit.goTo(viewpoint, this.#seen === "drawn");
     }
