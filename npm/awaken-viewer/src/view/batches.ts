@@ -1,7 +1,7 @@
 // Sorts draws into few calls. A repeated mesh is instanced, small rare ones are merged, and a large batch is cut by place to be culled.
 
-import { Box3, type BufferGeometry, Vector3 } from "three";
-import { Geometries } from "./geometry.js";
+import { Box3, Vector3 } from "three";
+import { Geometries, type Vertices } from "./geometry.js";
 import type { Variant } from "./materials.js";
 import type { Picture } from "./picture.js";
 
@@ -9,7 +9,11 @@ import type { Picture } from "./picture.js";
 const MAX_MERGED_VERTICES = 2048;
 /** A batch is cut while it has more than this many triangles, and more than this share of the scene's. */
 const MIN_CUT_TRIANGLES = 100_000;
-const MIN_CUT_SHARE = 1 / 24;
+const MIN_CUT_SHARE = 1 / 48;
+/** A scene with more has no shadow, which would draw it twice, and draws far copies of a mesh coarsely. */
+export const MAX_EXACT_TRIANGLES = 1_000_000;
+/** Fewer copies do not repay the making of coarse levels. */
+const MIN_LEVELLED_COPIES = 8;
 /** Up to this many see-through draws each get a call, so that they are sorted by depth. */
 const MAX_SORTED_DRAWS = 256;
 
@@ -22,9 +26,8 @@ export interface Traits {
   castsShadow: boolean;
 }
 
-export interface Batch extends Traits {
+export interface Batch extends Traits, Vertices {
   draws: number[];
-  geometry: BufferGeometry;
 }
 
 export function batchesOf(picture: Picture, boxes: Box3[], traitsOf: (draw: number) => Traits): Batch[] {
@@ -33,14 +36,17 @@ export function batchesOf(picture: Picture, boxes: Box3[], traitsOf: (draw: numb
   const isBlended = (draw: number) => traits[draw]!.variant.material.alphaMode === "blend";
   const all = [...boxes.keys()].filter((draw) => trianglesOf(picture, [draw]) > 0);
   const sortsBlended = all.filter(isBlended).length <= MAX_SORTED_DRAWS;
-  const maxTriangles = Math.max(MIN_CUT_TRIANGLES, MIN_CUT_SHARE * trianglesOf(picture, all));
+  const triangles = trianglesOf(picture, all);
+  const maxTriangles = Math.max(MIN_CUT_TRIANGLES, MIN_CUT_SHARE * triangles);
   const cut = (draws: number[]) => cutByPlace(draws, boxes, (part) => trianglesOf(picture, part) > maxTriangles);
 
   const geometries = new Geometries(picture);
   const batches: Batch[] = [];
-  const add = (draws: number[], how: "instanced" | "merged") => {
+  const add = (draws: number[], how: "instanced" | "levelled" | "merged") => {
     const shared = traits[draws[0]!]!;
-    batches.push({ ...shared, draws, geometry: geometries[how](draws, shared.isMirrored) });
+    const { isMirrored } = shared;
+    const vertices = how === "merged" ? geometries.merged(draws, isMirrored) : geometries.instanced(draws, isMirrored, how === "levelled");
+    batches.push({ ...shared, ...vertices, draws });
   };
 
   const groups = groupBy(all, (draw) => traits[draw]!.variant).flatMap((draws) => groupBy(draws, (draw) => flagsOf(traits[draw]!)));
@@ -52,8 +58,9 @@ export function batchesOf(picture: Picture, boxes: Box3[], traitsOf: (draw: numb
     const rare: number[][] = [];
     for (const copies of groupBy(group, (draw) => `${mesh[draw]} ${skin[draw]}`)) {
       const vertices = picture.meshes[mesh[copies[0]!]!]!.positions.length / 3;
+      const isLevelled = triangles > MAX_EXACT_TRIANGLES && copies.length >= MIN_LEVELLED_COPIES && skin[copies[0]!]! < 0;
       if (copies.length * vertices <= MAX_MERGED_VERTICES) rare.push(copies);
-      else for (const part of cut(copies)) add(part, "instanced");
+      else for (const part of cut(copies)) add(part, isLevelled ? "levelled" : "instanced");
     }
     if (rare.length === 0) continue;
     for (const part of cut(rare.flat())) add(part, rare.length === 1 ? "instanced" : "merged");

@@ -64,9 +64,12 @@ function markedOrigins(version: Version): Box3[] {
 function closeUp(all: Box3[], versions: Version[], share: number): Shot | null {
   const boxes = all.filter((box) => !box.isEmpty());
   if (boxes.length === 0) return null;
-  const usual = quantile(versions.flatMap((version) => version.subjectBoxes.map(diagonal)), 0.5) || 1;
+  const subject = versions.flatMap((version) => version.subjectBoxes);
+  const usual = quantile(subject.map(diagonal), 0.5) || 1;
   const size = diagonal(union(boxes));
-  return { boxes: withRoom(boxes, size === 0 ? 2 * usual : Math.min(usual, 4 * size)), share };
+  const whole = diagonal(union(subject));
+  const room = size === 0 ? 3 * usual : Math.max(Math.min(usual, 6 * size), Math.min(whole / 4, 2.5 * size));
+  return { boxes: withRoom(boxes, room), share };
 }
 
 function withRoom(boxes: Box3[], minSize: number): Box3[] {

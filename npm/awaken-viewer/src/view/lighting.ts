@@ -11,7 +11,7 @@ const MAX_LIGHTS = { directional: 3, point: 8, spot: 4 };
 const FULL_LIGHT = 2.2;
 /** With less than this, a key light is added. */
 const MIN_LIGHT = 1;
-const KEY_DIRECTION = new Vector3(0.35, -0.8, -0.5).normalize();
+const KEY_DIRECTION = new Vector3(0.2, -0.7, -0.68).normalize();
 const MAX_SAMPLES = 64;
 const SHADOW_SIDE = 2048;
 
@@ -62,7 +62,7 @@ export class Lighting {
   /** Two versions get the same `brightness`, so that a change of light shows. */
   expose(brightness: number): void {
     this.#gain = Math.min(1, FULL_LIGHT / brightness);
-    const wanted = this.#sources.length === 0 ? 0.8 * FULL_LIGHT : MIN_LIGHT - brightness;
+    const wanted = this.#sources.length === 0 ? 0.9 * FULL_LIGHT : MIN_LIGHT - brightness;
     this.#key.intensity = Math.max(0, wanted);
     this.#key.visible = wanted > 0;
   }

@@ -148,12 +148,13 @@ export class Orbit {
   #move([action, sign]: [Action, number], seconds: number): void {
     const { position, target, fov } = this.#viewpoint();
     const orbit = new Spherical().setFromVector3(position.sub(target));
+    const { minDistance, maxDistance } = this.#controls;
     const amount = 1.5 * sign * seconds;
     const stride = 0.6 * amount * Math.max(orbit.radius, this.scale / 50);
     const [sin, cos] = [Math.sin(orbit.theta), Math.cos(orbit.theta)];
     if (action === "turn") orbit.theta += amount;
     if (action === "tilt") orbit.phi = MathUtils.clamp(orbit.phi + amount, 0.01, Math.PI - 0.01);
-    if (action === "zoom") orbit.radius = MathUtils.clamp(orbit.radius * Math.exp(amount), this.#controls.minDistance, this.#controls.maxDistance);
+    if (action === "zoom") orbit.radius = MathUtils.clamp(orbit.radius * Math.exp(amount), minDistance, maxDistance);
     if (action === "right") target.addScaledVector(new Vector3(cos, 0, -sin), stride);
     if (action === "forward") target.addScaledVector(new Vector3(-sin, 0, -cos), stride);
     if (action === "up") target.y += stride;

@@ -42,7 +42,12 @@ export interface OutlineStyle {
 
 export class Outline {
   readonly #mask = new WebGLRenderTarget(1, 1, { depthBuffer: false, samples: 4 });
-  readonly #uniforms = { mask: { value: this.#mask.texture }, reach: { value: new Vector2() }, colors: { value: [] as Vector3[] }, fill: { value: 0 } };
+  readonly #uniforms = {
+    mask: { value: this.#mask.texture },
+    reach: { value: new Vector2() },
+    colors: { value: [] as Vector3[] },
+    fill: { value: 0 },
+  };
   readonly #quad = new FullScreenQuad(
     new ShaderMaterial({ uniforms: this.#uniforms, vertexShader: VERTEX, fragmentShader: FRAGMENT, transparent: true, depthTest: false }),
   );

@@ -3,7 +3,7 @@
 import type { Picked } from "./painter.js";
 import type { Palette } from "./palette.js";
 import type { Rect } from "./panes.js";
-import type { Point } from "./screen.js";
+import { type Point, distance } from "./screen.js";
 import type { Shape, Sign, Signs } from "./signs.js";
 
 /** From a pin's tip to the middle of its head, in pixels. */
@@ -11,7 +11,8 @@ const PIN_HEIGHT = 19;
 /** How near to its middle a click picks a sign, in pixels. */
 const REACH: Record<Shape, number> = { pin: 11, dot: 4, empty: 7, light: 11, camera: 11 };
 
-const circle = (radius: number) => `m${-radius} 0a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0m${radius} 0`;
+/** Of radius `r`. It ends where it starts, in the middle. */
+const circle = (r: number) => `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0m${r} 0`;
 
 // Each path starts at its sign's point.
 const BODIES: Record<Shape, string> = {
@@ -94,10 +95,10 @@ export class Overlay {
 
 function arrow(from: Point, to: Point, head: number): string {
   const angle = Math.atan2(from.y - to.y, from.x - to.x);
-  const length = Math.hypot(from.x - to.x, from.y - to.y);
-  const toward = (turn: number, distance: number, start: Point) => ({
-    x: start.x + distance * Math.cos(angle + turn),
-    y: start.y + distance * Math.sin(angle + turn),
+  const length = distance(from, to);
+  const toward = (turn: number, by: number, start: Point) => ({
+    x: start.x + by * Math.cos(angle + turn),
+    y: start.y + by * Math.sin(angle + turn),
   });
   // It stops short of any marker at its end.
   const tip = toward(0, Math.min(7, length / 5), to);

@@ -8,6 +8,7 @@ import type { Pass } from "./materials.js";
 import { Outline, type OutlineStyle } from "./outline.js";
 import type { Palette } from "./palette.js";
 import { type Pane, versionsIn } from "./panes.js";
+import { zoomOf } from "./screen.js";
 import type { Version } from "./version.js";
 
 const MAX_PIXEL_RATIO = 2;
@@ -112,6 +113,7 @@ export class Painter {
     this.#painted.value = marks === "paint" ? 1 : 0;
     this.grid.render(this.#renderer, camera, focus.center);
     solid?.lighting.aim(focus);
+    for (const version of versionsIn(pane)) version.chooseLevels(camera.position, zoomOf(camera, pane.height));
     this.stats.instances += solid?.render(this.#renderer, camera, "lit") ?? 0;
     this.stats.instances += ghosts?.render(this.#renderer, camera, "ghosts") ?? 0;
 

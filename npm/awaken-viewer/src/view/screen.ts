@@ -10,8 +10,12 @@ export interface Point {
 
 const seen = new Vector3();
 
+/** The pixels for each unit of length, at a depth of 1. */
+export function zoomOf(camera: PerspectiveCamera, height: number): number {
+  return (camera.projectionMatrix.elements[5] * height) / 2;
+}
+
 export class Screen {
-  /** Pixels for each unit of length, at a depth of 1. */
   readonly #zoom: number;
 
   constructor(
@@ -19,7 +23,7 @@ export class Screen {
     readonly width: number,
     readonly height: number,
   ) {
-    this.#zoom = (camera.projectionMatrix.elements[5] * height) / 2;
+    this.#zoom = zoomOf(camera, height);
   }
 
   /** Null if it is out of view. `scale` is the pixels for each unit of length there. */
@@ -47,6 +51,10 @@ export class Screen {
     const scale = this.#zoom / -z;
     return { x: this.width / 2 + x * scale, y: this.height / 2 - y * scale, scale };
   }
+}
+
+export function distance(a: Point, b: Point): number {
+  return Math.hypot(a.x - b.x, a.y - b.y);
 }
 
 /** Thins out points, to one for each square of a grid. */

@@ -1,17 +1,17 @@
 // Chooses the signs of a pane: pins, arrows and markers. However many there could be, few are shown, so they stay legible and quick.
 
 import type { Entity } from "awaken-toolkit";
-import { Vector3 } from "three";
+import { MathUtils, Vector3 } from "three";
 import { diagonal } from "./boxes.js";
 import type { Picked } from "./painter.js";
 import { MARKS } from "./palette.js";
 import { type Pane, versionsIn } from "./panes.js";
-import { type Point, type Screen, oneInEachCell } from "./screen.js";
+import { type Point, type Screen, distance, oneInEachCell } from "./screen.js";
 import type { Mark } from "./types.js";
 import type { Version } from "./version.js";
 
 /** With more of one mark in view, they get dots. */
-const MAX_PINS = 24;
+const MAX_PINS = 16;
 const MAX_DOTS = 400;
 const MAX_ARROWS = 100;
 const MAX_MARKERS = 80;
@@ -20,6 +20,7 @@ const MIN_PLAIN_SIZE = 20;
 /** In pixels. Beside true materials, a thing of this size has only its outline. */
 const MIN_UNPINNED_SIZE = 250;
 const MIN_ARROW_LENGTH = 10;
+const MARKER_HEIGHT = 7;
 /** In pixels: how far a pin keeps away those of the same mark, by the size of its thing. */
 const MIN_PIN_GAP = 20;
 const MAX_PIN_GAP = 60;
@@ -70,18 +71,20 @@ function pinsOf(all: Spot[], mark: Mark, pinsLarge: boolean): Sign[] {
   const pinned: Spot[] = [];
   // The parts of one thing share the pin of the largest.
   for (const spot of all.toSorted((a, b) => b.size - a.size)) {
-    const covers = (other: Spot) => Math.hypot(other.x - spot.x, other.y - spot.y) < Math.max(MIN_PIN_GAP, Math.min(other.size / 2, MAX_PIN_GAP));
+    const covers = (other: Spot) => distance(other, spot) < MathUtils.clamp(other.size / 2, MIN_PIN_GAP, MAX_PIN_GAP);
     if (!pinned.some(covers)) pinned.push(spot);
     if (pinned.length > MAX_PINS) return thin(small, 10, MAX_DOTS).map((spot) => signAt(spot, "dot", mark));
   }
-  return pinned.filter((spot) => pinsLarge || spot.size < MIN_UNPINNED_SIZE).map((spot) => signAt(spot, "pin", mark));
+  const shown = pinned.filter((spot) => pinsLarge || spot.size < MIN_UNPINNED_SIZE);
+  // What has no size has a marker, on which its pin stands.
+  return shown.map((spot) => signAt({ ...spot, y: spot.size > 0 ? spot.y : spot.y - MARKER_HEIGHT }, "pin", mark));
 }
 
 /** Moves pins aside until none hides another. */
 function spread(pins: Sign[]): void {
   for (const [index, pin] of pins.entries()) {
     const earlier = pins.slice(0, index);
-    while (earlier.some((other) => Math.hypot(other.x - pin.x, other.y - pin.y) < MIN_PIN_GAP - 5)) pin.x += 3;
+    while (earlier.some((other) => distance(other, pin) < MIN_PIN_GAP - 5)) pin.x += 3;
   }
 }
 
@@ -114,7 +117,8 @@ function selectionOf(version: Version, screen: Screen): Sign[] {
   const origin = new Vector3().fromArray(selection.matrix, 12);
   if (!selectedBox.isEmpty()) {
     const point = screen.point(selectedBox.getCenter(new Vector3()));
-    return point && diagonal(selectedBox) * point.scale < MIN_PLAIN_SIZE / 2 ? [{ ...point, shape: "empty", tone: "selection", picks: null }] : [];
+    const isTiny = point && diagonal(selectedBox) * point.scale < MIN_PLAIN_SIZE / 2;
+    return isTiny ? [{ ...point, shape: "empty", tone: "selection", picks: null }] : [];
   }
   // A light or camera that is alone is followed as it moves.
   const [only] = selection.entities.size === 1 ? selection.entities : [];
@@ -127,7 +131,7 @@ function arrowsOf(version: Version, screen: Screen): [Point, Point][] {
   const arrows: (Point & { ends: [Point, Point] })[] = [];
   for (const { from, to } of version.marking.arrows) {
     const ends = screen.line(from, to);
-    if (ends && Math.hypot(ends[1].x - ends[0].x, ends[1].y - ends[0].y) >= MIN_ARROW_LENGTH) arrows.push({ ...ends[1], ends });
+    if (ends && distance(...ends) >= MIN_ARROW_LENGTH) arrows.push({ ...ends[1], ends });
   }
   return thin(arrows, 4, MAX_ARROWS).map(({ ends }) => ends);
 }

@@ -1,9 +1,9 @@
 // One picture on the graphics card, with its pose, marks and selection.
 
 import type { Entity } from "awaken-toolkit";
-import { type Box3, type Camera, type IUniform, Matrix4, Mesh, Scene, Sphere, type WebGLRenderer } from "three";
-import { type Batch, batchesOf, trianglesOf } from "./batches.js";
-import { DrawBoxes, originBox } from "./boxes.js";
+import { Box3, type Camera, type IUniform, Matrix4, Mesh, Scene, Sphere, type Vector3, type WebGLRenderer } from "three";
+import { type Batch, MAX_EXACT_TRIANGLES, batchesOf, trianglesOf } from "./batches.js";
+import { DrawBoxes, diagonal, originBox } from "./boxes.js";
 import { Lighting } from "./lighting.js";
 import { type Marking, drawsByEntity } from "./marking.js";
 import { Materials, type Pass } from "./materials.js";
@@ -12,12 +12,12 @@ import { subjectOf } from "./subject.js";
 import { Tables } from "./tables.js";
 import type { Selection } from "./types.js";
 
-/** A shadow draws the scene once more. */
-const MAX_SHADOWED_TRIANGLES = 1_000_000;
-
 interface Call extends Batch {
   mesh: Mesh;
   hasSelected: boolean;
+  box: Box3;
+  /** The diagonal of its largest draw. */
+  largest: number;
 }
 
 /** Which calls a pass makes. */
@@ -70,7 +70,7 @@ export class Version {
     this.subject = new Set(subjectOf(this.boxes.all));
     this.#tables = new Tables(picture, marking);
     this.#materials = new Materials(picture, { ...uniforms, ...this.#tables.uniforms, version: { value: index } }, maxTextureSide);
-    const hasShadow = trianglesOf(picture, this.subject) <= MAX_SHADOWED_TRIANGLES;
+    const hasShadow = trianglesOf(picture, this.boxes.all.keys()) <= MAX_EXACT_TRIANGLES;
     this.lighting = new Lighting(picture, this.boxes.around(this.subject), hasShadow);
     this.#scene.add(this.lighting.group);
     this.#placeFixtures();
@@ -143,6 +143,15 @@ export class Version {
     for (const call of this.#calls) call.hasSelected = call.draws.some((draw) => this.#selected.has(draw));
   }
 
+  /** `zoom` is the pixels for each unit of length, at a distance of 1 from the `eye`. */
+  chooseLevels(eye: Vector3, zoom: number): void {
+    for (const { geometry, levels, box, largest } of this.#calls) {
+      const pixels = (zoom * largest) / box.distanceToPoint(eye);
+      const level = levels.find(({ maxPixels }) => pixels <= maxPixels) ?? levels.at(-1);
+      if (level) geometry.setDrawRange(level.start, level.count);
+    }
+  }
+
   has(pass: Pass): boolean {
     return this.#calls.some(IS_IN[pass]);
   }
@@ -184,14 +193,16 @@ export class Version {
       mesh.customDepthMaterial = this.#materials.get(batch.variant, "shadow");
       mesh.onAfterRender = () => (this.#instancesDrawn += batch.draws.length);
       this.#scene.add(mesh);
-      this.#bound(batch);
-      return { ...batch, mesh, hasSelected: batch.draws.some((draw) => this.#selected.has(draw)) };
+      return { ...batch, mesh, hasSelected: batch.draws.some((draw) => this.#selected.has(draw)), box: new Box3(), largest: 0 };
     });
+    for (const call of this.#calls) this.#bound(call);
   }
 
   /** The meshes stay at the origin, so their spheres are in the world. */
-  #bound({ geometry, draws }: Batch): void {
-    geometry.boundingSphere = this.boxes.around(draws).getBoundingSphere(new Sphere());
+  #bound(call: Call): void {
+    call.box = this.boxes.around(call.draws);
+    call.largest = call.draws.reduce((largest, draw) => Math.max(largest, diagonal(this.boxes.all[draw]!)), 0);
+    call.geometry.boundingSphere = call.box.getBoundingSphere(new Sphere());
   }
 
   #isMirrored(draw: number): boolean {
