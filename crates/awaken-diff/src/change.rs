@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::core::Json;
 use crate::core::internal::{one_line, serialize_as};
+use crate::core::{Entity, Json};
 use crate::display::brief;
 use crate::location::Location;
 use crate::subject::{Subject, SubjectJson};
@@ -91,7 +91,7 @@ impl fmt::Display for ChangeKind {
 /// One thing that a person did. It prints as `Meadow/Platform[2]: Transform.position.y 1.4 → 2`.
 ///
 /// It serializes as a map of `op`, `kind`, `path` and `pointer`, and where it has them of the parts of its subject, with
-/// `scene`, and of `before`, `after` and `detail`.
+/// `scene`, and of `before`, `after`, `detail` and `removedEntity`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Change {
@@ -111,6 +111,8 @@ pub struct Change {
     pub after: Option<Json>,
     /// Words that say it better than the values do: a mesh's counts, or the changed lines of a script.
     pub detail: Option<String>,
+    /// Of an entity that was removed, the id in the older version.
+    pub removed_entity: Option<Entity>,
 }
 
 impl Change {
@@ -126,6 +128,7 @@ impl Change {
             before,
             after,
             detail: None,
+            removed_entity: None,
         }
     }
 
@@ -164,6 +167,9 @@ struct ChangeJson<'a> {
     /// Words that say it better than the values do: a mesh's counts, or the changed lines of a script.
     #[serde(skip_serializing_if = "Option::is_none")]
     detail: Option<&'a str>,
+    /// Of an entity that was removed, the id in the older version.
+    #[serde(rename = "removedEntity", skip_serializing_if = "Option::is_none")]
+    removed_entity: Option<Entity>,
 }
 
 impl<'a> ChangeJson<'a> {
@@ -177,6 +183,7 @@ impl<'a> ChangeJson<'a> {
             before: change.before.as_ref(),
             after: change.after.as_ref(),
             detail: change.detail.as_deref(),
+            removed_entity: change.removed_entity,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod change;
 pub mod codes;
+mod comparison;
 mod conflict;
 mod display;
 mod learn;
@@ -25,6 +26,7 @@ mod version;
 pub use awaken_content as content;
 pub use awaken_content::assets::{self, core};
 pub use change::{Change, ChangeKind, DiffOptions, Op};
+pub use comparison::{ComparedEntity, ComparedScene, Comparison, Mark};
 pub use conflict::{Conflict, ConflictKind, MergeOptions, Merged};
 pub use learn::{FieldPath, Learned, LearnedField, Learner, Meaning, Owner, UndecidedField};
 pub use merge_base::MergeBase;
@@ -35,4 +37,4 @@ pub use scene::{diff_scenes, merge_scenes};
 pub use sequence::unified_diff;
 pub use subject::Subject;
 pub use three_way::Side;
-pub use version::{Version, diff, merge};
+pub use version::{Version, compare, diff, merge};

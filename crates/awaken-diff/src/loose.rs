@@ -1,7 +1,6 @@
 //! A JSON file that may be a scene or hold one at its top level: a content file, or one file of an unpacked folder.
 
-use crate::change::{Change, DiffOptions};
-use crate::core::{Context, Json, JsonRef, Outcome};
+use crate::core::{Context, Json, JsonRef};
 use crate::location::Location;
 use crate::member::{
     OPEN_SCENE, OPEN_SCENE_NAME, as_scene, compare_member, is_plain_object, merge_member, merge_setting,
@@ -14,21 +13,15 @@ use crate::value::{ValueDiff, is_binary_asset, merge_whole, union_of_keys};
 /// The first key of an unpacked folder's `project.json`.
 const FOLDER_VERSION: &str = "$version";
 
-pub(crate) fn diff_files(
-    files: [Option<JsonRef<'_>>; 2],
-    options: &DiffOptions,
-    context: &Context,
-) -> Outcome<Vec<Change>> {
-    let mut diff = ValueDiff::new(options);
+pub(crate) fn compare_files(files: [Option<JsonRef<'_>>; 2], context: &Context, diff: &mut ValueDiff<'_>) {
     let [old, new] = files;
     if files.into_iter().flatten().all(is_plain_object) {
         for key in union_of_keys(new, old) {
-            compare_member(&locate(&key, &files), files.map(|file| file?.get(&key)), context, &mut diff);
+            compare_member(&locate(&key, &files), files.map(|file| file?.get(&key)), context, diff);
         }
     } else {
-        compare_member(&Location::default(), files, context, &mut diff);
+        compare_member(&Location::default(), files, context, diff);
     }
-    diff.finish()
 }
 
 /// The base is `None` for a file that both sides added.

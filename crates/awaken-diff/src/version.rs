@@ -3,12 +3,14 @@
 use crate::assets::ship::ShipFormat;
 use crate::assets::{ProjectBundle, SceneFile, decode_project_with, encode_project, is_project};
 use crate::change::{Change, DiffOptions};
+use crate::comparison::Comparison;
 use crate::conflict::{MergeOptions, Merged};
 use crate::core::{Bytes, Context, Error, Json, JsonRef, Outcome, Result, codes, json};
 use crate::member::as_scene;
-use crate::project::{diff_projects, merge_projects};
+use crate::project::{compare_projects, merge_projects};
 use crate::resolver::ConflictResolver;
 use crate::three_way::Three;
+use crate::value::ValueDiff;
 use crate::{loose, outline};
 
 /// One version of a file, ready for [`diff`] and [`merge`] whatever its kind.
@@ -101,22 +103,33 @@ fn mixed_kinds() -> Error {
 
 /// What was done to `old` to make it `new`. It is an error if they are of different kinds.
 pub fn diff(old: &Version, new: &Version, options: &DiffOptions, context: &Context) -> Result<Outcome<Vec<Change>>> {
-    if [old, new].iter().any(|version| matches!(version, Version::Ship(_))) {
-        return diff_ship_files(old, new, options, context);
-    }
-    if are_projects(&[old, new])? {
-        let empty = ProjectBundle::new();
-        return Ok(diff_projects(old.project(&empty)?, new.project(&empty)?, options, context));
-    }
-    Ok(loose::diff_files([old.json(), new.json()], options, context))
+    let mut diff = ValueDiff::new(options);
+    compare_versions(old, new, context, &mut diff)?;
+    Ok(diff.finish())
 }
 
-fn diff_ship_files(
-    old: &Version,
-    new: &Version,
-    options: &DiffOptions,
-    context: &Context,
-) -> Result<Outcome<Vec<Change>>> {
+/// [`diff`], with what became of each entity of the scenes that differ.
+pub fn compare(old: &Version, new: &Version, options: &DiffOptions, context: &Context) -> Result<Outcome<Comparison>> {
+    let mut diff = ValueDiff::new(options);
+    diff.scenes = Some(Vec::new());
+    compare_versions(old, new, context, &mut diff)?;
+    let scenes = diff.scenes.take().unwrap_or_default();
+    Ok(diff.finish().map(|changes| Comparison::new(changes, scenes)))
+}
+
+fn compare_versions(old: &Version, new: &Version, context: &Context, diff: &mut ValueDiff<'_>) -> Result<()> {
+    if [old, new].iter().any(|version| matches!(version, Version::Ship(_))) {
+        compare_ship_files(old, new, context, diff)?;
+    } else if are_projects(&[old, new])? {
+        let empty = ProjectBundle::new();
+        compare_projects([old.project(&empty)?, new.project(&empty)?], context, diff);
+    } else {
+        loose::compare_files([old.json(), new.json()], context, diff);
+    }
+    Ok(())
+}
+
+fn compare_ship_files(old: &Version, new: &Version, context: &Context, diff: &mut ValueDiff<'_>) -> Result<()> {
     let as_project = |version: &Version| match version {
         Version::Absent => Ok(ProjectBundle::new()),
         Version::Ship(game) => {
@@ -135,9 +148,10 @@ fn diff_ship_files(
         && old == new
         && old.encode(ShipFormat::Json).is_ok()
     {
-        return Ok(Vec::new().into());
+        return Ok(());
     }
-    Ok(diff_projects(&as_project(old)?, &as_project(new)?, options, context))
+    compare_projects([&as_project(old)?, &as_project(new)?], context, diff);
+    Ok(())
 }
 
 /// Merges what `ours` and `theirs` each did to `base`. They must be of one kind, and only the base may be absent.

@@ -23,7 +23,7 @@ mod stopped;
 mod sync;
 
 pub use awaken_assets::{self as assets, COMPONENTS_FILE, Error, Result, core};
-pub use compare::diff_inputs;
+pub use compare::{compare_inputs, diff_inputs};
 pub use components::{
     ComponentsFile, DescribedComponents, components_file_for, context_for, project_of, register_components,
     register_components_near,

@@ -25,6 +25,11 @@ pub fn diff_projects(
     context: &Context,
 ) -> Outcome<Vec<Change>> {
     let mut diff = ValueDiff::new(options);
+    compare_projects([old, new], context, &mut diff);
+    diff.finish()
+}
+
+pub(crate) fn compare_projects([old, new]: [&ProjectBundle; 2], context: &Context, diff: &mut ValueDiff<'_>) {
     let new_ids = find_renames(old, new, Purpose::Diff, context).new_ids;
     let mut old_ids = HashMap::default();
     let followed = renamed(old, &new_ids, context).ok().map(|(project, _)| project);
@@ -35,10 +40,10 @@ pub fn diff_projects(
         old_ids.insert(now, asset);
     }
     let projects = [followed.as_ref().unwrap_or(old), new];
-    compare_open_scenes(projects, context, &mut diff);
+    compare_open_scenes(projects, context, diff);
     for key in &keys_but_open_scene(new, old) {
         match Table::from_key(key).map(|table| projects.map(|project| Records::of(project, table))) {
-            Some([Some(before), Some(after)]) => compare_tables(&before, &after, context, &mut diff),
+            Some([Some(before), Some(after)]) => compare_tables(&before, &after, context, diff),
             _ => diff.compare(&locate_setting(key), projects[0].setting(key), new.setting(key)),
         }
     }
@@ -48,7 +53,6 @@ pub fn diff_projects(
         let change = Change::new(Op::Change, &Location::new("binary data", ""), None, None);
         diff.changes.push(change.with_detail(Some("bytes that no known span names may differ".to_owned())));
     }
-    diff.finish()
 }
 
 /// The changes were found against `old` with the new ids in it, which shows where it should not.

@@ -10,6 +10,7 @@ mod renames;
 mod script_names;
 mod settings;
 
+pub(crate) use diff::compare_projects;
 pub use diff::diff_projects;
 pub use merge::merge_projects;
 pub(crate) use records::{asset_name, locate_referrer};

@@ -1,11 +1,13 @@
 //! The changes between two versions of a scene.
 
+use super::joined::join;
 use super::matching::match_versions;
 use super::nodes::{Numbered, resolve_markers};
 use super::pairing::Pairing;
 use super::tree::Tree;
 use super::warnings::report_once;
 use crate::change::{Change, DiffOptions, Op};
+use crate::comparison::ComparedScene;
 use crate::core::internal::parallel;
 use crate::core::{Context, Json, Outcome, Scene, migrate_scene};
 use crate::location::Location;
@@ -38,6 +40,9 @@ pub(crate) fn compare_scenes(location: &Location, scenes: [&Scene; 2], context: 
     let old = report_once(old_tree, location, &mut diff.warnings);
     let new = report_once(new_tree, location, &mut diff.warnings);
     let ([pairing], id_fields) = match_versions(&old, [&new]);
+    if let Some(scenes) = &mut diff.scenes {
+        scenes.push(ComparedScene { asset: location.subject().asset, entities: join([&old, &new], &pairing) });
+    }
     let new = Numbered::new(&new, &id_fields, pairing.to_old.iter().copied(), &mut old.len());
     SceneDiff { location, old: Numbered::base(&old, &id_fields), new, pairing: &pairing }.report(diff);
 }
@@ -94,7 +99,9 @@ impl SceneDiff<'_> {
                 parts.push(format!("{} below it", descendants[entity]));
             }
             let detail = if parts.is_empty() { "no components".to_owned() } else { parts.join(", ") };
-            changes.push(Change::new(op, &self.locate(tree, entity), before, after).with_detail(Some(detail)));
+            let change = Change::new(op, &self.locate(tree, entity), before, after).with_detail(Some(detail));
+            let removed_entity = tree.entities()[entity].id().filter(|_| op == Op::Remove);
+            changes.push(Change { removed_entity, ..change });
         }
         changes.reverse();
         changes

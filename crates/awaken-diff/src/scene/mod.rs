@@ -8,6 +8,7 @@ mod diff;
 mod fingerprint;
 mod id_fields;
 mod id_history;
+mod joined;
 mod matched;
 mod matching;
 mod merge;

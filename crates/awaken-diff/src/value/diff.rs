@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::list::{is_item_list, pair_items};
 use crate::change::{Change, DiffOptions, Op};
+use crate::comparison::ComparedScene;
 use crate::core::internal::is_vector;
 use crate::core::internal::item_name;
 use crate::core::json::Kind;
@@ -17,11 +18,13 @@ pub(crate) struct ValueDiff<'a> {
     options: &'a DiffOptions,
     pub(crate) changes: Vec<Change>,
     pub(crate) warnings: Vec<Diagnostic>,
+    /// `None` unless they are wanted.
+    pub(crate) scenes: Option<Vec<ComparedScene>>,
 }
 
 impl<'a> ValueDiff<'a> {
     pub(crate) fn new(options: &'a DiffOptions) -> ValueDiff<'a> {
-        ValueDiff { options, changes: Vec::new(), warnings: Vec::new() }
+        ValueDiff { options, changes: Vec::new(), warnings: Vec::new(), scenes: None }
     }
 
     pub(crate) fn finish(mut self) -> Outcome<Vec<Change>> {
