@@ -6,6 +6,7 @@ use awaken_core::components::Animator;
 use awaken_core::internal::RawText;
 use awaken_core::{Component, Scene, SceneEntity};
 
+use crate::info::ClipInfo;
 use crate::records::AnimGraph;
 use crate::{AssetId, Document, Table};
 
@@ -22,6 +23,13 @@ impl Document {
     /// The clip with this id, or else the rig clip.
     pub(crate) fn clip_id(&self, id: &str) -> Option<AssetId> {
         [Table::Clips, Table::RigClips].map(|table| AssetId::new(table, id)).into_iter().find(|it| self.contains(it))
+    }
+
+    /// The clips that were made for the skeleton with this id, and then the rig clips, which are for any.
+    pub fn clips_of_skeleton(&self, id: &str) -> Vec<AssetId> {
+        let own = self.records(Table::Clips).filter(|(_, clip)| ClipInfo::new(*clip).skeleton().as_deref() == Some(id));
+        let for_any = self.records(Table::RigClips).map(|(clip, _)| AssetId::new(Table::RigClips, clip));
+        own.map(|(clip, _)| AssetId::new(Table::Clips, clip)).chain(for_any).collect()
     }
 
     /// The clips that the graph with this id plays; none if it cannot be read.

@@ -31,6 +31,7 @@ mod layout;
 mod models;
 mod play;
 mod point_tree;
+mod preview;
 mod resolve;
 mod rigs;
 mod rows;

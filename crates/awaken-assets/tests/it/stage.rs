@@ -327,3 +327,23 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_asset_is_previewed_by_itself() {
+    let mut project = assets();
+    project.insert("red", &Material::default()).unwrap();
+    let drawn = |asset: &str| {
+        let stage = staged(&project, &project.preview(&project.find(asset).unwrap()).unwrap()?);
+        Some(Vec::from_iter(stage.draws().map(|draw| format!("{} {}", draw.mesh_id, draw.material_id))))
+    };
+    assert_eq!(drawn("meshes:body").unwrap(), ["body "]);
+    assert_eq!(drawn("materials:red").unwrap(), ["sphere red"]);
+    assert_eq!(drawn("clips:rise"), None);
+}
+
+#[test]
+fn a_skeleton_has_the_clips_that_were_made_for_it() {
+    let mut project = assets();
+    project.insert("wave", &ClipData { skeleton: "other".into(), ..Default::default() }).unwrap();
+    assert_eq!(project.clips_of_skeleton("other"), [project.find("wave").unwrap()]);
+}
