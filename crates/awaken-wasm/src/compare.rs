@@ -2,8 +2,8 @@
 
 use awaken_assets::folder;
 use awaken_toolkit::core::Outcome;
-use awaken_toolkit::diff::{self, Change, Conflict, Merged, Side, Version};
-use awaken_toolkit::diff_inputs;
+use awaken_toolkit::diff::{self, Change, ComparedScene, Conflict, Mark, Merged, Side, Version};
+use awaken_toolkit::{compare_inputs, diff_inputs};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
@@ -21,6 +21,14 @@ pub struct Tolerance {
     tolerance: Option<f64>,
 }
 
+impl From<Tolerance> for diff::DiffOptions {
+    fn from(given: Tolerance) -> diff::DiffOptions {
+        let mut options = diff::DiffOptions::default();
+        options.tolerance = given.tolerance.unwrap_or(options.tolerance);
+        options
+    }
+}
+
 /// A change, with the lines in which the command tells of it.
 #[derive(Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
@@ -31,12 +39,38 @@ pub struct DiffChange {
     text: String,
 }
 
+impl DiffChange {
+    fn new(change: Change) -> DiffChange {
+        DiffChange { text: change.to_string(), change }
+    }
+}
+
 /// What was done between two versions.
 #[derive(Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Changes {
     /// Empty if they differ only in how they are stored.
     changes: Vec<DiffChange>,
+}
+
+/// A change, with what it does to its entity, asset or setting as a whole.
+#[derive(Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct MarkedChange {
+    #[serde(flatten)]
+    change: DiffChange,
+    /// Adding a component, say, is `changed`.
+    mark: Mark,
+}
+
+/// A diff for showing.
+#[derive(Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Comparison {
+    /// Those of `diff`.
+    changes: Vec<MarkedChange>,
+    /// Each scene or prefab that both versions have and store differently, unless its ids are not numbers.
+    scenes: Vec<ComparedScene>,
 }
 
 /// A conflict, with the lines in which the command tells of it.
@@ -80,13 +114,22 @@ pub fn diff(
     new: Source,
     #[wasm_bindgen(unchecked_param_type = "JsonText<T.Tolerance>")] options: &str,
 ) -> Result<String> {
-    let given: Tolerance = read(options)?;
-    let mut options = diff::DiffOptions::default();
-    options.tolerance = given.tolerance.unwrap_or(options.tolerance);
-    let context = &new.context()?;
+    let (options, context) = (read::<Tolerance>(options)?.into(), &new.context()?);
     let changes = diff_inputs(&old.input(context)?, &new.input(context)?, &options, context)?;
-    let told = |change: Change| DiffChange { text: change.to_string(), change };
-    reply(changes.map(|changes| Changes { changes: changes.into_iter().map(told).collect() }))
+    reply(changes.map(|changes| Changes { changes: changes.into_iter().map(DiffChange::new).collect() }))
+}
+
+/// [`diff`], with what became of each entity.
+#[wasm_bindgen(unchecked_return_type = "JsonText<Reply<T.Comparison>>")]
+pub fn compare(
+    old: Source,
+    new: Source,
+    #[wasm_bindgen(unchecked_param_type = "JsonText<T.Tolerance>")] options: &str,
+) -> Result<String> {
+    let (options, context) = (read::<Tolerance>(options)?.into(), &new.context()?);
+    let compared = compare_inputs(&old.input(context)?, &new.input(context)?, &options, context)?;
+    let marked = |change: Change| MarkedChange { mark: change.mark(), change: DiffChange::new(change) };
+    reply(compared.map(|it| Comparison { changes: it.changes.into_iter().map(marked).collect(), scenes: it.scenes }))
 }
 
 /// All are read with the components and limits of `ours`, and the result has its form: a file or a folder.
@@ -118,10 +161,4 @@ pub fn merge(
         other => out.append(&other.encode().map_err(in_ours)?),
     }
     reply(Outcome::new(Conflicts::new(conflicts, settled), warnings))
-}
-
-/// Whether reading it takes the module that has the converters. A file of no known format does not.
-#[wasm_bindgen(js_name = needsConverters)]
-pub fn needs_converters(source: Source) -> Result<bool> {
-    Ok(source.input(&source.context()?)?.format().is_ok_and(|format| format.is_model()))
 }

@@ -11,6 +11,8 @@ pub mod compare;
 pub mod compiler;
 #[cfg(feature = "convert")]
 pub mod convert;
+#[cfg(feature = "base")]
+pub mod detect;
 #[cfg(feature = "edit")]
 pub mod edit;
 #[cfg(feature = "convert")]
@@ -31,6 +33,7 @@ pub mod validate;
 
 use std::cell::{Cell, OnceCell};
 
+use awaken_toolkit::core::Progress;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -43,6 +46,8 @@ extern "C" {
     /// The JSON of a [`compiler::Compiled`], from the module that has the compiler.
     #[wasm_bindgen(method)]
     fn compile(this: &Host, source: &str) -> String;
+    #[wasm_bindgen(method)]
+    fn progress(this: &Host, phase: &str, done: usize, total: usize);
 }
 
 /// Never touched, so it costs only addresses.
@@ -74,6 +79,13 @@ pub fn free_reserve() {
 #[wasm_bindgen(js_name = lackedDecoders)]
 pub fn lacked_decoders() -> bool {
     awaken_assets::image::lacked_decoders()
+}
+
+/// Passes on a phase's start, and then about one report for each hundredth of it.
+fn report_progress(Progress { phase, done, total, took, .. }: &Progress) {
+    if took.is_none() && done % (total / 100 + 1) == 0 {
+        with_host(|host| host.progress(phase, *done, *total));
+    }
 }
 
 fn with_host<T>(call: impl FnOnce(&Host) -> T) -> Option<T> {

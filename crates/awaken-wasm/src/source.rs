@@ -103,7 +103,7 @@ impl Source {
 
     /// The context, which knows the components that are described among the files, and then those that were given.
     pub(crate) fn context(&self) -> Result<Context> {
-        let mut context = Context::default();
+        let mut context = Context::default().on_progress(crate::report_progress);
         context.limits = self.limits.clone();
         if self.has_folder() {
             folder::register_components(&mut context.registry, &self.files)?;

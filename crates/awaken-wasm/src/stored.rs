@@ -38,7 +38,7 @@ impl Project {
 }
 
 /// The text of `json` with null for each span. The spans go to `spans`, by their JSON pointers.
-fn without_spans(json: JsonRef<'_>, spans: &Sink) -> String {
+pub(crate) fn without_spans(json: JsonRef<'_>, spans: &Sink) -> String {
     json.descend(&Place::ROOT, &mut |value, place| {
         if let Some(bytes) = value.as_bytes() {
             spans.add_file(&place.to_string(), bytes);

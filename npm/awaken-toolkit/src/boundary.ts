@@ -56,6 +56,7 @@ export function checkKeys<T extends object>(options: T, known: readonly (keyof T
 export interface Host {
   panicked(message: string): void;
   compile(source: string): string;
+  progress(phase: string, done: number, total: number): void;
 }
 
 /** Puts a file's content into a module's memory. */

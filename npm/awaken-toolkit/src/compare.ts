@@ -1,7 +1,7 @@
 // Diff and three-way merge.
 
 import { type Bytes, type Options, type Reply, Sink, parse, stringify } from "./boundary.js";
-import type { Changes, Choices, Conflicts, Tolerance } from "./generated/results.js";
+import type { Changes, Choices, Comparison, Conflicts, Tolerance } from "./generated/results.js";
 import { type Source, readSource } from "./given.js";
 import { Instance } from "./instance.js";
 import { type ReadOptions, copyInto, sizeOf } from "./source.js";
@@ -11,6 +11,13 @@ export async function diff(old: Source, next: Source, options: Options<Tolerance
   const [read, text] = split(options);
   const [a, b] = await Promise.all([readSource(old, read, "old"), readSource(next, read, "new")]);
   return parse(await Instance.runInBase(sizeOf(a, b), (wasm) => wasm.diff(copyInto(wasm, a), copyInto(wasm, b), text)));
+}
+
+/** `diff` for showing. Its `scenes` say what became of each entity, by the rows of the outlines in `Stage.scenes`. */
+export async function compare(old: Source, next: Source, options: Options<Tolerance> & ReadOptions = {}): Promise<Reply<Comparison>> {
+  const [read, text] = split(options);
+  const [a, b] = await Promise.all([readSource(old, read, "old"), readSource(next, read, "new")]);
+  return parse(await Instance.runInBase(sizeOf(a, b), (wasm) => wasm.compare(copyInto(wasm, a), copyInto(wasm, b), text)));
 }
 
 export interface Merged extends Reply<Conflicts> {

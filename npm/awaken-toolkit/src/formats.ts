@@ -1,11 +1,20 @@
 // Inspecting, validating and converting a file of any format.
 
 import { type Bytes, type Reply, Sink, checkKeys, parse } from "./boundary.js";
-import type { Description, Diagnostic } from "./generated/results.js";
+import type { Description, Diagnostic, FileFormat } from "./generated/results.js";
 import { SOURCE_KEYS, type Source, type SourceOptions, readSource } from "./given.js";
 import { Instance } from "./instance.js";
 import { Project } from "./project.js";
-import { type Input, copyInto, sizeOf } from "./source.js";
+import { type Content, type Files, type Input, copyInto, sizeOf } from "./source.js";
+
+/** A file's or folder's format, told by its content; null if it has none that is read. */
+export async function formatOf(source: Content | Files): Promise<FileFormat | null> {
+  return formatOfInput(await readSource(source, {}));
+}
+
+async function formatOfInput(input: Input): Promise<FileFormat | null> {
+  return parse(await Instance.run("base", sizeOf(input), (wasm) => wasm.formatOf(copyInto(wasm, input))));
+}
 
 /** What a file is and holds, and where its bytes go. Its format is told by its content. */
 export async function inspect(source: Source, options: SourceOptions = {}): Promise<Reply<Description>> {
@@ -58,5 +67,5 @@ export function convertInput(input: Input, output: string, scene?: string): Prom
 export async function needsConverters(source: Source, input: Input): Promise<boolean> {
   if (source instanceof Project) return false;
   if (input.files) return input.main !== undefined;
-  return Instance.run("base", sizeOf(input), (wasm) => wasm.needsConverters(copyInto(wasm, input)));
+  return (await formatOfInput(input))?.isModel ?? false;
 }

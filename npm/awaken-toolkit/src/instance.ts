@@ -6,7 +6,7 @@
 import { type Host, parse } from "./boundary.js";
 import { AwakenError, errorOf, usage } from "./error.js";
 import type { Failure } from "./generated/results.js";
-import { type Exports, type Loaded, type ModuleName, load } from "./loading.js";
+import { type Exports, type Loaded, type ModuleName, load, progress } from "./loading.js";
 
 /** Browsers allow about a hundred instances at once, so this many bytes share one. */
 const MAX_SHARED_BYTES = 128 << 20;
@@ -84,7 +84,7 @@ export class Instance<Name extends ModuleName> {
     this.#exports = exports;
     this.#memory = raw.memory;
     this.#stackPointer = (raw as unknown as { __stack_pointer: WebAssembly.Global }).__stack_pointer;
-    const host: Host = { panicked: (message) => (this.#panic = message), compile: (source) => this.#compile(source) };
+    const host: Host = { panicked: (message) => (this.#panic = message), compile: (source) => this.#compile(source), progress };
     exports.start(host);
   }
 

@@ -36,11 +36,40 @@ let loader: Loader = async (name) => {
   return response.arrayBuffer();
 };
 
-/** Says where the modules come from, for an app that keeps them elsewhere than beside the package's code. */
-export function configure(options: { load: Loader }): void {
-  loader = checkKeys(options, ["load"]).load;
+/** How far one phase of a call has come. */
+export interface Progress {
+  /** For people, as in `Comparing entities`. */
+  phase: string;
+  done: number;
+  /** It is 0 if the phase is not counted in items. */
+  total: number;
+}
+
+export interface Configuration {
+  /** Where the modules come from, for an app that keeps them elsewhere than beside the package's code. */
+  load?: Loader | undefined;
+  /** It is called in the middle of a call, so it must not call this package. In a worker, it can post a message. */
+  onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+let listener: Configuration["onProgress"];
+
+/** Changes the settings that are given, for every later call. */
+export function configure(options: Configuration): void {
+  if ("onProgress" in checkKeys(options, ["load", "onProgress"])) listener = options.onProgress;
+  if (!options.load) return;
+  loader = options.load;
   // One that the old loader is still asked for may fail.
   loaded.clear();
+}
+
+/** @internal No error may unwind a module, so the listener's becomes an unhandled rejection. */
+export function progress(phase: string, done: number, total: number): void {
+  try {
+    listener?.({ phase, done, total });
+  } catch (error) {
+    void Promise.reject(error);
+  }
 }
 
 /** @internal */

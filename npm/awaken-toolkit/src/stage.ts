@@ -1,10 +1,10 @@
 // A scene as a renderer needs it.
 
-import { type Reply, checkKeys, finite, parse } from "./boundary.js";
+import { type Reply, checkKeys, finite, parse, parseStored } from "./boundary.js";
 import { AwakenError, usage } from "./error.js";
 import { convertInput, needsConverters } from "./formats.js";
-import type { AnimatorInfo, Bounds, Diagnostic, DrawEntry, StageContents } from "./generated/results.js";
-import type { Entity, Quat, Vec3 } from "./generated/stored.js";
+import type { AnimatorInfo, AssetId, Bounds, Diagnostic, DrawEntry, ListedScene, StageContents } from "./generated/results.js";
+import type { Entity, Quat, Records, SceneEntity, Table, Vec3 } from "./generated/stored.js";
 import { SOURCE_KEYS, type Source, type SourceOptions, readSource } from "./given.js";
 import { Instance } from "./instance.js";
 import type { Exports } from "./loading.js";
@@ -25,9 +25,9 @@ export class Stage {
   readonly #skins = new Map<string, Omit<NonNullable<Draw["skin"]>, "matrices">>();
   #contents: Reply<StageContents>;
 
-  /** Shows a `scene` or prefab of a file of any format: by default the one that it starts with, or has open. */
-  static async open(source: Source, options: SourceOptions & { scene?: string | undefined } = {}): Promise<Stage> {
-    const show = (input: Input, scene?: string) =>
+  /** Shows a `scene` or prefab of a file of any format: by default the one that it starts with or has open, and for null none. */
+  static async open(source: Source, options: SourceOptions & { scene?: string | null | undefined } = {}): Promise<Stage> {
+    const show = (input: Input, scene?: string | null) =>
       Instance.run("edit", sizeOf(input), (wasm, instance) => new Stage(instance, new wasm.Stage(copyInto(wasm, input)), scene));
     const input = await readSource(source, checkKeys(options, [...SOURCE_KEYS, "scene"]));
     try {
@@ -36,16 +36,16 @@ export class Stage {
       const isOtherKind = error instanceof AwakenError && error.code === "wrong-kind";
       if (!isOtherKind || !(await needsConverters(source, input))) throw error;
     }
-    const { bytes, warnings } = await convertInput(input, "model.awaken", options.scene);
-    const stage = await show({ name: input.name, file: bytes, components: input.components, limits: input.limits });
+    const { bytes, warnings } = await convertInput(input, "model.awaken", options.scene ?? undefined);
+    const stage = await show({ name: input.name, file: bytes, components: input.components, limits: input.limits }, options.scene === null ? null : undefined);
     stage.warnings.unshift(...warnings);
     return stage;
   }
 
-  private constructor(instance: Instance<"edit">, handle: Handle, scene: string | undefined) {
+  private constructor(instance: Instance<"edit">, handle: Handle, scene: string | null | undefined) {
     this.#instance = instance;
     this.#handle = handle;
-    this.#contents = parse(this.#call((stage) => stage.load(scene)));
+    this.#contents = parse(this.#call((stage) => (scene === null ? stage.clear() : stage.load(scene))));
   }
 
   /** What is missing or unreadable in the scene that is shown. The stage goes without it. */
@@ -61,6 +61,38 @@ export class Stage {
   /** Shows another scene or prefab, with every skeleton at rest. */
   load(scene: string): void {
     this.#contents = parse(this.#call((stage) => stage.load(scene)));
+  }
+
+  /** Shows a scene, a prefab, a mesh, or a material on a sphere. For any other asset it does nothing, and returns false. */
+  preview(asset: AssetId): boolean {
+    const contents = this.#call((stage) => stage.preview(asset));
+    if (contents !== undefined) this.#contents = parse(contents);
+    return contents !== undefined;
+  }
+
+  /** Every scene and prefab of the file, with its tree. */
+  scenes(): ListedScene[] {
+    return parse(this.#call((stage) => stage.scenes()));
+  }
+
+  /** Every asset of the file, scenes and prefabs included, as `table:id`. */
+  assets(): AssetId[] {
+    return parse(this.#call((stage) => stage.assets()));
+  }
+
+  /** A copy of an asset's record, as it is stored. */
+  get<T extends Table>(asset: `${T}:${string}`): Records[T] {
+    return this.#call((stage) => parseStored((spans) => stage.record(asset, spans)));
+  }
+
+  /** A copy of an entity of the scene that is shown, as it is stored. */
+  entity(entity: Entity): SceneEntity {
+    return this.#call((stage) => parseStored((spans) => stage.entity(entity, spans)));
+  }
+
+  /** The ids of the clips that were made for an Animator's skeleton, and of the rig clips, which are for any. */
+  clips(skeleton: string): string[] {
+    return parse(this.#call((stage) => stage.clips(skeleton)));
   }
 
   /** The one entity with this name or path. */

@@ -1,7 +1,7 @@
 // Draw lists and poses.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Project, Stage } from "awaken-toolkit";
+import { Project, Stage, compare, configure, diff, formatOf } from "awaken-toolkit";
 import { fixture } from "./setting.mjs";
 
 const demo = fixture("demo.awaken");
@@ -85,4 +85,45 @@ test("a stage moves an entity, loads another scene, and outlasts its errors", as
 test("a model is shown as it is converted", async () => {
   const stage = await Stage.open(fixture("compressed/draco.glb"));
   assert(stage.draws()[0].mesh.indices.length > 0);
+});
+
+test("a stage lists its file, and shows an asset by itself", async () => {
+  const stage = await Stage.open(demo, { scene: null });
+  assert.deepEqual(stage.draws(), []);
+  assert.deepEqual(stage.scenes().map(({ asset, isDefault }) => [asset, isDefault]), [["scenes:Level 1", true], ["scenes:Level 2", false], ["prefabs:Coin", false]]);
+  assert.deepEqual(stage.assets(), (await Project.open(demo)).assets());
+  assert(stage.get("sounds:jump").data instanceof Uint8Array);
+  assert.deepEqual(stage.clips("guide-bones").sort(), ["crouch", "nod", "skip", "sway"]);
+
+  assert(stage.preview("materials:gold") && !stage.preview("sounds:jump"));
+  assert.deepEqual(stage.draws().map(({ mesh, materialId }) => [mesh.id, materialId]), [["sphere", "gold"]]);
+  assert(stage.preview("scenes:Level 2"));
+  assert.equal(stage.entity(stage.find("Spire")).components.MeshRenderer.mesh, "spire");
+  assert.throws(() => stage.entity(99), { code: "usage" });
+});
+
+test("a comparison has the changes of a diff, and names rows of the outlines", async () => {
+  const project = await Project.open(demo);
+  await project.delete("Coin A");
+  await project.set("Flag", "Transform.position.y+=1");
+  const { changes, scenes } = await compare(demo, project);
+  assert.deepEqual(changes.map(({ mark, ...change }) => [mark, change]), (await diff(demo, project)).changes.map((change, index) => [["removed", "moved"][index], change]));
+  const [old, next] = await Promise.all([demo, project].map(async (source) => (await Stage.open(source)).scenes()[0].outline.names));
+  const marked = scenes[0].entities.filter(({ mark }) => mark).map(({ before, after, mark }) => [old[before], next[after], mark]);
+  assert.deepEqual(marked, [["Coin A", undefined, "removed"], ["Flag", "Flag", "moved"]]);
+});
+
+test("a format is told by content", async () => {
+  const sources = [demo, (await Project.open(demo)).saveFolder(), fixture("gltf/no-normals.gltf"), new Uint8Array(9), { "notes.txt": "" }];
+  const project = { name: "project", isModel: false };
+  assert.deepEqual(await Promise.all(sources.map(formatOf)), [project, project, { name: "gltf", isModel: true }, null, null]);
+});
+
+test("a listener hears of each phase until it is taken away", async () => {
+  const phases = [];
+  configure({ onProgress: ({ phase }) => phases.push(phase) });
+  const stage = await Stage.open(demo);
+  configure({ onProgress: undefined });
+  stage.load("Level 2");
+  assert.deepEqual(phases.filter((phase) => phase === "Placing entities"), ["Placing entities"]);
 });

@@ -3,12 +3,13 @@
 pub mod buffers;
 pub mod contents;
 mod poses;
+pub mod stored;
 
 use awaken_assets::SceneId;
 use awaken_assets::{Document, SceneFile, stage};
 use awaken_toolkit::Format;
 use awaken_toolkit::core::components::{Camera, Transform};
-use awaken_toolkit::core::{self, Diagnostic, Entity, Matrix, Outcome, Scene, SceneTree};
+use awaken_toolkit::core::{self, Context, Diagnostic, Entity, Matrix, Outcome, Scene, SceneTree};
 use wasm_bindgen::prelude::*;
 
 use self::contents::StageContents;
@@ -20,6 +21,7 @@ use crate::source::Source;
 pub struct Stage {
     name: String,
     document: Document,
+    context: Context,
     stage: stage::Stage,
     shown: (SceneId, Scene),
     /// The shown scene's tree, once an entity has been asked for by its path.
@@ -46,20 +48,37 @@ impl Stage {
             _ => input.open(context)?.map(|project| Document::clone(&project)),
         };
         let (stage, shown) = (stage::Stage::new(&document), (SceneId::Open, Scene::default()));
-        Ok(Stage { name: source.name, document, stage, shown, tree: None, drawn: Vec::new(), warnings })
+        Ok(Stage {
+            name: source.name,
+            document,
+            context: context.clone(),
+            stage,
+            shown,
+            tree: None,
+            drawn: Vec::new(),
+            warnings,
+        })
+    }
+
+    /// Shows nothing.
+    #[wasm_bindgen(unchecked_return_type = "JsonText<Reply<T.StageContents>>")]
+    pub fn clear(&mut self) -> Result<String> {
+        self.show(SceneId::Open, Scene::default())
     }
 
     /// Shows a scene or prefab.
     #[wasm_bindgen(unchecked_return_type = "JsonText<Reply<T.StageContents>>")]
     pub fn load(&mut self, scene: Option<String>) -> Result<String> {
         let (id, scene) = self.named(self.document.choose_scene(scene.as_deref()))?;
-        let mut warnings = std::mem::take(&mut self.warnings);
-        warnings.extend(self.stage.load_at(&scene, &self.document.pointer_to_scene(&id)));
-        let is_drawn = |&at: &usize| self.stage.layout().is_active(at) && self.stage.draw_at(at).is_some();
-        self.drawn = (0..scene.entity_count()).filter(is_drawn).collect();
-        self.shown = (id, scene);
-        self.tree = None;
-        reply(Outcome::new(StageContents::of(&self.stage, &self.drawn), warnings).in_file(&self.name))
+        self.show(id, scene)
+    }
+
+    /// Shows an asset by itself; `None`, and no change, if it is of a kind that is not drawn.
+    #[wasm_bindgen(unchecked_return_type = "JsonText<Reply<T.StageContents>> | undefined")]
+    pub fn preview(&mut self, asset: &str) -> Result<Option<String>> {
+        let asset = self.named(self.document.find(asset))?;
+        let Some(scene) = self.named(self.document.preview(&asset))? else { return Ok(None) };
+        self.show(SceneId::of(&asset).unwrap_or(SceneId::Open), scene).map(Some)
     }
 
     /// The id of the one entity with this name or path.
@@ -137,6 +156,17 @@ impl Stage {
 }
 
 impl Stage {
+    fn show(&mut self, id: SceneId, scene: Scene) -> Result<String> {
+        let _phase = self.context.phase("Placing entities", 0);
+        let mut warnings = std::mem::take(&mut self.warnings);
+        warnings.extend(self.stage.load_at(&scene, &self.document.pointer_to_scene(&id)));
+        let is_drawn = |&at: &usize| self.stage.layout().is_active(at) && self.stage.draw_at(at).is_some();
+        self.drawn = (0..scene.entity_count()).filter(is_drawn).collect();
+        self.shown = (id, scene);
+        self.tree = None;
+        reply(Outcome::new(StageContents::of(&self.stage, &self.drawn), warnings).in_file(&self.name))
+    }
+
     fn named<T>(&self, result: core::Result<T>) -> Result<T> {
         Ok(result.map_err(|error| error.in_file(&self.name))?)
     }

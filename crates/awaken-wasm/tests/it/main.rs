@@ -25,7 +25,8 @@ use awaken_toolkit::{Description, ImportReport, ReimportReport};
 use awaken_wasm::edit::entities;
 use awaken_wasm::json_text::Failure;
 use awaken_wasm::stage::contents::{AnimatorInfo, StageContents};
-use awaken_wasm::{choices, compare, import, ship, source};
+use awaken_wasm::stage::stored::ListedScene;
+use awaken_wasm::{choices, compare, detect, import, ship, source};
 
 use self::module::Module;
 
@@ -69,7 +70,9 @@ fn results() -> Module {
     module.add::<Savings>();
 
     module.add::<compare::Changes>();
+    module.add::<compare::Comparison>();
     module.add::<compare::Tolerance>();
+    module.add::<detect::FileFormat>();
     module.add::<entities::Changed<Json>>();
     module.add::<entities::Found>();
     module.add::<entities::Placement>();
@@ -82,6 +85,7 @@ fn results() -> Module {
     module.add::<source::Limits>();
     module.add::<AnimatorInfo>();
     module.add::<Failure>();
+    module.add::<ListedScene>();
     module.add::<StageContents>();
     module
 }

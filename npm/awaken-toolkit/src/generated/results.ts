@@ -64,6 +64,8 @@ export type Change = {
   after?: Json;
   /** Words that say it better than the values do: a mesh's counts, or the changed lines of a script. */
   detail?: string;
+  /** Of an entity that was removed, the id in the older version. */
+  removedEntity?: Entity;
   /** The record of a project, which may be a scene or prefab. */
   asset?: AssetId;
   /** The top-level key of a project, outside its records. The open scene is `scene`. */
@@ -106,6 +108,34 @@ export type Clash = "keep" | "replace" | "rename";
 
 /** The stable name of a kind of problem. */
 export type Code = string;
+
+/** An entity of either version, or of both. */
+export type ComparedEntity = {
+  /** Its row in the older version's outline, where each parent is just before its children. */
+  before: number | null;
+  /** Its row in the newer version's outline. */
+  after: number | null;
+  /** How many ancestors it has here. */
+  depth: number;
+  /** What became of it, if anything did. */
+  mark: Mark | null;
+};
+
+/** Two versions of a scene as one tree. */
+export type ComparedScene = {
+  /** What the newer version calls it. The open scene, and that of a loose file, is no asset. */
+  asset: AssetId | null;
+  /** The newer version's tree, each parent just before its children, with what was removed in its old place. */
+  entities: Array<ComparedEntity>;
+};
+
+/** A diff for showing. */
+export type Comparison = {
+  /** Those of `diff`. */
+  changes: Array<MarkedChange>;
+  /** Each scene or prefab that both versions have and store differently, unless its ids are not numbers. */
+  scenes: Array<ComparedScene>;
+};
 
 /** A place where the two sides disagree, or where it is not sure what one of them meant. */
 export type Conflict = {
@@ -250,6 +280,8 @@ export type DiffChange = {
   after?: Json;
   /** Words that say it better than the values do: a mesh's counts, or the changed lines of a script. */
   detail?: string;
+  /** Of an entity that was removed, the id in the older version. */
+  removedEntity?: Entity;
   /** The record of a project, which may be a scene or prefab. */
   asset?: AssetId;
   /** The top-level key of a project, outside its records. The open scene is `scene`. */
@@ -318,6 +350,14 @@ export type Failure = {
 
 /** `json` for `scene.awaken.json`, `awks` for the binary container, and `fg` for that gzipped. */
 export type FileForm = "json" | "awks" | "fg";
+
+/** A format that is read. */
+export type FileFormat = {
+  /** `project`, `ship`, `content file`, `scene`, `gltf`, `bg2 scene`, `bg2 model`, `rig` or `yugma`. */
+  name: string;
+  /** Whether it is another program's, and so is converted on opening. */
+  isModel: boolean;
+};
 
 /** The entities that a selector matches. */
 export type Found = {
@@ -422,6 +462,55 @@ export type Limits = {
   budgetFloor?: number;
   /** What a call may make on top of that, for each byte of its input. */
   budgetRatio?: number;
+};
+
+/** A scene or prefab of a stage's file. */
+export type ListedScene = {
+  /** It is null for an open scene that is no copy of a library scene. */
+  asset: AssetId | null;
+  /** Whether it is the one that a stage shows unless it is given another. */
+  isDefault: boolean;
+  /** Its tree. */
+  outline: SceneOutline;
+};
+
+/** What became of an entity. Of several, it is the first here. */
+export type Mark = "added" | "removed" | "moved" | "changed";
+
+/** A change, with what it does to its entity, asset or setting as a whole. */
+export type MarkedChange = {
+  /** Adding a component, say, is `changed`. */
+  mark: Mark;
+  /** For people. */
+  text: string;
+  /** Decides what `before` and `after` hold: values, paths, names or places. */
+  op: Op;
+  /** What sort of thing it was done to. */
+  kind: ChangeKind;
+  /** Where, for people. Siblings of one name are counted from 1. */
+  path: string;
+  /** Where, as a JSON pointer into the newer version; into the older one for what was removed. */
+  pointer: string;
+  /** The old value. A reference to an entity is given as that entity's path, and binary data as its size. */
+  before?: Json;
+  /** The new value, in the same form. */
+  after?: Json;
+  /** Words that say it better than the values do: a mesh's counts, or the changed lines of a script. */
+  detail?: string;
+  /** Of an entity that was removed, the id in the older version. */
+  removedEntity?: Entity;
+  /** The record of a project, which may be a scene or prefab. */
+  asset?: AssetId;
+  /** The top-level key of a project, outside its records. The open scene is `scene`. */
+  setting?: string;
+  /** The name of the library scene. */
+  scene?: string;
+  /** The id in the merge's result, or in the newer version of a diff; absent if that lacks the entity. */
+  entity?: Entity;
+  /** The name of one of the entity's components. */
+  component?: string;
+  /** The way to a value from the last of the parts above, as in `position.y` or `scripts[Mover].params.speed`. */
+  field?: string;
 };
 
 /** An entity and the space that it takes. */
@@ -638,6 +727,39 @@ export type Savings = {
 
 /** One factor, or one for each axis. */
 export type Scale = number | Vector;
+
+/**
+ * The entities of a scene or prefab, each parent just before its children. A *row* is a position in that order, and
+ * `ids`, `names`, `steps`, `depths`, `kinds` and `uses` have an item for each.
+ */
+export type SceneOutline = {
+  /** The first step of its entities' paths: `Level 1`, `prefabs:Coin` or `(open scene)`. */
+  label: string;
+  /** The id that the file gives each entity, if that is a valid one. */
+  ids: Array<Entity | null>;
+  /** They need not be unique. */
+  names: Array<string>;
+  /** The last step of each path, such as `Platform[2]`; empty where that is just the name. */
+  steps: Array<string>;
+  /** By row, what stands for the first steps of a path that is cut short: `…`, or `…[2]`. */
+  elisions: { [key in number]: string };
+  /** How many steps the longest path spells out. */
+  maxSteps: number;
+  /** How many ancestors each entity has. */
+  depths: Array<number>;
+  /** Positions in `kindNames`. */
+  kinds: Array<number>;
+  /** Each distinct list of components other than `Transform`, such as `inactive, MeshRenderer`. */
+  kindNames: Array<string>;
+  /** Positions in `useLists`. */
+  uses: Array<number>;
+  /** Each distinct list of the assets that an entity uses directly, as positions in `assetIds`. */
+  useLists: Array<Array<number>>;
+  /** What the entities use, directly or through other assets. Some may be built in, or missing. */
+  assetIds: Array<AssetId>;
+  /** For each of `assetIds`, the positions of those that it needs, as a material needs its textures. */
+  assetNeeds: Array<Array<number>>;
+};
 
 /** Which entities are meant. */
 export type Selector = {
