@@ -1,0 +1,28 @@
+// The parts of index.html, and the small ones that several panels draw.
+
+import { MARK_SIGNS, element } from "../shared.js";
+import type { Mark } from "../view/types.js";
+
+type PartId = "title" | "summary" | "actions" | "failure" | "welcome" | "screen" | "lists" | "toolbar" | "viewport" | "conflict" | "details" | "progress";
+
+export const MARKS = Object.keys(MARK_SIGNS) as Mark[];
+
+export function part(id: PartId): HTMLElement {
+  return document.getElementById(id)!;
+}
+
+export function setTitle(title: string): void {
+  part("title").textContent = part("title").title = title;
+  document.title = `${title} · Awaken viewer`;
+}
+
+/** A mark, told by more than its colour. */
+export function sign(mark: Mark | null): HTMLElement {
+  if (!mark) return element("span", "sign");
+  return Object.assign(element("span", `sign ${mark}`, MARK_SIGNS[mark]), { role: "img", ariaLabel: mark, title: mark });
+}
+
+/** A name from a file, which cannot reorder the text around it. */
+export function name(text: string, className = ""): HTMLElement {
+  return element("bdi", className, text);
+}

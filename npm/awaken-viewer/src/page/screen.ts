@@ -1,0 +1,204 @@
+// The lists, the view and the details, each following the others.
+//
+// Invariant: they change only inside an `attempt`, so they agree with what the worker has on its stage.
+
+import type { AssetId, Diagnostic, Entity, Sound } from "awaken-toolkit";
+
+import type { Both, Given, ListedAsset, ListedChange, Opened, Place, Shown, VersionIndex } from "../messages.js";
+import { SceneBrowser, element, number } from "../shared.js";
+import { type Subject, showEntity, showHint, showRecords } from "./details.js";
+import { assetList, changeList, problemList, problemOf } from "./lists.js";
+import { drawSound, drawTexture } from "./media.js";
+import { MARKS, part, sign } from "./parts.js";
+import { latestOnly } from "./status.js";
+import { Tabs } from "./tabs.js";
+import { type Sides, Viewport } from "./viewport.js";
+import { ask } from "./worker.js";
+
+export interface OpenSettings {
+  names: string[];
+  /** For a merge, in which the tab stays: the path of the conflict whose sides these are, or null for its result. */
+  conflict?: string | null;
+}
+
+const HINT = "Select an entity, in the view or in the tree, to see its fields.";
+
+export class Screen {
+  /** For a merge to fill. */
+  readonly conflictsPanel = element("div", "paged");
+  readonly #whenFree = latestOnly();
+  readonly #viewport = new Viewport((version, entity) => this.#act(() => this.#pick(version, entity)));
+  readonly #browser = new SceneBrowser({
+    onScene: (scene) => this.#act(() => this.#showPlace({ scene, row: -1 })),
+    onSelect: (scene, row) => this.#act(() => this.#showPlace({ scene, row })),
+    onActivate: (scene, row) => this.#act(() => this.#goTo({ scene, row })),
+  });
+  readonly #changes = changeList(
+    (scene) => this.#opened.scenes[scene]?.label ?? "",
+    (change) => this.#act(() => this.#showChange(change)),
+  );
+  readonly #assets = assetList((asset) => this.#act(() => this.#showAsset(asset)));
+  readonly #problems = problemList();
+  readonly tabs = new Tabs(part("lists"), {
+    Conflicts: this.conflictsPanel,
+    Changes: this.#changes.root,
+    Scene: this.#browser.root,
+    Assets: this.#assets.root,
+    Problems: this.#problems.root,
+  });
+  #opened: Opened = { scenes: [], firstScene: 0, assets: [], changes: null, warnings: [] };
+  #sides: Sides | null = null;
+  /** The scene on the stage, or -1. */
+  #scene = -1;
+  #media = new AbortController();
+
+  async open(given: Given[], { names, conflict }: OpenSettings): Promise<void> {
+    const opened = await ask("open", given, this.#viewport.canDraw);
+    const { scenes, firstScene, assets, changes } = (this.#opened = opened);
+    const isMerging = conflict !== undefined;
+    const [old = "", next = ""] = names;
+    const sides: Sides = isMerging ? { short: ["Ours", "Theirs"], long: [old, next] } : { short: ["Before", "After"], long: [`Before: ${old}`, `After: ${next}`] };
+    this.#sides = changes && sides;
+    this.#scene = -1;
+    part("welcome").hidden = true;
+    part("screen").hidden = false;
+    this.#viewport.setSides(this.#sides, isMerging ? "split" : "changes");
+    this.#browser.show(scenes, firstScene);
+    this.#changes.show(changes ?? []);
+    this.#assets.show(assets);
+    this.#showProblems(null, []);
+    this.tabs.offer("Changes", changes !== null, changes?.length);
+    this.tabs.offer("Scene", scenes.length > 0);
+    this.tabs.offer("Assets", true, assets.length);
+    if (!isMerging) {
+      this.tabs.select(changes ? "Changes" : scenes.length > 0 ? "Scene" : "Assets");
+      part("summary").replaceChildren(...summaryOf(changes));
+    }
+
+    const inScene = changes?.find(({ place }) => place);
+    const change = isMerging ? (changes?.find(({ path }) => path === conflict) ?? inScene ?? changes?.[0]) : inScene ? undefined : changes?.[0];
+    if (change) return this.#showChange(change);
+    if (scenes.length > 0) return this.#showPlace({ scene: firstScene, row: -1 });
+    if (assets[0]) return this.#showAsset(assets[0]);
+    this.#viewport.showNote("It has no scene and no asset.");
+    showHint("");
+  }
+
+  followTheme(): void {
+    this.#viewport.followTheme();
+  }
+
+  /** A click on what has since been replaced means nothing. */
+  #act(job: () => Promise<void>): void {
+    const opened = this.#opened;
+    this.#whenFree(async () => (opened === this.#opened ? job() : undefined));
+  }
+
+  async #pick(version: VersionIndex, entity: Entity | null): Promise<void> {
+    if (this.#scene < 0) return;
+    const place = { scene: this.#scene, row: entity === null ? -1 : await ask("rowOf", version, entity) };
+    const isListed = this.tabs.current === "Conflicts" || (this.tabs.current === "Changes" && this.#changesAt(place).length > 0);
+    if (place.row >= 0 && !isListed) this.tabs.select("Scene");
+    this.#browser.select(place.scene, place.row);
+    await this.#showPlace(place);
+  }
+
+  async #showChange(change: ListedChange): Promise<void> {
+    const asset = this.#opened.assets.find(({ id }) => id === change.shownAsset);
+    if (change.place) await this.#goTo(change.place);
+    else if (asset) await this.#showAsset(asset);
+    else {
+      if (this.#scene < 0 && this.#opened.scenes.length > 0) await this.#goTo({ scene: this.#opened.firstScene, row: -1 });
+      else if (this.#scene < 0) this.#viewport.showNote("This has no picture.");
+      this.#viewport.select([null, null]);
+      showRecords(this.#subject(change.setting ?? change.path, change.path, change.mark, [change]), [null, null]);
+    }
+    this.#changes.select(change);
+  }
+
+  async #goTo(place: Place): Promise<void> {
+    this.#browser.select(place.scene, place.row);
+    await this.#showPlace(place);
+    this.#viewport.frame("selection");
+  }
+
+  async #showPlace(place: Place): Promise<void> {
+    const { scene, row } = place;
+    const { label, names, marks, uses, useLists, assetIds } = this.#opened.scenes[scene]!;
+    if (scene !== this.#scene) {
+      this.#scene = -1;
+      const shown = await ask("showScene", scene);
+      this.#scene = scene;
+      this.#viewport.show(shown);
+      this.#viewport.frame(this.#sides ? "changes" : "all");
+      this.#showProblems(shown, []);
+    }
+    const changes = this.#changesAt(place);
+    this.#changes.select(row < 0 ? undefined : changes[0]);
+    if (row < 0) {
+      this.#viewport.select([null, null]);
+      return changes.length > 0 ? showRecords(this.#subject(label, label, null, changes), [null, null]) : showHint(HINT);
+    }
+    const { entities, selections } = await ask("showEntity", row);
+    this.#viewport.select(selections);
+    const used = new Set(useLists[uses[row]!]?.map((index) => assetIds[index]));
+    const links = this.#opened.assets.filter(({ id }) => used.has(id)).map((asset): [string, () => void] => [asset.id, () => this.#followLink(asset)]);
+    showEntity(this.#subject(names[row]!, this.#browser.pathOf(scene, row), marks?.[row] || null, changes), entities, links);
+  }
+
+  #followLink(asset: ListedAsset): void {
+    this.tabs.select("Assets");
+    part("details").focus();
+    this.#act(() => this.#showAsset(asset));
+  }
+
+  async #showAsset(asset: ListedAsset): Promise<void> {
+    const { id, mark, scene } = asset;
+    this.#assets.select(asset);
+    if (scene !== null) return this.#goTo({ scene, row: -1 });
+    this.#scene = -1;
+    const { shown, records, textures, warnings } = await ask("showAsset", id);
+    this.#media.abort();
+    this.#media = new AbortController();
+    const media = records.map((record, index) => {
+      const texture = textures[index];
+      return texture ? drawTexture(texture) : record && isSound(id) ? drawSound(record as Sound, this.#media.signal) : null;
+    });
+    if (shown) this.#viewport.show(shown);
+    else if (media.some(Boolean)) this.#viewport.showFlat(media as Both<HTMLElement>);
+    else this.#viewport.showNote(warnings[0]?.message ?? "This asset has no picture. Its fields are beside this.");
+    this.#viewport.frame("all");
+    this.#showProblems(shown, warnings);
+    const changes = this.#opened.changes?.filter(({ shownAsset }) => shownAsset === id) ?? [];
+    showRecords(this.#subject(id, id, mark, changes), records);
+  }
+
+  #changesAt({ scene, row }: Place): ListedChange[] {
+    return this.#opened.changes?.filter(({ place }) => place?.scene === scene && place.row === row) ?? [];
+  }
+
+  #subject(title: string, path: string, mark: Subject["mark"], changes: ListedChange[]): Subject {
+    return { title, path, mark, changes, sides: this.#sides?.short ?? ["", ""] };
+  }
+
+  /** Those of opening, and of what is shown. */
+  #showProblems(shown: Shown | null, others: Diagnostic[]): void {
+    const problems = [...this.#opened.warnings, ...(shown?.warnings ?? []), ...others].map(problemOf);
+    for (const text of shown?.pictures.flatMap((picture) => picture?.problems ?? []) ?? []) problems.push({ severity: "warning", text });
+    const distinct = [...new Map(problems.map((problem) => [problem.text, problem])).values()];
+    this.#problems.show(distinct);
+    this.tabs.offer("Problems", distinct.length > 0, distinct.length);
+  }
+}
+
+function isSound(asset: AssetId): boolean {
+  return asset.startsWith("sounds:");
+}
+
+function summaryOf(changes: ListedChange[] | null): (Node | string)[] {
+  if (changes?.length === 0) return ["No changes"];
+  return MARKS.flatMap((mark) => {
+    const count = changes?.filter((change) => change.mark === mark).length;
+    return count ? [element("span", mark, Object.assign(sign(mark), { ariaHidden: "true" }), `${number(count)} ${mark}`)] : [];
+  });
+}

@@ -1,0 +1,47 @@
+// The worker: it answers the page's calls, one at a time and in order.
+
+import { configure } from "awaken-toolkit";
+
+import type { Answer, Calls, Request } from "../messages.js";
+import { sortDropped } from "./dropped.js";
+import { Session } from "./session.js";
+
+let session: Session | undefined;
+let queue = Promise.resolve();
+
+function tell(answer: Answer): void {
+  postMessage(answer);
+}
+
+function current(): Session {
+  if (!session) throw new Error("nothing is open");
+  return session;
+}
+
+const calls: Calls = {
+  sortDropped,
+  async open(given, wantsPictures) {
+    // A file that cannot be opened leaves the last one as it was.
+    const [next, opened] = await Session.open(given, wantsPictures, (progress) => tell({ progress }));
+    session = next;
+    return opened;
+  },
+  showScene: (scene) => current().showScene(scene),
+  showAsset: (asset) => current().showAsset(asset),
+  showEntity: (row) => current().showEntity(row),
+  rowOf: (version, entity) => current().rowOf(version, entity),
+  pose: (seconds, clip) => current().pose(seconds, clip),
+};
+
+async function answer({ id, call, args }: Request): Promise<void> {
+  try {
+    tell({ id, value: await (calls[call] as (...args: unknown[]) => unknown)(...args) });
+  } catch (error) {
+    tell({ id, failure: error instanceof Error ? error.message : String(error) });
+  }
+}
+
+configure({ onProgress: (progress) => tell({ progress }) });
+addEventListener("message", (event: MessageEvent<Request>) => {
+  queue = queue.then(() => answer(event.data));
+});
