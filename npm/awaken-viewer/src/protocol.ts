@@ -14,12 +14,14 @@
 // - The server keeps no choices: each request has them all. After `finish` has answered, the server is gone.
 // - The page's code is at the root, and the toolkit's `dist/` under `toolkit/`. Inline scripts and styles are refused.
 
-import type { Conflict, Diagnostic, Side } from "awaken-toolkit";
+import type { Conflict, Diagnostic, Limits, Side } from "awaken-toolkit";
 
 export interface Job {
   mode: "look" | "compare" | "merge";
   /** As on the command line: none or one to look at, two to compare, one to merge. */
   names: string[];
+  /** For each call of the module, if `--budget` was given. */
+  limits?: Limits;
 }
 
 /**

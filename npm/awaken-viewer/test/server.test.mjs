@@ -64,6 +64,8 @@ test("bad input is an error before anything is served", async (t) => {
     [["--port", "65536"], /a port is a number/],
     [["--port", String(taken.address().port)], /cannot listen .* --port/],
     [["a", "b", "c"], /at most two/],
+    [["--budget", "much"], /a budget is/],
+    [["game.awaken", "--components", "cut.awaken"], /cut\.awaken/],
     [["--merge"], /one file or folder/],
     [["--", "--json"], /^error\[io\]: --json: /],
     [["cut.awaken"], /^error\[.*\]: cut\.awaken: /],
@@ -133,8 +135,8 @@ test("a folder is compared with a revision, each with its description", async (t
   sandbox.commit();
   describe("Gate");
   sandbox.awaken(["set", "game", "Level 1/Sun", "Light.intensity=4"]);
-  const viewer = await sandbox.view("HEAD:game", "game");
-  assert.deepEqual(await ask(viewer, "job"), { mode: "compare", names: ["HEAD:game", "game"] });
+  const viewer = await sandbox.view("HEAD:game", "game", "--budget", "64");
+  assert.deepEqual(await ask(viewer, "job"), { mode: "compare", names: ["HEAD:game", "game"], limits: { budgetFloor: 64e6 } });
   const sources = await Promise.all([0, 1].map((index) => ask(viewer, `sources/${index}`)));
   assert.deepEqual(sources.map(({ components }) => JSON.parse(components).components[0].name), ["Door", "Gate"]);
   for (const [index, { url }] of sources.entries()) writeFileSync(sandbox.path(`${index}.awaken`), await ask(viewer, url));

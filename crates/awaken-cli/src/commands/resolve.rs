@@ -66,7 +66,7 @@ impl Args {
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let place = Place::find(&args.file).map_err(|error| error.in_file(&args.file))?;
     // The record of a run is written after its result, and the next run must see both.
-    let _turn = args.write.begin(&[&place.repository.state_file("awaken-resolve")], &Context::default(), shell)?;
+    let _turn = args.in_place().begin(&[&place.repository.state_file("awaken-resolve")], &Context::default(), shell)?;
     let reply = if args.as_is { accept(&place, &args) } else { resolve(&place, &args, shell) };
     let reply = reply.map_err(|error| error.in_file(&args.file))?;
     if !args.in_place().dry_run && place.operation.as_ref().is_some_and(|operation| operation.kind == Kind::Rebase) {

@@ -17,6 +17,7 @@ Options:
       --port PORT        Listen on this port of 127.0.0.1 [default: any that is free]
       --no-open          Only print the address
       --components FILE  Register the components that FILE describes, as awaken does
+      --budget MB        Let a job make MB megabytes of its input, as awaken does
   -h, --help             Print help
   -V, --version          Print version
 
@@ -33,8 +34,8 @@ export interface Arguments {
   /** 0 for any. */
   port: number;
   opensBrowser: boolean;
-  /** The files of `--components`. */
-  components: string[];
+  /** Those that are the command's. */
+  flags: string[];
 }
 
 export function readArguments(args: string[]): Arguments {
@@ -43,8 +44,14 @@ export function readArguments(args: string[]): Arguments {
   if (wants === "serve" && values.merge && names.length !== 1) throw usage("--merge takes one file or folder");
   if (names.length > 2) throw usage(`there are ${names.length} paths, but at most two can be compared`);
   if (!/^\d+$/.test(values.port) || Number(values.port) > MAX_PORT) throw usage(`a port is a number up to ${MAX_PORT}`);
-  const mode = values.merge ? "merge" : names.length === 2 ? "compare" : "look";
-  return { wants, job: { mode, names }, port: Number(values.port), opensBrowser: !values["no-open"], components: values.components };
+  const job: Job = { mode: values.merge ? "merge" : names.length === 2 ? "compare" : "look", names };
+  const flags = values.components.map((file) => `--components=${file}`);
+  if (values.budget !== undefined) {
+    if (!/^\d{1,9}$/.test(values.budget)) throw usage("a budget is a whole number of megabytes");
+    flags.push(`--budget=${values.budget}`);
+    job.limits = { budgetFloor: Number(values.budget) * 1e6 };
+  }
+  return { wants, job, port: Number(values.port), opensBrowser: !values["no-open"], flags };
 }
 
 function parse(args: string[]) {
@@ -57,6 +64,7 @@ function parse(args: string[]) {
         port: { type: "string", default: "0" },
         "no-open": { type: "boolean" },
         components: { type: "string", multiple: true, default: [] },
+        budget: { type: "string" },
         help: { type: "boolean", short: "h" },
         version: { type: "boolean", short: "V" },
       },

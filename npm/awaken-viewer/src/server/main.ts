@@ -24,7 +24,7 @@ async function run(args: Arguments): Promise<number> {
   });
   const scratch = new Scratch();
   process.on("exit", () => scratch.remove());
-  const session = new Session(args.job, new Command(toolkit, args.components.map((file) => `--components=${file}`)), scratch);
+  const session = new Session(args.job, new Command(toolkit, args.flags), scratch);
 
   if ((await Promise.race([stopped, session.check()])) === "stopped") {
     await session.stop();
