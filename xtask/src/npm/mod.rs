@@ -1,4 +1,4 @@
-//! `cargo xtask npm`: packs `awaken-toolkit`, and the package that holds the `awaken` binary for this machine.
+//! `cargo xtask npm`: packs `awaken-toolkit`, `awaken-viewer`, and the package that holds the `awaken` binary for this machine.
 //!
 //! Invariant: `awaken-toolkit` depends only on packages whose tarballs lie beside its own. A name that we do not publish
 //! could be taken by a stranger, and `npm ci` refuses a lock file that lacks it.
@@ -21,12 +21,13 @@ use self::platform::Platform;
 use self::tarball::Tarball;
 use crate::cargo::workspace_version;
 use crate::dist::{self, LICENCES};
-use crate::node::npm;
+use crate::node::{npm, plain_script, tools_folder};
 use crate::notices;
 use crate::process::Run;
 use crate::workspace::{absolute, copy_folder, read, root, target, write};
 
 const TOOLKIT: &str = "awaken-toolkit";
+const VIEWER: &str = "awaken-viewer";
 /// The crate that is compiled into the module.
 const BINDING: &str = "awaken-wasm";
 pub(crate) const WASM_TARGET: &str = "wasm32-unknown-unknown";
@@ -39,24 +40,30 @@ pub(crate) struct Args {
     /// Depend on these platform packages too, which other machines packed from the same version
     #[arg(long, value_name = "TARBALL", num_args = 1..)]
     include: Vec<PathBuf>,
-    /// Then install the tarballs in a temporary folder, and test the command and the module there
+    /// Then install the tarballs in a temporary folder, and test the command, the module and the viewer there
     #[arg(long, conflicts_with = "include")]
     check: bool,
+    /// Take the module from this built or installed awaken-toolkit, and compile no WebAssembly
+    #[arg(long, value_name = "DIR")]
+    module: Option<PathBuf>,
     /// Only build the module, under target/npm/staged/
-    #[arg(long, conflicts_with_all = ["awaken", "include", "check"])]
+    #[arg(long, conflicts_with_all = ["awaken", "include", "check", "module"])]
     no_pack: bool,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     if args.no_pack {
-        return stage_toolkit().map(drop);
+        return stage_toolkit(None).map(drop);
     }
     let version = workspace_version()?;
     let platform = Platform::of_target(&dist::host()?)?;
     let staging = staging_folder();
+    if let Some(built) = &args.module {
+        ensure!(!absolute(built)?.starts_with(&staging), "{} is about to be emptied; give a copy", built.display());
+    }
     empty_folder(&staging)?;
     let mut tarballs = included(&args.include, &platform, &version, &staging)?;
-    let toolkit = stage_toolkit()?;
+    let toolkit = stage_toolkit(args.module.as_deref())?;
     notices::write_into(&toolkit, BINDING, WASM_TARGET)?;
 
     let binary = match &args.awaken {
@@ -69,6 +76,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     tarballs.push(pack(&native)?);
     set_versions(&toolkit, &version, &tarballs)?;
     tarballs.push(pack(&toolkit)?);
+    tarballs.push(pack(&stage_viewer(&staging)?)?);
 
     let output = output_folder(&target());
     empty_folder(&output)?;
@@ -79,7 +87,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     if args.check {
         let install = Install::new(&tarballs)?;
         let command = check_command::run(&install, &platform.package_name(), &binary);
-        check::module(&install, &binary)?;
+        let module = check::module(&install, &binary);
+        check::viewer(&install, &binary)?;
+        module?;
         command?;
     }
     Ok(())
@@ -96,12 +106,22 @@ pub(crate) fn staged_toolkit() -> PathBuf {
 }
 
 /// Builds `awaken-toolkit` without packing it, and returns its folder.
-fn stage_toolkit() -> Result<PathBuf> {
+fn stage_toolkit(built: Option<&Path>) -> Result<PathBuf> {
     let toolkit = staged_toolkit();
     empty_folder(&toolkit)?;
     copy_folder(&root().join("npm").join(TOOLKIT), &toolkit)?;
-    module::build(&toolkit)?;
+    match built {
+        Some(built) => copy_folder(&built.join("dist"), &toolkit.join("dist"))?,
+        None => module::build(&toolkit)?,
+    }
     Ok(toolkit)
+}
+
+/// Builds `awaken-viewer` against the toolkit that is staged beside it, and returns its folder.
+fn stage_viewer(staging: &Path) -> Result<PathBuf> {
+    let viewer = staging.join(VIEWER);
+    plain_script("npm/build-viewer.mjs").arg(&viewer).env("AWAKEN_TOOLS", tools_folder()?).run()?;
+    Ok(viewer)
 }
 
 /// Where the tarballs go, given Cargo's output folder.
