@@ -7,8 +7,8 @@ pub(crate) fn describe_bytes(value: &mut Json) {
     value.for_each_bytes_mut(&mut |data| *data = data.view().as_bytes().map(|bytes| format!("{bytes:?}")).into());
 }
 
-/// The value on one line, cut short if it is long.
-pub(crate) fn brief(value: Option<&Json>) -> String {
+/// A value as a [`Change`](crate::Change) prints it: on one line, and cut short if it is long.
+pub fn brief(value: Option<&Json>) -> String {
     const MAX_CHARS: usize = 120;
     let Some(value) = value else { return "(none)".to_owned() };
     let text = value.view().to_text();

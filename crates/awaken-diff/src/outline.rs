@@ -5,6 +5,7 @@ use crate::core::internal::is_vector;
 use crate::core::internal::one_line;
 use crate::core::json::Kind;
 use crate::core::{Context, JsonRef};
+use crate::import_sources::{SNAPSHOT_DETAIL, is_snapshot};
 use crate::location::Location;
 use crate::member::as_scene;
 use crate::project::asset_name;
@@ -69,6 +70,8 @@ impl Outline<'_> {
             }
         } else if let Some(bytes) = value.as_bytes() {
             self.line(format_args!("{location} = {} bytes, CRC {:08x}", bytes.len(), crc32fast::hash(bytes)));
+        } else if let Some(text) = value.as_str().filter(|_| is_snapshot(location)) {
+            self.line(format_args!("{location} = {SNAPSHOT_DETAIL}, CRC {:08x}", crc32fast::hash(text.as_bytes())));
         } else if value.members().next().is_some() && !is_vector(value) {
             for (key, member) in sorted_members(value) {
                 self.add(&location.member(&key), member);

@@ -10,6 +10,7 @@ use crate::core::internal::item_name;
 use crate::core::json::Kind;
 use crate::core::{Diagnostic, JsonRef, Outcome};
 use crate::display::describe_bytes;
+use crate::import_sources;
 use crate::location::Location;
 use crate::sequence::{longest_increasing, unified_diff};
 
@@ -30,6 +31,9 @@ impl<'a> ValueDiff<'a> {
     pub(crate) fn finish(mut self) -> Outcome<Vec<Change>> {
         for value in self.changes.iter_mut().flat_map(Change::values_mut) {
             describe_bytes(value);
+        }
+        for change in &mut self.changes {
+            import_sources::describe(change);
         }
         Outcome::new(self.changes, self.warnings)
     }
