@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use awaken_core::{Diagnostic, Error, JsonRef, Result};
+use awaken_core::{Diagnostic, Error, JsonRef, Position, Result};
 
 use crate::AssetId;
 use crate::info::ScriptInfo;
@@ -40,6 +40,9 @@ pub(crate) fn in_module(error: Error, id: &str) -> Error {
 /// The position of an error moves into its message, since it is not one in the file.
 fn in_code(error: Error, name: &str) -> Error {
     error.map_diagnostic(|mut problem| {
+        if let Some(Position::Text { line, .. }) = problem.position {
+            problem.line_in_source = Some(line);
+        }
         problem.message = match problem.position.take() {
             Some(position) => format!("{name}, {position}: {}", problem.message),
             None => format!("{name}: {}", problem.message),

@@ -130,6 +130,8 @@ pub struct Diagnostic {
     pub position: Option<Position>,
     /// A JSON pointer to the value; empty for the whole document.
     pub pointer: String,
+    /// Where that value is source code, the line in it, from 1. The message says it too.
+    pub line_in_source: Option<usize>,
     /// What was found.
     pub message: String,
     /// What to do about it, where there is something to do. It names no flag, so an application may add its own.
@@ -147,6 +149,7 @@ impl Diagnostic {
             file: None,
             position: None,
             pointer: String::new(),
+            line_in_source: None,
             message: message.into(),
             remedy: None,
             limit: None,

@@ -25,7 +25,9 @@ pub(crate) fn report_missing<'a>(
             let known = document.records(target.table).map(|(id, _)| id);
             hints.insert(target, typo_hint(&target.id, known));
         }
-        errors.push(error_for(reference, hints.get(target).and_then(Option::as_deref)));
+        let mut error = error_for(reference, hints.get(target).and_then(Option::as_deref));
+        error.line_in_source = reference.line;
+        errors.push(error);
     }
     errors.into_iter()
 }
