@@ -21,7 +21,7 @@ pub fn compare_inputs(
     open_and(compare, [old, new], options, context)
 }
 
-fn open_and<T>(
+pub(crate) fn open_and<T>(
     job: fn(&Version, &Version, &DiffOptions, &Context) -> Result<Outcome<T>>,
     [old, new]: [&Input; 2],
     options: &DiffOptions,

@@ -198,6 +198,10 @@ impl Input {
         Ok(findings.into_iter().map(|found| found.in_file(&self.path)).collect())
     }
 
+    pub(crate) fn is_folder_on_disk(&self) -> bool {
+        self.content.is_none() && self.folder.is_none()
+    }
+
     fn is_project_folder(&self) -> bool {
         match &self.folder {
             Some(files) => folder::is_project_map(files),

@@ -17,6 +17,7 @@ mod migrate;
 mod outline;
 mod reimport;
 pub mod report;
+pub mod review;
 mod save;
 mod serialized;
 mod stopped;

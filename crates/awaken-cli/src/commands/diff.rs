@@ -1,11 +1,13 @@
 //! `awaken diff`
 
+mod markdown;
 mod textconv;
 
 use std::path::{Path, PathBuf};
 
 use awaken_assets::core::{Context, Error, Result};
 use awaken_diff::{Change, DiffOptions, Version};
+use awaken_toolkit::review::Review;
 use awaken_toolkit::{Input, diff_inputs};
 
 use crate::reply::Reply;
@@ -14,7 +16,9 @@ use crate::text::printable;
 
 /// List what was done between two versions of a project, folder, scene, content or ship file (exit 1 if anything was)
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  awaken diff old.awaken game.awaken")]
+#[command(after_help = "Examples:
+  awaken diff old.awaken game.awaken
+  awaken diff main:game game --format markdown")]
 pub(crate) struct Args {
     /// The older version: a path, or REV:PATH as in git
     #[arg(required_unless_present_any = ["outline", "git", "git_outline"])]
@@ -25,6 +29,9 @@ pub(crate) struct Args {
     /// Numbers that differ by no more than X are equal
     #[arg(long, value_name = "X", default_value_t = 0.0)]
     tolerance: f64,
+    /// How to print the changes
+    #[arg(long, value_name = "FORMAT", default_value = "text", conflicts_with_all = ["outline", "git", "git_outline"])]
+    format: Format,
     /// Print FILE as lines that hold no entity ids, as `git log -p` compares them
     #[arg(long, value_name = "FILE", conflicts_with_all = ["a", "git"])]
     outline: Option<PathBuf>,
@@ -36,6 +43,14 @@ pub(crate) struct Args {
     git_outline: Option<PathBuf>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// A line for each
+    Text,
+    /// A comment for a pull request, with the change in shipped size
+    Markdown,
+}
+
 pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let mut options = DiffOptions::default();
     options.tolerance = args.tolerance;
@@ -45,6 +60,10 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     match (args.a.zip(args.b), args.outline) {
         (Some((a, b)), _) => {
             let (old, new, context) = crate::named::read_pair(&a, &b, shell)?;
+            if args.format == Format::Markdown {
+                let review = shell.take(&b, Review::of(&old, &new, &options, &context))?;
+                return markdown::reply(&review, [&a, &b], &options);
+            }
             let changes = shell.take(&b, diff_inputs(&old, &new, &options, &context))?;
             let mut reply = Reply { has_findings: !changes.is_empty(), ..Reply::default() };
             for change in &changes {

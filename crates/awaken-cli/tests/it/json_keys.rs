@@ -96,6 +96,7 @@ fn every_command_keeps_its_keys() {
         ("pack game", 0),
         ("sync game.awaken", 0),
         ("diff game.awaken ours.awaken", 1),
+        ("diff game.awaken ours.awaken --format markdown", 1),
         ("diff --outline old.json", 0),
         ("merge game.awaken ours.awaken theirs.awaken -o merged.awaken", 1),
         ("merge game.awaken ours.awaken theirs.awaken -o settled.awaken --prefer theirs", 0),

@@ -23,6 +23,7 @@ mod overwriting;
 mod packs;
 mod placing;
 mod project;
+mod pull_request;
 mod reimport;
 mod report;
 mod rig;

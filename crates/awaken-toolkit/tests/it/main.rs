@@ -1,6 +1,7 @@
 //! The toolkit as an app uses it.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod comment;
 mod import;
 mod in_a_map;
 mod input;
