@@ -32,6 +32,7 @@ mod tools;
 mod transfer;
 mod trial;
 mod types;
+mod workflow;
 mod yugma;
 
 use std::env;
@@ -58,6 +59,7 @@ const MODULES: &[Module] = &[
     ("scripts", scripts::check),
     ("diff", diff::check),
     ("merges", merges::check),
+    ("workflow", workflow::check),
     ("gltf", gltf::check),
     ("poses", poses::check),
     ("compressed", compressed::check),
