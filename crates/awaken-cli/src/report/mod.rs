@@ -18,8 +18,17 @@ const MODULES: &[&str] = &[
     include_str!("shared/row.js"),
     include_str!("shared/tree.js"),
     include_str!("shared/scenes.js"),
+    include_str!("data.js"),
+    include_str!("memory.js"),
     include_str!("lists.js"),
+    include_str!("chart.js"),
     include_str!("download.js"),
+    include_str!("shares.js"),
+    include_str!("entities.js"),
+    include_str!("selected.js"),
+    include_str!("explorer.js"),
+    include_str!("problems.js"),
+    include_str!("assets.js"),
     include_str!("page.js"),
 ];
 

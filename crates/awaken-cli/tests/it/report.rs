@@ -93,6 +93,7 @@ fn its_download_is_that_of_ship() {
     let (plain, small) = (ship(&["--max-transfer", "1MB"]), ship(&["--optimize", "--max-texture", "2"]));
     let download = &report(&sandbox, "game.awaken")["download"];
     assert_eq!((&download["bytes"], &download["savings"]), (&plain["transferBytes"], &Value::Null));
+    assert_eq!(download["fileBytes"], plain["bytes"]);
 
     sandbox.awaken(&["report", "game.awaken", "--optimize", "--max-texture", "2"]).exits(0);
     let download = &data_of(&sandbox.read_text("game.report.html"))["download"];

@@ -12,6 +12,8 @@ use awaken_assets::graph::{Reference, ReferenceGraph, ReferenceKind, Referrer, i
 use awaken_assets::{AssetId, Document, SceneId, Table};
 use indexmap::IndexSet;
 
+use super::pointer::EntityPointer;
+
 /// The references of a project that name one asset in full, by what holds them.
 pub(super) struct Uses<'a> {
     by_referrer: HashMap<&'a Referrer, Vec<&'a Reference>>,
@@ -47,7 +49,7 @@ impl<'a> Uses<'a> {
         let mut used = Used::default();
         let mut named: Vec<Vec<&AssetId>> = vec![Vec::new(); tree.entities().len()];
         for reference in self.held_by(&scene.into()).iter().filter(|reference| !reference.to.table.is_companion()) {
-            if let Some(assets) = entity_at(&reference.pointer).and_then(|(_, position)| named.get_mut(position)) {
+            if let Some(assets) = EntityPointer::parse(&reference.pointer).and_then(|at| named.get_mut(at.position)) {
                 assets.push(&reference.to);
             }
         }
@@ -100,21 +102,4 @@ fn built_in_assets(entity: &SceneEntity, registry: &Registry) -> Vec<AssetId> {
         }
     });
     assets
-}
-
-/// For a JSON pointer to or into an entity, the pointer of its scene and its position in that scene's list.
-pub(crate) fn entity_at(pointer: &str) -> Option<(&str, usize)> {
-    let mut segments = pointer.split('/').skip(1);
-    let mut scene_end = 0;
-    let first = segments.clone().next()?;
-    let of_scene = match first {
-        "entities" => 0,
-        _ if Table::from_key(first).is_some() => 2,
-        _ => 1,
-    };
-    for segment in segments.by_ref().take(of_scene) {
-        scene_end += 1 + segment.len();
-    }
-    segments.next().filter(|&key| key == "entities")?;
-    Some((&pointer[..scene_end], segments.next()?.parse().ok()?))
 }

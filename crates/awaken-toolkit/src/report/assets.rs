@@ -8,9 +8,9 @@ use awaken_assets::ship::{self, ShipOptions};
 use awaken_assets::{AssetId, Document, Setting, Table};
 use serde::Serialize;
 
+use super::entities::{Entities, EntityRow};
 use crate::describe::AssetSize;
-
-const MAX_USERS_LISTED: usize = 5;
+use crate::outline::EntityPointer;
 
 /// The bytes of one table, of the open scene, or of all settings.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -42,6 +42,8 @@ pub struct AssetRow {
     pub reason: String,
     /// The row of the asset that needs it. Following these gives the whole chain, which no row has to repeat.
     pub via: Option<usize>,
+    /// The entity that needs it, where that is why it ships.
+    pub entity: Option<EntityRow>,
 }
 
 /// An asset that the project refers to and lacks.
@@ -50,13 +52,26 @@ pub struct AssetRow {
 pub struct MissingAsset {
     /// It serializes as `table:id`.
     pub id: AssetId,
-    /// How many references lead to it.
-    pub count: usize,
-    /// The first five of them, for people.
-    pub users: Vec<String>,
+    /// Every reference to it.
+    pub users: Vec<AssetUser>,
 }
 
-pub(super) fn rows(project: &Document, graph: &ReferenceGraph, sizes: Vec<AssetSize>) -> Vec<AssetRow> {
+/// Where a reference stands.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct AssetUser {
+    /// The entity that holds it, if one does.
+    pub entity: Option<EntityRow>,
+    /// For people: that entity's field, as in `MeshRenderer.mesh`, or else the whole place, as in `scripts:door, line 9`.
+    pub place: String,
+}
+
+pub(super) fn rows(
+    project: &Document,
+    graph: &ReferenceGraph,
+    sizes: Vec<AssetSize>,
+    entities: &Entities,
+) -> Vec<AssetRow> {
     let options = ShipOptions::default();
     let shipped = ship::reach(project, graph, &options);
     let unused: HashSet<AssetId> = ship::left_out(project, &shipped).into_iter().collect();
@@ -64,14 +79,15 @@ pub(super) fn rows(project: &Document, graph: &ReferenceGraph, sizes: Vec<AssetS
     let mut rows = Vec::with_capacity(sizes.len());
     for AssetSize { id, bytes } in &sizes {
         let verdict = ship::explain(project, &shipped, &options, id);
-        let needed_by = shipped.last_step(id).and_then(|step| step.from.asset());
+        let step = shipped.last_step(id);
         rows.push(AssetRow {
             id: id.clone(),
             bytes: *bytes,
             ships: verdict.ships(),
             unused: unused.contains(id),
             reason: verdict.to_string(),
-            via: needed_by.and_then(|asset| positions.get(asset)).copied(),
+            via: step.and_then(|step| positions.get(step.from.asset()?)).copied(),
+            entity: step.and_then(|step| entities.at(&step.pointer)),
         });
     }
     rows
@@ -104,15 +120,18 @@ pub(super) fn shares(project: &Document, assets: &[AssetRow]) -> Vec<Share> {
     shares
 }
 
-pub(super) fn missing(graph: &ReferenceGraph) -> Vec<MissingAsset> {
-    let mut by_asset: BTreeMap<&AssetId, Vec<&Reference>> = BTreeMap::new();
+pub(super) fn missing(graph: &ReferenceGraph, entities: &Entities) -> Vec<MissingAsset> {
+    let mut by_asset: BTreeMap<&AssetId, Vec<AssetUser>> = BTreeMap::new();
     for reference in graph.missing() {
-        by_asset.entry(&reference.to).or_default().push(reference);
+        by_asset.entry(&reference.to).or_default().push(AssetUser::of(reference, entities));
     }
-    let mut missing = Vec::new();
-    for (asset, references) in by_asset {
-        let users = references.iter().take(MAX_USERS_LISTED).map(|reference| reference.as_reason()).collect();
-        missing.push(MissingAsset { id: asset.clone(), count: references.len(), users });
+    by_asset.into_iter().map(|(asset, users)| MissingAsset { id: asset.clone(), users }).collect()
+}
+
+impl AssetUser {
+    fn of(reference: &Reference, entities: &Entities) -> AssetUser {
+        let entity = entities.at(&reference.pointer);
+        let field = entity.and(EntityPointer::parse(&reference.pointer)).map(|pointer| pointer.field());
+        AssetUser { entity, place: field.unwrap_or_else(|| reference.place()) }
     }
-    missing
 }

@@ -1,5 +1,7 @@
 //! What a browser downloads of the game.
 
+use std::io::{self, Write};
+
 use awaken_assets::ProjectBundle;
 use awaken_assets::core::{Context, Result};
 use awaken_assets::ship::{self, Savings, ShipFormat, ShipOptions, SizeChange};
@@ -7,11 +9,14 @@ use serde::Serialize;
 
 /// The JSON form of the ship file, gzipped.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Download {
     /// Its [transfer size](ship::Transfer).
     pub bytes: u64,
-    /// That size by kind, without the export's steps and with them, the largest first.
+    /// The size of the file itself, before gzip.
+    pub file_bytes: u64,
+    /// The transfer size by kind, without the export's steps and with them, the largest first.
     pub kinds: Vec<SizeChange>,
     /// What the steps did, if there were any.
     pub savings: Option<Savings>,
@@ -28,6 +33,21 @@ impl Download {
             None => after.by_kind.clone(),
         };
         let kinds = SizeChange::between(&before, &after.by_kind);
-        Ok(Download { bytes: after.bytes, kinds, savings: shipped.savings(format) })
+        let mut file = ByteCount(0);
+        shipped.file.write_to(format, &mut file)?;
+        Ok(Download { bytes: after.bytes, file_bytes: file.0, kinds, savings: shipped.savings(format) })
+    }
+}
+
+struct ByteCount(u64);
+
+impl Write for ByteCount {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 += bytes.len() as u64;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

@@ -2,21 +2,25 @@
 
 mod assets;
 mod download;
+mod entities;
 mod thumbnails;
 
 use std::cmp::Reverse;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use assets::{AssetRow, MissingAsset, Share};
+pub use assets::{AssetRow, AssetUser, MissingAsset, Share};
 use awaken_assets::core::{Context, Diagnostic, Outcome, Result};
 use awaken_assets::ship::steps::Step;
 use awaken_assets::{ProjectBundle, ReferenceGraph, ShipOptions};
 pub use download::Download;
+use entities::Entities;
+pub use entities::EntityRow;
 use serde::Serialize;
 pub use thumbnails::TexturePreview;
 
 use crate::describe::AssetSize;
+use crate::formats::Format;
 use crate::formats::project::validate_folder;
 use crate::input::Input;
 use crate::outline::SceneOutline;
@@ -42,12 +46,16 @@ pub struct Report {
     pub textures: Vec<TexturePreview>,
     /// Those of [`Input::validate`], the worst first. Their paths start at the input's name.
     pub findings: Vec<Diagnostic>,
+    /// For each of `findings`, the entity that it is about.
+    pub finding_entities: Vec<Option<EntityRow>>,
     /// The library, the open scene where that is no copy, then the prefabs.
     pub scenes: Vec<SceneOutline>,
     /// `None` if the game cannot ship.
     pub download: Option<Download>,
     /// The first reason why it cannot.
     pub ship_error: Option<Diagnostic>,
+    /// The entity that `ship_error` is about.
+    pub ship_error_entity: Option<EntityRow>,
 }
 
 impl Report {
@@ -62,19 +70,29 @@ impl Report {
         let project = &opened.value;
         let graph = ReferenceGraph::of(project, context);
         let sizes = AssetSize::all(project);
-        let assets = assets::rows(project, &graph, sizes);
+        let scenes = SceneOutline::with_graph(project, &graph, context);
+        let mut entities = Entities::of(project, &scenes);
+        match input.format()? {
+            Format::Scene => entities.add_file_scene(""),
+            Format::Content => entities.add_file_scene("/scene"),
+            _ => {}
+        }
+        let assets = assets::rows(project, &graph, sizes, &entities);
+        let findings = findings(input, &opened, context)?;
         let mut report = Report {
             title: project.app_settings().map(|settings| settings.title).unwrap_or_default(),
             entry: project.entry().map(String::from),
             stored_version: project.stored_version(),
             shares: assets::shares(project, &assets),
-            missing: assets::missing(&graph),
+            missing: assets::missing(&graph, &entities),
             textures: thumbnails::previews(project, assets.iter().map(|asset| &asset.id), context),
-            findings: findings(input, &opened, context)?,
-            scenes: SceneOutline::with_graph(project, &graph, context),
+            finding_entities: findings.iter().map(|found| entities.at(&found.pointer)).collect(),
+            findings,
+            scenes,
             assets,
             download: None,
             ship_error: None,
+            ship_error_entity: None,
         };
         let mut options = ShipOptions::default();
         options.steps = steps;
@@ -82,6 +100,7 @@ impl Report {
             Ok(download) => report.download = Some(download),
             Err(error) => report.ship_error = Some(error.into()),
         }
+        report.ship_error_entity = report.ship_error.as_ref().and_then(|error| entities.at(&error.pointer));
         hide_folder(input, report.findings.iter_mut().chain(&mut report.ship_error));
         Ok(report)
     }

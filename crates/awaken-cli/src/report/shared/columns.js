@@ -66,6 +66,15 @@ export function ancestorsOf(scene, rows) {
 }
 
 /**
+ * One of `kindNames` without `Transform`, which nearly every entity has.
+ * @param {string} kindName
+ */
+export function briefKind(kindName) {
+  const names = kindName.split(", ");
+  return names.filter((name) => name !== "Transform").join(", ");
+}
+
+/**
  * As a diff prints it and a selector takes it, such as `Level 1/Meadow/Platform[2]`.
  * @param {SceneColumns} scene
  * @param {number} row

@@ -1,5 +1,6 @@
 // One row of the tree, as it looks and as a screen reader says it.
 
+import { briefKind } from "./columns.js";
 import { element, number } from "./dom.js";
 
 /** A mark is never told by its colour alone. */
@@ -13,7 +14,7 @@ export const MARK_SIGNS = { added: "+", removed: "−", moved: "→", changed: "
 export function drawRow(folding, row, indents) {
   const { scene, matches } = folding;
   const name = scene.names[row] || scene.steps[row];
-  const kind = scene.kindNames[scene.kinds[row]];
+  const kind = briefKind(scene.kindNames[scene.kinds[row]]);
   const mark = scene.marks?.[row] ?? "";
   const below = folding.descendants(row);
   const hidesMark = folding.hasMarkBelow[row] && !folding.open[row];

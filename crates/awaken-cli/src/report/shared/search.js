@@ -1,6 +1,6 @@
 // Which rows of a scene a search finds: by name, path, component or asset.
 
-import { shapeOf } from "./columns.js";
+import { briefKind, shapeOf } from "./columns.js";
 
 /**
  * @typedef {import("./columns.js").SceneColumns} SceneColumns
@@ -90,7 +90,8 @@ export function searchScene(scene, query) {
   const rows = new Uint8Array(scene.names.length);
   if (!query) return { rows: rows.fill(1), assets: [] };
   const names = lowerCase(scene.names);
-  const kinds = lowerCase(scene.kindNames).map((kind) => kind.includes(query));
+  // A part of that word, such as `tra`, would find nearly everything.
+  const kinds = scene.kindNames.map((kind) => (query === "transform" ? kind : briefKind(kind)).toLowerCase().includes(query));
   const assets = matchAssets(scene, query);
   const isInPath = pathTest(scene, query);
   for (let row = 0; row < rows.length; row++) {

@@ -1,14 +1,15 @@
 //! Each scene's tree, in columns, which take far less room than a record for each entity.
 
+mod pointer;
 mod uses;
 
 use std::collections::BTreeMap;
 
-use awaken_assets::core::{Component, Context, Entity, Registry, SceneEntity, SceneTree, components::Transform};
+use awaken_assets::core::{Context, Entity, Registry, SceneEntity, SceneTree};
 use awaken_assets::{AssetId, Document, ReferenceGraph, SceneId};
 use indexmap::IndexSet;
+pub(crate) use pointer::EntityPointer;
 use serde::Serialize;
-
 use uses::Uses;
 
 /// The entities of a scene or prefab, each parent just before its children. A *row* is a position in that order, and
@@ -43,7 +44,7 @@ pub struct SceneOutline {
     pub depths: Vec<usize>,
     /// Positions in `kindNames`.
     pub kinds: Vec<usize>,
-    /// Each distinct list of components other than `Transform`, such as `inactive, MeshRenderer`.
+    /// Each distinct list of components, such as `inactive, Transform, MeshRenderer`.
     pub kind_names: Vec<String>,
     /// Positions in `useLists`.
     pub uses: Vec<usize>,
@@ -115,8 +116,7 @@ impl SceneOutline {
 }
 
 fn kind_name(entity: &SceneEntity) -> String {
-    // Nearly all have a Transform.
-    let mut words: Vec<_> = entity.components().map(|(name, _)| name).filter(|name| name != Transform::NAME).collect();
+    let mut words: Vec<_> = entity.components().map(|(name, _)| name).collect();
     if !entity.is_active() {
         words.insert(0, "inactive".into());
     }
