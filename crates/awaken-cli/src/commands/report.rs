@@ -14,7 +14,7 @@ use crate::shell::Shell;
 use crate::write_args::DryRun;
 use crate::{advice, report};
 
-/// Write one HTML page that shows a project: its sizes, download, textures, scenes and problems, and why each asset ships
+/// Write one HTML page that shows a project: its shipped size, textures, scenes and problems, and why each asset ships
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  awaken report game.awaken -o report.html\n  awaken report game.awaken --optimize")]
 pub(crate) struct Args {

@@ -33,7 +33,7 @@ function drawSummary() {
 
 document.title = `${report.title}: Awaken report`;
 find("h1").textContent = report.title;
-find("#subtitle").textContent = report.subtitle;
+find("#subtitle").textContent = report.subtitle === report.title ? "" : report.subtitle;
 find("#summary").append(...drawSummary());
 if (report.download) find("#download").append(...drawDownload(report.download));
 if (report.shipError) {

@@ -81,15 +81,18 @@ impl SceneOutline {
 
         let mut steps = Vec::with_capacity(names.len());
         let mut elisions = BTreeMap::new();
+        let mut spelled = BTreeMap::new();
         let mut max_steps = 0;
         for (row, &position) in positions.iter().enumerate() {
             let step = tree.label(position);
             steps.push(if step == names[row] { String::new() } else { step });
             if !tree.is_elided(position) {
                 max_steps = max_steps.max(depths[row] + 1);
-            } else if let Some((elision, _)) = tree.path(position).split_once('/') {
-                elisions.insert(row, elision.to_owned());
+                continue;
             }
+            // A path is slow to spell, and its elision depends on this number alone.
+            let elision = spelled.entry(tree.elided_ordinal(position)).or_insert_with(|| first_step(tree, position));
+            elisions.insert(row, elision.clone());
         }
 
         let mut kind_names = IndexSet::new();
@@ -113,6 +116,10 @@ impl SceneOutline {
             positions,
         }
     }
+}
+
+fn first_step(tree: &SceneTree, entity: usize) -> String {
+    tree.path(entity).chars().take_while(|&character| character != '/').collect()
 }
 
 fn kind_name(entity: &SceneEntity) -> String {

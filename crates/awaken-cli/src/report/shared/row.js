@@ -18,8 +18,8 @@ export function drawRow(folding, row, indents) {
   const mark = scene.marks?.[row] ?? "";
   const below = folding.descendants(row);
   const hidesMark = folding.hasMarkBelow[row] && !folding.open[row];
-  // The row does not otherwise show an asset, so its match would be a riddle.
-  const asset = matches?.rows[row] ? matches.assets[scene.uses[row]] : undefined;
+  // A row that matches only by an asset names it, or nothing would say why it is listed.
+  const asset = matches?.rows[row] && !name.toLowerCase().includes(matches.query) ? matches.assets[scene.uses[row]] : undefined;
 
   const arrow = element("span", "arrow");
   arrow.style.marginLeft = `${indents * 0.9}rem`;

@@ -6,6 +6,7 @@ import { briefKind, shapeOf } from "./columns.js";
  * @typedef {import("./columns.js").SceneColumns} SceneColumns
  *
  * @typedef {object} Matches
+ * @property {string} query
  * @property {Uint8Array} rows whether each row matches
  * @property {(string | undefined)[]} assets for each of `useLists`, an asset that matches and that it leads to
  */
@@ -88,7 +89,7 @@ function pathTest(scene, query) {
  */
 export function searchScene(scene, query) {
   const rows = new Uint8Array(scene.names.length);
-  if (!query) return { rows: rows.fill(1), assets: [] };
+  if (!query) return { query, rows: rows.fill(1), assets: [] };
   const names = lowerCase(scene.names);
   // A part of that word, such as `tra`, would find nearly everything.
   const kinds = scene.kindNames.map((kind) => (query === "transform" ? kind : briefKind(kind)).toLowerCase().includes(query));
@@ -97,5 +98,5 @@ export function searchScene(scene, query) {
   for (let row = 0; row < rows.length; row++) {
     if (kinds[scene.kinds[row]] || assets[scene.uses[row]] || names[row].includes(query) || isInPath(row)) rows[row] = 1;
   }
-  return { rows, assets };
+  return { query, rows, assets };
 }
