@@ -140,10 +140,13 @@ export class SceneBrowser {
       return { matches, count: countFlags(matches.rows) };
     };
     this.#results = query || onlyChanges ? this.#scenes.map(search) : null;
-    this.#scenes.forEach(({ label, note }, scene) => {
+    [...this.#chooser.options].forEach((option, scene) => {
+      const { label, note } = this.#scenes[scene];
       const count = this.#results?.[scene].count;
       const notes = [note, count && counted(count, "match", "matches")].filter(Boolean);
-      this.#chooser.options[scene].text = notes.length ? `${label} (${notes.join("; ")})` : label;
+      const text = notes.length ? `${label} (${notes.join("; ")})` : label;
+      // A project can have thousands of prefabs, and changing an option is slow.
+      if (option.textContent !== text) option.textContent = text;
     });
     this.#previous.disabled = this.#next.disabled = !this.#results?.some(({ count }) => count);
   }
