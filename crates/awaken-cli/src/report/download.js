@@ -22,7 +22,8 @@ export function drawDownload({ bytes, fileBytes, kinds, savings }) {
   const estimates = "Kinds of a few kB are gzipped together, so their shares are estimates.";
   if (!savings) {
     const bars = kinds.map(({ kind, after }) => ({ name: kind, parts: { ships: after }, sizes: [after] }));
-    return [total, chart(bars, {}, ["gzipped"]), element("p", "quiet note", `${estimates} Add --optimize to see what that would save.`)];
+    const note = element("p", "quiet note", `${estimates} Add `, element("code", "flag", "--optimize"), " to see what that would save.");
+    return [total, chart(bars, {}, ["gzipped"]), note];
   }
   total.append(` It is ${size(kinds.reduce((sum, { before }) => sum + before, 0))} before optimizing.`);
   const bars = kinds.map(({ kind, before, after }) => ({ name: kind, parts: { ships: after, saved: before - after }, sizes: [after, before] }));
