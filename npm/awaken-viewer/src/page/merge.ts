@@ -4,11 +4,12 @@
 
 import type { Conflict, Side } from "awaken-toolkit";
 
+import { messageOf } from "../errors.js";
 import type { Preview } from "../protocol.js";
 import { button, counted, element, number } from "../shared.js";
 import { List } from "./list.js";
 import { name, part } from "./parts.js";
-import type { Screen } from "./screen.js";
+import type { OpenSettings, Screen } from "./screen.js";
 import { fetchPreview, finishMerge } from "./server.js";
 import { attempt, latestOnly } from "./status.js";
 import { drawValue } from "./values.js";
@@ -76,14 +77,23 @@ export class Merge {
     if (conflict) {
       const sides = await Promise.all(SIDES.map((side) => fetchPreview({ take: { ...this.#take, [conflict.id]: side } })));
       const names = SIDES.map((side) => this.#preview.sides[side]);
-      await this.#screen.open(sides.map(({ result }) => result), { names, conflict: conflict.path });
+      await this.#draw(sides, { names, conflict: conflict.path });
     } else {
       await this.#choose(this.#take);
-      await this.#screen.open([this.#preview.result], { names: [], conflict: null });
+      await this.#draw([this.#preview], { names: [], conflict: null });
     }
     this.#shownId = conflict?.id;
     this.#list.select(conflict);
     this.#showCard(conflict ? this.#drawConflict(conflict) : this.#drawResult(), hadFocus);
+  }
+
+  /** A file can be merged that cannot be drawn, and its values must still be offered. */
+  async #draw(previews: Preview[], settings: OpenSettings): Promise<void> {
+    try {
+      await this.#screen.open(previews.map(({ result }) => result), settings);
+    } catch (error) {
+      await this.#screen.showNothing(`This cannot be drawn: ${messageOf(error)}`);
+    }
   }
 
   /** The focus goes to the heading and not to a button, so that a key which repeats takes no further side. */

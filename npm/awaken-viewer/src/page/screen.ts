@@ -21,6 +21,7 @@ export interface OpenSettings {
   conflict?: string | null;
 }
 
+const NOTHING: Opened = { scenes: [], firstScene: 0, assets: [], changes: null, warnings: [] };
 const HINT = "Select an entity, in the view or in the tree, to see its fields.";
 
 export class Screen {
@@ -46,14 +47,23 @@ export class Screen {
     Assets: this.#assets.root,
     Problems: this.#problems.root,
   });
-  #opened: Opened = { scenes: [], firstScene: 0, assets: [], changes: null, warnings: [] };
+  #opened = NOTHING;
   #sides: Sides | null = null;
   /** The scene on the stage, or -1. */
   #scene = -1;
   #media = new AbortController();
 
-  async open(given: Given[], { names, conflict }: OpenSettings): Promise<void> {
-    const opened = await ask("open", given, this.#viewport.canDraw);
+  async open(given: Given[], settings: OpenSettings): Promise<void> {
+    await this.#showOpened(await ask("open", given, this.#viewport.canDraw), settings);
+  }
+
+  /** Empties all but the conflicts, and says why. */
+  async showNothing(reason: string): Promise<void> {
+    await this.#showOpened({ ...NOTHING }, { names: [], conflict: null });
+    this.#viewport.showNote(reason);
+  }
+
+  async #showOpened(opened: Opened, { names, conflict }: OpenSettings): Promise<void> {
     const { scenes, firstScene, assets, changes } = (this.#opened = opened);
     const isMerging = conflict !== undefined;
     const [old = "", next = ""] = names;

@@ -2,6 +2,7 @@
 
 import type { Progress } from "awaken-toolkit";
 
+import { messageOf } from "../errors.js";
 import { button, element } from "../shared.js";
 import { part } from "./parts.js";
 
@@ -20,8 +21,7 @@ export function showProgress({ phase, done, total }: Progress): void {
 
 export function showFailure(error: unknown): void {
   const failure = part("failure");
-  const message = error instanceof Error ? error.message : String(error);
-  failure.replaceChildren(element("p", "grow", message), button("Dismiss", () => (failure.hidden = true)));
+  failure.replaceChildren(element("p", "grow", messageOf(error)), button("Dismiss", () => (failure.hidden = true)));
   failure.hidden = false;
 }
 

@@ -2,6 +2,7 @@
 
 import { configure } from "awaken-toolkit";
 
+import { messageOf } from "../errors.js";
 import type { Answer, Calls, Request } from "../messages.js";
 import { sortDropped } from "./dropped.js";
 import { Session } from "./session.js";
@@ -37,7 +38,7 @@ async function answer({ id, call, args }: Request): Promise<void> {
   try {
     tell({ id, value: await (calls[call] as (...args: unknown[]) => unknown)(...args) });
   } catch (error) {
-    tell({ id, failure: error instanceof Error ? error.message : String(error) });
+    tell({ id, failure: messageOf(error) });
   }
 }
 
