@@ -3,7 +3,7 @@
 use awaken_assets::folder;
 use awaken_toolkit::core::Outcome;
 use awaken_toolkit::diff::{self, Change, ComparedScene, Conflict, Mark, Merged, Side, Version};
-use awaken_toolkit::{compare_inputs, diff_inputs};
+use awaken_toolkit::{Input, compare_inputs, diff_inputs};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
@@ -119,7 +119,7 @@ pub fn diff(
     reply(changes.map(|changes| Changes { changes: changes.into_iter().map(DiffChange::new).collect() }))
 }
 
-/// [`diff`], with what became of each entity.
+/// [`diff`], with what became of each entity. A source with neither a file nor a folder is a version that does not exist.
 #[wasm_bindgen(unchecked_return_type = "JsonText<Reply<T.Comparison>>")]
 pub fn compare(
     old: Source,
@@ -127,7 +127,11 @@ pub fn compare(
     #[wasm_bindgen(unchecked_param_type = "JsonText<T.Tolerance>")] options: &str,
 ) -> Result<String> {
     let (options, context) = (read::<Tolerance>(options)?.into(), &new.context()?);
-    let compared = compare_inputs(&old.input(context)?, &new.input(context)?, &options, context)?;
+    let input = |source: &Source| match &source.file {
+        None if source.files.is_empty() => Ok(Input::absent(&source.name, context)?),
+        _ => source.input(context),
+    };
+    let compared = compare_inputs(&input(&old)?, &input(&new)?, &options, context)?;
     let marked = |change: Change| MarkedChange { mark: change.mark(), change: DiffChange::new(change) };
     reply(compared.map(|it| Comparison { changes: it.changes.into_iter().map(marked).collect(), scenes: it.scenes }))
 }

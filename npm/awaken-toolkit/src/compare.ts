@@ -13,10 +13,13 @@ export async function diff(old: Source, next: Source, options: Options<Tolerance
   return parse(await Instance.runInBase(sizeOf(a, b), (wasm) => wasm.diff(copyInto(wasm, a), copyInto(wasm, b), text)));
 }
 
-/** `diff` for showing. Its `scenes` say what became of each entity, by the rows of the outlines in `Stage.scenes`. */
-export async function compare(old: Source, next: Source, options: Options<Tolerance> & ReadOptions = {}): Promise<Reply<Comparison>> {
+/**
+ * `diff` for showing. Its `scenes` say what became of each entity, by the rows of the outlines in `Stage.scenes`. A version that
+ * does not exist, as before a file was added, is null.
+ */
+export async function compare(old: Source | null, next: Source | null, options: Options<Tolerance> & ReadOptions = {}): Promise<Reply<Comparison>> {
   const [read, text] = split(options);
-  const [a, b] = await Promise.all([readSource(old, read, "old"), readSource(next, read, "new")]);
+  const [a, b] = await Promise.all([readSource(old === null ? {} : old, read, "old"), readSource(next === null ? {} : next, read, "new")]);
   return parse(await Instance.runInBase(sizeOf(a, b), (wasm) => wasm.compare(copyInto(wasm, a), copyInto(wasm, b), text)));
 }
 

@@ -1,6 +1,6 @@
 // What the page asks of the worker, and what it is told.
 
-import type { AssetId, Diagnostic, Entity, MarkedChange, Progress, SceneEntity, Texture } from "awaken-toolkit";
+import type { AssetId, Diagnostic, Entity, Limits, MarkedChange, Progress, SceneEntity, Texture } from "awaken-toolkit";
 
 import type { Source } from "./protocol.js";
 import type { SceneColumns } from "./shared.js";
@@ -78,10 +78,16 @@ export interface ShownEntity {
   selections: Both<Selection>;
 }
 
+export interface Settings {
+  /** False without WebGL. */
+  wantsPictures: boolean;
+  limits: Limits | undefined;
+}
+
 export interface Calls {
   /** What was dropped, as the one or two things to open, the older first. */
   sortDropped(files: Map<string, File>): Promise<Dropped[]>;
-  open(given: Given[], wantsPictures: boolean): Promise<Opened>;
+  open(given: Given[], settings: Settings): Promise<Opened>;
   showScene(scene: number): Shown;
   showAsset(asset: AssetId): ShownAsset;
   /** Of the scene that is shown. */

@@ -26,7 +26,7 @@ export interface Job {
 
 /**
  * A file, folder, model or revision, as one file that the module reads by itself. A folder or a model has become a project,
- * whatever its name says. A version that a comparison lacks, as before the project was added, is empty and has a warning.
+ * whatever its name says. A version that a comparison lacks, as before the project was added, has no bytes, and a warning.
  */
 export interface Source {
   name: string;

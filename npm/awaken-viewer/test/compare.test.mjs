@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";
+import { fixture } from "../../awaken-toolkit/test/setting.mjs";
 import { browse, isAmber, isBlue, isGreen, isRed, isViolet } from "./browsing.mjs";
 import { cube, sceneOf, yard } from "./games.mjs";
 import { Sandbox, repository } from "./viewing.mjs";
@@ -84,4 +85,17 @@ test("of two dropped files the older is first, until they are swapped", async (t
     assert.equal(await viewer.text("#summary"), "No changes");
   };
   await browse((await new Sandbox(t).view()).url, body);
+});
+
+test("a file that a revision lacks is all added", async (t) => {
+  const sandbox = repository(t, "game.awaken");
+  for (const [path, entity] of [["content/torch.awakenprefab", /^Torch, added/], ["ship/demo-v2.awks", /^Player, added/]]) {
+    const name = path.split("/")[1];
+    writeFileSync(sandbox.path(name), fixture(path));
+    const body = async (viewer) => {
+      await viewer.click("tab", "Scene");
+      assert.match(await viewer.page.getByRole("treeitem").first().getAttribute("aria-label"), entity);
+    };
+    await browse((await sandbox.view(`HEAD:${name}`, name)).url, body, { webgl: false });
+  }
 });

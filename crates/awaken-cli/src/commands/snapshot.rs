@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use awaken_assets::core::{Json, Result, Scene};
+use awaken_assets::core::{Json, Result};
 use awaken_assets::files::{Backup, Transaction};
 use awaken_toolkit::{Format, OpenOptions};
 
@@ -19,7 +19,7 @@ pub(crate) struct Args {
     /// The file to write
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// What it will be compared with. As in a diff, it may then be a version that does not exist
+    /// What it will be compared with. As in a diff, it may then be a version that does not exist, whose file is empty
     #[arg(long, value_name = "OTHER")]
     against: Option<PathBuf>,
 }
@@ -38,17 +38,10 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     // A file that is only copied must open too.
     let project = shell.take(&args.input, input.open_with(&options, &context))?;
 
-    // The empty project that stands for an absent version cannot be compared with a loose scene.
-    let is_absent_scene = match &other {
-        Some(other) if named.is_absent_beside(other)? => other.read(None, &context, shell)?.format()? == Format::Scene,
-        _ => false,
-    };
+    let is_absent = other.map(|other| named.is_absent_beside(&other)).transpose()? == Some(true);
     let mut transaction = Transaction::new(&context);
     match input.bytes() {
-        _ if is_absent_scene => {
-            let text = Scene::new([]).as_json().view().to_pretty();
-            transaction.write(&args.output, Backup::Always, text.as_bytes())?
-        }
+        _ if is_absent => transaction.write(&args.output, Backup::Always, &[])?,
         Some(bytes) if !input.format()?.is_model() => transaction.write(&args.output, Backup::Always, bytes)?,
         _ => transaction.write_with(&args.output, Backup::Always, |out| project.write_to(out))?,
     };

@@ -28,7 +28,8 @@ async function open(given: Given[]): Promise<void> {
 }
 
 async function start(): Promise<void> {
-  const { mode, names } = await fetchJob();
+  const { mode, names, limits } = await fetchJob();
+  screen.limits = limits;
   if (mode === "merge") {
     setTitle(`Merging ${names.join()}`);
     return new Merge(screen).start();

@@ -2,7 +2,7 @@
 //
 // Invariant: they change only inside an `attempt`, so they agree with what the worker has on its stage.
 
-import type { AssetId, Diagnostic, Entity, Sound } from "awaken-toolkit";
+import type { AssetId, Diagnostic, Entity, Limits, Sound } from "awaken-toolkit";
 
 import type { Both, Given, ListedAsset, ListedChange, Opened, Place, Shown, VersionIndex } from "../messages.js";
 import { SceneBrowser, element, number } from "../shared.js";
@@ -27,6 +27,8 @@ const HINT = "Select an entity, in the view or in the tree, to see its fields.";
 export class Screen {
   /** For a merge to fill. */
   readonly conflictsPanel = element("div", "paged");
+  /** In place of the module's own. */
+  limits: Limits | undefined;
   readonly #whenFree = latestOnly();
   readonly #viewport = new Viewport((version, entity) => this.#act(() => this.#pick(version, entity)));
   readonly #browser = new SceneBrowser({
@@ -54,7 +56,7 @@ export class Screen {
   #media = new AbortController();
 
   async open(given: Given[], settings: OpenSettings): Promise<void> {
-    await this.#showOpened(await ask("open", given, this.#viewport.canDraw), settings);
+    await this.#showOpened(await ask("open", given, { wantsPictures: this.#viewport.canDraw, limits: this.limits }), settings);
   }
 
   /** Empties all but the conflicts, and says why. */

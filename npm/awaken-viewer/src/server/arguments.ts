@@ -2,8 +2,8 @@
 
 import { parseArgs } from "node:util";
 
+import { messageOf } from "../errors.js";
 import type { Job } from "../protocol.js";
-import { messageOf } from "./refused.js";
 
 export const HELP = `Look at, compare or merge Awaken 3D projects in a browser.
 

@@ -9,9 +9,10 @@ import { type IncomingMessage, type ServerResponse, createServer } from "node:ht
 import type { AddressInfo } from "node:net";
 import { pipeline } from "node:stream/promises";
 
+import { messageOf } from "../errors.js";
 import type { Refusal } from "../protocol.js";
 import type { ServedFile } from "./installed.js";
-import { Refused, messageOf } from "./refused.js";
+import { Refused } from "./refused.js";
 import { LOOPBACK, notFound, readChoices, readFinishing, routeOf } from "./requests.js";
 import type { Scratch } from "./scratch.js";
 import { DATA, type Session } from "./session.js";

@@ -1,11 +1,11 @@
 // `awaken-view`: checks its inputs, then serves the page until the merge is finished or it is told to stop.
 
+import { messageOf } from "../errors.js";
 import { type Arguments, HELP, readArguments } from "./arguments.js";
 import { openBrowser } from "./browser.js";
 import { Command } from "./command.js";
 import { listen } from "./http.js";
 import { findToolkit, pageFiles, versionOf } from "./installed.js";
-import { messageOf } from "./refused.js";
 import { Scratch } from "./scratch.js";
 import { Session } from "./session.js";
 

@@ -9,7 +9,3 @@ export class Refused extends Error {
     this.status = status;
   }
 }
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

@@ -21,9 +21,9 @@ function current(): Session {
 
 const calls: Calls = {
   sortDropped,
-  async open(given, wantsPictures) {
+  async open(given, settings) {
     // A file that cannot be opened leaves the last one as it was.
-    const [next, opened] = await Session.open(given, wantsPictures, (progress) => tell({ progress }));
+    const [next, opened] = await Session.open(given, settings, (progress) => tell({ progress }));
     session = next;
     return opened;
   },

@@ -1,26 +1,28 @@
 // Getting what the page names into a form that the module both draws and compares.
 
-import { type Content, type Diagnostic, type FileFormat, type Files, type Progress, convert, formatOf } from "awaken-toolkit";
+import { type Content, type Diagnostic, type FileFormat, type Files, type Limits, type Progress, convert, formatOf } from "awaken-toolkit";
 
 import type { Dropped, Given } from "../messages.js";
 import type { Source } from "../protocol.js";
 
 export interface Read {
   name: string;
-  content: Content | Files;
+  /** Null for a revision that lacks the file. */
+  content: Content | Files | null;
   components: Content | string | undefined;
   /** Whether it is one scene or asset, whose changes therefore name no asset. */
   isLoose: boolean;
   warnings: Diagnostic[];
 }
 
-export function read(given: Given, tell: (progress: Progress) => void): Promise<Read> {
-  return "url" in given ? fetchSource(given, tell) : readDropped(given);
+export function read(given: Given, limits: Limits | undefined, tell: (progress: Progress) => void): Promise<Read> {
+  return "url" in given ? fetchSource(given, tell) : readDropped(given, limits);
 }
 
 async function fetchSource(source: Source, tell: (progress: Progress) => void): Promise<Read> {
   const { name, size, warnings } = source;
   const components = source.components ?? undefined;
+  if (size === 0) return { name, content: null, components, isLoose: false, warnings };
   const response = await fetch(source.url);
   if (!response.ok || !response.body) throw new Error(`${name} is no longer served; load the page again`);
   const content = new Uint8Array(size);
@@ -33,12 +35,12 @@ async function fetchSource(source: Source, tell: (progress: Progress) => void): 
   return { name, content, components, isLoose: isLoose(await formatOf(content)), warnings };
 }
 
-async function readDropped({ name, files, main, components }: Dropped): Promise<Read> {
+async function readDropped({ name, files, main, components }: Dropped, limits: Limits | undefined): Promise<Read> {
   const file = main === undefined ? undefined : files.get(main);
   if (!file) return { name, content: files, components, isLoose: false, warnings: [] };
   const format = await formatOf(file);
   if (!format?.isModel) return { name, content: file, components, isLoose: isLoose(format), warnings: [] };
-  const { bytes, warnings } = await convert(files, "model.awaken", { main, components });
+  const { bytes, warnings } = await convert(files, "model.awaken", { main, components, limits });
   return { name, content: bytes, components, isLoose: false, warnings };
 }
 

@@ -2,7 +2,7 @@
 
 import { type AssetId, AwakenError, type Diagnostic, type Entity, type Progress, type Texture, compare } from "awaken-toolkit";
 
-import type { Both, Given, Opened, Shown, ShownAsset, ShownEntity, VersionIndex } from "../messages.js";
+import type { Both, Given, Opened, Settings, Shown, ShownAsset, ShownEntity, VersionIndex } from "../messages.js";
 import type { Frame } from "../view/picture.js";
 import type { Differences } from "../view/types.js";
 import { Pairs, type ScenePair, rowsById } from "./pairs.js";
@@ -18,12 +18,12 @@ export class Session {
   #staged: Both<Version> = [null, null];
   #scene: ScenePair | null = null;
 
-  static async open(given: Given[], wantsPictures: boolean, tell: (progress: Progress) => void): Promise<[Session, Opened]> {
+  static async open(given: Given[], { wantsPictures, limits }: Settings, tell: (progress: Progress) => void): Promise<[Session, Opened]> {
     const files: Read[] = [];
-    for (const file of given) files.push(await read(file, tell));
+    for (const file of given) files.push(await read(file, limits, tell));
     const [old, next] = files as [Read, Read?];
-    const versions: Both<Version> = [await Version.open(old), next ? await Version.open(next) : null];
-    const comparison = next ? await compare(old.content, next.content, { components: next.components ?? old.components }) : null;
+    const versions: Both<Version> = [await Version.open(old, limits), next ? await Version.open(next, limits) : null];
+    const comparison = next ? await compare(old.content, next.content, { components: next.components, limits }) : null;
     const pairs = new Pairs(versions, comparison, files.some((file) => file.isLoose));
 
     const changes = pairs.listChanges();

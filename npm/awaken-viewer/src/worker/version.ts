@@ -1,6 +1,6 @@
 // One version of a file, on a stage of its own.
 
-import { type AssetId, type Entity, type ListedScene, type SceneOutline, Stage } from "awaken-toolkit";
+import { type AssetId, type Entity, type Limits, type ListedScene, type SceneOutline, Stage } from "awaken-toolkit";
 
 import type { Selection } from "../view/types.js";
 import type { Read } from "./reading.js";
@@ -15,8 +15,8 @@ export class Version {
   outline: SceneOutline | null = null;
   readonly #clips = new Map<string, Set<string>>();
 
-  static async open({ name, content, components }: Read): Promise<Version> {
-    return new Version(await Stage.open(content, { name, components, scene: null }));
+  static async open({ name, content, components }: Read, limits: Limits | undefined): Promise<Version | null> {
+    return content && new Version(await Stage.open(content, { name, components, limits, scene: null }));
   }
 
   private constructor(stage: Stage) {
