@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use awaken_assets::codes::GIT;
 use awaken_assets::core::{Context, Diagnostic, Error, Json, Result, Severity};
 use awaken_assets::files::{self, Transaction};
-use awaken_diff::{Conflict, MergeOptions, Side};
+use awaken_diff::{Conflict, MergeOptions, Side, brief};
 use awaken_toolkit::codes::USAGE;
 use place::Place;
 
@@ -177,6 +177,13 @@ impl<'a> Session<'a> {
         for (conflict, _) in by_hand {
             reply.line(format_args!("[{}] {}: left as it was settled by hand", conflict.id, conflict.path));
         }
+        let mut replaced = Vec::new();
+        for Conflict { path, ours: value, .. } in &resumed.replaced_edits {
+            reply.line(format_args!("{path}: the choice replaces your edit, {}", brief(value.as_ref())));
+            replaced
+                .push(Json::object([("path", path.as_str().into()), ("value", value.clone().unwrap_or(Json::NULL))]));
+        }
+        reply.set("replacedEdits", replaced);
         reply.set("sides", Json::object([("ours", names[0].into()), ("theirs", names[1].into())]));
         if let Some(output) = &args.output {
             preview::write(&stopped, &resumed.merged.result, output, args.write, &context, shell, &mut reply)?;

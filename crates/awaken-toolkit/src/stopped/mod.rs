@@ -80,6 +80,8 @@ pub struct Resumed {
     pub is_outdated: bool,
     /// The ids of the settled conflicts that a person has settled in the files.
     pub by_hand: BTreeSet<String>,
+    /// Where a new choice takes the place of a person's edit, whose value is each one's `ours`.
+    pub replaced_edits: Vec<Conflict>,
     /// What the present files hold, or why they cannot be read as they are.
     pub present: Result<Version>,
     /// Whether the present files may hold work that no version has.
@@ -158,27 +160,38 @@ impl StoppedMerge {
         };
         let written = options.written.as_ref().or(options.earlier.is_some().then_some(&last.result));
         let edits = self.edits(written, &baseline.result, context)?;
+        let mut replaced_edits = Vec::new();
         if let Some(edited) = edits.result {
-            merged.result = self.with_choices(edited, &merged, &new, context)?;
+            (merged.result, replaced_edits) = self.with_choices(edited, &merged, &new, context)?;
         }
         let unfinished = edits.unfinished.into_iter().filter(|path| self.shows_open_conflict(path, &merged)).collect();
         let by_hand = by_hand.into_keys().filter(|id| !new.contains(id)).collect();
         let Edits { present, needs_backup, .. } = edits;
-        let resumed =
-            Resumed { merged, unedited, is_outdated, by_hand, present, needs_backup, unfinished, anticipated };
+        let resumed = Resumed {
+            merged,
+            unedited,
+            is_outdated,
+            by_hand,
+            replaced_edits,
+            present,
+            needs_backup,
+            unfinished,
+            anticipated,
+        };
         Ok(Outcome::new(resumed, diagnostics))
     }
 
-    /// `edited` with the `new` choices of `chosen`. From a base with the opposite choices, each of them is a change.
+    /// `edited` with the `new` choices of `chosen`, and the edits that they replace. From a base with the opposite
+    /// choices, each of them is a change.
     fn with_choices(
         &self,
         edited: Version,
         chosen: &Merged<Version>,
         new: &BTreeSet<String>,
         context: &Context,
-    ) -> Result<Version> {
+    ) -> Result<(Version, Vec<Conflict>)> {
         if new.is_empty() {
-            return Ok(edited);
+            return Ok((edited, Vec::new()));
         }
         let sides: BTreeMap<&str, Side> = chosen.settled.iter().map(|(it, side)| (&*it.id, *side)).collect();
         let opposite = |conflict: &Conflict| match (*sides.get(&*conflict.id)?, new.contains(&conflict.id)) {
@@ -189,7 +202,9 @@ impl StoppedMerge {
         let base = self.plan.run(&MergeOptions::default(), opposite, context)?.value.result;
         let mut options = MergeOptions::default();
         options.prefer = Some(Side::Theirs);
-        Ok(awaken_diff::merge(&base, &edited, &chosen.result, &options, context)?.value.result)
+        let Merged { result, settled, .. } =
+            awaken_diff::merge(&base, &edited, &chosen.result, &options, context)?.value;
+        Ok((result, settled.into_iter().map(|(conflict, _)| conflict).collect()))
     }
 
     fn shows_open_conflict(&self, path: &str, merged: &Merged<Version>) -> bool {

@@ -86,3 +86,20 @@ fn choices_from_a_file_may_name_conflicts_that_are_gone() {
     sandbox.write(".git/choices", json!({ id: "mine" }).to_string());
     resolve(&sandbox, &["game.awaken", "--take-from", ".git/choices"]).exits(2).complains("choices");
 }
+
+#[test]
+fn it_names_only_the_edits_that_a_choice_replaces() {
+    for project in ["game.awaken", GAME] {
+        let sandbox = stopped(project, "merge");
+        let replaced = |side| {
+            let reply = resolve(&sandbox, &[project, "--json", "-o", ".git/out", "--prefer", side]).exits(0).json();
+            reply["replacedEdits"].clone()
+        };
+        assert_eq!([replaced("ours"), replaced("theirs")], [json!([]), json!([])]);
+        set(&sandbox, project, SUN, 7);
+        for side in ["ours", "theirs"] {
+            assert_eq!(replaced(side), json!([{"path": "Level 1/Sun: Light.intensity", "value": 7}]));
+        }
+        resolve(&sandbox, &[project, "--prefer", "ours"]).exits(0).prints("the choice replaces your edit, 7");
+    }
+}
