@@ -1,6 +1,6 @@
 // What the page asks of the worker, and what it is told.
 
-import type { AssetId, Diagnostic, Entity, Limits, MarkedChange, Progress, SceneEntity, Texture } from "awaken-toolkit";
+import type { AssetId, Diagnostic, DiffChange, Entity, Limits, MarkedChange, Progress, SceneEntity, Texture } from "awaken-toolkit";
 
 import type { Source } from "./protocol.js";
 import type { SceneColumns } from "./shared.js";
@@ -93,6 +93,8 @@ export interface Calls {
   /** Of the scene that is shown. */
   showEntity(row: number): ShownEntity;
   rowOf(version: VersionIndex, entity: Entity): number;
+  /** What a side did to a conflict's value. */
+  describeEdit(base: unknown, edited: unknown): Promise<DiffChange[]>;
   /** Without a clip, each Animator plays its graph's entry state. */
   pose(seconds: number, clip: string | null): Both<Frame>;
 }

@@ -53,10 +53,14 @@ export interface Preview {
   settled: (Conflict & { side: Side })[];
   /** What to call each side, as in `ours (main)`. */
   sides: Record<Side, string>;
+  /** The edits by hand that the choices take the place of. */
+  replacedEdits: { path: string; value: unknown }[];
+  /** Of the result and of those edits. */
+  digest: string;
 }
 
 export interface Finishing extends Choices {
-  /** Of the result that the person saw. If the choices now give another, nothing is written. */
+  /** Of the preview that the person saw. If the choices now give another, nothing is written. */
   digest: string;
 }
 

@@ -99,3 +99,17 @@ test("a file that a revision lacks is all added", async (t) => {
     await browse((await sandbox.view(`HEAD:${name}`, name)).url, body, { webgl: false });
   }
 });
+
+test("two models are compared by their content, whatever their files are called", async (t) => {
+  const sandbox = new Sandbox(t);
+  const model = fixture("compressed/plain.glb");
+  for (const name of ["one.glb", "two.glb"]) writeFileSync(sandbox.path(name), model);
+  const body = async (viewer) => {
+    assert.equal(await viewer.text("#summary"), "No changes");
+    await viewer.drop(["a.glb", model], ["b.glb", model]);
+    assert.deepEqual([await viewer.text("h1"), await viewer.text("#summary")], ["a.glb → b.glb", "No changes"]);
+    await viewer.drop(["a.glb", model], ["game.awks", fixture("ship/demo-v2.awks")]);
+    assert.match(await viewer.text("#failure"), /^a\.glb and game\.awks: the files are not of one kind/);
+  };
+  await browse((await sandbox.view("one.glb", "two.glb")).url, body, { webgl: false });
+});

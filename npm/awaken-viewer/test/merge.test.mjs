@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { Project } from "awaken-toolkit";
 import { readPath } from "../../awaken-toolkit/test/setting.mjs";
 import { browse } from "./browsing.mjs";
-import { stoppedMerge } from "./viewing.mjs";
+import { EDITS, stoppedMerge } from "./viewing.mjs";
 
 async function valuesIn(path) {
   const { entities } = (await Project.open(readPath(path))).scene("Level 1");
@@ -39,7 +39,7 @@ test("each side is shown in place, and only finishing writes what was taken", as
     assert.deepEqual(state(), before);
 
     await viewer.click("button", "Finish merge");
-    assert.match(await viewer.text("#conflict"), /The merge is written .*git add "game\.awaken"/);
+    assert.match(await viewer.text("#conflict"), /The merge is written no conflict is left; run `git add "game\.awaken"/);
   });
   assert.equal((await server.ended).status, 0);
   assert.deepEqual(await valuesIn(sandbox.path("game.awaken")), [4, 0.25, 42]);
@@ -67,4 +67,35 @@ test("a folder is merged by keyboard and without WebGL, and not past an edit tha
   assert.deepEqual(await valuesIn(sandbox.path("game")), [5, 3, 42]);
   assert.equal((await Project.open(readPath(sandbox.path("game")))).get("materials:gold").roughness, 0.75);
   sandbox.commit();
+});
+
+test("an edit by hand that a choice would replace is shown before anything is written", async (t) => {
+  const sandbox = stoppedMerge(t, "game.awaken", { ours: EDITS.ours.slice(0, 1), theirs: EDITS.theirs.slice(0, 1) });
+  const body = async (viewer) => {
+    await viewer.click("button", "Take theirs");
+    sandbox.awaken(["set", "game.awaken", "Level 1/Sun", "Light.intensity=77"]);
+    await viewer.click("button", "Finish merge");
+    assert.match(await viewer.text("#failure"), /nothing was written/);
+    assert.match(await viewer.text("#conflict"), /Finishing replaces this edit by hand.* Light\.intensity 77/);
+    await viewer.click("option", /Sun/);
+    assert.match(await viewer.text("#conflict"), /Taking a side replaces .* 77/);
+  };
+  await browse((await sandbox.view("--merge", "game.awaken")).url, body, { webgl: false });
+  assert.equal((await valuesIn(sandbox.path("game.awaken")))[0], 77);
+});
+
+test("a long value is told by what each side did to it, and keys run ahead of the pictures", async (t) => {
+  const script = (line) => ["set", "--asset", "scripts:dice", `source=export const sides = ${line};\nexport const dice = 1;\n`];
+  const ours = [["delete", "Level 1/Flag"], script(8), EDITS.ours[0]];
+  const sandbox = stoppedMerge(t, "game.awaken", { ours, theirs: [...EDITS.theirs, script(12)] });
+  const body = async (viewer) => {
+    await viewer.click("option", /Flag/);
+    assert.match(await viewer.text("#conflict"), /Take ours removed it .*Take theirs .*position\.y 0\.5 → 0\.25 before/);
+    assert.match(await viewer.text("#details h2"), /^Flag ?only in theirs/);
+    for (const key of ["Home", "ArrowDown", "ArrowDown"]) await viewer.page.keyboard.press(key, { delay: 100 });
+    await viewer.settled();
+    assert.match(await viewer.text(".option[aria-selected=true]"), /scripts:dice/);
+    assert.match(await viewer.text("#conflict .added"), /sides = 8;.*sides = 12;/);
+  };
+  await browse((await sandbox.view("--merge", "game.awaken")).url, body, { webgl: false });
 });

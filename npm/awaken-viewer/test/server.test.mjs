@@ -41,7 +41,7 @@ async function assertRefused(answer, status, message = /./) {
 async function finishing(viewer, side) {
   const { conflicts } = await ask(viewer, "preview", { take: {} });
   const take = Object.fromEntries(conflicts.map(({ id }) => [id, side]));
-  return { take, digest: (await ask(viewer, "preview", { take })).result.digest };
+  return { take, digest: (await ask(viewer, "preview", { take })).digest };
 }
 
 test("it has the toolkit's version, help, and the licence of what it bundles", async (t) => {
@@ -151,19 +151,19 @@ for (const project of ["game.awaken", "my game"]) {
     const first = await ask(viewer, "preview", { take: {} });
     assert.deepEqual(first.sides, { ours: "ours (main)", theirs: "theirs (other)" });
     const [sun, flag] = ["Sun", "Flag"].map((name) => first.conflicts.find(({ path }) => path.includes(name)).id);
-    await assertRefused(send(viewer, "finish", { body: { take: {}, digest: first.result.digest } }), 409, /2 conflicts are left/);
+    await assertRefused(send(viewer, "finish", { body: { take: {}, digest: first.digest } }), 409, /2 conflicts are left/);
 
     // More than any command line holds, for conflicts that are not there.
     const take = Object.fromEntries(Array.from({ length: 100_000 }, (_, count) => [`ffffff-${count}`, "ours"]));
     Object.assign(take, { [sun]: "theirs", [flag]: "ours" });
-    const { result, conflicts, settled } = await ask(viewer, "preview", { take });
+    const { result, digest, conflicts, settled } = await ask(viewer, "preview", { take });
     assert.deepEqual([conflicts, Object.fromEntries(settled.map(({ id, side }) => [id, side]))], [[], { [sun]: "theirs", [flag]: "ours" }]);
     const shown = await ask(viewer, result.url);
-    await assertRefused(send(viewer, "finish", { body: { take, digest: first.result.digest } }), 409, /no longer the one that you saw/);
+    await assertRefused(send(viewer, "finish", { body: { take, digest: first.digest } }), 409, /have changed since you saw/);
     assert.deepEqual(readPath(sandbox.folder), before);
 
     // Two tabs finish at once.
-    const answers = await Promise.all([0, 1].map(() => send(viewer, "finish", { body: { take: { [sun]: "theirs", [flag]: "ours" }, digest: result.digest } })));
+    const answers = await Promise.all([0, 1].map(() => send(viewer, "finish", { body: { take: { [sun]: "theirs", [flag]: "ours" }, digest } })));
     assert.deepEqual(answers.map(({ status }) => status).sort(), [200, 409]);
     const { status, stdout } = await viewer.ended;
     assert.equal(status, 0);
@@ -195,9 +195,9 @@ test("a choice whose conflict another choice has made go away does not count", a
   const { conflicts: [cycle] } = await ask(viewer, "preview", { take: { [moved.id]: "theirs" } });
   assert.equal(cycle.kind, "cycle");
   const chosen = { [moved.id]: "ours", [cycle.id]: "theirs" };
-  const { result, settled } = await ask(viewer, "preview", { take: chosen });
+  const { result, digest, settled } = await ask(viewer, "preview", { take: chosen });
   assert.deepEqual(settled.map(({ id }) => id), [moved.id]);
-  await ask(viewer, "finish", { take: chosen, digest: result.digest });
+  await ask(viewer, "finish", { take: chosen, digest });
   assert.equal(createHash("sha256").update(readFileSync(sandbox.path("game.awaken"))).digest("hex"), result.digest);
 });
 
@@ -211,7 +211,7 @@ test("what happens to the merge meanwhile is never written over", onUnix, async 
     assert.deepEqual(readPath(sandbox.folder), before);
   };
   sandbox.awaken(["set", "game.awaken", "Level 1/Camera", "Camera.fovDeg=70"]);
-  await assertNotFinished(/no longer the one that you saw/);
+  await assertNotFinished(/have changed since you saw/);
 
   sandbox.git(["reset", "--hard"]);
   await assertNotFinished(/git has no conflict in this file/);

@@ -31,8 +31,10 @@ pub(super) fn run(args: Args, shell: &mut Shell) -> Result<Reply> {
     let context = shell.context_with(&described)?;
     let input = named.read(other.as_ref(), &context, shell)?;
     let mut options = OpenOptions::default();
-    // A model's assets are named after its file, and must not differ by the revision's name.
-    if let Named::Revision(revision) = &named {
+    // A model's scene and assets are named after its file, and two that are compared must not differ by that.
+    if other.is_some() {
+        options.name = Some("model".to_owned());
+    } else if let Named::Revision(revision) = &named {
         options.name = Some(Format::stem(revision.place()));
     }
     // A file that is only copied must open too.

@@ -45,6 +45,10 @@ export class List<Item> {
     this.#find();
   }
 
+  get selected(): Item | undefined {
+    return this.#selected;
+  }
+
   /** Clears a search that would hide it. */
   select(item: Item | undefined): void {
     this.#selected = item;

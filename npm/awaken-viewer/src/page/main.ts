@@ -10,6 +10,7 @@ import { Merge } from "./merge.js";
 import { part, setTitle } from "./parts.js";
 import { Screen } from "./screen.js";
 import { fetchJob, fetchSource } from "./server.js";
+import { sidesOfDiff } from "./sides.js";
 import { attempt } from "./status.js";
 import { themeButton } from "./theme.js";
 import { ask } from "./worker.js";
@@ -20,7 +21,8 @@ let opened: Given[] = [];
 
 async function open(given: Given[]): Promise<void> {
   const names = given.map(({ name }) => name);
-  await screen.open(given, { names });
+  const [old = "", next] = names;
+  await screen.open(given, { sides: next === undefined ? null : sidesOfDiff(old, next) });
   opened = given;
   setTitle(names.join(" → "));
   // Only the order of dropped files is a guess.

@@ -16,10 +16,11 @@ export function setTitle(title: string): void {
   document.title = `${title} · Awaken viewer`;
 }
 
-/** A mark, told by more than its colour. */
-export function sign(mark: Mark | null): HTMLElement {
+/** A mark, told by more than its colour. One that stands beside its word is not read out. */
+export function sign(mark: Mark | null, isReadOut = true): HTMLElement {
   if (!mark) return element("span", "sign");
-  return Object.assign(element("span", `sign ${mark}`, MARK_SIGNS[mark]), { role: "img", ariaLabel: mark, title: mark });
+  const drawn = element("span", `sign ${mark}`, MARK_SIGNS[mark]);
+  return Object.assign(drawn, isReadOut ? { role: "img", ariaLabel: mark, title: mark } : { ariaHidden: "true" });
 }
 
 /** A name from a file, which cannot reorder the text around it. */

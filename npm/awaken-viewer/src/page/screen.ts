@@ -2,23 +2,25 @@
 //
 // Invariant: they change only inside an `attempt`, so they agree with what the worker has on its stage.
 
-import type { AssetId, Diagnostic, Entity, Limits, Sound } from "awaken-toolkit";
+import type { Conflict, Diagnostic, Entity, Limits } from "awaken-toolkit";
 
 import type { Both, Given, ListedAsset, ListedChange, Opened, Place, Shown, VersionIndex } from "../messages.js";
 import { SceneBrowser, element, number } from "../shared.js";
 import { type Subject, showEntity, showHint, showRecords } from "./details.js";
 import { assetList, changeList, problemList, problemOf } from "./lists.js";
-import { drawSound, drawTexture } from "./media.js";
+import { drawMedia, drawRecord } from "./media.js";
 import { MARKS, part, sign } from "./parts.js";
+import type { Sides } from "./sides.js";
 import { latestOnly } from "./status.js";
 import { Tabs } from "./tabs.js";
-import { type Sides, Viewport } from "./viewport.js";
+import { Viewport } from "./viewport.js";
 import { ask } from "./worker.js";
 
 export interface OpenSettings {
-  names: string[];
-  /** For a merge, in which the tab stays: the path of the conflict whose sides these are, or null for its result. */
-  conflict?: string | null;
+  /** Null for one file. */
+  sides: Sides | null;
+  /** For a merge, in which the tab stays: the conflict whose sides these are, or null for its result. */
+  conflict?: Conflict | null;
 }
 
 const NOTHING: Opened = { scenes: [], firstScene: 0, assets: [], changes: null, warnings: [] };
@@ -33,7 +35,10 @@ export class Screen {
   readonly #viewport = new Viewport((version, entity) => this.#act(() => this.#pick(version, entity)));
   readonly #browser = new SceneBrowser({
     onScene: (scene) => this.#act(() => this.#showPlace({ scene, row: -1 })),
-    onSelect: (scene, row) => this.#act(() => this.#showPlace({ scene, row })),
+    onSelect: (scene, row) => {
+      this.#followInChanges({ scene, row });
+      this.#act(() => this.#showPlace({ scene, row }));
+    },
     onActivate: (scene, row) => this.#act(() => this.#goTo({ scene, row })),
   });
   readonly #changes = changeList(
@@ -61,16 +66,14 @@ export class Screen {
 
   /** Empties all but the conflicts, and says why. */
   async showNothing(reason: string): Promise<void> {
-    await this.#showOpened({ ...NOTHING }, { names: [], conflict: null });
+    await this.#showOpened({ ...NOTHING }, { sides: null, conflict: null });
     this.#viewport.showNote(reason);
   }
 
-  async #showOpened(opened: Opened, { names, conflict }: OpenSettings): Promise<void> {
+  async #showOpened(opened: Opened, { sides, conflict }: OpenSettings): Promise<void> {
     const { scenes, firstScene, assets, changes } = (this.#opened = opened);
     const isMerging = conflict !== undefined;
-    const [old = "", next = ""] = names;
-    const sides: Sides = isMerging ? { short: ["Ours", "Theirs"], long: [old, next] } : { short: ["Before", "After"], long: [`Before: ${old}`, `After: ${next}`] };
-    this.#sides = changes && sides;
+    this.#sides = sides;
     this.#scene = -1;
     part("welcome").hidden = true;
     part("screen").hidden = false;
@@ -88,12 +91,21 @@ export class Screen {
     }
 
     const inScene = changes?.find(({ place }) => place);
-    const change = isMerging ? (changes?.find(({ path }) => path === conflict) ?? inScene ?? changes?.[0]) : inScene ? undefined : changes?.[0];
+    const change = conflict ? (changes?.find(({ path }) => path === conflict.path) ?? inScene ?? changes?.[0]) : inScene ? undefined : changes?.[0];
+    this.#changes.select(change);
     if (change) return this.#showChange(change);
+    const subject = assets.find(({ id }) => id === conflict?.asset);
+    if (subject) return this.#showSubject(subject, conflict?.entity);
     if (scenes.length > 0) return this.#showPlace({ scene: firstScene, row: -1 });
     if (assets[0]) return this.#showAsset(assets[0]);
     this.#viewport.showNote("It has no scene and no asset.");
     showHint("");
+  }
+
+  /** Of a conflict whose sides do not differ. */
+  async #showSubject(asset: ListedAsset, entity: Entity | undefined): Promise<void> {
+    await this.#showAsset(asset);
+    if (asset.scene !== null && entity !== undefined) await this.#goTo({ scene: asset.scene, row: await ask("rowOf", 0, entity) });
   }
 
   followTheme(): void {
@@ -112,20 +124,24 @@ export class Screen {
     const isListed = this.tabs.current === "Conflicts" || (this.tabs.current === "Changes" && this.#changesAt(place).length > 0);
     if (place.row >= 0 && !isListed) this.tabs.select("Scene");
     this.#browser.select(place.scene, place.row);
+    this.#followInChanges(place);
     await this.#showPlace(place);
+  }
+
+  #followInChanges(place: Place): void {
+    this.#changes.select(place.row < 0 ? undefined : this.#changesAt(place)[0]);
   }
 
   async #showChange(change: ListedChange): Promise<void> {
     const asset = this.#opened.assets.find(({ id }) => id === change.shownAsset);
     if (change.place) await this.#goTo(change.place);
-    else if (asset) await this.#showAsset(asset);
+    else if (asset?.scene === null) await this.#showAsset(asset);
     else {
       if (this.#scene < 0 && this.#opened.scenes.length > 0) await this.#goTo({ scene: this.#opened.firstScene, row: -1 });
       else if (this.#scene < 0) this.#viewport.showNote("This has no picture.");
       this.#viewport.select([null, null]);
       showRecords(this.#subject(change.setting ?? change.path, change.path, change.mark, [change]), [null, null]);
     }
-    this.#changes.select(change);
   }
 
   async #goTo(place: Place): Promise<void> {
@@ -146,7 +162,6 @@ export class Screen {
       this.#showProblems(shown, []);
     }
     const changes = this.#changesAt(place);
-    this.#changes.select(row < 0 ? undefined : changes[0]);
     if (row < 0) {
       this.#viewport.select([null, null]);
       return changes.length > 0 ? showRecords(this.#subject(label, label, null, changes), [null, null]) : showHint(HINT);
@@ -160,29 +175,26 @@ export class Screen {
 
   #followLink(asset: ListedAsset): void {
     this.tabs.select("Assets");
+    this.#assets.select(asset);
     part("details").focus();
     this.#act(() => this.#showAsset(asset));
   }
 
   async #showAsset(asset: ListedAsset): Promise<void> {
     const { id, mark, scene } = asset;
-    this.#assets.select(asset);
     if (scene !== null) return this.#goTo({ scene, row: -1 });
     this.#scene = -1;
     const { shown, records, textures, warnings } = await ask("showAsset", id);
     this.#media.abort();
     this.#media = new AbortController();
-    const media = records.map((record, index) => {
-      const texture = textures[index];
-      return texture ? drawTexture(texture) : record && isSound(id) ? drawSound(record as Sound, this.#media.signal) : null;
-    });
+    const media = records.map((record, index) => drawMedia(id, record, textures[index] ?? null, this.#media.signal));
+    const hasPicture = shown !== null || media.some(Boolean);
     if (shown) this.#viewport.show(shown);
-    else if (media.some(Boolean)) this.#viewport.showFlat(media as Both<HTMLElement>);
-    else this.#viewport.showNote(warnings[0]?.message ?? "This asset has no picture. Its fields are beside this.");
+    else this.#viewport.showFlat((hasPicture ? media : records.map((record) => (record === null ? null : drawRecord(record)))) as Both<HTMLElement>);
     this.#viewport.frame("all");
     this.#showProblems(shown, warnings);
     const changes = this.#opened.changes?.filter(({ shownAsset }) => shownAsset === id) ?? [];
-    showRecords(this.#subject(id, id, mark, changes), records);
+    showRecords(this.#subject(id, id, mark, changes), hasPicture ? records : [null, null]);
   }
 
   #changesAt({ scene, row }: Place): ListedChange[] {
@@ -190,7 +202,7 @@ export class Screen {
   }
 
   #subject(title: string, path: string, mark: Subject["mark"], changes: ListedChange[]): Subject {
-    return { title, path, mark, changes, sides: this.#sides?.short ?? ["", ""] };
+    return { title, path, mark, changes, sides: this.#sides };
   }
 
   /** Those of opening, and of what is shown. */
@@ -203,14 +215,10 @@ export class Screen {
   }
 }
 
-function isSound(asset: AssetId): boolean {
-  return asset.startsWith("sounds:");
-}
-
 function summaryOf(changes: ListedChange[] | null): (Node | string)[] {
   if (changes?.length === 0) return ["No changes"];
   return MARKS.flatMap((mark) => {
     const count = changes?.filter((change) => change.mark === mark).length;
-    return count ? [element("span", mark, Object.assign(sign(mark), { ariaHidden: "true" }), `${number(count)} ${mark}`)] : [];
+    return count ? [element("span", mark, sign(mark, false), `${number(count)} ${mark}`)] : [];
   });
 }

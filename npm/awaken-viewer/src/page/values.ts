@@ -12,16 +12,25 @@ const MAX_TEXT_AT_ONCE = 20_000;
 /** A colour is stored as a plain list, so only its field's name tells. */
 const COLOR_FIELD = /(colou?r|emissive|tint)$/i;
 
+/** Whether it fits on a line. */
+export function isBrief(value: unknown): boolean {
+  if (typeof value === "string") return !value.includes("\n");
+  return typeof value !== "object" || value === null || isVector(Object.entries(value));
+}
+
+function isVector(members: [string, unknown][]): members is [string, number][] {
+  return members.length <= MAX_INLINE_NUMBERS && members.every(([key, member]) => typeof member === "number" && /^(.|\d+)$/.test(key));
+}
+
 export function drawValue(value: unknown, field = "", depth = 0): Node {
   if (value === undefined) return element("span", "quiet", "none");
   if (value instanceof Uint8Array) return element("span", "quiet", `${size(value.length)} of data`);
   if (typeof value === "string") return drawText(value);
   if (typeof value !== "object" || value === null) return element("code", "", String(value));
 
-  const members = Object.entries(value);
+  const members: [string, unknown][] = Object.entries(value);
   if (members.length === 0) return element("span", "quiet", "empty");
-  const isVector = members.length <= MAX_INLINE_NUMBERS && members.every(([key, member]) => typeof member === "number" && /^(.|\d+)$/.test(key));
-  if (isVector) return drawVector(members as [string, number][], Array.isArray(value), COLOR_FIELD.test(field));
+  if (isVector(members)) return drawVector(members, Array.isArray(value), COLOR_FIELD.test(field));
   if (depth < MAX_OPEN_DEPTH) return drawMembers(members, depth);
   const folded = element("details", "", element("summary", "quiet", counted(members.length, Array.isArray(value) ? "item" : "field")));
   folded.addEventListener("toggle", () => folded.append(drawMembers(members, MAX_OPEN_DEPTH - 1)), { once: true });

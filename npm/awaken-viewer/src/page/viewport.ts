@@ -8,22 +8,16 @@ import type { Mode, Selection } from "../view/types.js";
 import { View } from "../view/view.js";
 import { MARKS, name, part, sign } from "./parts.js";
 import { Playback } from "./playback.js";
+import type { Sides } from "./sides.js";
 
 const NO_WEBGL = "This browser gives no WebGL, so the scene is not drawn. The lists and fields work without it.";
-
-/** What two versions are called. */
-export interface Sides {
-  /** A word for each, as on a button. */
-  short: [string, string];
-  long: [string, string];
-}
 
 export class Viewport {
   readonly #view: View | null;
   readonly #playback: Playback | null;
   readonly #flat = element("div", "flat");
   readonly #captions = element("div", "captions");
-  readonly #legend = element("div", "legend", ...MARKS.map((mark) => element("span", mark, sign(mark), mark)));
+  readonly #legend = element("div", "legend");
   readonly #modes = Object.assign(element("div", "group segments"), { role: "group", ariaLabel: "What to draw" });
   readonly #frameSelection = button("Frame selection", () => this.frame("selection"));
   readonly #cameras = dropDown("Look through a camera", () => this.#lookThrough());
@@ -55,6 +49,7 @@ export class Viewport {
     if (this.#sides?.short[0] !== sides?.short[0]) this.#mode = mode;
     this.#sides = sides;
     const labels: Record<Mode, string> = { changes: "Changes", split: "Side by side", before: sides?.short[0] ?? "", after: sides?.short[1] ?? "" };
+    this.#legend.replaceChildren(...MARKS.map((mark) => element("span", mark, sign(mark, false), sides?.marks[mark] ?? "")));
     this.#modes.replaceChildren();
     for (const [value, label] of Object.entries(labels) as [Mode, string][]) {
       const choose = () => {

@@ -36,7 +36,7 @@ export async function readChoices(request: IncomingMessage): Promise<Choices> {
 export async function readFinishing(request: IncomingMessage): Promise<Finishing> {
   const body = await readBody(request);
   const { digest } = body;
-  if (typeof digest !== "string" || !DIGEST.test(digest)) throw new Refused(400, "there is no digest; give that of a preview's result");
+  if (typeof digest !== "string" || !DIGEST.test(digest)) throw new Refused(400, "there is no digest; give that of a preview");
   return { ...choicesIn(body), digest };
 }
 

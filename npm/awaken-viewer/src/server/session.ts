@@ -2,6 +2,7 @@
 //
 // Invariant: only `finish` changes the person's files, at most once, and only to a result that the page was given.
 
+import { createHash } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 
 import type { Diagnostic } from "awaken-toolkit";
@@ -21,7 +22,7 @@ interface FileReply {
 }
 
 /** Of `awaken resolve -o`. */
-interface MergeReply extends FileReply, Omit<Preview, "result"> {
+interface MergeReply extends FileReply, Omit<Preview, "result" | "digest"> {
   versions: string;
   committed: boolean;
 }
@@ -80,13 +81,13 @@ export class Session {
 
   finish(finishing: Finishing): Promise<Finished> {
     const write = async (flags: string[], name: string) => {
-      const { result, conflicts } = await this.#preview(flags, name);
+      const { digest, conflicts } = await this.#preview(flags, name);
       if (conflicts.length > 0) {
         const left = conflicts.length === 1 ? "1 conflict is" : `${conflicts.length} conflicts are`;
         throw new Refused(409, `nothing was written, as ${left} left; choose a side for each`);
       }
-      if (result.digest !== finishing.digest) {
-        throw new Refused(409, "nothing was written, as the result is no longer the one that you saw; look at it again, then finish");
+      if (digest !== finishing.digest) {
+        throw new Refused(409, "nothing was written, as the files have changed since you saw the result; look at it again, then finish");
       }
       const printed = await this.#command.write(flags, name);
       this.writes.push(printed);
@@ -128,12 +129,14 @@ export class Session {
   #preview(flags: string[], name: string): Promise<Preview> {
     return this.#scratch.withFile(async (file) => {
       const reply = await this.#command.read<MergeReply>([...flags, `--output=${file}`], name);
-      const { conflicts, settled, sides, versions, committed } = reply;
+      const { conflicts, settled, sides, replacedEdits, versions, committed } = reply;
       this.#merge ??= { versions, committed };
       if (this.#merge.versions !== versions || this.#merge.committed !== committed) {
         throw new Refused(409, "git is no longer at the merge that this page shows; if it has stopped at another, start awaken-view again");
       }
-      return { result: await this.#keep(name, file, reply), conflicts, settled, sides };
+      const result = await this.#keep(name, file, reply);
+      const digest = createHash("sha256").update(JSON.stringify([result.digest, replacedEdits])).digest("hex");
+      return { result, conflicts, settled, sides, replacedEdits, digest };
     });
   }
 

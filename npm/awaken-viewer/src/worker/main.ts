@@ -1,6 +1,6 @@
 // The worker: it answers the page's calls, one at a time and in order.
 
-import { configure } from "awaken-toolkit";
+import { configure, diff } from "awaken-toolkit";
 
 import { messageOf } from "../errors.js";
 import type { Answer, Calls, Request } from "../messages.js";
@@ -31,6 +31,11 @@ const calls: Calls = {
   showAsset: (asset) => current().showAsset(asset),
   showEntity: (row) => current().showEntity(row),
   rowOf: (version, entity) => current().rowOf(version, entity),
+  async describeEdit(base, edited) {
+    // Under this key, text is compared line by line.
+    const fileOf = (value: unknown) => new TextEncoder().encode(JSON.stringify(typeof value === "string" ? { source: value } : value));
+    return (await diff(fileOf(base), fileOf(edited))).changes;
+  },
   pose: (seconds, clip) => current().pose(seconds, clip),
 };
 

@@ -53,7 +53,7 @@ export class Pairs {
     return Array.from(ids, (id) => ({ id, mark: marks.get(id) ?? null, scene: this.#sceneIndex(id) ?? null }));
   }
 
-  /** Also notes on each scene how many it has. */
+  /** Scene by scene, then assets, then settings. It also notes on each scene how many it has. */
   listChanges(): ListedChange[] {
     const rowsByIds = new Map<ScenePair, Both<Map<number | null, number>>>();
     const counts = new Map<ScenePair, number>();
@@ -74,7 +74,8 @@ export class Pairs {
       return { ...change, place, shownAsset: place ? null : (change.asset ?? looseAsset) };
     });
     for (const [{ sides, columns }, count] of counts) columns.note = !sides[0] ? "added" : !sides[1] ? "removed" : counted(count, "change");
-    return changes;
+    const rank = ({ place, shownAsset }: ListedChange) => place?.scene ?? this.scenes.length + Number(!shownAsset);
+    return changes.sort((a, b) => rank(a) - rank(b));
   }
 
   #sceneIndex(asset: AssetId | null): number | undefined {
@@ -117,7 +118,9 @@ function pairOf(sides: Both<ListedScene>, compared: ComparedEntity[] | undefined
   if (!isComparing) return { sides, rows, columns: outline };
   const origins = rows.map(({ before, after, depth }) => ({ version: after === null ? (0 as const) : (1 as const), row: after ?? before ?? 0, depth }));
   const columns = compared && old && next ? joinScenes([old, next], origins) : outline;
-  return { sides, rows, columns: { ...columns, marks: rows.map((row) => row.mark ?? "") } };
+  // Only one version may have the open scene as a copy, and the other's is then listed under its own name too.
+  const { label } = sides.find((side) => side?.asset === null)?.outline ?? columns;
+  return { sides, rows, columns: { ...columns, label, marks: rows.map((row) => row.mark ?? "") } };
 }
 
 /** The row of the pair's tree for each id of one version. Of entities with one id, the first counts. */

@@ -15,8 +15,8 @@ export interface Read {
   warnings: Diagnostic[];
 }
 
-export function read(given: Given, limits: Limits | undefined, tell: (progress: Progress) => void): Promise<Read> {
-  return "url" in given ? fetchSource(given, tell) : readDropped(given, limits);
+export function read(given: Given, isCompared: boolean, limits: Limits | undefined, tell: (progress: Progress) => void): Promise<Read> {
+  return "url" in given ? fetchSource(given, tell) : readDropped(given, isCompared, limits);
 }
 
 async function fetchSource(source: Source, tell: (progress: Progress) => void): Promise<Read> {
@@ -35,13 +35,15 @@ async function fetchSource(source: Source, tell: (progress: Progress) => void): 
   return { name, content, components, isLoose: isLoose(await formatOf(content)), warnings };
 }
 
-async function readDropped({ name, files, main, components }: Dropped, limits: Limits | undefined): Promise<Read> {
+async function readDropped({ name, files, main, components }: Dropped, isCompared: boolean, limits: Limits | undefined): Promise<Read> {
   const file = main === undefined ? undefined : files.get(main);
-  if (!file) return { name, content: files, components, isLoose: false, warnings: [] };
+  if (!file || main === undefined) return { name, content: files, components, isLoose: false, warnings: [] };
   const format = await formatOf(file);
   if (!format?.isModel) return { name, content: file, components, isLoose: isLoose(format), warnings: [] };
-  const { bytes, warnings } = await convert(files, "model.awaken", { main, components, limits });
-  return { name, content: bytes, components, isLoose: false, warnings };
+  // A model's scene and assets are named after its file, and two that are compared must not differ by that.
+  const path = isCompared ? main.replace(/[^/]*$/, "model") : main;
+  const { bytes, warnings } = await convert(new Map(files).set(path, file), "model.awaken", { main: path, name, components, limits });
+  return { name, content: bytes, components, isLoose: false, warnings: warnings.map((found) => (found.file === path ? { ...found, file: main } : found)) };
 }
 
 function isLoose(format: FileFormat | null): boolean {

@@ -1,6 +1,6 @@
 // What is open: one file, or two versions with their comparison.
 
-import { type AssetId, AwakenError, type Diagnostic, type Entity, type Progress, type Texture, compare } from "awaken-toolkit";
+import { type AssetId, AwakenError, type Diagnostic, type Comparison, type Entity, type Limits, type Progress, type Texture, compare } from "awaken-toolkit";
 
 import type { Both, Given, Opened, Settings, Shown, ShownAsset, ShownEntity, VersionIndex } from "../messages.js";
 import type { Frame } from "../view/picture.js";
@@ -20,10 +20,10 @@ export class Session {
 
   static async open(given: Given[], { wantsPictures, limits }: Settings, tell: (progress: Progress) => void): Promise<[Session, Opened]> {
     const files: Read[] = [];
-    for (const file of given) files.push(await read(file, limits, tell));
+    for (const file of given) files.push(await read(file, given.length > 1, limits, tell));
     const [old, next] = files as [Read, Read?];
     const versions: Both<Version> = [await Version.open(old, limits), next ? await Version.open(next, limits) : null];
-    const comparison = next ? await compare(old.content, next.content, { components: next.components, limits }) : null;
+    const comparison = next ? await compareFiles(old, next, limits) : null;
     const pairs = new Pairs(versions, comparison, files.some((file) => file.isLoose));
 
     const changes = pairs.listChanges();
@@ -132,4 +132,13 @@ export class Session {
 
 function each<T>([old, next]: Both<Version>, job: (version: Version, index: VersionIndex) => T | null): Both<T> {
   return [old && job(old, 0), next && job(next, 1)];
+}
+
+/** Each has been opened by now, so an error is about the two together. */
+async function compareFiles(old: Read, next: Read, limits: Limits | undefined): Promise<Comparison> {
+  try {
+    return await compare(old.content, next.content, { components: next.components, limits });
+  } catch (cause) {
+    throw cause instanceof AwakenError ? new Error(`${old.name} and ${next.name}: ${cause.diagnostic.message}`, { cause }) : cause;
+  }
 }
