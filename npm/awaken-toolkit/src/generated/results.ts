@@ -749,7 +749,7 @@ export type SceneOutline = {
   depths: Array<number>;
   /** Positions in `kindNames`. */
   kinds: Array<number>;
-  /** Each distinct list of components other than `Transform`, such as `inactive, MeshRenderer`. */
+  /** Each distinct list of components, such as `inactive, Transform, MeshRenderer`. */
   kindNames: Array<string>;
   /** Positions in `useLists`. */
   uses: Array<number>;
