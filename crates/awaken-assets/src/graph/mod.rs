@@ -29,6 +29,7 @@ pub(crate) mod modules;
 mod reach;
 mod reference;
 pub(crate) mod script;
+mod unlisted;
 
 pub use edges::ReferenceGraph;
 pub use index::{Index, is_built_in};
@@ -38,3 +39,4 @@ pub use modules::{imported_script, is_relative_import};
 pub use reach::Reach;
 pub(crate) use reference::ImportPath;
 pub use reference::{Reference, ReferenceKind, Referrer};
+pub use unlisted::{built_in_assets, default_material};

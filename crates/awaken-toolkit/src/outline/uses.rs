@@ -4,12 +4,9 @@
 
 use std::collections::HashMap;
 
-use awaken_assets::core::components::MeshRenderer;
-use awaken_assets::core::json::Place;
-use awaken_assets::core::reflect::Found;
-use awaken_assets::core::{Component, JsonRef, Registry, SceneEntity, SceneTree};
-use awaken_assets::graph::{Reference, ReferenceGraph, ReferenceKind, Referrer, is_built_in};
-use awaken_assets::{AssetId, Document, SceneId, Table};
+use awaken_assets::core::{Registry, SceneTree};
+use awaken_assets::graph::{Reference, ReferenceGraph, ReferenceKind, Referrer, built_in_assets, default_material};
+use awaken_assets::{AssetId, Document, SceneId};
 use indexmap::IndexSet;
 
 use super::pointer::EntityPointer;
@@ -55,7 +52,7 @@ impl<'a> Uses<'a> {
         }
         for (entity, named) in tree.entities().iter().zip(named) {
             let mut others = built_in_assets(entity, registry);
-            others.extend(self.default_material(entity));
+            others.extend(default_material(entity).filter(|material| !self.held_by(&material.into()).is_empty()));
             let mut list: Vec<usize> = others.iter().chain(named).map(|asset| used.number(asset)).collect();
             list.sort_unstable();
             list.dedup();
@@ -71,35 +68,10 @@ impl<'a> Uses<'a> {
         }
         used
     }
-
-    /// A mesh's own material counts only where the renderer names no other, and is listed only if it needs something.
-    fn default_material(&self, entity: &SceneEntity) -> Option<AssetId> {
-        let renderer = entity.component(MeshRenderer::NAME)?;
-        let id_in = |field| renderer.get(field).and_then(JsonRef::as_str).filter(|id| !id.is_empty());
-        if id_in("material").is_some() {
-            return None;
-        }
-        let material = AssetId::new(Table::MeshMaterials, id_in("mesh")?);
-        (!self.held_by(&(&material).into()).is_empty()).then_some(material)
-    }
 }
 
 impl Used {
     fn number(&mut self, asset: &AssetId) -> usize {
         self.assets.get_index_of(asset).unwrap_or_else(|| self.assets.insert_full(asset.clone()).0)
     }
-}
-
-/// The graph has no edge to what the engine supplies.
-fn built_in_assets(entity: &SceneEntity, registry: &Registry) -> Vec<AssetId> {
-    let mut assets = Vec::new();
-    entity.walk(registry, &Place::ROOT, &mut |found, _| {
-        if let Found::Asset { table, id } = found
-            && let Some(table) = Table::from_key(table)
-            && is_built_in(table, id)
-        {
-            assets.push(AssetId::new(table, id));
-        }
-    });
-    assets
 }

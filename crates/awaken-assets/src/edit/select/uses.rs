@@ -2,12 +2,10 @@
 
 use std::collections::HashSet;
 
-use awaken_core::components::MeshRenderer;
 use awaken_core::json::Place;
-use awaken_core::reflect::Found;
-use awaken_core::{Component, JsonRef, Registry, Result, SceneEntity, SceneTree};
+use awaken_core::{Registry, Result, SceneTree};
 
-use crate::graph::{Reference, ReferenceGraph, ReferenceKind, is_built_in};
+use crate::graph::{Reference, ReferenceGraph, ReferenceKind, built_in_assets, default_material, is_built_in};
 use crate::{AssetId, Document, Pattern, SceneId, Table};
 
 pub(super) struct Uses<'a> {
@@ -53,29 +51,11 @@ impl<'a> Uses<'a> {
         let holders: HashSet<usize> = references.filter_map(holder).collect();
         entities.retain(|index| {
             let entity = &tree.entities()[*index];
-            holders.contains(index) || self.is_default_material(entity) || self.names_built_in(entity, registry)
+            let is_wanted = |asset: AssetId| self.assets.contains(&asset);
+            holders.contains(index)
+                || default_material(entity).is_some_and(is_wanted)
+                || built_in_assets(entity, registry).into_iter().any(is_wanted)
         });
-    }
-
-    /// A mesh's own material counts only where the renderer names no other.
-    fn is_default_material(&self, entity: &SceneEntity) -> bool {
-        let Some(renderer) = entity.component(MeshRenderer::NAME) else { return false };
-        let id_in = |field| renderer.get(field).and_then(JsonRef::as_str).filter(|id| !id.is_empty());
-        id_in("material").is_none()
-            && id_in("mesh").is_some_and(|mesh| self.assets.contains(&AssetId::new(Table::MeshMaterials, mesh)))
-    }
-
-    /// The graph has no edge to what the engine supplies.
-    fn names_built_in(&self, entity: &SceneEntity, registry: &Registry) -> bool {
-        let mut is_named = false;
-        entity.walk(registry, &Place::ROOT, &mut |found, _| {
-            if let Found::Asset { table, id } = found
-                && let Some(table) = Table::from_key(table)
-            {
-                is_named |= is_built_in(table, id) && self.assets.contains(&AssetId::new(table, id));
-            }
-        });
-        is_named
     }
 }
 
