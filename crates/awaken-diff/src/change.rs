@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::core::internal::{one_line, serialize_as};
 use crate::core::{Entity, Json};
-use crate::display::brief;
+use crate::display::brief_pair;
 use crate::location::Location;
 use crate::subject::{Subject, SubjectJson};
 
@@ -191,8 +191,7 @@ impl<'a> ChangeJson<'a> {
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let path = one_line(&self.path);
-        let before = brief(self.before.as_ref());
-        let after = brief(self.after.as_ref());
+        let [before, after] = brief_pair([self.before.as_ref(), self.after.as_ref()]);
         match (self.op, self.detail.as_deref()) {
             (Op::Add, detail) => write!(f, "{path} added ({})", one_line(detail.unwrap_or(&after))),
             (Op::Remove, detail) => write!(f, "{path} removed ({})", one_line(detail.unwrap_or(&before))),

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::core::internal::{one_line, serialize_as};
 use crate::core::{Code, Diagnostic, Json};
-use crate::display::brief;
+use crate::display::{brief, brief_pair};
 use crate::location::Location;
 use crate::subject::{Subject, SubjectJson};
 use crate::three_way::{Side, Three};
@@ -132,11 +132,12 @@ impl Conflict {
 
     /// The conflict on several lines, with these names for our side and theirs, such as those of two branches.
     pub fn describe(&self, ours: &str, theirs: &str) -> String {
-        let rows = [("base", &self.base), (ours, &self.ours), (theirs, &self.theirs)];
+        let [our_value, their_value] = brief_pair([self.ours.as_ref(), self.theirs.as_ref()]);
+        let rows = [("base", brief(self.base.as_ref())), (ours, our_value), (theirs, their_value)];
         let width = rows.iter().map(|(name, _)| name.chars().count()).fold(0, usize::max);
         let mut text = format!("[{}] {}: {}", self.id, one_line(&self.path), one_line(self.reason_and_remedy()));
         for (name, value) in rows {
-            text += &format!("\n    {name:width$}  {}", brief(value.as_ref()));
+            text += &format!("\n    {name:width$}  {value}");
         }
         text
     }

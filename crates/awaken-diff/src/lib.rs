@@ -29,7 +29,7 @@ pub use awaken_content::assets::{self, core};
 pub use change::{Change, ChangeKind, DiffOptions, Op};
 pub use comparison::{ComparedEntity, ComparedScene, Comparison, Mark};
 pub use conflict::{Conflict, ConflictKind, MergeOptions, Merged};
-pub use display::brief;
+pub use display::{brief, brief_pair};
 pub use learn::{FieldPath, Learned, LearnedField, Learner, Meaning, Owner, UndecidedField};
 pub use merge_base::MergeBase;
 pub use plan::MergePlan;

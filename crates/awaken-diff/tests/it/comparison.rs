@@ -12,8 +12,8 @@ fn meadow() -> Level {
         "Meadow",
         &format!("Meadow/Rock {one}"),
         &format!("Meadow/Tree {two}"),
-        &format!("Meadow/Tree/Nest {three}"),
-        "Meadow/Tree/Branch",
+        &format!("Tree/Nest {three}"),
+        "Tree/Branch",
         "Meadow/Pond",
         "Cave",
     ])

@@ -102,3 +102,10 @@ fn entities_whose_ids_are_not_numbers_are_compared_as_plain_data() {
         [r#"entities[b].parent null → "a""#]
     );
 }
+
+#[test]
+fn a_long_value_is_shown_where_it_differs() {
+    let saying = |end: &str| meadow().set("Cave", "Sign", &format!(r#"{{"text":"{}{end}"}}"#, "é".repeat(200)));
+    let lead = "é".repeat(20);
+    assert_eq!(diff(&saying("A"), &saying("B")), [format!(r#"Cave: Sign.text …{lead}A" → …{lead}B""#)]);
+}

@@ -4,6 +4,7 @@ use awaken_assets::core::{Code, Context, Outcome, Result, format_size};
 use awaken_assets::ship::{self, ShipFormat, ShipOptions};
 use awaken_diff::{Change, DiffOptions, Op, Version, diff};
 
+use super::item::{op_for_people, verb};
 use super::markdown::code;
 use super::sections::{self, count};
 use crate::compare::open_and;
@@ -16,6 +17,8 @@ use crate::input::Input;
 pub const MAX_COMMENT_BYTES: usize = 65_000;
 /// A longer command is not worth its room.
 const MAX_COMMAND_BYTES: usize = 1000;
+const ABSENT_NOTE: &str = "\n**One version has nothing at this path.** If the project was moved or unpacked, its edits are \
+    not shown here; compare it with its old path.\n";
 
 /// A diff with what it does to the size of the game.
 #[derive(Clone, Debug)]
@@ -23,6 +26,8 @@ pub struct Review {
     changes: Vec<Change>,
     /// Before and after: the bytes, or the code of what stops the export. `None` for files that are no game.
     downloads: Option<[Result<u64, Code>; 2]>,
+    has_absent_version: bool,
+    has_tolerance: bool,
 }
 
 impl Review {
@@ -34,7 +39,8 @@ impl Review {
     fn of_versions(old: &Version, new: &Version, options: &DiffOptions, context: &Context) -> Result<Outcome<Review>> {
         Ok(diff(old, new, options, context)?.map(|changes| {
             let downloads = download(old, context).and_then(|before| Some([before, download(new, context)?]));
-            Review { changes, downloads }
+            let has_absent_version = [old, new].iter().any(|version| matches!(version, Version::Absent));
+            Review { changes, downloads, has_absent_version, has_tolerance: options.tolerance > 0.0 }
         }))
     }
 
@@ -69,15 +75,15 @@ impl Review {
     fn summary(&self) -> String {
         let [before, after] = self.transfer_bytes();
         let counts = match self.changes.len() {
+            0 if self.has_tolerance => "**No changes** beyond the tolerance.".to_owned(),
             0 if before == after => return "**No changes.**\n".to_owned(),
             // A texture that is only encoded anew is no change.
             0 => "**No changes** but in how it is stored.".to_owned(),
             all => format!("**{}:** {}.", count(all, "change", "changes"), counts_by_op(&self.changes)),
         };
-        match self.downloads {
-            Some(downloads) => format!("{counts} **Shipped size,** gzipped: {}.\n", size_change(downloads)),
-            None => format!("{counts}\n"),
-        }
+        let size = self.downloads.map(|both| format!(" **Shipped size,** gzipped: {}.", size_change(both)));
+        let absent = if self.has_absent_version { ABSENT_NOTE } else { "" };
+        format!("{counts}{}\n{absent}", size.unwrap_or_default())
     }
 }
 
@@ -97,9 +103,9 @@ fn download(version: &Version, context: &Context) -> Option<Result<u64, Code>> {
 fn counts_by_op(changes: &[Change]) -> String {
     let mut counts = Vec::new();
     for op in [Op::Add, Op::Remove, Op::Change, Op::Move, Op::Rename, Op::Reorder] {
-        let number = changes.iter().filter(|change| change.op == op).count();
+        let number = changes.iter().filter(|change| op_for_people(change) == op).count();
         if number > 0 {
-            counts.push(format!("{number} {}", sections::verb(op).to_lowercase()));
+            counts.push(format!("{number} {}", verb(op).to_lowercase()));
         }
     }
     counts.join(", ")

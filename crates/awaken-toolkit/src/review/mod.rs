@@ -5,6 +5,7 @@
 mod annotation;
 mod comment;
 mod fit;
+mod item;
 mod markdown;
 mod sections;
 mod visible;

@@ -1,12 +1,14 @@
 //! Changes as lists under headings: each scene, then prefabs, scripts, other assets and settings.
 
-use awaken_assets::core::{Json, JsonRef};
+use std::collections::HashMap;
+
 use awaken_assets::{SceneId, Setting, Table};
-use awaken_diff::{Change, ChangeKind, Op, brief, unified_diff};
+use awaken_diff::Change;
 use indexmap::IndexMap;
 
 use super::fit;
-use super::markdown::{code, diff_block};
+use super::item::item;
+use super::markdown::code;
 
 /// A comment with more lines than this has its longer sections folded.
 const MAX_UNFOLDED_LINES: usize = 25;
@@ -15,6 +17,7 @@ const MAX_LINES_NEVER_FOLDED: usize = 3;
 /// Where not everything fits, no change takes more than one part in so many of the room.
 const MIN_CHANGES_THAT_FIT: usize = 4;
 const MAX_SCENES_WHEN_CUT: usize = 100;
+const MAX_SOURCE_LINES_WHEN_CUT: usize = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Group<'a> {
@@ -70,12 +73,19 @@ struct Section {
     is_scene: bool,
     /// How many changes it has, whether or not they are listed.
     total: usize,
-    items: Vec<String>,
+    items: Vec<Item>,
+}
+
+struct Item {
+    text: String,
+    position: usize,
+    /// How many before it in its section do the same to the same sort of thing.
+    earlier_alike: usize,
 }
 
 impl Section {
     fn lines(&self) -> usize {
-        self.items.iter().map(|item| item.lines().count()).sum()
+        self.items.iter().map(|item| item.text.lines().count()).sum()
     }
 
     /// The title is outside the fold, since Markdown does not work in a `<summary>`.
@@ -93,31 +103,38 @@ impl Section {
 
 /// At most `room` bytes, and how many changes they leave out.
 pub(super) fn write(changes: &[Change], room: usize) -> (String, usize) {
-    let mut sections = sections_of(changes);
-    let whole = join(&sections);
+    let whole = join(&sections_of(changes, |change, prefix| item(change, prefix, usize::MAX)));
     if whole.len() <= room {
         return (whole, 0);
     }
+    let max_item_bytes = room / MIN_CHANGES_THAT_FIT;
+    let mut sections = sections_of(changes, |change, prefix| {
+        let shortened = item(change, prefix, MAX_SOURCE_LINES_WHEN_CUT);
+        if shortened.len() <= max_item_bytes { shortened } else { item(change, prefix, 0) }
+    });
     // Thousands of headings would leave no room for what is under them.
     let scenes = sections.iter().filter(|section| section.is_scene).count();
     sections.drain(scenes.min(MAX_SCENES_WHEN_CUT)..scenes);
     let mut costs = Vec::new();
     for section in &mut sections {
-        section.items.retain(|item| item.len() <= room / MIN_CHANGES_THAT_FIT);
+        section.items.retain(|item| item.text.len() <= max_item_bytes);
+        // Two thousand new coins must not push out one removal.
+        section.items.sort_by_key(|item| item.earlier_alike);
         let frame = section.frame("", section.total, true).len();
-        costs.push([frame].into_iter().chain(section.items.iter().map(String::len)).collect());
+        costs.push([frame].into_iter().chain(section.items.iter().map(|item| item.text.len())).collect());
     }
     let mut shown = Vec::new();
     for (mut section, parts) in sections.into_iter().zip(fit::share(&costs, room)) {
         if parts > 0 {
             section.items.truncate(parts - 1);
+            section.items.sort_by_key(|item| item.position);
             shown.push(section);
         }
     }
     (join(&shown), changes.len() - shown.iter().map(|section| section.items.len()).sum::<usize>())
 }
 
-fn sections_of(changes: &[Change]) -> Vec<Section> {
+fn sections_of(changes: &[Change], write: impl Fn(&Change, &str) -> String) -> Vec<Section> {
     let mut groups: IndexMap<Group<'_>, Vec<&Change>> = IndexMap::new();
     for change in changes {
         groups.entry(Group::of(change)).or_default().push(change);
@@ -126,7 +143,13 @@ fn sections_of(changes: &[Change]) -> Vec<Section> {
     let mut sections = Vec::new();
     for (group, changes) in groups {
         let prefix = group.path_prefix().unwrap_or_default();
-        let items = changes.iter().map(|change| item(change, &prefix)).collect();
+        let mut counts = HashMap::new();
+        let mut items = Vec::new();
+        for (position, change) in changes.iter().enumerate() {
+            let count = counts.entry((change.op, change.kind, &change.subject.component)).or_insert(0);
+            items.push(Item { text: write(change, &prefix), position, earlier_alike: *count });
+            *count += 1;
+        }
         sections.push(Section {
             title: group.title(),
             is_scene: matches!(group, Group::Scene(_)),
@@ -142,50 +165,10 @@ fn join(sections: &[Section]) -> String {
     let mut text = String::new();
     for section in sections {
         let is_folded = is_long && section.lines() > MAX_LINES_NEVER_FOLDED;
-        text += &section.frame(&section.items.concat(), section.total - section.items.len(), is_folded);
+        let items: String = section.items.iter().map(|item| &*item.text).collect();
+        text += &section.frame(&items, section.total - section.items.len(), is_folded);
     }
     text
-}
-
-/// A list item. Words stand first and between the names, so that one in a right-to-left script cannot turn the line.
-fn item(change: &Change, path_prefix: &str) -> String {
-    let path = code(change.path.strip_prefix(path_prefix).unwrap_or(&change.path));
-    let [before, after] = [&change.before, &change.after].map(|value| code(&brief(value.as_ref())));
-    let lines = changed_lines(change);
-    let rest = match (change.op, &change.detail) {
-        (Op::Change, _) if lines.is_some() => String::new(),
-        (_, Some(detail)) => format!(" ({})", code(detail)),
-        (Op::Add, None) => format!(" ({after})"),
-        (Op::Remove, None) => format!(" ({before})"),
-        (Op::Move | Op::Rename, None) => format!(" from {before}"),
-        (Op::Reorder, None) => format!(" from place {before} to {after}"),
-        (_, None) => format!(" from {before} to {after}"),
-    };
-    format!("- {} {path}{rest}\n{}", verb(change.op), lines.as_deref().map(diff_block).unwrap_or_default())
-}
-
-/// The line diff of source code that was changed, or of a new script or compute shader.
-fn changed_lines(change: &Change) -> Option<String> {
-    let lines = match change.op {
-        Op::Change => change.detail.clone()?,
-        Op::Add if change.kind == ChangeKind::Asset => {
-            let source = change.after.as_ref().map(Json::view)?.get("source").and_then(JsonRef::as_str)?;
-            unified_diff("", &source)
-        }
-        _ => return None,
-    };
-    lines.contains('\n').then_some(lines)
-}
-
-pub(super) fn verb(op: Op) -> &'static str {
-    match op {
-        Op::Add => "Added",
-        Op::Remove => "Removed",
-        Op::Move => "Moved",
-        Op::Rename => "Renamed",
-        Op::Reorder => "Reordered",
-        _ => "Changed",
-    }
 }
 
 pub(super) fn count(number: usize, one: &str, many: &str) -> String {

@@ -180,10 +180,12 @@ fn a_long_diff_is_cut_at_whole_changes_and_evenly() {
     let [a, b, c] =
         ["a 門", "b 門", "c 門"].map(|name| rendered.spans.iter().filter(|it| it.starts_with(name)).count());
     assert!(a.abs_diff(b) <= 1 && c == 5, "{a}, {b}, {c}");
-    assert_eq!(rendered.blocks, ["@@ -1 +1 @@\n-a\n+b\n"]);
+    assert_eq!(rendered.blocks[0].lines().count(), 40);
+    assert!(rendered.prose.contains("40 of 20001 lines"));
+    assert_eq!(rendered.blocks[1], "@@ -1 +1 @@\n-a\n+b\n");
     assert!(rendered.spans.contains(&"dock".to_owned()));
     assert!(rendered.prose.contains(&format!("{} not shown", 3000 - a)));
-    assert_eq!(left_out(&rendered), (4508 - (a + b + c + 2), 4508));
+    assert_eq!(left_out(&rendered), (4508 - (a + b + c + 3), 4508));
     assert_eq!(rendered.spans.last().unwrap(), "awaken diff a b");
 }
 
@@ -194,4 +196,26 @@ fn thousands_of_scenes_or_a_huge_name_leave_room_for_the_rest() {
     let rendered = render(&comment(&json!({"scenes": {}}), &json!({"scenes": scenes, "dock": {}})));
     assert!(rendered.spans.contains(&"dock".to_owned()));
     assert_eq!(left_out(&rendered), (2002 - rendered.prose.matches("Added").count(), 2002));
+}
+
+#[test]
+fn a_rare_change_outlasts_thousands_of_alike_ones() {
+    let with_flag = |coins: usize, flag: Value| {
+        let mut level = scene((0..coins).map(|nth| format!("Coin {nth}")).chain(["Flag".to_owned()]));
+        level["entities"][coins]["components"] = flag;
+        json!({"scenes": {"A": level}})
+    };
+    let markdown = comment(&with_flag(0, json!({"Echo": {}})), &with_flag(5000, json!({})));
+    assert!(left_out(&render(&markdown)).0 > 1000);
+    assert!(markdown.contains("- Removed `Flag: Echo`"));
+}
+
+#[test]
+fn a_field_that_was_unset_is_changed_and_not_added() {
+    let mut new = json!({"scenes": {"A": scene(["Guide"])}});
+    let old = new.clone();
+    new["scenes"]["A"]["entities"][0]["active"] = json!(false);
+    let markdown = comment(&old, &new);
+    assert!(markdown.starts_with("**1 change:** 1 changed."), "{markdown}");
+    assert!(markdown.contains("- Changed `Guide: active` from unset to `false`"), "{markdown}");
 }
