@@ -57,6 +57,10 @@ impl Named {
             return Input::absent(self.name(), context);
         }
         match self {
+            Named::Path(path) if !path.exists() && Revision::is_bare(path) => {
+                let remedy = format!("for a revision, add the project's path, as in {}:game", path.display());
+                Input::read(path, context).map_err(|error| error.with_remedy(remedy))
+            }
             Named::Path(path) => Input::read(path, context),
             Named::Revision(revision) => revision.read(context),
         }

@@ -18,7 +18,7 @@ use crate::text::printable;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   awaken diff old.awaken game.awaken
-  awaken diff main:game game --format markdown")]
+  awaken diff HEAD~1:game game --format markdown")]
 pub(crate) struct Args {
     /// The older version: a path, or REV:PATH as in git
     #[arg(required_unless_present_any = ["outline", "git", "git_outline"])]

@@ -64,6 +64,12 @@ impl Revision {
         }
     }
 
+    /// Whether git knows `argument` as a commit, so that it may have been meant as one.
+    pub(crate) fn is_bare(argument: &Path) -> bool {
+        let name = argument.to_str().filter(|name| !name.starts_with(['-', '^']));
+        name.is_some_and(|name| Git::in_folder(Path::new(".")).hash_of(&format!("{name}^{{commit}}")).is_some())
+    }
+
     fn list(prefix: &str, given: &str) -> Result<Revision> {
         let here = Path::new(".");
         let repository = Repository::around(here).map_err(|error| {
@@ -76,6 +82,8 @@ impl Revision {
             ":" | ":0:" | ":1:" | ":2:" | ":3:" => in_index(&repository, &path, prefix)?,
             _ => whole().in_tree(&repository, &tree_of(&repository.git, prefix.trim_end_matches(':'))?)?,
         };
+        let is_folder = |path: &String| files.contains_key(&format!("{}{PROJECT_FILE}", as_folder(path)));
+        let path = Store::link_target(&repository.git, &files, &path)?.filter(is_folder).unwrap_or(path);
         let name = format!("{prefix}{given}");
         let mut above = Path::new(&path).ancestors().filter(|it| !it.as_os_str().is_empty());
         let nested = above.find(|it| repository.top().join(it).join(".git").exists()).map(Path::to_owned);
@@ -237,9 +245,12 @@ fn tree_of(git: &Git, revision: &str) -> Result<String> {
         return Ok(tree);
     }
     let cause = format!("no file has this name, and git knows no revision \"{revision}\"");
+    if git.hash_of(&format!("refs/remotes/origin/{revision}")).is_some() {
+        return Err(Error::new(GIT, cause).with_remedy(format!("write origin/{revision}")));
+    }
     if git.text(&["rev-parse", "--is-shallow-repository"])? == "true" {
         return Err(Error::new(GIT, format!("{cause} in this shallow clone"))
-            .with_remedy("run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"));
+            .with_remedy("run `git fetch --unshallow`, and fetch a branch that the clone lacks; or give actions/checkout `fetch-depth: 0`"));
     }
     Err(Error::new(GIT, cause).with_remedy("check the name, or fetch it"))
 }

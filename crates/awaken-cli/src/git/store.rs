@@ -28,6 +28,12 @@ impl<'a> Store<'a> {
         if is_lfs_pointer(&blob) { lfs::Objects::new(git).content(&blob) } else { Ok(blob.into()) }
     }
 
+    /// Where `path` leads, if it is a link to a place in the listing's folder.
+    pub(super) fn link_target(git: &Git, listing: &Listing, path: &str) -> Result<Option<String>> {
+        let Some(link) = listing.get(path).filter(|blob| blob.is_link) else { return Ok(None) };
+        Ok(linked_path(path, &git.bytes(&["cat-file", "blob", &link.hash])?))
+    }
+
     /// The wanted files as a checkout shows them: not a Git LFS pointer or a link, but what it stands for.
     pub(crate) fn read(&mut self, listing: &Listing, is_wanted: impl Fn(&str) -> bool) -> Result<FileMap> {
         let mut wanted: Vec<(&String, &Blob)> = listing.iter().filter(|(path, _)| is_wanted(path)).collect();

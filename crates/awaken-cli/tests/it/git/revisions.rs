@@ -220,3 +220,25 @@ fn a_snapshot_is_one_file_that_needs_no_other() {
     awaken(&sandbox, &["snapshot", "cut.awaken", "-o", "out"]).exits(2).complains("cut.awaken");
     assert!(!sandbox.path("out").exists());
 }
+
+#[test]
+fn a_link_to_a_folder_is_followed_and_a_near_miss_gets_advice() {
+    let sandbox = repository(GAME);
+    if cfg!(unix) {
+        sh(&sandbox, "ln -s 'my game' link").exits(0);
+        commit(&sandbox);
+        awaken(&sandbox, &["diff", "HEAD:link", "link"]).exits(0);
+    }
+    awaken(&sandbox, &["diff", "HEAD", GAME]).exits(2).complains("as in HEAD:game");
+    git(&sandbox, &["update-ref", "refs/remotes/origin/trunk", "HEAD"]);
+    awaken(&sandbox, &["diff", "trunk:my game", GAME]).exits(2).complains("write origin/trunk");
+}
+
+#[test]
+fn a_comment_says_that_a_version_lacks_the_project() {
+    let sandbox = repository("game.awaken");
+    awaken(&sandbox, &["unpack", "game.awaken"]).exits(0);
+    let comment = |old| awaken(&sandbox, &["diff", old, "game", "--format", "markdown"]);
+    comment("HEAD:game").exits(1).prints("One version has nothing at this path");
+    comment("HEAD:game.awaken").exits(0).prints("No changes.");
+}
