@@ -25,7 +25,8 @@ export function drawDownload({ bytes, fileBytes, kinds, savings }) {
     const note = element("p", "quiet note", `${estimates} Add `, element("code", "flag", "--optimize"), " to see what that would save.");
     return [total, chart(bars, {}, ["gzipped"]), note];
   }
-  total.append(` It is ${size(kinds.reduce((sum, { before }) => sum + before, 0))} before optimizing.`);
+  const plain = kinds.reduce((sum, { before }) => sum + before, 0);
+  total.append(plain < bytes ? ` Optimizing makes it ${size(bytes - plain)} larger.` : ` It is ${size(plain)} before optimizing.`);
   const bars = kinds.map(({ kind, before, after }) => ({ name: kind, parts: { ships: after, saved: before - after }, sizes: [after, before] }));
   const legend = { ships: "with --optimize", saved: "saved" };
   return [total, chart(bars, legend, ["after", "before"]), element("p", "quiet note", estimates), drawLosses(savings)];

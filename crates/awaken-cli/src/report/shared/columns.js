@@ -99,9 +99,12 @@ export function pathOfRow(scene, row) {
  * @param {string} path
  */
 export function findPath(scenes, path) {
-  const scene = scenes.findIndex(({ label }) => path === label || path.startsWith(`${label}/`));
-  if (scene < 0) return null;
-  const columns = scenes[scene];
-  const row = columns.names.findIndex((name, row) => path.endsWith(columns.steps[row] || name) && pathOfRow(columns, row) === path);
-  return { scene, row };
+  let found = null;
+  for (const [scene, columns] of scenes.entries()) {
+    if (path !== columns.label && !path.startsWith(`${columns.label}/`)) continue;
+    const row = columns.names.findIndex((name, row) => path.endsWith(columns.steps[row] || name) && pathOfRow(columns, row) === path);
+    if (row >= 0 || path === columns.label) return { scene, row };
+    found ??= { scene, row };
+  }
+  return found;
 }

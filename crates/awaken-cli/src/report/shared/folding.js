@@ -15,6 +15,8 @@ export class Folding {
     this.shape = shapeOf(scene);
     this.hasMarkBelow = scene.marks ? ancestorsOf(scene, Uint8Array.from(scene.marks, (mark) => (mark ? 1 : 0))) : new Uint8Array(count);
     this.open = matches ? ancestorsOf(scene, matches.rows) : this.hasMarkBelow.slice();
+    // A model has one root, which alone says nothing.
+    if (!matches && this.shape.ends[0] === count) this.open[0] = 1;
     /** Whether a row is shown once its ancestors are unfolded. */
     this.listed = matches ? matches.rows.map((isMatch, row) => isMatch | this.open[row]) : new Uint8Array(count).fill(1);
     /** @type {number[]} the row on each line */

@@ -95,7 +95,12 @@ export function searchScene(scene, query) {
   const kinds = scene.kindNames.map((kind) => (query === "transform" ? kind : briefKind(kind)).toLowerCase().includes(query));
   const assets = matchAssets(scene, query);
   const isInPath = pathTest(scene, query);
+  // A diff prints a field after the path, and a scene's own name stands for its roots.
+  const fieldStart = query.lastIndexOf(": ");
+  const isOwner = query.includes("/") && fieldStart > 0 ? pathTest(scene, query.slice(0, fieldStart)) : () => false;
+  const isScene = query === scene.label.toLowerCase();
   for (let row = 0; row < rows.length; row++) {
+    if (isOwner(row) || (isScene && scene.depths[row] === 0)) rows[row] = 1;
     if (kinds[scene.kinds[row]] || assets[scene.uses[row]] || names[row].includes(query) || isInPath(row)) rows[row] = 1;
   }
   return { query, rows, assets };
