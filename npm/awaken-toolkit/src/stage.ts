@@ -58,8 +58,8 @@ export class Stage {
     return this.#contents.animators;
   }
 
-  /** Shows another scene or prefab, with every skeleton at rest. */
-  load(scene: string): void {
+  /** Shows another scene or prefab, or else the default one, with every skeleton at rest. */
+  load(scene?: string): void {
     this.#contents = parse(this.#call((stage) => stage.load(scene)));
   }
 

@@ -97,6 +97,10 @@ test("each kind of file can be dropped, and one that cannot be read leaves the l
     await viewer.drop(...beside, ["level.gltf", bytes]);
     assert.deepEqual([await viewer.text("h1"), await viewer.text("#failure")], ["level.gltf", ""]);
 
+    const bg2 = await convert(fixture("demo.awaken"), "level.vitscnj");
+    await viewer.drop(...bg2.beside, ["level.vitscnj", bg2.bytes]);
+    assert.deepEqual([await viewer.text("h1"), await viewer.text("#failure")], ["level.vitscnj", ""]);
+
     await viewer.page.locator("input[webkitdirectory]").setInputFiles(sandbox.path("game"));
     await viewer.page.getByRole("heading", { name: "game", exact: true }).waitFor();
     assert.match(await viewer.text("#lists"), /Island/);

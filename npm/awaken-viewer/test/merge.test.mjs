@@ -74,7 +74,8 @@ test("an edit by hand that a choice would replace is shown before anything is wr
   const body = async (viewer) => {
     await viewer.click("button", "Take theirs");
     sandbox.awaken(["set", "game.awaken", "Level 1/Sun", "Light.intensity=77"]);
-    await viewer.click("button", "Finish merge");
+    await viewer.page.getByRole("button", { name: "Finish merge" }).dblclick();
+    await viewer.settled();
     assert.match(await viewer.text("#failure"), /nothing was written/);
     assert.match(await viewer.text("#conflict"), /Finishing replaces this edit by hand.* Light\.intensity 77/);
     await viewer.click("option", /Sun/);
@@ -86,7 +87,7 @@ test("an edit by hand that a choice would replace is shown before anything is wr
 
 test("a long value is told by what each side did to it, and keys run ahead of the pictures", async (t) => {
   const script = (line) => ["set", "--asset", "scripts:dice", `source=export const sides = ${line};\nexport const dice = 1;\n`];
-  const ours = [["delete", "Level 1/Flag"], script(8), EDITS.ours[0]];
+  const ours = [["delete", "Level 1/Flag", "--force"], script(8), EDITS.ours[0]];
   const sandbox = stoppedMerge(t, "game.awaken", { ours, theirs: [...EDITS.theirs, script(12)] });
   const body = async (viewer) => {
     await viewer.click("option", /Flag/);
@@ -96,6 +97,10 @@ test("a long value is told by what each side did to it, and keys run ahead of th
     await viewer.settled();
     assert.match(await viewer.text(".option[aria-selected=true]"), /scripts:dice/);
     assert.match(await viewer.text("#conflict .added"), /sides = 8;.*sides = 12;/);
+
+    await viewer.page.getByRole("button", { name: "Take ours" }).click();
+    await viewer.click("option", /dice/);
+    for (const part of [".option[aria-selected=true]", "#conflict:not([inert]) h2"]) assert.match(await viewer.text(part), /scripts:dice/);
   };
   await browse((await sandbox.view("--merge", "game.awaken")).url, body, { webgl: false });
 });

@@ -20,6 +20,8 @@ pub struct ListedScene {
     asset: Option<AssetId>,
     /// Whether it is the one that a stage shows unless it is given another.
     is_default: bool,
+    /// Whether it is open in the editor, and so is what a diff calls the open scene.
+    is_open: bool,
     /// Its tree.
     outline: SceneOutline,
 }
@@ -30,10 +32,10 @@ impl Stage {
     #[wasm_bindgen(unchecked_return_type = "JsonText<T.ListedScene[]>")]
     pub fn scenes(&self) -> Result<String> {
         let default: Option<SceneId> = self.document.choose_scene(None).ok().map(|(id, _)| id);
-        let listed = |outline: SceneOutline| ListedScene {
-            asset: outline.id.asset(),
-            is_default: default.as_ref() == Some(&outline.id),
-            outline,
+        let has_open = self.document.open_scene().is_some();
+        let listed = |outline: SceneOutline| {
+            let is_default = default.as_ref() == Some(&outline.id);
+            ListedScene { asset: outline.id.asset(), is_default, is_open: is_default && has_open, outline }
         };
         write(&Vec::from_iter(SceneOutline::all(&self.document, &self.context).into_iter().map(listed)))
     }

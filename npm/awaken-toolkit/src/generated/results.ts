@@ -470,6 +470,8 @@ export type ListedScene = {
   asset: AssetId | null;
   /** Whether it is the one that a stage shows unless it is given another. */
   isDefault: boolean;
+  /** Whether it is open in the editor, and so is what a diff calls the open scene. */
+  isOpen: boolean;
   /** Its tree. */
   outline: SceneOutline;
 };

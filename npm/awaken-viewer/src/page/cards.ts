@@ -13,11 +13,11 @@ const MAX_EDITS_DRAWN = 50;
 
 export type ListedConflict = Conflict & { side?: Side };
 
-/** `now` has the choices so far, and `previews` has each side of this conflict besides. */
+/** `now` has the choices so far, and `previews` has each side of this conflict besides, unless that failed. */
 export async function conflictCard(conflict: ListedConflict, now: Preview, previews: Preview[], onTake: (side: Side) => void): Promise<Node[]> {
   const { path, reason, base, field } = conflict;
   const card: Node[] = [element("h2", "", name(path)), element("p", "quiet", name(reason))];
-  if (previews[0]?.result.digest === previews[1]?.result.digest) card.push(element("p", "notice", "Both choices give the same result. Check it, and take either."));
+  if (previews[0] && previews[0].result.digest === previews[1]?.result.digest) card.push(element("p", "notice", "Both choices give the same result. Check it, and take either."));
   const isOfThis = (edit: Preview["replacedEdits"][number]) => edit.path === path || !now.replacedEdits.some((known) => known.path === edit.path);
   card.push(...editNotice(previews.flatMap(({ replacedEdits }) => replacedEdits.filter(isOfThis)), "Taking a side"));
 

@@ -10,17 +10,16 @@ import { button, counted, element, number } from "../shared.js";
 import { type ListedConflict, SIDES, conflictCard, finishedCard, resultCard } from "./cards.js";
 import { List } from "./list.js";
 import { name, part } from "./parts.js";
-import type { OpenSettings, Screen } from "./screen.js";
+import type { Screen } from "./screen.js";
 import { fetchPreview, finishMerge } from "./server.js";
 import { sidesOfConflict } from "./sides.js";
-import { attempt, latestOnly } from "./status.js";
+import { attempt } from "./status.js";
 
 /** The choices outlast loading the page again. The address differs for each run of the server. */
 const STORAGE_KEY = `choices ${location.pathname}`;
 
 export class Merge {
   readonly #screen: Screen;
-  readonly #whenFree = latestOnly();
   readonly #list = new List<ListedConflict>({
     label: "Conflicts",
     empty: "There is no conflict",
@@ -28,17 +27,20 @@ export class Merge {
     text: ({ id, path, reason }) => `${id} ${path} ${reason}`,
     onSelect: ({ id }) => this.#goTo(id),
   });
-  readonly #showResult = button("Show the result", () => {
-    this.#list.select(undefined);
-    this.#goTo(undefined);
+  readonly #showResult = button("Show the result", () => this.#goTo(undefined));
+  readonly #finishButton = button("Finish merge", () => {
+    // A second click, waiting behind one that is refused, must not finish a result that nobody has seen.
+    const { digest } = this.#preview;
+    void attempt(() => this.#finish(digest));
   });
-  readonly #finishButton = button("Finish merge", () => void attempt(() => this.#finish()));
   #take: Record<string, Side> = {};
   #preview!: Preview;
   /** In the order in which they first came up, so that a choice moves none. */
   #conflicts = new Map<string, ListedConflict>();
   /** Undefined while the result is shown. */
   #shownId: string | undefined;
+  /** How often the person has asked for another card. Only the last counts. */
+  #turns = 0;
   #isFinished = false;
 
   constructor(screen: Screen) {
@@ -53,7 +55,7 @@ export class Merge {
     await this.#choose(kept);
     this.#screen.conflictsPanel.append(this.#list.root);
     part("actions").prepend(this.#showResult, this.#finishButton);
-    await this.#select(this.#preview.conflicts[0]?.id);
+    await this.#show(this.#preview.conflicts[0]?.id);
   }
 
   async #choose(take: Record<string, Side>): Promise<void> {
@@ -73,37 +75,51 @@ export class Merge {
 
   /** Until the next card is there, the last one must not look as if it were of the conflict that is selected. */
   #goTo(id: string | undefined): void {
+    const turn = ++this.#turns;
     part("conflict").inert = true;
-    this.#whenFree(() => this.#show(id).finally(() => (part("conflict").inert = this.#list.selected?.id !== this.#shownId)));
+    void attempt(async () => {
+      try {
+        if (turn === this.#turns) await this.#show(id);
+      } finally {
+        if (turn === this.#turns) {
+          this.#list.select(this.#conflicts.get(this.#shownId ?? ""));
+          part("conflict").inert = false;
+        }
+      }
+    });
   }
 
-  #select(id: string | undefined): Promise<void> {
-    this.#list.select(this.#conflicts.get(id ?? ""));
-    return this.#show(id);
-  }
-
+  /** Selects it too, unless the person has meanwhile selected another. */
   async #show(id: string | undefined): Promise<void> {
     if (this.#isFinished) return;
     const conflict = this.#conflicts.get(id ?? "");
-    let card;
-    if (conflict) {
-      const previews = await Promise.all(SIDES.map((side) => fetchPreview({ take: { ...this.#take, [conflict.id]: side } })));
-      const { ours, theirs } = this.#preview.sides;
-      await this.#draw(previews, { sides: sidesOfConflict(ours, theirs), conflict });
-      card = await conflictCard(conflict, this.#preview, previews, (side) => void attempt(() => this.#settle(conflict.id, side)));
-    } else {
-      await this.#choose(this.#take);
-      await this.#draw([this.#preview], { sides: null, conflict: null });
-      card = resultCard(this.#preview);
-    }
+    const card = conflict ? await this.#showSides(conflict) : await this.#showWhole();
     this.#shownId = conflict?.id;
+    if (!part("conflict").inert) this.#list.select(conflict);
     this.#showCard(card, part("conflict").contains(document.activeElement));
   }
 
+  async #showSides(conflict: ListedConflict): Promise<Node[]> {
+    const { ours, theirs } = this.#preview.sides;
+    let previews: Preview[] = [];
+    await this.#draw(async () => {
+      previews = await Promise.all(SIDES.map((side) => fetchPreview({ take: { ...this.#take, [conflict.id]: side } })));
+      await this.#screen.open(previews.map(({ result }) => result), { sides: sidesOfConflict(ours, theirs), conflict });
+    });
+    return conflictCard(conflict, this.#preview, previews, (side) => void attempt(() => this.#settle(conflict.id, side)));
+  }
+
+  /** It asks again, since the files may have changed. */
+  async #showWhole(): Promise<Node[]> {
+    await this.#choose(this.#take);
+    await this.#draw(() => this.#screen.open([this.#preview.result], { sides: null, conflict: null }));
+    return resultCard(this.#preview);
+  }
+
   /** A file can be merged that cannot be drawn, and its values must still be offered. */
-  async #draw(previews: Preview[], settings: OpenSettings): Promise<void> {
+  async #draw(job: () => Promise<void>): Promise<void> {
     try {
-      await this.#screen.open(previews.map(({ result }) => result), settings);
+      await job();
     } catch (error) {
       await this.#screen.showNothing(`This cannot be drawn: ${messageOf(error)}`);
     }
@@ -112,7 +128,7 @@ export class Merge {
   /** The focus goes to the heading and not to a button, so that a key which repeats takes no further side. */
   #showCard(content: Node[], takesFocus: boolean): void {
     const card = part("conflict");
-    card.hidden = card.inert = false;
+    card.hidden = false;
     card.replaceChildren(...content);
     if (takesFocus) Object.assign(card.querySelector("h2")!, { tabIndex: -1 }).focus();
   }
@@ -123,14 +139,14 @@ export class Merge {
     await this.#choose({ ...this.#take, [id]: side });
     const listed = [...this.#conflicts.values()];
     const at = listed.findIndex((conflict) => conflict.id === id);
-    await this.#select([...listed.slice(at + 1), ...listed].find((conflict) => !conflict.side)?.id);
+    await this.#show([...listed.slice(at + 1), ...listed].find((conflict) => !conflict.side)?.id);
   }
 
-  async #finish(): Promise<void> {
+  async #finish(digest: string): Promise<void> {
     if (this.#isFinished) return;
-    const { lines } = await finishMerge({ take: this.#take, digest: this.#preview.digest }).catch(async (refusal: unknown) => {
+    const { lines } = await finishMerge({ take: this.#take, digest }).catch(async (refusal: unknown) => {
       // If the files have changed meanwhile, the person must see the new result before finishing again.
-      await this.#select(undefined).catch(() => {});
+      await this.#show(undefined).catch(() => {});
       throw refusal;
     });
     this.#isFinished = true;

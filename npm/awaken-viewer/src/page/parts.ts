@@ -5,8 +5,6 @@ import type { Mark } from "../view/types.js";
 
 type PartId = "title" | "summary" | "actions" | "failure" | "welcome" | "screen" | "lists" | "toolbar" | "viewport" | "conflict" | "details" | "progress";
 
-export const MARKS = Object.keys(MARK_SIGNS) as Mark[];
-
 export function part(id: PartId): HTMLElement {
   return document.getElementById(id)!;
 }

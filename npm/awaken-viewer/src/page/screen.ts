@@ -6,10 +6,11 @@ import type { Conflict, Diagnostic, Entity, Limits } from "awaken-toolkit";
 
 import type { Both, Given, ListedAsset, ListedChange, Opened, Place, Shown, VersionIndex } from "../messages.js";
 import { SceneBrowser, element, number } from "../shared.js";
+import { MARKS } from "../view/types.js";
 import { type Subject, showEntity, showHint, showRecords } from "./details.js";
 import { assetList, changeList, problemList, problemOf } from "./lists.js";
 import { drawMedia, drawRecord } from "./media.js";
-import { MARKS, part, sign } from "./parts.js";
+import { part, sign } from "./parts.js";
 import type { Sides } from "./sides.js";
 import { latestOnly } from "./status.js";
 import { Tabs } from "./tabs.js";
@@ -32,7 +33,11 @@ export class Screen {
   /** In place of the module's own. */
   limits: Limits | undefined;
   readonly #whenFree = latestOnly();
-  readonly #viewport = new Viewport((version, entity) => this.#act(() => this.#pick(version, entity)));
+  readonly #viewport = new Viewport((version, entity) => {
+    // While another scene loads, the last one is still drawn, and its ids mean other entities.
+    const scene = this.#scene;
+    if (scene >= 0) this.#act(async () => (scene === this.#scene ? this.#pick(version, entity) : undefined));
+  });
   readonly #browser = new SceneBrowser({
     onScene: (scene) => this.#act(() => this.#showPlace({ scene, row: -1 })),
     onSelect: (scene, row) => {
@@ -119,7 +124,6 @@ export class Screen {
   }
 
   async #pick(version: VersionIndex, entity: Entity | null): Promise<void> {
-    if (this.#scene < 0) return;
     const place = { scene: this.#scene, row: entity === null ? -1 : await ask("rowOf", version, entity) };
     const isListed = this.tabs.current === "Conflicts" || (this.tabs.current === "Changes" && this.#changesAt(place).length > 0);
     if (place.row >= 0 && !isListed) this.tabs.select("Scene");
@@ -140,6 +144,7 @@ export class Screen {
       if (this.#scene < 0 && this.#opened.scenes.length > 0) await this.#goTo({ scene: this.#opened.firstScene, row: -1 });
       else if (this.#scene < 0) this.#viewport.showNote("This has no picture.");
       this.#viewport.select([null, null]);
+      this.#browser.select(this.#scene, -1);
       showRecords(this.#subject(change.setting ?? change.path, change.path, change.mark, [change]), [null, null]);
     }
   }
@@ -183,6 +188,7 @@ export class Screen {
   async #showAsset(asset: ListedAsset): Promise<void> {
     const { id, mark, scene } = asset;
     if (scene !== null) return this.#goTo({ scene, row: -1 });
+    this.#browser.select(this.#scene, -1);
     this.#scene = -1;
     const { shown, records, textures, warnings } = await ask("showAsset", id);
     this.#media.abort();
@@ -218,7 +224,9 @@ export class Screen {
 function summaryOf(changes: ListedChange[] | null): (Node | string)[] {
   if (changes?.length === 0) return ["No changes"];
   return MARKS.flatMap((mark) => {
-    const count = changes?.filter((change) => change.mark === mark).length;
+    // An entity that was moved and turned counts once.
+    const subjectOf = ({ place, shownAsset, path }: ListedChange) => (place ? `${place.scene} ${place.row}` : (shownAsset ?? path));
+    const count = new Set(changes?.filter((change) => change.mark === mark).map(subjectOf)).size;
     return count ? [element("span", mark, sign(mark, false), `${number(count)} ${mark}`)] : [];
   });
 }

@@ -4,9 +4,9 @@ import type { Entity } from "awaken-toolkit";
 
 import type { Both, Shown, VersionIndex } from "../messages.js";
 import { button, dropDown, element } from "../shared.js";
-import type { Mode, Selection } from "../view/types.js";
+import { MARKS, type Mode, type Selection } from "../view/types.js";
 import { View } from "../view/view.js";
-import { MARKS, name, part, sign } from "./parts.js";
+import { name, part, sign } from "./parts.js";
 import { Playback } from "./playback.js";
 import type { Sides } from "./sides.js";
 
@@ -65,8 +65,11 @@ export class Viewport {
     const [old, next] = shown.pictures;
     this.#shown = shown;
     this.#flat.hidden = true;
+    // A sound would play on.
+    this.#flat.replaceChildren();
     this.#view.show(this.#sides || !old ? [old, next] : [old], shown.differences ?? undefined);
-    this.#cameras.replaceChildren(new Option("Camera…"), ...shown.cameras.map(({ name }) => new Option(name || "(no name)")));
+    this.#cameras.replaceChildren(new Option("Camera…"));
+    for (const { name } of shown.cameras) this.#cameras.append(new Option(name || "(no name)"));
     this.#playback?.show(shown, this.#sides !== null);
     this.select([null, null]);
     this.#update();

@@ -1,6 +1,6 @@
 // Where the camera goes to show something.
 
-import type { Bounds, CompleteCamera } from "awaken-toolkit";
+import type { CompleteCamera } from "awaken-toolkit";
 import { Box3, MathUtils, Vector3 } from "three";
 import { diagonal, originBox, union } from "./boxes.js";
 import { quantile } from "./subject.js";
@@ -40,7 +40,7 @@ export function shotOfSelection(versions: Version[]): Shot | null {
     const { selection, selected } = version;
     if (!selection) return [];
     if (selected.size > 0) return version.outline(selected);
-    return [selection.bounds ? toBox(selection.bounds) : originBox(selection.matrix)];
+    return [originBox(selection.matrix)];
   });
   return closeUp(boxes, versions, 0.5);
 }
@@ -76,9 +76,6 @@ function withRoom(boxes: Box3[], minSize: number): Box3[] {
   return [...boxes, new Box3().setFromCenterAndSize(union(boxes).getCenter(new Vector3()), new Vector3().setScalar(minSize / 2))];
 }
 
-function toBox({ min, max }: Bounds): Box3 {
-  return new Box3(new Vector3().copy(min), new Vector3().copy(max));
-}
 
 /** The way from a subject to the camera: from the front and right, and from higher up the flatter it is. */
 export function threeQuarters(boxes: Box3[]): Vector3 {

@@ -17,22 +17,12 @@ const SELECTION_TINT = 0.14;
 const PICK_REACH = 3;
 const PICK_SIDE = 2 * PICK_REACH + 1;
 
-/** Of the last frame. */
-export interface Stats {
-  /** With those of shadows, outlines and the grid. */
-  drawCalls: number;
-  /** The meshes of entities, in the batches that were in view. */
-  instances: number;
-  triangles: number;
-}
-
 export interface Picked {
   version: 0 | 1;
   entity: Entity;
 }
 
 export class Painter {
-  readonly stats: Stats = { drawCalls: 0, instances: 0, triangles: 0 };
   readonly grid: Grid;
   /** What the materials of every version share. */
   readonly uniforms: Record<string, IUniform>;
@@ -46,7 +36,6 @@ export class Painter {
   constructor(canvas: HTMLCanvasElement, context: WebGL2RenderingContext, palette: Palette) {
     this.#renderer = new WebGLRenderer({ canvas, context });
     this.#renderer.autoClear = false;
-    this.#renderer.info.autoReset = false;
     this.#renderer.toneMapping = NeutralToneMapping;
     this.#renderer.shadowMap.enabled = true;
     this.#palette = palette;
@@ -62,19 +51,15 @@ export class Painter {
   paint(panes: Pane[], width: number, height: number, camera: PerspectiveCamera, focus: Sphere): void {
     const renderer = this.#renderer;
     this.#resize(width, height);
-    renderer.info.reset();
     const { x, y, z } = this.#palette.background;
     renderer.setClearColor(new Color().setRGB(x, y, z, SRGBColorSpace), 1);
     renderer.clear();
 
-    this.stats.instances = 0;
     for (const pane of panes) {
       renderer.setViewport(pane.x, height - pane.y - pane.height, pane.width, pane.height);
       // Side by side, a selection is there to be compared, so it keeps its colours.
       this.#paintPane(pane, camera, focus, panes.length > 1 ? 0 : SELECTION_TINT);
     }
-    this.stats.drawCalls = renderer.info.render.calls;
-    this.stats.triangles = renderer.info.render.triangles;
   }
 
   /** Draws each entity in a colour that is its number, around one point of the pane, so the pose and cut-outs count. */
@@ -114,8 +99,8 @@ export class Painter {
     this.grid.render(this.#renderer, camera, focus.center);
     solid?.lighting.aim(focus);
     for (const version of versionsIn(pane)) version.chooseLevels(camera.position, zoomOf(camera, pane.height));
-    this.stats.instances += solid?.render(this.#renderer, camera, "lit") ?? 0;
-    this.stats.instances += ghosts?.render(this.#renderer, camera, "ghosts") ?? 0;
+    solid?.render(this.#renderer, camera, "lit");
+    ghosts?.render(this.#renderer, camera, "ghosts");
 
     const outline = (style: OutlineStyle, solidPass: Pass, ghostPass: Pass) => {
       const passes: [Version | null, Pass][] = [[solid, solidPass], [ghosts, ghostPass]];

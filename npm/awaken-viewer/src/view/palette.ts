@@ -1,10 +1,7 @@
 // The theme's colours, for shaders and for the overlay.
 
 import { Vector3 } from "three";
-import type { Mark } from "./types.js";
-
-/** A shader knows a mark by its index here. */
-export const MARKS = ["added", "removed", "moved", "changed"] as const satisfies Mark[];
+import { MARKS, type Mark } from "./types.js";
 
 export type Colors = Record<Mark | "background" | "grid" | "selection", string>;
 

@@ -29,9 +29,9 @@ export function splitOf(width: number, height: number): Split {
 }
 
 /** All the panes have one size. */
-export function panesOf(versions: (Version | null)[], mode: Mode, showsMarks: boolean, width: number, height: number): Pane[] {
+export function panesOf(versions: (Version | null)[], mode: Mode, width: number, height: number): Pane[] {
   const whole = { x: 0, y: 0, width, height };
-  const marks = showsMarks && versions.length === 2 ? "outline" : "none";
+  const marks = versions.length === 2 ? "outline" : "none";
   const pane = (index: 0 | 1, rect: Rect): Pane => ({ ...rect, index, solid: versions[index] ?? null, ghosts: null, marks });
   if (versions.length < 2 || mode === "before") return [pane(0, whole)];
   if (mode === "after") return [pane(1, whole)];

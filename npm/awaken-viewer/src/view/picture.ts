@@ -1,6 +1,6 @@
 // A scene as plain data, on its way from the worker to the view. A matrix is 16 numbers, column by column.
 
-import type { Bounds, CompleteCamera, CompleteLight, CompleteMaterial, Entity, Mesh, Skin, Texture } from "awaken-toolkit";
+import type { CompleteCamera, CompleteLight, CompleteMaterial, Entity, Mesh, Skin, Texture } from "awaken-toolkit";
 
 export const MATRIX = 16;
 
@@ -38,7 +38,6 @@ export interface Picture {
   cameras: { entity: Entity; camera: CompleteCamera }[];
   /** The pose in which it was taken. */
   frame: Frame;
-  bounds: Bounds | null;
   /** The world matrices of the entities that were asked for. */
   placed: Map<Entity, Float32Array>;
   /** A line for each texture that is left out. */

@@ -4,10 +4,9 @@ import type { Entity } from "awaken-toolkit";
 import { MathUtils, Vector3 } from "three";
 import { diagonal } from "./boxes.js";
 import type { Picked } from "./painter.js";
-import { MARKS } from "./palette.js";
 import { type Pane, versionsIn } from "./panes.js";
 import { type Point, type Screen, distance, oneInEachCell } from "./screen.js";
-import type { Mark } from "./types.js";
+import { MARKS, type Mark } from "./types.js";
 import type { Version } from "./version.js";
 
 /** With more of one mark in view, they get dots. */

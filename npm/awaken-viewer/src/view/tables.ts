@@ -2,7 +2,7 @@
 
 import { DataTexture, FloatType, RGBAFormat } from "three";
 import type { Marking } from "./marking.js";
-import { MARKS } from "./palette.js";
+import { MARKS } from "./types.js";
 import type { Frame, Picture } from "./picture.js";
 
 /** In texels. Every WebGL 2 device allows it. */

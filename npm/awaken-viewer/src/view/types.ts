@@ -1,9 +1,11 @@
 // What the 3D view is told, besides its pictures.
 
-import type { Bounds, Entity } from "awaken-toolkit";
+import type { Entity, Mark } from "awaken-toolkit";
 
-/** What became of an entity. */
-export type Mark = "added" | "removed" | "moved" | "changed";
+export type { Mark };
+
+/** A shader knows a mark by its index here. */
+export const MARKS = ["added", "removed", "moved", "changed"] as const satisfies Mark[];
 
 /** How two versions of a scene differ. */
 export interface Differences {
@@ -19,8 +21,6 @@ export type Mode = "changes" | "split" | "before" | "after";
 /** An entity of one version, with all that is under it. */
 export interface Selection {
   entities: Set<Entity>;
-  /** Null if none of them draws anything. */
-  bounds: Bounds | null;
   /** The top one's world matrix. */
   matrix: Float32Array;
 }

@@ -55,7 +55,6 @@ export class Version {
   #fixtures = new Map<Entity, Fixture>();
   #selection: Selection | null = null;
   #selected = new Set<number>();
-  #instancesDrawn = 0;
 
   constructor(
     readonly index: 0 | 1,
@@ -156,15 +155,12 @@ export class Version {
     return this.#calls.some(IS_IN[pass]);
   }
 
-  /** Returns how many draws were in view. */
-  render(renderer: WebGLRenderer, camera: Camera, pass: Pass): number {
+  render(renderer: WebGLRenderer, camera: Camera, pass: Pass): void {
     for (const call of this.#calls) {
       call.mesh.visible = IS_IN[pass](call);
       if (call.mesh.visible) call.mesh.material = this.#materials.get(call.variant, pass);
     }
-    this.#instancesDrawn = 0;
     renderer.render(this.#scene, camera);
-    return this.#instancesDrawn;
   }
 
   /** Frees all that is on the graphics card. Drawing puts it there again. */
@@ -191,7 +187,6 @@ export class Version {
       mesh.receiveShadow = true;
       mesh.castShadow = batch.castsShadow;
       mesh.customDepthMaterial = this.#materials.get(batch.variant, "shadow");
-      mesh.onAfterRender = () => (this.#instancesDrawn += batch.draws.length);
       this.#scene.add(mesh);
       return { ...batch, mesh, hasSelected: batch.draws.some((draw) => this.#selected.has(draw)), box: new Box3(), largest: 0 };
     });

@@ -9,7 +9,7 @@ import { brightnessOf } from "./lighting.js";
 import { markingsOf, unmarked } from "./marking.js";
 import { KEYS_HELP, Orbit } from "./orbit.js";
 import { Overlay } from "./overlay.js";
-import { Painter, type Stats } from "./painter.js";
+import { Painter } from "./painter.js";
 import { type Colors, Palette, resolveColors } from "./palette.js";
 import { type Pane, type Split, panesOf, splitOf } from "./panes.js";
 import type { Frame, Picture } from "./picture.js";
@@ -22,8 +22,8 @@ export interface ViewEvents {
   /** A click, on nothing if `entity` is null. With one picture, `version` is 0. */
   onPick(version: 0 | 1, entity: Entity | null): void;
   /** The browser took the graphics card away. If it gives it back, the view draws again by itself. */
-  onLost?(): void;
-  onRestored?(): void;
+  onLost(): void;
+  onRestored(): void;
 }
 
 export class View {
@@ -37,7 +37,6 @@ export class View {
   /** Around all that any version draws. */
   #bounds = new Box3();
   #mode: Mode = "changes";
-  #showsMarks = true;
   /** What was framed last. It is kept in view when the panes change shape, until a person moves the camera. */
   #framed: { shot: Shot; back: Vector3; aspect: number } | null = null;
   /** `never` until the camera is first placed, and `new` until the pictures are first drawn. */
@@ -71,21 +70,17 @@ export class View {
       // Or three.js would later free the old context's objects in the new one.
       for (const holder of [this.#painter, ...this.#present]) holder.dispose();
       this.#overlay.draw([]);
-      events.onLost?.();
+      events.onLost();
     });
     canvas.addEventListener("webglcontextrestored", () => {
       this.#isLost = false;
       this.#request();
-      events.onRestored?.();
+      events.onRestored();
     });
   }
 
-  get stats(): Readonly<Stats> {
-    return this.#painter.stats;
-  }
-
   /** How the view is divided, or null. For style sheets, the host has it as `data-split`. */
-  get split(): Split | null {
+  get #split(): Split | null {
     return this.#versions.length === 2 && this.#mode === "split" ? splitOf(this.#host.clientWidth, this.#host.clientHeight) : null;
   }
 
@@ -115,12 +110,6 @@ export class View {
 
   setMode(mode: Mode): void {
     this.#mode = mode;
-    this.#request();
-  }
-
-  /** Off, every mode but `changes` has the true materials alone. */
-  setShownMarks(on: boolean): void {
-    this.#showsMarks = on;
     this.#request();
   }
 
@@ -174,7 +163,7 @@ export class View {
   }
 
   get #panes(): Pane[] {
-    return panesOf(this.#versions, this.#mode, this.#showsMarks, this.#host.clientWidth, this.#host.clientHeight);
+    return panesOf(this.#versions, this.#mode, this.#host.clientWidth, this.#host.clientHeight);
   }
 
   get #aspect(): number {
@@ -189,7 +178,7 @@ export class View {
   }
 
   #draw(): void {
-    const [aspect, split] = [this.#aspect, this.split];
+    const [aspect, split] = [this.#aspect, this.#split];
     const framed = this.#framed;
     if (framed && framed.aspect !== aspect && !this.#orbit.isSteered) {
       framed.aspect = aspect;

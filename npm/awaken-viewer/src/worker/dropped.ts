@@ -15,10 +15,13 @@ export async function sortDropped(files: Map<string, File>): Promise<Dropped[]> 
     else for (const [path, file] of inside) loose.set(top ? `${top}/${path}` : path, file);
   }
   const components = [...loose.values()].find((file) => file.name === COMPONENTS_FILE);
-  for (const [main, file] of loose) {
+  const formats = new Map<string, string | undefined>();
+  for (const [path, file] of loose) formats.set(path, (await formatOf(file))?.name);
+  const hasBg2Scene = [...formats.values()].includes("bg2 scene");
+  for (const [main, format] of formats) {
+    const isPart = format === undefined || (format === "bg2 model" && hasBg2Scene);
     // The module says best why a lone file is not read.
-    if (files.size === 1 || (await formatOf(file))) found.push({ name: main, files: loose, main });
-    if (found.length > MAX_NAMED) break;
+    if (!isPart || files.size === 1) found.push({ name: main, files: loose, main });
   }
 
   if (found.length === 0) throw new Error("there is no project, scene, ship file or model among these files; drop one, or a project's whole folder");

@@ -86,13 +86,17 @@ export class Pairs {
   #pairScenes(): void {
     const [old, next] = this.#versions.map((version) => new Map(version?.scenes.map((scene) => [scene.asset, scene])));
     const compared = new Map(this.#comparison?.scenes.map(({ asset, entities }) => [asset, entities]));
+    // The module pairs no entities whose ids are not numbers, and then lists the changes as plain values.
+    const edited = new Set(this.#comparison?.changes.filter(({ kind }) => kind === "field").map(({ asset, setting }) => asset ?? (setting && setting !== "scene" ? undefined : null)));
     const add = (asset: AssetId | null, sides: Both<ListedScene>) => {
       if (!sides[0] && !sides[1]) return;
       this.#sceneIndexes.set(asset, this.scenes.length);
-      this.scenes.push(pairOf(sides, compared.get(asset), this.#comparison !== null));
+      const rows = compared.get(asset) ?? (sides.every(Boolean) && edited.has(asset) ? rowsOf([null, sides[1]], null) : undefined);
+      this.scenes.push(pairOf(sides, rows, this.#comparison !== null));
     };
     if (this.#isLoose || old!.has(null) || next!.has(null)) {
-      add(null, [this.#versions[0]?.openScene() ?? null, this.#versions[1]?.openScene() ?? null]);
+      const openIn = (version: Version | null) => version?.scenes.find((scene) => this.#isLoose || scene.isOpen) ?? null;
+      add(null, [openIn(this.#versions[0]), openIn(this.#versions[1])]);
     }
     if (this.#isLoose) return;
     for (const [asset, scene] of next!) {
@@ -114,13 +118,18 @@ function pairOf(sides: Both<ListedScene>, compared: ComparedEntity[] | undefined
   const [old, next] = sides.map((side) => side?.outline);
   const outline = (next ?? old) as SceneOutline;
   const mark = !isComparing || (old && next) ? null : next ? "added" : "removed";
-  const rows = compared ?? outline.depths.map((depth, row) => ({ before: old ? row : null, after: next ? row : null, depth, mark }));
+  const rows = compared ?? rowsOf(sides, mark);
   if (!isComparing) return { sides, rows, columns: outline };
   const origins = rows.map(({ before, after, depth }) => ({ version: after === null ? (0 as const) : (1 as const), row: after ?? before ?? 0, depth }));
   const columns = compared && old && next ? joinScenes([old, next], origins) : outline;
   // Only one version may have the open scene as a copy, and the other's is then listed under its own name too.
   const { label } = sides.find((side) => side?.asset === null)?.outline ?? columns;
   return { sides, rows, columns: { ...columns, label, marks: rows.map((row) => row.mark ?? "") } };
+}
+
+/** One row for each entity of a scene that is the same wherever it is. */
+function rowsOf([old, next]: Both<ListedScene>, mark: Mark | null): ComparedEntity[] {
+  return (next ?? old)!.outline.depths.map((depth, row) => ({ before: old && row, after: next && row, depth, mark }));
 }
 
 /** The row of the pair's tree for each id of one version. Of entities with one id, the first counts. */

@@ -1,6 +1,7 @@
 // Copies what a stage shows into plain data. Meshes and skins are the stage's own arrays: post them, never transfer them.
 
 import type { CompleteMaterial, Draw, Entity, Stage, Texture } from "awaken-toolkit";
+import { messageOf } from "../errors.js";
 import { type Draws, type Frame, MAPS, MATRIX, type Picture } from "../view/picture.js";
 
 /** The scene that is loaded, as it is posed now, with the world matrices of the `placed` entities. */
@@ -32,13 +33,12 @@ export function pictureOf(stage: Stage, placed: Iterable<Entity>): Picture {
     lights: stage.lights().map(({ entity, light }) => ({ entity, light })),
     cameras: stage.cameras(1).map(({ entity, camera }) => ({ entity, camera })),
     frame: frameWith(stage, list),
-    bounds: stage.bounds(),
     placed: matrices,
     ...decodeTextures(stage, materials.items),
   };
 }
 
-/** The stage's pose. Its arrays are new, so they may be transferred. */
+/** The stage's pose. */
 export function frameOf(stage: Stage): Frame {
   return frameWith(stage, stage.draws());
 }
@@ -74,7 +74,7 @@ function decodeTextures(stage: Stage, materials: CompleteMaterial[]): Pick<Pictu
       if (texture.format === undefined) textures.set(id, texture);
       else problems.push(`The texture "${id}" is not shown: it is in the device format ${texture.format}.`);
     } catch (error) {
-      problems.push(`The texture "${id}" is not shown: ${error instanceof Error ? error.message : String(error)}`);
+      problems.push(`The texture "${id}" is not shown: ${messageOf(error)}`);
     }
   }
   return { textures, problems };

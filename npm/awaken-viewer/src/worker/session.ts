@@ -1,6 +1,6 @@
 // What is open: one file, or two versions with their comparison.
 
-import { type AssetId, AwakenError, type Diagnostic, type Comparison, type Entity, type Limits, type Progress, type Texture, compare } from "awaken-toolkit";
+import { type AssetId, AwakenError, type Diagnostic, type Comparison, type Entity, type Limits, type Progress, type Reply, type Texture, compare } from "awaken-toolkit";
 
 import type { Both, Given, Opened, Settings, Shown, ShownAsset, ShownEntity, VersionIndex } from "../messages.js";
 import type { Frame } from "../view/picture.js";
@@ -30,6 +30,9 @@ export class Session {
     const isDefault = ({ sides }: ScenePair) => (sides[1] ?? sides[0])?.isDefault;
     const firstScene = changes.find((change) => change.place)?.place?.scene ?? Math.max(pairs.scenes.findIndex(isDefault), 0);
     const warnings = [...files.flatMap((file) => file.warnings), ...versions.flatMap((version) => version?.stage.warnings ?? [])];
+    // The others are those of opening each file again.
+    const known = new Set(warnings.map(({ message }) => message));
+    for (const found of comparison?.warnings ?? []) if (!known.has(found.message)) warnings.push({ ...found, file: null });
     const scenes = pairs.scenes.map(({ columns }) => columns);
     const opened = { scenes, firstScene, assets: pairs.listAssets(changes), changes: comparison && changes, warnings };
     return [new Session(versions, pairs, wantsPictures), opened];
@@ -122,6 +125,8 @@ export class Session {
       }
     }
     shown.clips = [...clips];
+    // The pictures are of the rest pose by now, and this tells why an Animator would stand still.
+    shown.warnings = shown.warnings.concat(staged.flatMap(({ stage }) => stage.animate(0)));
     const newest = staged.at(-1);
     const { ids = [], names = [] } = (this.#scene && newest?.outline) ?? {};
     const nameById = new Map(ids.map((id, row) => [id, names[row]]));
@@ -135,7 +140,7 @@ function each<T>([old, next]: Both<Version>, job: (version: Version, index: Vers
 }
 
 /** Each has been opened by now, so an error is about the two together. */
-async function compareFiles(old: Read, next: Read, limits: Limits | undefined): Promise<Comparison> {
+async function compareFiles(old: Read, next: Read, limits: Limits | undefined): Promise<Reply<Comparison>> {
   try {
     return await compare(old.content, next.content, { components: next.components, limits });
   } catch (cause) {

@@ -5,8 +5,6 @@ import { type AssetId, type Entity, type Limits, type ListedScene, type SceneOut
 import type { Selection } from "../view/types.js";
 import type { Read } from "./reading.js";
 
-const OPEN_SCENE = "(open scene)";
-
 export class Version {
   readonly stage: Stage;
   readonly scenes: ListedScene[];
@@ -25,14 +23,9 @@ export class Version {
     this.assets = new Set(stage.assets());
   }
 
-  /** The scene that is open in the editor, or the only one of a loose file. */
-  openScene(): ListedScene | null {
-    return this.scenes.find((scene) => scene.isDefault) ?? this.scenes[0] ?? null;
-  }
-
   load({ asset, outline }: ListedScene): void {
     if (asset) this.stage.preview(asset);
-    else this.stage.load(OPEN_SCENE);
+    else this.stage.load();
     this.outline = outline;
   }
 
@@ -63,6 +56,6 @@ export class Version {
     const { ids, depths } = this.outline;
     const entities = new Set([top]);
     for (let below = row + 1; depths[below]! > depths[row]!; below++) entities.add(ids[below] ?? top);
-    return { entities, bounds: this.stage.bounds(top), matrix };
+    return { entities, matrix };
   }
 }
