@@ -9,7 +9,7 @@ export const SECTION_JOURNEYS = {
     const { page } = reader;
     assert((await reader.texts("#unused code")).includes("sounds:gong"));
     assert((await page.locator(".track i").count()) > 10);
-    assert.match((await reader.texts("#download")).join(), /[\d.]+ kB before optimizing.*meshes.*Worst clip error/s);
+    assert.match((await reader.texts("#download")).join(), /Optimizing makes it \d+ B larger.*meshes.*Worst clip error/s);
     const widths = await page.locator("#textures img").evaluateAll((images) =>
       Promise.all(images.map((image) => createImageBitmap(/** @type {HTMLImageElement} */ (image)).then(({ width }) => width))),
     );

@@ -18,7 +18,7 @@ export const TREE_JOURNEYS = {
 
     await reader.search("");
     await page.selectOption("#scenes select", { label: "deep" });
-    assert.deepEqual(await reader.entities(), ["entity 0"]);
+    assert.deepEqual(await reader.entities(), ["entity 0", "entity 1"]);
     await reader.search(last);
     assert.deepEqual(await reader.texts(".match"), [last]);
     assert((await page.locator(".match").boundingBox())?.width, "the deepest entity has no room");

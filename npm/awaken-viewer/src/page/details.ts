@@ -31,7 +31,7 @@ export function showEntity(subject: Subject, entities: Both<SceneEntity>, links:
   const own = Object.entries(stored).filter(([key]) => key !== "name" && key !== "parent");
   const sections = Object.entries(components ?? {}).map(([component, fields]) => section(component, drawValue(fields)));
   const uses = links.length > 0 ? section("Uses", element("div", "links", ...links.map(([label, show]) => button(label, show)))) : "";
-  const version = subject.mark && entities.every(Boolean) ? element("h3", "quiet", `Its fields: ${subject.sides?.short[1].toLowerCase()}`) : "";
+  const version = subject.mark && entities.every(Boolean) ? element("h3", "quiet", name(subject.sides?.long[1] ?? "")) : "";
   show(subject, version, drawMembers(own), ...sections, uses);
 }
 
