@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use std::fmt;
 use std::path::{MAIN_SEPARATOR, Path};
 
-use awaken_assets::core::json::{self, Place};
+use awaken_assets::core::json;
 use awaken_assets::core::{Context, Diagnostic, Position, SceneTree, Severity};
 use awaken_assets::{ProjectBundle, SceneId, folder};
 
 use super::visible::visible;
 use crate::formats::Format;
 use crate::input::Input;
+use crate::outline::EntityPointer;
 
 /// GitHub annotates the first ten of each severity in a step, and only logs the rest.
 const MAX_LEADING_OF_A_CODE: usize = 5;
@@ -147,10 +148,7 @@ impl Scenes<'_> {
     }
 
     fn entity_at(&mut self, pointer: &str) -> Option<String> {
-        // The open scene is a top-level value, and any other a record of a table.
-        let mut splits = [1, 2].into_iter().map(|depth| Place::split_at(pointer, depth));
-        let (scene, rest) = splits.find(|(scene, _)| self.scenes.contains_key(*scene))?;
-        let index: usize = rest.strip_prefix("/entities/")?.split('/').next()?.parse().ok()?;
+        let EntityPointer { scene, position: index, .. } = EntityPointer::parse(pointer)?;
         let (id, tree) = self.scenes.get_mut(scene)?;
         let tree = match tree {
             Some(tree) => tree,
