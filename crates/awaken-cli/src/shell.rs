@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use awaken_assets::core::{Context, Diagnostic, Json, Outcome, Result};
 use awaken_assets::files::FileSystem;
-use awaken_toolkit::{DescribedComponents, project_of, register_components_near};
+use awaken_toolkit::{DescribedComponents, project_of};
 
 use crate::advice;
 use crate::brevity::Brevity;
@@ -76,15 +76,16 @@ impl Shell {
 
     /// The context for work on `project`: it knows the components described beside it and those of `--components`.
     pub(crate) fn context_for(&self, project: &Path) -> Result<Context> {
-        let mut context = self.bare_context();
-        register_components_near(&mut context.registry, project)?;
-        self.with_given_components(DescribedComponents::default())?.register(&mut context.registry)?;
-        Ok(context)
+        self.context_with(&DescribedComponents::of_project(&FileSystem::DISK, project)?)
     }
 
     /// The context that knows the `described` components and those of `--components`.
     pub(crate) fn context_with(&self, described: &DescribedComponents) -> Result<Context> {
-        let mut context = self.bare_context();
+        let progress = Arc::clone(&self.progress);
+        let mut context = Context::default().on_progress(move |report| progress.update(report));
+        if let Some(megabytes) = self.args.budget {
+            context.limits.budget_floor = megabytes.saturating_mul(1_000_000);
+        }
         self.with_given_components(described.clone())?.register(&mut context.registry)?;
         Ok(context)
     }
@@ -95,15 +96,6 @@ impl Shell {
             described.add(&FileSystem::DISK, file)?;
         }
         Ok(described)
-    }
-
-    fn bare_context(&self) -> Context {
-        let progress = Arc::clone(&self.progress);
-        let mut context = Context::default().on_progress(move |report| progress.update(report));
-        if let Some(megabytes) = self.args.budget {
-            context.limits.budget_floor = megabytes.saturating_mul(1_000_000);
-        }
-        context
     }
 
     /// The context of the unpacked folder that `path` lies in, or else of `path` itself.

@@ -17,12 +17,7 @@ pub fn context_for(project: impl AsRef<Path>) -> Result<Context> {
 
 /// Registers the components of any [`COMPONENTS_FILE`] beside `project`, and then of the one in its unpacked folder.
 pub fn register_components_near(registry: &mut Registry, project: impl AsRef<Path>) -> Result<()> {
-    for file in places_near(&FileSystem::DISK, project.as_ref()) {
-        if file.is_file() {
-            register_components(registry, file)?;
-        }
-    }
-    Ok(())
+    DescribedComponents::of_project(&FileSystem::DISK, project.as_ref())?.register(registry)
 }
 
 /// The unpacked folder of which `path` is a JSON file, or else `path` itself: that whose descriptions hold for it.
@@ -31,11 +26,8 @@ pub fn project_of(path: &Path) -> &Path {
 }
 
 fn project_in<'a>(system: &FileSystem, path: &'a Path) -> &'a Path {
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
-        return path;
-    }
-    let mut folders = path.ancestors().map(|it| if it.as_os_str().is_empty() { Path::new(".") } else { it });
-    folders.find(|folder| system.is_project_folder(folder)).unwrap_or(path)
+    let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    is_json.then(|| system.holding(path)).flatten().unwrap_or(path)
 }
 
 /// Where a description is looked for, in the order of reading.
@@ -59,10 +51,15 @@ fn places_near(system: &FileSystem, project: &Path) -> Vec<PathBuf> {
 pub struct DescribedComponents(Vec<(PathBuf, Bytes)>);
 
 impl DescribedComponents {
-    /// Those that [`register_components_near`] reads for the [project of](project_of) `path`, on disk or in a map.
+    /// Those of the [project of](project_of) `path`.
     pub fn near(system: &FileSystem, path: &Path) -> Result<DescribedComponents> {
+        DescribedComponents::of_project(system, project_in(system, path))
+    }
+
+    /// Any beside `project`, and then the one in its unpacked folder, on disk or in a map.
+    pub fn of_project(system: &FileSystem, project: &Path) -> Result<DescribedComponents> {
         let mut described = DescribedComponents::default();
-        let mut places = places_near(system, project_in(system, path));
+        let mut places = places_near(system, project);
         // The top of a map has nothing beside it.
         places.dedup();
         for file in places.iter().filter(|file| system.is_file(file)) {

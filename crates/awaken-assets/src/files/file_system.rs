@@ -72,6 +72,11 @@ impl FileSystem {
         self.read(&path.join(PROJECT_FILE)).is_ok_and(|bytes| unpacked::is_project_json(&bytes))
     }
 
+    /// The unpacked project that `path` is, or lies in.
+    pub fn holding<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        unpacked::folders_around(path).find(|folder| self.is_project_folder(folder))
+    }
+
     /// Refuses a path that leads nowhere.
     pub fn check_exists(&self, path: &Path) -> Result<()> {
         let found = if self.is_disk() { fs::metadata(path).map(drop) } else { self.canonicalize(path).map(drop) };

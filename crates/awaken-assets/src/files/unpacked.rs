@@ -42,8 +42,12 @@ pub(crate) fn has_extension(path: &str, extension: &str) -> bool {
 
 /// The unpacked project that `path` is, or lies in.
 pub fn holding(path: &Path) -> Option<&Path> {
-    let mut folders = path.ancestors().map(|it| if it.as_os_str().is_empty() { Path::new(".") } else { it });
-    folders.find(|folder| is_project_folder(folder))
+    folders_around(path).find(|folder| is_project_folder(folder))
+}
+
+/// `path`, and each folder above it.
+pub(super) fn folders_around(path: &Path) -> impl Iterator<Item = &Path> {
+    path.ancestors().map(|it| if it.as_os_str().is_empty() { Path::new(".") } else { it })
 }
 
 /// The unpacked project of which `file` is a part, and the file's path from there.
