@@ -120,11 +120,14 @@ function pairOf(sides: Both<ListedScene>, compared: ComparedEntity[] | undefined
   const mark = !isComparing || (old && next) ? null : next ? "added" : "removed";
   const rows = compared ?? rowsOf(sides, mark);
   if (!isComparing) return { sides, rows, columns: outline };
-  const origins = rows.map(({ before, after, depth }) => ({ version: after === null ? (0 as const) : (1 as const), row: after ?? before ?? 0, depth }));
-  const columns = compared && old && next ? joinScenes([old, next], origins) : outline;
+  const columns = compared && old && next ? joinScenes([old, next], rows.map(originOf)) : outline;
   // Only one version may have the open scene as a copy, and the other's is then listed under its own name too.
   const { label } = sides.find((side) => side?.asset === null)?.outline ?? columns;
   return { sides, rows, columns: { ...columns, label, marks: rows.map((row) => row.mark ?? "") } };
+}
+
+function originOf({ before, after, depth }: ComparedEntity): { version: 0 | 1; row: number; depth: number } {
+  return after === null ? { version: 0, row: before ?? 0, depth } : { version: 1, row: after, depth };
 }
 
 /** One row for each entity of a scene that is the same wherever it is. */
