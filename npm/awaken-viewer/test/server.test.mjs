@@ -4,10 +4,11 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { createServer, request } from "node:http";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { findChromium } from "../../awaken-toolkit/test/browser.mjs";
 import { filesUnder, fixture, readPath, requireTool } from "../../awaken-toolkit/test/setting.mjs";
 import { Sandbox, VIEWER, repository, serving, stoppedMerge } from "./viewing.mjs";
@@ -42,6 +43,14 @@ async function finishing(viewer, side) {
   const { conflicts } = await ask(viewer, "preview", { take: {} });
   const take = Object.fromEntries(conflicts.map(({ id }) => [id, side]));
   return { take, digest: (await ask(viewer, "preview", { take })).digest };
+}
+
+/** Starts `awaken-view` with a shell script in place of the program that opens the browser. */
+function viewWithOpener(sandbox, script) {
+  const programs = sandbox.path("bin");
+  mkdirSync(programs);
+  for (const name of ["open", "xdg-open"]) writeFileSync(join(programs, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  return serving(sandbox.launch([], { PATH: programs + delimiter + process.env.PATH }));
 }
 
 test("it has the toolkit's version, help, and the licence of what it bundles", async (t) => {
@@ -80,15 +89,30 @@ test("bad input is an error before anything is served", async (t) => {
   assert.deepEqual(readdirSync(sandbox.temporary), []);
 });
 
-test("it serves the page and the module, and opens the browser there", onUnix, async (t) => {
+test("the browser is led to the address by a private file, and no argument holds it", onUnix, async (t) => {
   const sandbox = new Sandbox(t);
-  const [programs, opened] = [sandbox.path("bin"), sandbox.path("opened")];
-  mkdirSync(programs);
-  for (const name of ["open", "xdg-open"]) writeFileSync(join(programs, name), '#!/bin/sh\necho "$@" > new && mv new opened\n', { mode: 0o755 });
-  const viewer = await serving(sandbox.launch([], { PATH: programs + delimiter + process.env.PATH }));
+  const viewer = await viewWithOpener(sandbox, 'printf %s "$*" > new && mv new opened');
+  while (!existsSync(sandbox.path("opened"))) await setTimeout(20, undefined, { signal: t.signal });
+  const file = readFileSync(sandbox.path("opened"), "utf8");
+  assert.ok(!file.includes(new URL(viewer.url).pathname.slice(1, -1)), file);
+  assert.equal(dirname(dirname(file)), sandbox.temporary);
+  assert.deepEqual([file, dirname(file)].map((path) => statSync(path).mode & 0o077), [0, 0]);
+
+  const browser = await requireTool("playwright-core").chromium.launch({ executablePath: findChromium() });
+  t.after(() => browser.close());
+  const page = await browser.newPage();
+  const [job] = await Promise.all([page.waitForResponse(`${viewer.url}job`), page.goto(pathToFileURL(file).href, { waitUntil: "commit" })]);
+  assert.deepEqual([page.url(), job.status()], [viewer.url, 200]);
+
+  // For a browser that cannot read the file.
+  assert.match((await viewer.stop()).stderr, /open that address/);
+  assert.deepEqual(readdirSync(sandbox.temporary), []);
+});
+
+test("it serves the page and the module at the printed address, also when no browser starts", onUnix, async (t) => {
+  const viewer = await viewWithOpener(new Sandbox(t), "exit 3");
   assert.match(viewer.url, /^http:\/\/127\.0\.0\.1:\d+\/[0-9a-f]{32}\/$/);
-  while (!existsSync(opened)) await setTimeout(20, undefined, { signal: t.signal });
-  assert.equal(readFileSync(opened, "utf8"), `${viewer.url}\n`);
+  while (!viewer.printed.stderr.includes("No browser could be started")) await setTimeout(20, undefined, { signal: t.signal });
 
   assert.deepEqual(await ask(viewer, "job"), { mode: "look", names: [] });
   const types = { "": "text/html", "?x": "text/html", "main.css": "text/css", "worker.js": "text/javascript", "toolkit/wasm/base.wasm": "application/wasm" };

@@ -75,7 +75,7 @@ export class Sandbox {
     const printed = { stdout: "", stderr: "" };
     for (const name of Object.keys(printed)) child[name].setEncoding("utf8").on("data", (text) => (printed[name] += text));
     const ended = once(child, "close").then(([status]) => ({ status, ...printed }));
-    const viewer = { child, ended, stop: () => (child.kill("SIGINT"), ended) };
+    const viewer = { child, printed, ended, stop: () => (child.kill("SIGINT"), ended) };
     this.#viewers.push(viewer);
     return viewer;
   }

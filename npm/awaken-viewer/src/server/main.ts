@@ -32,8 +32,12 @@ async function run(args: Arguments): Promise<number> {
   }
   const { url, close } = await listen({ session, scratch, files: pageFiles(toolkit) }, args.port);
   console.log(url);
+  if (args.opensBrowser) {
+    // A browser in a sandbox, or outside WSL, may start and then not find the file. No exit status tells of that.
+    console.error("If no browser shows the viewer, open that address in one.");
+    openBrowser(url, scratch, () => console.error("No browser could be started."));
+  }
   console.error(args.job.mode === "merge" ? "Nothing is written until you finish there. Ctrl-C gives up." : "Ctrl-C stops the viewer.");
-  if (args.opensBrowser) openBrowser(url, () => console.error("No browser could be started; open that address in one."));
 
   await Promise.race([stopped, session.finished]);
   await session.stop();

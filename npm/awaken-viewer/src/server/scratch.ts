@@ -1,7 +1,7 @@
-// The files that the command has written for the page, in a folder that only this user can read.
+// The files that are written for the page and the browser, in a folder that only this user can read.
 
 import { createHash } from "node:crypto";
-import { createReadStream, mkdtempSync, rmSync } from "node:fs";
+import { createReadStream, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -47,6 +47,13 @@ export class Scratch {
       await discard(oldPath);
     }
     return { digest, size };
+  }
+
+  /** Writes a file that is not served and stays until `remove`, and gives its path. */
+  write(name: string, text: string): string {
+    const path = join(this.#folder, name);
+    writeFileSync(path, text, { mode: 0o600 });
+    return path;
   }
 
   pathOf(digest: string): string | undefined {
