@@ -38,7 +38,8 @@ pub(super) fn shared(file: &[u8], folders: &BTreeSet<PathBuf>) -> Vec<u8> {
 /// This clone's own file. Every branch and work tree uses it, so it keeps the lines of the folders that are not here.
 pub(super) fn local(file: &[u8], folders: &BTreeSet<PathBuf>) -> Vec<u8> {
     let old = split_lines(file);
-    let earlier = old[block_of(&old)].iter().map(|line| String::from_utf8_lossy(line.trim_ascii_end()));
+    let ours = old[block_of(&old)].iter().filter(|line| !is_foreign(line));
+    let earlier = ours.map(|line| String::from_utf8_lossy(line.trim_ascii_end()));
     let mut patterns: BTreeSet<String> =
         earlier.filter_map(|it| Some(it.strip_suffix(DRIVERS)?.trim_end().to_owned())).collect();
     patterns.extend(NEVER_AS_TEXT.iter().chain(&OTHER_CONTENT).map(|&it| it.to_owned()));
@@ -88,9 +89,17 @@ fn split_lines(file: &[u8]) -> Vec<&[u8]> {
 /// The lines that an earlier run wrote, with the two that mark them; or else none, at the end.
 fn block_of(lines: &[&[u8]]) -> Range<usize> {
     let is = |line: &[u8], mark: &str| line.trim_ascii_end() == mark.as_bytes();
-    let end = lines.iter().position(|line| is(line, END));
-    let block = end.and_then(|end| Some(lines[..end].iter().rposition(|line| is(line, BEGIN))?..end + 1));
-    block.unwrap_or(lines.len()..lines.len())
+    let mut begin = None;
+    for (index, line) in lines.iter().enumerate() {
+        if is(line, BEGIN) {
+            begin = Some(index);
+        } else if is(line, END)
+            && let Some(begin) = begin
+        {
+            return begin..index + 1;
+        }
+    }
+    lines.len()..lines.len()
 }
 
 /// Whether a line of the block is somebody else's. `git lfs track` rewrites a line that has its pattern.
@@ -105,14 +114,48 @@ fn with_block(file: &[u8], lines: &[String]) -> Vec<u8> {
     let old = split_lines(file);
     let block = block_of(&old);
     let mut new = old[..block.start].concat();
+    let is_crlf = old.first().is_some_and(|line| line.ends_with(b"\r\n") || line.ends_with(b"\r"));
+    let line_end = if is_crlf { "\r\n" } else { "\n" };
     if new.last().is_some_and(|&last| last != b'\n') {
-        new.push(b'\n');
+        new.extend(line_end.bytes());
     }
-    let line_end = if old.first().is_some_and(|line| line.ends_with(b"\r\n")) { "\r\n" } else { "\n" };
     for line in [BEGIN].into_iter().chain(lines.iter().map(String::as_str)).chain([END]) {
         new.extend(line.bytes().chain(line_end.bytes()));
     }
     new.extend(old[block.clone()].iter().copied().filter(|line| is_foreign(line)).flatten());
     new.extend(old[block.end..].concat());
     new
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What `local` makes of a file, which a second run must leave as it is.
+    fn rewritten(file: &str) -> String {
+        let once = local(file.as_bytes(), &BTreeSet::new());
+        assert_eq!(local(&once, &BTreeSet::new()), once);
+        String::from_utf8(once).unwrap()
+    }
+
+    #[test]
+    fn a_mark_without_its_partner_stays_and_the_block_is_written_once() {
+        for mark in [BEGIN, END] {
+            let file = format!("{mark}\n*.md text\n");
+            assert_eq!(rewritten(&file), file + &rewritten(""));
+        }
+    }
+
+    #[test]
+    fn a_line_that_someone_added_to_moves_out_of_the_block_once() {
+        let line = format!("*.awaken filter=lfs {DRIVERS}\n");
+        assert_eq!(rewritten(&format!("{BEGIN}\n{line}{END}\n")), rewritten("") + &line);
+    }
+
+    #[test]
+    fn an_open_last_line_is_ended_as_the_others_are() {
+        let block = rewritten("").replace('\n', "\r\n");
+        assert_eq!(rewritten("a text\r\nb text"), format!("a text\r\nb text\r\n{block}"));
+        assert!(rewritten("a text\r").ends_with(&block));
+    }
 }
