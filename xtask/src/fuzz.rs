@@ -1,4 +1,4 @@
-//! `cargo xtask fuzz`: runs the targets in `xtask/fuzz/`, each seeded from `testdata/`.
+//! `cargo xtask fuzz`: runs the targets in `xtask/fuzz/`, seeded from `testdata/` and its own `seeds/`.
 //!
 //! Seeds are in the input forms that `xtask/fuzz/src/lib.rs` describes.
 
@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use crate::cargo::{awaken_binary, cargo};
 use crate::process::Run;
-use crate::workspace::{files_under, has_extension, read, root, testdata, write};
+use crate::workspace::{files_under, has_extension, read, read_text, root, testdata, write};
 
 const PACKAGE: &str = "xtask/fuzz";
 
@@ -21,7 +21,10 @@ type Target = (&'static str, fn(&Converter) -> Result<Seeds>);
 
 const TARGETS: &[Target] = &[
     ("container", |_| Ok(with_loose_frames(fixtures(&["projects", "bad"])?))),
-    ("scene", |_| fixtures(&["scenes"])),
+    ("scene", |_| {
+        let utf16 = read_text(testdata("scenes/lists-v4.json"))?.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        Ok([fixtures(&["scenes"])?, vec![[vec![0xff, 0xfe], utf16].concat()]].concat())
+    }),
     ("content", |demo| {
         let package = demo.output("export demo.awaken prefabs:Coin animGraphs:guide-moves -o", "a.awakenpkg")?;
         Ok([fixtures(&["content"])?, with_loose_frames(vec![package])].concat())
@@ -35,12 +38,12 @@ const TARGETS: &[Target] = &[
     ("bg2", |demo| {
         ["a.vitscnj", "a.bg2"].map(|name| demo.with_siblings("convert demo.awaken", name, name)).into_iter().collect()
     }),
-    ("gltf", |demo| Ok([fixtures(&["compressed"])?, vec![demo.converted("a.glb")?]].concat())),
+    ("gltf", |demo| Ok([fixtures(&["compressed", "gltf", "reimport"])?, vec![demo.converted("a.glb")?]].concat())),
     ("rig", |demo| Ok(vec![demo.converted("a.rigscene")?])),
-    ("edit", |_| {
-        let entities = "Level 1/**/Coin *[1]\nTransform.position+=0,1,0\nScript.scripts[1].refs={\"a\":\"Flag\"}";
-        Ok([entities, "materials:*\ncolor=1,0,0\nalbedo=null"].map(Vec::from).into())
-    }),
+    ("edit", |_| written_seeds("edit")),
+    ("script", |_| written_seeds("script")),
+    ("media", |_| fixtures(&["media", "released/files/a901170/game/textures", "released/files/a901170/game/sounds"])),
+    ("side_files", |_| Ok([fixtures(&["components"])?, written_seeds("side_files")?].concat())),
 ];
 
 #[derive(clap::Args)]
@@ -57,8 +60,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let installed = cargo().args(["+nightly", "fuzz", "--version"]).quietly();
-    installed.context("fuzzing needs `rustup toolchain install nightly` and `cargo install --locked cargo-fuzz`")?;
+    let installed = cargo().args(["fuzz", "--version"]).quietly();
+    installed.context("fuzzing needs `cargo install --locked cargo-fuzz`")?;
     let converter = Converter::new(awaken_binary(args.awaken.as_deref(), "dev")?)?;
     // Start from the workspace's versions, so that the code under test is the code that ships.
     fs::copy(root().join("Cargo.lock"), root().join(PACKAGE).join("Cargo.lock"))?;
@@ -75,10 +78,11 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// The crates forbid `unsafe`, so a sanitizer would only slow the search. Overflow checks are on.
+/// The crates forbid `unsafe`, so a sanitizer would only slow the search, and need a nightly compiler. Overflow checks
+/// are on.
 fn fuzz(target: &str, seconds: u32) -> Result<()> {
     let mut command = cargo();
-    command.args(["+nightly", "fuzz", "run", "--fuzz-dir", PACKAGE]);
+    command.args(["fuzz", "run", "--fuzz-dir", PACKAGE, "--features", "typescript"]);
     command.args(["--sanitizer", "none", "--codegen-units", "16", target, "--"]);
     command.args(["-timeout=10", "-rss_limit_mb=2048", "-max_len=65536", "-verbosity=0", "-print_final_stats=1"]);
     command.arg(format!("-max_total_time={seconds}")).run()
@@ -92,6 +96,12 @@ fn fixtures(folders: &[&str]) -> Result<Seeds> {
         }
     }
     Ok(seeds)
+}
+
+/// The seeds in `seeds/NAME.txt`, which blank lines part.
+fn written_seeds(name: &str) -> Result<Seeds> {
+    let text = read_text(root().join(format!("{PACKAGE}/seeds/{name}.txt")))?;
+    Ok(text.replace("\r\n", "\n").split("\n\n").map(Vec::from).collect())
 }
 
 /// Each container as it is, and again with its JSON ended by a zero byte instead of counted.

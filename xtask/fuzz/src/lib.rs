@@ -1,6 +1,8 @@
 //! What the fuzz targets share. `xtask/src/fuzz.rs` writes seeds in the two input forms described here.
 
-use awaken_assets::{ProjectBundle, decode_project_with, encode_project};
+use std::sync::LazyLock;
+
+use awaken_assets::{ProjectBundle, decode_project, decode_project_with, encode_project};
 use awaken_core::{Context, Outcome, Result};
 
 /// Limits low enough that what they allow is quick, so that a slow or greedy run is a fault.
@@ -11,6 +13,14 @@ pub fn context() -> Context {
     context.limits.budget_floor = 4 << 20;
     context.limits.share_link_bytes = 1 << 20;
     context
+}
+
+/// The demo game, which is opened only once.
+pub fn demo() -> ProjectBundle {
+    static DEMO: LazyLock<ProjectBundle> = LazyLock::new(|| {
+        decode_project(include_bytes!("../../../testdata/demo.awaken").to_vec()).expect("the demo opens")
+    });
+    DEMO.clone()
 }
 
 /// The value, if the input was accepted. Errors and warnings are printed to nowhere, since that can panic too.
