@@ -27,3 +27,30 @@ pub fn join<A: Send, B: Send>(a: impl FnOnce() -> A + Send, b: impl FnOnce() -> 
     #[cfg(not(feature = "threads"))]
     (a(), b())
 }
+
+/// `here` on this thread, for what cannot be sent to another, while `other` runs.
+pub fn alongside<T>(other: impl FnOnce() + Send, here: impl FnOnce() -> T) -> T {
+    #[cfg(feature = "threads")]
+    return rayon::in_place_scope(|scope| {
+        scope.spawn(|_| other());
+        here()
+    });
+    #[cfg(not(feature = "threads"))]
+    {
+        other();
+        here()
+    }
+}
+
+/// Equal keys may end in any order.
+pub fn sort_unstable_by_key<T: Send, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K + Sync) {
+    #[cfg(feature = "threads")]
+    {
+        /// For fewer, handing over the work takes longer than doing it.
+        const MIN_ITEMS: usize = 16 << 10;
+        if items.len() >= MIN_ITEMS {
+            return rayon::slice::ParallelSliceMut::par_sort_unstable_by_key(items, key);
+        }
+    }
+    items.sort_unstable_by_key(key);
+}

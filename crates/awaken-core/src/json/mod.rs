@@ -23,6 +23,7 @@ mod text;
 mod types;
 mod value;
 mod view;
+mod whitespace;
 mod write;
 
 pub use encoding::decode_text;

@@ -48,6 +48,12 @@ pub(super) fn next_special_in_string(text: &[u8], at: usize) -> usize {
     find(text, at, |word| bytes_equal(word, b'"') | bytes_equal(word, b'\\') | bytes_below(word, 0x20))
 }
 
+/// The first quote, backslash or byte that is not ASCII from `at` on.
+#[inline]
+pub(super) fn end_of_ascii(text: &[u8], at: usize) -> usize {
+    find(text, at, |word| bytes_equal(word, b'"') | bytes_equal(word, b'\\') | (word & (ONES << 7)))
+}
+
 /// The end of a number, `true`, `false` or `null` in compact text.
 #[inline]
 pub(super) fn end_of_scalar(text: &[u8], start: usize) -> usize {
@@ -62,8 +68,10 @@ pub(super) fn end_of_digits(text: &[u8], start: usize) -> usize {
     })
 }
 
+/// It has no branch, so that many bytes can be tested at once.
+#[inline]
 pub(super) fn is_whitespace(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\n' | b'\r' | b'\t')
+    (byte == b' ') | (byte == b'\n') | (byte == b'\r') | (byte == b'\t')
 }
 
 /// The stretches of valid JSON `text` between its whitespace, each with its offset.

@@ -4,12 +4,15 @@
 //! from other text, so stepping checks nothing. The others join whole values and members of sources.
 
 use std::borrow::Cow;
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
-use super::skip::{end_of_scalar, end_of_string, non_whitespace_spans};
-use super::syntax::{self, PackedMark};
+use super::skip::{end_of_scalar, end_of_string};
+use super::syntax::{self, PackedMark, Scan};
 use super::text::Text;
+use super::whitespace::without_whitespace;
 use crate::{Outcome, Result};
+
+const MAX_BYTES_BEFORE_INDENT: usize = 64;
 
 /// Aligned so that threads which clone its `Arc` do not evict these fields from each other's caches.
 #[repr(align(64))]
@@ -45,39 +48,63 @@ pub(super) enum Piece<'a> {
     Of(&'a Source, Mark),
 }
 
+impl Piece<'_> {
+    /// How long its text is, and how many containers it has.
+    fn extent(&self) -> Mark {
+        match *self {
+            Piece::Scalar(ref scalar) => Mark { offset: scalar.len(), containers: 0 },
+            Piece::Of(source, start) => {
+                let end = source.after_value(start);
+                Mark { offset: end.offset - start.offset, containers: end.containers - start.containers }
+            }
+        }
+    }
+}
+
 impl Source {
-    pub(super) fn parse(text: Text, depth_limit: usize) -> Result<Outcome<Source>> {
-        let mut scan = syntax::check(&text, depth_limit)?;
-        let diagnostics = std::mem::take(&mut scan.duplicate_keys);
-        let text = if scan.has_whitespace {
-            let compact = without_whitespace(&text);
-            scan = syntax::check(&compact, depth_limit)?;
-            Text::Own(compact)
-        } else {
-            text
-        };
-        let source = Source {
-            text,
-            depth: scan.depth,
-            has_duplicate_keys: !diagnostics.is_empty(),
-            after_containers: scan.after_containers,
-        };
-        Ok(Outcome::new(source, diagnostics))
+    pub(super) fn parse(text: impl Deref<Target = str> + Into<Text>, depth_limit: usize) -> Result<Outcome<Source>> {
+        // Indented text is checked as it was written only to say where something is wrong with it.
+        let is_indented = text.bytes().take(MAX_BYTES_BEFORE_INDENT).any(|byte| byte == b'\n');
+        if is_indented
+            && let Some(source) = Source::compacted(&text, depth_limit)
+            && !source.has_duplicate_keys
+        {
+            return Ok(source.into());
+        }
+        let scan = syntax::check(&text, depth_limit)?;
+        let compacted = if scan.has_whitespace { Source::compacted(&text, depth_limit) } else { None };
+        let diagnostics = scan.duplicate_keys.clone();
+        Ok(Outcome::new(compacted.unwrap_or_else(|| Source::new(text.into(), scan)), diagnostics))
+    }
+
+    /// `None` just when `text` is refused.
+    fn compacted(text: &str, depth_limit: usize) -> Option<Source> {
+        let compact = without_whitespace(text)?;
+        let scan = syntax::check(&compact, depth_limit).ok()?;
+        Some(Source::new(Text::Own(compact), scan))
+    }
+
+    fn new(text: Text, Scan { depth, after_containers, duplicate_keys, .. }: Scan) -> Source {
+        Source { text, depth, has_duplicate_keys: !duplicate_keys.is_empty(), after_containers }
     }
 
     /// The value at `start` as a source of its own, with `edits` made inside it. Nothing is scanned.
     ///
     /// `None` if they are not in the order of the text, or past the length that a mark can hold.
     pub(super) fn edited(&self, start: Mark, edits: &[Edit<'_>]) -> Option<Source> {
-        /// Room for the new values to be longer than the old.
-        const SLACK: usize = 96;
         let end = self.after_value(start);
-        let mut text = String::with_capacity(end.offset - start.offset + SLACK);
+        let mut room = Piece::Of(self, start).extent();
+        for Edit { range, before, value, after } in edits {
+            room.offset += before.len() + value.extent().offset + after.len();
+            room.offset = room.offset.saturating_sub(range.end.offset - range.start.offset);
+            room.containers += value.extent().containers;
+        }
+        let mut text = String::with_capacity(room.offset);
         // Where the old text goes on after each edit, in itself and in the new one.
         let mut resumed = Vec::with_capacity(edits.len() + 1);
         let (mut old, mut new) = (start, Mark::default());
         let (mut depth, mut has_duplicate_keys) = (self.depth, self.has_duplicate_keys);
-        let mut after_containers = Vec::with_capacity(end.containers - start.containers + edits.len());
+        let mut after_containers = Vec::with_capacity(room.containers);
         for Edit { range, before, value, after } in edits {
             resumed.push((old, new));
             text.push_str(self.text.get(old.offset..range.start.offset)?);
@@ -140,9 +167,13 @@ impl Source {
     }
 
     /// The end of the value that starts at `start`.
-    #[inline]
     pub(super) fn after_value(&self, start: Mark) -> Mark {
-        let text = self.text.as_bytes();
+        self.after_value_in(self.text.as_bytes(), start)
+    }
+
+    /// [`after_value`](Self::after_value), for a caller that has the source's `text` at hand.
+    #[inline(always)]
+    pub(super) fn after_value_in(&self, text: &[u8], start: Mark) -> Mark {
         match text[start.offset] {
             b'{' | b'[' => {
                 let [offset, containers] = self.after_containers[start.containers];
@@ -157,8 +188,4 @@ impl Source {
 /// A mark of text that was at `from`, and is now at `to`.
 fn moved([offset, containers]: PackedMark, from: Mark, to: Mark) -> PackedMark {
     [(offset as usize - from.offset + to.offset) as u32, (containers as usize - from.containers + to.containers) as u32]
-}
-
-fn without_whitespace(text: &str) -> String {
-    non_whitespace_spans(text).map(|(_, span)| span).collect()
 }

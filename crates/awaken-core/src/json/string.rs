@@ -4,7 +4,6 @@
 //! surrogate and a Rust string may not, so each has a private-use character that stands in for it.
 
 use std::borrow::Cow;
-use std::cmp::Ordering;
 use std::fmt::Write;
 
 /// The surrogate U+Dxxx is held as U+10Dxxx.
@@ -36,18 +35,8 @@ pub(super) fn decode(quoted: &str) -> Cow<'_, str> {
 
 /// Whether `text` between quotes decodes to itself.
 #[inline]
-pub(super) fn is_plain(text: &str) -> bool {
+fn is_plain(text: &str) -> bool {
     !text.bytes().any(|byte| byte == b'\\' || byte == STAND_IN_LEAD)
-}
-
-/// Whether `quoted` decodes to `plain`, which [`is_plain`]. An escape is longer than what it stands for.
-#[inline]
-pub(super) fn equals_plain(quoted: &str, plain: &str) -> bool {
-    match quoted.len().cmp(&(plain.len() + 2)) {
-        Ordering::Less => false,
-        Ordering::Equal => quoted.as_bytes()[1..].starts_with(plain.as_bytes()),
-        Ordering::Greater => quoted.as_bytes().contains(&b'\\') && decode(quoted) == plain,
-    }
 }
 
 fn unescape(inner: &str) -> String {

@@ -1,5 +1,6 @@
 //! Text that is either its own or a part of a file's bytes, which spares a large file one copy.
 
+use std::borrow::Cow;
 use std::ops::Deref;
 
 use crate::Bytes;
@@ -23,6 +24,12 @@ impl Text {
     /// `None` unless the bytes are UTF-8.
     pub(super) fn shared(bytes: Bytes) -> Option<Text> {
         CheckedBytes::try_new(bytes, |bytes| str::from_utf8(bytes)).ok().map(Text::Shared)
+    }
+}
+
+impl From<Cow<'_, str>> for Text {
+    fn from(text: Cow<'_, str>) -> Text {
+        Text::Own(text.into_owned())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Making and changing a JSON value.
 
 use std::borrow::Cow;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use super::encoding::decode_text;
@@ -17,7 +18,7 @@ impl Json {
 
     /// Checks `text` and keeps it. For the bytes of a file that people edit, use [`parse_file`](super::parse_file).
     pub fn parse_with<'a>(text: impl Into<Cow<'a, str>>, limits: &Limits) -> Result<Outcome<Json>> {
-        Json::parse_text(Text::Own(text.into().into_owned()), limits)
+        Json::parse_text(text.into(), limits)
     }
 
     /// As [`parse_with`](Self::parse_with), for bytes in any encoding that [`decode_text`] takes. It shares `bytes`
@@ -30,7 +31,7 @@ impl Json {
         Json::parse_with(decode_text(bytes)?, limits)
     }
 
-    fn parse_text(text: Text, limits: &Limits) -> Result<Outcome<Json>> {
+    fn parse_text(text: impl Deref<Target = str> + Into<Text>, limits: &Limits) -> Result<Outcome<Json>> {
         Ok(Source::parse(text, limits.json_depth)?.map(Json::of_source))
     }
 

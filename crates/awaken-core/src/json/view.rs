@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::place::Place;
-use super::skip::end_of_string;
+use super::skip::{end_of_ascii, end_of_string};
 use super::source::{Mark, Source};
 use super::string;
 use super::types::{Entry, Json, JsonRef, Kind, Node, Object, View};
@@ -112,7 +112,7 @@ impl<'a> JsonRef<'a> {
             View::Node(Node::Object(object)) => Some(Object::clone(object)),
             _ => {
                 let mut cursor = self.cursor(Kind::Object)?;
-                Some(Object::from_quoted(std::iter::from_fn(|| cursor.member())))
+                Some(Object::from_quoted(std::iter::from_fn(|| cursor.quoted_member())))
             }
         }
     }
@@ -121,10 +121,9 @@ impl<'a> JsonRef<'a> {
     pub fn get(self, key: &str) -> Option<JsonRef<'a>> {
         match self.0 {
             View::Node(Node::Object(object)) => object.get(key).map(Json::view),
-            View::Text { source, .. } if !source.has_duplicate_keys && string::is_plain(key) => {
+            View::Text { source, .. } if !source.has_duplicate_keys => {
                 let mut cursor = self.cursor(Kind::Object)?;
-                let mut members = std::iter::from_fn(|| cursor.member());
-                members.find(|(quoted, _)| string::equals_plain(quoted, key)).map(|(_, value)| value)
+                std::iter::from_fn(|| cursor.member()).find(|(name, _)| name == key).map(|(_, value)| value)
             }
             _ => self.members().find(|(name, _)| name == key).map(|(_, value)| value),
         }
@@ -212,7 +211,7 @@ impl<'a> JsonRef<'a> {
         match self.0 {
             View::Text { source, start, end } if self.kind() == kind => {
                 let first = Mark { offset: start.offset + 1, containers: start.containers + 1 };
-                Some(Cursor { source, at: first, end: end - 1 })
+                Some(Cursor { source, text: &source.text, at: first, end: end - 1 })
             }
             _ => None,
         }
@@ -223,38 +222,54 @@ impl<'a> JsonRef<'a> {
 #[derive(Clone)]
 struct Cursor<'a> {
     source: &'a Arc<Source>,
+    text: &'a str,
     at: Mark,
     end: usize,
 }
 
 impl<'a> Cursor<'a> {
-    #[inline]
+    #[inline(always)]
     fn value(&mut self) -> Option<JsonRef<'a>> {
         let start = self.at;
         if start.offset >= self.end {
             return None;
         }
-        let after = self.source.after_value(start);
+        let after = self.source.after_value_in(self.text.as_bytes(), start);
         self.at = Mark { offset: after.offset + 1, ..after };
         Some(JsonRef(View::Text { source: self.source, start, end: after.offset }))
     }
 
-    /// The next key, still quoted, and its value.
     #[inline]
-    fn member(&mut self) -> Option<(&'a str, JsonRef<'a>)> {
+    fn member(&mut self) -> Option<(Cow<'a, str>, JsonRef<'a>)> {
+        if self.at.offset >= self.end {
+            return None;
+        }
+        let text = self.text;
+        let start = self.at.offset + 1;
+        let end = end_of_ascii(text.as_bytes(), start);
+        // Nearly every key is its own text, which finding its end has shown.
+        if text.as_bytes()[end] != b'"' {
+            return self.quoted_member().map(|(key, value)| (string::decode(key), value));
+        }
+        self.at.offset = end + "\":".len();
+        Some((text[start..end].into(), self.value()?))
+    }
+
+    /// The next key, still quoted, and its value.
+    #[inline(never)]
+    fn quoted_member(&mut self) -> Option<(&'a str, JsonRef<'a>)> {
         let start = self.at.offset;
         if start >= self.end {
             return None;
         }
-        let end = end_of_string(self.source.text.as_bytes(), start);
+        let end = end_of_string(self.text.as_bytes(), start);
         self.at.offset = end + 1;
-        Some((&self.source.text[start..end], self.value()?))
+        Some((&self.text[start..end], self.value()?))
     }
 
     #[cold]
     fn distinct_members(mut self) -> MemberSource<'a> {
-        let members = std::iter::from_fn(|| self.member()).map(|(key, value)| (string::decode(key), value));
-        let distinct: indexmap::IndexMap<_, _> = members.collect();
+        let distinct: indexmap::IndexMap<_, _> = std::iter::from_fn(|| self.member()).collect();
         MemberSource::Listed(distinct.into_iter().collect::<Vec<_>>().into_iter())
     }
 }
@@ -276,7 +291,7 @@ impl<'a> Iterator for Members<'a> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         match &mut self.0 {
-            MemberSource::Text(cursor) => cursor.member().map(|(key, value)| (string::decode(key), value)),
+            MemberSource::Text(cursor) => cursor.member(),
             MemberSource::Opened(entries) => entries.next().map(|(key, entry)| ((&**key).into(), entry.value.view())),
             MemberSource::Listed(members) => members.next(),
         }

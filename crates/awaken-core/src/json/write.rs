@@ -10,7 +10,7 @@ use base64::Engine;
 use base64::engine::general_purpose::PAD;
 
 use super::string;
-use super::types::{Json, JsonRef, Node, Object, View};
+use super::types::{Entry, Json, JsonRef, Node, Object, View};
 
 /// Base64 is made this many bytes at a time, so that it stays in the cache. A multiple of 3.
 const BASE64_STEP: usize = 48 << 10;
@@ -181,16 +181,20 @@ fn write_array<S: Sink>(items: &[Json], out: &mut S) -> Result<(), S::Error> {
     out.text("]")
 }
 
+impl Entry {
+    /// Its `key` as it stands between quotes.
+    pub(super) fn spelling_of<'a>(&'a self, key: &'a str) -> Cow<'a, str> {
+        self.spelling.as_deref().map_or_else(|| string::escape(key), Cow::Borrowed)
+    }
+}
+
 fn write_object<S: Sink>(object: &Object, out: &mut S) -> Result<(), S::Error> {
     out.text("{")?;
     for (index, (key, entry)) in object.0.iter().enumerate() {
         if index > 0 {
             out.text(",")?;
         }
-        match &entry.spelling {
-            Some(spelling) => write_quoted(spelling, out)?,
-            None => write_quoted(&string::escape(key), out)?,
-        }
+        write_quoted(&entry.spelling_of(key), out)?;
         out.text(":")?;
         write_value(entry.value.view(), out)?;
     }
