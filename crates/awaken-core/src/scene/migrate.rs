@@ -4,11 +4,16 @@
 
 use std::borrow::Cow;
 
+use foldhash::HashMap;
+
 use super::entity::SceneEntity;
 use super::stored::{SCENE_VERSION, Scene};
 use crate::internal::parallel;
 use crate::json::{Kind, Object};
 use crate::{Diagnostic, Error, Field, FieldType, Json, JsonRef, Outcome, Result, Vec3, codes};
+
+/// How many entities one job migrates.
+const BATCH: usize = 4096;
 
 /// One step of the chain.
 #[derive(Clone, Copy, Debug)]
@@ -102,16 +107,20 @@ fn apply_as_far_as_possible(scene: &Scene, mut steps: &[SceneMigration]) -> Outc
 /// Takes each entity through all of `steps` at once, so that it is opened and written only once.
 fn apply_all(scene: &Scene, steps: &[SceneMigration]) -> Result<Scene, StepFailure> {
     let Some(last) = steps.last() else { return Ok(scene.clone()) };
-    let entities: Vec<JsonRef<'_>> = scene.entity_views().collect();
-    let results = parallel::map(&entities, |&entity| migrate_entity(entity, steps));
-    let mut migrated = Vec::with_capacity(results.len());
-    for (index, result) in results.into_iter().enumerate() {
-        match result {
-            Ok(entity) => migrated.push(SceneEntity::from(entity)),
-            Err(StepFailure { step, error }) => {
-                return Err(StepFailure { step, error: error.at(format_args!("/entities/{index}")) });
-            }
+    let entities: Vec<(usize, JsonRef<'_>)> = scene.entity_views().enumerate().collect();
+    let batches = parallel::map(&entities.chunks(BATCH).collect::<Vec<_>>(), |batch| {
+        let mut migrator = Migrator { steps, done: HashMap::default() };
+        let mut migrated = Vec::with_capacity(batch.len());
+        for &(index, entity) in *batch {
+            let at_entity =
+                |StepFailure { step, error }| StepFailure { step, error: error.at(format_args!("/entities/{index}")) };
+            migrated.push(SceneEntity::from(migrator.entity(entity).map_err(at_entity)?));
         }
+        Ok(migrated)
+    });
+    let mut migrated = Vec::with_capacity(entities.len());
+    for batch in batches {
+        migrated.append(&mut batch?);
     }
     Ok(scene.with_entities(migrated).with_version(last.from + 1))
 }
@@ -122,28 +131,40 @@ struct ChangedComponent<'a> {
     new: Json,
 }
 
-fn migrate_entity(entity: JsonRef<'_>, steps: &[SceneMigration]) -> Result<Json, StepFailure> {
-    let Some(components) = entity.get("components") else { return Ok(entity.to_json()) };
-    let mut changed = Vec::new();
-    for (name, old) in components.members() {
-        if let Some(new) = migrate_component(&name, old, steps)? {
-            changed.push(ChangedComponent { name, old, new: new.into() });
-        }
-    }
-    Ok(with_components(entity, changed))
+struct Migrator<'a> {
+    steps: &'a [SceneMigration],
+    /// By a component's name and text, what it became. Copies of one prefab have the same.
+    done: HashMap<(Cow<'a, str>, &'a str), Json>,
 }
 
-/// The component's new data; `None` if no step concerns it.
-fn migrate_component(name: &str, data: JsonRef<'_>, steps: &[SceneMigration]) -> Result<Option<Object>, StepFailure> {
-    if data.is_null() {
-        return Ok(None);
+impl<'a> Migrator<'a> {
+    fn entity(&mut self, entity: JsonRef<'a>) -> Result<Json, StepFailure> {
+        let Some(components) = entity.get("components") else { return Ok(entity.to_json()) };
+        let mut changed = Vec::new();
+        for (name, old) in components.members() {
+            if !old.is_null() && self.steps.iter().any(|step| step.concerns(&name)) {
+                changed.push(ChangedComponent { new: self.component(name.clone(), old)?, name, old });
+            }
+        }
+        Ok(with_components(entity, changed))
     }
-    let mut opened = None;
+
+    fn component(&mut self, name: Cow<'a, str>, old: JsonRef<'a>) -> Result<Json, StepFailure> {
+        let Some(text) = old.text() else { return migrate_component(&name, old, self.steps) };
+        let key = (name, text);
+        if let Some(new) = self.done.get(&key) {
+            return Ok(new.clone());
+        }
+        let new = migrate_component(&key.0, old, self.steps)?.compacted();
+        self.done.insert(key, new.clone());
+        Ok(new)
+    }
+}
+
+fn migrate_component(name: &str, data: JsonRef<'_>, steps: &[SceneMigration]) -> Result<Json, StepFailure> {
+    let mut opened = data.to_object();
     for (step, migration) in steps.iter().enumerate() {
         for (_, change) in migration.changes.iter().filter(|(component, _)| *component == name) {
-            if opened.is_none() {
-                opened = data.to_object();
-            }
             let result = match &mut opened {
                 Some(object) => change(object),
                 None => Err(FieldType::Record([].into()).mismatch(data)),
@@ -153,7 +174,7 @@ fn migrate_component(name: &str, data: JsonRef<'_>, steps: &[SceneMigration]) ->
             }
         }
     }
-    Ok(opened)
+    Ok(opened.map_or_else(|| data.to_json(), Json::from))
 }
 
 fn with_components(entity: JsonRef<'_>, changed: Vec<ChangedComponent<'_>>) -> Json {
