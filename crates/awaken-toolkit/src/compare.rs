@@ -4,7 +4,7 @@ use awaken_assets::core::{Context, Error, Outcome, Result};
 use awaken_diff::{Change, Comparison, DiffOptions, Version, compare, diff};
 
 use crate::codes::USAGE;
-use crate::input::Input;
+use crate::input::{Input, open_each};
 
 /// What was done to `old` to make it `new`. The diagnostics are those of reading both, and of comparing them.
 pub fn diff_inputs(old: &Input, new: &Input, options: &DiffOptions, context: &Context) -> Result<Outcome<Vec<Change>>> {
@@ -30,9 +30,7 @@ pub(crate) fn open_and<T>(
     if !(0.0..f64::INFINITY).contains(&options.tolerance) {
         return Err(Error::new(USAGE, "the tolerance must be a finite number, 0 or more").with_remedy("try 1e-5"));
     }
-    let mut diagnostics = Vec::new();
-    let before = old.open_version(context)?.report_to(&mut diagnostics);
-    let after = new.open_version(context)?.report_to(&mut diagnostics);
-    let result = new.named(job(&before, &after, options, context))?.report_to(&mut diagnostics);
+    let Outcome { value: versions, mut diagnostics } = open_each(&[old, new], |_, input| input.open_version(context))?;
+    let result = new.named(job(&versions[0], &versions[1], options, context))?.report_to(&mut diagnostics);
     Ok(Outcome::new(result, diagnostics))
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use awaken_assets::core::internal::parallel;
 use awaken_assets::core::{Bytes, Context, Diagnostic, Json, Limits, Outcome, Result, json};
 use awaken_assets::files::{FileMap, FileSystem};
 use awaken_assets::{ProjectBundle, files, folder};
@@ -243,6 +244,23 @@ impl Input {
         });
         detected.as_ref().map_err(|error| error.clone().in_file(&self.path))
     }
+}
+
+/// `open` of each input and its position, on every core.
+pub(crate) fn open_each(
+    inputs: &[&Input],
+    open: impl Fn(usize, &Input) -> Result<Outcome<Version>> + Sync,
+) -> Result<Outcome<Vec<Version>>> {
+    let numbered: Vec<(usize, &Input)> = inputs.iter().copied().enumerate().collect();
+    let open = |&(index, input): &(usize, &Input)| open(index, input);
+    // A thread that holds a folder's lock could take up another job for that folder, and wait for itself.
+    let has_folder = inputs.iter().any(|input| input.is_folder_on_disk());
+    let results = if has_folder { numbered.iter().map(open).collect() } else { parallel::map(&numbered, open) };
+    let mut opened = Outcome::from(Vec::new());
+    for result in results {
+        opened.value.push(result?.report_to(&mut opened.diagnostics));
+    }
+    Ok(opened)
 }
 
 impl fmt::Debug for Input {

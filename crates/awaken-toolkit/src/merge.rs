@@ -6,12 +6,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use awaken_assets::core::{Bytes, Context, Diagnostic, Json, Outcome, Result};
+use awaken_assets::core::{Bytes, Context, Json, Outcome, Result};
 use awaken_assets::files::{self, Backup, Transaction, Written};
 use awaken_assets::folder;
 use awaken_diff::{Change, Conflict, DiffOptions, MergeOptions, Merged, Side, Version, diff, merge};
 
-use crate::input::Input;
+use crate::input::{Input, open_each};
 use crate::merge_note::{Checksums, MergeNote};
 use crate::save::{begin_writing, save_version_in};
 
@@ -55,9 +55,7 @@ pub fn merge_files(
     context: &Context,
 ) -> Result<Outcome<MergeReport>> {
     let Outcome { value: mut transaction, mut diagnostics } = begin_writing(&[target], options.dry_run, context)?;
-    let mut read =
-        |index: usize| Read::of(paths[index], index == 0, target, &mut transaction, &mut diagnostics, context);
-    let mut inputs = [read(0)?, read(1)?, read(2)?];
+    let mut inputs = Read::all(paths, target, &mut transaction, context)?.report_to(&mut diagnostics);
     let overwritten = inputs.iter().position(|input| input.is_target);
     let note_path = MergeNote::path_for(target);
 
@@ -123,24 +121,38 @@ fn save(transaction: &mut Transaction, version: &Version, ours: &Path, target: &
 /// One input.
 struct Read {
     version: Version,
-    /// `None` for a folder.
+    /// `None` for a folder, and if no note can need it.
     file: Option<Bytes>,
     is_target: bool,
 }
 
 impl Read {
-    /// If it is `target`, the commit fails when that has changed since.
-    fn of(
-        path: &Path,
-        is_base: bool,
+    fn all(
+        paths: [&Path; 3],
         target: &Path,
         transaction: &mut Transaction,
-        diagnostics: &mut Vec<Diagnostic>,
         context: &Context,
-    ) -> Result<Read> {
-        let input = Input::read(path, context)?;
-        let opened = if is_base { input.open_base_version(context) } else { input.open_version(context) };
-        let version = opened?.report_to(diagnostics);
+    ) -> Result<Outcome<[Read; 3]>> {
+        let [base, ours, theirs] = paths.map(|path| Input::read(path, context));
+        let inputs = [&base?, &ours?, &theirs?];
+        let open = |index: usize, input: &Input| {
+            if index == 0 { input.open_base_version(context) } else { input.open_version(context) }
+        };
+        Ok(open_each(&inputs, open)?.map(|versions| {
+            let mut all =
+                std::array::from_fn(|index| Read::of(inputs[index], versions[index].clone(), target, transaction));
+            // Indented JSON is larger than all that the merge makes of it.
+            if !all.iter().any(|read: &Read| read.is_target) {
+                for read in &mut all {
+                    read.file = None;
+                }
+            }
+            all
+        }))
+    }
+
+    /// If it is `target`, the commit fails when that has changed since.
+    fn of(input: &Input, version: Version, target: &Path, transaction: &mut Transaction) -> Read {
         let source = match &version {
             Version::Project(project) => project.source().cloned(),
             _ => input.fingerprint(),
@@ -148,7 +160,7 @@ impl Read {
         if let Some(source) = source.filter(|source| source.is_at(target)) {
             transaction.expect(&source);
         }
-        Ok(Read { version, file: input.bytes().cloned(), is_target: files::is_same(path, target) })
+        Read { version, file: input.bytes().cloned(), is_target: files::is_same(input.path(), target) }
     }
 
     fn bytes(&self) -> Result<Bytes> {

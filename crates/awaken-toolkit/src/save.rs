@@ -1,7 +1,9 @@
 //! Writing to a place that may be a file or an unpacked folder.
 
+use std::io::Write;
 use std::path::Path;
 
+use awaken_assets::core::internal::pipe;
 use awaken_assets::core::{Context, Error, Outcome, Result};
 use awaken_assets::files::{self, Backup, Transaction, Written};
 use awaken_assets::{ProjectBundle, folder, is_project};
@@ -85,6 +87,10 @@ pub fn save_version_in(
         (Version::Project(project), None) => {
             check_project_name(target)?;
             Ok(transaction.write_with(target, backup, |out| project.write_to(out))?.into())
+        }
+        (Version::Json(json), None) => {
+            let write = |out: &mut dyn Write| Ok(pipe(&|out| json.view().write_pretty_to(out), out)?);
+            Ok(transaction.write_with(target, backup, write)?.into())
         }
         (_, None) => Ok(transaction.write(target, backup, &version.encode()?)?.into()),
     }

@@ -96,7 +96,7 @@ impl Registry {
     }
 
     /// Walks the component `name`, whose data is `value` at `place`. One that is not known is [`Found::Unknown`].
-    pub(crate) fn walk_component(
+    pub fn walk_component(
         &self,
         name: &str,
         value: JsonRef<'_>,

@@ -8,7 +8,6 @@ use super::tree::Tree;
 use super::warnings::report_once;
 use crate::change::{Change, DiffOptions, Op};
 use crate::comparison::ComparedScene;
-use crate::core::internal::parallel;
 use crate::core::{Context, Json, Outcome, Scene, migrate_scene};
 use crate::location::Location;
 use crate::value::ValueDiff;
@@ -28,9 +27,7 @@ pub(crate) fn compare_scenes(location: &Location, scenes: [&Scene; 2], context: 
     let _phase = context.phase("Comparing entities", 0);
     let old = report_once(migrate_scene(scenes[0]), location, &mut diff.warnings);
     let new = report_once(migrate_scene(scenes[1]), location, &mut diff.warnings);
-    let (Some(old_tree), Some(new_tree)) =
-        parallel::join(|| Tree::of(&old, &context.registry), || Tree::of(&new, &context.registry))
-    else {
+    let Some([old_tree, new_tree]) = Tree::of_versions([&old, &new], &context.registry) else {
         diff.compare(location, Some(old.as_json().view()), Some(new.as_json().view()));
         return;
     };

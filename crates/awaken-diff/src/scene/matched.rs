@@ -43,7 +43,7 @@ impl MatchedScene {
 
 /// For each entity of `old`, the position of its partner in `new`.
 pub(crate) fn pair_entities(old: &Scene, new: &Scene, registry: &Registry) -> Vec<Option<usize>> {
-    let Some((old, new)) = Tree::of(old, registry).zip(Tree::of(new, registry)) else {
+    let Some([old, new]) = Tree::of_versions([old, new], registry) else {
         return vec![None; old.entity_count()];
     };
     let ([pairing], _) = match_versions(&old.value, [&new.value]);

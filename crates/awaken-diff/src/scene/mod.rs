@@ -16,6 +16,7 @@ mod nodes;
 mod outline;
 mod pairing;
 mod project_ids;
+mod summaries;
 mod summary;
 mod tree;
 mod warnings;

@@ -4,13 +4,12 @@
 //! entity without its id and parent, in which each reference is a marker of its target's node. A marker is held as
 //! binary data, which no scene has, so it is one value to diff and merge and is found again wherever they put it.
 
+use std::sync::Arc;
+
 use super::id_fields::IdFields;
-use super::summary::{Link, replace_at};
+use super::summary::{Link, STRUCTURE_KEYS, replace_at};
 use super::tree::Tree;
 use crate::core::{Bytes, Json, JsonRef};
-
-/// The members of an entity that are no part of its body.
-pub(super) const STRUCTURE_KEYS: [&str; 2] = ["id", "parent"];
 
 /// One version of a scene, by node.
 pub(super) struct Numbered<'a> {
@@ -98,10 +97,6 @@ impl<'a> Numbered<'a> {
         links.filter_map(|link| Some((link, self.target(link)?)))
     }
 
-    fn json(&self, node: usize) -> Option<&'a Json> {
-        Some(self.tree.entities()[self.entity(node)?].as_json())
-    }
-
     /// The entity with markers for references, and still with its id and parent.
     pub(super) fn marked(&self, node: usize) -> Option<Json> {
         Some(self.marked_entity(self.entity(node)?))
@@ -129,12 +124,12 @@ impl<'a> Numbered<'a> {
 
     /// Whether both have the node, with equal bodies.
     pub(super) fn has_same_body(&self, other: &Numbered<'_>, node: usize) -> bool {
-        let Some((one, two)) = self.json(node).zip(other.json(node)) else { return false };
-        let [one, two] = [one, two].map(|json| json.members().filter(|(key, _)| !STRUCTURE_KEYS.contains(&&**key)));
+        let Some((one, two)) = self.entity(node).zip(other.entity(node)) else { return false };
+        let is_stored_alike = Arc::ptr_eq(&self.tree.summaries[one], &other.tree.summaries[two]);
         let own_targets = self.references(node).map(|(_, target)| target);
         let other_targets = other.references(node).map(|(_, target)| target);
         // Most entities are stored alike, which is seen without building their bodies.
-        (own_targets.eq(other_targets) && one.eq(two)) || self.body(node) == other.body(node)
+        (is_stored_alike && own_targets.eq(other_targets)) || self.body(node) == other.body(node)
     }
 }
 

@@ -1,11 +1,18 @@
 //! What is read from each entity once: fingerprints of its parts, and the numbers in it that may name other entities.
 
+use std::borrow::Cow;
+
+use foldhash::HashMap;
+
 use crate::core::components::Transform;
-use crate::core::internal::{field_of, visit_unknown_numbers};
+use crate::core::internal::{RawText, field_of, visit_unknown_numbers};
 use crate::core::json::{Kind, Place};
 use crate::core::reflect::Found;
 use crate::core::{Component, FieldSpec, Json, JsonRef, Registry, SceneEntity};
-use crate::value::{add_member, fingerprint, hash};
+use crate::value::{fingerprint, hash};
+
+/// The members of an entity that are no part of its body.
+pub(super) const STRUCTURE_KEYS: [&str; 2] = ["id", "parent"];
 
 /// The fingerprints leave the links out, since renumbering changes those.
 #[derive(Default)]
@@ -25,6 +32,7 @@ pub(super) struct Summary {
 }
 
 /// An entity reference, or an integer of unknown meaning that could be one.
+#[derive(Clone)]
 pub(super) struct Link {
     /// Where it is in the entity.
     pub(super) pointer: String,
@@ -35,53 +43,121 @@ pub(super) struct Link {
     pub(super) is_declared: bool,
 }
 
-impl Summary {
-    pub(super) fn of(entity: &SceneEntity, registry: &Registry) -> Summary {
+/// What one component, or one other member of an entity, adds to its summary.
+#[derive(Clone, Default)]
+struct Part {
+    fingerprint: u64,
+    is_default: bool,
+    links: Vec<Link>,
+    fractional_fields: Vec<u64>,
+}
+
+/// Summarizes entities, and reads a component that several have alike only once.
+pub(super) struct Summarizer<'a> {
+    registry: &'a Registry,
+    /// By name and text.
+    components: HashMap<(Cow<'a, str>, &'a str), Part>,
+}
+
+impl<'a> Summarizer<'a> {
+    pub(super) fn new(registry: &'a Registry) -> Summarizer<'a> {
+        Summarizer { registry, components: HashMap::default() }
+    }
+
+    pub(super) fn summary_of(&mut self, entity: &'a SceneEntity) -> Summary {
         let mut summary = Summary { is_default: true, ..Summary::default() };
-        summary.find_links(entity, registry);
-        let mut masked = entity.as_json().clone();
-        for link in &summary.links {
-            replace_at(&mut masked, &link.pointer, 0.into());
-        }
-        for (key, value) in masked.members() {
-            match &*key {
-                "id" | "parent" => {}
-                "name" => summary.name = fingerprint(value),
-                "components" if value.kind() == Kind::Object => summary.add_components(value, registry),
-                _ => {
-                    summary.rest = add_member(summary.rest, &key, value);
-                    summary.is_default &= matches!(&*key, "active" | "static");
-                }
+        for (key, value) in entity.as_json().members().filter(|(key, _)| !STRUCTURE_KEYS.contains(&&**key)) {
+            if key == "components" && value.kind() == Kind::Object {
+                self.add_components(entity, value, &mut summary);
+                continue;
+            }
+            let fingerprint = summary.take(Part::of_member(entity, &key, value));
+            if key == "name" {
+                summary.name = fingerprint;
+            } else {
+                summary.rest = summary.rest.wrapping_add(hash((key, fingerprint)));
             }
         }
+        summary.links.sort_unstable_by(|a, b| a.pointer.cmp(&b.pointer));
         summary
     }
 
-    fn add_components(&mut self, components: JsonRef<'_>, registry: &Registry) {
-        let mut others = 0;
+    fn add_components(&mut self, entity: &SceneEntity, components: JsonRef<'a>, summary: &mut Summary) {
+        let mut others = 0_u64;
         for (name, data) in components.members() {
-            self.kind = self.kind.wrapping_add(hash(&name));
+            let read = || Part::of_component(entity, &name, data, self.registry);
+            let part = match data.unopened_text() {
+                // Hardly two entities stand in one place.
+                Some(text) if name != Transform::NAME => {
+                    self.components.entry((name.clone(), text)).or_insert_with(read).clone()
+                }
+                _ => read(),
+            };
+            let fingerprint = summary.take(part);
+            summary.kind = summary.kind.wrapping_add(hash(&name));
             if name == Transform::NAME {
-                self.transform = fingerprint(data);
+                summary.transform = fingerprint;
             } else {
-                others = add_member(others, &name, data);
+                others = others.wrapping_add(hash((name, fingerprint)));
             }
-            self.is_default = self.is_default && holds_defaults(data, registry.fields(&name).unwrap_or_default());
         }
-        self.rest = self.rest.wrapping_add(hash(others));
+        summary.rest = summary.rest.wrapping_add(hash(others));
+    }
+}
+
+impl Part {
+    /// No member but the components can hold a number that we know the meaning of.
+    fn of_member(entity: &SceneEntity, key: &str, value: JsonRef<'_>) -> Part {
+        let place = Place::ROOT.key(key);
+        let mut part = Part { is_default: matches!(key, "name" | "active" | "static"), ..Part::default() };
+        part.find_links(entity, Found::Untyped(value), &place);
+        part.fingerprint = fingerprint(part.masked(value, &place).as_ref().map_or(value, Json::view));
+        part
     }
 
-    fn find_links(&mut self, entity: &SceneEntity, registry: &Registry) {
-        entity.walk(registry, &Place::ROOT, &mut |found, place| {
-            if let Found::Entity(target) = found {
-                self.links.push(Link::new(entity, place, target.id(), true));
-            }
-            visit_unknown_numbers(found, place, |number, place| match number.as_i64() {
-                Some(integer) => self.links.push(Link::new(entity, place, integer, false)),
-                None => self.fractional_fields.push(field_hash(entity, &place.to_string())),
-            });
+    fn of_component(entity: &SceneEntity, name: &str, data: JsonRef<'_>, registry: &Registry) -> Part {
+        let components = Place::ROOT.key("components");
+        let place = components.key(name);
+        let mut part = Part::default();
+        registry.walk_component(name, data, &place, &mut |found, place| part.find_links(entity, found, place));
+        let masked = part.masked(data, &place);
+        let data = masked.as_ref().map_or(data, Json::view);
+        part.fingerprint = fingerprint(data);
+        part.is_default = holds_defaults(data, registry.fields(name).unwrap_or_default());
+        part
+    }
+
+    fn find_links(&mut self, entity: &SceneEntity, found: Found<'_>, place: &Place<'_>) {
+        if let Found::Entity(target) = found {
+            self.links.push(Link::new(entity, place, target.id(), true));
+        }
+        visit_unknown_numbers(found, place, |number, place| match number.as_i64() {
+            Some(integer) => self.links.push(Link::new(entity, place, integer, false)),
+            None => self.fractional_fields.push(field_hash(entity, &place.to_string())),
         });
-        self.links.sort_unstable_by(|a, b| a.pointer.cmp(&b.pointer));
+    }
+
+    /// `value`, which stands at `place`, with 0 for each link. `None` if it has none.
+    fn masked(&self, value: JsonRef<'_>, place: &Place<'_>) -> Option<Json> {
+        if self.links.is_empty() {
+            return None;
+        }
+        let start = place.to_string().len();
+        let mut masked = value.to_json();
+        for link in &self.links {
+            replace_at(&mut masked, &link.pointer[start..], 0.into());
+        }
+        Some(masked)
+    }
+}
+
+impl Summary {
+    /// Takes over all but the part's fingerprint, which it returns.
+    fn take(&mut self, part: Part) -> u64 {
+        self.is_default &= part.is_default;
+        self.links.extend(part.links);
+        self.fractional_fields.extend(part.fractional_fields);
+        part.fingerprint
     }
 
     pub(super) fn link_at(&self, pointer: &str) -> Option<&Link> {

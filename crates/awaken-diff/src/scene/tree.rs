@@ -1,16 +1,17 @@
 //! One version of a scene, indexed for pairing. An entity is named by its position in the scene's list.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use super::summaries::summarize;
 use super::summary::{Link, Summary};
 use crate::core::components::Transform;
 use crate::core::internal::parallel;
-use crate::core::json::Kind;
 use crate::core::{Entity, Matrix, Outcome, Registry, Scene, SceneEntity, SceneTree, Severity};
 
 pub(super) struct Tree {
     scene: SceneTree,
-    pub(super) summaries: Vec<Summary>,
+    /// Entities that differ at most in their id and parent share one, also between versions.
+    pub(super) summaries: Vec<Arc<Summary>>,
     /// Every entity, each parent just before its children.
     pub(super) top_down: Vec<usize>,
     pub(super) registry: Registry,
@@ -20,13 +21,27 @@ pub(super) struct Tree {
 impl Tree {
     /// `None` when the ids or parents are not numbers, so that nothing can be renumbered safely.
     pub(super) fn of(scene: &Scene, registry: &Registry) -> Option<Outcome<Tree>> {
-        let Outcome { value: scene, diagnostics } = SceneTree::of(scene);
-        let summarize = |entity| has_plain_ids(entity).then(|| Summary::of(entity, registry));
-        let summaries = parallel::map(scene.entities(), summarize).into_iter().collect::<Option<_>>()?;
-        let top_down = scene.hierarchy().depth_first().map(|(entity, _)| entity).collect();
-        let warnings = diagnostics.into_iter().map(|problem| problem.with_severity(Severity::Warning)).collect();
-        let tree = Tree { scene, summaries, top_down, registry: registry.clone(), world_matrices: OnceLock::new() };
-        Some(Outcome::new(tree, warnings))
+        Tree::of_each(&[scene], registry)?.pop()
+    }
+
+    /// [`of`](Self::of) the versions of one scene, for little more than the cost of one.
+    pub(super) fn of_versions<const N: usize>(scenes: [&Scene; N], registry: &Registry) -> Option<[Outcome<Tree>; N]> {
+        Tree::of_each(&scenes, registry)?.try_into().ok()
+    }
+
+    fn of_each(scenes: &[&Scene], registry: &Registry) -> Option<Vec<Outcome<Tree>>> {
+        let versions = parallel::map(scenes, |scene| SceneTree::of(scene));
+        let entities: Vec<&[SceneEntity]> = versions.iter().map(|version| version.value.entities()).collect();
+        let mut all = summarize(&entities, registry)?.into_iter();
+        let mut trees = Vec::new();
+        for Outcome { value: scene, diagnostics } in versions {
+            let summaries = all.by_ref().take(scene.entities().len()).collect();
+            let top_down = scene.hierarchy().depth_first().map(|(entity, _)| entity).collect();
+            let warnings = diagnostics.into_iter().map(|problem| problem.with_severity(Severity::Warning)).collect();
+            let tree = Tree { scene, summaries, top_down, registry: registry.clone(), world_matrices: OnceLock::new() };
+            trees.push(Outcome::new(tree, warnings));
+        }
+        Some(trees)
     }
 
     pub(super) fn entities(&self) -> &[SceneEntity] {
@@ -63,6 +78,11 @@ impl Tree {
     /// The entity whose id the link holds.
     pub(super) fn target(&self, link: &Link) -> Option<usize> {
         self.scene.hierarchy().index_of(Entity::from_id(link.value))
+    }
+
+    /// Whether each entity's id is its position.
+    pub(super) fn is_numbered_in_order(&self) -> bool {
+        (0..self.len()).all(|index| self.scene.hierarchy().index_of(Entity::from_index(index)) == Some(index))
     }
 
     pub(super) fn is_listed_top_down(&self) -> bool {
@@ -103,10 +123,4 @@ impl Tree {
         }
         matrices
     }
-}
-
-fn has_plain_ids(entity: &SceneEntity) -> bool {
-    let json = entity.as_json();
-    let is_plain = |key| json.get(key).is_none_or(|id| id.is_null() || id.as_i64().is_some());
-    json.kind() == Kind::Object && is_plain("id") && is_plain("parent")
 }

@@ -2,6 +2,8 @@
 
 use foldhash::HashMap;
 
+use crate::core::internal::parallel;
+
 /// The items of each key that both lists have, in the order of `old`.
 pub(crate) fn group_by_key(
     old: impl IntoIterator<Item = (usize, u64)>,
@@ -34,13 +36,12 @@ pub(crate) fn unique_pairs(
     let mut holders: Vec<_> = old.into_iter().enumerate().map(|(nth, (item, key))| (key, nth, item)).collect();
     let old_count = holders.len();
     holders.extend(new.into_iter().map(|(item, key)| (key, old_count, item)));
-    holders.sort_unstable();
+    parallel::sort_unstable_by_key(&mut holders, |&(key, ..)| key);
     let mut pairs = vec![None; old_count];
     for alike in holders.chunk_by(|a, b| a.0 == b.0) {
-        if let [(_, nth, old), (_, second, new)] = *alike
-            && nth < old_count
-            && second == old_count
-        {
+        let [one, other] = *alike else { continue };
+        let ((_, nth, old), (_, second, new)) = (one.min(other), one.max(other));
+        if nth < old_count && second == old_count {
             pairs[nth] = Some((old, new));
         }
     }

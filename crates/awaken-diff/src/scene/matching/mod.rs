@@ -59,14 +59,16 @@ fn map_sides<const N: usize>(work: impl Fn(usize) -> Pairing + Send + Sync) -> [
 
 fn match_ignoring_links(old: &Tree, new: &Tree) -> Pairing {
     let fingerprints = |tree| fingerprints_of(tree, |_| LinkMeaning::Reference(0));
-    match_trees(old, &fingerprints(old), new, fingerprints(new))
+    let (old_fingerprints, new_fingerprints) = parallel::join(|| fingerprints(old), || fingerprints(new));
+    match_trees(old, &old_fingerprints, new, new_fingerprints)
 }
 
 fn match_reading_links(old: &Tree, new: &Tree, rough: &Pairing, id_fields: &IdFields) -> Pairing {
     let if_certain = |old: usize| (rough.to_new[old].is_some() && !rough.is_ambiguous[old]).then_some(old);
-    let old_fingerprints = fingerprints_of(old, |link| meaning_of(link, old, id_fields, if_certain));
-    let new_fingerprints =
-        fingerprints_of(new, |link| meaning_of(link, new, id_fields, |entity| if_certain(rough.to_old[entity]?)));
+    let (old_fingerprints, new_fingerprints) = parallel::join(
+        || fingerprints_of(old, |link| meaning_of(link, old, id_fields, if_certain)),
+        || fingerprints_of(new, |link| meaning_of(link, new, id_fields, |entity| if_certain(rough.to_old[entity]?))),
+    );
     match_trees(old, &old_fingerprints, new, new_fingerprints)
 }
 

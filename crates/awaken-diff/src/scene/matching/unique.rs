@@ -136,6 +136,9 @@ fn growth_of_slots(
             growth.insert(entered, 0);
         }
     }
+    if growth.is_empty() {
+        return growth;
+    }
     for (slots, change) in [(old_slots, -1), (new_slots, 1)] {
         for slot in slots.all() {
             if let Some(count) = growth.get_mut(&slot) {

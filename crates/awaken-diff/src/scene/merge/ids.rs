@@ -23,8 +23,7 @@ impl SceneMerge<'_> {
 
     /// Whether the version has gaps, and a number that would name another entity if they were closed.
     fn needs_gaps(&self, version: &Numbered<'_>, order: &[usize], positions: &[Option<Entity>]) -> bool {
-        let mut entities = version.tree.entities().iter().enumerate();
-        if entities.all(|(index, entity)| entity.id() == Some(Entity::from_index(index))) {
+        if version.tree.is_numbered_in_order() {
             return false;
         }
         let links = order.iter().flat_map(|&node| version.links(node));

@@ -19,7 +19,6 @@ use super::nodes::resolve_markers;
 use super::tree::Tree;
 use super::warnings::report_once;
 use crate::conflict::{MergeOptions, Merged};
-use crate::core::internal::parallel;
 use crate::core::{Context, Json, Outcome, Registry, Result, Scene, SceneEntity, migrate_scene};
 use crate::location::Location;
 use crate::resolver::ConflictResolver;
@@ -67,8 +66,8 @@ fn index(scenes: Three<&Scene>, registry: &Registry) -> Option<Three<Outcome<Tre
     if scenes.all().iter().any(|scene| scene.version() != scenes.base.version()) {
         return None;
     }
-    let [base, ours, theirs] = parallel::map(&scenes.all(), |scene| Tree::of(scene, registry)).try_into().ok()?;
-    Three { base, ours, theirs }.transpose()
+    let [base, ours, theirs] = Tree::of_versions(scenes.all(), registry)?;
+    Some(Three { base, ours, theirs })
 }
 
 fn merge_entities(
