@@ -35,13 +35,14 @@ pub(super) fn check(suite: &mut Suite) -> Result<()> {
 }
 
 /// Every file under a folder, hidden ones too, since leftover temporary files are hidden.
+/// Without the cache, which has the files' times.
 fn contents(folder: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
     let mut files = BTreeMap::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
         if path.is_dir() {
             files.extend(contents(&path)?);
-        } else {
+        } else if !path.ends_with(".sync/cache") {
             files.insert(path.clone(), read(path)?);
         }
     }

@@ -13,12 +13,15 @@ use crate::{codes, tables};
 /// How many other layouts are tried when the plain one would not read back.
 const MAX_TRIES: usize = 32;
 
+#[derive(Clone)]
 pub(super) struct Layout {
     /// The document with a pair in place of each span.
     pub(super) root: Json,
     /// The blob's content by offset. The rest of it is zeros.
     pub(super) pieces: Vec<(u64, Bytes)>,
     pub(super) length: u64,
+    /// Whether a reader will tell every span.
+    pub(super) is_exact: bool,
 }
 
 /// What a reader would make of a layout.
@@ -43,12 +46,12 @@ pub(super) fn lay_out(root: &Json, version: u32, pinned: Option<&Bytes>) -> Resu
     });
     let plain = avoiding(&data, root, None);
     if matches!(plain.read_back(version, &spans), ReadBack::Exact) {
-        return Ok(plain);
+        return Ok(Layout { is_exact: true, ..plain });
     }
     for shifted in 0..spans.len().min(MAX_TRIES) {
         let layout = avoiding(&data, root, Some(shifted));
         if matches!(layout.read_back(version, &spans), ReadBack::Exact) {
-            return Ok(layout);
+            return Ok(Layout { is_exact: true, ..layout });
         }
     }
     pin_if_needed(plain, version, &spans)
@@ -129,7 +132,7 @@ fn place_spans(root: &Json, mut layout: Layout, mut offset_for: impl FnMut(u64, 
 
 impl Layout {
     fn empty() -> Layout {
-        Layout { root: Json::NULL, pieces: Vec::new(), length: 0 }
+        Layout { root: Json::NULL, pieces: Vec::new(), length: 0, is_exact: false }
     }
 
     fn push(&mut self, offset: u64, bytes: Bytes) {

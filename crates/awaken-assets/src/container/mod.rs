@@ -111,6 +111,7 @@ pub(crate) fn write(
 }
 
 /// A container that is ready to be written.
+#[derive(Clone)]
 pub(crate) struct LaidOut {
     header: Header,
     layout: layout::Layout,
@@ -140,6 +141,20 @@ impl LaidOut {
     /// The document with a pair in place of each span.
     pub(crate) fn json(&self) -> &Json {
         &self.layout.root
+    }
+
+    /// Whether it will open without its blob being pinned.
+    #[cfg(feature = "folder")]
+    pub(crate) fn is_exact(&self) -> bool {
+        self.layout.is_exact
+    }
+
+    /// Whether the two have the same text and the same spans in the same places, and so write the same bytes.
+    #[cfg(feature = "folder")]
+    pub(crate) fn is_like(&self, other: &LaidOut) -> bool {
+        self.header.as_bytes() == other.header.as_bytes()
+            && (self.layout.length, &self.layout.pieces) == (other.layout.length, &other.layout.pieces)
+            && self.json().view().is_identical(other.json().view())
     }
 
     /// Where in the file the blob starts.

@@ -14,6 +14,7 @@ use same_file::Handle;
 
 use super::disk::is_occupied;
 use super::paths::hidden_beside;
+use super::stamp::Stamp;
 use crate::codes;
 
 const MAX_WAIT: Duration = Duration::from_secs(60);
@@ -22,6 +23,8 @@ const RETRY_AFTER: Duration = Duration::from_millis(5);
 pub(super) struct Lock {
     _file: File,
     path: PathBuf,
+    /// When it was taken.
+    pub(super) clock: Option<Stamp>,
 }
 
 enum Attempt {
@@ -43,7 +46,7 @@ impl Lock {
                 other => other,
             };
             match attempted {
-                Attempt::Taken(file) => return Ok(Some(Lock { _file: file, path })),
+                Attempt::Taken(file) => return Ok(Some(Lock { clock: Stamp::clock(&file), _file: file, path })),
                 Attempt::Impossible => return Ok(None),
                 Attempt::Busy => {}
             }

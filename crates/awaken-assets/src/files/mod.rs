@@ -3,6 +3,7 @@
 mod backup;
 pub(crate) mod change;
 pub(crate) mod disk;
+pub(crate) mod equal;
 pub(crate) mod file_map;
 mod file_system;
 pub(crate) mod fingerprint;
@@ -13,7 +14,7 @@ mod removal;
 mod replacement;
 pub(crate) mod slot;
 mod source;
-mod stamp;
+pub(crate) mod stamp;
 mod transaction;
 pub(crate) mod undo;
 pub(crate) mod unpacked;

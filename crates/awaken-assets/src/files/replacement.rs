@@ -10,7 +10,7 @@ use awaken_core::{Context, Result};
 
 use super::change::{Change, ChangedFile};
 use super::disk::{BUFFER_BYTES, changed_meanwhile, finish_new_file, if_present, in_file, sync_folder};
-use super::fingerprint::Fingerprint;
+use super::fingerprint::Hasher;
 use super::paths::{folder_of, hidden_beside, real_path};
 use super::slot::Slot;
 use super::stamp::Stamp;
@@ -29,7 +29,7 @@ pub(super) struct Replacement {
     /// The first bytes of the new content.
     pub(super) start: Vec<u8>,
     /// Of the new content, if a [`Source`](super::Source) is to learn it.
-    fingerprint: Option<Fingerprint>,
+    hasher: Option<Hasher>,
     pub(super) backup: Option<Slot>,
     /// Without it, only the comparison is made.
     writes: bool,
@@ -52,7 +52,7 @@ impl Replacement {
             new_file: hidden_beside(target, owner, "tmp"),
             old_file: hidden_beside(target, &[owner, b".old"].concat(), "tmp"),
             start: Vec::new(),
-            fingerprint: is_watched.then(Fingerprint::default),
+            hasher: is_watched.then(Hasher::default),
             backup: None,
             writes,
         };
@@ -118,8 +118,8 @@ impl Change for Replacement {
         if let Some(backup) = &self.backup {
             backup.remove_expiring();
         }
-        match self.fingerprint {
-            Some(content) => vec![ChangedFile { real_path: real_path(&self.target), content: Some(content) }],
+        match &self.hasher {
+            Some(hasher) => vec![ChangedFile { real_path: real_path(&self.target), content: Some(hasher.finish()) }],
             None => Vec::new(),
         }
     }
@@ -203,10 +203,10 @@ impl Write for Writer<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let length = self.take(bytes)?;
         let taken = &bytes[..length];
-        let Replacement { start, fingerprint, .. } = self.replacement;
+        let Replacement { start, hasher, .. } = self.replacement;
         start.extend(taken.iter().take(MAGIC_BYTES - start.len()));
-        if let Some(fingerprint) = fingerprint {
-            fingerprint.append(taken);
+        if let Some(hasher) = hasher {
+            hasher.write_all(taken)?;
         }
         Ok(taken.len())
     }

@@ -1,15 +1,16 @@
 //! What a file or folder held when it was read, so that a save notices a change made meanwhile.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use awaken_core::{Bytes, Result};
 
 use super::change::ChangedFile;
-use super::disk::{BUFFER_BYTES, changed_meanwhile, if_present, in_file};
+use super::disk::{changed_meanwhile, if_present, in_file};
+use super::equal::file_holds;
 use super::fingerprint::Fingerprint;
 use super::paths::real_path;
 use super::stamp::Stamp;
@@ -34,37 +35,18 @@ impl Expected {
         Expected { content, verified: None }
     }
 
-    fn is_in(&mut self, path: &Path, buffer: &mut [u8]) -> io::Result<bool> {
+    fn is_in(&mut self, path: &Path) -> io::Result<bool> {
         let stamp = Stamp::of(&fs::metadata(path)?);
         if self.verified == Some(stamp) {
             return Ok(true);
         }
         let is_settled = stamp.is_settled();
-        let is_equal = self.content.is_in(File::open(path)?, buffer)?;
+        let is_equal = match &self.content {
+            Content::Bytes(bytes) => file_holds(path, |out| out.write_all(bytes))?,
+            Content::Fingerprint(expected) => Fingerprint::of_file(path)? == *expected,
+        };
         self.verified = if is_equal && is_settled { Some(stamp) } else { None };
         Ok(is_equal)
-    }
-}
-
-impl Content {
-    fn is_in(&self, mut file: File, buffer: &mut [u8]) -> io::Result<bool> {
-        match self {
-            Content::Bytes(bytes) => {
-                let mut rest = &bytes[..];
-                while let length @ 1.. = file.read(buffer)? {
-                    let Some(after) = rest.strip_prefix(&buffer[..length]) else { return Ok(false) };
-                    rest = after;
-                }
-                Ok(rest.is_empty())
-            }
-            Content::Fingerprint(expected) => {
-                let mut found = Fingerprint::default();
-                while let length @ 1.. = file.read(buffer)? {
-                    found.append(&buffer[..length]);
-                }
-                Ok(found == *expected)
-            }
-        }
     }
 }
 
@@ -93,6 +75,14 @@ impl Source {
         Source::new(path, files)
     }
 
+    /// Spares reading its file again while that keeps `stamp`, which was settled before the file was read.
+    #[cfg(feature = "folder")]
+    pub(crate) fn verified_by(&self, stamp: Stamp) {
+        for expected in self.files().values_mut() {
+            expected.verified = Some(stamp);
+        }
+    }
+
     /// The folder at `path`, from which the files with these real paths were read.
     pub(crate) fn of_folder(path: &Path, files: impl Iterator<Item = (PathBuf, Fingerprint)>) -> Source {
         Source::new(path, files.map(|(path, read)| (path, Expected::new(Content::Fingerprint(read)))).collect())
@@ -117,9 +107,8 @@ impl Source {
         if !self.0.real_path.exists() {
             return Ok(());
         }
-        let mut buffer = vec![0; BUFFER_BYTES];
         for (path, expected) in self.files().iter_mut() {
-            if if_present(expected.is_in(path, &mut buffer)).map_err(in_file(path))? != Some(true) {
+            if if_present(expected.is_in(path)).map_err(in_file(path))? != Some(true) {
                 let inside = path.strip_prefix(&self.0.real_path).unwrap_or(path);
                 let named: PathBuf = self.path().components().chain(inside.components()).collect();
                 return Err(changed_meanwhile().in_file(named));

@@ -18,6 +18,7 @@ use super::paths::{folder_of, follow_links, real_path, with_listed_name};
 use super::removal::Removal;
 use super::replacement::{MAGIC_BYTES, Replacement};
 use super::source::Source;
+use super::stamp::Stamp;
 use super::undo::UndoLog;
 use super::unpacked::root_of_part;
 use super::windows;
@@ -130,6 +131,11 @@ impl Transaction {
             }
         }
         Ok(())
+    }
+
+    /// The file system's time when `path` was locked, if its stamps can be relied on.
+    pub(crate) fn clock(&self, path: &Path) -> Option<Stamp> {
+        self.locks.get(&real_path(path))?.clock
     }
 
     /// Makes the commit fail if `source` has changed by then, as it does when a program that takes no lock saves it.

@@ -73,7 +73,7 @@ pub(crate) fn obstacle(root: &Path, path: &str) -> Result<Option<PathBuf>> {
 }
 
 /// Whether `path` is known to have no [`obstacle`].
-pub(super) fn is_reachable(root: &Path, path: &str) -> bool {
+pub(crate) fn is_reachable(root: &Path, path: &str) -> bool {
     matches!(obstacle(root, path), Ok(None))
 }
 

@@ -14,6 +14,7 @@ use base64::engine::general_purpose::STANDARD;
 
 use super::file_tree::{FileMap, FileTree};
 use super::names::{self, PathsByPointer};
+use super::textures::CheckedPngs;
 use super::tree::{self, FILE, LITERAL};
 use super::unversioned::Unclaimed;
 use super::{codes, content, textures};
@@ -32,7 +33,8 @@ pub fn assemble(files: &FileMap, context: &Context) -> Result<Outcome<Json>> {
     if let Some(error) = errors.into_iter().next() {
         return Err(error);
     }
-    let updated = textures::update_from_files(document, &paths, context)?.report_to(&mut diagnostics);
+    let updated =
+        textures::update_from_files(document, &paths, &CheckedPngs::default(), context)?.report_to(&mut diagnostics);
     Ok(Outcome::new(updated.document, diagnostics))
 }
 

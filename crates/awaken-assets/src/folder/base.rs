@@ -2,23 +2,29 @@
 //!
 //! Each file has its own, because packing to a second file must not make the first look edited.
 
-use std::fs;
-use std::path::Path;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use awaken_core::{Bytes, Context};
+use awaken_core::{Bytes, Context, Result};
 
+use crate::files::equal::file_holds;
 use crate::files::unpacked::{SYNC, list_state};
 use crate::pairing::{BASE_PREFIX, base_path, default_file};
-use crate::{ProjectBundle, decode_project_with};
+use crate::{ProjectBundle, decode_project_with, files};
 
 /// A browser that downloads each save gives the file a new name every time.
 const MAX_BASES: usize = 4;
 
 #[derive(Clone, Debug)]
 pub(super) struct Base {
-    pub(super) bytes: Bytes,
+    /// It is as large as the project, and mostly only compared.
+    path: PathBuf,
     /// Otherwise it is the latest of another file: a good guess at what changed, and no reason to skip a backup.
     pub(super) is_own: bool,
+    /// Bytes that it has been seen to equal.
+    equal: OnceLock<Bytes>,
 }
 
 impl Base {
@@ -26,17 +32,31 @@ impl Base {
         let own = base_path(file, root);
         let known = newest_first(root);
         let path = known.iter().find(|path| **path == own).or(known.first())?;
-        Some(Base { bytes: fs::read(root.join(path)).ok()?.into(), is_own: *path == own })
+        File::open(root.join(path)).ok()?;
+        Some(Base { path: root.join(path), is_own: *path == own, equal: OnceLock::new() })
     }
 
-    /// `None` if it is damaged.
-    pub(super) fn project(&self, context: &Context) -> Option<ProjectBundle> {
-        Some(decode_project_with(self.bytes.clone(), context).ok()?.value)
+    /// Whether it is what `produce` writes.
+    pub(super) fn holds(&self, produce: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> bool {
+        file_holds(&self.path, produce).unwrap_or(false)
+    }
+
+    /// Whether it is `bytes`. Asking again of the same costs nothing.
+    pub(super) fn is(&self, bytes: &Bytes) -> bool {
+        if let Some(equal) = self.equal.get() {
+            return equal == bytes;
+        }
+        self.holds(|out| out.write_all(bytes)) && self.equal.get_or_init(|| bytes.clone()) == bytes
+    }
+
+    pub(super) fn project(&self, context: &Context) -> Result<ProjectBundle> {
+        Ok(decode_project_with(files::read(&self.path)?, context)?.value)
     }
 }
 
-pub(super) fn is_recorded(file: &Path, root: &Path, bytes: &Bytes) -> bool {
-    Base::find(file, root).is_some_and(|base| base.is_own && base.bytes == *bytes)
+/// Whether the file's own base is what `produce` writes.
+pub(super) fn is_recorded(file: &Path, root: &Path, produce: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> bool {
+    Base::find(file, root).is_some_and(|base| base.is_own && base.holds(produce))
 }
 
 pub(super) fn has_any(root: &Path) -> bool {

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 
-use awaken_core::{Bytes, Context, Diagnostic, Outcome, Result};
+use awaken_core::{Context, Diagnostic, Outcome, Result};
 
 use super::base::Base;
 use super::canonical::{self, ProjectFile};
 use super::loaded::LoadedFolder;
-use super::{codes, content, disk, split};
-use crate::{ProjectBundle, decode_project_with, git};
+use super::{agreement, codes, content, disk};
+use crate::container::LaidOut;
+use crate::{ProjectBundle, git};
 
 /// Which side changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +37,7 @@ impl fmt::Display for State {
     }
 }
 
-/// How a project file and its folder differ, with what a merge of them needs.
+/// How a project file and its folder differ.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Comparison {
@@ -44,11 +45,6 @@ pub struct Comparison {
     pub state: State,
     /// The folder's files whose content differs, or that only one side has. Indentation is no difference.
     pub files: Vec<String>,
-    /// What the editor last saved.
-    pub file: ProjectBundle,
-    /// What packing the folder would give.
-    pub folder: ProjectBundle,
-    base: Option<Bytes>,
     is_certain: bool,
 }
 
@@ -57,49 +53,59 @@ impl Comparison {
     pub fn is_certain(&self) -> bool {
         self.is_certain
     }
-
-    /// The project as it was when the two last agreed. A fresh clone has none.
-    pub fn base(&self, context: &Context) -> Result<Option<ProjectBundle>> {
-        let Some(bytes) = &self.base else { return Ok(None) };
-        Ok(Some(decode_project_with(bytes.clone(), context)?.value))
-    }
 }
 
 /// Compares `folder`, packed, with `file` as this build would save it. It writes nothing.
 pub fn compare(file: impl AsRef<Path>, folder: impl AsRef<Path>, context: &Context) -> Result<Outcome<Comparison>> {
     let file = file.as_ref();
     let root = folder.as_ref();
-    let _lock = disk::lock(root);
-    let mut notes = Vec::from_iter(git::open_conflict(root));
-    let in_file = ProjectFile::read(file, root, context)?.report_to(&mut notes);
-    let loaded = LoadedFolder::load(root, context)?;
-    let project = loaded.checked_project(&mut notes)?;
-    let base = Base::find(file, root);
-    let packed = canonical::encode_like(&in_file.saved, project, context)?;
-    let state = state(&in_file, &loaded, Some(&packed), base.as_ref());
-    // It may be as large as the project.
-    drop(packed);
-    let files = match state {
-        State::Same => Vec::new(),
-        _ => differing_files(&in_file.project, project, &loaded, context).report_to(&mut notes),
-    };
-    // A file that equals any base holds nothing that the folder has not had.
-    let is_certain = state == State::Same || base.as_ref().is_some_and(|base| base.is_own || state == State::Folder);
-    let base = base.map(|base| base.bytes);
-    let comparison = Comparison { state, files, file: in_file.project, folder: project.clone(), base, is_certain };
-    Ok(Outcome::new(comparison, notes))
+    if agreement::is_known(file, root, context) {
+        let same = Comparison { state: State::Same, files: Vec::new(), is_certain: true };
+        return Ok(Outcome::new(same, Vec::from_iter(git::open_conflict(root))));
+    }
+    Ok(Sides::read(file, root, context)?.map(|sides| sides.comparison))
+}
+
+/// A project file and its folder, with what a merge of them needs.
+pub(super) struct Sides {
+    pub(super) comparison: Comparison,
+    pub(super) file: ProjectFile,
+    pub(super) folder: ProjectBundle,
+    /// A fresh clone has none.
+    pub(super) base: Option<Base>,
+}
+
+impl Sides {
+    pub(super) fn read(file: &Path, root: &Path, context: &Context) -> Result<Outcome<Sides>> {
+        let _lock = disk::lock(root);
+        let mut notes = Vec::from_iter(git::open_conflict(root));
+        let in_file = ProjectFile::read(file, root, context)?;
+        notes.extend(in_file.notes.clone());
+        let loaded = LoadedFolder::load(root, Some(in_file.project.as_json()), context)?;
+        let project = loaded.checked_project(&mut notes)?;
+        let base = Base::find(file, root);
+        let state = state(&in_file, &loaded, Some(&canonical::lay_out(project, context)?), base.as_ref());
+        let files = match state {
+            State::Same => Vec::new(),
+            _ => differing_files(&in_file.project, project, &loaded, context).report_to(&mut notes),
+        };
+        // A file that equals any base holds nothing that the folder has not had.
+        let is_certain = state == State::Same || base.as_ref().is_some_and(|it| it.is_own || state == State::Folder);
+        let comparison = Comparison { state, files, is_certain };
+        Ok(Outcome::new(Sides { comparison, file: in_file, folder: project.clone(), base }, notes))
+    }
 }
 
 /// `packed` is the folder as a project file. A folder that does not pack has changed.
-pub(super) fn state(file: &ProjectFile, folder: &LoadedFolder, packed: Option<&Bytes>, base: Option<&Base>) -> State {
-    if packed == Some(&file.saved) {
+pub(super) fn state(file: &ProjectFile, folder: &LoadedFolder, packed: Option<&LaidOut>, base: Option<&Base>) -> State {
+    if packed.is_some_and(|packed| canonical::writes(packed, &file.saved)) {
         return State::Same;
     }
     match base {
-        Some(base) if packed == Some(&base.bytes) => State::File,
-        Some(base) if file.saved == base.bytes => State::Folder,
+        Some(base) if packed.is_some_and(|packed| base.holds(|out| packed.write_to(out))) => State::File,
+        Some(base) if base.is(&file.saved) => State::Folder,
         Some(_) => State::Both,
-        None if file.modified > folder.last_change() => State::File,
+        None if file.modified() > folder.last_change() => State::File,
         None => State::Folder,
     }
 }
@@ -110,8 +116,8 @@ fn differing_files(
     loaded: &LoadedFolder,
     context: &Context,
 ) -> Outcome<Vec<String>> {
-    let ours = split::split_keeping_names(in_file.as_json(), &loaded.paths, context);
-    let theirs = split::split_keeping_names(in_folder.as_json(), &loaded.paths, context);
+    let ours = loaded.split(in_file.as_json(), context);
+    let theirs = loaded.split(in_folder.as_json(), context);
     let paths: BTreeSet<&String> = ours.keys().chain(theirs.keys()).collect();
     let mut differing = Vec::new();
     let mut warnings = Vec::new();

@@ -1,20 +1,24 @@
 //! The folder on disk: what is in it, and reading that never leaves it.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 use std::{env, io};
 
-use awaken_core::{Bytes, Error, Result};
+use awaken_core::internal::parallel;
+use awaken_core::{Bytes, Error, Json, Result};
 
+use super::cache::{Cache, Observation};
 use super::codes;
 use super::file_tree::FileTree;
+use super::sharing::Spans;
 use crate::files::Source;
 use crate::files::disk::{Entry, if_present, in_file, list};
 use crate::files::fingerprint::Fingerprint;
 use crate::files::paths::{canonicalize, real_path};
+use crate::files::stamp::Stamp;
 use crate::files::unpacked::obstacle;
 use crate::layout;
 use crate::names::fold;
@@ -27,7 +31,10 @@ pub(super) struct Disk {
     listing: BTreeSet<String>,
     by_folded_name: HashMap<String, String>,
     /// The real path of each file that has been read, and what it held the first time.
-    seen: RefCell<BTreeMap<String, (PathBuf, Fingerprint)>>,
+    seen: Mutex<BTreeMap<String, (PathBuf, Observation)>>,
+    /// The files whose content was in memory already.
+    shared: HashMap<String, Bytes>,
+    cache: Cache,
 }
 
 impl Disk {
@@ -50,7 +57,38 @@ impl Disk {
             }
         }
         let by_folded_name = listing.iter().map(|path| (fold(path), path.clone())).collect();
-        Ok(Disk { root: root.to_owned(), real_root, listing, by_folded_name, seen: RefCell::default() })
+        let (seen, shared) = Default::default();
+        Ok(Disk { root: root.to_owned(), real_root, listing, by_folded_name, seen, shared, cache: Cache::load(root) })
+    }
+
+    /// Has each file that equals a span of `document` read as that span.
+    pub(super) fn share(&mut self, document: &Json) {
+        let paths: Vec<&String> = self.files_in_subfolders().collect();
+        if paths.is_empty() {
+            return;
+        }
+        let mut spans = Spans::of(document);
+        // What is wrong with a file is said when it is read.
+        let observed = parallel::map(&paths, |&path| {
+            let (real, metadata) = self.resolve(path).ok()?.filter(|(_, metadata)| spans.has_length(metadata.len()))?;
+            // Whatever the cache says, since a project is made of it.
+            let seen = Observation { stamp: Stamp::of(&metadata), content: Fingerprint::of_file(&real).ok()? };
+            Some((path.clone(), real, seen))
+        });
+        for (path, real, seen) in observed.into_iter().flatten() {
+            if let Some(span) = spans.take(seen.content) {
+                self.shared.insert(path.clone(), span);
+                self.seen().insert(path, (real, seen));
+            }
+        }
+    }
+
+    pub(super) fn cache(&self) -> &Cache {
+        &self.cache
+    }
+
+    pub(super) fn listing(&self) -> &BTreeSet<String> {
+        &self.listing
     }
 
     pub(super) fn root(&self) -> &Path {
@@ -61,15 +99,43 @@ impl Disk {
         self.listing.iter().filter(|path| layout::is_in_project_subfolder(path))
     }
 
+    /// The real path of a file, and what the system records of it; `None` when there is no such file.
+    pub(super) fn resolve(&self, path: &str) -> Result<Option<(PathBuf, Metadata)>> {
+        let bad_path = |cause: &str| Err(Error::new(codes::BAD_PATH, cause).with_remedy("put the file itself here"));
+        let Some(real) = if_present(canonicalize(&self.real_root.join(path)))? else { return Ok(None) };
+        if !real.starts_with(&self.real_root) {
+            return bad_path("a link leads out of the folder");
+        }
+        let metadata = fs::metadata(&real)?;
+        if metadata.is_file() { Ok(Some((real, metadata))) } else { bad_path("this is not a plain file") }
+    }
+
+    fn seen(&self) -> MutexGuard<'_, BTreeMap<String, (PathBuf, Observation)>> {
+        self.seen.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Each file that has been read, as it was then.
+    pub(super) fn observations(&self) -> BTreeMap<String, Observation> {
+        self.seen().iter().map(|(path, (_, seen))| (path.clone(), *seen)).collect()
+    }
+
     /// What a file held when it was read.
     pub(super) fn fingerprint(&self, path: &str) -> Option<Fingerprint> {
-        self.seen.borrow().get(path).map(|(_, fingerprint)| *fingerprint)
+        self.seen().get(path).map(|(_, seen)| seen.content)
+    }
+
+    /// The CRC-32 of what a file held when it was read, unless that is gone.
+    pub(super) fn checksum(&self, path: &str) -> Option<u32> {
+        let expected = self.fingerprint(path)?;
+        let content = self.read(path).ok()??;
+        (Fingerprint::of(&content) == expected).then(|| crc32fast::hash(&content))
     }
 
     /// Those of `paths` that have been read, as they were then.
     pub(super) fn source<'a>(&self, paths: impl IntoIterator<Item = &'a String>) -> Source {
-        let seen = self.seen.borrow();
-        Source::of_folder(&self.root, paths.into_iter().filter_map(|path| seen.get(path).cloned()))
+        let seen = self.seen();
+        let files = paths.into_iter().filter_map(|path| seen.get(path));
+        Source::of_folder(&self.root, files.map(|(real, seen)| (real.clone(), seen.content)))
     }
 
     pub(super) fn real_path(&self, path: &str) -> PathBuf {
@@ -104,18 +170,21 @@ impl FileTree for Disk {
     }
 
     fn read(&self, path: &str) -> Result<Option<Bytes>> {
-        let Some(real) = if_present(canonicalize(&self.real_root.join(path)))? else { return Ok(None) };
-        if !real.starts_with(&self.real_root) {
-            return Err(
-                Error::new(codes::BAD_PATH, "a link leads out of the folder").with_remedy("put the file itself here")
-            );
+        if let Some(span) = self.shared.get(path) {
+            return Ok(Some(span.clone()));
         }
-        if !fs::metadata(&real)?.is_file() {
-            return Err(Error::new(codes::BAD_PATH, "this is not a plain file").with_remedy("put the file itself here"));
-        }
+        let Some((real, metadata)) = self.resolve(path)? else { return Ok(None) };
         let bytes = fs::read(&real)?;
-        self.seen.borrow_mut().entry(path.to_owned()).or_insert_with(|| (real, Fingerprint::of(&bytes)));
+        let observe = || (real, Observation { stamp: Stamp::of(&metadata), content: Fingerprint::of(&bytes) });
+        self.seen().entry(path.to_owned()).or_insert_with(observe);
         Ok(Some(bytes.into()))
+    }
+
+    fn holds(&self, path: &str, content: &Bytes) -> bool {
+        match self.fingerprint(path) {
+            Some(seen) if !self.shared.contains_key(path) => seen == Fingerprint::of(content),
+            _ => self.read(path).is_ok_and(|old| old.as_ref() == Some(content)),
+        }
     }
 
     fn parts(&self) -> Vec<String> {

@@ -12,6 +12,10 @@ pub(super) trait FileTree {
     fn locate(&self, path: &str) -> String;
     /// The content of a located file; `None` when there is no such file.
     fn read(&self, path: &str) -> Result<Option<Bytes>>;
+    /// Whether a located file has this content.
+    fn holds(&self, path: &str, content: &Bytes) -> bool {
+        self.read(path).is_ok_and(|old| old.as_ref() == Some(content))
+    }
     /// The files in the project's subfolders.
     fn parts(&self) -> Vec<String>;
 }

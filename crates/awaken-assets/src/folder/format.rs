@@ -7,8 +7,10 @@ use std::path::Path;
 use awaken_core::json::parse_file;
 use awaken_core::{Bytes, Outcome, Result};
 
+use super::difference::Tidying;
 use super::file_tree::{FileMap, FileTree};
 use super::options::Changes;
+use super::plan::{BackupKind, Cleanup};
 use super::target::Target;
 use crate::files::Transaction;
 use crate::files::unpacked::has_extension;
@@ -18,7 +20,7 @@ use crate::files::unpacked::has_extension;
 pub fn format_in(transaction: &mut Transaction, folder: impl AsRef<Path>) -> Result<Outcome<Changes>> {
     let root = folder.as_ref();
     let mut notes = Vec::new();
-    let target = Target::open_whole(root, transaction, &mut notes)?;
+    let mut target = Target::open_whole(root, transaction, &mut notes)?;
     let mut files = FileMap::new();
     let mut is_laid_out = true;
     for path in target.loaded.paths.values() {
@@ -35,6 +37,7 @@ pub fn format_in(transaction: &mut Transaction, folder: impl AsRef<Path>) -> Res
     if is_laid_out {
         return Ok(Outcome::new(Changes::default(), notes));
     }
-    let changes = target.stage_files(&files, transaction, &mut notes)?;
+    let cleanup = Cleanup { backup: BackupKind::NotNeeded, tidying: Tidying { sweep: false, lay_out: true } };
+    let changes = target.stage(&files, None, cleanup, transaction, &mut notes)?;
     Ok(Outcome::new(changes, notes))
 }

@@ -7,7 +7,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use awaken_core::internal::parallel;
@@ -22,6 +22,7 @@ use crate::files::disk::{finish_new_file, if_present, in_file, is_occupied, remo
 use crate::files::undo::UndoLog;
 use crate::files::unpacked::{SYNC, obstacle};
 
+const GITIGNORE: &str = ".sync/.gitignore";
 const STAGING: &str = ".sync/staging";
 pub(super) const JOURNAL: &str = ".sync/staging/journal.json";
 /// The journal, until it takes effect.
@@ -76,27 +77,46 @@ impl Journal {
 /// A folder's staging place, which is cleared when this is dropped, unless a journal there is in force.
 pub(super) struct Staging {
     root: PathBuf,
+    /// It is made only when a file is put there.
+    is_made: bool,
     /// Whether `.sync/` is to go as well, since we made it and have put nothing else there.
     is_sync_new: bool,
+    prepared_files: usize,
+}
+
+/// A file of `.sync/`, whole in the staging place. One file needs no journal.
+pub(super) struct Prepared {
+    staged: PathBuf,
+    target: PathBuf,
 }
 
 impl Staging {
-    pub(super) fn create(root: &Path) -> Result<Staging> {
+    pub(super) fn of(root: &Path) -> Staging {
+        Staging { root: root.to_owned(), is_made: false, is_sync_new: false, prepared_files: 0 }
+    }
+
+    fn make(&mut self) -> Result<()> {
+        if self.is_made {
+            return Ok(());
+        }
+        let root = &self.root;
         check_reachable(root, JOURNAL)?;
         check_not_interrupted(root)?;
         clear_staging(root)?;
-        let staging = Staging { root: root.to_owned(), is_sync_new: !root.join(SYNC).exists() };
+        self.is_made = true;
+        self.is_sync_new = !root.join(SYNC).exists();
         fs::create_dir_all(root.join(STAGING)).map_err(in_file(root))?;
-        let ignore = root.join(SYNC).join(".gitignore");
-        if !is_occupied(&ignore) {
+        if !is_ignored_by_git(root) {
+            let ignore = root.join(GITIGNORE);
             stage(&staged(root, 0), b"*\n", &ignore)?;
             rename(&staged(root, 0), &ignore).map_err(in_file(&ignore))?;
         }
-        Ok(staging)
+        Ok(())
     }
 
     /// Writes the new files, and the journal under a name that has no effect yet.
-    pub(super) fn fill(&self, journal: &Journal, contents: &[Bytes], context: &Context) -> Result<()> {
+    pub(super) fn fill(&mut self, journal: &Journal, contents: &[Bytes], context: &Context) -> Result<()> {
+        self.make()?;
         let root = &self.root;
         let phase = context.phase("Writing files", contents.len());
         let writes: Vec<_> = journal.writes.iter().zip(contents).enumerate().collect();
@@ -125,15 +145,35 @@ impl Staging {
         _ = close(&self.root, journal);
     }
 
-    /// Replaces one file of `.sync/`, which needs no journal. The old one is moved to `keep_as`, if that is given.
-    pub(super) fn replace(mut self, path: &str, content: &[u8], keep_as: Option<&Path>) -> Result<()> {
-        let new = staged(&self.root, 0);
-        let target = self.root.join(path);
-        stage(&new, content, &target)?;
+    /// Replaces one file of `.sync/`.
+    pub(super) fn replace(&mut self, path: &str, content: &[u8]) -> Result<()> {
+        let prepared = self.prepare(path, |out| out.write_all(content))?;
+        self.put(prepared, None)
+    }
+
+    /// Writes what is to be the file at `path` in `.sync/`.
+    pub(super) fn prepare(
+        &mut self,
+        path: &str,
+        produce: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Prepared> {
+        self.make()?;
+        let prepared = Prepared { staged: staged(&self.root, self.prepared_files), target: self.root.join(path) };
+        self.prepared_files += 1;
+        stage_with(&prepared.staged, &prepared.target, |file| {
+            let mut out = BufWriter::new(file);
+            produce(&mut out)?;
+            out.flush()
+        })?;
+        Ok(prepared)
+    }
+
+    /// Puts a file in its place. The old one is moved to `keep_as`, if that is given.
+    pub(super) fn put(&mut self, Prepared { staged, target }: Prepared, keep_as: Option<&Path>) -> Result<()> {
         if let Some(place) = keep_as {
             UndoLog::default().rename(&target, place)?;
         }
-        rename(&new, &target).map_err(in_file(&target))?;
+        rename(&staged, &target).map_err(in_file(&target))?;
         self.is_sync_new = false;
         Ok(())
     }
@@ -141,7 +181,7 @@ impl Staging {
 
 impl Drop for Staging {
     fn drop(&mut self) {
-        if !self.root.join(JOURNAL).exists() {
+        if self.is_made && !self.root.join(JOURNAL).exists() {
             _ = fs::remove_dir_all(self.root.join(if self.is_sync_new { SYNC } else { STAGING }));
         }
     }
@@ -152,6 +192,16 @@ pub fn check_not_interrupted(root: &Path) -> Result<()> {
     if root.join(JOURNAL).exists() { Err(half_written().in_file(root)) } else { Ok(()) }
 }
 
+/// Whether `.sync/` has the file that keeps it out of git, which every write to it restores.
+pub(super) fn is_ignored_by_git(root: &Path) -> bool {
+    is_occupied(&root.join(GITIGNORE))
+}
+
+/// Whether a run is writing the folder, or was killed while it did.
+pub(super) fn is_staged(root: &Path) -> bool {
+    root.join(STAGING).exists()
+}
+
 pub(super) fn half_written() -> Error {
     Error::new(codes::HALF_WRITTEN, "the folder is half written, because a run was interrupted")
         .with_remedy("sync it, which finishes the run")
@@ -160,7 +210,7 @@ pub(super) fn half_written() -> Error {
 /// Finishes an interrupted run, or clears away one that had changed nothing yet. `None` when there was none to finish.
 pub(super) fn recover(root: &Path, context: &Context) -> Result<Option<Vec<Kept>>> {
     let path = root.join(JOURNAL);
-    if !root.join(STAGING).exists() {
+    if !is_staged(root) {
         return Ok(None);
     }
     check_reachable(root, JOURNAL)?;
@@ -185,11 +235,15 @@ fn staged(root: &Path, index: usize) -> PathBuf {
     root.join(STAGING).join(index.to_string())
 }
 
-/// Writes what will become `target`, with the mode that `target` has. An error names `target`.
 fn stage(path: &Path, content: &[u8], target: &Path) -> Result<()> {
+    stage_with(path, target, |file| file.write_all(content))
+}
+
+/// Writes what will become `target`, with the mode that `target` has. An error names `target`.
+fn stage_with(path: &Path, target: &Path, produce: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
     let write = || {
         let mut file = File::create_new(path)?;
-        file.write_all(content)?;
+        produce(&mut file)?;
         finish_new_file(&file, fs::symlink_metadata(target).ok().filter(fs::Metadata::is_file).as_ref())
     };
     write().map_err(in_file(target))

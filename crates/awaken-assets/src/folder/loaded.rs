@@ -11,14 +11,15 @@ use super::assemble::Assembly;
 use super::disk::{self, Disk};
 use super::file_tree::{FileMap, FileTree};
 use super::names::PathsByPointer;
-use super::{codes, journal, textures};
+use super::textures::CheckedPngs;
+use super::{codes, journal, split, textures};
 use crate::ProjectBundle;
 use crate::files::unpacked::has_extension;
 
 /// Reads the project that a folder holds. It warns of each file that no index names.
 pub fn open(folder: impl AsRef<Path>, context: &Context) -> Result<Outcome<ProjectBundle>> {
     let _lock = disk::lock(folder.as_ref());
-    let loaded = LoadedFolder::load(folder.as_ref(), context)?;
+    let loaded = LoadedFolder::load(folder.as_ref(), None, context)?;
     loaded.check_exists()?;
     loaded.opened()
 }
@@ -34,18 +35,26 @@ pub(super) struct LoadedFolder<Tree = Disk> {
     pub(super) only_lacks_files: bool,
     /// The PNG files that the project holds in another form.
     pub(super) converted: FileMap,
+    pub(super) pngs: CheckedPngs,
     notes: Vec<Diagnostic>,
 }
 
 impl LoadedFolder {
     /// Damage is no error here, since a forced write needs to know what it replaces.
-    pub(super) fn load(root: &Path, context: &Context) -> Result<LoadedFolder> {
+    ///
+    /// It shares the memory of `similar`, a document that the caller has and the folder probably resembles.
+    pub(super) fn load(root: &Path, similar: Option<&Json>, context: &Context) -> Result<LoadedFolder> {
         if root.is_file() {
             let error = Error::new(codes::NOT_A_PROJECT_FOLDER, "this is a file");
             return Err(error.with_remedy("name a folder").in_file(root));
         }
         journal::check_not_interrupted(root)?;
-        let mut loaded = LoadedFolder::read(Disk::scan(root)?, root, context);
+        let mut disk = Disk::scan(root)?;
+        if let Some(document) = similar {
+            disk.share(document);
+        }
+        let pngs = CheckedPngs::knowing(disk.cache().pngs.clone());
+        let mut loaded = LoadedFolder::read(disk, root, pngs, context);
         loaded.project = loaded.project.map(|project| project.with_source(loaded.tree.source(loaded.paths.values())));
         Ok(loaded)
     }
@@ -70,7 +79,7 @@ impl LoadedFolder {
 }
 
 impl<Tree: FileTree> LoadedFolder<Tree> {
-    pub(super) fn read(tree: Tree, root: &Path, context: &Context) -> LoadedFolder<Tree> {
+    pub(super) fn read(tree: Tree, root: &Path, pngs: CheckedPngs, context: &Context) -> LoadedFolder<Tree> {
         let phase = context.phase("Reading the folder", 0);
         let Assembly { document, paths, diagnostics: mut notes, errors } = Assembly::of(&tree, &context.limits);
         drop(phase);
@@ -80,11 +89,11 @@ impl<Tree: FileTree> LoadedFolder<Tree> {
         let mut converted = FileMap::new();
         let project = match damage.or(errors.first()) {
             Some(error) => Err(error.clone()),
-            None => to_project(document, &paths, &mut converted, &mut notes, context),
+            None => to_project(document, &paths, &pngs, &mut converted, &mut notes, context),
         };
         let project = project.map_err(|error| error.map_diagnostic(|found| under(root, found)));
         let notes = notes.into_iter().map(|note| under(root, note)).collect();
-        LoadedFolder { tree, root: root.to_owned(), paths, project, only_lacks_files, converted, notes }
+        LoadedFolder { tree, root: root.to_owned(), paths, project, only_lacks_files, converted, pngs, notes }
     }
 
     /// The project for a caller, which keeps its warnings.
@@ -106,6 +115,11 @@ impl<Tree: FileTree> LoadedFolder<Tree> {
         Ok(project)
     }
 
+    /// The files of `document`, under the names that they have here.
+    pub(super) fn split(&self, document: &Json, context: &Context) -> FileMap {
+        split::split_keeping_names(document, &self.paths, &self.pngs, context)
+    }
+
     /// The files among the project's parts that no index names.
     pub(super) fn strays(&self) -> impl Iterator<Item = String> {
         let named: HashSet<_> = self.paths.values().collect();
@@ -114,7 +128,7 @@ impl<Tree: FileTree> LoadedFolder<Tree> {
 
     /// Whether the file at `path` packs to `content`. An artist's 16-bit PNG does, so it is not replaced.
     pub(super) fn holds(&self, path: &str, content: &Bytes) -> bool {
-        self.converted.get(path) == Some(content) || self.tree.read(path).is_ok_and(|old| old.as_ref() == Some(content))
+        self.converted.get(path) == Some(content) || self.tree.holds(path, content)
     }
 
     /// Whether the file at `path` is JSON that becomes `content` when it is laid out.
@@ -136,11 +150,12 @@ fn without_spaces(text: &[u8]) -> impl Iterator<Item = &u8> {
 fn to_project(
     document: Json,
     paths: &PathsByPointer,
+    pngs: &CheckedPngs,
     converted: &mut FileMap,
     notes: &mut Vec<Diagnostic>,
     context: &Context,
 ) -> Result<ProjectBundle> {
-    let updated = textures::update_from_files(document, paths, context)?.report_to(notes);
+    let updated = textures::update_from_files(document, paths, pngs, context)?.report_to(notes);
     *converted = updated.converted;
     Ok(ProjectBundle::from_json(updated.document, context)?.report_to(notes))
 }

@@ -12,6 +12,7 @@ use super::canonical::Unpackable;
 use super::difference::{Difference, Tidying};
 use super::file_tree::{FileMap, FileTree};
 use super::loaded::LoadedFolder;
+use super::textures::CheckedPngs;
 use super::{codes, journal, target};
 use crate::files::file_map::{check_no_file_is_a_folder, cleaned};
 use crate::files::unpacked::{SYNC, is_project_json};
@@ -46,7 +47,7 @@ pub fn to_files(project: &ProjectBundle, existing: Option<&FileMap>, context: &C
         return Err(damage.clone());
     }
 
-    let new = project.verified_files(&old.paths, context)?;
+    let new = project.verified_files(&old, context)?;
     let Difference { written, leaving } =
         Difference::between(&old, &new, Tidying::default(), str::to_owned, &context.limits);
     let named: HashSet<&str> = old.paths.values().map(String::as_str).collect();
@@ -100,7 +101,7 @@ impl MemoryFolder {
             return Err(self.named(journal::half_written()));
         }
         let root = PathBuf::from(self.root());
-        Ok(LoadedFolder::read(self, &root, context))
+        Ok(LoadedFolder::read(self, &root, CheckedPngs::default(), context))
     }
 
     fn root(&self) -> &Path {

@@ -20,9 +20,11 @@
 //! # Ok::<(), awaken_assets::core::Error>(())
 //! ```
 
+mod agreement;
 mod assemble;
 mod attributes;
 mod base;
+mod cache;
 mod canonical;
 pub mod codes;
 mod compare;
@@ -44,6 +46,7 @@ mod parts;
 mod plan;
 mod recompression;
 mod repair;
+mod sharing;
 mod split;
 mod sync;
 mod sync_check;

@@ -2,19 +2,24 @@
 
 use std::path::{Path, PathBuf};
 
-use awaken_core::{Bytes, Context, Diagnostic, Error, Outcome, Result, Severity};
+use awaken_core::internal::parallel;
+use awaken_core::{Context, Diagnostic, Error, Outcome, Result, Severity};
 
+use super::agreement::{self, Agreed};
 use super::base::{self, Base};
 use super::canonical::{self, ProjectFile};
 use super::compare::{self, State};
-use super::journal::Staging;
+use super::difference::{Difference, Tidying};
+use super::journal::{Prepared, Staging};
 use super::loaded::LoadedFolder;
 use super::options::{Changes, Options};
 use super::repair::repair;
 use super::wasm::StaleWasm;
 use super::{codes, disk, force};
+use crate::container::LaidOut;
+use crate::files::fingerprint::Hasher;
 use crate::files::folder_backup::NextBackup;
-use crate::files::{Backup, Transaction};
+use crate::files::{Backup, Transaction, is_device};
 use crate::graph::{ReferenceGraph, report_missing};
 use crate::{ProjectBundle, git, pairing};
 
@@ -29,13 +34,15 @@ pub fn pack(
     options: &Options,
     context: &Context,
 ) -> Result<Outcome<Changes>> {
-    pack_in(Transaction::new(context).dry_run(options.dry_run), folder.as_ref(), file.as_ref(), options)
+    pack_in(Transaction::new(context).dry_run(options.dry_run), folder.as_ref(), file.as_ref(), None, options)
 }
 
+/// `already_read` is `file`, if the caller has it.
 pub(super) fn pack_in(
     mut transaction: Transaction,
     root: &Path,
     file: &Path,
+    already_read: Option<ProjectFile>,
     options: &Options,
 ) -> Result<Outcome<Changes>> {
     let context = &transaction.context().clone();
@@ -43,11 +50,20 @@ pub(super) fn pack_in(
     let mut notes = repair(root, &mut transaction)?;
     notes.extend(git::open_conflict(root));
     let _lock = disk::lock(root);
-    let loaded = LoadedFolder::load(root, context)?;
-    let project = loaded.checked_project(&mut notes)?;
-    let packed = canonical::encode(project, context).map_err(|error| error.in_file(root))?;
+    let old = if already_read.is_some() { Ok(already_read) } else { read_old_file(file, root, options, context) };
+    let in_file = old.as_ref().ok().and_then(Option::as_ref);
     let base = Base::find(file, root);
-    let old = read_old_file(file, root, options, context)?;
+    let before = in_file.map(|old| old.project.clone()).or_else(|| base.as_ref()?.project(context).ok());
+    // Reading the folder is mostly one core's work, so another compares file and base ahead.
+    let loaded = parallel::alongside(
+        || _ = base.as_ref().zip(in_file).map(|(base, old)| base.is(&old.saved)),
+        || LoadedFolder::load(root, before.as_ref().map(|before| before.as_json()), context),
+    )?;
+    let earlier_notes = notes.len();
+    let project = loaded.checked_project(&mut notes)?;
+    let packed = canonical::lay_out(project, context).map_err(|error| error.in_file(root))?;
+    let reads_quietly = notes.len() == earlier_notes && packed.is_exact();
+    let old = old?;
 
     // A file that cannot be read is kept, and so is one that was not there when we looked and may be by now.
     let mut backup = Backup::Always;
@@ -64,24 +80,52 @@ pub(super) fn pack_in(
             transaction.expect(source);
         }
     }
-    let before = old.map(|old| old.project).or_else(|| base.as_ref()?.project(context));
     let stale = StaleWasm::find(before.as_deref(), project, root);
     notes.extend(stale.warnings(project, root));
     notes.extend(missing_references(project, root, context));
-    // Each is as large as the project, and writing needs neither.
-    drop(before);
-    drop(base);
 
-    let mut written = write_file(&mut transaction, file, &packed, backup, &mut notes)?;
-    transaction.apply()?;
-    if !transaction.is_dry_run() && file.is_file() {
+    let mut staging = Staging::of(root);
+    let mut new_base = Ok(None);
+    let mut agreed = None;
+    let records_state = !transaction.is_dry_run() && !is_device(file);
+    let prepare_state = || {
+        if records_state {
+            new_base = prepare_base(file, root, &packed, &mut staging);
+            agreed = if reads_quietly { as_agreed(&loaded, project, &packed, context) } else { None };
+        }
+    };
+    let mut written = parallel::alongside(prepare_state, || {
+        let written = write_file(&mut transaction, file, &packed, backup, &mut notes)?;
+        transaction.apply().map(|()| written)
+    })?;
+    if records_state {
         let keep_old = written.file_written && backup == Backup::NotNeeded;
-        match stale.record(root).and_then(|()| record_base(file, root, &packed, keep_old)) {
+        let recorded = stale.record(root, &mut staging).and(new_base);
+        match recorded.and_then(|new| new.map_or(Ok(None), |new| put_base(new, file, root, keep_old, &mut staging))) {
             Ok(kept) => written.backups.extend(kept),
             Err(error) => notes.push(state_not_recorded(&error)),
         }
+        drop(staging);
+        agreement::remember(file, None, &loaded, agreed, &transaction);
     }
     Ok(Outcome::new(written, notes))
+}
+
+/// What file, base and folder hold once `project`, which is the folder's, has been written as `packed`.
+fn as_agreed(folder: &LoadedFolder, project: &ProjectBundle, packed: &LaidOut, context: &Context) -> Option<Agreed> {
+    let mut hasher = Hasher::default();
+    packed.write_to(&mut hasher).ok()?;
+    let parts = folder.paths.values().map(|path| Some((path.clone(), folder.tree.fingerprint(path)?)));
+    let files = folder.split(&project.to_saved_json().ok()?, context);
+    let tidying = Tidying { sweep: true, lay_out: true };
+    let to_unpack =
+        Difference::between(folder, &files, tidying, |path| folder.tree.through_link(path), &context.limits);
+    Some(Agreed {
+        file: hasher.finish(),
+        base: hasher.finish(),
+        parts: parts.collect::<Option<_>>()?,
+        is_laid_out: to_unpack.written.is_empty() && to_unpack.leaving.is_empty(),
+    })
 }
 
 /// `None` if there is no such file, or if it cannot be read and is to be overwritten by force.
@@ -90,7 +134,7 @@ fn read_old_file(file: &Path, root: &Path, options: &Options, context: &Context)
         return Ok(None);
     }
     match ProjectFile::read(file, root, context) {
-        Ok(read) => Ok(Some(read.value)),
+        Ok(read) => Ok(Some(read)),
         Err(_) if options.force => Ok(None),
         Err(damage) => Err(force::unreadable(damage)),
     }
@@ -100,11 +144,11 @@ fn read_old_file(file: &Path, root: &Path, options: &Options, context: &Context)
 pub(super) fn write_file(
     transaction: &mut Transaction,
     file: &Path,
-    bytes: &[u8],
+    packed: &LaidOut,
     backup: Backup,
     notes: &mut Vec<Diagnostic>,
 ) -> Result<Changes> {
-    let written = transaction.write(file, backup, bytes)?;
+    let written = transaction.write_with(file, backup, |out| Ok(packed.write_to(out)?))?;
     let warning = |message: &str| Diagnostic::warning(codes::CHANGES_BACKED_UP, message).in_file(file);
     if let Some(kept) = &written.backup {
         notes.push(warning(&format!("a backup of the old file was kept as {}", kept.display())));
@@ -114,15 +158,20 @@ pub(super) fn write_file(
     Ok(Changes { file_written: written.changed, backups: written.backup.into_iter().collect(), ..Changes::default() })
 }
 
-/// With `keep_old`, the old base is what the file held a moment ago. It becomes a backup, whose path is returned: the
-/// folder may have been put back by git, and then nothing else has what the editor saved.
-fn record_base(file: &Path, root: &Path, packed: &Bytes, keep_old: bool) -> Result<Option<PathBuf>> {
-    if base::is_recorded(file, root, packed) {
+/// `None` if the base is that already.
+fn prepare_base(file: &Path, root: &Path, packed: &LaidOut, staging: &mut Staging) -> Result<Option<Prepared>> {
+    if base::is_recorded(file, root, |out| packed.write_to(out)) {
         return Ok(None);
     }
+    staging.prepare(&pairing::base_path(file, root), |out| packed.write_to(out)).map(Some)
+}
+
+/// With `keep_old`, the old base is what the file held a moment ago. It becomes a backup, whose path is returned: the
+/// folder may have been put back by git, and then nothing else has what the editor saved.
+fn put_base(new: Prepared, file: &Path, root: &Path, keep_old: bool, staging: &mut Staging) -> Result<Option<PathBuf>> {
     let slot = NextBackup::of(root).routine.slot;
     let kept = keep_old.then(|| slot.path.join(file.file_name().unwrap_or_default()));
-    Staging::create(root)?.replace(&pairing::base_path(file, root), packed, kept.as_deref())?;
+    staging.put(new, kept.as_deref())?;
     if keep_old {
         slot.remove_expiring();
     }
@@ -138,6 +187,6 @@ pub(super) fn state_not_recorded(cause: &Error) -> Diagnostic {
 
 /// Git merges each file alone, so one branch can remove an asset that the other has started to use.
 pub(super) fn missing_references(project: &ProjectBundle, root: &Path, context: &Context) -> Vec<Diagnostic> {
-    let graph = ReferenceGraph::of(project, context);
-    report_missing(project, graph.missing()).map(|found| found.with_severity(Severity::Warning).in_file(root)).collect()
+    let missing = ReferenceGraph::missing_in(project, context);
+    report_missing(project, missing.iter()).map(|found| found.with_severity(Severity::Warning).in_file(root)).collect()
 }

@@ -114,7 +114,7 @@ impl<'a> Plan<'a> {
         let is_held_elsewhere =
             is_named && self.backup_kind != BackupKind::Changes && !self.originals.contains_key(path);
         if is_held_elsewhere {
-            step.unless_checksum = self.disk.fingerprint(path).map(|read| read.checksum);
+            step.unless_checksum = self.disk.checksum(path);
         }
         if self.backup_kind == BackupKind::Routine {
             step.routine_in = Some(self.backup.routine.name.clone());
@@ -158,7 +158,7 @@ impl<'a> Plan<'a> {
         let backups = kept::report(root, &kept, transaction.is_dry_run(), notes);
         if !transaction.is_dry_run() && self.journal.steps().next().is_some() {
             transaction.expect(&self.disk.source(self.written.iter().chain(&self.removed)));
-            let staging = Staging::create(root)?;
+            let mut staging = Staging::of(root);
             staging.fill(&self.journal, &self.contents, transaction.context())?;
             let files = self.files_after();
             let slots = [self.backup.changes.slot, self.backup.routine.slot];

@@ -1,6 +1,6 @@
 //! Keeps another compressor's output from looking like an edit.
 //!
-//! An upgrade compresses device textures, and the build that unpacked the file may have compressed the same pixels to
+//! An upgrade compresses textures, and the build that unpacked the file may have compressed the same pixels to
 //! other bytes.
 
 use std::path::Path;
@@ -12,7 +12,7 @@ use super::loaded::LoadedFolder;
 use crate::info::TextureInfo;
 use crate::{Asset, AssetId, ProjectBundle, Table, TextureData};
 
-/// Gives each device texture of `upgraded`, which was read from `file`, the bytes that the folder at `root` knows for
+/// Gives each texture that `file` does not hold as a PNG, in `upgraded`, the bytes that the folder at `root` knows for
 /// the same pixels.
 pub(super) fn keep_earlier_compression(
     upgraded: &mut ProjectBundle,
@@ -20,25 +20,26 @@ pub(super) fn keep_earlier_compression(
     root: &Path,
     context: &Context,
 ) -> Result<()> {
-    let device_textures: Vec<AssetId> = upgraded
+    let textures: Vec<AssetId> = upgraded
+        .as_stored()
         .records(Table::Textures)
         .filter(|(_, record)| !TextureInfo::new(*record).is_png())
         .map(|(id, _)| AssetId::new(Table::Textures, id))
         .collect();
-    if device_textures.is_empty() {
+    if textures.is_empty() {
         return Ok(());
     }
     if let Some(base) = Base::find(file, root) {
-        if let Some(earlier) = base.project(context) {
-            copy_equivalent_data(upgraded, &earlier, &device_textures, context)?;
+        if let Ok(earlier) = base.project(context) {
+            copy_equivalent_data(upgraded, &earlier, &textures, context)?;
         }
         if base.is_own {
             return Ok(());
         }
     }
     // A fresh clone has no base. Whatever is wrong with the folder is reported when it is compared or written.
-    if let Ok(LoadedFolder { project: Ok(earlier), .. }) = LoadedFolder::load(root, context) {
-        copy_equivalent_data(upgraded, &earlier, &device_textures, context)?;
+    if let Ok(LoadedFolder { project: Ok(earlier), .. }) = LoadedFolder::load(root, Some(upgraded.as_json()), context) {
+        copy_equivalent_data(upgraded, &earlier, &textures, context)?;
     }
     Ok(())
 }

@@ -11,6 +11,7 @@ use base64::engine::general_purpose::STANDARD;
 
 use super::file_tree::FileMap;
 use super::names::{Namer, PathsByPointer};
+use super::textures::CheckedPngs;
 use super::tree::{self, BASE64, FILE, LITERAL, marker};
 use super::{content, textures};
 use crate::PROJECT_VERSION;
@@ -20,12 +21,17 @@ use crate::layout::{Content, INDEX_FILE, PROJECT_FILE, Part, Shape, VERSION_KEY}
 ///
 /// It touches no disk. [`assemble`](super::assemble()) is its inverse.
 pub fn split(document: &Json, context: &Context) -> FileMap {
-    split_keeping_names(document, &PathsByPointer::new(), context)
+    split_keeping_names(document, &PathsByPointer::new(), &CheckedPngs::default(), context)
 }
 
 /// [`split()`], where a value keeps the file name that it has in `earlier`.
-pub(super) fn split_keeping_names(document: &Json, earlier: &PathsByPointer, context: &Context) -> FileMap {
-    let plain_pngs = textures::plain_pngs(document, context);
+pub(super) fn split_keeping_names(
+    document: &Json,
+    earlier: &PathsByPointer,
+    checked: &CheckedPngs,
+    context: &Context,
+) -> FileMap {
+    let plain_pngs = textures::plain_pngs(document, checked, context);
     let _phase = context.phase("Splitting into files", 0);
     let mut splitter = Splitter { files: FileMap::new(), namer: Namer::new(document.view(), earlier), plain_pngs };
     let top = tree::with_children(document.view(), |key, value| splitter.part(key, value));

@@ -4,18 +4,19 @@ use std::path::Path;
 
 use awaken_core::{Context, Outcome, Result};
 
-use super::canonical::Unpackable;
-use super::compare::{Comparison, State, compare};
+use super::canonical::{self, ProjectFile, Unpackable};
+use super::compare::{Sides, State};
 use super::difference::Tidying;
+use super::journal::Staging;
 use super::options::{Changes, Options};
 use super::plan::{BackupKind, Cleanup};
 use super::repair::repair;
 use super::target::Target;
 use super::wasm::StaleWasm;
-use super::{codes, force, pack, unpack};
-use crate::ProjectBundle;
+use super::{agreement, codes, force, pack, unpack};
 use crate::files::unpacked::is_project_folder;
 use crate::files::{Backup, Transaction};
+use crate::{ProjectBundle, git};
 
 /// What [`sync`] found and did.
 #[derive(Clone, Debug)]
@@ -49,46 +50,57 @@ pub fn sync(
     let mut notes = repair(root, &mut transaction)?;
 
     if !is_project_folder(root) {
-        let written = unpack::unpack_in(transaction, file, root, options)?.report_to(&mut notes);
-        return Ok(Outcome::new(Synced::from_one_side(State::File, written), notes));
+        let in_file = ProjectFile::read(file, root, context)?;
+        let written = unpack::unpack_in(transaction, file, &in_file, root, options)?.report_to(&mut notes);
+        return Ok(Outcome::new(Synced::of_written(State::File, written), notes));
     }
     if !file.exists() {
-        let written = pack::pack_in(transaction, root, file, options)?.report_to(&mut notes);
-        return Ok(Outcome::new(Synced::from_one_side(State::Folder, written), notes));
+        let written = pack::pack_in(transaction, root, file, None, options)?.report_to(&mut notes);
+        return Ok(Outcome::new(Synced::of_written(State::Folder, written), notes));
+    }
+    if agreement::confirm(file, root, &transaction) {
+        notes.extend(git::open_conflict(root));
+        return Ok(Outcome::new(Synced::of_written(State::Same, Changes::default()), notes));
     }
 
-    let Outcome { value: both, diagnostics } = compare(file, root, context)?;
-    if !both.is_certain() {
-        return Err(force::no_base(file, root, both.state == State::Both));
+    let Outcome { value: both, diagnostics } = Sides::read(file, root, context)?;
+    let state = both.comparison.state;
+    let files = both.comparison.files.clone();
+    if !both.comparison.is_certain() {
+        return Err(force::no_base(file, root, state == State::Both));
     }
-    for source in [&both.file, &both.folder].into_iter().filter_map(ProjectBundle::source) {
+    for source in [&both.file.project, &both.folder].into_iter().filter_map(ProjectBundle::source) {
         transaction.expect(source);
     }
-    let written = match both.state {
-        State::Folder => Some(pack::pack_in(transaction, root, file, options)?.report_to(&mut notes)),
+    let written = match state {
+        State::Folder => {
+            drop(both.folder);
+            Some(pack::pack_in(transaction, root, file, Some(both.file), options)?.report_to(&mut notes))
+        }
         // When they agree this only records that they do, as the base of a later merge.
         State::Same | State::File => {
             let about_folder = [codes::STRAY_FILE, crate::codes::GIT];
             notes.extend(diagnostics.into_iter().filter(|note| about_folder.contains(&note.code)));
-            Some(unpack::unpack_in(transaction, file, root, options)?.report_to(&mut notes))
+            drop(both.folder);
+            Some(unpack::unpack_in(transaction, file, &both.file, root, options)?.report_to(&mut notes))
         }
         State::Both => {
             notes.extend(diagnostics);
-            let Some(base) = both.base(context)? else { return Err(force::no_base(file, root, true)) };
-            match merge([&base, &both.file, &both.folder])? {
-                Some(merged) => {
-                    Some(write_both(transaction, &merged, &both, file, root, options)?.report_to(&mut notes))
-                }
+            let Some(base) = &both.base else { return Err(force::no_base(file, root, true)) };
+            match merge([&base.project(context)?, &both.file.project, &both.folder])? {
+                Some(merged) => Some(
+                    write_both(transaction, &merged, &both.file.project, file, root, options)?.report_to(&mut notes),
+                ),
                 None => None,
             }
         }
     };
-    Ok(Outcome::new(Synced { state: both.state, files: both.files, written }, notes))
+    Ok(Outcome::new(Synced { state, files, written }, notes))
 }
 
 impl Synced {
-    /// When the other side did not exist.
-    fn from_one_side(state: State, written: Changes) -> Synced {
+    /// When the files that differed are just those that were written.
+    fn of_written(state: State, written: Changes) -> Synced {
         Synced { state, files: written.written.clone(), written: Some(written) }
     }
 }
@@ -97,26 +109,28 @@ impl Synced {
 fn write_both(
     mut transaction: Transaction,
     merged: &ProjectBundle,
-    before: &Comparison,
+    in_file: &ProjectBundle,
     file: &Path,
     root: &Path,
     options: &Options,
 ) -> Result<Outcome<Changes>> {
     let mut notes = pack::missing_references(merged, root, transaction.context());
-    let stale = StaleWasm::find(Some(&before.file), merged, root);
+    let stale = StaleWasm::find(Some(in_file), merged, root);
     notes.extend(stale.warnings(merged, root));
     let project = Unpackable::of(merged, transaction.context())?;
-    let target = Target::open(root, options, &mut transaction, &mut notes)?;
+    let mut target = Target::open(root, &project, options, &mut transaction, &mut notes)?;
     // The file goes first: until the base follows, the two still count as both changed.
-    let of_file = pack::write_file(&mut transaction, file, &project.bytes, Backup::Always, &mut notes)?;
+    let of_file = pack::write_file(&mut transaction, file, &project.packed, Backup::Always, &mut notes)?;
     let cleanup = Cleanup {
         backup: BackupKind::Changes,
         tidying: Tidying { sweep: options.sweep.unwrap_or(false), lay_out: true },
     };
-    let of_folder = target.stage(&project, Some(file), cleanup, &mut transaction, &mut notes)?;
+    let files = project.verified_files(&target.loaded, transaction.context())?;
+    let base = canonical::encode(&project.packed)?;
+    let of_folder = target.stage(&files, Some((file, &base)), cleanup, &mut transaction, &mut notes)?;
     transaction.apply()?;
     if !transaction.is_dry_run()
-        && let Err(error) = stale.record(root)
+        && let Err(error) = stale.record(root, &mut Staging::of(root))
     {
         notes.push(pack::state_not_recorded(&error));
     }

@@ -29,7 +29,7 @@ pub(crate) fn signs_of_lost_work(project: &ProjectBundle) -> Vec<Diagnostic> {
 
 fn check_folder(project: &ProjectBundle, root: &Path, context: &Context) -> Vec<Diagnostic> {
     let mut findings = signs_of_lost_work(project);
-    let before = Base::find(&default_file(root), root).and_then(|base| base.project(context));
+    let before = Base::find(&default_file(root), root).and_then(|base| base.project(context).ok());
     findings.extend(StaleWasm::find(before.as_deref(), project, root).warnings(project, root));
     for file in counterparts(root) {
         findings.extend(git::open_conflict(&file));
@@ -55,9 +55,9 @@ fn check_file(project: &ProjectBundle, path: &Path, context: &Context) -> Vec<Di
 }
 
 fn check_file_is_not_newer(file: &Path, root: &Path, context: &Context) -> Result<()> {
-    let in_file = ProjectFile::read(file, root, context)?.value;
+    let in_file = ProjectFile::read(file, root, context)?;
     // The usual case, which needs no second reading of the folder.
-    if Base::find(file, root).is_some_and(|base| base.bytes == in_file.saved) {
+    if Base::find(file, root).is_some_and(|base| base.is(&in_file.saved)) {
         return Ok(());
     }
     check_only_changed(State::Folder, file, root, context)

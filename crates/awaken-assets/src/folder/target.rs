@@ -3,15 +3,14 @@
 use std::fs::File;
 use std::path::Path;
 
-use awaken_core::{Diagnostic, Error, Result};
+use awaken_core::{Bytes, Diagnostic, Error, Result};
 
 use super::attributes::ATTRIBUTES_FILE;
 use super::canonical::Unpackable;
-use super::difference::Tidying;
 use super::file_tree::FileMap;
 use super::loaded::LoadedFolder;
 use super::options::{Changes, Options};
-use super::plan::{BackupKind, Cleanup, Plan};
+use super::plan::{Cleanup, Plan};
 use super::repair::repair;
 use super::{base, codes, disk, force, journal};
 use crate::files::Transaction;
@@ -31,8 +30,10 @@ pub(super) struct Target {
 }
 
 impl Target {
+    /// To be made to hold `project`.
     pub(super) fn open(
         root: &Path,
+        project: &Unpackable,
         options: &Options,
         transaction: &mut Transaction,
         notes: &mut Vec<Diagnostic>,
@@ -47,7 +48,7 @@ impl Target {
             let is_ours = is_project_folder(root) || base::has_any(root);
             check_is_ours(root.join(PROJECT_FILE).exists(), is_ours).map_err(|error| error.in_file(root))?;
         }
-        let loaded = LoadedFolder::load(root, transaction.context())?;
+        let loaded = LoadedFolder::load(root, Some(&project.document), transaction.context())?;
         if let Some(damage) = damage(&loaded, is_empty).filter(|_| !options.force) {
             return Err(force::unreadable(damage.clone()));
         }
@@ -63,40 +64,28 @@ impl Target {
         transaction.claim(root)?;
         notes.extend(repair(root, transaction)?);
         let lock = disk::lock(root);
-        let loaded = LoadedFolder::load(root, transaction.context())?;
+        let loaded = LoadedFolder::load(root, None, transaction.context())?;
         loaded.checked_project(notes)?;
         Ok(Target { loaded, is_empty: false, lock })
     }
 
-    /// Makes it hold `files`, which must pack to the project that it holds now.
-    pub(super) fn stage_files(
-        self,
-        files: &FileMap,
-        transaction: &mut Transaction,
-        notes: &mut Vec<Diagnostic>,
-    ) -> Result<Changes> {
-        let cleanup = Cleanup { backup: BackupKind::NotNeeded, tidying: Tidying { sweep: false, lay_out: true } };
-        Plan::new(&self.loaded, files, cleanup, &transaction.context().limits)?.stage(transaction, self.lock, notes)
-    }
-
-    /// With `file`, it also records that the two agree.
+    /// Makes it hold `files`. With `agreed`, a project file and its bytes, it also records that the two agree.
     pub(super) fn stage(
-        self,
-        project: &Unpackable,
-        file: Option<&Path>,
+        &mut self,
+        files: &FileMap,
+        agreed: Option<(&Path, &Bytes)>,
         cleanup: Cleanup,
         transaction: &mut Transaction,
         notes: &mut Vec<Diagnostic>,
     ) -> Result<Changes> {
         let root = self.loaded.tree.root();
-        let files = project.verified_files(&self.loaded.paths, transaction.context())?;
-        let mut plan = Plan::new(&self.loaded, &files, cleanup, &transaction.context().limits)?;
-        if let Some(file) = file
-            && !base::is_recorded(file, root, &project.bytes)
+        let mut plan = Plan::new(&self.loaded, files, cleanup, &transaction.context().limits)?;
+        if let Some((file, bytes)) = agreed
+            && !base::is_recorded(file, root, |out| out.write_all(bytes))
         {
-            plan.record(pairing::base_path(file, root), project.bytes.clone());
+            plan.record(pairing::base_path(file, root), bytes.clone());
         }
-        plan.stage(transaction, self.lock, notes)
+        plan.stage(transaction, self.lock.take(), notes)
     }
 }
 

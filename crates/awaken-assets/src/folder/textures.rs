@@ -1,6 +1,7 @@
 //! Textures' PNG files, which people replace, so that the record must follow the file.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use awaken_core::internal::parallel;
 use awaken_core::json::Place;
@@ -10,9 +11,51 @@ use super::file_tree::FileMap;
 use super::names::PathsByPointer;
 use super::{codes, tree};
 use crate::codec::plain_png;
+use crate::files::fingerprint::Fingerprint;
 use crate::files::unpacked::has_extension;
 use crate::media::MediaType;
 use crate::{Table, image};
+
+/// The PNG files that decode and that a project holds as they are, so that none is expanded twice.
+#[derive(Default)]
+pub(super) struct CheckedPngs {
+    earlier: BTreeSet<Fingerprint>,
+    passed: Mutex<BTreeSet<Fingerprint>>,
+}
+
+impl CheckedPngs {
+    /// With those that passed in an earlier run.
+    pub(super) fn knowing(earlier: BTreeSet<Fingerprint>) -> CheckedPngs {
+        CheckedPngs { earlier, passed: Mutex::default() }
+    }
+
+    /// Those that this run has met.
+    pub(super) fn passed(&self) -> BTreeSet<Fingerprint> {
+        self.lock().clone()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, BTreeSet<Fingerprint>> {
+        self.passed.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn read_all(&self, fields: &[BinaryField<'_>], context: &Context) -> Vec<Result<Png>> {
+        let files = parallel::map(fields, |field| {
+            let content = Fingerprint::of(field.bytes);
+            (field.bytes, content, self.earlier.contains(&content) || self.lock().contains(&content))
+        });
+        let phase = context.phase("Checking textures", files.iter().filter(|(.., is_known)| !is_known).count());
+        parallel::map(&files, |&(file, content, is_known)| {
+            let png = Png::read(file, is_known, &context.limits)?;
+            if png.bytes == *file {
+                self.lock().insert(content);
+            }
+            if !is_known {
+                phase.advance();
+            }
+            Ok(png)
+        })
+    }
+}
 
 /// A document whose textures agree with their files.
 pub(super) struct Updated {
@@ -34,6 +77,7 @@ struct BinaryField<'a> {
 pub(super) fn update_from_files(
     mut document: Json,
     paths: &PathsByPointer,
+    checked: &CheckedPngs,
     context: &Context,
 ) -> Result<Outcome<Updated>> {
     let mut fields = binary_fields(&document);
@@ -41,7 +85,7 @@ pub(super) fn update_from_files(
     let mut records = HashMap::new();
     let mut converted = FileMap::new();
     let mut notes = Vec::new();
-    for (field, png) in fields.iter().zip(read_all(&fields, context)) {
+    for (field, png) in fields.iter().zip(checked.read_all(&fields, context)) {
         let path = &paths[&field.pointer];
         let png = png.map_err(|error| error.in_file(path))?;
         png.describe_in(records.entry(field.id.clone()).or_insert_with(|| field.record.to_json()), &field.key);
@@ -61,11 +105,11 @@ pub(super) fn update_from_files(
 }
 
 /// The pointers of the spans that [`update_from_files`] would leave exactly as they are, and so may be `.png` files.
-pub(super) fn plain_pngs(document: &Json, context: &Context) -> HashSet<String> {
+pub(super) fn plain_pngs(document: &Json, checked: &CheckedPngs, context: &Context) -> HashSet<String> {
     let mut fields = binary_fields(document);
     fields.retain(|field| image::is_storable_png(field.bytes));
     let mut pointers = HashSet::new();
-    for (field, png) in fields.iter().zip(read_all(&fields, context)) {
+    for (field, png) in fields.iter().zip(checked.read_all(&fields, context)) {
         let Ok(png) = png else { continue };
         let mut record = field.record.to_json();
         png.describe_in(&mut record, &field.key);
@@ -91,15 +135,6 @@ fn binary_fields(document: &Json) -> Vec<BinaryField<'_>> {
     fields
 }
 
-fn read_all(fields: &[BinaryField<'_>], context: &Context) -> Vec<Result<Png>> {
-    let phase = context.phase("Checking textures", fields.len());
-    parallel::map(fields, |field| {
-        let png = Png::read(field.bytes, &context.limits)?;
-        phase.advance();
-        Ok(png)
-    })
-}
-
 /// A PNG file that a project can hold.
 struct Png {
     width: u32,
@@ -108,14 +143,14 @@ struct Png {
 }
 
 impl Png {
-    fn read(file: &Bytes, limits: &Limits) -> Result<Png> {
+    fn read(file: &Bytes, is_known: bool, limits: &Limits) -> Result<Png> {
         if !file.is_empty() && image::format(file) != Some(MediaType::PNG) {
             return Err(
                 Error::new(crate::codes::BAD_IMAGE, "this is not a PNG file").with_remedy("save the image as one")
             );
         }
         let (width, height) = image::size(file, limits)?;
-        if plain_png::is_valid(file, width, height) {
+        if is_known || plain_png::is_valid(file, width, height) {
             return Ok(Png { width, height, bytes: file.clone() });
         }
         let image::Image { width, height, pixels } = image::decode(file, limits)?;

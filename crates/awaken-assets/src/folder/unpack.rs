@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
+use awaken_core::internal::parallel;
 use awaken_core::{Context, Outcome, Result};
 
+use super::agreement::{self, Agreed};
 use super::base::Base;
 use super::canonical::{self, ProjectFile, Unpackable};
 use super::compare::{self, State};
 use super::difference::Tidying;
+use super::file_tree::FileMap;
 use super::force;
 use super::loaded::LoadedFolder;
 use super::options::{Changes, Options};
@@ -15,6 +18,7 @@ use super::plan::{BackupKind, Cleanup};
 use super::target::Target;
 use crate::ProjectBundle;
 use crate::files::Transaction;
+use crate::files::fingerprint::Fingerprint;
 
 /// Makes `folder` hold exactly the project in `file`, and leaves alone each file that would not change.
 ///
@@ -26,32 +30,58 @@ pub fn unpack(
     options: &Options,
     context: &Context,
 ) -> Result<Outcome<Changes>> {
-    unpack_in(Transaction::new(context).dry_run(options.dry_run), file.as_ref(), folder.as_ref(), options)
+    let file = file.as_ref();
+    let root = folder.as_ref();
+    let mut transaction = Transaction::new(context).dry_run(options.dry_run);
+    // Before the file is read, or a pack in between would make the old file look like a new save.
+    transaction.lock([root])?;
+    if agreement::confirm(file, root, &transaction) {
+        return Ok(Changes::default().into());
+    }
+    unpack_in(transaction, file, &ProjectFile::read(file, root, context)?, root, options)
 }
 
+/// `in_file` was read from `file` while `transaction` held the folder's lock.
 pub(super) fn unpack_in(
     mut transaction: Transaction,
     file: &Path,
+    in_file: &ProjectFile,
     root: &Path,
     options: &Options,
 ) -> Result<Outcome<Changes>> {
     let context = &transaction.context().clone();
-    // Before the file is read, or a pack in between would make the old file look like a new save.
-    transaction.lock([root])?;
-    let mut notes = Vec::new();
-    let in_file = ProjectFile::read(file, root, context)?.report_to(&mut notes);
+    let mut notes = in_file.notes.clone();
     notes.extend(in_file.saved_first_note().map(|note| note.in_file(file)));
-    let project = Unpackable::of_file(&in_file).map_err(|error| error.in_file(file))?;
-    let target = Target::open(root, options, &mut transaction, &mut notes)?;
+    let project = Unpackable::of_file(in_file).map_err(|error| error.in_file(file))?;
+    let mut target = Target::open(root, &project, options, &mut transaction, &mut notes)?;
     let backup = if target.is_empty {
         BackupKind::Changes
     } else {
-        backup_for_folder(file, &in_file, &target.loaded, options, context)?
+        backup_for_folder(file, in_file, &target.loaded, options, context)?
     };
     let cleanup = Cleanup { backup, tidying: Tidying { sweep: options.sweep.unwrap_or(true), lay_out: true } };
-    let written = target.stage(&project, Some(file), cleanup, &mut transaction, &mut notes)?;
-    transaction.commit()?;
+    let files = project.verified_files(&target.loaded, context)?;
+    let written = target.stage(&files, Some((file, &in_file.saved)), cleanup, &mut transaction, &mut notes)?;
+    transaction.apply()?;
+    if !transaction.is_dry_run() {
+        remember(file, in_file, &files, &target.loaded, &transaction);
+    }
     Ok(Outcome::new(written, notes))
+}
+
+fn remember(file: &Path, in_file: &ProjectFile, files: &FileMap, before: &LoadedFolder, transaction: &Transaction) {
+    let files = Vec::from_iter(files);
+    let (as_read, parts) = parallel::join(
+        || in_file.observation(),
+        || parallel::map(&files, |&(path, content)| (path.clone(), Fingerprint::of(content))),
+    );
+    let agreed = as_read.filter(|_| in_file.notes.is_empty()).map(|seen| Agreed {
+        file: seen.content,
+        base: if in_file.is_as_saved { seen.content } else { Fingerprint::of(&in_file.saved) },
+        parts: parts.into_iter().collect(),
+        is_laid_out: in_file.is_as_saved,
+    });
+    agreement::remember(file, as_read, before, agreed, transaction);
 }
 
 /// Makes `folder` hold `project`, as an edit: its project file, if it has one, is then behind.
@@ -80,13 +110,14 @@ pub fn save_in(
     let mut notes = Vec::new();
     let needs_backup = project.prepare_to_replace(root, transaction);
     let project = Unpackable::of(project, transaction.context())?;
-    let target = Target::open(root, options, transaction, &mut notes)?;
+    let mut target = Target::open(root, &project, options, transaction, &mut notes)?;
     let is_damaged = target.loaded.project.is_err();
     let backup =
         if options.back_up || needs_backup || is_damaged { BackupKind::Changes } else { BackupKind::NotNeeded };
     let cleanup =
         Cleanup { backup, tidying: Tidying { sweep: options.sweep.unwrap_or(false), lay_out: options.lay_out } };
-    let written = target.stage(&project, None, cleanup, transaction, &mut notes)?;
+    let files = project.verified_files(&target.loaded, transaction.context())?;
+    let written = target.stage(&files, None, cleanup, transaction, &mut notes)?;
     Ok(Outcome::new(written, notes))
 }
 
@@ -99,8 +130,7 @@ fn backup_for_folder(
     context: &Context,
 ) -> Result<BackupKind> {
     let root = folder.tree.root();
-    let packed =
-        folder.project.as_ref().ok().and_then(|project| canonical::encode_like(&in_file.saved, project, context).ok());
+    let packed = folder.project.as_ref().ok().and_then(|project| canonical::lay_out(project, context).ok());
     let base = Base::find(file, root);
     match compare::state(in_file, folder, packed.as_ref(), base.as_ref()) {
         State::Both if !options.force => Err(force::both_changed(file, root)),

@@ -58,11 +58,11 @@ impl StaleWasm {
         warnings
     }
 
-    pub(super) fn record(&self, root: &Path) -> Result<()> {
+    pub(super) fn record(&self, root: &Path, staging: &mut Staging) -> Result<()> {
         if self.0 == read_record(root) {
             return Ok(());
         }
-        Staging::create(root)?.replace(RECORD, self.0.to_json()?.view().to_pretty().as_bytes(), None)
+        staging.replace(RECORD, self.0.to_json()?.view().to_pretty().as_bytes())
     }
 }
 

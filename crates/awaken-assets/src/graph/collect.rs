@@ -26,15 +26,18 @@ const BATCH: usize = 1024;
 pub(super) type Collected = (Reference, Option<Selector>);
 
 /// The references of each part of `document`. A referrer can come more than once.
+///
+/// Of an entity's references, which are most of a game's, it keeps only the `wanted`.
 pub(super) fn references(
     document: &Document,
     records: &[Located<'_>],
     index: &Index<'_>,
     registry: &Registry,
+    wanted: fn(&Reference) -> bool,
 ) -> Vec<(Referrer, Vec<Collected>)> {
     let imports = &modules::link(records, index);
     let built_in = &Registry::default();
-    let collector = |from| Collector { document, index, registry, built_in, imports, from, found: Vec::new() };
+    let collector = |from| Collector { document, index, registry, built_in, imports, wanted, from, found: Vec::new() };
     let mut all = parallel::map(records, |stored| {
         let mut collector = collector((&stored.asset).into());
         collector.record(stored);
@@ -55,6 +58,7 @@ struct Collector<'a> {
     registry: &'a Registry,
     built_in: &'a Registry,
     imports: &'a HashMap<&'a str, Linked>,
+    wanted: fn(&Reference) -> bool,
     from: Referrer,
     found: Vec<Collected>,
 }
@@ -222,8 +226,11 @@ impl Collector<'_> {
         if has_described {
             self.undescribed_mentions(entity, place, first);
         }
-        for (reference, _) in &mut self.found[first..] {
-            reference.entity = Some(entity.name().into());
+        for (mut reference, selector) in self.found.split_off(first) {
+            if (self.wanted)(&reference) {
+                reference.entity = Some(entity.name().into());
+                self.found.push((reference, selector));
+            }
         }
     }
 

@@ -37,10 +37,20 @@ pub(super) struct SeenGroups(HashSet<usize>);
 impl ReferenceGraph {
     /// Finds the references. The context's registry says which fields of components are declared ones.
     pub fn of(document: &Document, context: &Context) -> ReferenceGraph {
+        ReferenceGraph::with_only(|_| true, document, context)
+    }
+
+    /// What [`missing`](Self::missing) gives, without the memory of a whole graph.
+    #[cfg(feature = "folder")]
+    pub(crate) fn missing_in(document: &Document, context: &Context) -> Vec<Reference> {
+        ReferenceGraph::with_only(|reference| reference.is_missing, document, context).missing().cloned().collect()
+    }
+
+    fn with_only(wanted: fn(&Reference) -> bool, document: &Document, context: &Context) -> ReferenceGraph {
         let _phase = context.phase("Finding references", 0);
         let index = Index::of(document);
         let records = located::records(document);
-        let mut collected = collect::references(document, &records, &index, &context.registry);
+        let mut collected = collect::references(document, &records, &index, &context.registry, wanted);
         collected.sort_by(|a, b| a.0.cmp(&b.0));
 
         let mut by_referrer: BTreeMap<Referrer, Vec<Edge>> = BTreeMap::new();

@@ -165,11 +165,14 @@ impl ProjectBundle {
 
     /// [`write_to`](Self::write_to) a writer that `open` makes, given the length of the file.
     pub fn write_sized<W: Write>(&self, open: impl FnOnce(usize) -> W) -> Result<W> {
-        let json = self.to_saved_json()?;
-        let laid_out = container::LaidOut::new((MAGIC, PROJECT_VERSION), &json, self.pinned.as_ref(), self.limits())?;
+        let laid_out = self.laid_out()?;
         let mut out = open(laid_out.file_length());
         laid_out.write_to(&mut out)?;
         Ok(out)
+    }
+
+    pub(crate) fn laid_out(&self) -> Result<container::LaidOut> {
+        container::LaidOut::new((MAGIC, PROJECT_VERSION), &self.to_saved_json()?, self.pinned.as_ref(), self.limits())
     }
 
     /// Saves the project as the current version, in a [`Transaction`] of its own.

@@ -72,7 +72,7 @@ fn each_step_leaves_the_old_project_or_a_refusal_and_the_next_run_leaves_no_trac
                 }
             }
             _ = killed.unpack().unwrap();
-            assert_eq!(killed.everything(), game.everything());
+            assert_eq!(killed.without_cache(), game.without_cache());
         }
         assert!(refusals >= 8, "only {refusals} steps were tried");
     }

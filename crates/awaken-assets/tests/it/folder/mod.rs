@@ -1,5 +1,6 @@
 //! A project as a folder.
 
+mod cache;
 mod editing;
 mod in_a_map;
 mod interruption;
@@ -20,6 +21,7 @@ use tempfile::TempDir;
 
 use crate::common::{container, demo, testdata};
 
+const CACHE: &str = ".sync/cache";
 const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n";
 
 fn project_of(document: Json) -> ProjectBundle {
@@ -130,6 +132,11 @@ impl Game {
 
     fn everything(&self) -> BTreeMap<String, Vec<u8>> {
         contents(self.home.path())
+    }
+
+    /// The cache has the files' times, and so differs between two copies.
+    fn without_cache(&self) -> BTreeMap<String, Vec<u8>> {
+        self.everything().into_iter().filter(|(path, _)| !path.ends_with(CACHE)).collect()
     }
 
     /// The error of `run`, which must change nothing.

@@ -24,7 +24,6 @@ fn the_base_tells_which_side_changed_and_which_files_differ() {
             edit(&game);
         }
         let comparison = game.compare().value;
-        assert_eq!(comparison.base(&Context::default()).unwrap().unwrap().as_json(), demo().as_json());
         format!("{}: {}", comparison.state, comparison.files.join(" "))
     };
     assert_eq!(seen(&[]), "same: ");
@@ -210,6 +209,19 @@ fn an_old_file_is_unchanged_even_if_another_build_compressed_its_textures() {
 }
 
 #[test]
+fn nor_does_a_png_that_another_build_encoded_make_an_old_file_look_changed() {
+    let old = container(6, r#"{"textures":{"a":{"width":2,"height":2,"role":"albedo","data":[0,16]}}}"#, &[7; 16]);
+    let game = Game::of(&ProjectBundle::new());
+    fs::write(&game.file, &old).unwrap();
+    _ = game.unpack().unwrap();
+    // The same pixels in other bytes.
+    game.write("textures/a.png", [&fs::read(game.path("textures/a.png")).unwrap()[..], b"\0"].concat());
+    assert!(game.pack().unwrap().value.file_written);
+    fs::write(&game.file, &old).unwrap();
+    assert_eq!(game.compare().value.state, State::Same);
+}
+
+#[test]
 fn editing_the_record_of_an_old_texture_leaves_its_compressed_file() {
     let game = unpacked_by_another_build();
     fs::write(&game.file, old_file("normal", 7)).unwrap();
@@ -260,7 +272,7 @@ fn writing_both_backs_up_each_and_leaves_them_in_agreement() {
     let game = Game::demo();
     save_in_editor(&game);
     pull(&game);
-    let mut merged = game.compare().value.folder;
+    let mut merged = folder::open(&game.folder, &Context::default()).unwrap().value;
     merged.set_entry("Level 2");
     assert_eq!(
         sync(&game).unwrap().value.written.unwrap().backups,

@@ -40,7 +40,7 @@ fn it_packs_with_every_file_in_its_record() {
     assert_eq!(project.get::<HookMaterial>("glow").unwrap().hooks["baseColor"], "// hook");
 
     _ = game.unpack().unwrap();
-    assert_eq!(game.compare().value.folder.as_json(), project.as_json());
+    assert_eq!(folder::open(&game.folder, &Context::default()).unwrap().value.as_json(), project.as_json());
 }
 
 #[test]
