@@ -7,6 +7,7 @@
 
 pub(crate) mod clip;
 pub(crate) mod deflate;
+mod huffman;
 pub(crate) mod mesh;
 pub(crate) mod numeric;
 pub(crate) mod plain_png;

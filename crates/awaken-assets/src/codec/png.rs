@@ -7,7 +7,7 @@ use awaken_core::internal::parallel;
 use awaken_core::{Error, Result};
 use zlib_rs::adler32::{adler32, adler32_combine};
 
-use super::deflate;
+use super::{deflate, huffman};
 use crate::media::PNG_SIGNATURE;
 
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x5E];
@@ -20,8 +20,19 @@ const FRAME: usize = 12;
 enum Method {
     /// At zlib level 4: best for flat colours.
     Unfiltered,
-    /// At zlib level 2: best for photographs.
+    /// At zlib level 2: best for smooth shading.
     Paeth,
+    /// With Huffman codes alone. A photograph has grain, in which searching for repeats is slow and finds next to none.
+    PaethWithoutRepeats,
+}
+
+/// How an image is compressed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Compression {
+    /// As the engine's documentation says. A folder's converted PNG is compared by these bytes, so they must not change.
+    Documented,
+    /// The same, but for a large photograph.
+    Quick,
 }
 
 /// Some rows, filtered and compressed. The checksum and length are of what went in.
@@ -37,12 +48,10 @@ struct Rows<'a> {
 }
 
 /// `pixels` must be `width` by `height`, and not empty.
-pub(crate) fn encode(width: u32, height: u32, pixels: &[u8]) -> Result<Vec<u8>> {
+pub(crate) fn encode(width: u32, height: u32, pixels: &[u8], compression: Compression) -> Result<Vec<u8>> {
     let rows = Rows { pixels, stride: width as usize * PIXEL };
     let height_in_rows = height as usize;
-    let sample = |method| compress(&rows.filter((0..height_in_rows).filter(|y| y % 128 < 8), method), method, true);
-    let (unfiltered, paeth) = parallel::join(|| sample(Method::Unfiltered), || sample(Method::Paeth));
-    let method = if unfiltered?.len() < paeth?.len() { Method::Unfiltered } else { Method::Paeth };
+    let method = rows.best_method(compression)?;
 
     let band_height = BAND_BYTES.div_ceil(rows.stride);
     let tops: Vec<usize> = (0..height_in_rows).step_by(band_height).collect();
@@ -67,6 +76,25 @@ pub(crate) fn encode(width: u32, height: u32, pixels: &[u8]) -> Result<Vec<u8>> 
 }
 
 impl Rows<'_> {
+    /// The engine's documented choice, by a sample of the rows, or else its filter with a quicker compression.
+    fn best_method(&self, compression: Compression) -> Result<Method> {
+        /// The quickest may be larger by one part in so many.
+        const TOLERANCE: usize = 50;
+        let sample = (0..self.pixels.len() / self.stride).filter(|y| y % 128 < 8);
+        let size = |method| compress(&self.filter(sample.clone(), method), method, true).map(|stream| stream.len());
+        let may_be_quick = compression == Compression::Quick && self.pixels.len() > BAND_BYTES;
+        let (unfiltered, (paeth, quickest)) = parallel::join(
+            || size(Method::Unfiltered),
+            || parallel::join(|| size(Method::Paeth), || may_be_quick.then(|| size(Method::PaethWithoutRepeats))),
+        );
+        let paeth = paeth?;
+        if unfiltered? < paeth {
+            return Ok(Method::Unfiltered);
+        }
+        let is_as_small = quickest.transpose()?.is_some_and(|quickest| quickest <= paeth + paeth / TOLERANCE);
+        Ok(if is_as_small { Method::PaethWithoutRepeats } else { Method::Paeth })
+    }
+
     fn row(&self, y: usize) -> &[u8] {
         &self.pixels[y * self.stride..][..self.stride]
     }
@@ -108,7 +136,11 @@ fn paeth(left: u8, up: u8, corner: u8) -> u8 {
 }
 
 fn compress(data: &[u8], method: Method, is_last: bool) -> Result<Vec<u8>> {
-    let level = if matches!(method, Method::Unfiltered) { 4 } else { 2 };
+    let level = match method {
+        Method::Unfiltered => 4,
+        Method::Paeth => 2,
+        Method::PaethWithoutRepeats => return Ok(huffman::deflate_part(data, is_last)),
+    };
     deflate::deflate_part(data, level, is_last).map_err(|cause| Error::from(cause).with_remedy("use a smaller image"))
 }
 
@@ -192,4 +224,30 @@ pub(crate) fn check_stream(file: &[u8]) -> Result<()> {
         return Ok(());
     }
     deflate::check_expansion(chunks(file).filter(|(kind, _)| *kind == b"IDAT").map(|(_, data)| data), declared_size)
+}
+
+#[cfg(test)]
+mod tests {
+    use awaken_core::Limits;
+
+    use super::*;
+
+    #[test]
+    fn only_quick_compression_of_a_grainy_image_searches_for_no_repeats() {
+        let mut seed = 1_u32;
+        let mut grain = || {
+            seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            (seed >> 29) as u8
+        };
+        let smooth: Vec<u8> =
+            (0..600 * 500).flat_map(|at| [(at % 600 / 3) as u8, (at / 1200) as u8, 99, 255]).collect();
+        let grainy: Vec<u8> = smooth.iter().map(|sample| sample.wrapping_add(grain())).collect();
+        for (pixels, has_grain) in [(smooth, false), (grainy, true)] {
+            let rows = Rows { pixels: &pixels, stride: 600 * PIXEL };
+            let is_quick = |compression| matches!(rows.best_method(compression).unwrap(), Method::PaethWithoutRepeats);
+            assert_eq!([Compression::Documented, Compression::Quick].map(is_quick), [false, has_grain]);
+            let file = encode(600, 500, &pixels, Compression::Quick).unwrap();
+            assert!(crate::image::decode(&file, &Limits::default()).unwrap().pixels == pixels);
+        }
+    }
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::deflate::{MAX_EXPANSION, deflate, inflate};
 use super::numeric::previous_or_new;
+use super::png::Compression;
 use super::serde_fields::{deserialize_bytes, serialize_bytes};
 use super::traits::Codec;
 use crate::media::MediaType;
@@ -113,7 +114,7 @@ impl StoredTexture {
     }
 
     /// Stores `pixels` as version 15 does. No PNG can have a side of 0, so such a texture stays raw.
-    fn set_pixels(&mut self, pixels: &[u8]) -> Result<()> {
+    fn set_pixels(&mut self, pixels: &[u8], compression: Compression) -> Result<()> {
         self.z = None;
         self.png = None;
         if self.is_device_encoded() {
@@ -123,7 +124,7 @@ impl StoredTexture {
             self.data = Bytes::default();
         } else {
             self.png = Some(true);
-            self.data = image::encode_png(self.width, self.height, pixels)?.into();
+            self.data = image::encode_png_with(self.width, self.height, pixels, compression)?.into();
         }
         Ok(())
     }
@@ -151,7 +152,7 @@ impl Codec for TextureData {
             ..old
         };
         if !unchanged {
-            stored.set_pixels(&self.pixels)?;
+            stored.set_pixels(&self.pixels, Compression::Documented)?;
         }
         stored.to_json().map(Into::into)
     }
@@ -199,7 +200,7 @@ pub(crate) fn as_png(record: JsonRef<'_>, limits: &Limits) -> Result<Json> {
         if u64::from(stored.width) * u64::from(stored.height) <= (stored.data.len() as u64) * MAX_EXPANSION as u64 {
             limits.spend_on_image(stored.width, stored.height, stored.data.len() as u64)?;
         }
-        stored.set_pixels(&stored.pixels(limits)?)?;
+        stored.set_pixels(&stored.pixels(limits)?, Compression::Quick)?;
     }
     stored.to_json()
 }

@@ -145,8 +145,17 @@ fn undecodable(cause: image::ImageError) -> Error {
 
 /// The PNG file that a project would hold for these pixels.
 pub fn encode_png(width: u32, height: u32, pixels: &[u8]) -> Result<Vec<u8>> {
+    encode_png_with(width, height, pixels, png::Compression::Documented)
+}
+
+pub(crate) fn encode_png_with(
+    width: u32,
+    height: u32,
+    pixels: &[u8],
+    compression: png::Compression,
+) -> Result<Vec<u8>> {
     check_pixel_count(width, height, pixels)?;
-    png::encode(width, height, pixels)
+    png::encode(width, height, pixels, compression)
 }
 
 /// A lossless WebP file of these pixels.
