@@ -8,6 +8,7 @@ use awaken_core::{codes, misspelt_field};
 
 use super::animation;
 use super::checker::{Checker, Depth};
+use crate::codec::mesh::StoredMesh;
 use crate::codec::numeric::check_finite;
 use crate::codec::{plain_png, png};
 use crate::document::unrecognised;
@@ -104,7 +105,7 @@ fn check_mesh(record: JsonRef<'_>, limits: &Limits) -> Result<Vec<Diagnostic>> {
     let mut record = record.to_json();
     let mut findings = Vec::new();
     loop {
-        let error = match MeshData::decode(record.view(), limits) {
+        let error = match StoredMesh::decode_without_normals(record.view(), limits) {
             Ok(mesh) => {
                 findings.extend(check_decoded_mesh(&mesh));
                 return Ok(findings);

@@ -66,11 +66,34 @@ define_record! {
 
 impl StoredMesh {
     fn decode(&self) -> Result<MeshData> {
+        self.decode_with(|bytes| self.decode_normals(bytes).map(Some))
+    }
+
+    /// As [`MeshData`] is decoded, but of its normals only their number is checked, since any values will do.
+    pub(crate) fn decode_without_normals(record: JsonRef<'_>, limits: &Limits) -> Result<MeshData> {
+        let stored = StoredMesh::within(record, limits)?;
+        let count = Some(stored.vertex_count);
+        stored.decode_with(|bytes| {
+            if stored.is_quantized() {
+                view::<[i8; 2]>(bytes, count, "normals").map(|_| None)
+            } else {
+                view::<[f32; 3]>(bytes, count, "normals").map(|_| None)
+            }
+        })
+    }
+
+    fn within(record: JsonRef<'_>, limits: &Limits) -> Result<StoredMesh> {
+        let stored = StoredMesh::read(record)?;
+        limits.check_asset_bytes(stored.decoded_bytes())?;
+        Ok(stored)
+    }
+
+    fn decode_with(&self, normals: impl FnOnce(&Bytes) -> Result<Option<Vec<[f32; 3]>>>) -> Result<MeshData> {
         let uv_grid = || Grid::between(self.uv_min, self.uv_max).ok_or_else(|| no_bounds("uvs", "uvMin and uvMax"));
         let grid = || Grid::between(self.min, self.max).ok_or_else(|| no_bounds("positions", "max"));
         Ok(MeshData {
             positions: self.decode_points(&self.positions, "positions", grid)?,
-            normals: self.normals.as_ref().map(|bytes| self.decode_normals(bytes)).transpose()?,
+            normals: self.normals.as_ref().map_or(Ok(None), normals)?,
             uvs: self.uvs.as_ref().map(|bytes| self.decode_points(bytes, "uvs", uv_grid)).transpose()?,
             indices: self.decode_indices()?,
             colors: self.colors.as_ref().map(|bytes| self.decode_colors(bytes)).transpose()?,
@@ -223,9 +246,7 @@ impl Codec for MeshData {
     type Stored = StoredMesh;
 
     fn from_record(record: JsonRef<'_>, limits: &Limits) -> Result<MeshData> {
-        let stored = StoredMesh::read(record)?;
-        limits.check_asset_bytes(stored.decoded_bytes())?;
-        stored.decode()
+        StoredMesh::within(record, limits)?.decode()
     }
 
     fn to_record(&self, previous: Option<JsonRef<'_>>, _: &Limits) -> Result<Outcome<Json>> {

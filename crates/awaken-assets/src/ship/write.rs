@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
+use awaken_core::internal::pipe;
 use awaken_core::{Error, Result};
 
 use super::blocks::Content;
@@ -45,7 +46,8 @@ impl ShipFormat {
     /// Writes what [`without_gzip`](Self::without_gzip) gave.
     pub(super) fn write(self, encoded: &Encoded, out: &mut dyn Write) -> io::Result<()> {
         match self {
-            ShipFormat::Json | ShipFormat::Container => encoded.write_to(out),
+            ShipFormat::Json => pipe(&|out| encoded.write_to(out), out),
+            ShipFormat::Container => encoded.write_to(out),
             ShipFormat::Gzip => gzip::write(&|out| encoded.write_to(out), out),
         }
     }
