@@ -1,7 +1,7 @@
 //! The diagnostic codes of references, and of the checks between assets.
 
 awaken_core::define_codes! {
-    MISSING_ASSET = "missing-asset": "A field, or a script's `uses`, names an asset that is not there.";
+    MISSING_ASSET = "missing-asset": "A field, or a script's `uses` or import, names an asset that is not there.";
     MISSING_SCENE = "missing-scene": "`entry` or `sceneRef` names a scene that is not in the library.";
     SCRIPT_SYNTAX = "script-syntax": "A TypeScript script, or its module in a ship file, has a syntax error.";
     NOT_COMPILED = "not-compiled": "A script has no JavaScript or WebAssembly that a player could run.";

@@ -31,7 +31,7 @@ pub(crate) struct Args {
     /// The files to add; a folder is read recursively, and a model or scene becomes a prefab
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// What to do when an id is taken by different content [default: replace for a named file of one asset, else keep]
+    /// What to do when an id is taken by different content [default: replace for an effect or a named file of one asset, else keep]
     #[arg(long, value_name = "MODE")]
     on_clash: Option<ClashMode>,
     /// Put TEXT before the id of every asset of the given files
