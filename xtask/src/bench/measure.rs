@@ -36,7 +36,7 @@ pub(super) fn against_baseline(row: &Row, site: &Site, runs: u16) -> Result<(Cos
     for _ in 0..runs {
         site.reset(row.workload)?;
         match &row.baseline {
-            Some(baseline) => theirs.push(time(site, baseline.command(site)?, 0)?),
+            Some(baseline) => theirs.push(time(site, baseline.command(site)?, baseline.exit_status())?),
             None => warm_memory(site.scale)?,
         }
         ours.push(time(site, row.command(site)?, row.exit_status)?);

@@ -1,4 +1,4 @@
-//! `cargo xtask bench`: times the `awaken` command beside the JavaScript codec and `cp`.
+//! `cargo xtask bench`: times the `awaken` command beside the JavaScript codec, `cp` and git.
 //!
 //! It is a benchmark, not a test: a missed target is printed, and only outputs that disagree make it fail.
 
@@ -22,6 +22,8 @@ const SCALING: [f64; 2] = [0.4, 4.0];
 const MAX_GROWTH: f64 = 12.0;
 /// Our share of the baseline's peak memory, in the rows that limit it.
 const MAX_MEMORY_SHARE: f64 = 0.75;
+/// Our peak memory for each byte of game-v15, in the rows that limit that.
+const MAX_MEMORY_PER_BYTE: f64 = 1.5;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -86,18 +88,22 @@ fn print_comparison(rows: &[&Row], site: &Site, runs: u16) -> Result<()> {
         let (ours, theirs) = against_baseline(row, site, runs).context(row.name)?;
         let time = ours.time();
         let memory = ours.memory();
+        let mut verdicts = Vec::from_iter(theirs.and_then(|theirs| verdict(&row.target, ours, theirs)));
+        if row.limits_memory {
+            verdicts.push(memory_verdict(ours, site.game_bytes()?));
+        }
+        let verdicts = verdicts.join("; ");
         let Some((baseline, theirs)) = row.baseline.as_ref().zip(theirs) else {
-            println!("| {} | {time} | | | | {memory} | | |", row.name);
+            println!("| {} | {time} | | | | {memory} | | {verdicts} |", row.name);
             continue;
         };
         println!(
-            "| {} | {time} | `{}` | {} | {} | {memory} | {} | {} |",
+            "| {} | {time} | `{}` | {} | {} | {memory} | {} | {verdicts} |",
             row.name,
             baseline.label(),
             theirs.time(),
             ratio(ours, theirs),
             theirs.memory(),
-            verdict(&row.target, ours, theirs),
         );
     }
     Ok(())
@@ -108,16 +114,21 @@ fn ratio(ours: Cost, theirs: Cost) -> String {
     if speedup >= 1.0 { format!("{speedup:.1}× faster") } else { format!("{:.1}× slower", speedup.recip()) }
 }
 
-fn verdict(target: &Target, ours: Cost, theirs: Cost) -> String {
+fn verdict(target: &Target, ours: Cost, theirs: Cost) -> Option<String> {
     let speedup = theirs.seconds / ours.seconds;
     match *target {
-        Target::None => String::new(),
+        Target::None => None,
         Target::Faster(times) => {
             let is_lean = ours.peak_bytes <= MAX_MEMORY_SHARE * theirs.peak_bytes;
-            format!("{times}× faster: {}; ¾ of the memory: {}", met(speedup >= times), met(is_lean))
+            Some(format!("{times}× faster: {}; ¾ of the memory: {}", met(speedup >= times), met(is_lean)))
         }
-        Target::SlowerAtMost(times) => format!("at most {times}× slower: {}", met(speedup.recip() <= times)),
+        Target::AtMost(times) => Some(format!("at most {times}× its time: {}", met(speedup.recip() <= times))),
     }
+}
+
+fn memory_verdict(ours: Cost, file_bytes: u64) -> String {
+    let is_met = ours.peak_bytes <= MAX_MEMORY_PER_BYTE * file_bytes as f64;
+    format!("memory at most {MAX_MEMORY_PER_BYTE}× the file: {}", met(is_met))
 }
 
 fn met(is_met: bool) -> &'static str {
@@ -146,10 +157,12 @@ mod tests {
     #[test]
     fn a_target_is_met_at_its_figure_and_missed_below() {
         let theirs = Cost { seconds: 8.0, peak_bytes: 100.0 };
-        let against = |target, seconds, peak_bytes| verdict(&target, Cost { seconds, peak_bytes }, theirs);
+        let against = |target, seconds, peak_bytes| verdict(&target, Cost { seconds, peak_bytes }, theirs).unwrap();
         assert_eq!(against(Target::Faster(8.0), 1.0, 76.0), "8× faster: met; ¾ of the memory: MISSED");
         assert_eq!(against(Target::Faster(8.0), 1.1, 75.0), "8× faster: MISSED; ¾ of the memory: met");
-        assert_eq!(against(Target::SlowerAtMost(2.0), 16.0, 0.0), "at most 2× slower: met");
-        assert_eq!(against(Target::SlowerAtMost(2.0), 17.0, 0.0), "at most 2× slower: MISSED");
+        assert_eq!(against(Target::AtMost(2.0), 16.0, 0.0), "at most 2× its time: met");
+        assert_eq!(against(Target::AtMost(2.0), 17.0, 0.0), "at most 2× its time: MISSED");
+        assert_eq!(memory_verdict(theirs, 67), "memory at most 1.5× the file: met");
+        assert_eq!(memory_verdict(theirs, 66), "memory at most 1.5× the file: MISSED");
     }
 }

@@ -21,6 +21,8 @@ pub(super) struct Row {
     pub(super) exit_status: i32,
     pub(super) baseline: Option<Baseline>,
     pub(super) target: Target,
+    /// Whether its memory is held to a multiple of game-v15's size.
+    pub(super) limits_memory: bool,
     /// Checks the folder after the baseline and then our job have run in it.
     pub(super) agree: fn(&Site) -> Result<()>,
 }
@@ -45,6 +47,8 @@ impl Row {
 pub(super) enum Baseline {
     Reference(&'static str),
     Copy(&'static str),
+    GitDiff,
+    GitMerge,
     Quantize,
     /// glTF-Transform reads a Draco model and writes it again, as its command `copy` does.
     CopyModel,
@@ -60,6 +64,8 @@ impl Baseline {
             Baseline::Reference(words) => words.split(' ').next().unwrap_or(words),
             Baseline::Copy(words) if words.starts_with("-r") => "cp -r",
             Baseline::Copy(_) => "cp",
+            Baseline::GitDiff => "git diff",
+            Baseline::GitMerge => "git merge-file",
             Baseline::Quantize => "quantize",
             Baseline::CopyModel => "copy",
             Baseline::Gltfpack => "gltfpack -cc",
@@ -67,8 +73,16 @@ impl Baseline {
         }
     }
 
+    pub(super) fn exit_status(&self) -> i32 {
+        matches!(self, Baseline::GitDiff).into()
+    }
+
     pub(super) fn command(&self, site: &Site) -> Result<Command> {
         match self {
+            Baseline::GitDiff => {
+                Ok(site.here(Command::new("git"), "diff --no-index --no-ext-diff base.json ours.json"))
+            }
+            Baseline::GitMerge => Ok(site.here(Command::new("git"), "merge-file by-git.json base.json theirs.json")),
             Baseline::Reference(words) => Ok(site.here(plain_script("reference/cli.mjs"), words)),
             Baseline::Copy(words) => Ok(site.here(Command::new("cp"), words)),
             Baseline::Quantize => site.script("quantize.mjs", "Knight.glb theirs.glb"),
@@ -87,11 +101,18 @@ pub(super) enum Target {
     None,
     /// And in at most three quarters of its memory.
     Faster(f64),
-    SlowerAtMost(f64),
+    /// At most this multiple of its time.
+    AtMost(f64),
 }
 
 const GAME: Workload = Workload::Project("game-v15");
 const COPY_FOLDER: Option<Baseline> = Some(Baseline::Copy("-r folder copy"));
+
+/// What a team runs at every save or commit, in at most `multiple` times as long as copying the project file takes.
+const fn daily(row: Row, multiple: f64) -> Row {
+    let baseline = Some(Baseline::Copy("in.awaken copy.awaken"));
+    Row { baseline, target: Target::AtMost(multiple), limits_memory: true, ..row }
+}
 
 /// Upgrades in place, backup included.
 const fn upgrade(name: &'static str, workload: &'static str, faster: f64) -> Row {
@@ -118,7 +139,7 @@ const fn resave(name: &'static str, workload: &'static str, faster: f64) -> Row 
 const fn place(name: &'static str, start: &'static str) -> Row {
     Row {
         baseline: Some(Baseline::Save("place in.awaken --from list.json -o result.awaken")),
-        target: Target::SlowerAtMost(5.0),
+        target: Target::AtMost(5.0),
         ..job(name, Workload::Placements(start), "place in.awaken --from list.json", |site| {
             let mut check = site.here(plain_script("bench/placements.mjs"), "check in.awaken.bak in.awaken");
             check.envs([NODE_HEAP]).quietly()?;
@@ -128,18 +149,28 @@ const fn place(name: &'static str, start: &'static str) -> Row {
 }
 
 const fn job(name: &'static str, workload: Workload, ours: &'static str, agree: fn(&Site) -> Result<()>) -> Row {
-    Row { name, workload, program: Program::Command, ours, exit_status: 0, baseline: None, target: Target::None, agree }
+    Row {
+        name,
+        workload,
+        program: Program::Command,
+        ours,
+        exit_status: 0,
+        baseline: None,
+        target: Target::None,
+        limits_memory: false,
+        agree,
+    }
 }
 
 pub(super) const ROWS: &[Row] = &[
-    upgrade("migrate world-v01", "world-v01", 8.0),
+    upgrade("migrate world-v01", "world-v01", 14.0),
     resave("migrate -o world-v15", "world-v15", 8.0),
     upgrade("migrate meshes-v01", "meshes-v01", 2.5),
-    Row { agree: saved_alike_and_small, ..upgrade("migrate atlas-v14", "atlas-v14", 2.5) },
+    Row { agree: saved_alike_and_small, ..upgrade("migrate atlas-v14", "atlas-v14", 5.0) },
     upgrade("migrate clips-v13", "clips-v13", 4.0),
     Row {
         baseline: Some(Baseline::Reference("ship in.awaken theirs.json")),
-        target: Target::Faster(5.0),
+        target: Target::Faster(8.0),
         ..job("ship game-v15", GAME, "ship in.awaken -o out.json", shipped_alike)
     },
     Row {
@@ -149,17 +180,45 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         baseline: Some(Baseline::Copy("in.awaken theirs.awaken")),
-        target: Target::SlowerAtMost(3.0),
+        target: Target::AtMost(3.0),
         agree: |site| site.same_bytes("out.awaken", "theirs.awaken"),
         ..resave("migrate -o game-v15 (cp)", "game-v15", 0.0)
     },
     resave("migrate -o game-v15 (save)", "game-v15", 4.0),
     Row { baseline: COPY_FOLDER, ..job("unpack game-v15", Workload::Unpacked, "unpack in.awaken out", packs_back) },
-    Row { baseline: COPY_FOLDER, ..job("pack game-v15", Workload::Unpacked, "pack folder out.awaken", packed_alike) },
+    daily(job("unpack game-v15 (unchanged)", Workload::Unpacked, "unpack in.awaken folder --json", left_alone), 1.0),
     Row {
         baseline: COPY_FOLDER,
-        ..job("check game-v15", Workload::Unpacked, "check in.awaken folder --json", |site| printed(site, "files", 0))
+        limits_memory: true,
+        ..job("pack game-v15", Workload::Unpacked, "pack folder out.awaken", packed_alike)
     },
+    daily(job("pack game-v15 (one edit)", Workload::Edited, "pack folder in.awaken", packed_the_edit), 4.0),
+    daily(job("check game-v15", Workload::Unpacked, "check in.awaken folder --json", found_same), 1.0),
+    Row {
+        target: Target::None,
+        ..daily(job("check game-v15 (no cache)", Workload::Uncached, "check in.awaken folder --json", found_same), 0.0)
+    },
+    Row {
+        limits_memory: true,
+        ..job("reimport game-v15", Workload::Exported, "reimport in.awaken --json", |site| printed(site, "updated", 1))
+    },
+    Row {
+        exit_status: 1,
+        baseline: Some(Baseline::GitDiff),
+        target: Target::AtMost(0.4),
+        ..job("diff scenes", Workload::Scenes, "diff base.json ours.json --json", |site| printed(site, "changes", 100))
+    },
+    Row {
+        baseline: Some(Baseline::GitMerge),
+        target: Target::AtMost(0.4),
+        ..job("merge scenes", Workload::Scenes, "merge base.json ours.json theirs.json -o out.json", |site| {
+            site.same_scene("by-git.json", "merged.json")?;
+            site.same_scene("out.json", "merged.json")
+        })
+    },
+    job("merge scenes (insertion)", Workload::Scenes, "merge base.json ours.json inserted.json -o out.json", |site| {
+        site.same_scene("out.json", "merged-inserted.json")
+    }),
     place("place world-v15", "world"),
     place("place empty", "empty"),
     Row {
@@ -171,7 +230,7 @@ pub(super) const ROWS: &[Row] = &[
     job("merge world-v15", Workload::Branches, "merge in.awaken ours.awaken theirs.awaken -o out.awaken", merged),
     Row {
         baseline: Some(Baseline::Save("set in.awaken ** Transform.position.y+=1 -o result.awaken")),
-        target: Target::SlowerAtMost(5.0),
+        target: Target::AtMost(5.0),
         ..job("set world-v15", Workload::Project("world-v15"), "set in.awaken ** Transform.position.y+=1", |site| {
             site.here(plain_script("bench/raised.mjs"), "in.awaken.bak in.awaken").envs([NODE_HEAP]).quietly()?;
             site.same_bytes("in.awaken", "theirs.awaken")
@@ -185,7 +244,7 @@ pub(super) const ROWS: &[Row] = &[
     },
     Row {
         baseline: Some(Baseline::Gltfpack),
-        target: Target::SlowerAtMost(2.0),
+        target: Target::AtMost(2.0),
         ..job("optimize knight", Workload::KnightProject, "ship in.awaken --optimize -o out.json", moves_alike)
     },
     job("optimize game-v15", GAME, "ship in.awaken --optimize -o out.json", |site| {
@@ -199,7 +258,7 @@ pub(super) const ROWS: &[Row] = &[
     ),
     Row {
         baseline: Some(Baseline::CopyModel),
-        target: Target::SlowerAtMost(1.0),
+        target: Target::AtMost(1.0),
         ..job("import draco", Workload::Draco, "import in.awaken models/terrain.glb", |site| {
             site.script("same-model.mjs", "in.awaken theirs.glb")?.quietly()
         })
@@ -271,6 +330,22 @@ fn packs_back(site: &Site) -> Result<()> {
 
 fn packed_alike(site: &Site) -> Result<()> {
     site.same_bytes("out.awaken", "in.awaken")
+}
+
+/// A folder without `.sync/` has no cache, and must pack to the same.
+fn packed_the_edit(site: &Site) -> Result<()> {
+    ensure!(site.same_bytes("in.awaken", "copy.awaken").is_err(), "the file has not changed");
+    fs::remove_dir_all(site.path("folder/.sync"))?;
+    site.awaken("pack folder out.awaken").quietly()?;
+    packed_alike(site)
+}
+
+fn left_alone(site: &Site) -> Result<()> {
+    printed(site, "written", 0)
+}
+
+fn found_same(site: &Site) -> Result<()> {
+    printed(site, "files", 0)
 }
 
 /// Requires that the job printed a list of this length under `key`.

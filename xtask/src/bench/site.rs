@@ -11,18 +11,26 @@ use anyhow::{Context, Result, ensure};
 
 use crate::node::{Scripts, plain_script};
 use crate::process::Run;
-use crate::workspace::absolute;
+use crate::workspace::{absolute, read_text, write};
 
 /// Making the largest workloads takes more than Node allows itself by default.
 pub(super) const NODE_HEAP: (&str, &str) = ("NODE_OPTIONS", "--max-old-space-size=8192");
 
-/// What a row finds in its folder. Each has a project called `in.awaken`.
+/// What a row finds in its folder. Each but `Scenes` has a project called `in.awaken`.
 #[derive(Clone, Copy)]
 pub(super) enum Workload {
     /// One of `reference/workloads.mjs`.
     Project(&'static str),
     /// game-v15, and the same unpacked as `folder`.
     Unpacked,
+    /// `Unpacked`, without the folder's cache.
+    Uncached,
+    /// `Unpacked`, with one value of the folder edited.
+    Edited,
+    /// game-v15 with `Pack` imported, after which one of its models was exported again.
+    Exported,
+    /// 80,000 entities as indented JSON: `base.json`, and what `bench/scenes.mjs` makes of it.
+    Scenes,
     /// world-v15, its branches `ours.awaken` and `theirs.awaken`, and their merge `expected.awaken`.
     Branches,
     /// world-v15 with a prefab, and 10,000 placements of it as `list.json`. With `"empty"` in place of `"world"`, its
@@ -131,6 +139,22 @@ impl<'a> Site<'a> {
                 self.copy_in(&self.project("game-v15")?, "in.awaken")?;
                 self.awaken("unpack in.awaken folder").quietly()
             }
+            Workload::Uncached => {
+                self.reset(Workload::Unpacked)?;
+                Ok(fs::remove_file(self.path("folder/.sync/cache"))?)
+            }
+            Workload::Edited => {
+                self.reset(Workload::Unpacked)?;
+                let material = self.path("folder/materials/paint0.json");
+                write(&material, read_text(&material)?.replace("Paint 0", "Fresh paint"))
+            }
+            Workload::Exported => {
+                self.copy_in_models("pack")?;
+                self.copy_in(&self.project("game-v15")?, "in.awaken")?;
+                self.awaken("import in.awaken models").quietly()?;
+                self.copy_in(&self.path("models/prop-1.glb"), "models/prop-0.glb")
+            }
+            Workload::Scenes => self.copy_in_scenes(),
             Workload::Branches => self.copy_in_branches(),
             Workload::Placements(start) => {
                 let count = (10_000.0 * self.scale).round().to_string();
@@ -180,6 +204,28 @@ impl<'a> Site<'a> {
             self.copy_in(&self.workloads.join(name), name)?;
         }
         self.copy_in(&base, "in.awaken")
+    }
+
+    fn copy_in_scenes(&self) -> Result<()> {
+        let folder = self.workloads.join("scenes");
+        if !folder.join("merged-inserted.json").exists() {
+            plain_script("bench/scenes.mjs").envs([NODE_HEAP]).arg(self.project("world-v15")?).arg(&folder).run()?;
+        }
+        for name in ["base.json", "ours.json", "theirs.json", "inserted.json"] {
+            self.copy_in(&folder.join(name), name)?;
+        }
+        self.copy_in(&folder.join("ours.json"), "by-git.json")
+    }
+
+    /// The size of game-v15.
+    pub(super) fn game_bytes(&self) -> Result<u64> {
+        Ok(fs::metadata(self.project("game-v15")?)?.len())
+    }
+
+    /// Requires that a JSON file in the folder holds one of the merges that `bench/scenes.mjs` expects.
+    pub(super) fn same_scene(&self, name: &str, expected: &str) -> Result<()> {
+        let mut compare = self.here(plain_script("bench/same-json.mjs"), name);
+        compare.envs([NODE_HEAP]).arg(self.workloads.join("scenes").join(expected)).quietly()
     }
 
     fn copy_in(&self, file: &Path, name: &str) -> Result<()> {
