@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::fault::Fault;
 use crate::json::place::Place;
@@ -29,11 +30,14 @@ pub(in crate::json) struct Scan {
 }
 
 /// Items of one list, checked ahead on another thread, with no fault and no duplicate key.
+#[derive(Clone)]
 pub(super) struct Run {
     /// From the start of the first to the end of the last.
     pub(super) text: Range<usize>,
     pub(super) items: usize,
-    scan: Scan,
+    pub(super) scan: Arc<Scan>,
+    /// How far it lies after the equal text that was scanned.
+    pub(super) shift: u32,
 }
 
 /// Checks a whole text, stepping over those of `runs` (the last first) that it reaches.
@@ -65,7 +69,7 @@ pub(super) fn check_run(text: &str, within: Range<usize>, depth_limit: usize) ->
         }
         items += 1;
         if end > within.end || checker.byte(end) != b',' {
-            return Some(Run { text: within.start..end, items, scan: checker.scan });
+            return Some(Run { text: within.start..end, items, scan: Arc::new(checker.scan), shift: 0 });
         }
         at = end + 1;
     }
@@ -194,9 +198,11 @@ impl Checker<'_> {
             self.runs.pop();
         }
         let fits = |run: &mut Run| run.text.start == at && depth + run.scan.depth <= self.depth_limit;
-        let Run { text, items, scan } = self.runs.pop_if(fits)?;
+        let Run { text, items, scan, shift } = self.runs.pop_if(fits)?;
         let before = self.scan.after_containers.len() as u32;
-        self.scan.after_containers.extend(scan.after_containers.iter().map(|&[end, count]| [end, before + count]));
+        self.scan
+            .after_containers
+            .extend(scan.after_containers.iter().map(|&[end, count]| [end + shift, before + count]));
         self.scan.depth = self.scan.depth.max(depth + scan.depth);
         self.scan.has_whitespace |= scan.has_whitespace;
         Some((text.end, items))

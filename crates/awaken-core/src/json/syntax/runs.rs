@@ -6,6 +6,7 @@
 //! Invariant: a run is used only where the pass stands at an item's start and would have found the same, so a wrong guess
 //! costs time and changes nothing.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::checker::{Run, check_run};
@@ -20,13 +21,42 @@ pub(super) fn find(text: &str, chunk_bytes: usize, depth_limit: usize) -> Vec<Ru
     if !cfg!(feature = "threads") || text.len() < 2 * chunk_bytes {
         return Vec::new();
     }
-    let starts: Vec<usize> = (0..text.len()).step_by(chunk_bytes).collect();
+    let (original, distance) = repeat_in(text.as_bytes(), chunk_bytes).unwrap_or_default();
+    // A run that crosses an end of the original is not copied, so the chunks at the ends of the copy are checked.
+    let is_copy = |start: usize| {
+        original.start + distance + chunk_bytes <= start && start + 2 * chunk_bytes <= original.end + distance
+    };
+    let starts: Vec<usize> = (0..text.len()).step_by(chunk_bytes).filter(|&start| !is_copy(start)).collect();
     let found = parallel::map(&starts, |&start| {
         // One item may be most of the text, and is then left to the runs inside it.
         let reach = &text[..text.floor_char_boundary(start + 2 * chunk_bytes)];
         runs_in(reach, start..text.len().min(start + chunk_bytes), depth_limit)
     });
-    found.into_iter().flatten().rev().collect()
+    let mut runs = Vec::new();
+    for run in found.into_iter().flatten() {
+        // The byte after a run shows where its last item ends.
+        if original.contains(&run.text.start) && original.contains(&run.text.end) {
+            let text = run.text.start + distance..run.text.end + distance;
+            runs.push(Run { text, shift: distance as u32, ..run.clone() });
+        }
+        runs.push(run);
+    }
+    runs.sort_by_key(|run| Reverse(run.text.start));
+    runs
+}
+
+/// A stretch from near the start that comes again about half the text later, and how much later. An old project has its
+/// open scene twice.
+fn repeat_in(text: &[u8], chunk_bytes: usize) -> Option<(Range<usize>, usize)> {
+    const MAX_PROBE_BYTES: usize = 256;
+    let start = chunk_bytes;
+    let probe = text.get(start..start + MAX_PROBE_BYTES.min(chunk_bytes / 2))?;
+    let middle = text.len() / 2;
+    let copy = middle + memchr::memmem::find(text.get(middle..middle + 2 * chunk_bytes)?, probe)?;
+    let distance = copy.checked_sub(start)?;
+    let chunks = text[start..copy].chunks_exact(chunk_bytes).zip(text[copy..].chunks_exact(chunk_bytes));
+    let length = chunks.take_while(|(original, copy)| original == copy).count() * chunk_bytes;
+    Some((start..start + length, distance))
 }
 
 fn runs_in(text: &str, mut chunk: Range<usize>, depth_limit: usize) -> Vec<Run> {
@@ -94,13 +124,24 @@ mod tests {
         assert_eq!(result(&damaged, runs), result(&text, Vec::new()));
     }
 
+    #[test]
+    fn a_list_that_the_text_has_twice_is_checked_once() {
+        let list = Vec::from_iter((0..1000).map(|id| ITEM.replace("\"id\":1", &format!("\"id\":{id}")))).join(",");
+        let text = format!(r#"{{"scene":[{list}],"entry":"Main","scenes":[{list}]}}"#);
+        let runs = find(&text, 2000, DEPTH_LIMIT);
+        let shared = runs.iter().filter(|run| std::sync::Arc::strong_count(&run.scan) == 2);
+        assert!(shared.map(|run| run.items).sum::<usize>() > 1500);
+        assert_eq!(result(&text, runs), result(&text, Vec::new()));
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig::with_cases(2000))]
         #[test]
         fn runs_change_no_result(text in json(), chunk_bytes in 8..80_usize, cut in any::<prop::sample::Index>()) {
             let mut damaged = text.clone();
             damaged.remove(text.floor_char_boundary(cut.index(text.len())));
-            for text in [text, damaged] {
+            let twice = [&text, &damaged].map(|second| format!("[{text},{second}]"));
+            for text in twice.into_iter().chain([text, damaged]) {
                 prop_assert_eq!(result(&text, find(&text, chunk_bytes, DEPTH_LIMIT)), result(&text, Vec::new()));
             }
         }
