@@ -21,7 +21,8 @@ const MAX_WAIT: Duration = Duration::from_secs(60);
 const RETRY_AFTER: Duration = Duration::from_millis(5);
 
 pub(super) struct Lock {
-    _file: File,
+    #[cfg_attr(not(feature = "folder"), expect(dead_code))]
+    file: File,
     path: PathBuf,
     /// When it was taken.
     pub(super) clock: Option<Stamp>,
@@ -46,7 +47,7 @@ impl Lock {
                 other => other,
             };
             match attempted {
-                Attempt::Taken(file) => return Ok(Some(Lock { clock: Stamp::clock(&file), _file: file, path })),
+                Attempt::Taken(file) => return Ok(Some(Lock { clock: Stamp::clock(&file), file, path })),
                 Attempt::Impossible => return Ok(None),
                 Attempt::Busy => {}
             }
@@ -60,6 +61,11 @@ impl Lock {
             phase.advance();
             thread::sleep(RETRY_AFTER);
         }
+    }
+
+    #[cfg(feature = "folder")]
+    pub(super) fn clock_now(&self) -> Option<Stamp> {
+        Stamp::clock(&self.file)
     }
 }
 

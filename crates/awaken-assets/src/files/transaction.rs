@@ -138,6 +138,12 @@ impl Transaction {
         self.locks.get(&real_path(path))?.clock
     }
 
+    /// As [`clock`](Self::clock), but the time now.
+    #[cfg(feature = "folder")]
+    pub(crate) fn clock_now(&self, path: &Path) -> Option<Stamp> {
+        self.locks.get(&real_path(path))?.clock_now()
+    }
+
     /// Makes the commit fail if `source` has changed by then, as it does when a program that takes no lock saves it.
     ///
     /// Call this before the write that replaces it.

@@ -17,6 +17,7 @@ use super::loaded::LoadedFolder;
 use crate::files::Transaction;
 use crate::files::disk::is_occupied;
 use crate::files::fingerprint::Fingerprint;
+use crate::files::stamp::Stamp;
 use crate::pairing::base_path;
 
 /// What a run has made the three hold.
@@ -93,9 +94,17 @@ pub(super) fn remember(
     let old = folder.tree.cache();
     let mut observed = folder.tree.observations();
     observed.extend(file_as_read.map(|seen| (PROJECT_FILE_KEY.to_owned(), seen)));
-    observed.extend(old.files.get_key_value(&base_path(file, root)).map(|(key, seen)| (key.clone(), *seen)));
+    let mut files = old.lasting(observed, transaction.clock(root));
+    // Only we write the base, and we still hold the lock, so it is as this run left it.
+    let base = base_path(file, root);
+    if let Some(agreed) = &agreed
+        && let Ok(metadata) = fs::metadata(root.join(&base))
+    {
+        let seen = Observation { stamp: Stamp::of(&metadata), content: agreed.base };
+        files.extend(old.lasting([(base, seen)].into(), transaction.clock_now(root)));
+    }
     let new = Cache {
-        files: old.lasting(observed, transaction.clock(root)),
+        files,
         pngs: folder.pngs.passed(),
         agreement: agreed.and_then(|agreed| agreement_of(agreed, file, root, transaction.context())),
     };

@@ -9,7 +9,10 @@ use std::sync::OnceLock;
 
 use awaken_core::{Bytes, Context, Result};
 
+use super::cache::Cache;
 use crate::files::equal::file_holds;
+use crate::files::fingerprint::Fingerprint;
+use crate::files::stamp::Stamp;
 use crate::files::unpacked::{SYNC, list_state};
 use crate::pairing::{BASE_PREFIX, base_path, default_file};
 use crate::{ProjectBundle, decode_project_with, files};
@@ -23,6 +26,8 @@ pub(super) struct Base {
     path: PathBuf,
     /// Otherwise it is the latest of another file: a good guess at what changed, and no reason to skip a backup.
     pub(super) is_own: bool,
+    /// Its content, if the cache knows that.
+    known: Option<Fingerprint>,
     /// Bytes that it has been seen to equal.
     equal: OnceLock<Bytes>,
 }
@@ -30,10 +35,11 @@ pub(super) struct Base {
 impl Base {
     pub(super) fn find(file: &Path, root: &Path) -> Option<Base> {
         let own = base_path(file, root);
-        let known = newest_first(root);
-        let path = known.iter().find(|path| **path == own).or(known.first())?;
-        File::open(root.join(path)).ok()?;
-        Some(Base { path: root.join(path), is_own: *path == own, equal: OnceLock::new() })
+        let all = newest_first(root);
+        let path = all.iter().find(|path| **path == own).or(all.first())?;
+        let stamp = Stamp::of(&File::open(root.join(path)).ok()?.metadata().ok()?);
+        let known = Cache::load(root).content_of(path, stamp);
+        Some(Base { path: root.join(path), is_own: *path == own, known, equal: OnceLock::new() })
     }
 
     /// Whether it is what `produce` writes.
@@ -46,7 +52,11 @@ impl Base {
         if let Some(equal) = self.equal.get() {
             return equal == bytes;
         }
-        self.holds(|out| out.write_all(bytes)) && self.equal.get_or_init(|| bytes.clone()) == bytes
+        let is_equal = match self.known {
+            Some(content) => content == Fingerprint::of(bytes),
+            None => self.holds(|out| out.write_all(bytes)),
+        };
+        is_equal && self.equal.get_or_init(|| bytes.clone()) == bytes
     }
 
     pub(super) fn project(&self, context: &Context) -> Result<ProjectBundle> {

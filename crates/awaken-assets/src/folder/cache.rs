@@ -91,11 +91,16 @@ impl Cache {
     /// What the file at `path` holds, which is known here as `key`. It is read only if its stamp is new.
     pub(super) fn observe(&self, key: &str, path: &Path, metadata: &Metadata) -> io::Result<Observation> {
         let stamp = Stamp::of(metadata);
-        match self.files.get(key) {
+        let content = match self.content_of(key, stamp) {
             // A file that this user may not read is an error with or without a cache.
-            Some(known) if known.stamp == stamp => File::open(path).map(|_| *known),
-            _ => Ok(Observation { stamp, content: Fingerprint::of_file(path)? }),
-        }
+            Some(known) => File::open(path).map(|_| known)?,
+            None => Fingerprint::of_file(path)?,
+        };
+        Ok(Observation { stamp, content })
+    }
+
+    pub(super) fn content_of(&self, key: &str, stamp: Stamp) -> Option<Fingerprint> {
+        self.files.get(key).filter(|known| known.stamp == stamp).map(|known| known.content)
     }
 
     /// Those of `observed` that a later run may rely on. `clock` is from before they were made.

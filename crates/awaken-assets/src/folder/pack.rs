@@ -82,16 +82,18 @@ pub(super) fn pack_in(
     }
     let stale = StaleWasm::find(before.as_deref(), project, root);
     notes.extend(stale.warnings(project, root));
-    notes.extend(missing_references(project, root, context));
+    let records_state = !transaction.is_dry_run() && !is_device(file);
+    let (missing, mut agreed) = parallel::join(
+        || missing_references(project, root, context),
+        || if records_state && reads_quietly { as_agreed(&loaded, project, &packed, context) } else { None },
+    );
+    notes.extend(missing);
 
     let mut staging = Staging::of(root);
     let mut new_base = Ok(None);
-    let mut agreed = None;
-    let records_state = !transaction.is_dry_run() && !is_device(file);
     let prepare_state = || {
         if records_state {
             new_base = prepare_base(file, root, &packed, &mut staging);
-            agreed = if reads_quietly { as_agreed(&loaded, project, &packed, context) } else { None };
         }
     };
     let mut written = parallel::alongside(prepare_state, || {
@@ -103,7 +105,10 @@ pub(super) fn pack_in(
         let recorded = stale.record(root, &mut staging).and(new_base);
         match recorded.and_then(|new| new.map_or(Ok(None), |new| put_base(new, file, root, keep_old, &mut staging))) {
             Ok(kept) => written.backups.extend(kept),
-            Err(error) => notes.push(state_not_recorded(&error)),
+            Err(error) => {
+                agreed = None;
+                notes.push(state_not_recorded(&error));
+            }
         }
         drop(staging);
         agreement::remember(file, None, &loaded, agreed, &transaction);

@@ -68,7 +68,7 @@ fn sides_that_still_agree_are_not_parsed_again() {
 #[cfg(unix)]
 fn only_an_unpack_that_had_to_read_large_files_keeps_their_stamps() {
     let mut project = ProjectBundle::new();
-    project.set_setting("large", awaken_assets::core::Bytes::from(vec![1; 3 << 20]).into());
+    project.set_setting("large", awaken_assets::core::Bytes::from(vec![1; 5 << 20]).into());
     let game = Game::unpacked(&project);
     let cache = || fs::read(game.path(CACHE)).unwrap();
     let first = cache();
