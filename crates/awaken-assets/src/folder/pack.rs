@@ -82,24 +82,23 @@ pub(super) fn pack_in(
     }
     let stale = StaleWasm::find(before.as_deref(), project, root);
     notes.extend(stale.warnings(project, root));
-    let records_state = !transaction.is_dry_run() && !is_device(file);
-    let (missing, mut agreed) = parallel::join(
-        || missing_references(project, root, context),
-        || if records_state && reads_quietly { as_agreed(&loaded, project, &packed, context) } else { None },
-    );
-    notes.extend(missing);
 
+    let records_state = !transaction.is_dry_run() && !is_device(file);
     let mut staging = Staging::of(root);
-    let mut new_base = Ok(None);
-    let prepare_state = || {
-        if records_state {
-            new_base = prepare_base(file, root, &packed, &mut staging);
-        }
+    let (mut missing, mut new_base, mut agreed) = (Vec::new(), Ok(None), None);
+    let meanwhile = || {
+        let stage_base = || if records_state { prepare_base(file, root, &packed, &mut staging) } else { Ok(None) };
+        let agree =
+            || if records_state && reads_quietly { as_agreed(&loaded, project, &packed, context) } else { None };
+        (new_base, (missing, agreed)) =
+            parallel::join(stage_base, || parallel::join(|| missing_references(project, root, context), agree));
     };
-    let mut written = parallel::alongside(prepare_state, || {
-        let written = write_file(&mut transaction, file, &packed, backup, &mut notes)?;
+    let mut about_file = Vec::new();
+    let mut written = parallel::alongside(meanwhile, || {
+        let written = write_file(&mut transaction, file, &packed, backup, &mut about_file)?;
         transaction.apply().map(|()| written)
     })?;
+    notes.extend([missing, about_file].concat());
     if records_state {
         let keep_old = written.file_written && backup == Backup::NotNeeded;
         let recorded = stale.record(root, &mut staging).and(new_base);
