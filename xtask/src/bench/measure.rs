@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use wait4::Wait4;
 
-use super::rows::Row;
+use super::rows::{Baseline, Row};
 use super::site::Site;
 use crate::process::Run;
 use crate::workspace::read_text;
@@ -36,6 +36,12 @@ pub(super) fn against_baseline(row: &Row, site: &Site, runs: u16) -> Result<(Cos
     for _ in 0..runs {
         site.reset(row.workload)?;
         match &row.baseline {
+            // It keeps the memory that it finds warm, where the other baselines free theirs for us.
+            Some(copy @ Baseline::Copy(_)) => {
+                warm_memory(site.scale)?;
+                theirs.push(time(site, copy.command(site)?, 0)?);
+                warm_memory(site.scale)?;
+            }
             Some(baseline) => theirs.push(time(site, baseline.command(site)?, baseline.exit_status())?),
             None => warm_memory(site.scale)?,
         }
